@@ -1,0 +1,20 @@
+//! Everything that Pulsegrid's client and server must agree on.
+//!
+//! Nothing here reads a clock, a file, a socket or a window: time and bytes are arguments. Floating
+//! point ends at [`audio::Analysis`], so a course and its score are the same on every machine.
+
+pub mod audio;
+pub mod compose;
+mod id;
+pub mod protocol;
+pub mod race;
+pub mod rhythm;
+mod rng;
+pub mod run;
+mod song;
+mod time;
+
+pub use id::{CourseId, FileHash, InvalidId, LeaderboardId, PlayerId, RunId, ServerId, TicketId};
+pub use rng::Seed;
+pub use song::{ComposedId, SongId};
+pub use time::{Millis, Timestamp};

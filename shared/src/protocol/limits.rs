@@ -1,0 +1,24 @@
+//! The sizes and rates past which the other side refuses.
+
+use crate::Millis;
+
+/// Long enough for a full name, and short enough for a leaderboard's column.
+pub const NAME_CHARS: usize = 24;
+/// Longer titles and artists are cut to this.
+pub const TITLE_CHARS: usize = 120;
+/// A JSON request other than a run.
+pub const BODY_BYTES: usize = 16 << 10;
+/// A submitted run: the most moves, at up to 22 bytes each.
+pub const RUN_BODY_BYTES: usize = 6 << 20;
+/// Entries on one page of a leaderboard.
+pub const PAGE_ENTRIES: u32 = 100;
+/// Leaves a day for a run to be sent from a machine that went offline.
+pub const TICKET_LIFE: Millis = Millis::from_seconds(24 * 60 * 60);
+
+pub const ROOM_MEMBERS: usize = 8;
+/// One WebSocket message from a client: a full batch, with room to spare.
+pub const FRAME_BYTES: usize = 32 << 10;
+/// Clients send batches no more often than this.
+pub const BATCH_INTERVAL: Millis = Millis(100);
+/// Moves in one batch, and likewise judgments: several seconds of the hardest chart.
+pub const BATCH_ITEMS: usize = 200;

@@ -1,0 +1,68 @@
+//! A course: something to play, and the version of the rules that judge it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Content, Move, Skill};
+use crate::rhythm::Chart;
+use crate::{CourseId, Seed};
+
+/// The newest rules that this build can judge by. Every earlier version is kept.
+pub const JUDGE_VERSION: u16 = 1;
+
+/// Something was made by a later release than this one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("update needed: this needs version {version} of the {what}, which this Pulsegrid lacks")]
+pub struct UpdateNeeded {
+    pub what: &'static str,
+    pub version: u16,
+}
+
+/// A course that this build can judge. Cloning one is cheap.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Course {
+    /// The version of the rules that judge it.
+    #[serde(deserialize_with = "known_judge")]
+    judge: u16,
+    content: Content,
+}
+
+impl Course {
+    pub fn content(&self) -> &Content {
+        &self.content
+    }
+
+    pub fn id(&self) -> CourseId {
+        let mut hasher = blake3::Hasher::new_derive_key("pulsegrid course id");
+        hasher.update(&self.judge.to_le_bytes());
+        self.content.hash_into(&mut hasher);
+        let mut id = CourseId([0; 16]);
+        hasher.finalize_xof().fill(&mut id.0);
+        id
+    }
+
+    /// The moves of a bot with this skill, in time order.
+    pub fn autoplay(&self, skill: Skill, seed: Seed) -> Vec<Move> {
+        self.content.autoplay(skill, seed)
+    }
+}
+
+impl From<Content> for Course {
+    fn from(content: Content) -> Self {
+        Self { judge: JUDGE_VERSION, content }
+    }
+}
+
+impl From<Chart> for Course {
+    fn from(chart: Chart) -> Self {
+        Content::Rhythm(chart.into()).into()
+    }
+}
+
+/// The version is written first, so a newer course fails here and not on content it cannot read.
+fn known_judge<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u16, D::Error> {
+    match u16::deserialize(from)? {
+        version @ 1..=JUDGE_VERSION => Ok(version),
+        version => Err(serde::de::Error::custom(UpdateNeeded { what: "judge", version })),
+    }
+}
