@@ -1,0 +1,168 @@
+//! One sounding note: oscillators, a swept filter, overdrive and an envelope.
+
+use std::f32::consts::FRAC_PI_4;
+
+use pulsegrid_shared::compose::Note;
+
+use super::filter::Filter;
+use super::oscillator::{Noise, advance, pulse, saturate, saw, sine};
+use super::patch::{Channel, Patch, Wave};
+use super::{RATE, Ramp, SILENCE, TICK, TICK_SECONDS, Tick, decay, hertz};
+
+/// The classic supersaw's count; more adds cost but no thickness.
+const MAX_UNISON: usize = 7;
+/// How far below its patch's cutoff a note of no brightness is filtered.
+const BRIGHTNESS_OCTAVES: f32 = 3.2;
+/// A released note is dropped at this level, -54 dB.
+const INAUDIBLE: f32 = 0.002;
+const VIBRATO_HERTZ: f32 = 5.4;
+/// In seconds: only held notes waver.
+const VIBRATO_DELAY: f32 = 0.18;
+
+#[derive(Clone, Copy)]
+struct Oscillator {
+    phase: f32,
+    /// The phase gained per sample, before vibrato.
+    step: f32,
+    left: f32,
+    right: f32,
+}
+
+pub(super) struct Voice {
+    patch: Patch,
+    oscillators: [Oscillator; MAX_UNISON],
+    noise: Noise,
+    sub_phase: f32,
+    sub_step: f32,
+    low_pass: [Filter; 2],
+    high_pass: [Filter; 2],
+    cutoff: f32,
+    velocity: f32,
+    envelope: Ramp,
+    ticks: i32,
+    held_ticks: i32,
+}
+
+impl Voice {
+    pub(super) fn new(patch: Patch, note: Note) -> Self {
+        let mut noise = Noise::new(note.start.0.unsigned_abs() << 7 | u32::from(note.pitch));
+        let step = hertz(note.pitch) / RATE;
+        let oscillators = std::array::from_fn(|at| {
+            let place = (2 * at + 1) as f32 / patch.unison as f32 - 1.0;
+            let place = place * patch.unison as f32 / (patch.unison as f32 - 1.0).max(1.0);
+            // Alternate notes are mirrored, so that neither side is always the sharp one.
+            let side = if note.pitch.is_multiple_of(2) { place } else { -place };
+            let angle = FRAC_PI_4 * (1.0 + side * patch.width);
+            let share = (2.0 / patch.unison as f32).sqrt();
+            // Uneven spacing keeps the oscillators from all beating at one rate.
+            let cents = patch.detune * (place + 0.12 * noise.sample());
+            Oscillator {
+                // Starting within a third of a turn, they cannot cancel each other's attack.
+                phase: 0.5 + 0.17 * noise.sample(),
+                step: step * (cents / 1200.0).exp2(),
+                left: share * angle.cos(),
+                right: share * angle.sin(),
+            }
+        });
+        let dullness = 1.0 - f32::from(note.brightness) / 100.0;
+        Self {
+            patch,
+            oscillators,
+            noise,
+            sub_phase: 0.0,
+            sub_step: step,
+            low_pass: [Filter::default(); 2],
+            high_pass: [Filter::flat(patch.low_cut); 2],
+            cutoff: patch.cutoff * (-BRIGHTNESS_OCTAVES * dullness).exp2(),
+            velocity: f32::from(note.velocity) / 100.0,
+            envelope: Ramp::steady(0.0),
+            ticks: 0,
+            held_ticks: note.length.0,
+        }
+    }
+
+    pub(super) fn channel(&self) -> Channel {
+        self.patch.channel
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.ticks > self.held_ticks && self.envelope.to < INAUDIBLE
+    }
+
+    pub(super) fn next_tick(&mut self) -> Tick {
+        self.ticks += 1;
+        let age = self.ticks as f32 * TICK_SECONDS;
+        let Patch { sweep, sweep_life, resonance, drive, sub, .. } = self.patch;
+        let freshness = decay(age, sweep_life);
+        self.envelope.move_to(self.level(age));
+        for filter in &mut self.low_pass {
+            filter.tune(self.cutoff * (sweep * freshness).exp2(), resonance);
+        }
+
+        let wavering = ((age - VIBRATO_DELAY) * 4.0).clamp(0.0, 1.0) * sine(age * VIBRATO_HERTZ);
+        let bend = (self.patch.vibrato * wavering / 1200.0).exp2();
+        let mut tick = self.oscillate(age, freshness, bend);
+        // Keeps the overdriven level near the clean one.
+        let makeup = 0.6 / saturate(0.6 * drive);
+        for (at, frame) in tick.iter_mut().enumerate() {
+            let mut left = self.low_pass[0].low_pass(frame[0]);
+            let mut right = self.low_pass[1].low_pass(frame[1]);
+            if drive > 0.0 {
+                (left, right) = (saturate(left * drive) * makeup, saturate(right * drive) * makeup);
+            }
+            let centre = sub * sine(self.sub_phase);
+            self.sub_phase = advance(self.sub_phase, self.sub_step * bend);
+            let gain = self.envelope.at(at);
+            frame[0] = gain * (self.high_pass[0].high_pass(left) + centre);
+            frame[1] = gain * (self.high_pass[1].high_pass(right) + centre);
+        }
+        tick
+    }
+
+    fn level(&self, age: f32) -> f32 {
+        let Patch { attack, sustain, release, .. } = self.patch;
+        if self.ticks > self.held_ticks {
+            self.envelope.to * decay(TICK_SECONDS, release)
+        } else if age < attack {
+            self.velocity * age / attack
+        } else {
+            self.velocity * (sustain + (1.0 - sustain) * decay(age - attack, self.patch.decay))
+        }
+    }
+
+    fn oscillate(&mut self, age: f32, freshness: f32, bend: f32) -> Tick {
+        let mut tick = SILENCE;
+        for oscillator in &mut self.oscillators[..self.patch.unison] {
+            let step = oscillator.step * bend;
+            match self.patch.wave {
+                Wave::Saw => oscillator.add(&mut tick, step, |phase| saw(phase, step)),
+                Wave::Pulse(width) => {
+                    let width = width + 0.1 * sine(age * 0.7);
+                    oscillator.add(&mut tick, step, |phase| 0.6 * pulse(phase, step, width));
+                }
+                Wave::Chime(ratio) => {
+                    // High notes are bent less, which keeps their sidebands below Nyquist.
+                    let depth = (0.06 + 0.36 * freshness).min(0.03 / (step * ratio));
+                    let chime = |phase| 0.8 * sine(phase + depth * sine(phase * ratio));
+                    oscillator.add(&mut tick, step, chime);
+                }
+                Wave::Noise => oscillator.add(&mut tick, step, |_| self.noise.sample()),
+            }
+        }
+        tick
+    }
+}
+
+impl Oscillator {
+    #[inline(always)]
+    fn add(&mut self, tick: &mut Tick, step: f32, mut wave: impl FnMut(f32) -> f32) {
+        let mut phase = self.phase;
+        for frame in &mut tick[..TICK] {
+            let sample = wave(phase);
+            frame[0] += sample * self.left;
+            frame[1] += sample * self.right;
+            phase = advance(phase, step);
+        }
+        self.phase = phase;
+    }
+}
