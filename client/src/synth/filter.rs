@@ -26,15 +26,13 @@ impl Filter {
     }
 
     pub(super) fn resonant(cutoff: f32, q: f32) -> Self {
-        let mut filter = Self::default();
-        filter.tune(cutoff, q);
-        filter
+        let (gain, damping) = ((PI * cutoff.min(HIGHEST_CUTOFF) / RATE).tan(), 1.0 / q);
+        Self { gain, damping, scale: 1.0 / (1.0 + gain * (gain + damping)), ..Self::default() }
     }
 
-    pub(super) fn tune(&mut self, cutoff: f32, q: f32) {
-        self.gain = (PI * cutoff.min(HIGHEST_CUTOFF) / RATE).tan();
-        self.damping = 1.0 / q;
-        self.scale = 1.0 / (1.0 + self.gain * (self.gain + self.damping));
+    /// This filter, still ringing, with the cutoff and resonance of `other`.
+    pub(super) fn tuned_like(self, other: Self) -> Self {
+        Self { band_state: self.band_state, low_state: self.low_state, ..other }
     }
 
     #[inline(always)]
@@ -61,5 +59,32 @@ impl Filter {
     pub(super) fn high_pass(&mut self, input: f32) -> f32 {
         let (low, band) = self.step(input);
         input - low - band
+    }
+}
+
+/// The tone of the whole mix, for one side.
+#[derive(Clone, Copy)]
+pub(super) struct Equaliser {
+    /// Below hearing, where sound only uses up headroom.
+    rumble: Filter,
+    /// Where the fundamentals of the pad, arpeggio and lead pile up.
+    mud: Filter,
+    air: Filter,
+}
+
+impl Equaliser {
+    pub(super) fn new() -> Self {
+        Self {
+            rumble: Filter::flat(24.0),
+            mud: Filter::resonant(420.0, 0.8),
+            air: Filter::resonant(9000.0, 0.5),
+        }
+    }
+
+    /// Cuts the mud by 3 dB and lifts the air by 2 dB.
+    #[inline(always)]
+    pub(super) fn process(&mut self, input: f32) -> f32 {
+        let clean = self.rumble.high_pass(input);
+        clean - 0.29 * self.mud.band_pass(clean) + 0.26 * self.air.band_pass(clean)
     }
 }

@@ -6,7 +6,7 @@ use pulsegrid_shared::compose::{Instrument, Note};
 
 use super::drums::Drum;
 use super::echo::Echo;
-use super::filter::Filter;
+use super::filter::Equaliser;
 use super::patch::{Channel, Patch, RISER, STAB};
 use super::reverb::Reverb;
 use super::sound::Sound;
@@ -41,8 +41,7 @@ pub(super) struct Mixer {
     pressure: Ramp,
     echo: Echo,
     reverb: Reverb,
-    /// Removes rumble below hearing, which would only use up headroom.
-    rumble: [Filter; 2],
+    equalisers: [Equaliser; 2],
     master: Ramp,
 }
 
@@ -64,7 +63,7 @@ impl Mixer {
             pressure: Ramp::steady(0.0),
             echo: Echo::new(sound.beat_seconds),
             reverb: Reverb::new(sound.reverb_seconds),
-            rumble: [Filter::flat(24.0); 2],
+            equalisers: [Equaliser::new(); 2],
             master: Ramp::steady(decibels(sound.level)),
         }
     }
@@ -119,8 +118,8 @@ impl Mixer {
             let echo = self.echo.process(buses.echo[at]);
             let hall = self.reverb.process(buses.reverb[at] + 0.2 * (echo[0] + echo[1]));
             let (wet, gain) = (1.0 - EFFECTS_DUCK * self.pressure.at(at), self.master.at(at));
-            frame[0] = gain * self.rumble[0].high_pass(frame[0] + wet * (echo[0] + hall[0]));
-            frame[1] = gain * self.rumble[1].high_pass(frame[1] + wet * (echo[1] + hall[1]));
+            frame[0] = gain * self.equalisers[0].process(frame[0] + wet * (echo[0] + hall[0]));
+            frame[1] = gain * self.equalisers[1].process(frame[1] + wet * (echo[1] + hall[1]));
         }
         buses.dry
     }

@@ -30,7 +30,10 @@ pub(super) struct Patch {
     pub(super) unison: usize,
     pub(super) detune: f32,
     pub(super) width: f32,
-    /// The level of a clean, centred sine at the note's pitch.
+    /// How far, in turns, each oscillator starts from the others. Little gives every note the same
+    /// punch; half a turn gives a smooth ensemble.
+    pub(super) scatter: f32,
+    /// The level of a clean, centred sine at the note's pitch, for notes in the sub-bass.
     pub(super) sub: f32,
     /// In cents. It fades in, as a player's would.
     pub(super) vibrato: f32,
@@ -64,14 +67,15 @@ pub(super) const LEAD: Patch = Patch {
     unison: 3,
     detune: 11.0,
     width: 0.55,
-    sub: 0.15,
+    scatter: 0.2,
+    sub: 0.0,
     vibrato: 18.0,
-    cutoff: 6000.0,
+    cutoff: 8000.0,
     sweep: 1.2,
     sweep_life: 0.09,
     resonance: 0.9,
     drive: 0.0,
-    low_cut: 220.0,
+    low_cut: 420.0,
     attack: 0.003,
     decay: 0.14,
     sustain: 0.68,
@@ -83,9 +87,10 @@ pub(super) const BASS: Patch = Patch {
     unison: 2,
     detune: 7.0,
     width: 0.35,
-    sub: 0.8,
+    scatter: 0.03,
+    sub: 1.0,
     vibrato: 0.0,
-    cutoff: 750.0,
+    cutoff: 950.0,
     sweep: 2.4,
     sweep_life: 0.055,
     resonance: 1.3,
@@ -104,9 +109,9 @@ pub(super) const ARPEGGIO: Patch = Patch {
     unison: 2,
     detune: 8.0,
     width: 0.9,
-    sub: 0.0,
     vibrato: 0.0,
-    cutoff: 2400.0,
+    cutoff: 3400.0,
+    low_cut: 300.0,
     sweep: 2.2,
     sweep_life: 0.05,
     resonance: 1.5,
@@ -114,7 +119,7 @@ pub(super) const ARPEGGIO: Patch = Patch {
     decay: 0.07,
     sustain: 0.25,
     release: 0.04,
-    channel: Channel { level: -20.0, reverb: 0.3, echo: 0.4, duck: 0.45 },
+    channel: Channel { level: -16.5, reverb: 0.3, echo: 0.4, duck: 0.45 },
     ..LEAD
 };
 
@@ -122,13 +127,13 @@ pub(super) const PAD: Patch = Patch {
     unison: 4,
     detune: 15.0,
     width: 1.0,
-    sub: 0.0,
+    scatter: 0.5,
     vibrato: 4.0,
-    cutoff: 4500.0,
+    cutoff: 7500.0,
     sweep: 0.5,
     sweep_life: 0.5,
     resonance: 0.7,
-    low_cut: 140.0,
+    low_cut: 190.0,
     attack: 0.015,
     decay: 0.6,
     sustain: 0.85,
@@ -139,14 +144,15 @@ pub(super) const PAD: Patch = Patch {
 
 pub(super) const STAB: Patch = Patch {
     detune: 20.0,
-    cutoff: 3200.0,
+    scatter: 0.25,
+    cutoff: 4200.0,
     sweep: 1.8,
     sweep_life: 0.07,
     attack: 0.002,
     decay: 0.1,
     sustain: 0.35,
     release: 0.04,
-    channel: Channel { level: -23.0, reverb: 0.45, echo: 0.2, duck: 0.3 },
+    channel: Channel { level: -21.0, reverb: 0.45, echo: 0.2, duck: 0.3 },
     ..PAD
 };
 
@@ -155,7 +161,8 @@ pub(super) const BELL: Patch = Patch {
     unison: 2,
     detune: 4.0,
     width: 0.7,
-    sub: 0.2,
+    scatter: 0.1,
+    low_cut: 250.0,
     vibrato: 0.0,
     cutoff: 12_000.0,
     sweep: 0.0,
@@ -164,7 +171,7 @@ pub(super) const BELL: Patch = Patch {
     decay: 0.3,
     sustain: 0.25,
     release: 0.14,
-    channel: Channel { level: -17.0, reverb: 0.55, echo: 0.4, duck: 0.1 },
+    channel: Channel { level: -17.5, reverb: 0.55, echo: 0.4, duck: 0.1 },
     ..LEAD
 };
 

@@ -1,7 +1,7 @@
 //! A hall: all-pass diffusers into a feedback network of eight delay lines.
 
 use super::echo::DelayLine;
-use super::filter::Filter;
+use super::filter::{Filter, SUBNORMAL_GUARD};
 use super::{Frame, RATE, decibels};
 
 /// Lengths in samples. They are prime, so that echoes do not pile up into a ringing pitch.
@@ -42,7 +42,7 @@ impl Reverb {
 
     #[inline]
     pub(super) fn process(&mut self, input: f32) -> Frame {
-        let mut smeared = 0.35 * self.low_cut.high_pass(input) + super::filter::SUBNORMAL_GUARD;
+        let mut smeared = 0.35 * self.low_cut.high_pass(input) + SUBNORMAL_GUARD;
         for diffuser in &mut self.diffusers {
             let delayed = diffuser.read();
             let fed = smeared + DIFFUSION * delayed;

@@ -15,6 +15,8 @@ const MAX_UNISON: usize = 7;
 const BRIGHTNESS_OCTAVES: f32 = 3.2;
 /// A released note is dropped at this level, -54 dB.
 const INAUDIBLE: f32 = 0.002;
+/// Above this the sine under a note is turned down, or a bass line's high notes would boom.
+const SUB_BASS_HERTZ: f32 = 60.0;
 const VIBRATO_HERTZ: f32 = 5.4;
 /// In seconds: only held notes waver.
 const VIBRATO_DELAY: f32 = 0.18;
@@ -57,8 +59,7 @@ impl Voice {
             // Uneven spacing keeps the oscillators from all beating at one rate.
             let cents = patch.detune * (place + 0.12 * noise.sample());
             Oscillator {
-                // Starting within a third of a turn, they cannot cancel each other's attack.
-                phase: 0.5 + 0.17 * noise.sample(),
+                phase: 0.5 + patch.scatter * noise.sample(),
                 step: step * (cents / 1200.0).exp2(),
                 left: share * angle.cos(),
                 right: share * angle.sin(),
@@ -66,7 +67,10 @@ impl Voice {
         });
         let dullness = 1.0 - f32::from(note.brightness) / 100.0;
         Self {
-            patch,
+            patch: Patch {
+                sub: patch.sub * (SUB_BASS_HERTZ / hertz(note.pitch)).min(1.0),
+                ..patch
+            },
             oscillators,
             noise,
             sub_phase: 0.0,
@@ -95,9 +99,9 @@ impl Voice {
         let Patch { sweep, sweep_life, resonance, drive, sub, .. } = self.patch;
         let freshness = decay(age, sweep_life);
         self.envelope.move_to(self.level(age));
-        for filter in &mut self.low_pass {
-            filter.tune(self.cutoff * (sweep * freshness).exp2(), resonance);
-        }
+        let tuning = Filter::resonant(self.cutoff * (sweep * freshness).exp2(), resonance);
+        let [mut low_left, mut low_right] = self.low_pass.map(|filter| filter.tuned_like(tuning));
+        let [mut high_left, mut high_right] = self.high_pass;
 
         let wavering = ((age - VIBRATO_DELAY) * 4.0).clamp(0.0, 1.0) * sine(age * VIBRATO_HERTZ);
         let bend = (self.patch.vibrato * wavering / 1200.0).exp2();
@@ -105,17 +109,21 @@ impl Voice {
         // Keeps the overdriven level near the clean one.
         let makeup = 0.6 / saturate(0.6 * drive);
         for (at, frame) in tick.iter_mut().enumerate() {
-            let mut left = self.low_pass[0].low_pass(frame[0]);
-            let mut right = self.low_pass[1].low_pass(frame[1]);
+            let mut left = low_left.low_pass(frame[0]);
+            let mut right = low_right.low_pass(frame[1]);
             if drive > 0.0 {
                 (left, right) = (saturate(left * drive) * makeup, saturate(right * drive) * makeup);
             }
-            let centre = sub * sine(self.sub_phase);
-            self.sub_phase = advance(self.sub_phase, self.sub_step * bend);
+            let mut centre = 0.0;
+            if sub > 0.0 {
+                centre = sub * sine(self.sub_phase);
+                self.sub_phase = advance(self.sub_phase, self.sub_step * bend);
+            }
             let gain = self.envelope.at(at);
-            frame[0] = gain * (self.high_pass[0].high_pass(left) + centre);
-            frame[1] = gain * (self.high_pass[1].high_pass(right) + centre);
+            frame[0] = gain * (high_left.high_pass(left) + centre);
+            frame[1] = gain * (high_right.high_pass(right) + centre);
         }
+        (self.low_pass, self.high_pass) = ([low_left, low_right], [high_left, high_right]);
         tick
     }
 
