@@ -1,0 +1,17 @@
+//! How long a room waits.
+
+use crate::Millis;
+
+/// One player alone is not a race.
+pub(super) const FEWEST_RACERS: usize = 2;
+/// How long a member who is not racing keeps their place with no connection: enough to change
+/// networks, and short enough that the others' ready check is not held up for long.
+pub(super) const ABSENCE: Millis = Millis::from_seconds(30);
+/// Enough to download and decode a song on a slow line.
+pub(super) const LOADING: Millis = Millis::from_seconds(60);
+/// A count of three, and a second for the message to arrive.
+pub(super) const COUNTDOWN: Millis = Millis::from_seconds(4);
+/// How far a batch may be ahead of the server's clock, which a client can only estimate.
+pub(super) const CLOCK_ALLOWANCE: Millis = Millis::from_seconds(2);
+/// How long a race outlasts its course, so that a racer cut off near the end can still finish.
+pub(super) const FINISH_GRACE: Millis = Millis::from_seconds(30);

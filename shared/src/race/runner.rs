@@ -1,0 +1,90 @@
+//! One racer's run, as the room judges it from their batches.
+
+use super::limits::CLOCK_ALLOWANCE;
+use crate::Millis;
+use crate::protocol::limits::BATCH_ITEMS;
+use crate::protocol::{ApiError, Batch, ErrorCode, Player, Racer, RacerStatus};
+use crate::run::{Course, Judge, Judgment, MoveError, Rate, Standing};
+
+#[derive(Clone, Debug)]
+pub(super) struct Runner {
+    pub(super) player: Player,
+    pub(super) status: RacerStatus,
+    /// The number of the last batch judged.
+    pub(super) acked: u32,
+    judge: Judge,
+    /// The course's, kept because finding it reads the whole course.
+    longest_run: Millis,
+}
+
+impl Runner {
+    pub(super) fn new(player: Player, course: &Course) -> Self {
+        Self {
+            player,
+            status: RacerStatus::Playing,
+            acked: 0,
+            judge: Judge::new(course, Rate::NORMAL),
+            longest_run: course.content().longest_run(),
+        }
+    }
+
+    pub(super) fn is_playing(&self) -> bool {
+        self.status == RacerStatus::Playing
+    }
+
+    pub(super) fn standing(&self) -> Standing {
+        self.judge.standing()
+    }
+
+    pub(super) fn view(&self) -> Racer {
+        Racer { player: self.player.clone(), standing: self.standing(), status: self.status }
+    }
+
+    /// Ends an unfinished run where it stands.
+    pub(super) fn retire(&mut self) {
+        if self.is_playing() {
+            self.status = RacerStatus::Left;
+        }
+    }
+
+    /// Refuses what can be refused before any move is judged, so that the racer may send it again.
+    pub(super) fn check(&self, batch: &Batch, run_time: Millis) -> Result<(), ApiError> {
+        let (number, expected) = (batch.number, self.acked + 1);
+        if number != expected {
+            let message = format!("batch {number} came before batch {expected}");
+            return Err(ApiError::new(ErrorCode::BadMoves, message));
+        }
+        if batch.moves.len().max(batch.judgments.len()) > BATCH_ITEMS {
+            let message = format!("a batch has at most {BATCH_ITEMS} moves and as many judgments");
+            return Err(ApiError::new(ErrorCode::TooLarge, message));
+        }
+        let mut reached = self.judge.reached();
+        for next in &batch.moves {
+            if next.at < reached {
+                let error = MoveError::Backwards { at: next.at, reached };
+                return Err(ApiError::new(ErrorCode::BadMoves, error));
+            }
+            reached = next.at;
+        }
+        // Every time past the end of the course means the same as the end.
+        if reached.max(batch.until).min(self.longest_run) > run_time + CLOCK_ALLOWANCE {
+            let message = format!("batch {number} is ahead of the race's clock");
+            return Err(ApiError::new(ErrorCode::TooFast, message));
+        }
+        Ok(())
+    }
+
+    /// Judges a checked batch. After an error the judge is part of the way through it.
+    pub(super) fn judge(&mut self, batch: &Batch) -> Result<Vec<Judgment>, MoveError> {
+        let mut judgments = Vec::with_capacity(batch.judgments.len());
+        for &next in &batch.moves {
+            self.judge.apply(next, |judgment| judgments.push(judgment))?;
+        }
+        self.judge.advance(batch.until, |judgment| judgments.push(judgment));
+        self.acked = batch.number;
+        if self.judge.is_over() {
+            self.status = RacerStatus::Finished;
+        }
+        Ok(judgments)
+    }
+}
