@@ -1,1 +1,23 @@
+//! Pulsegrid's server: accounts, songs, tickets, verified scores, leaderboards, the daily and races.
+//!
+//! [`Server::bind`] opens the data folder and the port; [`Server::serve`] answers until told to stop.
 
+mod accounts;
+mod app;
+mod clock;
+mod config;
+mod courses;
+mod daily;
+mod http;
+mod leaderboards;
+mod limits;
+mod rooms;
+mod runs;
+mod server;
+mod songs;
+mod store;
+mod tickets;
+mod workers;
+
+pub use config::{Config, StartError};
+pub use server::Server;

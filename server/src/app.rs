@@ -1,0 +1,64 @@
+//! What every request shares.
+
+use std::sync::Arc;
+
+use pulsegrid_shared::ServerId;
+
+use crate::clock::Clock;
+use crate::daily::Dailies;
+use crate::rooms::Rooms;
+use crate::songs::AudioFiles;
+use crate::store::Store;
+use crate::workers::Workers;
+use crate::{Config, StartError, limits};
+
+pub(crate) type Shared = axum::extract::State<Arc<App>>;
+
+pub(crate) struct App {
+    pub(crate) id: ServerId,
+    pub(crate) clock: Clock,
+    pub(crate) store: Store,
+    pub(crate) audio: AudioFiles,
+    pub(crate) dailies: Dailies,
+    pub(crate) rooms: Rooms,
+    /// For uploads, which take seconds. Their queue is apart so that they never hold up a score.
+    pub(crate) analysts: Workers,
+    /// For judging runs and making charts.
+    pub(crate) workers: Workers,
+}
+
+impl App {
+    pub(crate) async fn open(config: &Config, clock: Clock) -> Result<Self, StartError> {
+        let audio = AudioFiles::open(config.data_dir.join("songs"))
+            .map_err(|cause| StartError::DataDir { path: config.data_dir.clone(), cause })?;
+        let store = Store::open(config.database_url.as_deref(), &config.data_dir).await?;
+        let (id, secret) =
+            identity(&store).await.map_err(|e| StartError::Database(e.to_string()))?;
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        Ok(Self {
+            id,
+            store,
+            audio,
+            dailies: Dailies::new((!config.local_daily).then_some(secret)),
+            rooms: Rooms::new(clock.clone()),
+            clock,
+            // Half of the cores, so that races beside an upload keep their pace.
+            analysts: Workers::new(cores.div_ceil(2), limits::UPLOADS),
+            workers: Workers::new(cores, limits::SHORT_JOBS),
+        })
+    }
+}
+
+/// The server's id and the daily's secret, both made on first start.
+async fn identity(store: &Store) -> anyhow::Result<(ServerId, String)> {
+    let id = store.setting_or("server_id", &ServerId(random()).to_string()).await?;
+    let secret = blake3::Hash::from_bytes(random()).to_string();
+    Ok((id.parse()?, store.setting_or("daily_secret", &secret).await?))
+}
+
+/// Bytes that nobody can guess.
+pub(crate) fn random<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
+    bytes
+}

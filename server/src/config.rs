@@ -1,0 +1,37 @@
+//! How a server is set up, and why it may fail to start.
+
+use std::io;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Config {
+    /// Port 0 takes any free port.
+    pub listen: SocketAddr,
+    /// Holds the database and kept audio. It is created if it is missing.
+    pub data_dir: PathBuf,
+    /// A `sqlite:` URL, to keep the database somewhere else.
+    pub database_url: Option<String>,
+    /// Derives the daily from the date alone, so that all such servers have the same one and
+    /// anyone can compute tomorrow's.
+    pub local_daily: bool,
+}
+
+impl Config {
+    pub fn new(listen: SocketAddr, data_dir: PathBuf) -> Self {
+        Self { listen, data_dir, database_url: None, local_daily: false }
+    }
+}
+
+/// Each displays as one line that includes its cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    #[error("cannot use the data folder {}: {cause}", path.display())]
+    DataDir { path: PathBuf, cause: io::Error },
+    #[error("cannot open the database: {0}")]
+    Database(String),
+    #[error("cannot listen on {address}: {cause}")]
+    Listen { address: SocketAddr, cause: io::Error },
+}

@@ -1,0 +1,67 @@
+//! The API's description, generated from the same routes that serve it.
+
+use std::sync::LazyLock;
+
+use axum::Json;
+use pulsegrid_shared::protocol::{ApiError, ClientMessage, League, ServerMessage};
+use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
+use utoipa::openapi::{self, Content, Ref, ResponseBuilder};
+use utoipa::{OpenApi, ToSchema};
+use utoipa_axum::routes;
+
+use super::Routes;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(title = "Pulsegrid"),
+    components(schemas(ApiError, League, ClientMessage, ServerMessage))
+)]
+struct Outline;
+
+/// What no route's bodies bring with them.
+pub(super) fn outline() -> openapi::OpenApi {
+    let mut outline = Outline::openapi();
+    outline.info.license = None;
+    let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
+    outline.components.get_or_insert_default().add_security_scheme("token", bearer);
+    outline
+}
+
+pub(super) fn routes() -> Routes {
+    Routes::default().routes(routes!(describe))
+}
+
+/// This document.
+#[utoipa::path(
+    get,
+    path = "/openapi.json",
+    responses((status = OK, description = "OpenAPI 3.1", body = Object))
+)]
+async fn describe() -> Json<&'static openapi::OpenApi> {
+    static DOCUMENT: LazyLock<openapi::OpenApi> = LazyLock::new(document);
+    Json(&DOCUMENT)
+}
+
+fn document() -> openapi::OpenApi {
+    let mut document = super::all_routes().into_openapi();
+    let items = document.paths.paths.values_mut();
+    let operations =
+        items.flat_map(|item| [&mut item.get, &mut item.post, &mut item.put, &mut item.patch]);
+    for operation in operations.flatten() {
+        for (statuses, description) in [
+            ("4XX", "The request is refused; `code` says why"),
+            ("5XX", "The server is busy or has failed; try again"),
+        ] {
+            let error = Content::new(Some(Ref::from_schema_name(ApiError::name())));
+            let reply =
+                ResponseBuilder::new().description(description).content("application/json", error);
+            operation.responses.responses.insert(statuses.into(), reply.into());
+        }
+    }
+    document
+}
+
+/// A file's bytes, as the whole body.
+#[derive(ToSchema)]
+#[schema(value_type = String, format = Binary)]
+pub(crate) struct AudioFile(#[expect(dead_code, reason = "only its schema is used")] Vec<u8>);

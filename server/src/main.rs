@@ -1,0 +1,83 @@
+//! The `pulsegrid-server` command.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::Parser;
+use pulsegrid_server::{Config, Server};
+use pulsegrid_shared::protocol::DEFAULT_PORT;
+
+/// Serves Pulsegrid's verified scores, leaderboards, daily and races.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    /// The address to listen on; port 0 takes any free port
+    #[arg(long, env = "PULSEGRID_LISTEN", value_name = "ADDR")]
+    #[arg(default_value_t = (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into())]
+    listen: SocketAddr,
+    /// The folder for the database and kept audio [default: the platform's data folder]
+    #[arg(long, env = "PULSEGRID_DATA_DIR", value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// A sqlite: URL [default: pulsegrid.db in the data folder]
+    #[arg(long, env = "PULSEGRID_DATABASE_URL", value_name = "URL", hide_env_values = true)]
+    database_url: Option<String>,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
+    match run(arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("pulsegrid-server: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let data_dir = (arguments.data_dir.or_else(default_data_dir))
+        .context("this user has no home folder; pass --data-dir")?;
+    let mut config = Config::new(arguments.listen, data_dir);
+    config.database_url = arguments.database_url;
+    let runtime = tokio::runtime::Runtime::new().context("cannot start threads")?;
+    let result = runtime.block_on(async {
+        let stop = stop_signal().context("cannot watch for signals")?;
+        let server = Server::bind(config).await?;
+        tracing::info!("listening on http://{}", server.address());
+        server.serve(stop).await?;
+        tracing::info!("stopped");
+        Ok(())
+    });
+    // An analysis still running has nobody left to answer.
+    runtime.shutdown_background();
+    result
+}
+
+fn default_data_dir() -> Option<PathBuf> {
+    directories::ProjectDirs::from("", "", "pulsegrid").map(|dirs| dirs.data_dir().join("server"))
+}
+
+/// Watches from the moment of the call, so that no signal is missed after "listening".
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
+}

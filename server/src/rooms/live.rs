@@ -1,0 +1,146 @@
+//! A room with its members' outgoing queues.
+//!
+//! A socket's own task judges its batches under the room's lock, so a batch crosses tasks once, on
+//! its way out. Nothing waits while it holds the lock.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use axum::extract::ws::Utf8Bytes;
+use pulsegrid_shared::protocol::{ApiError, ErrorCode, Player, ServerMessage};
+use pulsegrid_shared::race::{Delivery, Event, Room};
+use pulsegrid_shared::{PlayerId, Timestamp};
+use tokio::sync::mpsc;
+
+use super::wire::encode;
+use crate::clock::Clock;
+use crate::courses::Picked;
+use crate::limits::OUTGOING_MESSAGES;
+
+pub(crate) struct LiveRoom {
+    inner: Mutex<Inner>,
+    clock: Clock,
+}
+
+/// One connection of a member's. It counts for nothing once a later one replaces it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Link {
+    pub(super) player: PlayerId,
+    number: u64,
+}
+
+struct Inner {
+    room: Room,
+    /// Dropping a queue closes its socket, once what is in it has been sent.
+    queues: Vec<(Link, mpsc::Sender<Utf8Bytes>)>,
+    links_made: u64,
+    /// Kept for its allocation.
+    deliveries: Vec<Delivery>,
+}
+
+impl LiveRoom {
+    pub(super) fn new(room: Room, clock: Clock) -> Self {
+        let inner = Inner { room, queues: Vec::new(), links_made: 0, deliveries: Vec::new() };
+        Self { inner: Mutex::new(inner), clock }
+    }
+
+    pub(super) fn is_closed(&self) -> bool {
+        self.lock().room.is_closed()
+    }
+
+    pub(crate) fn course_for(&self, member: PlayerId) -> Result<Picked, ApiError> {
+        let room = &self.lock().room;
+        if !room.is_member(member) {
+            return Err(ApiError::new(ErrorCode::Forbidden, "you are not in this room"));
+        }
+        Ok(Picked { summary: room.summary().clone(), course: room.course().clone() })
+    }
+
+    pub(super) fn may_pick(&self, player: PlayerId) -> Result<(), ApiError> {
+        self.lock().room.may_pick(player)
+    }
+
+    pub(super) fn pick(&self, player: PlayerId, picked: Picked) -> Result<(), ApiError> {
+        let event = Event::Picked(player, picked.summary.into(), picked.course);
+        self.lock().handle(event, self.clock.now())
+    }
+
+    /// Seats a player, in place of any connection that they had, and returns their queue.
+    pub(super) fn connect(
+        &self,
+        player: Player,
+    ) -> Result<(Link, mpsc::Receiver<Utf8Bytes>), ApiError> {
+        let mut inner = self.lock();
+        if let Some(earlier) = inner.unlink(player.id) {
+            let error = ApiError::new(ErrorCode::Replaced, "you joined this room again elsewhere");
+            drop(earlier.try_send(encode(&ServerMessage::Error(error))));
+        }
+        inner.links_made += 1;
+        let link = Link { player: player.id, number: inner.links_made };
+        let (sender, receiver) = mpsc::channel(OUTGOING_MESSAGES);
+        inner.queues.push((link, sender));
+        let seated = inner.handle(Event::Connected(player), self.clock.now());
+        seated.inspect_err(|_| drop(inner.unlink(link.player))).map(|()| (link, receiver))
+    }
+
+    /// Gives the room an event from a member's socket. A refusal joins that socket's queue.
+    pub(super) fn receive(&self, link: Link, event: Event) {
+        let (mut inner, now) = (self.lock(), self.clock.now());
+        if !inner.queues.iter().any(|(current, _)| *current == link) {
+            return;
+        }
+        if matches!(event, Event::Left(_) | Event::Disconnected(_)) {
+            inner.unlink(link.player);
+        }
+        if let Err(error) = inner.handle(event, now) {
+            let message = ServerMessage::Error(error);
+            inner.deliveries.push(Delivery { to: link.player, message });
+            inner.deliver(now);
+        }
+    }
+
+    /// Returns whether the room is still open.
+    pub(super) fn tick(&self) -> bool {
+        self.lock().handle(Event::Tick, self.clock.now()).is_ok()
+    }
+
+    pub(super) fn hang_up(&self) {
+        self.lock().queues.clear();
+    }
+
+    /// A panic in one room must not reach the sweep that serves them all.
+    fn lock(&self) -> MutexGuard<'_, Inner> {
+        self.inner.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Inner {
+    fn handle(&mut self, event: Event, now: Timestamp) -> Result<(), ApiError> {
+        let result = self.room.handle(event, now, &mut self.deliveries);
+        self.deliver(now);
+        result
+    }
+
+    /// Queues what the room has said. A member whose queue is full is disconnected.
+    fn deliver(&mut self, now: Timestamp) {
+        while !self.deliveries.is_empty() {
+            let mut lost = Vec::new();
+            for Delivery { to, message } in self.deliveries.drain(..) {
+                if let Some(index) = self.queues.iter().position(|(link, _)| link.player == to)
+                    && self.queues[index].1.try_send(encode(&message)).is_err()
+                {
+                    self.queues.swap_remove(index);
+                    lost.push(to);
+                }
+            }
+            for player in lost {
+                // It is refused only if they have already gone.
+                drop(self.room.handle(Event::Disconnected(player), now, &mut self.deliveries));
+            }
+        }
+    }
+
+    fn unlink(&mut self, player: PlayerId) -> Option<mpsc::Sender<Utf8Bytes>> {
+        let index = self.queues.iter().position(|(link, _)| link.player == player)?;
+        Some(self.queues.swap_remove(index).1)
+    }
+}

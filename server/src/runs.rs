@@ -1,0 +1,140 @@
+//! Judging submitted runs, and handing out their replays.
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, Path, State};
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use pulsegrid_shared::protocol::limits::RUN_BODY_BYTES;
+use pulsegrid_shared::protocol::{ErrorCode, League, Player, Submission, Unranked, Verdict};
+use pulsegrid_shared::run::{Course, Play, Replay};
+use pulsegrid_shared::{RunId, Timestamp};
+use utoipa_axum::routes;
+
+use crate::accounts::SignedIn;
+use crate::app::{App, Shared, random};
+use crate::http::{Refusal, Result, Routes};
+use crate::store::{Document, NewRun, StoredRun, StoredTicket};
+
+pub(crate) fn routes() -> Routes {
+    let submit = Routes::default().routes(routes!(submit_run));
+    submit.layer(DefaultBodyLimit::max(RUN_BODY_BYTES)).routes(routes!(replay))
+}
+
+/// Ends a ranked run. The server judges the moves itself, and stores the result before it answers.
+#[utoipa::path(
+    post,
+    path = "/runs",
+    security(("token" = [])),
+    request_body = Submission,
+    responses((status = OK, description = "What the moves earn", body = Verdict))
+)]
+async fn submit_run(
+    State(app): Shared,
+    SignedIn(player): SignedIn,
+    body: Bytes,
+) -> Result<Json<Verdict>> {
+    // Time spent in the server's queues is not time spent playing.
+    let now = app.clock.now();
+    let (submission, moves_hash) = app.workers.run(move || parse(&body)).await?;
+    let ticket = own_ticket(&app, &player, &submission).await?;
+    let Submission { claimed_score, play, .. } = submission;
+    let run = match app.store.run_of(ticket.id).await? {
+        Some(run) => run,
+        None if now > ticket.expires_at => {
+            return Err(Refusal::new(ErrorCode::TicketExpired, "the ticket has expired"));
+        }
+        None => {
+            let course = app.store.course(ticket.course).await?;
+            let job =
+                move || judge(&ticket, &course.read()?, &play, moves_hash, player.league, now);
+            app.store.add_run(&ticket, app.workers.run(job).await?).await?
+        }
+    };
+    if run.moves_hash != moves_hash {
+        return Err(Refusal::new(ErrorCode::TicketUsed, "the ticket was spent on another run"));
+    }
+    let entry = match run.unranked {
+        None => app.store.entry_of(ticket.leaderboard, player.league, player.id).await?,
+        Some(_) => None,
+    };
+    Ok(Json(Verdict {
+        run_id: run.id,
+        leaderboard_id: ticket.leaderboard,
+        score: run.score,
+        corrected: run.score != claimed_score,
+        tally: run.tally,
+        unranked: run.unranked,
+        personal_best: entry.as_ref().is_some_and(|entry| entry.run_id == run.id),
+        entry,
+    }))
+}
+
+/// The submission, and a hash of its moves that ignores how the client laid out its JSON.
+fn parse(body: &[u8]) -> Result<(Submission, blake3::Hash)> {
+    let submission: Submission = serde_json::from_slice(body).map_err(|error| {
+        Refusal::new(ErrorCode::Malformed, format!("the run cannot be read: {error}"))
+    })?;
+    let moves = serde_json::to_vec(&submission.play.moves).map_err(Refusal::internal)?;
+    Ok((submission, blake3::hash(&moves)))
+}
+
+async fn own_ticket(app: &App, player: &Player, submission: &Submission) -> Result<StoredTicket> {
+    match app.store.ticket(submission.ticket).await? {
+        None => Err(Refusal::new(ErrorCode::NotFound, "this server issued no such ticket")),
+        Some(ticket) if ticket.player != player.id => {
+            Err(Refusal::new(ErrorCode::Forbidden, "the ticket is another player's"))
+        }
+        Some(ticket) if ticket.course != submission.course_id => {
+            Err(Refusal::new(ErrorCode::WrongCourse, "the ticket is for another course"))
+        }
+        Some(ticket) => Ok(ticket),
+    }
+}
+
+/// Whether the run is a copy is for the store to find, as it adds it.
+fn judge(
+    ticket: &StoredTicket,
+    course: &Course,
+    play: &Play,
+    moves_hash: blake3::Hash,
+    league: League,
+    received_at: Timestamp,
+) -> Result<NewRun> {
+    let outcome = play.verify(course).map_err(|error| Refusal::new(ErrorCode::BadMoves, error))?;
+    let too_soon = received_at.since(ticket.issued_at) < outcome.time_needed;
+    let aided = play.aid_used().map(|aid| Unranked::Aided { aid });
+    let run = StoredRun {
+        id: RunId(random()),
+        moves_hash,
+        score: outcome.score,
+        tally: outcome.tally,
+        unranked: aided.or(too_soon.then_some(Unranked::TooSoon)),
+    };
+    let fingerprint = play.fingerprint();
+    Ok(NewRun { run, league, fingerprint, received_at, play: Document::write(play)? })
+}
+
+/// A replay file, which `pulsegrid verify` judges with nothing else.
+#[derive(utoipa::ToSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+struct ReplayFile {
+    /// The version of the file's format.
+    pulsegrid_replay: u16,
+    course: Course,
+    play: Play,
+}
+
+/// A run's replay, for anyone to watch or verify.
+#[utoipa::path(
+    get,
+    path = "/runs/{id}/replay",
+    params(("id" = RunId, Path)),
+    responses((status = OK, description = "The replay", body = ReplayFile))
+)]
+async fn replay(State(app): Shared, Path(id): Path<RunId>) -> Result<impl IntoResponse> {
+    let (course, play) = (app.store.replay(id).await?)
+        .ok_or_else(|| Refusal::new(ErrorCode::NotFound, "there is no such run"))?;
+    let write = move || Ok(Replay { course: course.read()?, play: play.read()? }.to_bytes());
+    Ok(([(CONTENT_TYPE, "application/json")], app.workers.run(write).await?))
+}

@@ -1,0 +1,64 @@
+//! Between the game's types and the text and integers that every database has.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use pulsegrid_shared::protocol::League;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sqlx::Row;
+use sqlx::any::AnyRow;
+
+use super::Result;
+
+fn damaged(error: impl Display) -> sqlx::Error {
+    sqlx::Error::Decode(error.to_string().into())
+}
+
+pub(super) fn parsed<T: FromStr<Err: Display>>(row: &AnyRow, column: &str) -> Result<T> {
+    row.try_get::<&str, _>(column)?.parse().map_err(damaged)
+}
+
+pub(super) fn number<T: TryFrom<i64, Error: Display>>(row: &AnyRow, column: &str) -> Result<T> {
+    row.try_get::<i64, _>(column)?.try_into().map_err(damaged)
+}
+
+pub(super) fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(damaged)
+}
+
+pub(super) fn to_json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(|error| sqlx::Error::Encode(error.into()))
+}
+
+pub(super) fn league_name(league: League) -> &'static str {
+    match league {
+        League::People => "people",
+        League::Bots => "bots",
+    }
+}
+
+pub(super) fn league(row: &AnyRow) -> Result<League> {
+    match row.try_get("league")? {
+        "people" => Ok(League::People),
+        "bots" => Ok(League::Bots),
+        other => Err(damaged(format!("unknown league {other}"))),
+    }
+}
+
+/// A large document as it is stored, so that reading and writing it can be left to a worker.
+pub(crate) struct Document<T>(pub(super) String, std::marker::PhantomData<fn() -> T>);
+
+impl<T: Serialize + DeserializeOwned> Document<T> {
+    pub(crate) fn write(value: &T) -> Result<Self> {
+        to_json(value).map(Self::stored)
+    }
+
+    pub(crate) fn read(&self) -> Result<T> {
+        from_json(&self.0)
+    }
+
+    pub(super) fn stored(text: String) -> Self {
+        Self(text, std::marker::PhantomData)
+    }
+}

@@ -1,0 +1,82 @@
+//! Connecting and migrating: all that is particular to SQLite.
+
+use std::fs::File;
+use std::path::Path;
+
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
+use sqlx::any::AnyPoolOptions;
+use sqlx::migrate::{Migration, MigrationType, Migrator};
+use sqlx::{AnyPool, Executor, SqlStr};
+
+use super::Store;
+use crate::StartError;
+
+/// In the order that they apply. A released one is never edited.
+const MIGRATIONS: [(&str, &str); 1] =
+    [("initial", include_str!("../../../migrations/sqlite/0001_initial.sql"))];
+
+/// Each is a thread, and reads are short.
+const READERS: u32 = 4;
+
+/// A commit reaches the disk before it returns, and waits for another process's to end.
+const PRAGMAS: &str =
+    "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;";
+
+impl Store {
+    /// Opens the database at `url`, or else the one in `data_dir`, and brings it up to date.
+    pub(crate) async fn open(url: Option<&str>, data_dir: &Path) -> Result<Self, StartError> {
+        let url = url.map_or_else(|| Ok(file_url(&data_dir.join("pulsegrid.db"))), checked_url)?;
+        // Neither the switch to WAL nor sqlx's migrator is safe against a second process.
+        let _lock = (lock(&data_dir.join("start.lock")).await)
+            .map_err(|cause| StartError::DataDir { path: data_dir.into(), cause })?;
+        sqlx::any::install_default_drivers();
+        let writer = connect(&url, 1).await.map_err(failed)?;
+        migrator().run(&writer).await.map_err(failed)?;
+        Ok(Self { readers: connect(&url, READERS).await.map_err(failed)?, writer })
+    }
+}
+
+fn failed(error: impl ToString) -> StartError {
+    StartError::Database(error.to_string())
+}
+
+fn file_url(path: &Path) -> String {
+    let path = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+    format!("sqlite:{path}?mode=rwc")
+}
+
+/// The errors leave the URL out, since it may hold a password.
+fn checked_url(url: &str) -> Result<String, StartError> {
+    if !url.starts_with("sqlite:") {
+        Err(failed("only SQLite is supported, with a URL such as sqlite:scores.db"))
+    } else if url.contains(":memory:") || url.contains("mode=memory") {
+        Err(failed("it must be a file, so that scores last"))
+    } else if url.contains('?') {
+        Ok(url.into())
+    } else {
+        Ok(format!("{url}?mode=rwc"))
+    }
+}
+
+async fn lock(path: &Path) -> std::io::Result<File> {
+    let file = File::options().create(true).write(true).truncate(false).open(path)?;
+    tokio::task::spawn_blocking(move || file.lock().map(|()| file)).await?
+}
+
+async fn connect(url: &str, connections: u32) -> super::Result<AnyPool> {
+    AnyPoolOptions::new()
+        .max_connections(connections)
+        .test_before_acquire(false)
+        .after_connect(|connection, _| {
+            Box::pin(async move { connection.execute(PRAGMAS).await.map(drop) })
+        })
+        .connect(url)
+        .await
+}
+
+fn migrator() -> Migrator {
+    let migrations = (1..).zip(MIGRATIONS).map(|(version, (name, sql))| {
+        Migration::new(version, name.into(), MigrationType::Simple, SqlStr::from_static(sql), false)
+    });
+    Migrator::with_migrations(migrations.collect())
+}
