@@ -21,6 +21,9 @@ const VIBRATO_HERTZ: f32 = 5.4;
 /// In seconds: only held notes waver.
 const VIBRATO_DELAY: f32 = 0.18;
 
+/// A tick with its left and right samples apart, which is how oscillators fill it fastest.
+type Sides = [[f32; TICK]; 2];
+
 #[derive(Clone, Copy)]
 struct Oscillator {
     phase: f32,
@@ -105,12 +108,12 @@ impl Voice {
 
         let wavering = ((age - VIBRATO_DELAY) * 4.0).clamp(0.0, 1.0) * sine(age * VIBRATO_HERTZ);
         let bend = (self.patch.vibrato * wavering / 1200.0).exp2();
-        let mut tick = self.oscillate(age, freshness, bend);
+        let [lefts, rights] = self.oscillate(age, freshness, bend); let mut tick = SILENCE;
         // Keeps the overdriven level near the clean one.
         let makeup = 0.6 / saturate(0.6 * drive);
         for (at, frame) in tick.iter_mut().enumerate() {
-            let mut left = low_left.low_pass(frame[0]);
-            let mut right = low_right.low_pass(frame[1]);
+            let mut left = low_left.low_pass(lefts[at]);
+            let mut right = low_right.low_pass(rights[at]);
             if drive > 0.0 {
                 (left, right) = (saturate(left * drive) * makeup, saturate(right * drive) * makeup);
             }
@@ -138,39 +141,34 @@ impl Voice {
         }
     }
 
-    fn oscillate(&mut self, age: f32, freshness: f32, bend: f32) -> Tick {
-        let mut tick = SILENCE;
+    fn oscillate(&mut self, age: f32, freshness: f32, bend: f32) -> Sides { let mut sides = [[0.0; TICK]; 2];
         for oscillator in &mut self.oscillators[..self.patch.unison] {
             let step = oscillator.step * bend;
             match self.patch.wave {
-                Wave::Saw => oscillator.add(&mut tick, step, |phase| saw(phase, step)),
+                Wave::Saw => oscillator.add(&mut sides, step, |phase| saw(phase, step)),
                 Wave::Pulse(width) => {
                     let width = width + 0.1 * sine(age * 0.7);
-                    oscillator.add(&mut tick, step, |phase| 0.6 * pulse(phase, step, width));
+                    oscillator.add(&mut sides, step, |phase| 0.6 * pulse(phase, step, width));
                 }
                 Wave::Chime(ratio) => {
                     // High notes are bent less, which keeps their sidebands below Nyquist.
                     let depth = (0.06 + 0.36 * freshness).min(0.03 / (step * ratio));
                     let chime = |phase| 0.8 * sine(phase + depth * sine(phase * ratio));
-                    oscillator.add(&mut tick, step, chime);
+                    oscillator.add(&mut sides, step, chime);
                 }
-                Wave::Noise => oscillator.add(&mut tick, step, |_| self.noise.sample()),
-            }
-        }
-        tick
-    }
-}
+                Wave::Noise => oscillator.add(&mut sides, step, |_| self.noise.sample()),
+            } } sides } }
 
 impl Oscillator {
     #[inline(always)]
-    fn add(&mut self, tick: &mut Tick, step: f32, mut wave: impl FnMut(f32) -> f32) {
-        let mut phase = self.phase;
-        for frame in &mut tick[..TICK] {
-            let sample = wave(phase);
-            frame[0] += sample * self.left;
-            frame[1] += sample * self.right;
-            phase = advance(phase, step);
+    fn add(&mut self, sides: &mut Sides, step: f32, mut wave: impl FnMut(f32) -> f32) {
+        let Self { phase, left, right, .. } = *self;
+        let [lefts, rights] = sides;
+        for at in 0..TICK {
+            let sample = wave(phase + step * at as i32 as f32);
+            lefts[at] += sample * left;
+            rights[at] += sample * right;
         }
-        self.phase = phase;
+        self.phase = (phase + step * TICK as f32).fract();
     }
 }
