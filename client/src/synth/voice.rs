@@ -108,7 +108,8 @@ impl Voice {
 
         let wavering = ((age - VIBRATO_DELAY) * 4.0).clamp(0.0, 1.0) * sine(age * VIBRATO_HERTZ);
         let bend = (self.patch.vibrato * wavering / 1200.0).exp2();
-        let [lefts, rights] = self.oscillate(age, freshness, bend); let mut tick = SILENCE;
+        let [lefts, rights] = self.oscillate(age, freshness, bend);
+        let mut tick = SILENCE;
         // Keeps the overdriven level near the clean one.
         let makeup = 0.6 / saturate(0.6 * drive);
         for (at, frame) in tick.iter_mut().enumerate() {
@@ -141,7 +142,8 @@ impl Voice {
         }
     }
 
-    fn oscillate(&mut self, age: f32, freshness: f32, bend: f32) -> Sides { let mut sides = [[0.0; TICK]; 2];
+    fn oscillate(&mut self, age: f32, freshness: f32, bend: f32) -> Sides {
+        let mut sides = [[0.0; TICK]; 2];
         for oscillator in &mut self.oscillators[..self.patch.unison] {
             let step = oscillator.step * bend;
             match self.patch.wave {
@@ -152,12 +154,16 @@ impl Voice {
                 }
                 Wave::Chime(ratio) => {
                     // High notes are bent less, which keeps their sidebands below Nyquist.
-                    let depth = (0.06 + 0.36 * freshness).min(0.03 / (step * ratio));
+                    let depth = (0.06 + 0.2 * freshness).min(0.03 / (step * ratio));
                     let chime = |phase| 0.8 * sine(phase + depth * sine(phase * ratio));
                     oscillator.add(&mut sides, step, chime);
                 }
                 Wave::Noise => oscillator.add(&mut sides, step, |_| self.noise.sample()),
-            } } sides } }
+            }
+        }
+        sides
+    }
+}
 
 impl Oscillator {
     #[inline(always)]
