@@ -16,6 +16,8 @@ mod runs;
 mod server;
 mod songs;
 mod store;
+#[cfg(test)]
+mod tests;
 mod tickets;
 mod workers;
 

@@ -144,3 +144,51 @@ impl Inner {
         Some(self.queues.swap_remove(index).1)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use pulsegrid_shared::protocol::{League, RoomCode};
+    use pulsegrid_shared::rhythm::Difficulty;
+    use pulsegrid_shared::{ComposedId, Seed};
+
+    use super::*;
+    use crate::{courses, songs};
+
+    fn player(number: u8) -> Player {
+        Player { id: PlayerId([number; 8]), name: "Ann".parse().unwrap(), league: League::People }
+    }
+
+    fn room() -> LiveRoom {
+        let (song, music) = songs::composed(ComposedId::full(Seed(1))).unwrap();
+        let Picked { summary, course } =
+            courses::chart(song, &music.analysis(), Difficulty::ALL[0], Seed(0)).unwrap();
+        let code = RoomCode::from_random([0; 5]);
+        let room = Room::new(code, player(1).id, summary, course, Timestamp(0));
+        LiveRoom::new(room, Clock::new(|| Timestamp(0)))
+    }
+
+    #[test]
+    fn a_member_who_does_not_read_is_disconnected_and_the_others_miss_nothing() {
+        let room = room();
+        let (link, mut reading) = room.connect(player(1)).unwrap();
+        let (_, stalled) = room.connect(player(2)).unwrap();
+        let mut heard = Vec::new();
+        for change in 0..OUTGOING_MESSAGES {
+            room.receive(link, Event::Ready(link.player, change % 2 == 0));
+            heard.extend(std::iter::from_fn(|| reading.try_recv().ok()));
+        }
+        assert!(stalled.is_closed());
+        // Beside the changes: a welcome, two arrivals and the disconnection.
+        assert_eq!(heard.len(), OUTGOING_MESSAGES + 4);
+        assert!(heard.last().unwrap().contains(r#""connected":false"#));
+    }
+
+    #[test]
+    fn a_replaced_connection_no_longer_speaks_for_its_player() {
+        let room = room();
+        let (old, _) = room.connect(player(1)).unwrap();
+        let (_, queue) = room.connect(player(1)).unwrap();
+        room.receive(old, Event::Left(old.player));
+        assert!(!room.is_closed() && !queue.is_closed());
+    }
+}

@@ -6,7 +6,7 @@ use std::path::Path;
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::{Migration, MigrationType, Migrator};
-use sqlx::{AnyPool, Executor, SqlStr};
+use sqlx::{AnyConnection, AnyPool, Connection, Executor, SqlStr};
 
 use super::Store;
 use crate::StartError;
@@ -30,7 +30,11 @@ impl Store {
         let _lock = (lock(&data_dir.join("start.lock")).await)
             .map_err(|cause| StartError::DataDir { path: data_dir.into(), cause })?;
         sqlx::any::install_default_drivers();
+        // A pool would retry a file that is no database until it timed out, and lose the cause.
+        let mut first = AnyConnection::connect(&url).await.map_err(failed)?;
+        first.execute(PRAGMAS).await.map_err(failed)?;
         let writer = connect(&url, 1).await.map_err(failed)?;
+        first.close().await.map_err(failed)?;
         migrator().run(&writer).await.map_err(failed)?;
         Ok(Self { readers: connect(&url, READERS).await.map_err(failed)?, writer })
     }

@@ -1,0 +1,212 @@
+//! A running server, and players who call it.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use axum::body::{Body, Bytes};
+use axum::http::Request;
+use hyper_util::client::legacy::Client;
+use hyper_util::rt::TokioExecutor;
+use pulsegrid_shared::{LeaderboardId, PlayerId, Timestamp};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+
+use super::*;
+use crate::clock::Clock;
+use crate::{Config, Server};
+
+/// Noon on 2031-01-31, UTC.
+pub(super) const START: Timestamp = Timestamp(1_927_627_200_000);
+/// Longer than any course of [`short_song`].
+pub(super) const SONG_TIME: Millis = Millis::from_seconds(15);
+
+pub(super) struct TestServer {
+    pub(super) stranger: Caller,
+    pub(super) folder: TempDir,
+    local_daily: bool,
+    time: Arc<AtomicI64>,
+    stop: CancellationToken,
+    serving: JoinHandle<std::io::Result<()>>,
+}
+
+impl TestServer {
+    pub(super) async fn start() -> Self {
+        Self::start_with(TempDir::new().unwrap(), false, START).await
+    }
+
+    pub(super) async fn start_with(folder: TempDir, local_daily: bool, now: Timestamp) -> Self {
+        let mut config = Config::new(([127, 0, 0, 1], 0).into(), folder.path().into());
+        config.local_daily = local_daily;
+        let time = Arc::new(AtomicI64::new(now.0));
+        let read = Arc::clone(&time);
+        let clock = Clock::new(move || Timestamp(read.load(Ordering::SeqCst)));
+        // Spawned, as the game may do, which needs the future to be `Send`.
+        let server = tokio::spawn(Server::bind_with_clock(config, clock)).await.unwrap().unwrap();
+        let stranger = Caller { address: server.address(), account: None };
+        let stop = CancellationToken::new();
+        let serving = tokio::spawn(server.serve(stop.clone().cancelled_owned()));
+        Self { stranger, folder, local_daily, time, stop, serving }
+    }
+
+    /// Stops the server and starts another on its folder, to which `players` turn.
+    pub(super) async fn restart(self, players: &mut [&mut Caller]) -> Self {
+        let now = self.now();
+        self.stop.cancel();
+        self.serving.await.unwrap().unwrap();
+        let next = Self::start_with(self.folder, self.local_daily, now).await;
+        players.iter_mut().for_each(|player| player.address = next.stranger.address);
+        next
+    }
+
+    pub(super) fn now(&self) -> Timestamp {
+        Timestamp(self.time.load(Ordering::SeqCst))
+    }
+
+    pub(super) fn pass(&self, time: Millis) {
+        self.time.fetch_add(time.0.into(), Ordering::SeqCst);
+    }
+
+    pub(super) async fn sign_up(&self, name: &str, league: League) -> Caller {
+        let reply = self.stranger.post("/accounts", &json!({"name": name, "league": league})).await;
+        Caller { address: self.stranger.address, account: Some(reply.ok()) }
+    }
+
+    pub(super) async fn person(&self, name: &str) -> Caller {
+        self.sign_up(name, League::People).await
+    }
+
+    /// Takes a ticket for [`short_song`], lets the song pass and submits a bot's moves.
+    pub(super) async fn play(&self, player: &Caller, skill: u16) -> Verdict {
+        let ticket = player.ticket(short_song()).await;
+        self.pass(SONG_TIME);
+        player.submit(&run_of(&ticket, skill)).await.ok()
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Caller {
+    pub(super) address: SocketAddr,
+    pub(super) account: Option<Account>,
+}
+
+impl Caller {
+    pub(super) fn id(&self) -> PlayerId {
+        self.account.as_ref().unwrap().player.id
+    }
+
+    pub(super) fn token(&self) -> Token {
+        self.account.as_ref().unwrap().token.clone()
+    }
+
+    pub(super) async fn send(&self, method: &str, path: &str, body: impl Into<Body>) -> Reply {
+        let mut request = Request::builder()
+            .method(method)
+            .uri(format!("http://{}/api/v1{path}", self.address))
+            .header("content-type", "application/json");
+        if let Some(account) = &self.account {
+            request = request.header("authorization", format!("Bearer {}", account.token.reveal()));
+        }
+        let client = Client::builder(TokioExecutor::new()).build_http();
+        let response = client.request(request.body(body.into()).unwrap()).await.unwrap();
+        let status = response.status().as_u16();
+        let body = axum::body::to_bytes(Body::new(response.into_body()), usize::MAX).await.unwrap();
+        Reply { status, body }
+    }
+
+    pub(super) async fn call(&self, method: &str, path: &str, body: &impl Serialize) -> Reply {
+        self.send(method, path, serde_json::to_vec(body).unwrap()).await
+    }
+
+    pub(super) async fn get(&self, path: &str) -> Reply {
+        self.send("GET", path, ()).await
+    }
+
+    pub(super) async fn post(&self, path: &str, body: &impl Serialize) -> Reply {
+        self.call("POST", path, body).await
+    }
+
+    pub(super) async fn ticket(&self, pick: Pick) -> Ticket {
+        self.post("/tickets", &pick).await.ok()
+    }
+
+    pub(super) async fn submit(&self, run: &Submission) -> Reply {
+        self.post("/runs", run).await
+    }
+
+    pub(super) async fn leaderboard(&self, id: LeaderboardId, query: &str) -> Leaderboard {
+        self.get(&format!("/leaderboards/{id}{query}")).await.ok()
+    }
+
+    pub(super) async fn upload(&self, query: &str, file: &[u8]) -> Reply {
+        self.send("POST", &format!("/songs{query}"), file.to_vec()).await
+    }
+
+    pub(super) async fn open_room(&self, pick: Pick) -> RoomAddress {
+        self.post("/rooms", &pick).await.ok()
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Reply {
+    pub(super) status: u16,
+    pub(super) body: Bytes,
+}
+
+impl Reply {
+    #[track_caller]
+    pub(super) fn ok<T: DeserializeOwned>(&self) -> T {
+        assert_eq!(self.status, 200, "{self:?}");
+        serde_json::from_slice(&self.body).unwrap()
+    }
+
+    /// Returns the refusal's message.
+    #[track_caller]
+    pub(super) fn assert_refused(&self, status: u16, code: ErrorCode) -> String {
+        assert_eq!(self.status, status, "{self:?}");
+        let error: ApiError = serde_json::from_slice(&self.body).unwrap();
+        assert_eq!(error.code, code, "{self:?}");
+        assert!(!error.message.is_empty());
+        error.message
+    }
+}
+
+pub(super) fn pick(song: SongId) -> Pick {
+    Pick::Song { song, difficulty: Difficulty::ALL[3], seed: Seed(0) }
+}
+
+pub(super) fn composed(seed: u32, seconds: u16) -> SongId {
+    SongId::Composed(ComposedId { seconds, ..ComposedId::full(Seed(seed)) })
+}
+
+pub(super) fn short_song() -> Pick {
+    pick(composed(1, 8))
+}
+
+/// An honest submission of a bot's moves. The same skill gives the same moves.
+pub(super) fn run_of(ticket: &Ticket, skill: u16) -> Submission {
+    let moves = ticket.course.autoplay(Skill::per_mille(skill), Seed(0));
+    let play = Play { moves, ..Play::default() };
+    let claimed_score = play.verify(&ticket.course).unwrap().score;
+    Submission { ticket: ticket.id, course_id: ticket.course.id(), claimed_score, play }
+}
+
+/// Eight seconds of two beeps a second, at a volume from 0 to 1.
+pub(super) fn wav(volume: f32) -> Vec<u8> {
+    const RATE: u32 = 22_050;
+    let sample_format = hound::SampleFormat::Int;
+    let spec =
+        hound::WavSpec { channels: 1, sample_rate: RATE, bits_per_sample: 16, sample_format };
+    let mut file = std::io::Cursor::new(Vec::new());
+    let mut writer = hound::WavWriter::new(&mut file, spec).unwrap();
+    for index in 0..8 * RATE {
+        let age = (index % (RATE / 2)) as f32 / RATE as f32;
+        let sample = volume * (-25.0 * age).exp() * (std::f32::consts::TAU * 660.0 * age).sin();
+        writer.write_sample((sample * 32_000.0) as i16).unwrap();
+    }
+    writer.finalize().unwrap();
+    file.into_inner()
+}

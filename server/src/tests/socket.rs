@@ -1,0 +1,124 @@
+//! A player's end of a room's WebSocket.
+
+use std::time::Duration;
+
+use futures_util::{SinkExt, StreamExt};
+use pulsegrid_shared::run::{Course, Judge, Rate};
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
+
+use super::*;
+
+/// Turns a hang into a failure. It is longer than any of the server's own time-outs.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub(super) struct Socket(pub(super) WebSocketStream<MaybeTlsStream<TcpStream>>);
+
+impl Socket {
+    pub(super) async fn open(caller: &Caller, room: &RoomAddress) -> Self {
+        Self(connect_async(format!("ws://{}{}", caller.address, room.socket_url)).await.unwrap().0)
+    }
+
+    /// Says hello, and returns the batch that the welcome acknowledges.
+    pub(super) async fn resume(player: &Caller, room: &RoomAddress) -> (Self, u32) {
+        let mut socket = Self::open(player, room).await;
+        socket.send(ClientMessage::Hello { token: player.token() }).await;
+        match socket.next().await {
+            Some(ServerMessage::Welcome { you, acked }) if you == player.id() => (socket, acked),
+            other => panic!("no welcome: {other:?}"),
+        }
+    }
+
+    pub(super) async fn join(player: &Caller, room: &RoomAddress) -> Self {
+        Self::resume(player, room).await.0
+    }
+
+    pub(super) async fn send(&mut self, message: ClientMessage) {
+        self.0.send(Message::text(serde_json::to_string(&message).unwrap())).await.unwrap();
+    }
+
+    pub(super) async fn send_batches(&mut self, batches: &[Batch]) {
+        for batch in batches {
+            self.send(ClientMessage::Batch(batch.clone())).await;
+        }
+    }
+
+    /// `None` once the server has closed the socket.
+    pub(super) async fn next(&mut self) -> Option<ServerMessage> {
+        match tokio::time::timeout(PATIENCE, self.0.next()).await.expect("the server is silent") {
+            Some(Ok(Message::Text(text))) => Some(serde_json::from_str(&text).unwrap()),
+            _ => None,
+        }
+    }
+
+    /// Everything that the server says before it answers a ping sent now.
+    pub(super) async fn catch_up(&mut self) -> Vec<ServerMessage> {
+        self.send(ClientMessage::Ping { sent: 0 }).await;
+        let mut heard = Vec::new();
+        loop {
+            match self.next().await.expect("the socket closed") {
+                ServerMessage::Pong { .. } => return heard,
+                other => heard.push(other),
+            }
+        }
+    }
+
+    /// Skips to the first view that satisfies `wanted`. An error on the way fails the test.
+    pub(super) async fn view(&mut self, wanted: impl Fn(&RoomView) -> bool) -> RoomView {
+        loop {
+            match self.next().await.expect("the socket closed") {
+                ServerMessage::Room(view) if wanted(&view) => return *view,
+                ServerMessage::Error(error) => panic!("{error:?}"),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) async fn error(&mut self) -> ErrorCode {
+        loop {
+            if let ServerMessage::Error(error) = self.next().await.expect("the socket closed") {
+                return error.code;
+            }
+        }
+    }
+
+    /// The error that the server closes the socket with.
+    pub(super) async fn last_error(mut self) -> ErrorCode {
+        let code = self.error().await;
+        assert_eq!(self.next().await, None);
+        code
+    }
+}
+
+/// Takes a lobby through the ready check and loading, and returns the phase that each was told.
+pub(super) async fn start_race(mut sockets: [&mut Socket; 2]) -> [Phase; 2] {
+    for socket in &mut sockets {
+        socket.send(ClientMessage::Ready { ready: true }).await;
+    }
+    for socket in &mut sockets {
+        socket.view(|view| view.phase == Phase::Loading).await;
+        socket.send(ClientMessage::Loaded).await;
+    }
+    let started = |view: &RoomView| view.phase != Phase::Loading;
+    [sockets[0].view(started).await.phase, sockets[1].view(started).await.phase]
+}
+
+/// The batches that an honest client sends for a play, one for each 100 ms.
+pub(super) fn batches(course: &Course, play: &Play) -> Vec<Batch> {
+    let mut judge = Judge::new(course, Rate::NORMAL);
+    let mut rest = &play.moves[..];
+    let mut batches = Vec::new();
+    while !judge.is_over() {
+        let number = batches.len() as u32 + 1;
+        let until = Millis(100 * number as i32);
+        let moves = rest.split_off(..rest.partition_point(|m| m.at < until)).unwrap().to_vec();
+        let mut judgments = Vec::new();
+        for &next in &moves {
+            judge.apply(next, |judgment| judgments.push(judgment)).unwrap();
+        }
+        judge.advance(until, |judgment| judgments.push(judgment));
+        batches.push(Batch { number, moves, until, judgments, score: judge.standing().score });
+    }
+    batches
+}

@@ -1,0 +1,90 @@
+//! Sockets that misbehave, and the neighbours that they must not harm.
+
+use std::time::Duration;
+
+use futures_util::SinkExt;
+use tokio_tungstenite::tungstenite::Message;
+
+use super::socket::Socket;
+use super::*;
+use crate::limits::{MESSAGE_BURST, SOCKET_SILENCE};
+
+/// A room with its host in it, and another player who has not joined.
+async fn room_with_host(server: &TestServer) -> (RoomAddress, Socket, Caller) {
+    let ann = server.person("Ann").await;
+    let room = ann.open_room(short_song()).await;
+    let host = Socket::join(&ann, &room).await;
+    (room, host, server.person("Bob").await)
+}
+
+#[tokio::test]
+async fn a_socket_must_begin_with_a_true_hello_to_a_room_with_space() {
+    let server = TestServer::start().await;
+    let (room, host, bob) = room_with_host(&server).await;
+    let unknown = ClientMessage::Hello { token: Token::from_random([7; 32]) };
+    for first in [ClientMessage::Ready { ready: true }, unknown] {
+        let mut socket = Socket::open(&bob, &room).await;
+        socket.send(first).await;
+        assert_eq!(socket.last_error().await, ErrorCode::Unauthorized);
+    }
+    let mut members = vec![host];
+    for number in 1..limits::ROOM_MEMBERS {
+        members.push(Socket::join(&server.person(&format!("P{number}")).await, &room).await);
+    }
+    let mut ninth = Socket::open(&bob, &room).await;
+    ninth.send(ClientMessage::Hello { token: bob.token() }).await;
+    assert_eq!(ninth.last_error().await, ErrorCode::RoomFull);
+}
+
+#[tokio::test]
+async fn bad_frames_get_typed_errors_that_nobody_else_hears() {
+    let server = TestServer::start().await;
+    let (room, mut host, bob) = room_with_host(&server).await;
+    let mut socket = Socket::join(&bob, &room).await;
+    host.catch_up().await;
+    let batch =
+        json!({"batch": {"number": 1, "moves": [], "until": 0, "judgments": [], "score": 0}});
+    for (frame, code) in [
+        (Message::text("{"), ErrorCode::Malformed),
+        (Message::text(r#"{"dance": 1}"#), ErrorCode::Malformed),
+        (Message::binary(&b"\"loaded\""[..]), ErrorCode::Malformed),
+        (Message::text(" ".repeat(limits::FRAME_BYTES)), ErrorCode::Malformed),
+        (Message::text(batch.to_string()), ErrorCode::WrongPhase),
+    ] {
+        socket.0.send(frame).await.unwrap();
+        assert_eq!(socket.error().await, code);
+    }
+    socket.send(ClientMessage::Ping { sent: -5 }).await;
+    assert_eq!(socket.next().await, Some(ServerMessage::Pong { sent: -5, now: START }));
+    assert_eq!(host.catch_up().await, []);
+
+    socket.0.send(Message::text(" ".repeat(limits::FRAME_BYTES + 1))).await.unwrap();
+    assert_eq!(socket.last_error().await, ErrorCode::TooLarge);
+    host.view(|view| !view.members[1].connected).await;
+}
+
+#[tokio::test]
+async fn a_socket_that_sends_too_fast_is_closed() {
+    let server = TestServer::start().await;
+    let (room, mut host, bob) = room_with_host(&server).await;
+    let mut socket = Socket::join(&bob, &room).await;
+    for _ in 0..2 * MESSAGE_BURST {
+        socket.0.feed(Message::text(r#""loaded""#)).await.unwrap();
+    }
+    socket.0.flush().await.unwrap();
+    assert_eq!(socket.last_error().await, ErrorCode::TooFast);
+    host.view(|view| view.members.get(1).is_some_and(|bob| !bob.connected)).await;
+}
+
+#[tokio::test]
+async fn silent_sockets_are_closed_and_one_that_pings_is_not() {
+    let server = TestServer::start().await;
+    let (room, mut host, bob) = room_with_host(&server).await;
+    let (no_hello, idle) = (Socket::open(&bob, &room).await, Socket::join(&bob, &room).await);
+    for _ in 0..=SOCKET_SILENCE.as_secs() {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        host.catch_up().await;
+    }
+    assert_eq!(no_hello.last_error().await, ErrorCode::TimedOut);
+    assert_eq!(idle.last_error().await, ErrorCode::TimedOut);
+}

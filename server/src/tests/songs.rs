@@ -1,0 +1,125 @@
+use pulsegrid_shared::FileHash;
+use pulsegrid_shared::audio::{ANALYSIS_VERSION, MAX_FILE_BYTES};
+use sqlx::{AnyConnection, Connection};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+use super::socket::Socket;
+use super::*;
+
+fn kept_files(server: &TestServer) -> usize {
+    std::fs::read_dir(server.folder.path().join("songs")).unwrap().count()
+}
+
+#[tokio::test]
+async fn an_uploaded_file_is_charted_and_ranked_with_no_copy_kept_unless_asked() {
+    let server = TestServer::start().await;
+    let (ann, file) = (server.person("Ann").await, wav(0.8));
+    let song: Song = ann.upload("?name=%20My%1B%0Asong&keep=false", &file).await.ok();
+    assert_eq!(song.id, SongId::File(FileHash::of(&file[..]).unwrap()));
+    assert_eq!((&*song.title, song.duration), ("My song", Millis(8000)));
+    assert_eq!((song.playable_in_rooms, kept_files(&server)), (false, 0));
+    let ticket = ann.ticket(pick(song.id)).await;
+    server.pass(SONG_TIME);
+    let verdict: Verdict = ann.submit(&run_of(&ticket, 1000)).await.ok();
+    assert_eq!(verdict.entry.unwrap().score, FLAWLESS);
+    ann.post("/rooms", &pick(song.id)).await.assert_refused(404, ErrorCode::NotFound);
+
+    for query in ["", "?keep=false"] {
+        assert!(ann.upload(query, &file).await.ok::<Song>().playable_in_rooms);
+        assert_eq!(kept_files(&server), 1);
+    }
+}
+
+#[tokio::test]
+async fn a_title_comes_from_the_tags_before_the_name_and_is_cut_to_length() {
+    let server = TestServer::start().await;
+    let (ann, mut file) = (server.person("Ann").await, wav(0.8));
+    let long = format!("?name={}", "x".repeat(500));
+    assert_eq!(ann.upload(&long, &file).await.ok::<Song>().title, "x".repeat(limits::TITLE_CHARS));
+
+    let id3_tag = b"ID3\x03\0\0\0\0\0\x12TIT2\0\0\0\x08\0\0\0Tagged!";
+    file.splice(..0, *id3_tag);
+    assert_eq!(ann.upload("?name=stem", &file).await.ok::<Song>().title, "Tagged!");
+}
+
+#[tokio::test]
+async fn a_file_belongs_to_those_who_sent_it_and_to_their_rooms_members() {
+    let server = TestServer::start().await;
+    let (ann, bob, file) = (server.person("Ann").await, server.person("Bob").await, wav(0.8));
+    let song: Song = ann.upload("?name=private", &file).await.ok();
+    let path = format!("/songs/{}", song.id);
+    bob.get(&path).await.assert_refused(404, ErrorCode::NotFound);
+    for route in ["/tickets", "/rooms"] {
+        bob.post(route, &pick(song.id)).await.assert_refused(404, ErrorCode::NotFound);
+    }
+
+    let room = ann.open_room(pick(song.id)).await;
+    let download = format!("/rooms/{}/song", room.code);
+    bob.get(&download).await.assert_refused(403, ErrorCode::Forbidden);
+    let _member = Socket::join(&bob, &room).await;
+    assert!(bob.get(&download).await.body == file);
+    assert_eq!(bob.ticket(Pick::Room { code: room.code }).await.summary.song, Some(song.clone()));
+
+    assert_eq!(bob.upload("?name=mine", &file).await.ok::<Song>().title, "mine");
+    assert_eq!(ann.get(&path).await.ok::<Song>(), song);
+}
+
+#[tokio::test]
+async fn an_analysis_is_reused_until_its_version_is_old() {
+    let server = TestServer::start().await;
+    let (ann, file) = (server.person("Ann").await, wav(0.8));
+    let true_tempo = ann.upload("", &file).await.ok::<Song>().milli_bpm;
+    let url = format!("sqlite:{}", server.folder.path().join("pulsegrid.db").display());
+    let mut database = AnyConnection::connect(&url).await.unwrap();
+    for (version, tempo) in [(ANALYSIS_VERSION, 1), (ANALYSIS_VERSION - 1, true_tempo)] {
+        let mark = sqlx::query("UPDATE files SET milli_bpm = 1, analysis_version = $1");
+        mark.bind(i64::from(version)).execute(&mut database).await.unwrap();
+        assert_eq!(ann.upload("", &file).await.ok::<Song>().milli_bpm, tempo);
+    }
+}
+
+#[tokio::test]
+async fn a_bad_file_is_refused_by_its_cause_and_not_kept() {
+    let server = TestServer::start().await;
+    let ann = server.person("Ann").await;
+    for (file, cause) in [
+        (&[][..], "empty"),
+        (&b"This is a letter. ".repeat(500), "not audio"),
+        (&wav(0.8)[..30], "truncated"),
+        (&wav(0.0), "silent"),
+    ] {
+        let message = ann.upload("", file).await.assert_refused(422, ErrorCode::BadAudio);
+        assert!(message.contains(cause), "{message}");
+    }
+    assert_eq!(kept_files(&server), 0);
+}
+
+#[tokio::test]
+async fn an_oversized_file_is_refused_before_any_of_it_is_sent() {
+    let server = TestServer::start().await;
+    let ann = server.person("Ann").await;
+    let request = format!(
+        "POST /api/v1/songs HTTP/1.1\r\nhost: test\r\nconnection: close\r\n\
+         authorization: Bearer {}\r\ncontent-length: {}\r\n\r\n",
+        ann.token().reveal(),
+        MAX_FILE_BYTES + 1
+    );
+    let mut stream = tokio::net::TcpStream::connect(ann.address).await.unwrap();
+    stream.write_all(request.as_bytes()).await.unwrap();
+    let mut reply = String::new();
+    stream.read_to_string(&mut reply).await.unwrap();
+    assert!(reply.starts_with("HTTP/1.1 413") && reply.contains("too_large"), "{reply}");
+}
+
+#[tokio::test]
+async fn a_composed_song_is_known_to_all_unless_it_cannot_be_composed() {
+    let server = TestServer::start().await;
+    let ann = server.person("Ann").await;
+    let song: Song = ann.get(&format!("/songs/{}", composed(5, 8))).await.ok();
+    assert!(song.playable_in_rooms && !song.title.is_empty());
+    let later = SongId::Composed(ComposedId { version: u16::MAX, seed: Seed(5), seconds: 8 });
+    let reply = ann.post("/tickets", &pick(later)).await;
+    assert!(reply.assert_refused(404, ErrorCode::NotFound).contains("update needed"));
+    let too_short = ann.get(&format!("/songs/{}", composed(5, 1))).await;
+    too_short.assert_refused(404, ErrorCode::NotFound);
+}
