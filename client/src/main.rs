@@ -1,1 +1,19 @@
-fn main() {}
+//! Pulsegrid: the game and its command line.
+
+mod bot;
+mod cli;
+mod document;
+mod game;
+mod grid;
+mod online;
+mod platform;
+mod profile;
+mod rhythm;
+mod screens;
+mod song;
+mod synth;
+mod ui;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -75,6 +75,10 @@ hex_id!(ServerId, 16, "server id", "Names a server, whatever its address: 32 hex
 hex_id!(PlayerId, 8, "player id", "Names an account on one server: 16 hex digits.");
 
 impl FileHash {
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self(blake3::hash(bytes).into())
+    }
+
     /// Hashes everything that `reader` yields.
     pub fn of(reader: impl std::io::Read) -> std::io::Result<Self> {
         Ok(Self(blake3::Hasher::new().update_reader(reader)?.finalize().into()))

@@ -1,0 +1,150 @@
+//! A computer player that is a real client: it gets tickets, plays in real time and submits runs.
+
+use anyhow::{Context, bail};
+use pulsegrid_shared::protocol::{Phase, Pick, RoomAddress, RoomView, Submission, Ticket, Verdict};
+use pulsegrid_shared::run::{Rate, Recorder, Replay, Skill};
+use pulsegrid_shared::{Millis, Seed};
+
+use crate::online::{RoomEvent, RoomLink, Session};
+use crate::platform::{self, Moment, task};
+
+const TICK: Millis = Millis(10);
+/// A run is sent up to this many times, a second apart, while the server cannot take it.
+const SUBMIT_TRIES: usize = 30;
+
+pub(crate) struct Bot {
+    pub(crate) session: Session,
+    pub(crate) skill: Skill,
+}
+
+/// A finished run, as each side judged it.
+pub(crate) struct Finished {
+    pub(crate) replay: Replay,
+    pub(crate) client_score: u32,
+    pub(crate) verdict: Verdict,
+}
+
+impl Bot {
+    pub(crate) async fn play_alone(&self, pick: Pick) -> anyhow::Result<Finished> {
+        let ticket = self.session.api.ticket(pick).await?;
+        self.play(&ticket, Moment::now(), None, &mut |_| {}).await
+    }
+
+    pub(crate) fn enter(&self, room: RoomAddress) -> RoomLink {
+        RoomLink::join(self.session.clone(), room)
+    }
+
+    /// Readies up, and plays the room's next race. `watch` sees the room as it changes.
+    pub(crate) async fn race(
+        &self,
+        link: &mut RoomLink,
+        mut watch: impl FnMut(&RoomView),
+    ) -> anyhow::Result<Finished> {
+        let mut ticket: Option<Ticket> = None;
+        let mut asked_at = Moment(i64::MIN);
+        let (ticket, start) = loop {
+            let now = tend(link, &mut watch).await;
+            if let Some(reason) = link.ended() {
+                bail!("{reason}");
+            }
+            let (Some(view), Some(me)) = (link.view(), link.me()) else { continue };
+            match view.phase {
+                Phase::Lobby => {
+                    ticket = None;
+                    if !me.ready && now > asked_at + Millis(500) {
+                        asked_at = now;
+                        link.set_ready(true);
+                    }
+                }
+                Phase::Loading if ticket.is_none() => {
+                    ticket = Some(self.session.api.ticket(Pick::Room { code: link.code() }).await?);
+                    link.set_loaded();
+                }
+                _ => {
+                    if let Some(start) = link.start()
+                        && let Some(ticket) = ticket.take()
+                    {
+                        break (ticket, start);
+                    }
+                }
+            }
+        };
+        self.play(&ticket, start, Some(link), &mut watch).await
+    }
+
+    async fn play(
+        &self,
+        ticket: &Ticket,
+        start: Moment,
+        mut link: Option<&mut RoomLink>,
+        watch: &mut impl FnMut(&RoomView),
+    ) -> anyhow::Result<Finished> {
+        let plan = ticket.course.autoplay(self.skill, Seed(platform::random()));
+        let mut plan = plan.into_iter().peekable();
+        let mut run = Recorder::new(ticket.course.clone(), Rate::NORMAL);
+        let mut judgments = Vec::new();
+        while !run.judge().is_over() {
+            let time = Moment::now().since(start);
+            while let Some(next) = plan.next_if(|next| next.at <= time) {
+                run.act(next.at, next.action, |judgment| judgments.push(judgment));
+            }
+            run.advance(time, |judgment| judgments.push(judgment));
+            match &mut link {
+                Some(link) => {
+                    link.stream(&run, &judgments);
+                    tend(link, watch).await;
+                }
+                None => task::sleep(TICK).await,
+            }
+            judgments.clear();
+        }
+        // The last batch has to go out, and the last note's window to pass on the server's clock.
+        for _ in 0..30 {
+            match &mut link {
+                Some(link) => drop(tend(link, watch).await),
+                None => task::sleep(TICK).await,
+            }
+        }
+        let (replay, outcome) = run.finish(|_| {});
+        let verdict = self.submit(ticket, &replay, outcome.score).await?;
+        Ok(Finished { replay, client_score: outcome.score, verdict })
+    }
+
+    async fn submit(
+        &self,
+        ticket: &Ticket,
+        replay: &Replay,
+        score: u32,
+    ) -> anyhow::Result<Verdict> {
+        let run = Submission {
+            ticket: ticket.id,
+            course_id: ticket.summary.id,
+            claimed_score: score,
+            play: replay.play.clone(),
+        };
+        let mut tries = 1..SUBMIT_TRIES;
+        loop {
+            match self.session.api.submit(&run).await {
+                Err(failure) if failure.is_passing() && tries.next().is_some() => {
+                    task::sleep(Millis(1000)).await;
+                }
+                result => return result.context("the run was not stored"),
+            }
+        }
+    }
+}
+
+/// Waits a tick, and lets the link do its work.
+async fn tend(link: &mut RoomLink, watch: &mut impl FnMut(&RoomView)) -> Moment {
+    task::sleep(TICK).await;
+    let now = Moment::now();
+    link.update(now, |event| {
+        if let RoomEvent::Refused(error) = event {
+            tracing::debug!("the room refused a bot: {error}");
+        }
+    });
+    if let Some(view) = link.view() {
+        watch(view);
+    }
+    now
+}

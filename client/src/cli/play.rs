@@ -1,0 +1,62 @@
+//! `pulsegrid` and `pulsegrid play`: the commands that open a window.
+
+use std::net::Ipv4Addr;
+
+use clap::Args;
+use pulsegrid_shared::Seed;
+use pulsegrid_shared::protocol::{DEFAULT_PORT, RoomCode};
+use pulsegrid_shared::rhythm::Difficulty;
+
+use super::song::SongArgs;
+use super::{Common, usage_error};
+use crate::game::{self, Opening};
+use crate::online::Target;
+use crate::platform::window;
+use crate::profile::Profile;
+
+#[derive(Args)]
+pub(super) struct WindowArgs {
+    /// Open the game's own server to friends, on port 7878
+    #[arg(long, conflicts_with = "server")]
+    host: bool,
+    /// Go straight into this room
+    #[arg(long, value_name = "CODE")]
+    room: Option<RoomCode>,
+}
+
+#[derive(Args)]
+pub(super) struct PlayArgs {
+    #[command(flatten)]
+    song: SongArgs,
+    /// From 0, the easiest, to 4 [default: the one played last]
+    #[arg(long, value_name = "D")]
+    difficulty: Option<Difficulty>,
+    /// Picks the lanes; 0 is the song's standard chart
+    #[arg(long, value_name = "S", default_value = "0")]
+    seed: Seed,
+}
+
+pub(super) fn open_menu(window: WindowArgs, common: &Common) -> anyhow::Result<()> {
+    open(window.room.map_or(Opening::Menu, Opening::Room), &window, common)
+}
+
+pub(super) fn open_song(args: PlayArgs, window: WindowArgs, common: &Common) -> anyhow::Result<()> {
+    if window.room.is_some() {
+        usage_error("a room has its own song; leave out --room or play");
+    }
+    let PlayArgs { song, difficulty, seed } = args;
+    open(Opening::Song { source: song.required(), difficulty, seed }, &window, common)
+}
+
+fn open(opening: Opening, window: &WindowArgs, common: &Common) -> anyhow::Result<()> {
+    window::check_display()?;
+    let storage = common.storage()?;
+    let profile = Profile::load(&storage)?;
+    let target = match &common.server {
+        Some(address) => Target::Remote(address.clone()),
+        None if window.host => Target::Embedded((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into()),
+        None => Target::Embedded((Ipv4Addr::LOCALHOST, 0).into()),
+    };
+    window::open(game::run(opening, target, storage, profile));
+    Ok(())
+}

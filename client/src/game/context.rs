@@ -1,0 +1,99 @@
+//! What outlives any one screen.
+
+use pulsegrid_shared::Millis;
+
+use super::Room;
+use super::jukebox::Jukebox;
+use crate::online::{Connection, Target};
+use crate::platform::audio::Audio;
+use crate::platform::input::Controls;
+use crate::platform::task::{self, Task};
+use crate::platform::{Moment, Storage};
+use crate::profile::Profile;
+use crate::ui::format;
+
+const NOTICE_LIFE: Millis = Millis(6000);
+
+pub(crate) struct Context {
+    /// When this frame began.
+    pub(crate) now: Moment,
+    pub(crate) controls: Controls,
+    pub(crate) music: Jukebox,
+    pub(crate) connection: Connection,
+    pub(crate) room: Option<Room>,
+    pub(crate) storage: Storage,
+    profile: Profile,
+    /// The profile as it was last written, and the write under way, of which there is one at a time.
+    saved_profile: Profile,
+    saving: Option<Task<anyhow::Result<()>>>,
+    notice: Option<(String, Moment)>,
+}
+
+impl Context {
+    pub(crate) fn new(audio: Audio, target: Target, storage: Storage, profile: Profile) -> Self {
+        Self {
+            now: Moment::now(),
+            controls: Controls::default(),
+            music: Jukebox::new(audio),
+            connection: Connection::start(target, storage.clone(), profile.name.clone()),
+            room: None,
+            storage,
+            saved_profile: profile.clone(),
+            profile,
+            saving: None,
+            notice: None,
+        }
+    }
+
+    pub(crate) fn audio(&self) -> &Audio {
+        self.music.audio()
+    }
+
+    pub(crate) fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// Changes are saved in the background.
+    pub(crate) fn profile_mut(&mut self) -> &mut Profile {
+        &mut self.profile
+    }
+
+    /// Shows a message for a few seconds, over whichever screen is up.
+    pub(crate) fn notify(&mut self, message: &str) {
+        tracing::info!("{message}");
+        self.notice = Some((format::sentence(message), self.now + NOTICE_LIFE));
+    }
+
+    pub(super) fn notice(&self) -> Option<&str> {
+        self.notice.as_ref().filter(|(_, until)| self.now < *until).map(|(text, _)| text.as_str())
+    }
+
+    pub(crate) fn update(&mut self, now: Moment) {
+        self.now = now;
+        self.music.update(now);
+        for answer in self.connection.update(now) {
+            self.notify(&match answer {
+                Ok(verdict) => format!("a waiting run was sent: {}", format::number(verdict.score)),
+                Err(failure) => format!("a waiting run was refused: {failure}"),
+            });
+        }
+        if let Some(refusal) = self.room.as_mut().and_then(|room| room.update(now)) {
+            self.notify(&refusal);
+        }
+        self.save_profile();
+    }
+
+    fn save_profile(&mut self) {
+        if let Some(result) = self.saving.as_mut().and_then(Task::poll) {
+            self.saving = None;
+            if let Err(error) = result {
+                self.notify(&format!("{error:#}"));
+            }
+        }
+        if self.saving.is_none() && self.profile != self.saved_profile {
+            self.saved_profile = self.profile.clone();
+            let (profile, storage) = (self.profile.clone(), self.storage.clone());
+            self.saving = Some(Task::spawn(task::blocking(move || profile.save(&storage))));
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The room that the player is in: its link, its song, its bots and what rivals have just done.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use pulsegrid_shared::protocol::{Phase, PlayerName, RoomAddress};
+use pulsegrid_shared::run::{Judgment, Skill};
+use pulsegrid_shared::{PlayerId, SongId};
+
+use crate::bot::Bot;
+use crate::online::{RoomEvent, RoomLink, Session};
+use crate::platform::task::Task;
+use crate::platform::{self, Moment};
+use crate::song::{self, Song};
+
+/// How many of each rival's judgments are kept to show.
+const RECENT_JUDGMENTS: usize = 24;
+const BOT_NAMES: [&str; 7] = ["Neon", "Vector", "Raster", "Chrome", "Laser", "Static", "Turbo"];
+
+pub(crate) struct Room {
+    pub(crate) link: RoomLink,
+    address: RoomAddress,
+    /// The song that has been asked for, and the work of getting it.
+    fetching: Option<(SongId, Task<anyhow::Result<Arc<Song>>>)>,
+    song: Option<Result<Arc<Song>, String>>,
+    bots: Vec<Task<anyhow::Result<()>>>,
+    recent: BTreeMap<PlayerId, VecDeque<(Judgment, Moment)>>,
+}
+
+impl Room {
+    /// `song` saves fetching the room's song, if it is that one.
+    pub(crate) fn enter(session: Session, address: RoomAddress, song: Option<Arc<Song>>) -> Self {
+        tracing::info!("entering room {}", address.code);
+        Self {
+            link: RoomLink::join(session, address.clone()),
+            address,
+            fetching: None,
+            song: song.map(Ok),
+            bots: Vec::new(),
+            recent: BTreeMap::new(),
+        }
+    }
+
+    /// The room's song, or why it could not be had. `None` while it is on its way.
+    pub(crate) fn song(&self) -> Option<&Result<Arc<Song>, String>> {
+        self.song.as_ref()
+    }
+
+    /// Tries again to get a song that failed.
+    pub(crate) fn refetch(&mut self) {
+        (self.song, self.fetching) = (None, None);
+    }
+
+    /// A rival's latest judgments, oldest first, each with when it came.
+    pub(crate) fn recent(
+        &self,
+        rival: PlayerId,
+    ) -> impl DoubleEndedIterator<Item = &(Judgment, Moment)> {
+        self.recent.get(&rival).into_iter().flatten()
+    }
+
+    /// Brings in a bot, which races for as long as this player stays.
+    pub(crate) fn add_bot(&mut self) {
+        let (api, address) = (self.link.session().api.clone(), self.address.clone());
+        let name = BOT_NAMES[self.bots.len() % BOT_NAMES.len()];
+        let skill = Skill::per_mille(550 + (platform::random() % 250) as u16);
+        self.bots.push(Task::spawn(async move {
+            let name: PlayerName = name.parse().map_err(anyhow::Error::msg)?;
+            let bot = Bot { session: Session::for_bot(&api, name).await?, skill };
+            let mut link = bot.enter(address);
+            loop {
+                bot.race(&mut link, |_| {}).await?;
+            }
+        }));
+    }
+
+    /// Gives a message for the player, if something was refused.
+    pub(super) fn update(&mut self, now: Moment) -> Option<String> {
+        let mut refusal = None;
+        self.link.update(now, |event| match event {
+            RoomEvent::Judged(rival, judgment) => {
+                let recent = self.recent.entry(rival).or_default();
+                if recent.len() == RECENT_JUDGMENTS {
+                    recent.pop_front();
+                }
+                recent.push_back((judgment, now));
+            }
+            RoomEvent::Refused(error) => refusal = Some(error.message),
+        });
+        if self.link.view().is_some_and(|view| view.phase == Phase::Loading) {
+            self.recent.clear();
+        }
+        self.fetch_song();
+        let failed_bot = self.bots.iter_mut().find_map(|bot| bot.poll()?.err());
+        refusal.or(failed_bot.map(|error| format!("a bot left: {error:#}")))
+    }
+
+    fn fetch_song(&mut self) {
+        let Some(view) = self.link.view() else { return };
+        let Some(wanted) = &view.course.song else { return self.refetch() };
+        let has_it = matches!(&self.song, Some(Ok(song)) if song.id == wanted.id);
+        match &mut self.fetching {
+            Some((id, task)) if *id == wanted.id => {
+                if let Some(result) = task.poll() {
+                    self.song = Some(result.map_err(|error| format!("{error:#}")));
+                }
+            }
+            _ if has_it => {}
+            _ => {
+                let fetch = song::for_room(self.link.session().clone(), view.code, wanted.clone());
+                (self.fetching, self.song) = (Some((wanted.id, Task::spawn(fetch))), None);
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The screens that are open, one above another.
+
+use super::{Context, Opening};
+use crate::platform::Moment;
+use crate::platform::input::{Event, Nav, Touch};
+use crate::screens::{self, Go, Screen};
+use crate::synth::Cue;
+use crate::ui::chrome::BACK_BUTTON;
+
+pub(super) struct Stack {
+    screens: Vec<Box<dyn Screen>>,
+    changed_at: Moment,
+}
+
+impl Stack {
+    pub(super) fn new(opening: Opening, context: &mut Context) -> Self {
+        let mut stack = Self { screens: vec![screens::menu()], changed_at: context.now };
+        let first = match opening {
+            Opening::Menu => None,
+            Opening::Room(code) => Some(screens::join_room(code)),
+            Opening::Song { source, difficulty, seed } => {
+                let difficulty = difficulty.unwrap_or(context.profile().difficulty);
+                Some(screens::play_song(source, difficulty, seed))
+            }
+        };
+        stack.screens.extend(first);
+        stack.show(context);
+        stack
+    }
+
+    /// `None` once the player has quit.
+    pub(super) fn top(&self) -> Option<&dyn Screen> {
+        self.screens.last().map(Box::as_ref)
+    }
+
+    /// When the top screen came into view.
+    pub(super) fn changed_at(&self) -> Moment {
+        self.changed_at
+    }
+
+    pub(super) fn handle(&mut self, event: &Event, context: &mut Context) {
+        let Some(top) = self.screens.last_mut() else { return };
+        let go = match event {
+            _ if top.is_playing() => top.handle(event, context),
+            Event::FileDropped(path) if context.room.is_none() => {
+                Go::Push(screens::choose_file(path.clone()))
+            }
+            Event::Nav(Nav::Back) => back(top.as_mut(), context),
+            Event::Pointer(Touch::Press, at) if BACK_BUTTON.contains(*at) => {
+                back(top.as_mut(), context)
+            }
+            _ => top.handle(event, context),
+        };
+        self.follow(go, context);
+    }
+
+    pub(super) fn update(&mut self, context: &mut Context) {
+        if context.connection.take_address_question() {
+            self.follow(Go::Push(screens::confirm_address(context)), context);
+        }
+        if let Some(top) = self.screens.last_mut() {
+            let go = top.update(context);
+            self.follow(go, context);
+        }
+    }
+
+    fn follow(&mut self, go: Go, context: &mut Context) {
+        let screens = &mut self.screens;
+        match go {
+            Go::Stay => return,
+            Go::Push(screen) => screens.push(screen),
+            Go::Replace(screen) => {
+                screens.pop();
+                screens.push(screen);
+            }
+            Go::Back => drop(screens.pop()),
+            Go::FromMenu(screen) => {
+                screens.truncate(1);
+                screens.push(screen);
+            }
+            Go::Quit => screens.clear(),
+        }
+        self.show(context);
+    }
+
+    fn show(&mut self, context: &mut Context) {
+        self.changed_at = context.now;
+        if let Some(top) = self.screens.last_mut() {
+            top.shown(context);
+        }
+    }
+}
+
+fn back(screen: &mut dyn Screen, context: &mut Context) -> Go {
+    context.audio().cue(Cue::Back);
+    screen.back(context)
+}

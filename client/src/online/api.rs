@@ -1,0 +1,213 @@
+//! The server's HTTP routes, typed.
+
+use std::fs::File;
+
+use pulsegrid_shared::audio::{Analysis, MAX_FILE_BYTES};
+use pulsegrid_shared::protocol::{
+    Account, ApiError, Daily, ErrorCode, Leaderboard, League, Pick, Player, PlayerName, Rename,
+    RoomAddress, RoomCode, ServerInfo, SignUp, Song, Submission, Ticket, Token, Verdict,
+};
+use pulsegrid_shared::{LeaderboardId, SongId};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::platform::http::{Address, Body, Http, Method, Request};
+
+/// Several times the largest course or analysis.
+const JSON_REPLY_BYTES: u64 = 64 << 20;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("cannot reach {server}: {cause}")]
+    Unreachable { server: String, cause: String },
+    #[error(transparent)]
+    Refused(ApiError),
+    #[error("the server's reply cannot be read: {0}")]
+    Unreadable(String),
+}
+
+impl Failure {
+    pub(crate) fn code(&self) -> Option<ErrorCode> {
+        match self {
+            Self::Refused(error) => Some(error.code),
+            _ => None,
+        }
+    }
+
+    /// Whether the same request might succeed later.
+    pub(crate) fn is_passing(&self) -> bool {
+        use ErrorCode::{Busy, Internal, TooFast};
+        matches!(self.code(), None | Some(Busy | Internal | TooFast))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Api {
+    http: Http,
+    token: Option<Token>,
+}
+
+impl Api {
+    pub(crate) fn new(address: Address) -> Result<Self, Failure> {
+        let server = address.to_string();
+        let http = Http::new(address).map_err(|cause| Failure::Unreachable { server, cause })?;
+        Ok(Self { http, token: None })
+    }
+
+    pub(crate) fn signed_in(&self, token: Token) -> Self {
+        Self { http: self.http.clone(), token: Some(token) }
+    }
+
+    pub(crate) fn address(&self) -> &Address {
+        self.http.address()
+    }
+
+    pub(super) fn token(&self) -> Option<&Token> {
+        self.token.as_ref()
+    }
+
+    pub(crate) async fn server(&self) -> Result<ServerInfo, Failure> {
+        self.get("/server", &[]).await
+    }
+
+    pub(crate) async fn sign_up(
+        &self,
+        name: PlayerName,
+        league: League,
+    ) -> Result<Account, Failure> {
+        self.send(Method::POST, "/accounts", &SignUp { name, league }).await
+    }
+
+    pub(crate) async fn me(&self) -> Result<Player, Failure> {
+        self.get("/accounts/me", &[]).await
+    }
+
+    pub(crate) async fn rename(&self, name: PlayerName) -> Result<Player, Failure> {
+        self.send(Method::PATCH, "/accounts/me", &Rename { name }).await
+    }
+
+    pub(crate) async fn song(&self, id: SongId) -> Result<Song, Failure> {
+        self.get(&format!("/songs/{id}"), &[]).await
+    }
+
+    pub(crate) async fn analysis(&self, id: SongId) -> Result<Analysis, Failure> {
+        self.get(&format!("/songs/{id}/analysis"), &[]).await
+    }
+
+    /// With `keep`, the server holds on to the file so that a room can play it.
+    pub(crate) async fn upload(
+        &self,
+        (file, bytes): (File, u64),
+        name: &str,
+        keep: bool,
+    ) -> Result<Song, Failure> {
+        let query = [("name", name), ("keep", if keep { "true" } else { "false" })];
+        let body = Body::File(file, bytes);
+        parse(&self.call(Method::POST, "/songs", &query, body, Some(JSON_REPLY_BYTES)).await?)
+    }
+
+    pub(crate) async fn ticket(&self, pick: Pick) -> Result<Ticket, Failure> {
+        self.send(Method::POST, "/tickets", &pick).await
+    }
+
+    pub(crate) async fn submit(&self, submission: &Submission) -> Result<Verdict, Failure> {
+        self.send(Method::POST, "/runs", submission).await
+    }
+
+    /// A course that nobody has played yet has an empty leaderboard.
+    pub(crate) async fn leaderboard(
+        &self,
+        id: LeaderboardId,
+        league: League,
+    ) -> Result<Leaderboard, Failure> {
+        let league = if league == League::Bots { "bots" } else { "people" };
+        match self.get(&format!("/leaderboards/{id}"), &[("league", league)]).await {
+            Err(failure) if failure.code() == Some(ErrorCode::NotFound) => {
+                Ok(Leaderboard { entries: Vec::new(), total: 0, own: None })
+            }
+            result => result,
+        }
+    }
+
+    pub(crate) async fn daily(&self) -> Result<Daily, Failure> {
+        self.get("/daily", &[]).await
+    }
+
+    pub(crate) async fn create_room(&self, pick: Pick) -> Result<RoomAddress, Failure> {
+        self.send(Method::POST, "/rooms", &pick).await
+    }
+
+    pub(crate) async fn find_room(&self, code: RoomCode) -> Result<RoomAddress, Failure> {
+        self.get(&format!("/rooms/{code}"), &[]).await
+    }
+
+    pub(crate) async fn set_course(&self, code: RoomCode, pick: Pick) -> Result<(), Failure> {
+        self.call(Method::PUT, &format!("/rooms/{code}/course"), &[], json(&pick), None).await?;
+        Ok(())
+    }
+
+    pub(crate) async fn room_analysis(&self, code: RoomCode) -> Result<Analysis, Failure> {
+        self.get(&format!("/rooms/{code}/analysis"), &[]).await
+    }
+
+    pub(crate) async fn room_song(&self, code: RoomCode) -> Result<Vec<u8>, Failure> {
+        let path = format!("/rooms/{code}/song");
+        self.call(Method::GET, &path, &[], Body::None, Some(MAX_FILE_BYTES)).await
+    }
+
+    async fn get<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        query: &[(&str, &str)],
+    ) -> Result<T, Failure> {
+        parse(&self.call(Method::GET, path, query, Body::None, None).await?)
+    }
+
+    async fn send<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        path: &str,
+        body: &impl Serialize,
+    ) -> Result<T, Failure> {
+        parse(&self.call(method, path, &[], json(body), None).await?)
+    }
+
+    /// `transfer` marks a call that carries a song, and gives the largest reply to take.
+    async fn call(
+        &self,
+        method: Method,
+        path: &str,
+        query: &[(&str, &str)],
+        body: Body,
+        transfer: Option<u64>,
+    ) -> Result<Vec<u8>, Failure> {
+        let request = Request {
+            method,
+            path: &format!("/api/v1{path}"),
+            query,
+            token: self.token.as_ref(),
+            body,
+            is_transfer: transfer.is_some(),
+            reply_bytes: transfer.unwrap_or(JSON_REPLY_BYTES),
+        };
+        let unreachable =
+            |cause| Failure::Unreachable { server: self.address().to_string(), cause };
+        let reply = self.http.send(request).await.map_err(unreachable)?;
+        if (200..300).contains(&reply.status) {
+            return Ok(reply.body);
+        }
+        // A reply that is not ours comes from a proxy, or from some other program on that port.
+        Err(serde_json::from_slice(&reply.body).map_or_else(
+            |_| unreachable(format!("something else answered, with status {}", reply.status)),
+            Failure::Refused,
+        ))
+    }
+}
+
+fn json(value: &impl Serialize) -> Body {
+    Body::Json(serde_json::to_vec(value).expect("requests have only string keys"))
+}
+
+fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {
+    serde_json::from_slice(bytes).map_err(|error| Failure::Unreadable(error.to_string()))
+}

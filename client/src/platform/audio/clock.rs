@@ -1,0 +1,93 @@
+//! Song time: smooth, never backwards, and tied to what is heard.
+
+use pulsegrid_shared::Millis;
+
+use crate::platform::Moment;
+
+/// Small corrections are spread over this long, so that notes do not judder.
+const EASING_MICROS: i64 = 250_000;
+/// A difference this large is a gap in the sound, not jitter, and is taken at once.
+const JUMP_MICROS: i64 = 25_000;
+
+#[derive(Clone, Debug)]
+pub(crate) struct SongClock {
+    zero: Moment,
+    planned_zero: Moment,
+    ticked: Moment,
+    time: Millis,
+}
+
+impl SongClock {
+    /// A clock whose time is zero at `zero`.
+    pub(crate) fn new(zero: Moment, now: Moment) -> Self {
+        Self { zero, planned_zero: zero, ticked: now, time: now.since(zero) }
+    }
+
+    /// Moves on to `now`, following the device's measure of zero if there is one.
+    pub(crate) fn tick(&mut self, now: Moment, heard_zero: Option<Moment>) {
+        let error = heard_zero.map_or(0, |heard| heard.0 - self.zero.0);
+        let elapsed = (now.0 - self.ticked.0).min(EASING_MICROS);
+        self.zero.0 +=
+            if error.abs() > JUMP_MICROS { error } else { error * elapsed / EASING_MICROS };
+        self.ticked = now;
+        self.time = self.time.max(now.since(self.zero));
+    }
+
+    /// Song time at the last tick.
+    pub(crate) fn time(&self) -> Millis {
+        self.time
+    }
+
+    /// Song time at the moment that some input was stamped with.
+    pub(crate) fn time_at(&self, moment: Moment) -> Millis {
+        moment.since(self.zero)
+    }
+
+    /// Whether the device has played at another speed than the song's, by more than a few gaps
+    /// in the sound would explain.
+    pub(crate) fn is_off_speed(&self) -> bool {
+        let drift = self.zero.since(self.planned_zero).abs();
+        drift > Millis(2000 + self.ticked.since(self.planned_zero).0.max(0) / 20)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Ticks at 60 frames a second, giving `heard` the time in microseconds.
+    fn run(seconds: i64, heard: impl Fn(i64) -> Option<i64>) -> SongClock {
+        let mut clock = SongClock::new(Moment(0), Moment(0));
+        for now in (0..=seconds * 1_000_000).step_by(16_000) {
+            let before = clock.time();
+            clock.tick(Moment(now), heard(now).map(Moment));
+            assert!(clock.time() >= before, "ran backwards at {now}");
+        }
+        clock
+    }
+
+    #[test]
+    fn it_follows_a_slow_crystal_through_jitter_for_an_hour() {
+        let clock = run(3600, |now| Some(now / 10_000 + (now / 16_000 % 7 - 3) * 1000));
+        assert!((clock.time() - Millis(3_600_000 - 360)).abs() <= Millis(1));
+        assert!(!clock.is_off_speed());
+    }
+
+    #[test]
+    fn it_waits_out_a_gap_in_the_sound() {
+        assert_eq!(
+            run(2, |now| Some(if now < 1_000_000 { 0 } else { 200_000 })).time(),
+            Millis(1800)
+        );
+    }
+
+    #[test]
+    fn it_goes_on_without_a_device() {
+        assert_eq!(run(2, |_| None).time(), Millis(2000));
+    }
+
+    #[test]
+    fn it_notices_a_device_at_half_speed() {
+        assert!(run(10, |now| Some(now / 2)).is_off_speed());
+    }
+}

@@ -1,0 +1,173 @@
+//! What the audio callback runs: it mixes music and cues, and neither locks nor allocates.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, AtomicU64, Ordering};
+
+use super::Track;
+use crate::platform::Moment;
+use crate::synth::Cue;
+
+const CUE_VOICES: usize = 12;
+const CUE_VOLUME: f32 = 0.7;
+/// Music that starts or stops in mid-song fades for this long, so that it does not click.
+const FADE_SECONDS: f32 = 0.08;
+/// The reported zero is the median of this many buffers', which sheds a late callback.
+const MEASURES: usize = 7;
+
+#[derive(Clone)]
+pub(super) enum Command {
+    /// `take` tells this playing of music from the ones before it.
+    Play {
+        track: Arc<Track>,
+        zero: Moment,
+        volume: f32,
+        take: u32,
+    },
+    Stop,
+    Cue(Cue),
+}
+
+/// What the callback tells the other threads.
+#[derive(Default)]
+pub(super) struct Report {
+    /// When the music's first sample was heard. Valid for `take`.
+    pub(super) zero: AtomicI64,
+    pub(super) take: AtomicU32,
+    pub(super) buffers: AtomicU64,
+    pub(super) silent: AtomicBool,
+}
+
+struct Music {
+    track: Arc<Track>,
+    /// In the track's frames. Negative before it starts.
+    position: f64,
+    gain: f32,
+    volume: f32,
+    take: u32,
+    zeros: [i64; MEASURES],
+}
+
+pub(super) struct Deck {
+    rate: f64,
+    music: Option<Music>,
+    fading: Option<Music>,
+    /// Each cue's frames at the device's rate, in the order of `Cue::ALL`.
+    cues: Vec<Vec<[f32; 2]>>,
+    /// A cue and the next frame of it.
+    voices: [Option<(usize, usize)>; CUE_VOICES],
+    next_voice: usize,
+}
+
+impl Deck {
+    pub(super) fn new(rate: u32, cues: Vec<Vec<[f32; 2]>>) -> Self {
+        let voices = [None; CUE_VOICES];
+        Self { rate: rate.into(), music: None, fading: None, cues, voices, next_voice: 0 }
+    }
+
+    /// `heard` is when the next frame will reach the ear. The sender keeps every track alive, so
+    /// none is freed here.
+    pub(super) fn obey(&mut self, command: Command, heard: Moment) {
+        match command {
+            Command::Play { track, zero, volume, take } => {
+                self.obey(Command::Stop, heard);
+                let position = (heard.0 - zero.0) as f64 / 1e6 * track.rate();
+                let gain = if position > 0.0 { 0.0 } else { volume };
+                let zeros = [zero.0; MEASURES];
+                self.music = Some(Music { track, position, gain, volume, take, zeros });
+            }
+            Command::Stop => {
+                if let Some(music) = self.music.take() {
+                    self.fading = Some(Music { volume: 0.0, ..music });
+                }
+            }
+            Command::Cue(cue) => {
+                self.voices[self.next_voice] = Some((cue as usize, 0));
+                self.next_voice = (self.next_voice + 1) % CUE_VOICES;
+            }
+        }
+    }
+
+    /// Publishes when the music began, given that its next frame will be heard at `heard`.
+    pub(super) fn measure(&mut self, heard: Moment, report: &Report) {
+        report.buffers.fetch_add(1, Ordering::Relaxed);
+        let Some(music) = &mut self.music else { return };
+        music.zeros.rotate_right(1);
+        music.zeros[0] = heard.0 - (music.position / music.track.rate() * 1e6).round() as i64;
+        let mut sorted = music.zeros;
+        sorted.sort_unstable();
+        report.zero.store(sorted[MEASURES / 2], Ordering::Relaxed);
+        report.take.store(music.take, Ordering::Release);
+    }
+
+    pub(super) fn next_frame(&mut self) -> [f32; 2] {
+        let mut mix = [0.0; 2];
+        let mut add = |frame: [f32; 2], gain: f32| {
+            mix = [mix[0] + frame[0] * gain, mix[1] + frame[1] * gain];
+        };
+        let fade = 1.0 / (FADE_SECONDS * self.rate as f32);
+        for music in self.music.iter_mut().chain(&mut self.fading) {
+            music.gain += (music.volume - music.gain).clamp(-fade, fade);
+            add(interpolate(&music.track, music.position), music.gain);
+            music.position += music.track.rate() / self.rate;
+        }
+        self.fading.take_if(|music| music.gain <= 0.0);
+        for voice in &mut self.voices {
+            *voice = voice.and_then(|(cue, at)| {
+                add(*self.cues.get(cue)?.get(at)?, CUE_VOLUME);
+                Some((cue, at + 1))
+            });
+        }
+        mix.map(|sample| sample.clamp(-1.0, 1.0))
+    }
+}
+
+/// A Catmull-Rom curve through the four frames around `position`. It adds no delay, and since
+/// `position` is kept as a fraction the music cannot drift against the device.
+fn interpolate(track: &Track, position: f64) -> [f32; 2] {
+    let whole = position.floor();
+    let t = (position - whole) as f32;
+    let frames = [-1, 0, 1, 2].map(|offset| track.frame(whole as i64 + offset));
+    [0, 1].map(|side| {
+        let [a, b, c, d] = frames.map(|frame| frame[side]);
+        let curve = 2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a);
+        b + 0.5 * t * (c - a + t * curve)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A deck at 48 kHz, told to play a track with a click `click_at` seconds in.
+    fn deck_with_click(rate: u32, click_at: usize, zero: Moment) -> Deck {
+        let (track, mut writer) = Track::new(rate);
+        writer.write(&vec![[0.0; 2]; rate as usize * click_at]);
+        writer.write(&[[0.9; 2]; 8]);
+        drop(writer);
+        let mut deck = Deck::new(48_000, Vec::new());
+        deck.obey(Command::Play { track, zero, volume: 1.0, take: 1 }, Moment(0));
+        deck
+    }
+
+    #[test]
+    fn a_sound_is_heard_at_its_song_time_whatever_the_rate() {
+        for rate in [8_000, 44_100, 48_000, 192_000] {
+            let mut deck = deck_with_click(rate, 30, Moment(500_000));
+            let frame = (0..).find(|_| deck.next_frame()[0] > 0.4).unwrap();
+            assert!((frame - 30_500 * 48_i64).abs() <= 4, "{rate} Hz: frame {frame}");
+        }
+    }
+
+    #[test]
+    fn the_reported_zero_follows_the_device_and_ignores_one_late_callback() {
+        let (mut deck, report) = (deck_with_click(44_100, 1, Moment(0)), Report::default());
+        for buffer in 0..20 {
+            let late = if buffer == 19 { 9_000 } else { 0 };
+            deck.measure(Moment(buffer * 10_000 + 3_000 + late), &report);
+            for _ in 0..480 {
+                deck.next_frame();
+            }
+        }
+        assert_eq!(report.zero.load(Ordering::Relaxed), 3_000);
+    }
+}

@@ -1,0 +1,69 @@
+//! The player's own files: opening them, and listing folders to choose from.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+const AUDIO_EXTENSIONS: [&str; 12] =
+    ["aac", "aif", "aifc", "aiff", "flac", "m4a", "mp3", "mp4", "oga", "ogg", "opus", "wav"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub(crate) name: String,
+    pub(crate) path: PathBuf,
+    pub(crate) is_folder: bool,
+}
+
+/// Opens a plain file and gives its size. A pipe or a device, which might never end, is refused.
+pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
+    let metadata = std::fs::metadata(path)?;
+    if metadata.is_dir() {
+        return Err(io::Error::other("it is a folder, not a file"));
+    }
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    Ok((File::open(path)?, metadata.len()))
+}
+
+/// Where to start looking for songs.
+pub(crate) fn music_folder() -> PathBuf {
+    directories::UserDirs::new()
+        .map(|dirs| dirs.audio_dir().filter(|dir| dir.is_dir()).unwrap_or(dirs.home_dir()).into())
+        .unwrap_or_else(|| ".".into())
+}
+
+/// The folders and then the audio files in `folder`, by name, without hidden ones.
+pub(crate) fn list(folder: &Path) -> io::Result<Vec<Entry>> {
+    let is_audio = |path: &Path| {
+        let extension = path.extension().unwrap_or_default();
+        AUDIO_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    };
+    let mut entries: Vec<_> = std::fs::read_dir(folder)?
+        .flatten()
+        .map(|entry| Entry {
+            name: entry.file_name().to_string_lossy().into_owned(),
+            is_folder: entry.path().is_dir(),
+            path: entry.path(),
+        })
+        .filter(|entry| !entry.name.starts_with('.') && (entry.is_folder || is_audio(&entry.path)))
+        .collect();
+    entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_lowercase()));
+    Ok(entries)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folders_come_first_and_only_audio_is_listed() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["böse ’x’ 🎵.MP3", "Abba.ogg", "cover.jpg", ".hidden.mp3"] {
+            std::fs::write(folder.path().join(name), "").unwrap();
+        }
+        std::fs::create_dir(folder.path().join("曲")).unwrap();
+        let names: Vec<_> = list(folder.path()).unwrap().into_iter().map(|e| e.name).collect();
+        assert_eq!(names, ["曲", "Abba.ogg", "böse ’x’ 🎵.MP3"]);
+    }
+}

@@ -1,0 +1,135 @@
+//! Lane keys by physical position, with the X server's own timestamps.
+//!
+//! A second connection listens on the game's window, so it hears keys only while the game has focus
+//! and does not wait for a frame.
+
+use std::sync::mpsc::Sender;
+
+use anyhow::Context;
+use pulsegrid_shared::rhythm::Lane;
+use x11rb::connection::Connection;
+use x11rb::protocol::Event as XEvent;
+use x11rb::protocol::xkb::{self, BoolCtrl, ConnectionExt as _, PerClientFlag};
+use x11rb::protocol::xproto::{
+    AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, PropMode, Window,
+};
+use x11rb::rust_connection::RustConnection;
+use x11rb::wrapper::ConnectionExt as _;
+
+use super::{Controls, Device, Raw};
+use crate::platform::{Moment, window};
+
+/// The evdev positions of A, S, W, D and the arrows on a US keyboard.
+const LANE_KEYCODES: [u8; Lane::COUNT] = [38, 39, 25, 40, 113, 116, 111, 114];
+
+/// Starts the thread, and gives the letters that the layout has on the left hand's keys.
+pub(super) fn start(sender: Sender<Raw>) -> anyhow::Result<[char; 4]> {
+    let (x, screen) = x11rb::connect(None)?;
+    let name = x.intern_atom(false, b"_NET_WM_NAME")?.reply()?.atom;
+    let own = find(&x, x.setup().roots[screen].root, name, window::first_title().as_bytes())
+        .context("the game's window was not found")?;
+    let utf8 = x.intern_atom(false, b"UTF8_STRING")?.reply()?.atom;
+    for (property, kind) in [(name, utf8), (AtomEnum::WM_NAME.into(), AtomEnum::STRING.into())] {
+        x.change_property8(PropMode::REPLACE, own, property, kind, window::TITLE.as_bytes())?;
+    }
+
+    // Without this, a held key arrives as a stream of releases and presses.
+    x.xkb_use_extension(1, 0)?.reply()?;
+    let (flag, none) = (PerClientFlag::DETECTABLE_AUTO_REPEAT, BoolCtrl::from(0_u32));
+    x.xkb_per_client_flags(xkb::ID::USE_CORE_KBD.into(), flag, flag, none, none, none)?.reply()?;
+    let mask = EventMask::KEY_PRESS | EventMask::KEY_RELEASE | EventMask::FOCUS_CHANGE;
+    x.change_window_attributes(own, &ChangeWindowAttributesAux::new().event_mask(mask))?.check()?;
+
+    let mut letters = Controls::default().letters;
+    for (letter, keycode) in letters.iter_mut().zip(LANE_KEYCODES) {
+        let keysyms = x.get_keyboard_mapping(keycode, 1)?.reply()?.keysyms;
+        // Keyboards for other scripts have the US letters printed on them too.
+        if let Some(&latin @ 0x21..=0x7e) = keysyms.first() {
+            *letter = char::from(latin as u8).to_ascii_uppercase();
+        }
+    }
+    std::thread::spawn(move || listen(&x, &sender));
+    Ok(letters)
+}
+
+fn find(x: &RustConnection, window: Window, name: u32, title: &[u8]) -> Option<Window> {
+    let found = x.get_property(false, window, name, AtomEnum::ANY, 0, 16).ok()?.reply().ok()?;
+    if found.value == title {
+        return Some(window);
+    }
+    let children = x.query_tree(window).ok()?.reply().ok()?.children;
+    children.into_iter().rev().find_map(|child| find(x, child, name, title))
+}
+
+fn listen(x: &RustConnection, sender: &Sender<Raw>) -> anyhow::Result<()> {
+    let mut clock = ServerClock::default();
+    loop {
+        let event = x.wait_for_event()?;
+        let arrived = Moment::now();
+        let (key, down) = match event {
+            XEvent::KeyPress(key) => (key, true),
+            XEvent::KeyRelease(key) => (key, false),
+            XEvent::FocusOut(_) => {
+                sender.send(Raw::Gone(Device::Keyboard, arrived))?;
+                continue;
+            }
+            _ => continue,
+        };
+        // An event that a program made up has no stamp.
+        let at = if key.time == 0 { arrived } else { clock.place(key.time, arrived) };
+        if let Some(index) = LANE_KEYCODES.iter().position(|&bound| bound == key.detail) {
+            sender.send(Raw::Lane {
+                lane: Lane::ALL[index],
+                device: Device::Keyboard,
+                down,
+                at,
+            })?;
+        }
+    }
+}
+
+/// Places the server's 32-bit millisecond stamps on our clock. No event arrives before it happens,
+/// so the quickest arrival so far is the best measure of the offset between the two.
+#[derive(Default)]
+struct ServerClock {
+    last: Option<(u32, Moment)>,
+}
+
+impl ServerClock {
+    /// The offset may grow by one part in this many, so that two crystals cannot drift apart.
+    const DRIFT: i64 = 10_000;
+    /// An event that seems later than this means that one clock jumped, as after a suspend.
+    const JUMP_MICROS: i64 = 2_000_000;
+
+    fn place(&mut self, stamp: u32, arrived: Moment) -> Moment {
+        let predicted = self.last.map_or(arrived, |(last_stamp, last_at)| {
+            let micros = i64::from(stamp.wrapping_sub(last_stamp).cast_signed()) * 1000;
+            Moment(last_at.0 + micros + micros / Self::DRIFT)
+        });
+        let jumped = arrived.0 - predicted.0 > Self::JUMP_MICROS;
+        let at = if jumped { arrived } else { predicted.min(arrived) };
+        self.last = Some((stamp, at));
+        at
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_late_event_keeps_the_time_that_it_happened_across_the_wrap() {
+        let mut clock = ServerClock::default();
+        assert_eq!(clock.place(u32::MAX - 199, Moment(5_000)), Moment(5_000));
+        assert_eq!(clock.place(u32::MAX - 99, Moment(100_000)), Moment(100_000));
+        assert_eq!(clock.place(100, Moment(340_000)), Moment(300_020));
+    }
+
+    #[test]
+    fn a_jump_of_either_clock_is_followed() {
+        let mut clock = ServerClock::default();
+        clock.place(1_000, Moment(0));
+        assert_eq!(clock.place(1_100, Moment(60_000_000)), Moment(60_000_000));
+        assert_eq!(clock.place(900_000, Moment(60_100_000)), Moment(60_100_000));
+    }
+}

@@ -1,0 +1,41 @@
+//! Opening the game's window.
+
+use macroquad::miniquad::conf::{Conf, Platform};
+
+pub(super) const TITLE: &str = "Pulsegrid";
+
+/// What the window is called until the X11 key reader finds it, by this name, and renames it.
+pub(super) fn first_title() -> String {
+    if cfg!(target_os = "linux") { format!("{TITLE} {}", std::process::id()) } else { TITLE.into() }
+}
+
+/// Says why no window can open here, where the windowing library would only panic.
+pub(crate) fn check_display() -> anyhow::Result<()> {
+    #[cfg(target_os = "linux")]
+    if let Err(error) = x11rb::connect(None) {
+        anyhow::bail!(
+            "there is no display to open a window on ({error}); `pulsegrid demo` runs without one"
+        );
+    }
+    Ok(())
+}
+
+/// Runs `game` in a new window until it returns.
+pub(crate) fn open(game: impl Future<Output = ()> + 'static) {
+    let conf = Conf {
+        window_title: first_title(),
+        window_width: 1280,
+        window_height: 720,
+        high_dpi: true,
+        sample_count: 1,
+        platform: Platform { linux_wm_class: "pulsegrid", ..Platform::default() },
+        ..Conf::default()
+    };
+    macroquad::Window::from_config(conf, game);
+}
+
+/// Holds back a frame loop that the display does not pace, which would starve sound and input.
+pub(crate) fn rest_until(next_frame: super::Moment) {
+    let micros = next_frame.0 - super::Moment::now().0;
+    std::thread::sleep(std::time::Duration::from_micros(micros.max(0) as u64));
+}

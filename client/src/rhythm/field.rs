@@ -1,0 +1,99 @@
+//! The rhythm mode's part of the play screen.
+
+use std::sync::Arc;
+
+use macroquad::prelude::vec2;
+use pulsegrid_shared::Millis;
+use pulsegrid_shared::rhythm::{self, Chart, Lane};
+use pulsegrid_shared::run::{Action, Judge, Judgment, State};
+
+use super::feedback::Feedback;
+use super::highway::{Highway, VIEW};
+use crate::game::Context;
+use crate::platform::Moment;
+use crate::platform::input::Event;
+use crate::screens::Field;
+use crate::song::Song;
+use crate::synth::Cue;
+use crate::ui::backdrop::Scene;
+use crate::ui::theme::{BODY, SCREEN, TEXT};
+use crate::ui::{Canvas, Style, format};
+
+/// The first note comes no sooner than this after the screen does.
+const TIME_TO_FIRST_NOTE: Millis = Millis(3000);
+/// Losing a combo this long is worth a sound.
+const MOURNED_COMBO: u32 = 10;
+
+pub(crate) struct RhythmField {
+    song: Option<Arc<Song>>,
+    first_note: Millis,
+    longest_hold: Millis,
+    held: [bool; Lane::COUNT],
+    combo: u32,
+    feedback: Feedback,
+}
+
+impl RhythmField {
+    pub(crate) fn new(chart: &Chart, song: Option<Arc<Song>>) -> Self {
+        Self {
+            song,
+            first_note: chart.start(),
+            longest_hold: chart.notes().iter().map(|note| note.hold).max().unwrap_or_default(),
+            held: [false; Lane::COUNT],
+            combo: 0,
+            feedback: Feedback::new(),
+        }
+    }
+}
+
+impl Field for RhythmField {
+    fn lead_in(&self) -> Millis {
+        (TIME_TO_FIRST_NOTE - self.first_note).max(Millis(600))
+    }
+
+    fn scene(&self) -> Scene {
+        Scene {
+            horizon: VIEW.vanishing.y,
+            sun_radius: 92.0,
+            brightness: 0.58,
+            speed: vec2(0.0, 2.2),
+        }
+    }
+
+    fn handle(&mut self, event: &Event, _: &Judge, _: Moment, act: &mut dyn FnMut(Moment, Action)) {
+        if let Event::Lane { lane, down, at } = *event {
+            self.held[lane.index()] = down;
+            act(
+                at,
+                if down { rhythm::Action::Down(lane) } else { rhythm::Action::Up(lane) }.into(),
+            );
+        }
+    }
+
+    fn react(&mut self, judgment: Judgment, _: &Judge, context: &Context) {
+        let Judgment::Rhythm(judgment) = judgment;
+        self.feedback.add(judgment, context.now);
+        match judgment {
+            rhythm::Judgment::Hit { .. } => {
+                self.combo += 1;
+                context.audio().cue(Cue::Hit);
+            }
+            rhythm::Judgment::Kept { .. } => self.combo += 1,
+            _ if std::mem::take(&mut self.combo) >= MOURNED_COMBO => context.audio().cue(Cue::Miss),
+            _ => {}
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas, judge: &Judge, time: Millis, context: &Context) {
+        let State::Rhythm(state) = judge.state();
+        let (highway, now) = (Highway { judge: state, time }, context.now);
+        let beats = self.song.as_ref().map_or(&[][..], |song| &song.analysis.beats);
+        highway.draw_road(canvas, beats, context.music.pulse(now));
+        self.feedback.draw_behind(canvas, judge.standing().combo, now);
+        Highway::draw_receptors(canvas, self.held, context.controls);
+        highway.draw_notes(canvas, self.longest_hold);
+        self.feedback.draw_in_front(canvas, state.chart().difficulty().windows(), now);
+        let accuracy = format::percent(state.tally().accuracy);
+        canvas.text(&accuracy, vec2(SCREEN.x - 34.0, 88.0), Style::new(BODY, TEXT).bold().right());
+    }
+}

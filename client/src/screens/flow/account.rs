@@ -1,0 +1,55 @@
+//! The player's name, and where their token may go.
+
+use pulsegrid_shared::protocol::PlayerName;
+use pulsegrid_shared::protocol::limits::NAME_CHARS;
+
+use super::with_server;
+use crate::game::Context;
+use crate::online::Target;
+use crate::screens::dialog::Dialog;
+use crate::screens::entry::{self, Question};
+use crate::screens::waiting::then;
+use crate::screens::{Go, Screen};
+
+pub(in crate::screens) fn rename(context: &Context) -> Box<dyn Screen> {
+    let question = Question {
+        title: "Your name",
+        help: "Type it, or pick letters",
+        keys: "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_. ",
+        keys_only: false,
+        longest: NAME_CHARS,
+        answer: |text| Ok(Go::Replace(send_name(text.parse()?))),
+    };
+    let signed_in = context.connection.session().map(|session| &session.player.name);
+    entry::open(question, signed_in.unwrap_or(&context.profile().name).to_string())
+}
+
+fn send_name(name: PlayerName) -> Box<dyn Screen> {
+    with_server("Saving", "Name not changed", |session, _| async move {
+        let player = session.api.rename(name).await?;
+        Ok(then(|context| {
+            context.profile_mut().name = player.name.clone();
+            context.connection.renamed(player);
+            Go::Back
+        }))
+    })
+}
+
+/// Asks before a token goes to an address that it has not been to.
+pub(crate) fn confirm_address(context: &Context) -> Box<dyn Screen> {
+    let address = match context.connection.target() {
+        Target::Remote(address) => address.to_string(),
+        Target::Embedded(listen) => listen.to_string(),
+    };
+    let text = format!(
+        "{address} says that it is a server that you have played on at another address.\n\
+         Sign in only if you trust this address: it will be sent your account's key."
+    );
+    Dialog::new("New address", text)
+        .choice("Stay offline", |_| Go::Back)
+        .choice("Sign in", |context| {
+            context.connection.trust_address(context.now);
+            Go::Back
+        })
+        .open()
+}

@@ -1,0 +1,60 @@
+//! Opening a room, joining one, and changing its course.
+
+use pulsegrid_shared::protocol::RoomCode;
+
+use super::{Offer, Purpose, with_server};
+use crate::game::Room;
+use crate::screens::dialog::Dialog;
+use crate::screens::entry::{self, Question};
+use crate::screens::waiting::then;
+use crate::screens::{Go, Screen, lobby, songs};
+
+pub(in crate::screens) fn race() -> Box<dyn Screen> {
+    let text = "Two to eight players start together on one course, and see each other's every hit.\n\n\
+                Open a room to get a code for your friends, or to race bots.";
+    Dialog::new("Race", text.into())
+        .choice("Open a room", |_| Go::Push(songs::open(Purpose::Race)))
+        .choice("Join with a code", |_| Go::Push(ask_for_code()))
+        .open()
+}
+
+fn ask_for_code() -> Box<dyn Screen> {
+    let question = Question {
+        title: "Room code",
+        help: "Ask the host for its five characters",
+        keys: std::str::from_utf8(RoomCode::ALPHABET).unwrap_or_default(),
+        keys_only: true,
+        longest: RoomCode::LENGTH,
+        answer: |text| Ok(Go::Push(join_room(text.parse()?))),
+    };
+    entry::open(question, String::new())
+}
+
+pub(crate) fn join_room(code: RoomCode) -> Box<dyn Screen> {
+    with_server("Finding the room", "Cannot join", move |session, _| async move {
+        let address = session.api.find_room(code).await?;
+        Ok(then(|context| {
+            context.room = Some(Room::enter(session, address, None));
+            Go::FromMenu(lobby::open())
+        }))
+    })
+}
+
+/// Makes `offer` the course of the player's room, opening one if they are in none.
+pub(super) fn propose(offer: Offer) -> Box<dyn Screen> {
+    with_server("Setting up the room", "Cannot race on this", move |session, context| {
+        let current = context.room.as_ref().map(|room| room.link.code());
+        async move {
+            let opened = match current {
+                Some(code) => session.api.set_course(code, offer.pick).await.map(|()| None)?,
+                None => Some(session.api.create_room(offer.pick).await?),
+            };
+            Ok(then(|context| {
+                if let Some(address) = opened {
+                    context.room = Some(Room::enter(session, address, offer.song));
+                }
+                Go::FromMenu(lobby::open())
+            }))
+        }
+    })
+}

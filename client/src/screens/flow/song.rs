@@ -1,0 +1,136 @@
+//! From a chosen song to its charts, by way of consent or the fallback track where needed.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pulsegrid_shared::protocol::Daily;
+use pulsegrid_shared::rhythm::Difficulty;
+use pulsegrid_shared::{ComposedId, Seed, SongId};
+
+use super::{Offer, Purpose, take, with_server};
+use crate::online::Failure;
+use crate::platform::{Moment, task};
+use crate::screens::dialog::Dialog;
+use crate::screens::difficulty::{self, Rung};
+use crate::screens::waiting::{Then, then, wait_for};
+use crate::screens::{Go, Screen};
+use crate::song::{self, LoadError, Sharing, Song, Source};
+
+/// What the player has said about sending a file to a remote server.
+#[derive(Clone, Copy, PartialEq)]
+enum Consent {
+    NotAsked,
+    Given,
+    Refused,
+}
+
+pub(crate) fn play_song(source: Source, difficulty: Difficulty, seed: Seed) -> Box<dyn Screen> {
+    load_song(source, Purpose::Straight { difficulty, seed })
+}
+
+pub(crate) fn choose_file(path: PathBuf) -> Box<dyn Screen> {
+    load_song(Source::File(path), Purpose::Solo)
+}
+
+pub(in crate::screens) fn load_song(source: Source, purpose: Purpose) -> Box<dyn Screen> {
+    load(source, purpose, Consent::NotAsked)
+}
+
+pub(in crate::screens) fn daily() -> Box<dyn Screen> {
+    with_server("Fetching the daily", "No daily", |session, _| async move {
+        let daily = session.api.daily().await?;
+        let ends = Moment::now() + daily.remaining;
+        let song = match daily.courses.iter().find_map(|course| Some(course.song.as_ref()?.id)) {
+            Some(SongId::Composed(id)) => song::composed(id).await,
+            _ => return Err(Failure::Unreadable("it names no composed song".into())),
+        };
+        Ok(match song {
+            Ok(song) => offer_charts(song, Purpose::Solo, Some((daily, ends))).await,
+            Err(error) => {
+                then(move |_| Go::Replace(Dialog::failure("No daily", &error.to_string())))
+            }
+        })
+    })
+}
+
+fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
+    wait_for("Loading", move |context, progress| {
+        let sharing = match context.connection.session() {
+            Err(reason) => Sharing::No(reason.into()),
+            Ok(_) if consent == Consent::Refused => Sharing::No("the file was not sent".into()),
+            Ok(session) => Sharing::Yes {
+                session: session.clone(),
+                keep: purpose.is_race(),
+                consented: consent == Consent::Given,
+            },
+        };
+        let loading = song::load(source.clone(), sharing, context.storage.clone(), progress);
+        async move {
+            match loading.await {
+                Ok(song) => offer_charts(song, purpose, None).await,
+                Err(LoadError::NeedsConsent) => {
+                    then(move |_| Go::Replace(ask_consent(source, purpose)))
+                }
+                Err(LoadError::Unplayable { cause, fallback }) => then(move |_| {
+                    Go::Replace(offer_fallback(&format!("{cause:#}"), fallback, purpose))
+                }),
+            }
+        }
+    })
+}
+
+async fn offer_charts(song: Arc<Song>, purpose: Purpose, daily: Option<(Daily, Moment)>) -> Then {
+    task::blocking(move || {
+        let next = if let Purpose::Straight { difficulty, seed } = purpose {
+            song.chart(difficulty, seed).map(|chart| {
+                let offer = Offer::of_chart(&song, chart);
+                then(move |_| Go::Replace(take(offer, purpose)))
+            })
+        } else {
+            let today = daily.as_ref().map(|(daily, _)| daily);
+            let rung = |difficulty| Ok(Rung::new(&song, song.chart(difficulty, Seed(0))?, today));
+            Difficulty::ALL.into_iter().map(rung).collect::<Result<_, _>>().map(|rungs| {
+                let song = Arc::clone(&song);
+                then(move |context| {
+                    Go::Replace(difficulty::open(song, rungs, purpose, daily, context))
+                })
+            })
+        };
+        next.unwrap_or_else(|error| {
+            let (cause, fallback) = (format!("{}: {error}", song.title), song::fallback(song.id));
+            then(move |_| Go::Replace(offer_fallback(&cause, fallback, purpose)))
+        })
+    })
+    .await
+}
+
+fn ask_consent(source: Source, purpose: Purpose) -> Box<dyn Screen> {
+    let answer = |consent| {
+        let source = source.clone();
+        move |_: &mut _| Go::Replace(load(source.clone(), purpose, consent))
+    };
+    let text = if purpose.is_race() {
+        "To race on this file, it must be sent to the server. The server keeps it, and the people \
+         in your room download it."
+    } else {
+        "To rank your run, the server must chart this file itself. It keeps the chart and the \
+         song's title, but not the file."
+    };
+    let dialog =
+        Dialog::new("Send this file?", text.into()).choice("Send it", answer(Consent::Given));
+    if purpose.is_race() {
+        dialog.choice("Back", |_| Go::Back).open()
+    } else {
+        dialog.choice("Play unranked", answer(Consent::Refused)).open()
+    }
+}
+
+fn offer_fallback(cause: &str, fallback: ComposedId, purpose: Purpose) -> Box<dyn Screen> {
+    let text = format!("{cause}.\n\nA track composed from this file can stand in for it.");
+    Dialog::new("Cannot play this", text)
+        .choice("Play that track", move |_| {
+            Go::Replace(load_song(Source::Composed(fallback), purpose))
+        })
+        .choice("Back", |_| Go::Back)
+        .open()
+}

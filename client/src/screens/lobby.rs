@@ -1,0 +1,237 @@
+//! A room between races: its code, its members, its course and the ready check.
+
+use macroquad::prelude::{Rect, vec2};
+use pulsegrid_shared::protocol::limits::ROOM_MEMBERS;
+use pulsegrid_shared::protocol::{Phase, Pick, RoomView, Ticket};
+
+use super::dialog::Dialog;
+use super::flow::{Offer, Purpose};
+use super::{Go, Screen, play, songs, standings};
+use crate::game::{Context, Room};
+use crate::online::{Failure, Target};
+use crate::platform::input::{Event, Nav};
+use crate::platform::task::Task;
+use crate::ui::chrome::inset;
+use crate::ui::theme::{
+    BODY, CONTENT_BOTTOM, CONTENT_TOP, CYAN, GOLD, GREEN, LARGE, MARGIN, MUTED, ORANGE, PADDING,
+    SCREEN, SMALL, TEXT, WHITE,
+};
+use crate::ui::{Canvas, List, Row, Style, format};
+
+const ROOM_PANEL: Rect = Rect { x: MARGIN, y: CONTENT_TOP, w: 620.0, h: 290.0 };
+
+#[derive(Clone, Copy, PartialEq)]
+enum Item {
+    Ready,
+    AddBot,
+    ChangeCourse,
+    Leave,
+}
+
+const ITEMS: [Item; 4] = [Item::Ready, Item::AddBot, Item::ChangeCourse, Item::Leave];
+
+/// How far this member has got with the race that is loading.
+enum Entry {
+    None,
+    Asking(Task<Result<Ticket, Failure>>),
+    Holding(Box<Ticket>),
+    Loaded(Box<Ticket>),
+    Failed,
+}
+
+struct Lobby {
+    list: List,
+    entry: Entry,
+}
+
+pub(super) fn open() -> Box<dyn Screen> {
+    let top = ROOM_PANEL.bottom() + 16.0;
+    let area = Rect { y: top, h: CONTENT_BOTTOM - top, ..ROOM_PANEL };
+    Box::new(Lobby { list: List::column(area, 47.4, ITEMS.len()), entry: Entry::None })
+}
+
+fn is_host(room: &Room) -> bool {
+    room.link.view().is_some_and(|view| view.host == room.link.session().player.id)
+}
+
+impl Lobby {
+    /// Gets a ticket and the song while the room loads, and then says so.
+    fn prepare(&mut self, room: &mut Room) -> Result<(), Failure> {
+        let Some(view) = room.link.view() else { return Ok(()) };
+        let has_sound = view.course.song.is_none() || matches!(room.song(), Some(Ok(_)));
+        self.entry = match (std::mem::replace(&mut self.entry, Entry::Failed), view.phase) {
+            (_, Phase::Lobby) => Entry::None,
+            (Entry::None, Phase::Loading) => {
+                let (api, code) = (room.link.session().api.clone(), view.code);
+                Entry::Asking(Task::spawn(async move { api.ticket(Pick::Room { code }).await }))
+            }
+            (Entry::Asking(mut task), _) => match task.poll().transpose()? {
+                Some(ticket) => Entry::Holding(Box::new(ticket)),
+                None => Entry::Asking(task),
+            },
+            (Entry::Holding(ticket), Phase::Loading) if has_sound => {
+                room.link.set_loaded();
+                Entry::Loaded(ticket)
+            }
+            (entry, _) => entry,
+        };
+        Ok(())
+    }
+
+    fn draw_room(canvas: &mut Canvas, view: &RoomView, room: &Room, target: &Target) {
+        let inner = inset(ROOM_PANEL, PADDING);
+        let line = |down: f32| vec2(inner.x, ROOM_PANEL.y + down);
+        canvas.panel(ROOM_PANEL);
+        canvas.caption("Code", line(32.0));
+        canvas.lettering(
+            &view.code.to_string(),
+            line(84.0) + vec2(8.0, 0.0),
+            Style::new(48.0, GOLD),
+        );
+        let invitation = match target {
+            Target::Remote(address) => {
+                format!("Friends join with:\npulsegrid --server {address} --room {}", view.code)
+            }
+            Target::Embedded(listen) if listen.ip().is_loopback() => {
+                "Only bots can join you here. To race friends, start the game with --host, or all \
+                 use one --server."
+                    .into()
+            }
+            Target::Embedded(_) => {
+                format!("Friends join with:\npulsegrid --server YOUR-ADDRESS --room {}", view.code)
+            }
+        };
+        let beside = Rect::new(inner.x + 290.0, ROOM_PANEL.y + 40.0, inner.w - 290.0, 92.0);
+        canvas.paragraph(&invitation, beside, Style::new(SMALL, MUTED));
+
+        let (title, label) = Offer::names(&view.course);
+        canvas.caption("Course", line(158.0));
+        canvas.text(&title, line(192.0), Style::new(LARGE, WHITE).bold().within(inner.w));
+        let facts = view.course.song.as_ref().map_or(label.clone(), |song| {
+            format::song_facts(&label, song.milli_bpm, song.duration)
+        });
+        canvas.text(&facts, line(222.0), Style::new(BODY, MUTED).within(inner.w));
+        let (status, color) = match (view.phase, room.song()) {
+            _ if !room.link.is_connected() => ("Reconnecting…".into(), ORANGE),
+            (_, Some(Err(reason))) => (format::sentence(reason), ORANGE),
+            (_, None) if view.course.song.is_some() => ("Getting the song…".into(), GOLD),
+            (Phase::Loading, _) => ("Everyone is ready. Loading…".into(), GREEN),
+            (Phase::Racing { .. }, _) => ("A race is on. You can join the next one.".into(), GOLD),
+            _ if view.members.len() < 2 => {
+                ("Waiting for a rival. Add a bot, or share the code.".into(), CYAN)
+            }
+            _ => ("The race starts when everyone is ready.".into(), CYAN),
+        };
+        canvas.text(&status, line(260.0), Style::new(BODY, color).within(inner.w));
+    }
+
+    fn draw_members(canvas: &mut Canvas, view: &RoomView, room: &Room, context: &Context) {
+        let left = ROOM_PANEL.right() + 24.0;
+        let area =
+            Rect::new(left, CONTENT_TOP, SCREEN.x - MARGIN - left, CONTENT_BOTTOM - CONTENT_TOP);
+        let inner = inset(area, PADDING);
+        let line = |row: usize| area.y + 68.0 + 30.0 * row as f32;
+        canvas.panel(area);
+        canvas.caption(
+            &format!("Players {}/{ROOM_MEMBERS}", view.members.len()),
+            vec2(inner.x, area.y + 32.0),
+        );
+        for (row, member) in view.members.iter().enumerate() {
+            let (state, color) = match (view.phase, member.ready) {
+                _ if !member.connected => ("Away", ORANGE),
+                (Phase::Racing { .. }, _) => ("", MUTED),
+                (Phase::Loading, false) => ("Loading", GOLD),
+                (_, true) => ("Ready", GREEN),
+                (_, false) => ("Not ready", MUTED),
+            };
+            canvas.text(
+                state,
+                vec2(inner.right(), line(row)),
+                Style::new(SMALL, color).bold().right(),
+            );
+            let ink = if member.player.id == room.link.session().player.id { CYAN } else { TEXT };
+            let style = Style::new(BODY, ink).within(inner.w - 140.0);
+            let used =
+                canvas.text(&standings::label(&member.player), vec2(inner.x, line(row)), style);
+            if member.player.id == view.host {
+                canvas.text(
+                    "Host",
+                    vec2(inner.x + used + 10.0, line(row)),
+                    Style::new(SMALL, GOLD),
+                );
+            }
+        }
+        if !view.racers.is_empty() {
+            let top = line(view.members.len()) + 12.0;
+            let racing = matches!(view.phase, Phase::Racing { .. });
+            canvas.caption(if racing { "This race" } else { "Last race" }, vec2(inner.x, top));
+            let below = Rect::new(inner.x, top + 20.0, inner.w, area.bottom() - top - 30.0);
+            standings::draw(canvas, below, room, None, context.now);
+        }
+    }
+}
+
+impl Screen for Lobby {
+    fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
+        let chosen = self.list.handle(event, context.audio());
+        let (Some(index), Some(room)) = (chosen, &mut context.room) else { return Go::Stay };
+        match ITEMS[index] {
+            Item::Ready if matches!(room.song(), Some(Err(_))) => room.refetch(),
+            Item::Ready => room.link.set_ready(!room.link.me().is_some_and(|me| me.ready)),
+            Item::AddBot => room.add_bot(),
+            Item::ChangeCourse if is_host(room) => {
+                room.link.set_ready(false);
+                return Go::Push(songs::open(Purpose::Race));
+            }
+            Item::ChangeCourse => context.notify("only the host can change the course"),
+            Item::Leave => return Go::Back,
+        }
+        Go::Stay
+    }
+
+    fn update(&mut self, context: &mut Context) -> Go {
+        let Some(room) = &mut context.room else { return Go::Back };
+        if let Some(reason) = room.link.ended() {
+            return Go::Replace(Dialog::failure("Out of the room", reason));
+        }
+        let prepared = self.prepare(room);
+        let song = room.song().and_then(|song| song.clone().ok());
+        if let (Some(start), Entry::Loaded(ticket)) = (room.link.start(), &self.entry) {
+            let (offer, session) =
+                (Offer::of_ticket(ticket, room.link.code(), song), room.link.session());
+            let ranking = Ok((session.clone(), Ticket::clone(ticket)));
+            self.entry = Entry::None;
+            self.list.select(0);
+            return Go::Push(play::race(offer, ranking, start, context));
+        }
+        match song {
+            Some(song) => context.music.preview(&song),
+            None => context.music.ensure_background(),
+        }
+        if let Err(failure) = prepared {
+            context.notify(&format!("you cannot join this race: {failure}"));
+        }
+        Go::Stay
+    }
+
+    fn draw(&self, canvas: &mut Canvas, context: &Context) {
+        let Some((room, view)) =
+            context.room.as_ref().and_then(|room| Some((room, room.link.view()?)))
+        else {
+            return canvas.heading("Room", "Entering…");
+        };
+        canvas.heading("Room", "");
+        Self::draw_room(canvas, view, room, context.connection.target());
+        Self::draw_members(canvas, view, room, context);
+        let ready = view.phase == Phase::Loading || room.link.me().is_some_and(|me| me.ready);
+        self.list.draw(canvas, |index| match ITEMS[index] {
+            Item::Ready if matches!(room.song(), Some(Err(_))) => Row::new("Try the song again"),
+            Item::Ready if ready => Row { color: ORANGE, ..Row::new("Wait, I am not ready") },
+            Item::Ready => Row { color: GREEN, ..Row::new("I am ready") },
+            Item::AddBot => Row::new("Add a bot"),
+            Item::ChangeCourse => Row::new("Change the course"),
+            Item::Leave => Row::new("Leave"),
+        });
+        canvas.hints(context.controls.device, &[(Nav::Confirm, "Choose"), (Nav::Back, "Leave")]);
+    }
+}

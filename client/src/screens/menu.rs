@@ -1,0 +1,78 @@
+//! The title and the main menu.
+
+use macroquad::prelude::{Rect, vec2};
+
+use super::flow::{self, Purpose};
+use super::{Go, Screen, songs};
+use crate::game::Context;
+use crate::platform::input::{Event, Nav};
+use crate::ui::backdrop::Scene;
+use crate::ui::theme::{CYAN, SCREEN, Tint, WHITE};
+use crate::ui::{Canvas, List, Row, Style};
+
+struct Item {
+    label: &'static str,
+    detail: &'static str,
+    open: fn(&Context) -> Go,
+}
+
+const ITEMS: [Item; 5] = [
+    Item {
+        label: "Play",
+        detail: "The album, or any song of yours",
+        open: |_| Go::Push(songs::open(Purpose::Solo)),
+    },
+    Item { label: "Daily", detail: "A new song every day", open: |_| Go::Push(flow::daily()) },
+    Item { label: "Race", detail: "Head to head, live", open: |_| Go::Push(flow::race()) },
+    Item {
+        label: "Name",
+        detail: "How leaderboards show you",
+        open: |context| Go::Push(flow::rename(context)),
+    },
+    Item { label: "Quit", detail: " ", open: |_| Go::Quit },
+];
+
+struct Menu {
+    list: List,
+}
+
+pub(crate) fn menu() -> Box<dyn Screen> {
+    let area = Rect::new(SCREEN.x / 2.0 - 210.0, 424.0, 420.0, 270.0);
+    Box::new(Menu { list: List::column(area, 38.0, ITEMS.len()) })
+}
+
+impl Screen for Menu {
+    fn shown(&mut self, context: &mut Context) {
+        context.room = None;
+        context.music.ensure_background();
+    }
+
+    fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
+        let chosen = self.list.handle(event, context.audio());
+        chosen.map_or(Go::Stay, |index| (ITEMS[index].open)(context))
+    }
+
+    /// One press too many on the way back must not close the game.
+    fn back(&mut self, _: &mut Context) -> Go {
+        self.list.select(ITEMS.len() - 1);
+        Go::Stay
+    }
+
+    fn draw(&self, canvas: &mut Canvas, context: &Context) {
+        let color = CYAN.mix(WHITE, 0.25 * context.music.pulse(context.now));
+        canvas.lettering(
+            "Pulsegrid",
+            vec2(SCREEN.x / 2.0, 92.0),
+            Style::new(84.0, color).centered(),
+        );
+        self.list.draw(canvas, |index| Row {
+            detail: ITEMS[index].detail,
+            ..Row::new(ITEMS[index].label)
+        });
+        canvas.hints(context.controls.device, &[(Nav::Confirm, "Choose")]);
+    }
+
+    fn scene(&self) -> Scene {
+        Scene::TITLE
+    }
+}

@@ -1,0 +1,201 @@
+//! After a run: its score, the server's verdict, and the leaderboard or the race's order.
+
+use macroquad::prelude::{Color, Rect, vec2};
+use pulsegrid_shared::protocol::{Pick, Submission, Verdict};
+use pulsegrid_shared::run::{Outcome, Replay, Standing, Tally};
+
+use super::flow::{self, Offer, Purpose, Ranking};
+use super::leaderboard::LeaderboardPanel;
+use super::{Go, Screen, standings};
+use crate::game::Context;
+use crate::online::Failure;
+use crate::platform::input::{Event, Nav};
+use crate::platform::task::{self, Task};
+use crate::platform::{self, Moment};
+use crate::rhythm;
+use crate::synth::Cue;
+use crate::ui::chrome::inset;
+use crate::ui::theme::{
+    BODY, CONTENT_BOTTOM, CONTENT_TOP, CYAN, GOLD, GREEN, MARGIN, MUTED, ORANGE, PADDING, SCREEN,
+};
+use crate::ui::{Canvas, List, Row, Style, format};
+
+const SCORE_PANEL: Rect = Rect { x: MARGIN, y: CONTENT_TOP, w: 620.0, h: 454.0 };
+/// The score counts up for this long. Menu buttons are lanes too, so until then they do nothing.
+const REVEAL_SECONDS: f32 = 0.7;
+
+pub(super) struct Finished {
+    pub(super) replay: Replay,
+    pub(super) outcome: Outcome,
+    pub(super) standing: Standing,
+}
+
+struct Results {
+    offer: Offer,
+    outcome: Outcome,
+    /// The player's last standing, if this was a race.
+    raced: Option<Standing>,
+    sending: Task<Result<Verdict, Failure>>,
+    saving: Task<std::io::Result<()>>,
+    status: (String, Color),
+    standings: Rect,
+    leaderboard: LeaderboardPanel,
+    buttons: List,
+    shown_at: Moment,
+}
+
+/// Saves the replay and sends the run at once, whenever the screen itself comes to be shown.
+pub(super) fn open(
+    offer: Offer,
+    ranking: Ranking,
+    run: Finished,
+    context: &Context,
+) -> Box<dyn Screen> {
+    let Finished { replay, outcome, standing } = run;
+    let (sending, status) = match ranking {
+        Ok((session, ticket)) => {
+            let (course_id, play) = (ticket.summary.id, replay.play.clone());
+            let run =
+                Submission { ticket: ticket.id, course_id, claimed_score: outcome.score, play };
+            (context.connection.submit(session, run), ("Verifying with the server…".into(), MUTED))
+        }
+        Err(reason) => {
+            (Task::default(), (format::sentence(&format!("unranked: {reason}")), ORANGE))
+        }
+    };
+    let name = format!(
+        "replays/{}-{}-{:04x}.json",
+        replay.course.id(),
+        outcome.score,
+        platform::random() as u16
+    );
+    let storage = context.storage.clone();
+    let saving = Task::spawn(task::blocking(move || storage.write(&name, &replay.to_bytes())));
+
+    let raced = matches!(offer.pick, Pick::Room { .. }).then_some(standing);
+    let racers =
+        context.room.as_ref().and_then(|room| room.link.view()).map_or(0, |view| view.racers.len());
+    let left = SCORE_PANEL.right() + 24.0;
+    let column =
+        Rect::new(left, CONTENT_TOP, SCREEN.x - MARGIN - left, CONTENT_BOTTOM - CONTENT_TOP);
+    let standings = Rect { h: (62.0 * racers as f32).min(300.0), ..column };
+    let taken = if raced.is_some() { standings.h + 10.0 } else { 0.0 };
+    let buttons = Rect { y: CONTENT_BOTTOM - 50.0, h: 50.0, ..SCORE_PANEL };
+    Box::new(Results {
+        offer,
+        outcome,
+        raced,
+        sending,
+        saving,
+        status,
+        standings,
+        leaderboard: LeaderboardPanel::new(Rect {
+            y: column.y + taken,
+            h: column.h - taken,
+            ..column
+        }),
+        buttons: List::buttons(buttons, if raced.is_some() { 1 } else { 2 }),
+        shown_at: context.now,
+    })
+}
+
+fn describe(answer: &Result<Verdict, Failure>) -> (String, Color) {
+    let verdict = match answer {
+        Ok(verdict) => verdict,
+        Err(failure) if failure.is_passing() => {
+            return (
+                "The server is out of reach. This run is saved, and will be sent when it is back."
+                    .into(),
+                ORANGE,
+            );
+        }
+        Err(failure) => return (format!("The server refused this run: {failure}."), ORANGE),
+    };
+    let verified = match verdict.corrected {
+        true => format!("The server judged it as {}", format::number(verdict.score)),
+        false => "Verified".into(),
+    };
+    match (verdict.unranked, &verdict.entry) {
+        (Some(reason), _) => (format!("Unranked: {reason}."), ORANGE),
+        (None, Some(best)) if verdict.personal_best => {
+            (format!("{verified}. A new personal best, at rank {}!", best.rank), GOLD)
+        }
+        (None, Some(best)) => {
+            let score = format::number(best.score);
+            (format!("{verified}. Your best is still {score}, at rank {}.", best.rank), GREEN)
+        }
+        (None, None) => (format!("{verified}."), GREEN),
+    }
+}
+
+impl Results {
+    fn revealed(&self, now: Moment) -> f32 {
+        (now.seconds_since(self.shown_at) / REVEAL_SECONDS).min(1.0)
+    }
+}
+
+impl Screen for Results {
+    fn shown(&mut self, context: &mut Context) {
+        self.shown_at = context.now;
+        context.audio().cue(Cue::Fanfare);
+        self.leaderboard.load(self.offer.leaderboard, context);
+    }
+
+    fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
+        if self.revealed(context.now) < 1.0 {
+            return Go::Stay;
+        }
+        self.leaderboard.handle(event, context);
+        match self.buttons.handle(event, context.audio()) {
+            Some(0) => Go::Back,
+            Some(_) => Go::Replace(flow::take(self.offer.clone(), Purpose::Solo)),
+            None => Go::Stay,
+        }
+    }
+
+    fn back(&mut self, context: &mut Context) -> Go {
+        if self.revealed(context.now) < 1.0 { Go::Stay } else { Go::Back }
+    }
+
+    fn update(&mut self, context: &mut Context) -> Go {
+        if let Some(answer) = self.sending.poll() {
+            self.status = describe(&answer);
+            tracing::info!("scored {}: {}", self.outcome.score, self.status.0);
+            if let Err(failure) = &answer {
+                context.connection.report(failure, context.now);
+            }
+            self.leaderboard.load(self.offer.leaderboard, context);
+        }
+        if let Some(Err(error)) = self.saving.poll() {
+            context.notify(&format!("the replay could not be saved: {error}"));
+        }
+        self.leaderboard.update(context);
+        Go::Stay
+    }
+
+    fn draw(&self, canvas: &mut Canvas, context: &Context) {
+        canvas.heading("Results", &format!("{} · {}", self.offer.title, self.offer.label));
+        canvas.panel(SCORE_PANEL);
+        let (inner, score) = (inset(SCORE_PANEL, PADDING + 6.0), self.outcome.score);
+        let counted = (score as f32 * (1.0 - (1.0 - self.revealed(context.now)).powi(3))) as u32;
+        let at = vec2(inner.center().x, inner.y + 44.0);
+        canvas.lettering(&format::number(counted), at, Style::new(58.0, CYAN).centered());
+        let summary = Rect { y: inner.y + 124.0, h: 200.0, ..inner };
+        match &self.outcome.tally {
+            Tally::Rhythm(tally) => rhythm::draw_summary(canvas, summary, score, tally),
+        }
+        let status = Rect { y: inner.bottom() - 48.0, h: 60.0, ..inner };
+        canvas.paragraph(&self.status.0, status, Style::new(BODY, self.status.1).bold().centered());
+
+        if let (Some(room), Some(_)) = (&context.room, self.raced) {
+            standings::draw(canvas, self.standings, room, self.raced, context.now);
+        }
+        self.leaderboard.draw(canvas);
+        let onward = if self.raced.is_some() { "Back to the room" } else { "Continue" };
+        self.buttons.draw(canvas, |index| Row::new([onward, "Play again"][index]));
+        canvas.hints(
+            context.controls.device,
+            &[(Nav::Confirm, "Choose"), (Nav::Switch, "People or bots")],
+        );
+    }
+}

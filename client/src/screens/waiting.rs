@@ -1,0 +1,76 @@
+//! Shown while background work runs. Going back abandons the work.
+
+use macroquad::prelude::{Rect, vec2};
+
+use super::{Go, Screen};
+use crate::game::Context;
+use crate::platform::Moment;
+use crate::platform::input::{Event, Nav};
+use crate::platform::task::Task;
+use crate::song::Progress;
+use crate::ui::theme::{CYAN, SCREEN};
+use crate::ui::{Canvas, Style};
+
+/// Work that ends sooner than this shows nothing, which is calmer than a flash.
+const PATIENCE_SECONDS: f32 = 0.25;
+
+/// What to do, back in the frame loop, once the work is done.
+pub(super) type Then = Box<dyn FnOnce(&mut Context) -> Go + Send>;
+
+pub(super) fn then(next: impl FnOnce(&mut Context) -> Go + Send + 'static) -> Then {
+    Box::new(next)
+}
+
+type Start = Box<dyn FnOnce(&Context, Progress) -> Task<Then>>;
+
+struct Waiting {
+    start: Option<Start>,
+    work: Task<Then>,
+    progress: Progress,
+    doing: &'static str,
+    since: Moment,
+}
+
+/// A screen that runs the work that `start` gives, once it is known whether the game is online.
+pub(super) fn wait_for<Work: Future<Output = Then> + Send + 'static>(
+    doing: &'static str,
+    start: impl FnOnce(&Context, Progress) -> Work + 'static,
+) -> Box<dyn Screen> {
+    let start: Start = Box::new(|context, progress| Task::spawn(start(context, progress)));
+    let progress = Progress::default();
+    progress.set("Connecting", None);
+    Box::new(Waiting {
+        start: Some(start),
+        work: Task::default(),
+        progress,
+        doing,
+        since: Moment::now(),
+    })
+}
+
+impl Screen for Waiting {
+    fn handle(&mut self, _: &Event, _: &mut Context) -> Go {
+        Go::Stay
+    }
+
+    fn update(&mut self, context: &mut Context) -> Go {
+        if let Some(start) = self.start.take_if(|_| !context.connection.is_starting()) {
+            self.progress.set(self.doing, None);
+            self.work = start(context, self.progress.clone());
+        }
+        self.work.poll().map_or(Go::Stay, |next| next(context))
+    }
+
+    fn draw(&self, canvas: &mut Canvas, context: &Context) {
+        let waited = context.now.seconds_since(self.since);
+        if waited < PATIENCE_SECONDS {
+            return;
+        }
+        let (doing, done) = self.progress.get();
+        canvas.lettering(doing, vec2(SCREEN.x / 2.0, 150.0), Style::new(24.0, CYAN).centered());
+        let sweep = waited.fract() * 1.3;
+        let (from, to) = done.map_or((sweep - 0.3, sweep), |done| (0.0, f32::from(done) / 1000.0));
+        canvas.bar(Rect::new(SCREEN.x / 2.0 - 200.0, 192.0, 400.0, 4.0), from, to, CYAN);
+        canvas.hints(context.controls.device, &[(Nav::Back, "Cancel")]);
+    }
+}

@@ -1,0 +1,191 @@
+//! Loads a song for the game, with the server's analysis when there is a server to rank it.
+
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{anyhow, ensure};
+use pulsegrid_shared::audio::{Analysis, Decoder};
+use pulsegrid_shared::compose::{self, Composition};
+use pulsegrid_shared::protocol::{self, ErrorCode, RoomCode};
+use pulsegrid_shared::{ComposedId, FileHash, Millis, Seed, SongId};
+
+use super::{Progress, Song, SongFile, Source};
+use crate::online::{Failure, Session};
+use crate::platform::audio::Track;
+use crate::platform::{Storage, task};
+use crate::synth;
+
+/// Play begins once this much of the sound is made. The rest is made many times faster than it plays.
+const HEAD_START: Millis = Millis(4000);
+
+/// What a file may be used for.
+#[derive(Clone)]
+pub(crate) enum Sharing {
+    /// It stays here, and its runs are unranked for this reason.
+    No(String),
+    /// The server analyses it. With `keep` it also holds a copy, for a room.
+    Yes { session: Session, keep: bool, consented: bool },
+}
+
+pub(crate) enum LoadError {
+    /// The file would have to go to a remote server, and the player has not agreed to that.
+    NeedsConsent,
+    /// The song cannot be played. `fallback` is a track to offer in its place.
+    Unplayable { cause: anyhow::Error, fallback: ComposedId },
+}
+
+pub(crate) async fn load(
+    source: Source,
+    sharing: Sharing,
+    storage: Storage,
+    progress: Progress,
+) -> Result<Arc<Song>, LoadError> {
+    match source {
+        Source::Composed(id) => {
+            progress.set("Composing", None);
+            composed(id).await.map_err(unplayable(SongId::Composed(id)))
+        }
+        Source::File(path) => Ok(ready(file(path, sharing, storage, &progress).await?).await),
+    }
+}
+
+/// Gets a room's song: composes it, or downloads the host's file.
+pub(crate) async fn for_room(
+    session: Session,
+    code: RoomCode,
+    song: protocol::Song,
+) -> anyhow::Result<Arc<Song>> {
+    let hash = match song.id {
+        SongId::Composed(id) => return composed(id).await,
+        SongId::File(hash) => hash,
+    };
+    let bytes = session.api.room_song(code).await?;
+    let analysis = session.api.room_analysis(code).await?;
+    let decoder = task::blocking(move || {
+        ensure!(FileHash::of_bytes(&bytes) == hash, "the download is not the room's song");
+        Ok(Decoder::open(Cursor::new(bytes))?)
+    });
+    let (track, byline) = (decoded_track(decoder.await?), song.artist.unwrap_or_default());
+    Ok(ready(Song { id: song.id, title: song.title, byline, analysis, track, unranked: None })
+        .await)
+}
+
+fn composed_track(composition: &Composition) -> Arc<Track> {
+    let mut renderer = synth::Renderer::new(composition);
+    Track::fill(synth::SAMPLE_RATE, move |mut writer| {
+        while renderer.next_frames().is_some_and(|frames| writer.write(frames)) {}
+    })
+}
+
+/// Analysis has read the whole file already, so an error here can only end the sound early.
+fn decoded_track(mut decoder: Decoder) -> Arc<Track> {
+    Track::fill(decoder.sample_rate(), move |mut writer| {
+        while decoder.next_frames().ok().flatten().is_some_and(|frames| writer.write(frames)) {}
+    })
+}
+
+async fn ready(song: Song) -> Arc<Song> {
+    while !song.track.has(HEAD_START) {
+        task::sleep(Millis(10)).await;
+    }
+    Arc::new(song)
+}
+
+pub(crate) async fn composed(id: ComposedId) -> anyhow::Result<Arc<Song>> {
+    let song = task::blocking(move || {
+        let composition = compose::compose(id)?;
+        anyhow::Ok(Song {
+            id: SongId::Composed(id),
+            title: composition.title().into(),
+            byline: composition.style_name().into(),
+            analysis: composition.analysis(),
+            track: composed_track(&composition),
+            unranked: None,
+        })
+    });
+    Ok(ready(song.await?).await)
+}
+
+async fn file(
+    path: PathBuf,
+    sharing: Sharing,
+    storage: Storage,
+    progress: &Progress,
+) -> Result<Song, LoadError> {
+    progress.set("Reading the file", None);
+    // A file that cannot be read has no bytes to seed its fallback, so its path does.
+    let by_path = SongId::File(FileHash::of_bytes(path.as_os_str().as_encoded_bytes()));
+    let file = task::blocking(move || SongFile::open(&path)).await.map_err(unplayable(by_path))?;
+    let unplayable = unplayable(file.id());
+    let opened = file.clone();
+    let decoder = task::blocking(move || opened.decoder()).await.map_err(unplayable)?;
+
+    let from_server = match sharing {
+        Sharing::No(reason) => Err(reason),
+        Sharing::Yes { session, keep, consented } => {
+            match server_analysis(&file, &session, keep, consented, progress).await {
+                Ok(Some(analysis)) => Ok(analysis),
+                Ok(None) => return Err(LoadError::NeedsConsent),
+                Err(error) => match error.downcast_ref().and_then(Failure::code) {
+                    Some(ErrorCode::BadAudio) => {
+                        return Err(unplayable(error.context(file.name())));
+                    }
+                    _ => Err(format!("{error:#}")),
+                },
+            }
+        }
+    };
+    let (analysis, unranked) = match from_server {
+        Ok(analysis) => (analysis, None),
+        Err(reason) => {
+            let (file, progress) = (file.clone(), progress.clone());
+            let report = move |done| progress.set("Listening to the song", Some(done));
+            let analysis = task::blocking(move || file.analyze(Some(&storage), report));
+            (analysis.await.map_err(unplayable)?, Some(reason))
+        }
+    };
+    let tags = decoder.tags();
+    let title = tags.title.clone().unwrap_or_else(|| file.stem());
+    let byline = tags.artist.clone().unwrap_or_default();
+    Ok(Song { id: file.id(), title, byline, analysis, track: decoded_track(decoder), unranked })
+}
+
+/// `None` if the file must be sent and the player has not agreed to it.
+async fn server_analysis(
+    file: &SongFile,
+    session: &Session,
+    keep: bool,
+    consented: bool,
+    progress: &Progress,
+) -> anyhow::Result<Option<Analysis>> {
+    let has_it = match session.api.song(file.id()).await {
+        Ok(song) => song.playable_in_rooms || !keep,
+        Err(failure) if failure.code() == Some(ErrorCode::NotFound) => false,
+        Err(failure) => return Err(failure.into()),
+    };
+    if !has_it {
+        if !(consented || session.embedded) {
+            return Ok(None);
+        }
+        progress
+            .set(if session.embedded { "Listening to the song" } else { "Sending the song" }, None);
+        let sent = session.api.upload(file.read()?, &file.stem(), keep).await?;
+        if sent.id != file.id() {
+            return Err(anyhow!("the file changed while it was being read"));
+        }
+    }
+    Ok(Some(session.api.analysis(file.id()).await?))
+}
+
+/// The track that stands in for a song that cannot be played. It is the same one every time.
+pub(crate) fn fallback(song: SongId) -> ComposedId {
+    ComposedId::full(match song {
+        SongId::File(FileHash([a, b, c, d, ..])) => Seed(u32::from_be_bytes([a, b, c, d])),
+        SongId::Composed(id) => id.seed,
+    })
+}
+
+fn unplayable(song: SongId) -> impl Fn(anyhow::Error) -> LoadError + Copy {
+    move |cause| LoadError::Unplayable { cause, fallback: fallback(song) }
+}

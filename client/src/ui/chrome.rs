@@ -1,0 +1,102 @@
+//! The furniture that screens share: headings, panels, bars and control hints.
+
+use macroquad::prelude::{Color, Rect, Vec2, vec2};
+
+use super::symbols::Symbol;
+use super::theme::{self, BODY, CYAN, MARGIN, MUTED, NIGHT, PANEL, SMALL, TEXT, Tint, VIOLET};
+use super::{Canvas, Style};
+use crate::platform::input::{Device, Nav};
+
+/// The heading's arrow, which a pointer presses to go back.
+pub(crate) const BACK_BUTTON: Rect = Rect { x: 0.0, y: 30.0, w: MARGIN + 34.0, h: 76.0 };
+pub(crate) const HINTS_Y: f32 = 688.0;
+
+/// `area` with two opposite corners cut off, as a closed path.
+pub(crate) fn cut_corners(area: Rect, cut: f32) -> [Vec2; 7] {
+    let (left, top, right, bottom) = (area.left(), area.top(), area.right(), area.bottom());
+    let start = (left + cut, top);
+    [
+        start,
+        (right, top),
+        (right, bottom - cut),
+        (right - cut, bottom),
+        (left, bottom),
+        (left, top + cut),
+        start,
+    ]
+    .map(Vec2::from)
+}
+
+/// `area`, smaller by `by` on every side.
+pub(crate) fn inset(area: Rect, by: f32) -> Rect {
+    Rect::new(area.x + by, area.y + by, area.w - 2.0 * by, area.h - 2.0 * by)
+}
+
+impl Canvas {
+    /// A screen's name, with a line of text to the right of it.
+    pub(crate) fn heading(&mut self, name: &str, aside: &str) {
+        let y = BACK_BUTTON.center().y;
+        self.symbol(Symbol::Chevron(Vec2::NEG_X), vec2(MARGIN + 6.0, y), Vec2::splat(11.0), MUTED);
+        let start = MARGIN + 42.0;
+        let width = self.lettering(name, vec2(start, y), Style::new(34.0, CYAN));
+        let right = theme::SCREEN.x - MARGIN;
+        let style = Style::new(BODY, MUTED).right().within(right - start - width - 40.0);
+        self.text(aside, vec2(right, y), style);
+    }
+
+    pub(crate) fn panel(&mut self, area: Rect) {
+        let outline = cut_corners(area, 16.0);
+        self.fill(&outline, PANEL.fade(0.93));
+        self.stroke(&outline, 1.2, VIOLET.fade(0.7));
+    }
+
+    /// A small heading inside a panel.
+    pub(crate) fn caption(&mut self, text: &str, at: Vec2) -> f32 {
+        self.lettering(text, at, Style::new(13.0, VIOLET.mix(TEXT, 0.25)))
+    }
+
+    /// A bar that is filled from `from` to `to`, both between 0 and 1.
+    pub(crate) fn bar(&mut self, area: Rect, from: f32, to: f32, color: Color) {
+        self.rect(area, VIOLET.fade(0.28));
+        let [from, to] = [from, to].map(|share| area.x + area.w * share.clamp(0.0, 1.0));
+        if to > from {
+            let y = area.center().y;
+            self.glow(&[vec2(from, y), vec2(to, y)], area.h + 5.0, color.light(0.4));
+            self.rect(Rect::new(from, area.y, to - from, area.h), color);
+        }
+    }
+
+    /// Says along the bottom what each control does, naming the controls of the device in hand.
+    pub(crate) fn hints(&mut self, device: Device, hints: &[(Nav, &str)]) {
+        let mut at = vec2(MARGIN, HINTS_Y);
+        for &(nav, action) in hints {
+            at.x += self.control(device, nav, at) + 9.0;
+            at.x += self.text(action, at, Style::new(SMALL, TEXT)) + 28.0;
+        }
+    }
+
+    /// Draws a control as a key cap, and gives its width.
+    fn control(&mut self, device: Device, nav: Nav, at: Vec2) -> f32 {
+        let (key, symbol) = match nav {
+            Nav::Up => (None, Symbol::Arrow(Vec2::NEG_Y)),
+            Nav::Down => (None, Symbol::Arrow(Vec2::Y)),
+            Nav::Left => (None, Symbol::Arrow(Vec2::NEG_X)),
+            Nav::Right => (None, Symbol::Arrow(Vec2::X)),
+            Nav::Confirm => (Some("Enter"), Symbol::FaceButton(Vec2::Y)),
+            Nav::Back => (Some("Esc"), Symbol::FaceButton(Vec2::X)),
+            Nav::Switch => (Some("Tab"), Symbol::FaceButton(Vec2::NEG_Y)),
+            Nav::Erase => (Some("Backspace"), Symbol::FaceButton(Vec2::NEG_X)),
+        };
+        let (key, style) =
+            (key.filter(|_| device == Device::Keyboard), Style::new(13.0, CYAN).bold());
+        let width = key.map_or(28.0, |key| self.text_width(key, style) + 16.0);
+        let cap = Rect::new(at.x, at.y - 13.0, width, 26.0);
+        self.fill(&cut_corners(cap, 4.0), NIGHT.fade(0.85));
+        self.stroke(&cut_corners(cap, 4.0), 1.0, CYAN.fade(0.55));
+        match key {
+            Some(key) => _ = self.text(key, cap.center(), style.centered()),
+            None => self.symbol(symbol, cap.center(), Vec2::splat(7.5), CYAN),
+        }
+        width
+    }
+}

@@ -1,0 +1,67 @@
+//! The game's colours, type sizes and margins.
+//!
+//! Colours have premultiplied alpha, so one blend mode both paints and adds light.
+
+use macroquad::color::Color;
+use macroquad::math::{Vec2, vec2};
+
+/// Screens are laid out in this space, which is scaled to fit the window.
+pub(crate) const SCREEN: Vec2 = vec2(1280.0, 720.0);
+pub(crate) const MARGIN: f32 = 72.0;
+pub(crate) const PADDING: f32 = 22.0;
+/// Where a screen's content starts, under its heading.
+pub(crate) const CONTENT_TOP: f32 = 132.0;
+/// Where it ends, above the hints.
+pub(crate) const CONTENT_BOTTOM: f32 = 652.0;
+
+pub(crate) const SMALL: f32 = 15.0;
+pub(crate) const BODY: f32 = 19.0;
+pub(crate) const LARGE: f32 = 23.0;
+pub(crate) const TITLE: f32 = 30.0;
+
+const fn hex(rgb: u32) -> Color {
+    let [_, r, g, b] = rgb.to_be_bytes();
+    Color::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0, 1.0)
+}
+
+pub(crate) const CLEAR: Color = Color::new(0.0, 0.0, 0.0, 0.0);
+pub(crate) const NIGHT: Color = hex(0x06_02_14);
+pub(crate) const DUSK: Color = hex(0x2c_0a_4e);
+pub(crate) const PANEL: Color = hex(0x0b_06_22);
+pub(crate) const WHITE: Color = hex(0xff_ff_ff);
+pub(crate) const TEXT: Color = hex(0xee_ea_ff);
+pub(crate) const MUTED: Color = hex(0xa2_98_d0);
+pub(crate) const CYAN: Color = hex(0x1e_e8_ff);
+pub(crate) const BLUE: Color = hex(0x5c_9c_ff);
+pub(crate) const VIOLET: Color = hex(0x8a_48_ff);
+pub(crate) const PINK: Color = hex(0xff_3c_b4);
+pub(crate) const ORANGE: Color = hex(0xff_92_48);
+pub(crate) const GOLD: Color = hex(0xff_dc_50);
+pub(crate) const GREEN: Color = hex(0x46_ff_a4);
+pub(crate) const RED: Color = hex(0xff_48_5c);
+
+pub(crate) const DIFFICULTIES: [Color; 5] = [GREEN, CYAN, GOLD, ORANGE, PINK];
+/// The left hand is cool and the right warm; a hand's up and down lanes differ from its sides.
+pub(crate) const LANES: [Color; 8] = [CYAN, BLUE, BLUE, CYAN, PINK, ORANGE, ORANGE, PINK];
+
+pub(crate) trait Tint {
+    /// The same paint, thinner.
+    fn fade(self, opacity: f32) -> Self;
+    /// Light of this colour, which adds to what is behind it and hides nothing.
+    fn light(self, brightness: f32) -> Self;
+    fn mix(self, other: Self, amount: f32) -> Self;
+}
+
+impl Tint for Color {
+    fn fade(self, opacity: f32) -> Self {
+        Self::from_vec(self.to_vec() * opacity.clamp(0.0, 1.0))
+    }
+
+    fn light(self, brightness: f32) -> Self {
+        Self { a: 0.0, ..self.fade(brightness) }
+    }
+
+    fn mix(self, other: Self, amount: f32) -> Self {
+        Self::from_vec(self.to_vec().lerp(other.to_vec(), amount.clamp(0.0, 1.0)))
+    }
+}
