@@ -1,5 +1,5 @@
 use pulsegrid_shared::FileHash;
-use pulsegrid_shared::audio::{ANALYSIS_VERSION, MAX_FILE_BYTES};
+use pulsegrid_shared::audio::{ANALYSIS_VERSION, Analysis, MAX_FILE_BYTES};
 use sqlx::{AnyConnection, Connection};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
@@ -49,6 +49,9 @@ async fn a_file_belongs_to_those_who_sent_it_and_to_their_rooms_members() {
     let song: Song = ann.upload("?name=private", &file).await.ok();
     let path = format!("/songs/{}", song.id);
     bob.get(&path).await.assert_refused(404, ErrorCode::NotFound);
+    bob.get(&format!("{path}/analysis")).await.assert_refused(404, ErrorCode::NotFound);
+    let analysis: Analysis = ann.get(&format!("{path}/analysis")).await.ok();
+    assert_eq!(analysis.duration, song.duration);
     for route in ["/tickets", "/rooms"] {
         bob.post(route, &pick(song.id)).await.assert_refused(404, ErrorCode::NotFound);
     }
@@ -56,7 +59,10 @@ async fn a_file_belongs_to_those_who_sent_it_and_to_their_rooms_members() {
     let room = ann.open_room(pick(song.id)).await;
     let download = format!("/rooms/{}/song", room.code);
     bob.get(&download).await.assert_refused(403, ErrorCode::Forbidden);
+    let room_analysis = format!("/rooms/{}/analysis", room.code);
+    bob.get(&room_analysis).await.assert_refused(403, ErrorCode::Forbidden);
     let _member = Socket::join(&bob, &room).await;
+    assert_eq!(bob.get(&room_analysis).await.ok::<Analysis>(), analysis);
     assert!(bob.get(&download).await.body == file);
     assert_eq!(bob.ticket(Pick::Room { code: room.code }).await.summary.song, Some(song.clone()));
 
