@@ -30,7 +30,6 @@ pub(crate) struct Room {
 impl Room {
     /// `song` saves fetching the room's song, if it is that one.
     pub(crate) fn enter(session: Session, address: RoomAddress, song: Option<Arc<Song>>) -> Self {
-        tracing::info!("entering room {}", address.code);
         Self {
             link: RoomLink::join(session, address.clone()),
             address,
@@ -76,7 +75,7 @@ impl Room {
 
     /// Gives a message for the player, if something was refused.
     pub(super) fn update(&mut self, now: Moment) -> Option<String> {
-        let mut refusal = None;
+        let (mut refusal, was_in) = (None, self.link.me().is_some());
         self.link.update(now, |event| match event {
             RoomEvent::Judged(rival, judgment) => {
                 let recent = self.recent.entry(rival).or_default();
@@ -87,6 +86,9 @@ impl Room {
             }
             RoomEvent::Refused(error) => refusal = Some(error.message),
         });
+        if !was_in && self.link.me().is_some() {
+            tracing::info!("in room {}", self.link.code());
+        }
         if self.link.view().is_some_and(|view| view.phase == Phase::Loading) {
             self.recent.clear();
         }

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use pulsegrid_shared::protocol::limits::{BATCH_INTERVAL, BATCH_ITEMS};
 use pulsegrid_shared::protocol::{
-    ApiError, Batch, ClientMessage, Member, Phase, RoomAddress, RoomCode, RoomView, ServerMessage,
+    ApiError, Batch, ClientMessage, ErrorCode, Member, Phase, RoomAddress, RoomCode, RoomView,
+    ServerMessage,
 };
 use pulsegrid_shared::run::{Judgment, Move, Recorder};
 use pulsegrid_shared::{Millis, PlayerId};
@@ -207,8 +208,12 @@ impl RoomLink {
             ServerMessage::Correction { number, standing } => {
                 tracing::warn!("the server scored batch {number} as {}", standing.score);
             }
-            ServerMessage::Error(error) if !self.welcomed => self.ended = Some(error.message),
-            ServerMessage::Error(error) => on_event(RoomEvent::Refused(error)),
+            ServerMessage::Error(error) => match error.code {
+                ErrorCode::Replaced | ErrorCode::RoomFull | ErrorCode::Unauthorized => {
+                    self.ended = Some(error.message);
+                }
+                _ => on_event(RoomEvent::Refused(error)),
+            },
         }
     }
 

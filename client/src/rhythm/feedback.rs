@@ -89,8 +89,8 @@ impl Feedback {
         let pop = 1.0 + 0.16 * (-age * 22.0).exp();
         if combo >= SHOWN_COMBO {
             let style = Style::new(40.0 * pop, TEXT.fade(0.9)).centered();
-            canvas.lettering(&combo.to_string(), vec2(center, 62.0), style);
-            canvas.text("COMBO", vec2(center, 102.0), Style::new(13.0, TEXT).bold().centered());
+            canvas.lettering(&combo.to_string(), vec2(center, 56.0), style);
+            canvas.text("COMBO", vec2(center, 96.0), Style::new(13.0, TEXT).bold().centered());
         }
         let ((word, color), opacity) = (describe(judgment), (WORD_SECONDS - age) * 5.0);
         if opacity > 0.0 {

@@ -54,8 +54,8 @@ impl Field for RhythmField {
     fn scene(&self) -> Scene {
         Scene {
             horizon: VIEW.vanishing.y,
-            sun_radius: 92.0,
-            brightness: 0.58,
+            sun_radius: 104.0,
+            brightness: 0.62,
             speed: vec2(0.0, 2.2),
         }
     }

@@ -129,7 +129,7 @@ impl Highway<'_> {
             let ink = if held { WHITE } else { NIGHT.mix(color, 0.5) };
             canvas.symbol(mark(lane), center, Vec2::splat(10.0), ink);
 
-            let (below, side) = (VIEW.point(across(lane), 1.105), lane.index() % 4);
+            let (below, side) = (center + vec2(0.0, 40.0), lane.index() % 4);
             let (ink, radii) = (if held { WHITE } else { MUTED }, Vec2::splat(8.0));
             match (controls.device, lane.hand()) {
                 (Device::Keyboard, Hand::Left) => {

@@ -19,7 +19,7 @@ struct Item {
 const ITEMS: [Item; 5] = [
     Item {
         label: "Play",
-        detail: "The album, or any song of yours",
+        detail: "The album, or your own songs",
         open: |_| Go::Push(songs::open(Purpose::Solo)),
     },
     Item { label: "Daily", detail: "A new song every day", open: |_| Go::Push(flow::daily()) },

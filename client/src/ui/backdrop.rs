@@ -3,7 +3,7 @@
 use macroquad::prelude::{Rect, Vec2, vec2};
 
 use super::Canvas;
-use super::theme::{CLEAR, CYAN, DUSK, GOLD, NIGHT, PINK, Tint, VIOLET, WHITE};
+use super::theme::{CLEAR, CYAN, DUSK, GOLD, NIGHT, PINK, RED, Tint, VIOLET, WHITE};
 use crate::grid::{Projection, Scroll};
 
 const CROSS_LINES: u16 = 16;
@@ -30,7 +30,7 @@ impl Scene {
     pub(crate) const TITLE: Self =
         Self { horizon: 400.0, sun_radius: 165.0, brightness: 1.0, speed: vec2(0.0, 1.1) };
     pub(crate) const MENU: Self =
-        Self { horizon: 450.0, sun_radius: 165.0, brightness: 0.5, speed: vec2(0.12, 0.6) };
+        Self { horizon: 450.0, sun_radius: 165.0, brightness: 0.42, speed: vec2(0.12, 0.6) };
 }
 
 pub(crate) struct Backdrop {
@@ -71,6 +71,13 @@ impl Backdrop {
         let line = [vec2(bounds.left(), horizon), vec2(bounds.right(), horizon)];
         canvas.glow(&line, 30.0, PINK.light(brightness * (0.5 + 0.15 * pulse)));
         canvas.stroke(&line, 1.5, PINK.mix(WHITE, 0.5).light(brightness));
+        // The floor darkens under the hints.
+        canvas.shade_down(
+            band(bounds.bottom() - 110.0, bounds.bottom() - 45.0),
+            CLEAR,
+            NIGHT.fade(0.8),
+        );
+        canvas.rect(band(bounds.bottom() - 45.0, bounds.bottom()), NIGHT.fade(0.8));
     }
 
     fn stars(&self, canvas: &mut Canvas, sky: Rect) {
@@ -97,7 +104,11 @@ impl Backdrop {
         let edge = |y: f32| {
             let half = (radius * radius - (y - center.y).powi(2)).max(0.0).sqrt();
             let color = GOLD.mix(PINK, ((y - top) / height).powf(1.3));
-            (half, DUSK.mix(color, brightness * brightness.sqrt()))
+            // It dims through red, as a setting sun does, and not through brown.
+            (
+                half,
+                DUSK.mix(RED.mix(PINK, 0.4).mix(color, brightness), brightness * brightness.sqrt()),
+            )
         };
         for stripe in -1..STRIPES as i32 {
             let place = (stripe as f32 + self.cycle) / STRIPES;
@@ -110,6 +121,15 @@ impl Backdrop {
                 let corners = [(-upper, y), (upper, y), (lower, next), (-lower, next)];
                 let corners = corners.map(|(across, y)| vec2(center.x + across, y));
                 canvas.fill(&corners, color);
+                for (from, to) in [(corners[0], corners[3]), (corners[1], corners[2])] {
+                    let out = (from - center).normalize_or_zero() * 1.3;
+                    canvas.blend(&[
+                        (from, color),
+                        (to, color),
+                        (to + out, CLEAR),
+                        (from + out, CLEAR),
+                    ]);
+                }
                 y = next;
             }
         }

@@ -52,7 +52,7 @@ impl Canvas {
 
     /// A small heading inside a panel.
     pub(crate) fn caption(&mut self, text: &str, at: Vec2) -> f32 {
-        self.lettering(text, at, Style::new(13.0, VIOLET.mix(TEXT, 0.25)))
+        self.text(&text.to_uppercase(), at, Style::new(SMALL, VIOLET.mix(TEXT, 0.45)).bold())
     }
 
     /// A bar that is filled from `from` to `to`, both between 0 and 1.

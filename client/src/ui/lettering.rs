@@ -7,9 +7,9 @@ use super::{Canvas, Style};
 
 /// Capitals stand on a grid this many units tall.
 const HEIGHT: f32 = 6.0;
-const TRACKING: f32 = 1.9;
+const TRACKING: f32 = 2.1;
 const SLANT: f32 = 0.18;
-const WEIGHT: f32 = 0.72;
+const WEIGHT: f32 = 0.86;
 const MOST_POINTS: usize = 18;
 
 /// A character's width, and its strokes: runs of `xy` digit pairs, with `y` going down.
@@ -72,10 +72,17 @@ impl Canvas {
         let width = (text.chars().map(|c| glyph(c).0 + TRACKING).sum::<f32>() - TRACKING) * unit;
         let start = at - vec2(width * style.anchor, 0.0);
         let (color, weight) = (style.color, unit * WEIGHT);
-        let core = color.mix(WHITE.fade(color.a), 0.45);
+        let core = color.mix(WHITE.fade(color.a), 0.55);
         // All the glow goes down first, so that none lies over a neighbouring stroke.
-        trace(text, start, unit, |path| self.glow(path, weight * 1.7 + 3.0, color.light(0.5)));
-        trace(text, start, unit, |path| self.stroke(path, weight, core));
+        let mut pen = start;
+        for (width, strokes) in text.chars().map(glyph) {
+            let radii = vec2(width / 2.0 + 4.5, HEIGHT * 1.25) * unit;
+            let light = color.light(if strokes.is_empty() { 0.0 } else { 0.26 });
+            self.halo(pen + vec2(width * unit / 2.0, 0.0), radii, light);
+            pen.x += (width + TRACKING) * unit;
+        }
+        trace(text, start, unit, |path| self.stroke(path, weight * 1.2 + 1.0, color.fade(0.55)));
+        trace(text, start, unit, |path| self.stroke(path, weight * 0.8, core));
         width
     }
 }

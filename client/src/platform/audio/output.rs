@@ -45,7 +45,7 @@ pub(super) fn keep_open(commands: &Receiver<Command>, report: &Arc<Report>) {
             alive_at = Moment::now();
             (retry_at, wait) = (alive_at + wait, (wait + wait).min(RETRY.1));
             match (&mut output, &playing) {
-                (None, _) => report.silent.store(true, Ordering::Relaxed),
+                (None, _) => fall_silent(report),
                 (Some(output), Some(music)) => drop(output.commands.push(music.clone())),
                 (Some(_), None) => {}
             }
@@ -80,9 +80,15 @@ pub(super) fn keep_open(commands: &Receiver<Command>, report: &Arc<Report>) {
                 *zero = Moment(report.zero.load(Ordering::Relaxed));
             }
         } else if output.is_some() && Moment::now() > alive_at + STALL {
-            report.silent.store(true, Ordering::Relaxed);
+            fall_silent(report);
             output = None;
         }
+    }
+}
+
+fn fall_silent(report: &Report) {
+    if !report.silent.swap(true, Ordering::Relaxed) {
+        tracing::warn!("no sound device: playing silently");
     }
 }
 

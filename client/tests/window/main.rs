@@ -1,0 +1,9 @@
+//! System tests: the real window under Xvfb, real key and pad events, PulseAudio and the real server.
+#![cfg(target_os = "linux")]
+
+mod desktop;
+mod process;
+mod rhythm;
+#[path = "../support/mod.rs"]
+mod support;
+mod troubles;
