@@ -7,6 +7,7 @@ pub mod audio;
 pub mod compose;
 mod id;
 pub mod protocol;
+pub mod puzzle;
 pub mod race;
 pub mod rhythm;
 mod rng;

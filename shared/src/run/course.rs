@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Content, Move, Skill};
+use crate::puzzle::BoardSet;
 use crate::rhythm::Chart;
 use crate::{CourseId, Seed};
 
@@ -56,6 +57,12 @@ impl From<Content> for Course {
 impl From<Chart> for Course {
     fn from(chart: Chart) -> Self {
         Content::Rhythm(chart.into()).into()
+    }
+}
+
+impl From<BoardSet> for Course {
+    fn from(set: BoardSet) -> Self {
+        Content::Puzzle(set.into()).into()
     }
 }
 

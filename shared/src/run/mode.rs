@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Move, MoveError, Rate, Skill, Standing};
+use crate::puzzle::{self, BoardSet};
 use crate::rhythm::{self, Chart};
 use crate::{Millis, Seed, SongId};
 
@@ -13,6 +14,7 @@ use crate::{Millis, Seed, SongId};
 #[serde(rename_all = "snake_case")]
 pub enum Mode {
     Rhythm,
+    Puzzle,
 }
 
 /// What there is to play in a course.
@@ -22,6 +24,8 @@ pub enum Mode {
 pub enum Content {
     #[cfg_attr(feature = "openapi", schema(value_type = Chart))]
     Rhythm(Arc<Chart>),
+    #[cfg_attr(feature = "openapi", schema(value_type = BoardSet))]
+    Puzzle(Arc<BoardSet>),
 }
 
 /// One thing that a judge decided.
@@ -30,6 +34,7 @@ pub enum Content {
 #[serde(untagged)]
 pub enum Judgment {
     Rhythm(rhythm::Judgment),
+    Puzzle(puzzle::Judgment),
 }
 
 /// A run's judgments, counted.
@@ -38,18 +43,21 @@ pub enum Judgment {
 #[serde(rename_all = "snake_case")]
 pub enum Tally {
     Rhythm(rhythm::Tally),
+    Puzzle(puzzle::Tally),
 }
 
 /// A mode's own view of a run in progress, for drawing it.
 #[derive(Clone, Debug)]
 pub enum State {
     Rhythm(rhythm::Judge),
+    Puzzle(puzzle::Judge),
 }
 
 impl Content {
     pub fn mode(&self) -> Mode {
         match self {
             Self::Rhythm(_) => Mode::Rhythm,
+            Self::Puzzle(_) => Mode::Puzzle,
         }
     }
 
@@ -57,6 +65,7 @@ impl Content {
     pub fn song(&self) -> Option<SongId> {
         match self {
             Self::Rhythm(chart) => Some(chart.song()),
+            Self::Puzzle(_) => None,
         }
     }
 
@@ -64,12 +73,14 @@ impl Content {
     pub fn longest_run(&self) -> Millis {
         match self {
             Self::Rhythm(chart) => chart.end() + chart.difficulty().windows().good + Millis(1),
+            Self::Puzzle(set) => set.longest_run(),
         }
     }
 
     pub(super) fn hash_into(&self, hasher: &mut blake3::Hasher) {
         match self {
             Self::Rhythm(chart) => chart.hash_into(hasher.update(b"rhythm\n")),
+            Self::Puzzle(set) => set.hash_into(hasher.update(b"puzzle\n")),
         }
     }
 
@@ -77,6 +88,9 @@ impl Content {
         match self {
             Self::Rhythm(chart) => {
                 rhythm::autoplay(chart, skill, seed).into_iter().map(Move::timed).collect()
+            }
+            Self::Puzzle(set) => {
+                puzzle::autoplay(set, skill, seed).into_iter().map(Move::timed).collect()
             }
         }
     }
@@ -86,12 +100,14 @@ impl State {
     pub(super) fn new(content: &Content, rate: Rate) -> Self {
         match content {
             Content::Rhythm(chart) => Self::Rhythm(rhythm::Judge::new(Arc::clone(chart), rate)),
+            Content::Puzzle(set) => Self::Puzzle(puzzle::Judge::new(Arc::clone(set))),
         }
     }
 
     pub(super) fn advance(&mut self, now: Millis, report: &mut impl FnMut(Judgment)) {
         match self {
             Self::Rhythm(judge) => judge.advance(now, &mut |j| report(Judgment::Rhythm(j))),
+            Self::Puzzle(judge) => judge.advance(now, &mut |j| report(Judgment::Puzzle(j))),
         }
     }
 
@@ -105,24 +121,39 @@ impl State {
                 judge.apply(at, action, &mut |j| report(Judgment::Rhythm(j)));
                 Ok(())
             }
+            (Self::Puzzle(judge), Action::Puzzle(action)) => {
+                judge.apply(at, action, &mut |j| report(Judgment::Puzzle(j)))
+            }
+            _ => Err(MoveError::WrongMode { at }),
         }
     }
 
     pub(super) fn standing(&self) -> Standing {
         match self {
             Self::Rhythm(judge) => judge.standing(),
+            Self::Puzzle(judge) => judge.standing(),
         }
     }
 
     pub(super) fn is_over(&self) -> bool {
         match self {
             Self::Rhythm(judge) => judge.is_over(),
+            Self::Puzzle(judge) => judge.is_over(),
         }
     }
 
     pub(super) fn tally(&self) -> Tally {
         match self {
             Self::Rhythm(judge) => Tally::Rhythm(judge.tally()),
+            Self::Puzzle(judge) => Tally::Puzzle(judge.tally()),
+        }
+    }
+
+    /// How many stages have ended, in a mode that asks for a checkpoint after each.
+    pub(super) fn stages_ended(&self) -> Option<usize> {
+        match self {
+            Self::Rhythm(_) => None,
+            Self::Puzzle(judge) => Some(judge.tally().completed as usize),
         }
     }
 
@@ -130,6 +161,7 @@ impl State {
     pub(super) fn time_needed(&self) -> Millis {
         match self {
             Self::Rhythm(judge) => judge.chart().end() - judge.chart().start(),
+            Self::Puzzle(judge) => judge.time_needed(),
         }
     }
 }

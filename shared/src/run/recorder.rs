@@ -1,6 +1,6 @@
 //! Judges a live run and writes down exactly what was judged.
 
-use super::{Action, Aid, Course, Judge, Judgment, Move, Outcome, Play, Rate, Replay};
+use super::{Action, Aid, Checkpoint, Course, Judge, Judgment, Move, Outcome, Play, Rate, Replay};
 use crate::Millis;
 
 /// A run in progress. Whatever it is fed, its replay verifies to the score that it showed.
@@ -36,6 +36,11 @@ impl Recorder {
 
     pub fn judge(&self) -> &Judge {
         &self.judge
+    }
+
+    /// One for each stage ended so far. A ranked run sends each as soon as it appears.
+    pub fn checkpoints(&self) -> &[Checkpoint] {
+        self.judge.checkpoints()
     }
 
     /// What has been recorded so far.
