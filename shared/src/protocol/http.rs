@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{PlayerName, RoomCode, Token};
 use crate::rhythm::Difficulty;
-use crate::run::{Aid, Course, Mode, Play, Tally};
+use crate::run::{Aid, Course, JUDGE_VERSION, Mode, Play, Tally};
 use crate::{
     CourseId, LeaderboardId, Millis, PlayerId, RunId, Seed, ServerId, SongId, TicketId, Timestamp,
 };
@@ -93,14 +93,29 @@ pub enum Pick {
     },
     /// Today's song.
     Daily { difficulty: Difficulty },
+    /// Puzzle levels 1 to 30, on a fresh seed for each ticket. For tickets only.
+    Ladder,
+    /// Today's puzzle set, of which a player's first ticket alone ranks. For tickets only.
+    DailyPuzzle,
+    /// Puzzle boards on a fresh seed for each race, secret until it loads. For rooms only.
+    PuzzleRace,
     /// The course of a room that this player is in. For tickets only.
     Room { code: RoomCode },
+}
+
+/// Where all runs of [`Pick::Ladder`] rank together, on every server with this build's judge.
+pub fn ladder_leaderboard() -> LeaderboardId {
+    let mut hasher = blake3::Hasher::new_derive_key("pulsegrid ladder leaderboard");
+    let mut id = LeaderboardId([0; 16]);
+    hasher.update(&JUDGE_VERSION.to_le_bytes()).finalize_xof().fill(&mut id.0);
+    id
 }
 
 /// What a course is, without its content.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct CourseSummary {
+    /// While a course is secret this is a stand-in. In a ticket it is always the course's own.
     pub id: CourseId,
     /// Where runs of it rank.
     pub leaderboard_id: LeaderboardId,
@@ -160,6 +175,10 @@ pub enum Unranked {
     },
     TooSoon,
     Copied,
+    /// A level's checkpoint is missing, differs from the moves, or did not arrive on time.
+    Late,
+    /// Only a player's first ticket for a day's puzzle set counts.
+    NotFirst,
     /// A reason from a later release.
     #[serde(other)]
     Other,
@@ -171,6 +190,8 @@ impl fmt::Display for Unranked {
             Self::Aided { aid } => write!(f, "the run used {aid}"),
             Self::TooSoon => f.write_str("the run arrived sooner than it could be played"),
             Self::Copied => f.write_str("the run copies another run's moves"),
+            Self::Late => f.write_str("a level's result did not reach the server on time"),
+            Self::NotFirst => f.write_str("only the first try at a day's puzzles counts"),
             Self::Other => f.write_str("the server did not accept the run"),
         }
     }

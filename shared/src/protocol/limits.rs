@@ -14,6 +14,11 @@ pub const RUN_BODY_BYTES: usize = 6 << 20;
 pub const PAGE_ENTRIES: u32 = 100;
 /// Leaves a day for a run to be sent from a machine that went offline.
 pub const TICKET_LIFE: Millis = Millis::from_seconds(24 * 60 * 60);
+/// How far from the time that it claims a checkpoint may arrive at `POST /tickets/{id}/checkpoints`:
+/// enough for a slow line and a retry, and too little to work a board out at leisure.
+pub const CHECKPOINT_WINDOW: Millis = Millis::from_seconds(10);
+/// Checkpoints of one ticket: one for each board of the longest course.
+pub const CHECKPOINTS: usize = crate::puzzle::MAX_BOARDS;
 
 pub const ROOM_MEMBERS: usize = 8;
 /// One WebSocket message from a client: a full batch, with room to spare.
