@@ -19,6 +19,8 @@ pub enum Event {
     Left(PlayerId),
     /// A player chose another course.
     Picked(PlayerId, Box<CourseSummary>, Course),
+    /// A course for the next race alone. The room tells nobody of it until that race loads.
+    Dealt(Box<CourseSummary>, Course),
     /// Time has passed. Time-outs are as prompt as these are frequent.
     Tick,
 }

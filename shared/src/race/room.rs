@@ -25,6 +25,8 @@ pub struct Room {
     code: RoomCode,
     summary: CourseSummary,
     course: Course,
+    /// Takes the course's place when loading next begins.
+    dealt: Option<(CourseSummary, Course)>,
     stage: Stage,
     roster: Roster,
     /// Of the race under way, or else of the last one.
@@ -43,8 +45,8 @@ impl Room {
         now: Timestamp,
     ) -> Self {
         let roster = Roster::new(host, now);
-        let runners = Vec::new();
-        Self { code, summary, course, stage: Stage::Lobby, roster, runners, changed: false }
+        let (stage, runners) = (Stage::Lobby, Vec::new());
+        Self { code, summary, course, dealt: None, stage, roster, runners, changed: false }
     }
 
     /// Adds the messages that follow from `event` to `out`, in the order to send them.
@@ -84,6 +86,19 @@ impl Room {
         &self.course
     }
 
+    /// Whether a course from [`Event::Dealt`] is waiting for its race.
+    pub fn holds_dealt_course(&self) -> bool {
+        self.dealt.is_some()
+    }
+
+    pub fn phase(&self) -> Phase {
+        match self.stage {
+            Stage::Lobby => Phase::Lobby,
+            Stage::Loading { .. } => Phase::Loading,
+            Stage::Racing { starts_at, .. } => Phase::Racing { starts_at },
+        }
+    }
+
     /// Refuses unless this player may choose the course now.
     pub fn may_pick(&self, player: PlayerId) -> Result<(), ApiError> {
         if player != self.roster.host() {
@@ -99,11 +114,7 @@ impl Room {
             code: self.code,
             host: self.roster.host(),
             course: self.summary.clone(),
-            phase: match self.stage {
-                Stage::Lobby => Phase::Lobby,
-                Stage::Loading { .. } => Phase::Loading,
-                Stage::Racing { starts_at, .. } => Phase::Racing { starts_at },
-            },
+            phase: self.phase(),
             members: self.roster.members(),
             racers,
         }
@@ -147,9 +158,10 @@ impl Room {
             }
             Event::Picked(player, summary, course) => {
                 self.may_pick(player)?;
-                (self.summary, self.course) = (*summary, course);
+                (self.summary, self.course, self.dealt) = (*summary, course, None);
                 self.enter(Stage::Lobby);
             }
+            Event::Dealt(summary, course) => self.dealt = Some((*summary, course)),
             Event::Tick => {
                 let is_racing =
                     |player| (self.runners.iter()).any(|r| r.player.id == player && r.is_playing());
@@ -199,6 +211,9 @@ impl Room {
                     && seats.iter().all(|seat| seat.ready && seat.is_connected())
                 {
                     seats.iter_mut().for_each(|seat| seat.awaited = true);
+                    if let Some(dealt) = self.dealt.take() {
+                        (self.summary, self.course) = dealt;
+                    }
                     self.enter(Stage::Loading { deadline: now + LOADING });
                 }
             }

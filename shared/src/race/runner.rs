@@ -13,8 +13,6 @@ pub(super) struct Runner {
     /// The number of the last batch judged.
     pub(super) acked: u32,
     judge: Judge,
-    /// The course's, kept because finding it reads the whole course.
-    longest_run: Millis,
 }
 
 impl Runner {
@@ -24,7 +22,6 @@ impl Runner {
             status: RacerStatus::Playing,
             acked: 0,
             judge: Judge::new(course, Rate::NORMAL),
-            longest_run: course.content().longest_run(),
         }
     }
 
@@ -66,12 +63,22 @@ impl Runner {
             }
             reached = next.at;
         }
-        // Every time past the end of the course means the same as the end.
-        if reached.max(batch.until).min(self.longest_run) > run_time + CLOCK_ALLOWANCE {
+        // Every time past the end of the run means the same as the end.
+        let latest = run_time + CLOCK_ALLOWANCE;
+        if reached.max(batch.until) > latest && !self.would_end_by(latest, batch) {
             let message = format!("batch {number} is ahead of the race's clock");
             return Err(ApiError::new(ErrorCode::TooFast, message));
         }
         Ok(())
+    }
+
+    /// Asks a copy of the judge, since a run's moves can decide when it ends.
+    fn would_end_by(&self, time: Millis, batch: &Batch) -> bool {
+        let mut judge = self.judge.clone();
+        let mut in_time = batch.moves.iter().take_while(|next| next.at <= time);
+        let is_sound = in_time.all(|&next| judge.apply(next, |_| {}).is_ok());
+        judge.advance(time, |_| {});
+        is_sound && judge.is_over()
     }
 
     /// Judges a checked batch. After an error the judge is part of the way through it.
