@@ -50,7 +50,10 @@ CREATE TABLE courses (
 CREATE TABLE leaderboards (
     id TEXT NOT NULL PRIMARY KEY,
     -- Numbers its runs in the order that they arrive, which settles ties whatever the clock does.
-    runs BIGINT NOT NULL DEFAULT 0
+    runs BIGINT NOT NULL DEFAULT 0,
+    -- Set where the course is a secret. Only a player's first ticket then ranks, and until this
+    -- time only those who have taken it may see replays.
+    secret_until BIGINT
 );
 
 CREATE TABLE dailies (
@@ -58,8 +61,15 @@ CREATE TABLE dailies (
     is_local BIGINT NOT NULL,
     position BIGINT NOT NULL,
     course_id TEXT NOT NULL REFERENCES courses (id),
+    -- As it is listed, so a secret course's has a stand-in for its id.
     summary TEXT NOT NULL,
     PRIMARY KEY (date, is_local, position)
+);
+
+-- When each race's run time was zero.
+CREATE TABLE races (
+    id TEXT NOT NULL PRIMARY KEY,
+    starts_at BIGINT NOT NULL
 );
 
 CREATE TABLE tickets (
@@ -67,8 +77,27 @@ CREATE TABLE tickets (
     player_id TEXT NOT NULL REFERENCES players (id),
     course_id TEXT NOT NULL REFERENCES courses (id),
     leaderboard_id TEXT NOT NULL REFERENCES leaderboards (id),
+    -- For a room's ticket. The race has no row until it starts, which it may never do.
+    race_id TEXT,
     issued_at BIGINT NOT NULL,
     expires_at BIGINT NOT NULL
+);
+
+-- The ticket that counts, on a secret course's leaderboard. The key settles a tie between requests.
+CREATE TABLE first_tickets (
+    leaderboard_id TEXT NOT NULL REFERENCES leaderboards (id),
+    player_id TEXT NOT NULL REFERENCES players (id),
+    ticket_id TEXT NOT NULL REFERENCES tickets (id),
+    PRIMARY KEY (leaderboard_id, player_id)
+);
+
+CREATE TABLE checkpoints (
+    ticket_id TEXT NOT NULL REFERENCES tickets (id),
+    position BIGINT NOT NULL,
+    at_ms BIGINT NOT NULL,
+    hash TEXT NOT NULL,
+    received_at BIGINT NOT NULL,
+    PRIMARY KEY (ticket_id, position)
 );
 
 CREATE TABLE runs (

@@ -10,7 +10,7 @@ use crate::rooms::Rooms;
 use crate::songs::AudioFiles;
 use crate::store::Store;
 use crate::workers::Workers;
-use crate::{Config, StartError, limits};
+use crate::{Config, StartError, courses, limits};
 
 pub(crate) type Shared = axum::extract::State<Arc<App>>;
 
@@ -34,6 +34,8 @@ impl App {
         let store = Store::open(config.database_url.as_deref(), &config.data_dir).await?;
         let (id, secret) =
             identity(&store).await.map_err(|e| StartError::Database(e.to_string()))?;
+        (courses::open_leaderboards(&store).await)
+            .map_err(|e| StartError::Database(e.to_string()))?;
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Ok(Self {
             id,

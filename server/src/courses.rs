@@ -1,15 +1,16 @@
-//! From a player's pick to a stored course.
+//! From a player's pick to a stored course. No other part of the server tells the modes apart.
 
 use pulsegrid_shared::audio::Analysis;
-use pulsegrid_shared::protocol::{CourseSummary, ErrorCode, Pick, Song};
+use pulsegrid_shared::protocol::{CourseSummary, ErrorCode, Pick, Song, ladder_leaderboard};
+use pulsegrid_shared::puzzle::BoardSet;
 use pulsegrid_shared::rhythm::{self, Difficulty};
-use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{PlayerId, Seed, SongId, Timestamp};
+use pulsegrid_shared::run::{Course, Mode};
+use pulsegrid_shared::{ComposedId, PlayerId, Seed, SongId, Timestamp};
 
-use crate::app::App;
+use crate::app::{App, random};
 use crate::http::{Refusal, Result};
 use crate::songs;
-use crate::store::Document;
+use crate::store::{Document, RaceId, Store};
 
 /// A course, with what players are told of it.
 pub(crate) struct Picked {
@@ -17,46 +18,82 @@ pub(crate) struct Picked {
     pub(crate) course: Course,
 }
 
-/// The course that `player` means by `pick` at `now`. It and its leaderboard are in the store.
-pub(crate) async fn resolve(
+/// Makes a course that nobody has seen. It runs under a room's lock, so it must be quick.
+pub(crate) type Dealer = fn() -> Picked;
+
+/// What a room plays.
+pub(crate) struct Programme {
+    pub(crate) picked: Picked,
+    /// If there is one, each race gets its own course, and `picked` only shows their kind.
+    pub(crate) dealer: Option<Dealer>,
+}
+
+/// One of a day's courses.
+pub(crate) struct Featured {
+    pub(crate) picked: Picked,
+    /// Whether seeing it beforehand would be most of the work of playing it.
+    pub(crate) is_secret: bool,
+}
+
+/// Opens the leaderboards that belong to no one course.
+pub(crate) async fn open_leaderboards(store: &Store) -> sqlx::Result<()> {
+    store.add_leaderboard(ladder_leaderboard()).await
+}
+
+/// The course that `player` means by `pick` at `now`, and its race if it is a room's. The course
+/// and its leaderboard are in the store.
+pub(crate) async fn for_ticket(
     app: &App,
     player: PlayerId,
     pick: Pick,
     now: Timestamp,
-) -> Result<Picked> {
-    match pick {
-        Pick::Song { song: SongId::Composed(id), difficulty, seed } => {
-            make(app, move || {
-                let (song, composition) = songs::composed(id)?;
-                chart(song, &composition.analysis(), difficulty, seed)
-            })
-            .await
-        }
-        Pick::Song { song: SongId::File(hash), difficulty, seed } => {
-            let song = songs::sent_by(app, player, hash).await?;
-            let analysis = app.store.analysis(hash).await?;
-            make(app, move || chart(song, &analysis.read()?, difficulty, seed)).await
-        }
-        Pick::Daily { difficulty } => {
-            let today = app.dailies.courses(app, now).await?;
-            let summary = (today.into_iter().find(|course| course.difficulty == Some(difficulty)))
-                .ok_or_else(|| Refusal::new(ErrorCode::NotFound, "today has no such course"))?;
-            let course = app.store.course(summary.id).await?;
-            app.workers.run(move || Ok(Picked { summary, course: course.read()? })).await
+) -> Result<(Picked, Option<RaceId>)> {
+    let picked = match pick {
+        Pick::Song { song, difficulty, seed } => of_song(app, player, song, difficulty, seed).await,
+        Pick::Daily { difficulty } => of_today(app, now, Mode::Rhythm, Some(difficulty)).await,
+        Pick::DailyPuzzle => of_today(app, now, Mode::Puzzle, None).await,
+        Pick::Ladder => make(app, || Ok(ladder())).await,
+        Pick::PuzzleRace => {
+            Err(Refusal::new(ErrorCode::Malformed, "a puzzle race's ticket comes from its room"))
         }
         Pick::Room { code } => {
-            let mut picked = app.rooms.find(code)?.course_for(player)?;
-            // A room can outlast the day of its daily, whose leaderboard is then closed.
-            let (own, ranked_on) = (picked.summary.id.into(), picked.summary.leaderboard_id);
-            if ranked_on != own {
-                let today = app.dailies.courses(app, now).await?;
-                if today.iter().all(|course| course.leaderboard_id != ranked_on) {
-                    picked.summary.leaderboard_id = own;
-                }
-            }
-            Ok(picked)
+            let (programme, race) = app.rooms.find(code)?.entry_for(player)?;
+            return Ok((of_room(app, programme, now).await?, Some(race)));
         }
+    };
+    Ok((picked?, None))
+}
+
+/// What a room plays once `player` gives it `pick`.
+pub(crate) async fn for_room(app: &App, player: PlayerId, pick: Pick) -> Result<Programme> {
+    let (picked, dealer) = match pick {
+        Pick::Song { .. } | Pick::Daily { .. } => {
+            (for_ticket(app, player, pick, app.clock.now()).await?.0, None)
+        }
+        Pick::PuzzleRace => (make(app, || Ok(puzzle_race())).await?, Some(puzzle_race as Dealer)),
+        Pick::Ladder | Pick::DailyPuzzle | Pick::Room { .. } => {
+            let message = "a room's course is a song, the daily song or a puzzle race";
+            return Err(Refusal::new(ErrorCode::Malformed, message));
+        }
+    };
+    if picked.summary.song.as_ref().is_some_and(|song| !song.playable_in_rooms) {
+        let message = "the server kept no copy of that file; send it again with keep=true";
+        return Err(Refusal::new(ErrorCode::NotFound, message));
     }
+    Ok(Programme { picked, dealer })
+}
+
+/// A day's courses, from that day's seed for each purpose. This is work for a worker.
+pub(crate) fn for_day(seed: impl Fn(&str) -> Seed) -> Result<Vec<Featured>> {
+    let (song, composition) = songs::composed(ComposedId::full(seed("pulsegrid daily song")))?;
+    let analysis = composition.analysis();
+    let charts = Difficulty::ALL.into_iter().map(|difficulty| {
+        let picked = chart(song.clone(), &analysis, difficulty, Seed(0))?;
+        Ok(Featured { picked, is_secret: false })
+    });
+    // The song's seed is public, so the boards need another.
+    let picked = on_own_leaderboard(BoardSet::daily(seed("pulsegrid daily puzzle")));
+    charts.chain([Ok(Featured { picked, is_secret: true })]).collect()
 }
 
 /// Charts a song, to rank on the course's own leaderboard. This is work for a worker.
@@ -68,16 +105,85 @@ pub(crate) fn chart(
 ) -> Result<Picked> {
     let chart = rhythm::generate(song.id, analysis, difficulty, seed)
         .map_err(|error| Refusal::new(ErrorCode::BadAudio, error))?;
-    let course = Course::from(chart);
-    let id = course.id();
-    let summary = CourseSummary {
-        id,
-        leaderboard_id: id.into(),
-        mode: course.content().mode(),
-        difficulty: Some(difficulty),
-        song: Some(song),
-    };
-    Ok(Picked { summary, course })
+    let mut picked = on_own_leaderboard(chart);
+    (picked.summary.difficulty, picked.summary.song) = (Some(difficulty), Some(song));
+    Ok(picked)
+}
+
+async fn of_song(
+    app: &App,
+    player: PlayerId,
+    song: SongId,
+    difficulty: Difficulty,
+    seed: Seed,
+) -> Result<Picked> {
+    match song {
+        SongId::Composed(id) => {
+            make(app, move || {
+                let (song, composition) = songs::composed(id)?;
+                chart(song, &composition.analysis(), difficulty, seed)
+            })
+            .await
+        }
+        SongId::File(hash) => {
+            let song = songs::sent_by(app, player, hash).await?;
+            let analysis = app.store.analysis(hash).await?;
+            make(app, move || chart(song, &analysis.read()?, difficulty, seed)).await
+        }
+    }
+}
+
+async fn of_today(
+    app: &App,
+    now: Timestamp,
+    mode: Mode,
+    difficulty: Option<Difficulty>,
+) -> Result<Picked> {
+    let daily = (app.dailies.courses(app, now).await?.into_iter())
+        .find(|daily| (daily.listed.mode, daily.listed.difficulty) == (mode, difficulty))
+        .ok_or_else(|| Refusal::new(ErrorCode::NotFound, "today has no such course"))?;
+    let course = app.store.course(daily.id).await?;
+    let summary = CourseSummary { id: daily.id, ..daily.listed };
+    app.workers.run(move || Ok(Picked { summary, course: course.read()? })).await
+}
+
+async fn of_room(app: &App, programme: Programme, now: Timestamp) -> Result<Picked> {
+    let Programme { mut picked, dealer } = programme;
+    if dealer.is_some() {
+        // A room cannot wait for the store, so a dealt course gets there with its first ticket.
+        return make(app, || Ok(picked)).await;
+    }
+    // A room can outlast the day of its daily, whose leaderboard is then closed.
+    let (own, ranked_on) = (picked.summary.id.into(), picked.summary.leaderboard_id);
+    if ranked_on != own {
+        let today = app.dailies.courses(app, now).await?;
+        if today.iter().all(|daily| daily.listed.leaderboard_id != ranked_on) {
+            picked.summary.leaderboard_id = own;
+        }
+    }
+    Ok(picked)
+}
+
+fn ladder() -> Picked {
+    let mut picked = on_own_leaderboard(BoardSet::ladder(fresh_seed()));
+    picked.summary.leaderboard_id = ladder_leaderboard();
+    picked
+}
+
+fn puzzle_race() -> Picked {
+    on_own_leaderboard(BoardSet::race(fresh_seed()))
+}
+
+fn fresh_seed() -> Seed {
+    Seed(u32::from_le_bytes(random()))
+}
+
+fn on_own_leaderboard(course: impl Into<Course>) -> Picked {
+    let course = course.into();
+    let (id, mode) = (course.id(), course.content().mode());
+    let summary =
+        CourseSummary { id, leaderboard_id: id.into(), mode, difficulty: None, song: None };
+    Picked { summary, course }
 }
 
 /// Generates a course on a worker and stores it.

@@ -1,19 +1,16 @@
-//! The daily: a new composed song for each UTC day, at every difficulty.
+//! The daily: new courses for each UTC day, with leaderboards of their own.
 
 use axum::Json;
 use axum::extract::State;
-use pulsegrid_shared::protocol::{CourseSummary, Daily};
-use pulsegrid_shared::rhythm::Difficulty;
-use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{ComposedId, LeaderboardId, Seed, Timestamp};
+use pulsegrid_shared::protocol::Daily;
+use pulsegrid_shared::{CourseId, LeaderboardId, Seed, Timestamp};
 use tokio::sync::Mutex;
 use utoipa_axum::routes;
 
 use crate::app::{App, Shared};
-use crate::courses::{self, Picked};
+use crate::courses::{self, Featured, Picked};
 use crate::http::{Refusal, Result, Routes};
-use crate::songs;
-use crate::store::Document;
+use crate::store::{DailyCourse, Document, NewDailyCourse};
 
 const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 
@@ -29,13 +26,13 @@ pub(crate) fn routes() -> Routes {
 )]
 async fn daily(State(app): Shared) -> Result<Json<Daily>> {
     let now = app.clock.now();
-    let end = Timestamp((now.0.div_euclid(DAY_MS) + 1) * DAY_MS);
+    let (end, courses) = (end_of_day(now), app.dailies.courses(&app, now).await?);
     Ok(Json(Daily {
         date: date(now)?,
         ends_at: utc(end)?.to_string(),
         remaining: end.since(now),
         local: app.dailies.is_local(),
-        courses: app.dailies.courses(&app, now).await?,
+        courses: courses.into_iter().map(|daily| daily.listed).collect(),
     }))
 }
 
@@ -43,7 +40,7 @@ pub(crate) struct Dailies {
     /// `None` for the local daily, which follows from the date alone.
     secret: Option<String>,
     /// The last date asked for. Holding the lock lets one request at midnight compose for all.
-    latest: Mutex<(String, Vec<CourseSummary>)>,
+    latest: Mutex<(String, Vec<DailyCourse>)>,
 }
 
 impl Dailies {
@@ -56,14 +53,14 @@ impl Dailies {
     }
 
     /// The courses of the day that `now` is in. Once stored they outlast a change of generator.
-    pub(crate) async fn courses(&self, app: &App, now: Timestamp) -> Result<Vec<CourseSummary>> {
+    pub(crate) async fn courses(&self, app: &App, now: Timestamp) -> Result<Vec<DailyCourse>> {
         let date = date(now)?;
         let mut latest = self.latest.lock().await;
         if latest.0 != date {
             let mut stored = app.store.daily(&date, self.is_local()).await?;
             if stored.is_empty() {
-                let (seed, day) = (self.seed(&date), date.clone());
-                let made = app.workers.run(move || generate(&day, seed)).await?;
+                let key = format!("{date} {}", self.secret.as_deref().unwrap_or_default());
+                let made = app.workers.run(move || generate(&key, now)).await?;
                 app.store.add_daily(&date, self.is_local(), made).await?;
                 // Another process may have been first.
                 stored = app.store.daily(&date, self.is_local()).await?;
@@ -72,24 +69,31 @@ impl Dailies {
         }
         Ok(latest.1.clone())
     }
-
-    fn seed(&self, date: &str) -> Seed {
-        let secret = self.secret.as_deref().unwrap_or_default();
-        Seed(u32::from_le_bytes(derive("pulsegrid daily song", &format!("{date} {secret}"))))
-    }
 }
 
-fn generate(date: &str, seed: Seed) -> Result<Vec<(CourseSummary, Document<Course>)>> {
-    let (song, composition) = songs::composed(ComposedId::full(seed))?;
-    let analysis = composition.analysis();
-    let at_difficulty = |difficulty| {
-        let Picked { mut summary, course } =
-            courses::chart(song.clone(), &analysis, difficulty, Seed(0))?;
+/// `key` is the date and the server's secret.
+fn generate(key: &str, now: Timestamp) -> Result<Vec<NewDailyCourse>> {
+    let date = date(now)?;
+    let list = |Featured { picked: Picked { mut summary, course }, is_secret }| {
+        let id = summary.id;
+        if is_secret {
+            // Seeds are few enough to try them all, so nothing listed may follow from one alone.
+            summary.id = CourseId(derive("pulsegrid daily stand-in", &format!("{key} {id}")));
+        }
         summary.leaderboard_id =
             LeaderboardId(derive("pulsegrid daily leaderboard", &format!("{date} {}", summary.id)));
-        Ok((summary, Document::write(&course)?))
+        Ok(NewDailyCourse {
+            daily: DailyCourse { id, listed: summary },
+            course: Document::write(&course)?,
+            secret_until: is_secret.then(|| end_of_day(now)),
+        })
     };
-    Difficulty::ALL.into_iter().map(at_difficulty).collect()
+    let seed = |purpose: &str| Seed(u32::from_le_bytes(derive(purpose, key)));
+    courses::for_day(seed)?.into_iter().map(list).collect()
+}
+
+fn end_of_day(time: Timestamp) -> Timestamp {
+    Timestamp((time.0.div_euclid(DAY_MS) + 1) * DAY_MS)
 }
 
 fn derive<const N: usize>(purpose: &str, text: &str) -> [u8; N] {

@@ -8,6 +8,7 @@ mod clock;
 mod config;
 mod courses;
 mod daily;
+mod evidence;
 mod http;
 mod leaderboards;
 mod limits;

@@ -5,16 +5,18 @@ use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
+use pulsegrid_shared::RunId;
 use pulsegrid_shared::protocol::limits::RUN_BODY_BYTES;
-use pulsegrid_shared::protocol::{ErrorCode, League, Player, Submission, Unranked, Verdict};
+use pulsegrid_shared::protocol::{ErrorCode, League, Submission, Unranked, Verdict};
 use pulsegrid_shared::run::{Course, Play, Replay};
-use pulsegrid_shared::{RunId, Timestamp};
 use utoipa_axum::routes;
 
 use crate::accounts::SignedIn;
-use crate::app::{App, Shared, random};
+use crate::app::{Shared, random};
+use crate::evidence::Evidence;
 use crate::http::{Refusal, Result, Routes};
-use crate::store::{Document, NewRun, StoredRun, StoredTicket};
+use crate::store::{Document, NewRun, StoredRun};
+use crate::tickets;
 
 pub(crate) fn routes() -> Routes {
     let submit = Routes::default().routes(routes!(submit_run));
@@ -37,17 +39,18 @@ async fn submit_run(
     // Time spent in the server's queues is not time spent playing.
     let now = app.clock.now();
     let (submission, moves_hash) = app.workers.run(move || parse(&body)).await?;
-    let ticket = own_ticket(&app, &player, &submission).await?;
+    let ticket = tickets::owned(&app, player.id, submission.ticket).await?;
+    if ticket.course != submission.course_id {
+        return Err(Refusal::new(ErrorCode::WrongCourse, "the ticket is for another course"));
+    }
     let Submission { claimed_score, play, .. } = submission;
     let run = match app.store.run_of(ticket.id).await? {
         Some(run) => run,
-        None if now > ticket.expires_at => {
-            return Err(Refusal::new(ErrorCode::TicketExpired, "the ticket has expired"));
-        }
         None => {
+            tickets::require_live(&ticket, now)?;
+            let evidence = Evidence::gather(&app, &ticket, now).await?;
             let course = app.store.course(ticket.course).await?;
-            let job =
-                move || judge(&ticket, &course.read()?, &play, moves_hash, player.league, now);
+            let job = move || judge(&course.read()?, &play, moves_hash, player.league, &evidence);
             app.store.add_run(&ticket, app.workers.run(job).await?).await?
         }
     };
@@ -79,39 +82,26 @@ fn parse(body: &[u8]) -> Result<(Submission, blake3::Hash)> {
     Ok((submission, blake3::hash(&moves)))
 }
 
-async fn own_ticket(app: &App, player: &Player, submission: &Submission) -> Result<StoredTicket> {
-    match app.store.ticket(submission.ticket).await? {
-        None => Err(Refusal::new(ErrorCode::NotFound, "this server issued no such ticket")),
-        Some(ticket) if ticket.player != player.id => {
-            Err(Refusal::new(ErrorCode::Forbidden, "the ticket is another player's"))
-        }
-        Some(ticket) if ticket.course != submission.course_id => {
-            Err(Refusal::new(ErrorCode::WrongCourse, "the ticket is for another course"))
-        }
-        Some(ticket) => Ok(ticket),
-    }
-}
-
 /// Whether the run is a copy is for the store to find, as it adds it.
 fn judge(
-    ticket: &StoredTicket,
     course: &Course,
     play: &Play,
     moves_hash: blake3::Hash,
     league: League,
-    received_at: Timestamp,
+    evidence: &Evidence,
 ) -> Result<NewRun> {
     let outcome = play.verify(course).map_err(|error| Refusal::new(ErrorCode::BadMoves, error))?;
-    let too_soon = received_at.since(ticket.issued_at) < outcome.time_needed;
     let aided = play.aid_used().map(|aid| Unranked::Aided { aid });
     let run = StoredRun {
         id: RunId(random()),
         moves_hash,
         score: outcome.score,
         tally: outcome.tally,
-        unranked: aided.or(too_soon.then_some(Unranked::TooSoon)),
+        unranked: aided.or_else(|| evidence.objection(&outcome)),
     };
-    let fingerprint = play.fingerprint();
+    // Moves that earn nothing can match honestly, as when a held key repeats.
+    let fingerprint = play.fingerprint().filter(|_| outcome.score > 0);
+    let received_at = evidence.received_at;
     Ok(NewRun { run, league, fingerprint, received_at, play: Document::write(play)? })
 }
 
@@ -126,15 +116,33 @@ struct ReplayFile {
 }
 
 /// A run's replay, for anyone to watch or verify.
+///
+/// Until its day is over, a daily puzzle's is only for players who have taken a ticket for it.
 #[utoipa::path(
     get,
     path = "/runs/{id}/replay",
+    security((), ("token" = [])),
     params(("id" = RunId, Path)),
     responses((status = OK, description = "The replay", body = ReplayFile))
 )]
-async fn replay(State(app): Shared, Path(id): Path<RunId>) -> Result<impl IntoResponse> {
-    let (course, play) = (app.store.replay(id).await?)
+async fn replay(
+    State(app): Shared,
+    viewer: Option<SignedIn>,
+    Path(id): Path<RunId>,
+) -> Result<impl IntoResponse> {
+    let found = (app.store.replay(id).await?)
         .ok_or_else(|| Refusal::new(ErrorCode::NotFound, "there is no such run"))?;
-    let write = move || Ok(Replay { course: course.read()?, play: play.read()? }.to_bytes());
+    if found.secret_until.is_some_and(|until| app.clock.now() < until) {
+        let ticket = match viewer {
+            Some(SignedIn(player)) => app.store.first_ticket(found.leaderboard, player.id).await?,
+            None => None,
+        };
+        if ticket.is_none() {
+            let message = "this replay is hidden until you have played its course or the day ends";
+            return Err(Refusal::new(ErrorCode::Forbidden, message));
+        }
+    }
+    let write =
+        move || Ok(Replay { course: found.course.read()?, play: found.play.read()? }.to_bytes());
     Ok(([(CONTENT_TYPE, "application/json")], app.workers.run(write).await?))
 }

@@ -52,6 +52,7 @@ impl Server {
         let finished = async {
             serving.await?;
             app.rooms.close().await;
+            app.rooms.starts.save(&app.store).await;
             app.store.close().await;
             Ok(())
         };
@@ -67,6 +68,7 @@ impl Server {
             result = finished => result,
             () = overdue => Ok(()),
             never = app.rooms.keep_time() => match never {},
+            never = app.rooms.starts.keep_saving(&app.store) => match never {},
         }
     }
 }

@@ -3,18 +3,21 @@
 //! A socket's own task judges its batches under the room's lock, so a batch crosses tasks once, on
 //! its way out. Nothing waits while it holds the lock.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::extract::ws::Utf8Bytes;
-use pulsegrid_shared::protocol::{ApiError, ErrorCode, Player, ServerMessage};
+use pulsegrid_shared::protocol::{ApiError, ErrorCode, Phase, Player, RoomCode, ServerMessage};
 use pulsegrid_shared::race::{Delivery, Event, Room};
 use pulsegrid_shared::{PlayerId, Timestamp};
 use tokio::sync::mpsc;
 
+use super::starts::Starts;
 use super::wire::encode;
+use crate::app::random;
 use crate::clock::Clock;
-use crate::courses::Picked;
+use crate::courses::{Dealer, Picked, Programme};
 use crate::limits::OUTGOING_MESSAGES;
+use crate::store::RaceId;
 
 pub(crate) struct LiveRoom {
     inner: Mutex<Inner>,
@@ -30,6 +33,10 @@ pub(super) struct Link {
 
 struct Inner {
     room: Room,
+    dealer: Option<Dealer>,
+    /// The race under way, or in the lobby, the next one.
+    race: RaceId,
+    starts: Arc<Starts>,
     /// Dropping a queue closes its socket, once what is in it has been sent.
     queues: Vec<(Link, mpsc::Sender<Utf8Bytes>)>,
     links_made: u64,
@@ -38,8 +45,22 @@ struct Inner {
 }
 
 impl LiveRoom {
-    pub(super) fn new(room: Room, clock: Clock) -> Self {
-        let inner = Inner { room, queues: Vec::new(), links_made: 0, deliveries: Vec::new() };
+    pub(super) fn new(
+        code: RoomCode,
+        host: PlayerId,
+        Programme { picked, dealer }: Programme,
+        starts: Arc<Starts>,
+        clock: Clock,
+    ) -> Self {
+        let inner = Inner {
+            room: Room::new(code, host, picked.summary, picked.course, clock.now()),
+            dealer,
+            race: new_race(),
+            starts,
+            queues: Vec::new(),
+            links_made: 0,
+            deliveries: Vec::new(),
+        };
         Self { inner: Mutex::new(inner), clock }
     }
 
@@ -47,21 +68,31 @@ impl LiveRoom {
         self.lock().room.is_closed()
     }
 
-    pub(crate) fn course_for(&self, member: PlayerId) -> Result<Picked, ApiError> {
-        let room = &self.lock().room;
-        if !room.is_member(member) {
-            return Err(ApiError::new(ErrorCode::Forbidden, "you are not in this room"));
+    pub(super) fn course_for(&self, member: PlayerId) -> Result<Picked, ApiError> {
+        self.lock().course_for(member)
+    }
+
+    /// What a member's ticket is for.
+    pub(crate) fn entry_for(&self, member: PlayerId) -> Result<(Programme, RaceId), ApiError> {
+        let inner = self.lock();
+        let picked = inner.course_for(member)?;
+        if inner.dealer.is_some() && inner.room.phase() == Phase::Lobby {
+            let message = "this room's next course is secret until loading begins";
+            return Err(ApiError::new(ErrorCode::WrongPhase, message));
         }
-        Ok(Picked { summary: room.summary().clone(), course: room.course().clone() })
+        Ok((Programme { picked, dealer: inner.dealer }, inner.race))
     }
 
     pub(super) fn may_pick(&self, player: PlayerId) -> Result<(), ApiError> {
         self.lock().room.may_pick(player)
     }
 
-    pub(super) fn pick(&self, player: PlayerId, picked: Picked) -> Result<(), ApiError> {
-        let event = Event::Picked(player, picked.summary.into(), picked.course);
-        self.lock().handle(event, self.clock.now())
+    pub(super) fn pick(&self, player: PlayerId, programme: Programme) -> Result<(), ApiError> {
+        let Programme { picked: Picked { summary, course }, dealer } = programme;
+        let mut inner = self.lock();
+        inner.handle(Event::Picked(player, summary.into(), course), self.clock.now())?;
+        inner.dealer = dealer;
+        Ok(())
     }
 
     /// Seats a player, in place of any connection that they had, and returns their queue.
@@ -115,9 +146,37 @@ impl LiveRoom {
 
 impl Inner {
     fn handle(&mut self, event: Event, now: Timestamp) -> Result<(), ApiError> {
-        let result = self.room.handle(event, now, &mut self.deliveries);
+        let result = self.step(event, now);
         self.deliver(now);
         result
+    }
+
+    /// Every event reaches the room this way, since any of them can begin a phase.
+    fn step(&mut self, event: Event, now: Timestamp) -> Result<(), ApiError> {
+        let before = self.room.phase();
+        // No race loads until its members say that they are ready, so this is always in time.
+        if let Some(deal) = self.dealer
+            && matches!(event, Event::Ready(..))
+            && !self.room.holds_dealt_course()
+        {
+            let Picked { summary, course } = deal();
+            self.room.handle(Event::Dealt(summary.into(), course), now, &mut self.deliveries)?;
+        }
+        let result = self.room.handle(event, now, &mut self.deliveries);
+        match self.room.phase() {
+            phase if phase == before => {}
+            Phase::Lobby => self.race = new_race(),
+            Phase::Loading => {}
+            Phase::Racing { starts_at } => self.starts.note(self.race, starts_at),
+        }
+        result
+    }
+
+    fn course_for(&self, member: PlayerId) -> Result<Picked, ApiError> {
+        if !self.room.is_member(member) {
+            return Err(ApiError::new(ErrorCode::Forbidden, "you are not in this room"));
+        }
+        Ok(Picked { summary: self.room.summary().clone(), course: self.room.course().clone() })
     }
 
     /// Queues what the room has said. A member whose queue is full is disconnected.
@@ -134,7 +193,7 @@ impl Inner {
             }
             for player in lost {
                 // It is refused only if they have already gone.
-                drop(self.room.handle(Event::Disconnected(player), now, &mut self.deliveries));
+                drop(self.step(Event::Disconnected(player), now));
             }
         }
     }
@@ -145,9 +204,13 @@ impl Inner {
     }
 }
 
+fn new_race() -> RaceId {
+    RaceId(u128::from_le_bytes(random()))
+}
+
 #[cfg(test)]
 mod tests {
-    use pulsegrid_shared::protocol::{League, RoomCode};
+    use pulsegrid_shared::protocol::League;
     use pulsegrid_shared::rhythm::Difficulty;
     use pulsegrid_shared::{ComposedId, Seed};
 
@@ -160,11 +223,10 @@ mod tests {
 
     fn room() -> LiveRoom {
         let (song, music) = songs::composed(ComposedId::full(Seed(1))).unwrap();
-        let Picked { summary, course } =
-            courses::chart(song, &music.analysis(), Difficulty::ALL[0], Seed(0)).unwrap();
+        let picked = courses::chart(song, &music.analysis(), Difficulty::ALL[0], Seed(0)).unwrap();
         let code = RoomCode::from_random([0; 5]);
-        let room = Room::new(code, player(1).id, summary, course, Timestamp(0));
-        LiveRoom::new(room, Clock::new(|| Timestamp(0)))
+        let programme = Programme { picked, dealer: None };
+        LiveRoom::new(code, player(1).id, programme, Arc::default(), Clock::new(|| Timestamp(0)))
     }
 
     #[test]

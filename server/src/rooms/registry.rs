@@ -6,18 +6,19 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{ErrorCode, RoomCode};
-use pulsegrid_shared::race::Room;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 
 use super::live::LiveRoom;
+use super::starts::Starts;
 use crate::app::random;
 use crate::clock::Clock;
-use crate::courses::Picked;
+use crate::courses::Programme;
 use crate::http::{Refusal, Result};
 use crate::limits::{ROOM_TICK, ROOMS, ROOMS_PER_PLAYER, SOCKET_LINGER, SOCKETS};
 
 pub(crate) struct Rooms {
+    pub(crate) starts: Arc<Starts>,
     open: Mutex<HashMap<RoomCode, Listing>>,
     sockets: Arc<Semaphore>,
     clock: Clock,
@@ -30,10 +31,11 @@ struct Listing {
 
 impl Rooms {
     pub(crate) fn new(clock: Clock) -> Self {
-        Self { open: Mutex::default(), sockets: Semaphore::new(SOCKETS as usize).into(), clock }
+        let sockets = Semaphore::new(SOCKETS as usize).into();
+        Self { starts: Arc::default(), open: Mutex::default(), sockets, clock }
     }
 
-    pub(super) fn open(&self, creator: PlayerId, picked: Picked) -> Result<RoomCode> {
+    pub(super) fn open(&self, creator: PlayerId, programme: Programme) -> Result<RoomCode> {
         let mut open = self.listings();
         if open.len() >= ROOMS {
             return Err(Refusal::new(ErrorCode::Busy, "the server has too many rooms open"));
@@ -49,8 +51,8 @@ impl Rooms {
                 break code;
             }
         };
-        let room = Room::new(code, creator, picked.summary, picked.course, self.clock.now());
-        let room = Arc::new(LiveRoom::new(room, self.clock.clone()));
+        let (starts, clock) = (Arc::clone(&self.starts), self.clock.clone());
+        let room = Arc::new(LiveRoom::new(code, creator, programme, starts, clock));
         open.insert(code, Listing { creator, room });
         Ok(code)
     }

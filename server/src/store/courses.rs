@@ -1,14 +1,33 @@
 //! Courses, and which of them are each day's.
 
-use pulsegrid_shared::CourseId;
 use pulsegrid_shared::protocol::CourseSummary;
 use pulsegrid_shared::run::Course;
-use sqlx::AnyConnection;
+use pulsegrid_shared::{CourseId, LeaderboardId, Timestamp};
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, Row};
 
-use super::columns::{from_json, to_json};
+use super::columns::{from_json, parsed, to_json};
 use super::{Document, Result, Store};
 
+#[derive(Clone)]
+pub(crate) struct DailyCourse {
+    pub(crate) id: CourseId,
+    /// What anyone may know of it. A secret course's has a stand-in for its id.
+    pub(crate) listed: CourseSummary,
+}
+
+pub(crate) struct NewDailyCourse {
+    pub(crate) daily: DailyCourse,
+    pub(crate) course: Document<Course>,
+    pub(crate) secret_until: Option<Timestamp>,
+}
+
 impl Store {
+    /// Opens a leaderboard that belongs to no one course, unless that is already done.
+    pub(crate) async fn add_leaderboard(&self, id: LeaderboardId) -> Result<()> {
+        insert_leaderboard(&mut *self.writer.acquire().await?, id, None).await
+    }
+
     /// Stores a course and opens its leaderboard, unless that is already done.
     pub(crate) async fn add_course(
         &self,
@@ -16,7 +35,8 @@ impl Store {
         course: Document<Course>,
     ) -> Result<()> {
         let mut transaction = self.writer.begin().await?;
-        insert_course(&mut transaction, summary, course).await?;
+        insert_course(&mut transaction, summary.id, course).await?;
+        insert_leaderboard(&mut transaction, summary.leaderboard_id, None).await?;
         transaction.commit().await
     }
 
@@ -29,15 +49,16 @@ impl Store {
     }
 
     /// Empty until the day's courses are stored.
-    pub(crate) async fn daily(&self, date: &str, local: bool) -> Result<Vec<CourseSummary>> {
-        let summaries: Vec<String> = sqlx::query_scalar(
-            "SELECT summary FROM dailies WHERE date = $1 AND is_local = $2 ORDER BY position",
+    pub(crate) async fn daily(&self, date: &str, local: bool) -> Result<Vec<DailyCourse>> {
+        let rows = sqlx::query(
+            "SELECT course_id, summary FROM dailies
+             WHERE date = $1 AND is_local = $2 ORDER BY position",
         )
         .bind(date)
         .bind(i64::from(local))
         .fetch_all(&self.readers)
         .await?;
-        summaries.iter().map(|summary| from_json(summary)).collect()
+        rows.iter().map(daily_course).collect()
     }
 
     /// The first to store a day's courses decides them.
@@ -45,11 +66,16 @@ impl Store {
         &self,
         date: &str,
         local: bool,
-        courses: Vec<(CourseSummary, Document<Course>)>,
+        courses: Vec<NewDailyCourse>,
     ) -> Result<()> {
         let mut transaction = self.writer.begin().await?;
-        for (position, (summary, course)) in (0_i64..).zip(courses) {
-            insert_course(&mut transaction, &summary, course).await?;
+        for (position, NewDailyCourse { daily, course, secret_until }) in (0_i64..).zip(courses) {
+            insert_course(&mut transaction, daily.id, course).await?;
+            insert_leaderboard(&mut transaction, daily.listed.leaderboard_id, secret_until).await?;
+            // A leaderboard under a secret course's id would confirm a guess at its seed.
+            if secret_until.is_none() {
+                insert_leaderboard(&mut transaction, daily.id.into(), None).await?;
+            }
             sqlx::query(
                 "INSERT INTO dailies (date, is_local, position, course_id, summary)
                  VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
@@ -57,8 +83,8 @@ impl Store {
             .bind(date)
             .bind(i64::from(local))
             .bind(position)
-            .bind(summary.id.to_string())
-            .bind(to_json(&summary)?)
+            .bind(daily.id.to_string())
+            .bind(to_json(&daily.listed)?)
             .execute(&mut *transaction)
             .await?;
         }
@@ -66,21 +92,34 @@ impl Store {
     }
 }
 
+fn daily_course(row: &AnyRow) -> Result<DailyCourse> {
+    Ok(DailyCourse { id: parsed(row, "course_id")?, listed: from_json(row.try_get("summary")?)? })
+}
+
 async fn insert_course(
     connection: &mut AnyConnection,
-    summary: &CourseSummary,
+    id: CourseId,
     course: Document<Course>,
 ) -> Result<()> {
     sqlx::query("INSERT INTO courses (id, course) VALUES ($1, $2) ON CONFLICT DO NOTHING")
-        .bind(summary.id.to_string())
+        .bind(id.to_string())
         .bind(course.0)
-        .execute(&mut *connection)
+        .execute(connection)
         .await?;
-    for leaderboard in [summary.id.into(), summary.leaderboard_id] {
-        sqlx::query("INSERT INTO leaderboards (id) VALUES ($1) ON CONFLICT DO NOTHING")
-            .bind(leaderboard.to_string())
-            .execute(&mut *connection)
-            .await?;
-    }
+    Ok(())
+}
+
+async fn insert_leaderboard(
+    connection: &mut AnyConnection,
+    id: LeaderboardId,
+    secret_until: Option<Timestamp>,
+) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO leaderboards (id, secret_until) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+    )
+    .bind(id.to_string())
+    .bind(secret_until.map(|time| time.0))
+    .execute(connection)
+    .await?;
     Ok(())
 }

@@ -1,22 +1,12 @@
-//! Tickets, and the runs that spend them.
+//! The runs that spend tickets.
 
 use pulsegrid_shared::protocol::{League, Unranked};
 use pulsegrid_shared::run::{Course, Play, Tally};
-use pulsegrid_shared::{CourseId, LeaderboardId, PlayerId, RunId, TicketId, Timestamp};
+use pulsegrid_shared::{LeaderboardId, RunId, TicketId, Timestamp};
 use sqlx::{AnyConnection, Row};
 
 use super::columns::{from_json, league_name, number, parsed, to_json};
-use super::{Document, Result, Store};
-
-#[derive(Clone, Copy)]
-pub(crate) struct StoredTicket {
-    pub(crate) id: TicketId,
-    pub(crate) player: PlayerId,
-    pub(crate) course: CourseId,
-    pub(crate) leaderboard: LeaderboardId,
-    pub(crate) issued_at: Timestamp,
-    pub(crate) expires_at: Timestamp,
-}
+use super::{Document, Result, Store, StoredTicket};
 
 /// What the server made of a ticket's run.
 pub(crate) struct StoredRun {
@@ -36,42 +26,14 @@ pub(crate) struct NewRun {
     pub(crate) play: Document<Play>,
 }
 
+pub(crate) struct StoredReplay {
+    pub(crate) course: Document<Course>,
+    pub(crate) play: Document<Play>,
+    pub(crate) leaderboard: LeaderboardId,
+    pub(crate) secret_until: Option<Timestamp>,
+}
+
 impl Store {
-    pub(crate) async fn add_ticket(&self, ticket: &StoredTicket) -> Result<()> {
-        sqlx::query(
-            "INSERT INTO tickets (id, player_id, course_id, leaderboard_id, issued_at, expires_at)
-             VALUES ($1, $2, $3, $4, $5, $6)",
-        )
-        .bind(ticket.id.to_string())
-        .bind(ticket.player.to_string())
-        .bind(ticket.course.to_string())
-        .bind(ticket.leaderboard.to_string())
-        .bind(ticket.issued_at.0)
-        .bind(ticket.expires_at.0)
-        .execute(&self.writer)
-        .await?;
-        Ok(())
-    }
-
-    pub(crate) async fn ticket(&self, id: TicketId) -> Result<Option<StoredTicket>> {
-        let row = sqlx::query(
-            "SELECT player_id, course_id, leaderboard_id, issued_at, expires_at
-             FROM tickets WHERE id = $1",
-        )
-        .bind(id.to_string())
-        .fetch_optional(&self.readers)
-        .await?;
-        let Some(row) = row else { return Ok(None) };
-        Ok(Some(StoredTicket {
-            id,
-            player: parsed(&row, "player_id")?,
-            course: parsed(&row, "course_id")?,
-            leaderboard: parsed(&row, "leaderboard_id")?,
-            issued_at: Timestamp(row.try_get("issued_at")?),
-            expires_at: Timestamp(row.try_get("expires_at")?),
-        }))
-    }
-
     pub(crate) async fn run_of(&self, ticket: TicketId) -> Result<Option<StoredRun>> {
         run_of(&mut *self.readers.acquire().await?, ticket).await
     }
@@ -143,18 +105,24 @@ impl Store {
         Ok(run)
     }
 
-    pub(crate) async fn replay(
-        &self,
-        run: RunId,
-    ) -> Result<Option<(Document<Course>, Document<Play>)>> {
-        let row: Option<(String, String)> = sqlx::query_as(
-            "SELECT course, play FROM runs JOIN courses ON courses.id = course_id
+    pub(crate) async fn replay(&self, run: RunId) -> Result<Option<StoredReplay>> {
+        let row = sqlx::query(
+            "SELECT course, play, leaderboard_id, secret_until FROM runs
+             JOIN courses ON courses.id = runs.course_id
+             JOIN tickets ON tickets.id = ticket_id
+             JOIN leaderboards ON leaderboards.id = leaderboard_id
              WHERE runs.id = $1",
         )
         .bind(run.to_string())
         .fetch_optional(&self.readers)
         .await?;
-        Ok(row.map(|(course, play)| (Document::stored(course), Document::stored(play))))
+        let Some(row) = row else { return Ok(None) };
+        Ok(Some(StoredReplay {
+            course: Document::stored(row.try_get("course")?),
+            play: Document::stored(row.try_get("play")?),
+            leaderboard: parsed(&row, "leaderboard_id")?,
+            secret_until: row.try_get::<Option<i64>, _>("secret_until")?.map(Timestamp),
+        }))
     }
 }
 

@@ -28,7 +28,7 @@ fn references(value: &Value) -> Vec<&str> {
 async fn the_openapi_document_is_whole_and_the_manual_lists_its_routes() {
     let (document, operations) = operations(&TestServer::start().await).await;
     let manual = include_str!("../../../docs/protocol.md");
-    assert_eq!(operations.len(), 20);
+    assert_eq!(operations.len(), 21);
     for (method, path, operation) in &operations {
         let route = format!("`{method} {}`", path.trim_start_matches("/api/v1"));
         assert!(manual.contains(&route), "{route}");
@@ -83,6 +83,9 @@ async fn every_kind_of_bad_request_gets_a_typed_error() {
         ("POST", "/accounts", r#"{"name": ""}"#, 400, Malformed),
         ("POST", "/tickets", r#"{"kind": "daily", "difficulty": 5}"#, 400, Malformed),
         ("POST", "/rooms", r#"{"kind": "room", "code": "ABCDE"}"#, 400, Malformed),
+        ("POST", "/rooms", r#"{"kind": "ladder"}"#, 400, Malformed),
+        ("POST", "/rooms", r#"{"kind": "daily_puzzle"}"#, 400, Malformed),
+        ("POST", "/tickets", r#"{"kind": "puzzle_race"}"#, 400, Malformed),
         ("POST", "/accounts", &" ".repeat(limits::BODY_BYTES + 1), 413, TooLarge),
         ("POST", "/runs", &" ".repeat(limits::RUN_BODY_BYTES), 400, Malformed),
         ("POST", "/runs", &" ".repeat(limits::RUN_BODY_BYTES + 1), 413, TooLarge),

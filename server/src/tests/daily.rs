@@ -27,10 +27,12 @@ async fn two_players_get_the_same_course_and_another_the_next_utc_day() {
 }
 
 #[tokio::test]
-async fn every_difficulty_has_an_empty_leaderboard_as_soon_as_it_is_listed() {
+async fn every_course_has_an_empty_leaderboard_as_soon_as_it_is_listed() {
     let server = TestServer::start().await;
     let courses = daily(&server).await.courses;
-    assert!(courses.iter().map(|course| course.difficulty).eq(Difficulty::ALL.map(Some)));
+    let charts = Difficulty::ALL.map(|difficulty| (Mode::Rhythm, Some(difficulty), true));
+    let kinds = courses.iter().map(|c| (c.mode, c.difficulty, c.song.is_some()));
+    assert!(kinds.eq(charts.into_iter().chain([(Mode::Puzzle, None, false)])));
     for course in courses {
         assert_eq!(server.stranger.leaderboard(course.leaderboard_id, "").await.total, 0);
     }

@@ -62,12 +62,43 @@ impl TestServer {
         next
     }
 
+    /// The address of a second server, which shares this one's folder and clock and stops with it.
+    pub(super) async fn twin(&self) -> SocketAddr {
+        let config = Config::new(([127, 0, 0, 1], 0).into(), self.folder.path().into());
+        let read = Arc::clone(&self.time);
+        let clock = Clock::new(move || Timestamp(read.load(Ordering::SeqCst)));
+        let twin = Server::bind_with_clock(config, clock).await.unwrap();
+        let address = twin.address();
+        tokio::spawn(twin.serve(self.stop.clone().cancelled_owned()));
+        address
+    }
+
     pub(super) fn now(&self) -> Timestamp {
         Timestamp(self.time.load(Ordering::SeqCst))
     }
 
     pub(super) fn pass(&self, time: Millis) {
         self.time.fetch_add(time.0.into(), Ordering::SeqCst);
+    }
+
+    pub(super) fn pass_until(&self, time: Timestamp) {
+        assert!(time >= self.now(), "the clock would go back");
+        self.time.store(time.0, Ordering::SeqCst);
+    }
+
+    /// Sends each checkpoint of a run whose time was zero at `zero` as it falls due, then the run.
+    pub(super) async fn play_out(
+        &self,
+        player: &Caller,
+        ticket: &Ticket,
+        run: &Submission,
+        zero: Timestamp,
+    ) -> Verdict {
+        for checkpoint in checkpoints(ticket, run) {
+            self.pass_until(zero + checkpoint.at);
+            assert_eq!(player.checkpoint(ticket, checkpoint).await.status, 204);
+        }
+        player.submit(run).await.ok()
     }
 
     pub(super) async fn sign_up(&self, name: &str, league: League) -> Caller {
@@ -133,6 +164,10 @@ impl Caller {
         self.post("/tickets", &pick).await.ok()
     }
 
+    pub(super) async fn checkpoint(&self, ticket: &Ticket, checkpoint: Checkpoint) -> Reply {
+        self.post(&format!("/tickets/{}/checkpoints", ticket.id), &checkpoint).await
+    }
+
     pub(super) async fn submit(&self, run: &Submission) -> Reply {
         self.post("/runs", run).await
     }
@@ -192,6 +227,19 @@ pub(super) fn run_of(ticket: &Ticket, skill: u16) -> Submission {
     let play = Play { moves, ..Play::default() };
     let claimed_score = play.verify(&ticket.course).unwrap().score;
     Submission { ticket: ticket.id, course_id: ticket.course.id(), claimed_score, play }
+}
+
+/// A bot's run, given up as soon as it has completed this many levels.
+pub(super) fn run_of_levels(ticket: &Ticket, skill: u16, levels: usize) -> Submission {
+    let mut run = run_of(ticket, skill);
+    let end = checkpoints(ticket, &run)[levels - 1].at;
+    run.play.moves.retain(|next| next.at <= end);
+    run.claimed_score = run.play.verify(&ticket.course).unwrap().score;
+    run
+}
+
+pub(super) fn checkpoints(ticket: &Ticket, run: &Submission) -> Vec<Checkpoint> {
+    run.play.verify(&ticket.course).unwrap().checkpoints
 }
 
 /// Eight seconds of two beeps a second, at a volume from 0 to 1.

@@ -1,0 +1,130 @@
+//! The day's puzzle set: one try each, and a secret until then.
+
+use futures_util::future::join_all;
+use pulsegrid_shared::puzzle::{self, BoardSet};
+use pulsegrid_shared::run::{Course, Move};
+use tempfile::TempDir;
+
+use super::*;
+
+async fn listed(server: &TestServer) -> CourseSummary {
+    let Daily { courses, .. } = server.stranger.get("/daily").await.ok();
+    courses.into_iter().find(|course| course.mode == Mode::Puzzle).unwrap()
+}
+
+async fn play(server: &TestServer, player: &Caller, skill: u16) -> Verdict {
+    let ticket = player.ticket(Pick::DailyPuzzle).await;
+    server.play_out(player, &ticket, &run_of(&ticket, skill), server.now()).await
+}
+
+#[tokio::test]
+async fn only_a_players_first_ticket_of_the_day_ranks() {
+    let server = TestServer::start().await;
+    let (mut ann, bob) = (server.person("Ann").await, server.person("Bob").await);
+    let first = play(&server, &ann, 700).await;
+    assert_eq!(
+        (first.unranked, first.leaderboard_id),
+        (None, listed(&server).await.leaderboard_id)
+    );
+    let looked_at = bob.ticket(Pick::DailyPuzzle).await;
+    assert_eq!(play(&server, &bob, 900).await.unranked, Some(Unranked::NotFirst));
+
+    let server = server.restart(&mut [&mut ann]).await;
+    let better = play(&server, &ann, 1000).await;
+    assert!(better.score > first.score);
+    assert_eq!(better.unranked, Some(Unranked::NotFirst));
+    assert_eq!(ann.leaderboard(first.leaderboard_id, "").await.entries, [first.entry.unwrap()]);
+
+    server.pass(Millis::from_seconds(24 * 3600));
+    assert_eq!(play(&server, &ann, 700).await.unranked, None);
+    assert_ne!(ann.ticket(Pick::DailyPuzzle).await.course, looked_at.course);
+}
+
+#[tokio::test]
+async fn of_many_tickets_asked_of_two_servers_at_once_exactly_one_is_first() {
+    let server = TestServer::start().await;
+    let ann = server.person("Ann").await;
+    let twin = server.twin().await;
+    let callers = [ann.clone(), Caller { address: twin, ..ann.clone() }];
+    let asking = callers.iter().cycle().take(12).map(|caller| caller.ticket(Pick::DailyPuzzle));
+    let mut reasons = Vec::new();
+    for ticket in join_all(asking).await {
+        let run = Submission { play: Play::default(), ..run_of(&ticket, 1000) };
+        reasons.push(ann.submit(&run).await.ok::<Verdict>().unranked);
+    }
+    let count = |wanted| reasons.iter().filter(|&&reason| reason == wanted).count();
+    assert_eq!((count(None), count(Some(Unranked::NotFirst))), (1, 11));
+}
+
+#[tokio::test]
+async fn nothing_public_names_the_course_or_shares_its_seed() {
+    let server = TestServer::start().await;
+    let ticket = server.person("Ann").await.ticket(Pick::DailyPuzzle).await;
+    let id = ticket.course.id();
+    assert_eq!(ticket.summary, CourseSummary { id, ..listed(&server).await });
+    let daily = server.stranger.get("/daily").await;
+    assert!(!String::from_utf8_lossy(&daily.body).contains(&id.to_string()));
+    let own_leaderboard = server.stranger.get(&format!("/leaderboards/{id}")).await;
+    own_leaderboard.assert_refused(404, ErrorCode::NotFound);
+    let song = daily.ok::<Daily>().courses.remove(0).song.unwrap().id;
+    let SongId::Composed(song) = song else { panic!("the daily song is a file") };
+    assert_ne!(Course::from(BoardSet::daily(song.seed)), ticket.course);
+}
+
+#[tokio::test]
+async fn servers_have_different_boards_unless_they_are_local() {
+    let boards = async |local| {
+        let server = TestServer::start_with(TempDir::new().unwrap(), local, START).await;
+        server.person("Ann").await.ticket(Pick::DailyPuzzle).await.course
+    };
+    assert_ne!(boards(false).await, boards(false).await);
+    assert_eq!(boards(true).await, boards(true).await);
+}
+
+#[tokio::test]
+async fn a_replay_is_hidden_until_its_viewer_takes_a_ticket_or_the_day_ends() {
+    let server = TestServer::start().await;
+    let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
+    let path = format!("/runs/{}/replay", play(&server, &ann, 900).await.run_id);
+    let unranked = format!("/runs/{}/replay", play(&server, &ann, 800).await.run_id);
+    assert_eq!(ann.get(&path).await.status, 200);
+    bob.ticket(Pick::Daily { difficulty: Difficulty::ALL[0] }).await;
+    for hidden in [&path, &unranked] {
+        bob.get(hidden).await.assert_refused(403, ErrorCode::Forbidden);
+    }
+    bob.ticket(Pick::DailyPuzzle).await;
+    assert_eq!(bob.get(&path).await.status, 200);
+
+    server.pass(server.stranger.get("/daily").await.ok::<Daily>().remaining - Millis(1));
+    server.stranger.get(&path).await.assert_refused(403, ErrorCode::Forbidden);
+    server.pass(Millis(1));
+    assert_eq!(server.stranger.get(&path).await.status, 200);
+}
+
+#[tokio::test]
+async fn the_same_strokes_are_a_copy_only_with_the_same_timing() {
+    let server = TestServer::start().await;
+    // Each delay is added to the last move alone, so the runs are as alike as two can be.
+    for (name, delay, unranked) in
+        [("Ann", 0, None), ("Bob", 1, None), ("Cat", 0, Some(Unranked::Copied))]
+    {
+        let player = server.person(name).await;
+        let ticket = player.ticket(Pick::DailyPuzzle).await;
+        let mut run = run_of(&ticket, 1000);
+        run.play.moves.last_mut().unwrap().at += Millis(delay);
+        let verdict = server.play_out(&player, &ticket, &run, server.now()).await;
+        assert_eq!(verdict.unranked, unranked, "{name}");
+    }
+}
+
+#[tokio::test]
+async fn two_players_who_only_hold_down_undo_have_not_copied_each_other() {
+    let server = TestServer::start().await;
+    let repeat = |count| Move { at: Millis(40 * count), action: puzzle::Action::Undo.into() };
+    for name in ["Ann", "Bob"] {
+        let player = server.person(name).await;
+        let mut run = run_of(&player.ticket(Pick::DailyPuzzle).await, 1000);
+        run.play.moves = (0..20).map(repeat).collect();
+        assert_eq!(player.submit(&run).await.ok::<Verdict>().unranked, None);
+    }
+}
