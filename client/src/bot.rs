@@ -5,7 +5,7 @@ use pulsegrid_shared::protocol::{Phase, Pick, RoomAddress, RoomView, Submission,
 use pulsegrid_shared::run::{Rate, Recorder, Replay, Skill};
 use pulsegrid_shared::{Millis, Seed};
 
-use crate::online::{RoomEvent, RoomLink, Session};
+use crate::online::{Entrant, RoomEvent, RoomLink, Session};
 use crate::platform::{self, Moment, task};
 
 const TICK: Millis = Millis(10);
@@ -27,7 +27,7 @@ pub(crate) struct Finished {
 impl Bot {
     pub(crate) async fn play_alone(&self, pick: Pick) -> anyhow::Result<Finished> {
         let ticket = self.session.api.ticket(pick).await?;
-        self.play(&ticket, Moment::now(), None, &mut |_| {}).await
+        self.play(ticket, Moment::now(), None, &mut |_| {}).await
     }
 
     pub(crate) fn enter(&self, room: RoomAddress) -> RoomLink {
@@ -69,12 +69,12 @@ impl Bot {
                 }
             }
         };
-        self.play(&ticket, start, Some(link), &mut watch).await
+        self.play(ticket, start, Some(link), &mut watch).await
     }
 
     async fn play(
         &self,
-        ticket: &Ticket,
+        ticket: Ticket,
         start: Moment,
         mut link: Option<&mut RoomLink>,
         watch: &mut impl FnMut(&RoomView),
@@ -82,13 +82,14 @@ impl Bot {
         let plan = ticket.course.autoplay(self.skill, Seed(platform::random()));
         let mut plan = plan.into_iter().peekable();
         let mut run = Recorder::new(ticket.course.clone(), Rate::NORMAL);
-        let mut judgments = Vec::new();
+        let (mut entrant, mut judgments) = (Entrant::new(self.session.clone(), ticket), Vec::new());
         while !run.judge().is_over() {
             let time = Moment::now().since(start);
             while let Some(next) = plan.next_if(|next| next.at <= time) {
                 run.act(next.at, next.action, |judgment| judgments.push(judgment));
             }
             run.advance(time, |judgment| judgments.push(judgment));
+            entrant.vouch_for(&run);
             match &mut link {
                 Some(link) => {
                     link.stream(&run, &judgments);
@@ -106,25 +107,15 @@ impl Bot {
             }
         }
         let (replay, outcome) = run.finish(|_| {});
-        let verdict = self.submit(ticket, &replay, outcome.score).await?;
+        entrant.deliver_checkpoint().await;
+        let verdict = self.submit(&entrant.submission(&replay.play, outcome.score)).await?;
         Ok(Finished { replay, client_score: outcome.score, verdict })
     }
 
-    async fn submit(
-        &self,
-        ticket: &Ticket,
-        replay: &Replay,
-        score: u32,
-    ) -> anyhow::Result<Verdict> {
-        let run = Submission {
-            ticket: ticket.id,
-            course_id: ticket.summary.id,
-            claimed_score: score,
-            play: replay.play.clone(),
-        };
+    async fn submit(&self, run: &Submission) -> anyhow::Result<Verdict> {
         let mut tries = 1..SUBMIT_TRIES;
         loop {
-            match self.session.api.submit(&run).await {
+            match self.session.api.submit(run).await {
                 Err(failure) if failure.is_passing() && tries.next().is_some() => {
                     task::sleep(Millis(1000)).await;
                 }

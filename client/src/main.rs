@@ -8,6 +8,7 @@ mod grid;
 mod online;
 mod platform;
 mod profile;
+mod puzzle;
 mod rhythm;
 mod screens;
 mod song;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use pulsegrid_shared::protocol::PlayerName;
+use pulsegrid_shared::puzzle::Level;
 use pulsegrid_shared::rhythm::Difficulty;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,8 @@ pub(crate) struct Profile {
     pub(crate) name: PlayerName,
     /// The difficulty that was played last.
     pub(crate) difficulty: Difficulty,
+    /// The highest puzzle level that has been reached, and so can be practised.
+    pub(crate) puzzle_level: Level,
     /// The folder that a song was last chosen from.
     pub(crate) song_folder: Option<PathBuf>,
 }
@@ -28,6 +31,7 @@ impl Default for Profile {
         Self {
             name: name.parse().expect("it is short and plain"),
             difficulty: Difficulty::ALL[1],
+            puzzle_level: Level::FIRST,
             song_folder: None,
         }
     }

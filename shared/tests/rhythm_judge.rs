@@ -31,7 +31,7 @@ fn play(moves: &[Move]) -> Play {
 
 fn judge(course: &Course, play: &Play) -> (u32, Tally) {
     let outcome = play.verify(course).unwrap();
-    let run::Tally::Rhythm(tally) = outcome.tally;
+    let run::Tally::Rhythm(tally) = outcome.tally else { panic!("a chart has a rhythm tally") };
     (outcome.score, tally)
 }
 

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::Args;
-use pulsegrid_shared::protocol::{Pick, PlayerName, RoomCode};
+use pulsegrid_shared::protocol::{PlayerName, RoomCode};
 use pulsegrid_shared::run::Skill;
 use serde_json::json;
 
-use super::chart::ChartChoice;
-use super::song::{self, SongArgs};
+use super::mode::CourseArgs;
 use super::{Common, output, usage_error};
 use crate::bot::{Bot, Finished};
 use crate::online::{Api, Session};
@@ -20,7 +19,7 @@ use crate::ui::format;
 #[derive(Args)]
 pub(super) struct BotArgs {
     #[command(flatten)]
-    song: SongArgs,
+    course: CourseArgs,
     /// Play today's daily
     #[arg(long, group = "song")]
     daily: bool,
@@ -30,8 +29,7 @@ pub(super) struct BotArgs {
     /// Open a room, print its code on standard error, and race whoever joins
     #[arg(long, conflicts_with = "room")]
     open_room: bool,
-    #[command(flatten)]
-    choice: ChartChoice,
+
     /// From 0 to 1, which is flawless
     #[arg(long, value_name = "0..1", default_value = "0.8")]
     skill: Skill,
@@ -44,6 +42,7 @@ pub(super) struct BotArgs {
 }
 
 pub(super) fn run(args: BotArgs, common: &Common) -> anyhow::Result<()> {
+    args.course.check();
     let Some(server) = common.server.clone() else { usage_error("a bot needs --server URL") };
     let Finished { replay, client_score, verdict } = task::block_on(play(&args, server))?;
     if let Some(path) = &args.save_replay {
@@ -81,13 +80,9 @@ async fn play(args: &BotArgs, server: Address) -> anyhow::Result<Finished> {
     let room = if let Some(code) = args.room {
         api.find_room(code).await?
     } else {
-        let ChartChoice { difficulty, seed } = args.choice;
-        let pick = if args.daily {
-            Pick::Daily { difficulty }
-        } else {
-            let song =
-                song::send(&args.song.or_short_track(), &bot.session, args.open_room).await?;
-            Pick::Song { song: song.id, difficulty, seed }
+        let pick = match args.daily {
+            true => args.course.daily(),
+            false => args.course.pick(&bot.session, args.open_room).await?.0,
         };
         if !args.open_room {
             return bot.play_alone(pick).await;

@@ -7,14 +7,14 @@ use std::sync::Mutex;
 
 use anyhow::{anyhow, ensure};
 use clap::Args;
-use pulsegrid_shared::protocol::{Entry, League, Phase, Pick, PlayerName, RoomView};
+use pulsegrid_shared::protocol::{Entry, League, Phase, PlayerName, RoomView};
 use pulsegrid_shared::run::{Skill, Standing};
 use pulsegrid_shared::{Millis, PlayerId};
 use serde::Serialize;
 
-use super::chart::ChartChoice;
+use super::mode::CourseArgs;
 use super::output::{self, StatusLine};
-use super::song::{self, SongArgs};
+
 use super::{Common, usage_error};
 use crate::bot::{Bot, Finished};
 use crate::online::{Api, Session};
@@ -29,9 +29,7 @@ const LOG_INTERVAL: Millis = Millis(5000);
 #[derive(Args)]
 pub(super) struct DemoArgs {
     #[command(flatten)]
-    song: SongArgs,
-    #[command(flatten)]
-    choice: ChartChoice,
+    course: CourseArgs,
 }
 
 #[derive(Serialize)]
@@ -48,6 +46,7 @@ struct Racer {
 }
 
 pub(super) fn run(args: DemoArgs, common: &Common) -> anyhow::Result<()> {
+    args.course.check();
     if common.server.is_some() {
         usage_error("demo starts its own server; use `bot` to play on another");
     }
@@ -73,11 +72,9 @@ async fn race(args: &DemoArgs, api: Api) -> anyhow::Result<Report> {
         bots.push(Bot { session: Session::for_bot(&api, name).await?, skill });
     }
     let host = &bots[0].session;
-    let song = song::send(&args.song.or_short_track(), host, true).await?;
-    let ChartChoice { difficulty, seed } = args.choice;
-    let room = host.api.create_room(Pick::Song { song: song.id, difficulty, seed }).await?;
-    let facts = format::song_facts(difficulty.name(), song.milli_bpm, song.duration);
-    eprintln!("Racing in room {} on {} ({facts})", room.code, output::plain(&song.title));
+    let (pick, description) = args.course.pick(host, true).await?;
+    let room = host.api.create_room(pick).await?;
+    eprintln!("Racing in room {} on {description}", room.code);
 
     let board = Mutex::new(LiveStandings::new());
     let finished = futures_util::future::try_join_all(bots.iter().map(async |bot| {

@@ -5,6 +5,7 @@ use std::net::Ipv4Addr;
 use clap::Args;
 use pulsegrid_shared::Seed;
 use pulsegrid_shared::protocol::{DEFAULT_PORT, RoomCode};
+use pulsegrid_shared::puzzle::Level;
 use pulsegrid_shared::rhythm::Difficulty;
 
 use super::song::SongArgs;
@@ -28,10 +29,13 @@ pub(super) struct WindowArgs {
 pub(super) struct PlayArgs {
     #[command(flatten)]
     song: SongArgs,
+    /// Practise the puzzle from this level, instead of playing a song
+    #[arg(long, value_name = "L", group = "song", conflicts_with = "difficulty")]
+    level: Option<Level>,
     /// From 0, the easiest, to 4 [default: the one played last]
     #[arg(long, value_name = "D")]
     difficulty: Option<Difficulty>,
-    /// Picks the lanes; 0 is the song's standard chart
+    /// Picks the lanes, or the boards; 0 is a song's standard chart
     #[arg(long, value_name = "S", default_value = "0")]
     seed: Seed,
 }
@@ -44,8 +48,12 @@ pub(super) fn open_song(args: PlayArgs, window: WindowArgs, common: &Common) -> 
     if window.room.is_some() {
         usage_error("a room has its own song; leave out --room or play");
     }
-    let PlayArgs { song, difficulty, seed } = args;
-    open(Opening::Song { source: song.required(), difficulty, seed }, &window, common)
+    let PlayArgs { song, level, difficulty, seed } = args;
+    let opening = match level {
+        Some(level) => Opening::Practice { level, seed },
+        None => Opening::Song { source: song.required(), difficulty, seed },
+    };
+    open(opening, &window, common)
 }
 
 fn open(opening: Opening, window: &WindowArgs, common: &Common) -> anyhow::Result<()> {

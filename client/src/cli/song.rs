@@ -43,7 +43,7 @@ impl Length {
 }
 
 impl SongArgs {
-    fn given(&self) -> Option<Source> {
+    pub(super) fn given(&self) -> Option<Source> {
         if self.file.is_some() && self.length.seconds.is_some() {
             usage_error("--seconds is for composed tracks, not files");
         }

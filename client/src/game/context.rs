@@ -1,5 +1,6 @@
 //! What outlives any one screen.
 
+use macroquad::math::Vec2;
 use pulsegrid_shared::Millis;
 
 use super::Room;
@@ -10,13 +11,15 @@ use crate::platform::input::Controls;
 use crate::platform::task::{self, Task};
 use crate::platform::{Moment, Storage};
 use crate::profile::Profile;
-use crate::ui::format;
+use crate::ui::{format, theme};
 
 const NOTICE_LIFE: Millis = Millis(6000);
 
 pub(crate) struct Context {
     /// When this frame began.
     pub(crate) now: Moment,
+    /// The window's size.
+    pub(crate) window: Vec2,
     pub(crate) controls: Controls,
     pub(crate) music: Jukebox,
     pub(crate) connection: Connection,
@@ -33,6 +36,7 @@ impl Context {
     pub(crate) fn new(audio: Audio, target: Target, storage: Storage, profile: Profile) -> Self {
         Self {
             now: Moment::now(),
+            window: theme::SCREEN,
             controls: Controls::default(),
             music: Jukebox::new(audio),
             connection: Connection::start(target, storage.clone(), profile.name.clone()),

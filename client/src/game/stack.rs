@@ -17,6 +17,7 @@ impl Stack {
         let mut stack = Self { screens: vec![screens::menu()], changed_at: context.now };
         let first = match opening {
             Opening::Menu => None,
+            Opening::Practice { level, seed } => Some(screens::practise(level, seed)),
             Opening::Room(code) => Some(screens::join_room(code)),
             Opening::Song { source, difficulty, seed } => {
                 let difficulty = difficulty.unwrap_or(context.profile().difficulty);
@@ -45,7 +46,7 @@ impl Stack {
             Event::FileDropped(path) if context.room.is_none() => {
                 Go::Push(screens::choose_file(path.clone()))
             }
-            Event::Nav(Nav::Back) => back(top.as_mut(), context),
+            Event::Escape | Event::Nav(Nav::Back) => back(top.as_mut(), context),
             Event::Pointer(Touch::Press, at) if BACK_BUTTON.contains(*at) => {
                 back(top.as_mut(), context)
             }

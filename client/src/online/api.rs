@@ -7,7 +7,8 @@ use pulsegrid_shared::protocol::{
     Account, ApiError, Daily, ErrorCode, Leaderboard, League, Pick, Player, PlayerName, Rename,
     RoomAddress, RoomCode, ServerInfo, SignUp, Song, Submission, Ticket, Token, Verdict,
 };
-use pulsegrid_shared::{LeaderboardId, SongId};
+use pulsegrid_shared::run::Checkpoint;
+use pulsegrid_shared::{LeaderboardId, SongId, TicketId};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -108,6 +109,22 @@ impl Api {
 
     pub(crate) async fn ticket(&self, pick: Pick) -> Result<Ticket, Failure> {
         self.send(Method::POST, "/tickets", &pick).await
+    }
+
+    pub(crate) async fn checkpoint(
+        &self,
+        ticket: TicketId,
+        checkpoint: Checkpoint,
+    ) -> Result<(), Failure> {
+        self.call(
+            Method::POST,
+            &format!("/tickets/{ticket}/checkpoints"),
+            &[],
+            json(&checkpoint),
+            None,
+        )
+        .await?;
+        Ok(())
     }
 
     pub(crate) async fn submit(&self, submission: &Submission) -> Result<Verdict, Failure> {

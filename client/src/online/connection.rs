@@ -6,7 +6,7 @@ use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::{Player, PlayerName, Submission, Verdict};
 
 use super::session::SignInError;
-use super::{Api, Failure, Session, outbox};
+use super::{Api, Entrant, Failure, Session, outbox};
 use crate::platform::http::Address;
 use crate::platform::task::Task;
 use crate::platform::{Moment, Storage, embedded};
@@ -102,16 +102,17 @@ impl Connection {
     /// run goes with the next connection.
     pub(crate) fn submit(
         &self,
-        session: Session,
+        entrant: Entrant,
         run: Submission,
     ) -> Task<Result<Verdict, Failure>> {
         let storage = self.storage.clone();
-        let kept = outbox::keep(storage.clone(), session.server, run.clone());
+        let kept = outbox::keep(storage.clone(), entrant.session.server, run.clone());
         Task::spawn_to_completion(async move {
             if let Err(error) = kept.await {
                 tracing::warn!("{error:#}");
             }
-            outbox::send(&session, &storage, &run).await
+            entrant.deliver_checkpoint().await;
+            outbox::send(&entrant.session, &storage, &run).await
         })
     }
 

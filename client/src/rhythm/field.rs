@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use macroquad::prelude::vec2;
+use macroquad::prelude::{Rect, Vec2, vec2};
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::rhythm::{self, Chart, Lane};
 use pulsegrid_shared::run::{Action, Judge, Judgment, State};
@@ -12,7 +12,7 @@ use super::highway::{Highway, VIEW};
 use crate::game::Context;
 use crate::platform::Moment;
 use crate::platform::input::Event;
-use crate::screens::Field;
+use crate::screens::{Field, Pacing};
 use crate::song::Song;
 use crate::synth::Cue;
 use crate::ui::backdrop::Scene;
@@ -47,8 +47,13 @@ impl RhythmField {
 }
 
 impl Field for RhythmField {
-    fn lead_in(&self) -> Millis {
-        (TIME_TO_FIRST_NOTE - self.first_note).max(Millis(600))
+    fn pacing(&self) -> Pacing {
+        let lead_in = (TIME_TO_FIRST_NOTE - self.first_note).max(Millis(600));
+        Pacing { lead_in, run_up: Millis(2000), ranked_may_pause: true }
+    }
+
+    fn rivals_area(&self, _: Vec2) -> Rect {
+        Rect::new(24.0, 182.0, 290.0, 260.0)
     }
 
     fn scene(&self) -> Scene {
@@ -60,18 +65,15 @@ impl Field for RhythmField {
         }
     }
 
-    fn handle(&mut self, event: &Event, _: &Judge, _: Moment, act: &mut dyn FnMut(Moment, Action)) {
-        if let Event::Lane { lane, down, at } = *event {
-            self.held[lane.index()] = down;
-            act(
-                at,
-                if down { rhythm::Action::Down(lane) } else { rhythm::Action::Up(lane) }.into(),
-            );
-        }
+    fn handle(&mut self, event: &Event, _: &Judge, _: &Context) -> Vec<(Moment, Action)> {
+        let Event::Lane { lane, down, at } = *event else { return Vec::new() };
+        self.held[lane.index()] = down;
+        let action = if down { rhythm::Action::Down(lane) } else { rhythm::Action::Up(lane) };
+        vec![(at, action.into())]
     }
 
-    fn react(&mut self, judgment: Judgment, _: &Judge, context: &Context) {
-        let Judgment::Rhythm(judgment) = judgment;
+    fn react(&mut self, judgment: Judgment, _: &Judge, context: &mut Context) {
+        let Judgment::Rhythm(judgment) = judgment else { return };
         self.feedback.add(judgment, context.now);
         match judgment {
             rhythm::Judgment::Hit { .. } => {
@@ -85,7 +87,7 @@ impl Field for RhythmField {
     }
 
     fn draw(&self, canvas: &mut Canvas, judge: &Judge, time: Millis, context: &Context) {
-        let State::Rhythm(state) = judge.state();
+        let State::Rhythm(state) = judge.state() else { return };
         let (highway, now) = (Highway { judge: state, time }, context.now);
         let beats = self.song.as_ref().map_or(&[][..], |song| &song.analysis.beats);
         highway.draw_road(canvas, beats, context.music.pulse(now));

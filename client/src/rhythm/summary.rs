@@ -40,16 +40,6 @@ pub(crate) fn draw_summary(canvas: &mut Canvas, area: Rect, score: u32, tally: &
         (("No note", MUTED), tally.stray, notes),
         (("Holds kept", CYAN), tally.holds_kept, holds),
     ];
-    let left = area.x + 210.0;
-    for (row, ((name, color), count, of)) in rows.into_iter().filter(|row| row.2 > 0).enumerate() {
-        let y = area.y + 14.0 + 32.0 * row as f32;
-        canvas.text(name, vec2(left, y), Style::new(SMALL, color).bold());
-        let bar = Rect::new(left + 96.0, y - 2.5, area.right() - left - 96.0 - 62.0, 5.0);
-        canvas.bar(bar, 0.0, count as f32 / of as f32, color);
-        canvas.text(
-            &count.to_string(),
-            vec2(area.right(), y),
-            Style::new(BODY, TEXT).bold().right(),
-        );
-    }
+    let rows = rows.into_iter().filter(|&(.., of)| of > 0);
+    canvas.counts(Rect { x: area.x + 210.0, w: area.w - 210.0, ..area }, rows);
 }

@@ -15,12 +15,12 @@ use crate::platform::Moment;
 use crate::platform::input::{Event, Nav};
 use crate::song::Song;
 use crate::ui::theme::{
-    BODY, CONTENT_BOTTOM, CONTENT_TOP, DIFFICULTIES, MARGIN, MUTED, ORANGE, PADDING, SCREEN, SMALL,
-    TITLE, Tint, WHITE,
+    BODY, DIFFICULTIES, LEFT_COLUMN, MUTED, ORANGE, PADDING, RIGHT_COLUMN, SMALL, TITLE, Tint,
+    WHITE,
 };
 use crate::ui::{Canvas, List, Row, Style, format};
 
-const SONG_PANEL: Rect = Rect { x: MARGIN, y: CONTENT_TOP, w: 620.0, h: 214.0 };
+const SONG_PANEL: Rect = Rect { h: 214.0, ..LEFT_COLUMN };
 /// The density graph has this many bars.
 const BARS: usize = 72;
 
@@ -47,7 +47,7 @@ impl Rung {
         let mut offer = Offer::of_chart(song, chart);
         let mut courses = daily.into_iter().flat_map(|daily| &daily.courses);
         if let Some(course) = courses.find(|course| course.difficulty == Some(difficulty)) {
-            offer.pick = Pick::Daily { difficulty };
+            offer.pick = Some(Pick::Daily { difficulty });
             offer.leaderboard = course.leaderboard_id;
             offer.label = format!("Daily · {}", offer.label);
         }
@@ -74,19 +74,17 @@ pub(super) fn open(
     context: &Context,
 ) -> Box<dyn Screen> {
     let top = SONG_PANEL.bottom() + 16.0;
-    let area = Rect { y: top, h: CONTENT_BOTTOM - top, ..SONG_PANEL };
+    let area = Rect { y: top, h: LEFT_COLUMN.bottom() - top, ..SONG_PANEL };
     let mut list = List::column(area, 51.5, rungs.len());
     list.select(rungs.partition_point(|rung| rung.difficulty < context.profile().difficulty));
-    let left = SONG_PANEL.right() + 24.0;
-    let board =
-        Rect::new(left, CONTENT_TOP, SCREEN.x - MARGIN - left, CONTENT_BOTTOM - CONTENT_TOP);
+
     Box::new(Difficulties {
         song,
         rungs,
         purpose,
         daily,
         list,
-        leaderboard: LeaderboardPanel::new(board),
+        leaderboard: LeaderboardPanel::new(RIGHT_COLUMN),
     })
 }
 

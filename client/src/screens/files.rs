@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use macroquad::prelude::{Rect, vec2};
+use macroquad::prelude::vec2;
 
 use super::flow::{self, Purpose};
 use super::{Go, Screen};
@@ -12,7 +12,7 @@ use crate::platform::files::{self, Entry};
 use crate::platform::input::{Event, Nav};
 use crate::platform::task::{self, Task};
 use crate::song::Source;
-use crate::ui::theme::{BODY, CONTENT_BOTTOM, CONTENT_TOP, CYAN, GOLD, SCREEN, TEXT};
+use crate::ui::theme::{BODY, COLUMN, CYAN, GOLD, SCREEN, TEXT};
 use crate::ui::{Canvas, List, Row, Style, format};
 
 struct Files {
@@ -28,7 +28,6 @@ struct Files {
 }
 
 pub(super) fn open(purpose: Purpose, context: &Context) -> Box<dyn Screen> {
-    let area = Rect::new(SCREEN.x / 2.0 - 400.0, CONTENT_TOP, 800.0, CONTENT_BOTTOM - CONTENT_TOP);
     let mut screen = Files {
         purpose,
         folder: PathBuf::new(),
@@ -36,7 +35,7 @@ pub(super) fn open(purpose: Purpose, context: &Context) -> Box<dyn Screen> {
         listing: Task::default(),
         entries: Vec::new(),
         remark: None,
-        list: List::column(area, 40.0, 0),
+        list: List::column(COLUMN, 40.0, 0),
     };
     screen.enter(context.profile().song_folder.clone().unwrap_or_else(files::music_folder));
     Box::new(screen)
@@ -112,7 +111,7 @@ impl Screen for Files {
             Entry { name, .. } => Row { label: name, detail: "Song", color: CYAN },
         });
         if let Some(remark) = &self.remark {
-            let at = vec2(SCREEN.x / 2.0, CONTENT_TOP + 80.0);
+            let at = vec2(SCREEN.x / 2.0, COLUMN.y + 80.0);
             canvas.text(remark, at, Style::new(BODY, TEXT).centered().within(SCREEN.x - 200.0));
         }
         let hints = [(Nav::Confirm, "Open"), (Nav::Erase, "Up one folder"), (Nav::Back, "Back")];

@@ -8,17 +8,17 @@ use super::dialog::Dialog;
 use super::flow::{Offer, Purpose};
 use super::{Go, Screen, play, songs, standings};
 use crate::game::{Context, Room};
-use crate::online::{Failure, Target};
+use crate::online::{Entrant, Failure, Target};
 use crate::platform::input::{Event, Nav};
 use crate::platform::task::Task;
 use crate::ui::chrome::inset;
 use crate::ui::theme::{
-    BODY, CONTENT_BOTTOM, CONTENT_TOP, CYAN, GOLD, GREEN, LARGE, MARGIN, MUTED, ORANGE, PADDING,
-    SCREEN, SMALL, TEXT, WHITE,
+    BODY, CYAN, GOLD, GREEN, LARGE, LEFT_COLUMN, MUTED, ORANGE, PADDING, RIGHT_COLUMN, SMALL, TEXT,
+    WHITE,
 };
 use crate::ui::{Canvas, List, Row, Style, format};
 
-const ROOM_PANEL: Rect = Rect { x: MARGIN, y: CONTENT_TOP, w: 620.0, h: 290.0 };
+const ROOM_PANEL: Rect = Rect { h: 290.0, ..LEFT_COLUMN };
 
 #[derive(Clone, Copy, PartialEq)]
 enum Item {
@@ -46,7 +46,7 @@ struct Lobby {
 
 pub(super) fn open() -> Box<dyn Screen> {
     let top = ROOM_PANEL.bottom() + 16.0;
-    let area = Rect { y: top, h: CONTENT_BOTTOM - top, ..ROOM_PANEL };
+    let area = Rect { y: top, h: LEFT_COLUMN.bottom() - top, ..ROOM_PANEL };
     Box::new(Lobby { list: List::column(area, 47.4, ITEMS.len()), entry: Entry::None })
 }
 
@@ -104,7 +104,7 @@ impl Lobby {
         let beside = Rect::new(inner.x + 290.0, ROOM_PANEL.y + 40.0, inner.w - 290.0, 92.0);
         canvas.paragraph(&invitation, beside, Style::new(SMALL, MUTED));
 
-        let (title, label) = Offer::names(&view.course);
+        let Offer { title, label, .. } = Offer::of_room(view.code, &view.course, None);
         canvas.caption("Course", line(158.0));
         canvas.text(&title, line(192.0), Style::new(LARGE, WHITE).bold().within(inner.w));
         let facts = view.course.song.as_ref().map_or(label.clone(), |song| {
@@ -126,9 +126,7 @@ impl Lobby {
     }
 
     fn draw_members(canvas: &mut Canvas, view: &RoomView, room: &Room, context: &Context) {
-        let left = ROOM_PANEL.right() + 24.0;
-        let area =
-            Rect::new(left, CONTENT_TOP, SCREEN.x - MARGIN - left, CONTENT_BOTTOM - CONTENT_TOP);
+        let area = RIGHT_COLUMN;
         let inner = inset(area, PADDING);
         let line = |row: usize| area.y + 68.0 + 30.0 * row as f32;
         canvas.panel(area);
@@ -197,12 +195,12 @@ impl Screen for Lobby {
         let prepared = self.prepare(room);
         let song = room.song().and_then(|song| song.clone().ok());
         if let (Some(start), Entry::Loaded(ticket)) = (room.link.start(), &self.entry) {
-            let (offer, session) =
-                (Offer::of_ticket(ticket, room.link.code(), song), room.link.session());
-            let ranking = Ok((session.clone(), Ticket::clone(ticket)));
+            let (offer, course) =
+                (Offer::of_room(room.link.code(), &ticket.summary, song), ticket.course.clone());
+            let ranking = Ok(Entrant::new(room.link.session().clone(), Ticket::clone(ticket)));
             self.entry = Entry::None;
             self.list.select(0);
-            return Go::Push(play::race(offer, ranking, start, context));
+            return Go::Push(play::open(offer, course, ranking, Some(start), context));
         }
         match song {
             Some(song) => context.music.preview(&song),

@@ -2,8 +2,9 @@
 
 use macroquad::prelude::{Rect, vec2};
 
+use super::dialog::Dialog;
 use super::flow::{self, Purpose};
-use super::{Go, Screen, songs};
+use super::{Go, Screen, puzzles, songs};
 use crate::game::Context;
 use crate::platform::input::{Event, Nav};
 use crate::ui::backdrop::Scene;
@@ -16,13 +17,22 @@ struct Item {
     open: fn(&Context) -> Go,
 }
 
-const ITEMS: [Item; 5] = [
+const ITEMS: [Item; 6] = [
     Item {
-        label: "Play",
+        label: "Rhythm",
         detail: "The album, or your own songs",
         open: |_| Go::Push(songs::open(Purpose::Solo)),
     },
-    Item { label: "Daily", detail: "A new song every day", open: |_| Go::Push(flow::daily()) },
+    Item {
+        label: "Puzzle",
+        detail: "Wire the pattern against the clock",
+        open: |context| Go::Push(puzzles::open(puzzles::Item::Ladder, context)),
+    },
+    Item {
+        label: "Daily",
+        detail: "A new song and puzzle every day",
+        open: |_| Go::Push(choose_daily()),
+    },
     Item { label: "Race", detail: "Head to head, live", open: |_| Go::Push(flow::race()) },
     Item {
         label: "Name",
@@ -37,8 +47,19 @@ struct Menu {
 }
 
 pub(crate) fn menu() -> Box<dyn Screen> {
-    let area = Rect::new(SCREEN.x / 2.0 - 210.0, 424.0, 420.0, 270.0);
-    Box::new(Menu { list: List::column(area, 38.0, ITEMS.len()) })
+    let area = Rect::new(SCREEN.x / 2.0 - 240.0, 414.0, 480.0, 270.0);
+    Box::new(Menu { list: List::column(area, 36.0, ITEMS.len()) })
+}
+
+fn choose_daily() -> Box<dyn Screen> {
+    let text = "Everyone gets the same challenge until midnight UTC.\n\n\
+                Play the song as often as you like: your best run counts. The puzzle counts your first attempt.";
+    Dialog::new("Daily", text.into())
+        .choice("Today's song", |_| Go::Replace(flow::daily()))
+        .choice("Today's puzzle", |context| {
+            Go::Replace(puzzles::open(puzzles::Item::Daily, context))
+        })
+        .open()
 }
 
 impl Screen for Menu {

@@ -1,8 +1,9 @@
 //! After a run: its score, the server's verdict, and the leaderboard or the race's order.
 
 use macroquad::prelude::{Color, Rect, vec2};
-use pulsegrid_shared::protocol::{Pick, Submission, Verdict};
-use pulsegrid_shared::run::{Outcome, Replay, Standing, Tally};
+use pulsegrid_shared::protocol::{Pick, Verdict};
+use pulsegrid_shared::puzzle::Level;
+use pulsegrid_shared::run::{Content, Course, Outcome, Replay, Standing, Tally};
 
 use super::flow::{self, Offer, Purpose, Ranking};
 use super::leaderboard::LeaderboardPanel;
@@ -12,15 +13,15 @@ use crate::online::Failure;
 use crate::platform::input::{Event, Nav};
 use crate::platform::task::{self, Task};
 use crate::platform::{self, Moment};
-use crate::rhythm;
 use crate::synth::Cue;
 use crate::ui::chrome::inset;
 use crate::ui::theme::{
-    BODY, CONTENT_BOTTOM, CONTENT_TOP, CYAN, GOLD, GREEN, MARGIN, MUTED, ORANGE, PADDING, SCREEN,
+    BODY, CYAN, GOLD, GREEN, LEFT_COLUMN, MUTED, ORANGE, PADDING, RIGHT_COLUMN,
 };
 use crate::ui::{Canvas, List, Row, Style, format};
+use crate::{puzzle, rhythm};
 
-const SCORE_PANEL: Rect = Rect { x: MARGIN, y: CONTENT_TOP, w: 620.0, h: 454.0 };
+const SCORE_PANEL: Rect = Rect { h: 454.0, ..LEFT_COLUMN };
 /// The score counts up for this long. Menu buttons are lanes too, so until then they do nothing.
 const REVEAL_SECONDS: f32 = 0.7;
 
@@ -32,6 +33,9 @@ pub(super) struct Finished {
 
 struct Results {
     offer: Offer,
+    course: Course,
+    /// Each button's label, and the run that it starts. The others go back.
+    onward: Vec<(&'static str, Option<Offer>)>,
     outcome: Outcome,
     /// The player's last standing, if this was a race.
     raced: Option<Standing>,
@@ -53,11 +57,9 @@ pub(super) fn open(
 ) -> Box<dyn Screen> {
     let Finished { replay, outcome, standing } = run;
     let (sending, status) = match ranking {
-        Ok((session, ticket)) => {
-            let (course_id, play) = (ticket.summary.id, replay.play.clone());
-            let run =
-                Submission { ticket: ticket.id, course_id, claimed_score: outcome.score, play };
-            (context.connection.submit(session, run), ("Verifying with the server…".into(), MUTED))
+        Ok(entrant) => {
+            let run = entrant.submission(&replay.play, outcome.score);
+            (context.connection.submit(entrant, run), ("Verifying with the server…".into(), MUTED))
         }
         Err(reason) => {
             (Task::default(), (format::sentence(&format!("unranked: {reason}")), ORANGE))
@@ -69,20 +71,22 @@ pub(super) fn open(
         outcome.score,
         platform::random() as u16
     );
-    let storage = context.storage.clone();
+    let (storage, course) = (context.storage.clone(), replay.course.clone());
     let saving = Task::spawn(task::blocking(move || storage.write(&name, &replay.to_bytes())));
 
-    let raced = matches!(offer.pick, Pick::Room { .. }).then_some(standing);
+    let raced = matches!(offer.pick, Some(Pick::Room { .. })).then_some(standing);
     let racers =
         context.room.as_ref().and_then(|room| room.link.view()).map_or(0, |view| view.racers.len());
-    let left = SCORE_PANEL.right() + 24.0;
-    let column =
-        Rect::new(left, CONTENT_TOP, SCREEN.x - MARGIN - left, CONTENT_BOTTOM - CONTENT_TOP);
+    let column = RIGHT_COLUMN;
     let standings = Rect { h: (62.0 * racers as f32).min(300.0), ..column };
     let taken = if raced.is_some() { standings.h + 10.0 } else { 0.0 };
-    let buttons = Rect { y: CONTENT_BOTTOM - 50.0, h: 50.0, ..SCORE_PANEL };
+    let buttons = Rect { y: LEFT_COLUMN.bottom() - 50.0, h: 50.0, ..SCORE_PANEL };
+    let onward = onward(&offer, &course, &outcome);
     Box::new(Results {
+        buttons: List::buttons(buttons, onward.len()),
+        onward,
         offer,
+        course,
         outcome,
         raced,
         sending,
@@ -94,9 +98,24 @@ pub(super) fn open(
             h: column.h - taken,
             ..column
         }),
-        buttons: List::buttons(buttons, if raced.is_some() { 1 } else { 2 }),
+
         shown_at: context.now,
     })
+}
+
+fn onward(offer: &Offer, course: &Course, outcome: &Outcome) -> Vec<(&'static str, Option<Offer>)> {
+    if matches!(offer.pick, Some(Pick::Room { .. })) {
+        return vec![("Back to the room", None)];
+    }
+    let mut buttons = vec![("Continue", None), ("Play again", Some(offer.clone()))];
+    if let (Content::Puzzle(set), Tally::Puzzle(tally)) = (course.content(), &outcome.tally)
+        && tally.completed as usize == set.boards().len()
+        && let Some(next) = tally.highest_level.and_then(Level::next)
+        && next > Level::LAST_RANKED
+    {
+        buttons.push(("Climb on", Some(Offer::practice(next, set.timing(), None))));
+    }
+    buttons
 }
 
 fn describe(answer: &Result<Verdict, Failure>) -> (String, Color) {
@@ -146,11 +165,11 @@ impl Screen for Results {
             return Go::Stay;
         }
         self.leaderboard.handle(event, context);
-        match self.buttons.handle(event, context.audio()) {
-            Some(0) => Go::Back,
-            Some(_) => Go::Replace(flow::take(self.offer.clone(), Purpose::Solo)),
-            None => Go::Stay,
-        }
+        let Some(index) = self.buttons.handle(event, context.audio()) else { return Go::Stay };
+        self.onward[index]
+            .1
+            .clone()
+            .map_or(Go::Back, |offer| Go::Replace(flow::take(offer, Purpose::Solo)))
     }
 
     fn back(&mut self, context: &mut Context) -> Go {
@@ -181,8 +200,12 @@ impl Screen for Results {
         let at = vec2(inner.center().x, inner.y + 44.0);
         canvas.lettering(&format::number(counted), at, Style::new(58.0, CYAN).centered());
         let summary = Rect { y: inner.y + 124.0, h: 200.0, ..inner };
-        match &self.outcome.tally {
-            Tally::Rhythm(tally) => rhythm::draw_summary(canvas, summary, score, tally),
+        match (self.course.content(), &self.outcome.tally) {
+            (_, Tally::Rhythm(tally)) => rhythm::draw_summary(canvas, summary, score, tally),
+            (Content::Puzzle(set), Tally::Puzzle(tally)) => {
+                puzzle::draw_summary(canvas, summary, set.boards().len() as u32, tally)
+            }
+            (Content::Rhythm(_), Tally::Puzzle(_)) => {}
         }
         let status = Rect { y: inner.bottom() - 48.0, h: 60.0, ..inner };
         canvas.paragraph(&self.status.0, status, Style::new(BODY, self.status.1).bold().centered());
@@ -191,8 +214,8 @@ impl Screen for Results {
             standings::draw(canvas, self.standings, room, self.raced, context.now);
         }
         self.leaderboard.draw(canvas);
-        let onward = if self.raced.is_some() { "Back to the room" } else { "Continue" };
-        self.buttons.draw(canvas, |index| Row::new([onward, "Play again"][index]));
+
+        self.buttons.draw(canvas, |index| Row::new(self.onward[index].0));
         canvas.hints(
             context.controls.device,
             &[(Nav::Confirm, "Choose"), (Nav::Switch, "People or bots")],

@@ -1,16 +1,15 @@
 //! Choosing a song: the built-in album, a new track, or the way to the player's own files.
 
-use macroquad::prelude::Rect;
 use pulsegrid_shared::compose::{ALBUM, compose};
 use pulsegrid_shared::{ComposedId, Millis, Seed};
 
-use super::flow::{self, Purpose};
+use super::flow::{self, Offer, Purpose};
 use super::{Go, Screen, files};
 use crate::game::Context;
 use crate::platform::input::{Event, Nav};
 use crate::platform::{self, Moment};
 use crate::song::Source;
-use crate::ui::theme::{CONTENT_BOTTOM, CONTENT_TOP, CYAN, GOLD, SCREEN};
+use crate::ui::theme::{COLUMN, CYAN, GOLD};
 use crate::ui::{Canvas, List, Row, format};
 
 /// A track is previewed once the selection has rested on it for this long.
@@ -19,6 +18,7 @@ const REST: Millis = Millis(200);
 enum Choice {
     Files,
     Fresh,
+    Puzzle,
     Track(ComposedId),
 }
 
@@ -41,10 +41,13 @@ pub(super) fn open(purpose: Purpose) -> Box<dyn Screen> {
         (Choice::Files, "Your own music".into(), "MP3, Ogg, Opus, FLAC, WAV, AIFF, M4A".into()),
         (Choice::Fresh, "Something new".into(), "A track that nobody has heard".into()),
     ];
+    if purpose.is_race() {
+        choices.push((Choice::Puzzle, "The puzzle".into(), "Three fresh boards each race".into()));
+    }
     let first_track = choices.len();
     choices.extend(ALBUM.into_iter().filter_map(track));
-    let area = Rect::new(SCREEN.x / 2.0 - 400.0, CONTENT_TOP, 800.0, CONTENT_BOTTOM - CONTENT_TOP);
-    let mut list = List::column(area, 50.0, choices.len());
+
+    let mut list = List::column(COLUMN, 50.0, choices.len());
     list.select(first_track);
     Box::new(Songs { purpose, choices, list, preview_at: None })
 }
@@ -63,6 +66,9 @@ impl Screen for Songs {
         let id = match chosen.map(|index| &self.choices[index].0) {
             None => return Go::Stay,
             Some(Choice::Files) => return Go::Push(files::open(self.purpose, context)),
+            Some(Choice::Puzzle) => {
+                return Go::Push(flow::take(Offer::puzzle_race(), self.purpose));
+            }
             Some(Choice::Fresh) => ComposedId::full(Seed(platform::random())),
             Some(Choice::Track(id)) => *id,
         };
@@ -79,7 +85,9 @@ impl Screen for Songs {
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &Context) {
-        canvas.heading("Songs", if self.purpose.is_race() { "Pick one to race on" } else { "" });
+        let (name, aside) =
+            if self.purpose.is_race() { ("Course", "Pick one to race on") } else { ("Songs", "") };
+        canvas.heading(name, aside);
         self.list.draw(canvas, |index| {
             let (choice, label, detail) = &self.choices[index];
             Row {

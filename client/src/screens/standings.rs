@@ -6,10 +6,10 @@ use pulsegrid_shared::run::{Judgment, Standing};
 
 use crate::game::Room;
 use crate::platform::Moment;
-use crate::rhythm;
 use crate::ui::chrome::cut_corners;
 use crate::ui::theme::{BODY, CYAN, GOLD, MUTED, PANEL, SMALL, TEXT, Tint, VIOLET};
 use crate::ui::{Canvas, Style, format};
+use crate::{puzzle, rhythm};
 
 const TALLEST_ROW: f32 = 62.0;
 /// A row shorter than this has no room for its second line.
@@ -19,6 +19,7 @@ const WORD_SECONDS: f32 = 0.8;
 fn describe(judgment: Judgment) -> (&'static str, Color) {
     match judgment {
         Judgment::Rhythm(judgment) => rhythm::describe(judgment),
+        Judgment::Puzzle(judgment) => puzzle::describe(judgment),
     }
 }
 
@@ -84,7 +85,8 @@ pub(super) fn draw(
             if let Some(&(judgment, at)) = room.recent(racer.player.id).next_back() {
                 let ((word, color), left) =
                     (describe(judgment), WORD_SECONDS - now.seconds_since(at));
-                canvas.text(word, vec2(right - used - 10.0, y), style(color.fade(left * 4.0)));
+                let style = style(color.fade(left * 4.0)).within(area.w - used - 160.0);
+                canvas.text(word, vec2(right - used - 10.0, y), style);
             }
         }
     }

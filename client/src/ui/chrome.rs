@@ -9,7 +9,6 @@ use crate::platform::input::{Device, Nav};
 
 /// The heading's arrow, which a pointer presses to go back.
 pub(crate) const BACK_BUTTON: Rect = Rect { x: 0.0, y: 30.0, w: MARGIN + 34.0, h: 76.0 };
-pub(crate) const HINTS_Y: f32 = 688.0;
 
 /// `area` with two opposite corners cut off, as a closed path.
 pub(crate) fn cut_corners(area: Rect, cut: f32) -> [Vec2; 7] {
@@ -66,9 +65,28 @@ impl Canvas {
         }
     }
 
+    /// Rows down `area`, each a name and colour, a count, and what the count is out of.
+    pub(crate) fn counts<'a>(
+        &mut self,
+        area: Rect,
+        rows: impl IntoIterator<Item = ((&'a str, Color), u32, u32)>,
+    ) {
+        for (row, ((name, color), count, of)) in rows.into_iter().enumerate() {
+            let y = area.y + 14.0 + 32.0 * row as f32;
+            self.text(name, vec2(area.x, y), Style::new(SMALL, color).bold());
+            let bar = Rect::new(area.x + 96.0, y - 2.5, area.w - 158.0, 5.0);
+            self.bar(bar, 0.0, count as f32 / of as f32, color);
+            self.text(
+                &count.to_string(),
+                vec2(area.right(), y),
+                Style::new(BODY, TEXT).bold().right(),
+            );
+        }
+    }
+
     /// Says along the bottom what each control does, naming the controls of the device in hand.
     pub(crate) fn hints(&mut self, device: Device, hints: &[(Nav, &str)]) {
-        let mut at = vec2(MARGIN, HINTS_Y);
+        let mut at = vec2(MARGIN, self.bounds().bottom() - 32.0);
         for &(nav, action) in hints {
             at.x += self.control(device, nav, at) + 9.0;
             at.x += self.text(action, at, Style::new(SMALL, TEXT)) + 28.0;
@@ -76,7 +94,7 @@ impl Canvas {
     }
 
     /// Draws a control as a key cap, and gives its width.
-    fn control(&mut self, device: Device, nav: Nav, at: Vec2) -> f32 {
+    pub(crate) fn control(&mut self, device: Device, nav: Nav, at: Vec2) -> f32 {
         let (key, symbol) = match nav {
             Nav::Up => (None, Symbol::Arrow(Vec2::NEG_Y)),
             Nav::Down => (None, Symbol::Arrow(Vec2::Y)),

@@ -3,16 +3,17 @@
 //! Colours have premultiplied alpha, so one blend mode both paints and adds light.
 
 use macroquad::color::Color;
-use macroquad::math::{Vec2, vec2};
+use macroquad::math::{Rect, Vec2, vec2};
 
 /// Screens are laid out in this space, which is scaled to fit the window.
 pub(crate) const SCREEN: Vec2 = vec2(1280.0, 720.0);
 pub(crate) const MARGIN: f32 = 72.0;
 pub(crate) const PADDING: f32 = 22.0;
-/// Where a screen's content starts, under its heading.
-pub(crate) const CONTENT_TOP: f32 = 132.0;
-/// Where it ends, above the hints.
-pub(crate) const CONTENT_BOTTOM: f32 = 652.0;
+/// The content of a screen with one column, between its heading and its hints.
+pub(crate) const COLUMN: Rect = Rect { x: 240.0, y: 132.0, w: 800.0, h: 520.0 };
+/// The same for a screen with two.
+pub(crate) const LEFT_COLUMN: Rect = Rect { x: MARGIN, w: 620.0, ..COLUMN };
+pub(crate) const RIGHT_COLUMN: Rect = Rect { x: 716.0, w: 492.0, ..COLUMN };
 
 pub(crate) const SMALL: f32 = 15.0;
 pub(crate) const BODY: f32 = 19.0;
@@ -39,6 +40,11 @@ pub(crate) const ORANGE: Color = hex(0xff_92_48);
 pub(crate) const GOLD: Color = hex(0xff_dc_50);
 pub(crate) const GREEN: Color = hex(0x46_ff_a4);
 pub(crate) const RED: Color = hex(0xff_48_5c);
+
+pub(crate) const NODE_SOURCE: Color = hex(0x00_ff_64);
+pub(crate) const NODE_IDLE: Color = hex(0x33_33_66);
+pub(crate) const NODE_LIVE: Color = hex(0x00_d4_ff);
+pub(crate) const NODE_TARGET: Color = hex(0xff_64_00);
 
 pub(crate) const DIFFICULTIES: [Color; 5] = [GREEN, CYAN, GOLD, ORANGE, PINK];
 /// The left hand is cool and the right warm; a hand's up and down lanes differ from its sides.

@@ -1,4 +1,4 @@
-use crate::support::{json, write_drums};
+use crate::support::{json, run, write_drums};
 
 #[test]
 fn analyze_and_chart_put_beats_and_notes_on_the_drums() {
@@ -70,4 +70,18 @@ fn compose_writes_a_stereo_wav_of_the_length_that_it_reports() {
     assert_eq!(report["duration_ms"], 8000);
     assert_eq!((wav.spec().channels, wav.duration()), (2, 8 * wav.spec().sample_rate));
     assert!(wav.samples::<i16>().any(|sample| sample.unwrap() > 8000));
+}
+
+#[test]
+fn puzzle_prints_a_line_of_json_for_each_seed() {
+    let output = run(&["puzzle", "--level", "12", "--seed", "7", "--count", "3", "--json"]).stdout;
+    let lines = String::from_utf8(output).unwrap();
+    let boards: Vec<serde_json::Value> =
+        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(boards.len(), 3);
+    assert_eq!(boards[2], json(&["puzzle", "--level", "12", "--seed", "9"]));
+    assert_eq!(
+        (&boards[0]["time_limit_s"], boards[0]["edges"].as_array().unwrap().len()),
+        (&52.into(), 17)
+    );
 }

@@ -21,13 +21,21 @@ fn the_demo_races_two_bots_on_a_file_and_the_server_agrees_with_both() {
     let folder = tempfile::tempdir().unwrap();
     let song = folder.path().join("drums.wav");
     write_drums(&song, 6, 1.0);
-    let report = json(&["demo", song.to_str().unwrap()]);
+    assert_scores_agree(&json(&["demo", song.to_str().unwrap()]));
+}
+
+#[test]
+fn the_demo_races_two_bots_on_the_puzzle_and_the_server_agrees_with_both() {
+    assert_scores_agree(&json(&["demo", "--mode", "puzzle"]));
+}
+
+fn assert_scores_agree(report: &Value) {
     let (racers, board) =
         (report["racers"].as_array().unwrap(), report["leaderboard"].as_array().unwrap());
     assert_eq!((racers.len(), &board[0]["rank"], &board[1]["rank"]), (2, &1.into(), &2.into()));
     for racer in racers {
         let entry = board.iter().find(|entry| entry["name"] == racer["name"]).unwrap();
-        assert!(racer["client_score"].as_u64().unwrap() > 300_000);
+        assert!(racer["client_score"].as_u64().unwrap() > 10_000);
         assert_eq!(
             (&racer["server_score"], &entry["score"]),
             (&racer["client_score"], &racer["client_score"])

@@ -18,7 +18,7 @@ use crate::process::Process;
 use crate::support::GAME;
 
 /// The positions of A, S, W, D and the arrows.
-const LANE_KEYCODES: [u8; 8] = [38, 39, 25, 40, 113, 116, 111, 114];
+pub(crate) const LANE_KEYCODES: [u8; 8] = [38, 39, 25, 40, 113, 116, 111, 114];
 
 pub(crate) struct Desktop {
     x: RustConnection,
@@ -129,9 +129,14 @@ impl Desktop {
         changes.sort_unstable();
         for (time, kind, key) in changes {
             sleep((zero + Duration::from_millis(time)).saturating_duration_since(Instant::now()));
-            self.x.xtest_fake_input(kind, key, 0, 0, 0, 0, 0).unwrap();
-            self.x.flush().unwrap();
+            self.inject(kind, key, (0, 0));
         }
+    }
+
+    /// Sends one X event of this kind, for a key or button, or for the pointer at a place.
+    pub(crate) fn inject(&self, kind: u8, detail: u8, (x, y): (i16, i16)) {
+        self.x.xtest_fake_input(kind, detail, 0, 0, x, y, 0).unwrap();
+        self.x.flush().unwrap();
     }
 
     /// The one replay that the game has saved, once it is there.

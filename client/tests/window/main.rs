@@ -2,7 +2,9 @@
 #![cfg(target_os = "linux")]
 
 mod desktop;
+mod pad;
 mod process;
+mod puzzle;
 mod rhythm;
 #[path = "../support/mod.rs"]
 mod support;

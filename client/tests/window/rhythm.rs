@@ -1,6 +1,5 @@
-use std::fmt::Write;
-
 use crate::desktop::{Desktop, lanes_pressed, start_of_run};
+use crate::pad::{DPAD, FACE, Script};
 use crate::process::Process;
 use crate::support::{GAME, get, json, write_drums};
 
@@ -69,34 +68,12 @@ fn the_same_physical_keys_play_a_file_on_the_embedded_server_with_an_azerty_layo
 #[test]
 #[ignore = "needs Xvfb and umockdev"]
 fn a_gamepad_presses_all_eight_lanes() {
-    // Event type, code and value: the d-pad's axes, and then X, A, Y and B.
-    let lanes = [(3, 0x10, -1), (3, 0x11, 1), (3, 0x11, -1), (3, 0x10, 1)]
-        .into_iter()
-        .chain([0x133, 0x130, 0x134, 0x131].map(|button| (1, button, 1)));
-    let mut script = String::new();
-    for (step, (kind, code, value)) in lanes.cycle().take(400).enumerate() {
-        for (seconds, value) in [(step as f32 * 0.2, value), (step as f32 * 0.2 + 0.1, 0)] {
-            writeln!(script, "E: {seconds:.6} {kind:04x} {code:04x} {value}").unwrap();
-            writeln!(script, "E: {seconds:.6} 0000 0000 0").unwrap();
-        }
+    let mut script = Script::default();
+    for control in DPAD.into_iter().chain(FACE).cycle().take(400) {
+        script.set(control, true).wait(100).set(control, false).wait(100);
     }
     let desktop = Desktop::new();
-    std::fs::write(desktop.path("pad.events"), script).unwrap();
-    let mut command = desktop.command("umockdev-run");
-    command.args([
-        "-d",
-        "tests/window/pad.umockdev",
-        "-i",
-        "/dev/input/event9=tests/window/pad.ioctl",
-    ]);
-    command.args([
-        "-e",
-        &format!("/dev/input/event9={}", desktop.path("pad.events").display()),
-        "--",
-        GAME,
-    ]);
-    let _game =
-        desktop.start_game_with(&mut command, &["play", "--song-seed", "1", "--seconds", "8"]);
+    let _game = script.start_game(&desktop, &["play", "--song-seed", "1", "--seconds", "8"]);
 
     let pressed = lanes_pressed(&desktop.replay());
     assert!(pressed.windows(8).any(|lanes| lanes == [0, 1, 2, 3, 4, 5, 6, 7]), "{pressed:?}");

@@ -3,7 +3,8 @@
 use std::sync::mpsc::{SendError, Sender};
 use std::time::Duration;
 
-use gilrs::{Button, EventType, Gilrs};
+use gilrs::{Axis, Button, EventType, Gilrs};
+use macroquad::math::vec2;
 use pulsegrid_shared::rhythm::Lane;
 
 use super::{Device, Event, Nav, Raw};
@@ -39,17 +40,28 @@ fn listen(mut pads: Gilrs, sender: &Sender<Raw>) -> Result<(), SendError<Raw>> {
         let (button, down) = match event.event {
             EventType::ButtonPressed(button, _) => (button, true),
             EventType::ButtonReleased(button, _) => (button, false),
+            EventType::AxisChanged(Axis::LeftStickX | Axis::LeftStickY, ..) => {
+                let tilt = |axis| pads.gamepad(event.id).value(axis);
+                sender.send(Raw::Event(Event::Stick(vec2(
+                    tilt(Axis::LeftStickX),
+                    -tilt(Axis::LeftStickY),
+                ))))?;
+                continue;
+            }
             EventType::Disconnected => {
                 sender.send(Raw::Gone(Device::Pad, at))?;
                 continue;
             }
             _ => continue,
         };
+        if button == Button::South {
+            sender.send(Raw::Event(Event::Grip(down)))?;
+        }
         if let Some(index) = BUTTONS.iter().position(|&(bound, _)| bound == button) {
             sender.send(Raw::Lane { lane: Lane::ALL[index], device: Device::Pad, down, at })?;
             sender.send(Raw::PadNav { nav: BUTTONS[index].1, down })?;
         } else if button == Button::Start && down {
-            sender.send(Raw::Event(Event::Pause))?;
+            sender.send(Raw::Event(Event::Start))?;
         }
     }
 }

@@ -46,6 +46,9 @@ impl Listener {
     }
 
     fn lane_key(&self, key: KeyCode, down: bool) {
+        if self.reads_lanes && matches!(key, KeyCode::Space | KeyCode::Enter) {
+            self.emit(Event::Grip(down));
+        }
         if let Some(index) = LANE_KEYS.iter().position(|&bound| self.reads_lanes && bound == key) {
             let lane = Lane::ALL[index];
             self.sender.send(Raw::Lane { lane, device: Device::Keyboard, down, at: self.now }).ok();
@@ -69,10 +72,7 @@ impl EventHandler for Listener {
             _ if repeat => return,
             KeyCode::Enter | KeyCode::KpEnter => Nav::Confirm,
             KeyCode::Tab => Nav::Switch,
-            KeyCode::Escape => {
-                self.emit(Event::Pause);
-                Nav::Back
-            }
+            KeyCode::Escape => return self.emit(Event::Escape),
             _ => return,
         };
         self.emit(Event::Nav(nav));

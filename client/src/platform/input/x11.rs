@@ -16,11 +16,14 @@ use x11rb::protocol::xproto::{
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::{Controls, Device, Raw};
+use super::{Controls, Device, Event, Raw};
 use crate::platform::{Moment, window};
 
 /// The evdev positions of A, S, W, D and the arrows on a US keyboard.
 const LANE_KEYCODES: [u8; Lane::COUNT] = [38, 39, 25, 40, 113, 116, 111, 114];
+
+/// Space and Enter. They are read here so that they stay in order with the directions.
+const GRIP_KEYCODES: [u8; 2] = [65, 36];
 
 /// Starts the thread, and gives the letters that the layout has on the left hand's keys.
 pub(super) fn start(sender: Sender<Raw>) -> anyhow::Result<[char; 4]> {
@@ -84,6 +87,8 @@ fn listen(x: &RustConnection, sender: &Sender<Raw>) -> anyhow::Result<()> {
                 down,
                 at,
             })?;
+        } else if GRIP_KEYCODES.contains(&key.detail) {
+            sender.send(Raw::Event(Event::Grip(down)))?;
         }
     }
 }

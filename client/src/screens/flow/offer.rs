@@ -1,25 +1,27 @@
-//! From a chosen course to a run of it.
+//! A course that the player can choose, and the way from choosing it to playing it.
 
 use std::sync::Arc;
 
-use pulsegrid_shared::LeaderboardId;
-use pulsegrid_shared::protocol::{CourseSummary, Pick, RoomCode, Ticket};
+use pulsegrid_shared::protocol::{CourseSummary, Pick, RoomCode, ladder_leaderboard};
+use pulsegrid_shared::puzzle::{BoardSet, Level, Timing};
 use pulsegrid_shared::rhythm::{Chart, Difficulty};
-use pulsegrid_shared::run::Course;
+use pulsegrid_shared::run::{Course, Mode};
+use pulsegrid_shared::{LeaderboardId, Seed};
 
 use super::{Purpose, race};
-use crate::online::Session;
+use crate::online::{Entrant, Failure, Session};
+use crate::platform::{self, task};
+use crate::screens::dialog::Dialog;
 use crate::screens::waiting::{then, wait_for};
 use crate::screens::{Go, Screen, play};
 use crate::song::Song;
 
-/// A course that the player can choose.
 #[derive(Clone)]
 pub(in crate::screens) struct Offer {
-    /// How to ask the server for it.
-    pub(in crate::screens) pick: Pick,
-    /// What to play when the server gives no ticket.
-    pub(in crate::screens) course: Course,
+    /// How to ask the server for it. Practice has none.
+    pub(in crate::screens) pick: Option<Pick>,
+    /// Makes the course here, when there is no ticket. Only the server can make some.
+    local: Option<Arc<dyn Fn() -> Course + Send + Sync>>,
     pub(in crate::screens) leaderboard: LeaderboardId,
     pub(in crate::screens) song: Option<Arc<Song>>,
     pub(in crate::screens) title: String,
@@ -27,17 +29,17 @@ pub(in crate::screens) struct Offer {
     pub(in crate::screens) label: String,
 }
 
-/// Where a run will be sent and its ticket, or why it is unranked.
-pub(in crate::screens) type Ranking = Result<(Session, Ticket), String>;
+/// A run's ticket, or why it is unranked.
+pub(in crate::screens) type Ranking = Result<Entrant, String>;
 
 impl Offer {
     pub(in crate::screens) fn of_chart(song: &Arc<Song>, chart: Chart) -> Self {
         let (difficulty, seed) = (chart.difficulty(), chart.seed());
         let course = Course::from(chart);
         Self {
-            pick: Pick::Song { song: song.id, difficulty, seed },
+            pick: Some(Pick::Song { song: song.id, difficulty, seed }),
             leaderboard: course.id().into(),
-            course,
+            local: Some(Arc::new(move || course.clone())),
             song: Some(Arc::clone(song)),
             title: song.title.clone(),
             label: match seed.0 {
@@ -47,70 +49,111 @@ impl Offer {
         }
     }
 
-    pub(in crate::screens) fn of_ticket(
-        ticket: &Ticket,
+    pub(in crate::screens) fn of_room(
         code: RoomCode,
+        course: &CourseSummary,
         song: Option<Arc<Song>>,
     ) -> Self {
-        let ((title, label), leaderboard) =
-            (Self::names(&ticket.summary), ticket.summary.leaderboard_id);
+        let (title, label) = match (course.mode, &course.song) {
+            (Mode::Puzzle, _) => ("Puzzle".into(), "Three fresh boards"),
+            (Mode::Rhythm, song) => (
+                song.as_ref().map(|song| song.title.clone()).unwrap_or_default(),
+                course.difficulty.map_or("", Difficulty::name),
+            ),
+        };
+        let (pick, leaderboard) = (Some(Pick::Room { code }), course.leaderboard_id);
+        Self { pick, local: None, leaderboard, song, title, label: label.into() }
+    }
+
+    pub(in crate::screens) fn ladder() -> Self {
         Self {
-            pick: Pick::Room { code },
-            course: ticket.course.clone(),
-            leaderboard,
-            song,
-            title,
-            label,
+            pick: Some(Pick::Ladder),
+            label: "Ladder".into(),
+            ..Self::practice(Level::FIRST, Timing::Timed, None)
         }
     }
 
-    /// The title and label of a course that the server describes.
-    pub(in crate::screens) fn names(course: &CourseSummary) -> (String, String) {
-        let title = course.song.as_ref().map(|song| song.title.clone()).unwrap_or_default();
-        (title, course.difficulty.map_or("", Difficulty::name).into())
+    pub(in crate::screens) fn daily_puzzle() -> Self {
+        Self {
+            pick: Some(Pick::DailyPuzzle),
+            local: None,
+            label: "Daily set".into(),
+            ..Self::ladder()
+        }
     }
 
-    /// The server's course replaces the one made here.
-    fn ticketed(self, ticket: &Ticket) -> Self {
-        Self { course: ticket.course.clone(), leaderboard: ticket.summary.leaderboard_id, ..self }
+    pub(in crate::screens) fn puzzle_race() -> Self {
+        Self { pick: Some(Pick::PuzzleRace), local: None, ..Self::ladder() }
+    }
+
+    /// With no `seed`, each run has a fresh one.
+    pub(in crate::screens) fn practice(first: Level, timing: Timing, seed: Option<Seed>) -> Self {
+        let fresh = move || {
+            let seed = seed.unwrap_or_else(|| Seed(platform::random()));
+            BoardSet::practice(first, seed, timing).into()
+        };
+        Self {
+            pick: None,
+            local: Some(Arc::new(fresh)),
+            leaderboard: ladder_leaderboard(),
+            song: None,
+            title: "Puzzle".into(),
+            label: "Practice".into(),
+        }
     }
 }
 
+pub(crate) fn practise(first: Level, seed: Seed) -> Box<dyn Screen> {
+    take(Offer::practice(first, Timing::Timed, Some(seed)), Purpose::Solo)
+}
+
 /// Plays an offer, or takes it to a room.
-pub(in crate::screens) fn take(offer: Offer, purpose: Purpose) -> Box<dyn Screen> {
-    if purpose.is_race() {
-        return race::propose(offer);
+pub(in crate::screens) fn take(mut offer: Offer, purpose: Purpose) -> Box<dyn Screen> {
+    if let Some(pick) = offer.pick.filter(|_| purpose.is_race()) {
+        return race::propose(pick, offer.song);
     }
     wait_for("Getting ready", |context, _| {
-        let session = match offer.song.as_ref().and_then(|song| song.unranked.as_deref()) {
-            Some(reason) => Err(reason),
-            None => context.connection.session(),
-        };
-        let session = session.cloned().map_err(str::to_owned);
+        let session = context.connection.session().cloned().map_err(str::to_owned);
         async move {
-            let (mut offer, mut failed) = (offer, None);
-            let ranking = match session {
-                Err(reason) => Err(reason),
-                Ok(session) => match session.api.ticket(offer.pick).await {
-                    // A daily asked for just after midnight is for a song that is not loaded.
-                    Ok(ticket)
-                        if ticket.course.content().song() != offer.course.content().song() =>
-                    {
-                        Err("this daily has ended".into())
-                    }
-                    Ok(ticket) => {
-                        offer = offer.ticketed(&ticket);
-                        Ok((session, ticket))
-                    }
-                    Err(failure) => Err(failed.insert(failure).to_string()),
-                },
+            let mut failed = None;
+            let ranking = enter(&offer, session, &mut failed).await;
+            let course = match (&ranking, offer.local.clone()) {
+                (Ok(Entrant { ticket, .. }), _) => {
+                    offer.leaderboard = ticket.summary.leaderboard_id;
+                    Ok(ticket.course.clone())
+                }
+                (Err(_), Some(make)) => Ok(task::blocking(move || make()).await),
+                (Err(reason), None) => Err(reason.clone()),
             };
             then(move |context| {
                 if let Some(failure) = failed {
                     context.connection.report(&failure, context.now);
                 }
-                Go::Replace(play::solo(offer, ranking, context))
+                Go::Replace(match course {
+                    Ok(course) => play::open(offer, course, ranking, None, context),
+                    Err(reason) => Dialog::failure("Cannot start", &reason),
+                })
             })
         }
     })
+}
+
+/// Asks for a ticket, if the offer can be ranked. A request that fails is left in `failed`.
+async fn enter(
+    offer: &Offer,
+    session: Result<Session, String>,
+    failed: &mut Option<Failure>,
+) -> Ranking {
+    let pick = offer.pick.ok_or("this is practice")?;
+    if let Some(reason) = offer.song.as_ref().and_then(|song| song.unranked.clone()) {
+        return Err(reason);
+    }
+    let session = session?;
+    let ticket =
+        session.api.ticket(pick).await.map_err(|failure| failed.insert(failure).to_string())?;
+    // A daily asked for just after midnight is for a song that is not loaded.
+    if ticket.course.content().song() != offer.song.as_ref().map(|song| song.id) {
+        return Err("this daily has ended".into());
+    }
+    Ok(Entrant::new(session, ticket))
 }

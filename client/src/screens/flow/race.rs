@@ -1,13 +1,16 @@
 //! Opening a room, joining one, and changing its course.
 
-use pulsegrid_shared::protocol::RoomCode;
+use std::sync::Arc;
 
-use super::{Offer, Purpose, with_server};
+use pulsegrid_shared::protocol::{Pick, RoomCode};
+
+use super::{Purpose, with_server};
 use crate::game::Room;
 use crate::screens::dialog::Dialog;
 use crate::screens::entry::{self, Question};
 use crate::screens::waiting::then;
 use crate::screens::{Go, Screen, lobby, songs};
+use crate::song::Song;
 
 pub(in crate::screens) fn race() -> Box<dyn Screen> {
     let text = "Two to eight players start together on one course, and see each other's every hit.\n\n\
@@ -40,18 +43,18 @@ pub(crate) fn join_room(code: RoomCode) -> Box<dyn Screen> {
     })
 }
 
-/// Makes `offer` the course of the player's room, opening one if they are in none.
-pub(super) fn propose(offer: Offer) -> Box<dyn Screen> {
+/// Makes `pick` the course of the player's room, opening one if they are in none.
+pub(super) fn propose(pick: Pick, song: Option<Arc<Song>>) -> Box<dyn Screen> {
     with_server("Setting up the room", "Cannot race on this", move |session, context| {
         let current = context.room.as_ref().map(|room| room.link.code());
         async move {
             let opened = match current {
-                Some(code) => session.api.set_course(code, offer.pick).await.map(|()| None)?,
-                None => Some(session.api.create_room(offer.pick).await?),
+                Some(code) => session.api.set_course(code, pick).await.map(|()| None)?,
+                None => Some(session.api.create_room(pick).await?),
             };
             Ok(then(|context| {
                 if let Some(address) = opened {
-                    context.room = Some(Room::enter(session, address, offer.song));
+                    context.room = Some(Room::enter(session, address, song));
                 }
                 Go::FromMenu(lobby::open())
             }))

@@ -1,11 +1,10 @@
 //! The menu over a paused run.
 
-use macroquad::prelude::{Rect, vec2};
+use macroquad::prelude::{Rect, Vec2, vec2};
 
 use crate::game::Context;
-use crate::platform::Moment;
 use crate::platform::input::{Event, Nav};
-use crate::ui::theme::{BODY, CYAN, MUTED, NIGHT, SCREEN, Tint};
+use crate::ui::theme::{BODY, CYAN, MUTED, NIGHT, Tint};
 use crate::ui::{Canvas, List, Row, Style};
 
 #[derive(Clone, Copy)]
@@ -18,34 +17,47 @@ pub(super) enum Choice {
 const CHOICES: [(Choice, &str); 3] =
     [(Choice::Resume, "Resume"), (Choice::Retry, "Start again"), (Choice::Quit, "Give up")];
 
+/// `size` is that of the field's layout, which can change while the menu is up.
+#[derive(Default)]
 pub(super) struct PauseMenu {
-    list: List,
-    opened: Moment,
+    selected: usize,
 }
 
 impl PauseMenu {
-    pub(super) fn new(now: Moment) -> Self {
-        let area = Rect::new(SCREEN.x / 2.0 - 170.0, 310.0, 340.0, 200.0);
-        Self { list: List::column(area, 50.0, CHOICES.len()), opened: now }
-    }
-
-    pub(super) fn handle(&mut self, event: &Event, context: &Context) -> Option<Choice> {
-        match event {
-            // Escape is both pause and back, and the frame that opened this has the second to come.
-            _ if context.now == self.opened => None,
-            Event::Pause | Event::Nav(Nav::Back) => Some(Choice::Resume),
-            _ => self.list.handle(event, context.audio()).map(|index| CHOICES[index].0),
+    pub(super) fn handle(
+        &mut self,
+        event: &Event,
+        size: Vec2,
+        context: &Context,
+    ) -> Option<Choice> {
+        if matches!(event, Event::Escape | Event::Start | Event::Nav(Nav::Back)) {
+            return Some(Choice::Resume);
         }
+        let mut list = self.list(size);
+        let chosen = list.handle(event, context.audio());
+        self.selected = list.selected();
+        chosen.map(|index| CHOICES[index].0)
     }
 
-    pub(super) fn draw(&self, canvas: &mut Canvas, context: &Context, lost_rank: bool) {
-        canvas.rect(canvas.bounds(), NIGHT.fade(0.86));
-        canvas.lettering("Paused", vec2(SCREEN.x / 2.0, 210.0), Style::new(44.0, CYAN).centered());
+    pub(super) fn draw(&self, canvas: &mut Canvas, size: Vec2, lost_rank: bool, context: &Context) {
+        canvas.rect(canvas.bounds(), NIGHT.fade(0.9));
+        canvas.lettering(
+            "Paused",
+            size / 2.0 - vec2(0.0, 150.0),
+            Style::new(44.0, CYAN).centered(),
+        );
         if lost_rank {
             let remark = "A paused run is unranked. Start again for a ranked one.";
-            canvas.text(remark, vec2(SCREEN.x / 2.0, 270.0), Style::new(BODY, MUTED).centered());
+            canvas.text(remark, size / 2.0 - vec2(0.0, 90.0), Style::new(BODY, MUTED).centered());
         }
-        self.list.draw(canvas, |index| Row::new(CHOICES[index].1));
+        self.list(size).draw(canvas, |index| Row::new(CHOICES[index].1));
         canvas.hints(context.controls.device, &[(Nav::Confirm, "Choose"), (Nav::Back, "Resume")]);
+    }
+
+    fn list(&self, size: Vec2) -> List {
+        let area = Rect::new(size.x / 2.0 - 170.0, size.y / 2.0 - 50.0, 340.0, 200.0);
+        let mut list = List::column(area, 56.0, CHOICES.len());
+        list.select(self.selected);
+        list
     }
 }

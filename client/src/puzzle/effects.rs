@@ -1,0 +1,144 @@
+//! What the player sees of each judgment: sparks, the red flash, and the energy of a finished board.
+
+use macroquad::prelude::{Color, Rect, Vec2, vec2};
+use pulsegrid_shared::puzzle::{Board, Edge, Judgment, NodeId, Points, Refusal};
+
+use super::board_view::BoardView;
+use super::layout::Layout;
+use super::place;
+use crate::platform::Moment;
+use crate::ui::chrome::cut_corners;
+use crate::ui::theme::{
+    BODY, GOLD, GREEN, MUTED, NIGHT, NODE_LIVE, ORANGE, RED, SMALL, Tint, WHITE,
+};
+use crate::ui::{Canvas, Particles, Style, format};
+
+const FLASH_SECONDS: f32 = 0.5;
+/// Energy crosses the whole of any board in this long.
+const FLOW_SECONDS: f32 = 0.8;
+
+/// A judgment's word and colour.
+pub(crate) fn describe(judgment: Judgment) -> (&'static str, Color) {
+    match judgment {
+        Judgment::Connect { .. } => ("Linked", NODE_LIVE),
+        Judgment::Extra { .. } => ("Not in the pattern", RED),
+        Judgment::Refuse { reason: Refusal::Existing, .. } => ("Already linked", RED),
+        Judgment::Refuse { reason: Refusal::Disabled, .. } => ("Dead node", RED),
+        Judgment::Refuse { reason: Refusal::SameNode, .. } => ("Same node", RED),
+        Judgment::Undo { .. } => ("Undo", MUTED),
+        Judgment::Complete { .. } => ("Level clear", GOLD),
+        Judgment::TimeOut { .. } => ("Out of time", ORANGE),
+    }
+}
+
+pub(super) struct Effects {
+    sparks: Particles,
+    /// The last mistake: its two ends in board units, its word, and when it was made.
+    mistake: Option<([Vec2; 2], &'static str, Moment)>,
+}
+
+impl Effects {
+    pub(super) fn new() -> Self {
+        Self { sparks: Particles::new(), mistake: None }
+    }
+
+    pub(super) fn add(&mut self, judgment: Judgment, board: &Board, layout: &Layout, now: Moment) {
+        match judgment {
+            Judgment::Connect { from, to } => {
+                let [from, to] = [from, to].map(|node| layout.to_screen(place(board, node)));
+                self.sparks.burst(to, Vec2::ZERO, 14, NODE_LIVE, now);
+                for step in 1..5 {
+                    self.sparks.burst(
+                        from.lerp(to, step as f32 / 5.0),
+                        (to - from) * 0.3,
+                        2,
+                        NODE_LIVE,
+                        now,
+                    );
+                }
+            }
+            Judgment::Extra { from, to } | Judgment::Refuse { from, to, .. } => {
+                self.mistake =
+                    Some(([from, to].map(|node| place(board, node)), describe(judgment).0, now));
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas, view: &BoardView, now: Moment) {
+        self.sparks.draw(canvas, now);
+        let area = view.layout.board;
+        if let Some((ends, word, at)) = self.mistake {
+            let left = 1.0 - now.seconds_since(at) / FLASH_SECONDS;
+            let ends = ends.map(|end| view.layout.to_screen(end));
+            if left > 0.0 {
+                canvas.neon(&cut_corners(area, 16.0), 3.0, RED.fade(left));
+                canvas.neon(&ends, 5.0, RED.fade(left * 1.5));
+                canvas.halo(ends[1], Vec2::splat(view.node_radius() * 6.0), RED.light(left * 1.5));
+            }
+            let above = vec2(
+                ends[1].x.clamp(area.x + 90.0, area.right() - 90.0),
+                (ends[1].y - 46.0).max(area.y + 16.0),
+            );
+            let style = Style::new(BODY, RED.mix(WHITE, 0.4).fade((left + 1.0) * 2.0));
+            canvas.text(word, above, style.bold().centered());
+        }
+        if let Some((at, points)) = view.attempt.completed_at().zip(view.attempt.points()) {
+            let age = (view.time - at).0 as f32 / 1000.0;
+            draw_energy(canvas, view, age / FLOW_SECONDS);
+            draw_points(canvas, area, points, (age - FLOW_SECONDS * 0.7) * 6.0);
+        }
+    }
+}
+
+/// A front that spreads from the source along every edge, and reaches the far end at `progress` 1.
+fn draw_energy(canvas: &mut Canvas, view: &BoardView, progress: f32) {
+    let length = |from: NodeId, to: NodeId| view.at(from).distance(view.at(to));
+    let both_ways = || view.board.edges().iter().flat_map(|&Edge([a, b])| [(a, b), (b, a)]);
+    let mut distances = [f32::INFINITY; 16];
+    distances[view.board.source().index()] = 0.0;
+    for (from, to) in view.board.nodes().iter().flat_map(|_| both_ways()) {
+        distances[to.index()] =
+            distances[to.index()].min(distances[from.index()] + length(from, to));
+    }
+    let meeting = |(a, b): (NodeId, NodeId)| {
+        (distances[a.index()] + distances[b.index()] + length(a, b)) / 2.0
+    };
+    let front = progress * both_ways().map(meeting).fold(0.0, f32::max);
+    for (from, to) in both_ways() {
+        let (start, end) = (distances[from.index()], meeting((from, to)));
+        if front <= start || end <= start + 1.0 {
+            continue;
+        }
+        let tip = view.at(from).lerp(view.at(to), (front.min(end) - start) / length(from, to));
+        canvas.neon(&[view.at(from), tip], 4.5, GOLD);
+        if front < end {
+            canvas.halo(tip, Vec2::splat(40.0), WHITE.mix(GOLD, 0.4).light(1.0));
+            canvas.halo(tip, Vec2::splat(14.0), WHITE.light(1.0));
+        }
+    }
+}
+
+fn draw_points(canvas: &mut Canvas, area: Rect, points: Points, opacity: f32) {
+    if opacity <= 0.0 {
+        return;
+    }
+    let card = Rect::new(area.center().x - 190.0, area.center().y - 62.0, 380.0, 124.0);
+    canvas.fill(&cut_corners(card, 14.0), NIGHT.fade(opacity.min(0.94)));
+    canvas.neon(&cut_corners(card, 14.0), 1.5, GOLD.fade(opacity));
+    let total = format!("+{}", format::number(points.total()));
+    canvas.lettering(
+        &total,
+        card.center() - vec2(0.0, 20.0),
+        Style::new(34.0, GOLD.fade(opacity)).centered(),
+    );
+    let bonuses = [("Time", points.time), ("Par", points.par), ("No mistakes", points.clean)];
+    for (column, (name, earned)) in bonuses.into_iter().enumerate() {
+        let at = card.center() + vec2((column as f32 - 1.0) * 118.0, 22.0);
+        let style =
+            Style::new(SMALL, (if earned > 0 { GREEN } else { MUTED.fade(0.6) }).fade(opacity))
+                .centered();
+        canvas.text(name, at, style);
+        canvas.text(&format!("+{}", format::number(earned)), at + vec2(0.0, 20.0), style.bold());
+    }
+}

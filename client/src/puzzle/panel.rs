@@ -1,0 +1,66 @@
+//! The readouts and buttons around a board.
+
+use macroquad::prelude::{Rect, vec2};
+use pulsegrid_shared::Millis;
+use pulsegrid_shared::puzzle::Judge;
+
+use super::layout::Layout;
+use crate::platform::input::{Device, Nav};
+use crate::ui::theme::{
+    BODY, CYAN, GOLD, GREEN, LARGE, MUTED, ORANGE, PADDING, PINK, RED, TEXT, Tint, WHITE,
+};
+use crate::ui::{Canvas, List, Style};
+
+/// The clock warns for this long.
+pub(super) const WARNING: Millis = Millis(10_000);
+
+/// The time left on the board in play, if it is timed. It stops when the board is complete.
+pub(super) fn time_left(state: &Judge, time: Millis) -> Option<Millis> {
+    let attempt = state.attempt();
+    let time = attempt.completed_at().unwrap_or(time).max(attempt.appeared());
+    attempt.deadline().map(|deadline| (deadline - time).max(Millis::ZERO))
+}
+
+pub(super) fn draw(canvas: &mut Canvas, layout: &Layout, state: &Judge, time: Millis) {
+    let (board, attempt) = (state.board(), state.attempt());
+    canvas.lettering(&format!("Level {}", board.level()), layout.level, Style::new(26.0, PINK));
+    if let Some(left) = time_left(state, time) {
+        let urgent = left <= WARNING;
+        let beat = if urgent { (left.0 % 1000) as f32 / 1000.0 } else { 0.0 };
+        let color = if urgent { RED.mix(WHITE, 0.3 * beat * beat) } else { GOLD };
+        let text = format!("{}.{}", left.0 / 1000, left.0 % 1000 / 100);
+        canvas.lettering(&text, layout.clock, Style::new(36.0 + 6.0 * beat * beat, color).right());
+        let track =
+            Rect::new(layout.board.x + 20.0, layout.board.y + 7.0, layout.board.w - 40.0, 3.0);
+        canvas.bar(track, 0.0, left.0 as f32 / board.time_limit().0 as f32, color);
+    }
+    let (strokes, mistakes) = (attempt.strokes(), attempt.mistakes());
+    let counters = [
+        (
+            "Strokes",
+            format!("{strokes} / par {}", board.par()),
+            if strokes > board.par() { ORANGE } else { GREEN },
+        ),
+        ("Mistakes", mistakes.to_string(), if mistakes > 0 { RED } else { GREEN }),
+    ];
+    for (area, (name, value, color)) in layout.counters.into_iter().zip(counters) {
+        canvas.panel(area);
+        let y = area.center().y;
+        canvas.text(name, vec2(area.x + 16.0, y), Style::new(BODY, MUTED));
+        canvas.text(&value, vec2(area.right() - 16.0, y), Style::new(LARGE, color).bold().right());
+    }
+}
+
+/// A button for the pointer, which also names the control that does the same.
+pub(super) fn draw_button(
+    canvas: &mut Canvas,
+    area: Rect,
+    label: &str,
+    control: (Device, Nav),
+    hovered: bool,
+) {
+    List::plate(canvas, area, CYAN, hovered);
+    let y = area.center().y;
+    canvas.text(label, vec2(area.x + PADDING, y), Style::new(BODY, TEXT).bold());
+    canvas.control(control.0, control.1, vec2(area.center().x - 6.0, y));
+}

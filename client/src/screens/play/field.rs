@@ -1,0 +1,61 @@
+//! What a mode gives the play screen.
+
+use macroquad::math::{Rect, Vec2};
+use pulsegrid_shared::Millis;
+use pulsegrid_shared::run::{Action, Content, Course, Judge, Judgment};
+
+use crate::game::Context;
+use crate::platform::Moment;
+use crate::platform::input::Event;
+use crate::puzzle::PuzzleField;
+use crate::rhythm::RhythmField;
+use crate::screens::flow::Offer;
+use crate::ui::backdrop::Scene;
+use crate::ui::{Canvas, theme};
+
+pub(crate) struct Pacing {
+    /// How long to wait before run time zero when playing alone.
+    pub(crate) lead_in: Millis,
+    /// How far back a paused run is taken up.
+    pub(crate) run_up: Millis,
+    /// Whether a ranked run may pause, and so become unranked.
+    pub(crate) ranked_may_pause: bool,
+}
+
+pub(crate) trait Field {
+    fn pacing(&self) -> Pacing;
+
+    fn scene(&self) -> Scene;
+
+    /// The size of the space that it is laid out in, for a window of the given size.
+    fn layout(&self, _window: Vec2) -> Vec2 {
+        theme::SCREEN
+    }
+
+    /// Where a race's standings go.
+    fn rivals_area(&self, window: Vec2) -> Rect;
+
+    /// Turns an event into actions, each with the moment that it happened.
+    fn handle(&mut self, event: &Event, judge: &Judge, context: &Context) -> Vec<(Moment, Action)>;
+
+    fn uses_hints(&self) -> bool {
+        false
+    }
+
+    /// Called once a frame while the run goes on.
+    fn update(&mut self, _: &Judge, _time: Millis, _: &Context) {}
+
+    /// Shows and sounds a judgment.
+    fn react(&mut self, judgment: Judgment, judge: &Judge, context: &mut Context);
+
+    fn draw(&self, canvas: &mut Canvas, judge: &Judge, time: Millis, context: &Context);
+}
+
+pub(super) fn for_course(course: &Course, offer: &Offer, context: &Context) -> Box<dyn Field> {
+    match course.content() {
+        Content::Rhythm(chart) => Box::new(RhythmField::new(chart, offer.song.clone())),
+        Content::Puzzle(set) => {
+            Box::new(PuzzleField::new(set, offer.pick.is_none(), context.controls.device))
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Choosing a puzzle run: the ladder, the daily set, or practice.
+
+use macroquad::prelude::{Rect, vec2};
+use pulsegrid_shared::LeaderboardId;
+use pulsegrid_shared::protocol::{Daily, ladder_leaderboard};
+use pulsegrid_shared::puzzle::{Level, Timing};
+use pulsegrid_shared::run::Mode;
+
+use super::dialog::Dialog;
+use super::flow::{self, Offer, Purpose};
+use super::leaderboard::LeaderboardPanel;
+use super::{Go, Screen};
+use crate::game::Context;
+use crate::online::Failure;
+use crate::platform::input::{Event, Nav};
+use crate::platform::task::Task;
+use crate::synth::Cue;
+use crate::ui::chrome::inset;
+use crate::ui::theme::{
+    BODY, CYAN, GOLD, GREEN, LEFT_COLUMN, MUTED, PADDING, RIGHT_COLUMN, TITLE, WHITE,
+};
+use crate::ui::{Canvas, List, Row, Style};
+
+const ABOUT: Rect = Rect { h: 214.0, ..LEFT_COLUMN };
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Item {
+    Ladder,
+    Daily,
+    Practice,
+    Level,
+    Clock,
+}
+
+const ITEMS: [Item; 5] = [Item::Ladder, Item::Daily, Item::Practice, Item::Level, Item::Clock];
+
+struct Puzzles {
+    list: List,
+    level: Level,
+    timing: Timing,
+    fetching: Task<Result<Daily, Failure>>,
+    /// The daily set's date and leaderboard.
+    daily: Option<(String, LeaderboardId)>,
+    leaderboard: LeaderboardPanel,
+}
+
+pub(super) fn open(first: Item, context: &Context) -> Box<dyn Screen> {
+    let top = ABOUT.bottom() + 16.0;
+    let mut list =
+        List::column(Rect { y: top, h: LEFT_COLUMN.bottom() - top, ..ABOUT }, 51.5, ITEMS.len());
+    list.select(first as usize);
+    Box::new(Puzzles {
+        list,
+        level: context.profile().puzzle_level,
+        timing: Timing::Timed,
+        fetching: Task::default(),
+        daily: None,
+        leaderboard: LeaderboardPanel::new(RIGHT_COLUMN),
+    })
+}
+
+impl Puzzles {
+    fn item(&self) -> Item {
+        ITEMS[self.list.selected()]
+    }
+
+    fn load_leaderboard(&mut self, context: &Context) {
+        match (self.item(), &self.daily) {
+            (Item::Daily, Some((_, id))) => self.leaderboard.load(*id, context),
+            (Item::Daily, None) if context.connection.session().is_ok() => {
+                self.leaderboard = LeaderboardPanel::new(RIGHT_COLUMN);
+            }
+            _ => self.leaderboard.load(ladder_leaderboard(), context),
+        }
+    }
+
+    /// Steps a setting, going round at the ends.
+    fn adjust(&mut self, forward: bool, context: &Context) {
+        if self.item() == Item::Clock {
+            self.timing =
+                if self.timing == Timing::Timed { Timing::Untimed } else { Timing::Timed };
+        } else {
+            let reached = context.profile().puzzle_level;
+            self.level = match forward {
+                true => self.level.next().filter(|next| *next <= reached).unwrap_or(Level::FIRST),
+                false => (self.level.number() - 1).try_into().unwrap_or(reached),
+            };
+        }
+    }
+
+    fn about(&self) -> (&'static str, &'static str) {
+        match self.item() {
+            Item::Ladder => (
+                "The ladder",
+                "Link the nodes to match each pattern before its time runs out, from level 1 to 30. \
+                 Speed, few strokes and no mistakes all earn points. There is no pause.",
+            ),
+            Item::Daily => (
+                "Today's set",
+                "Five boards, the same for everyone, and unseen until you start. Only your first \
+                 attempt of the day is ranked.",
+            ),
+            _ => (
+                "Practice",
+                "Climb from any level that you have reached, with hints and pause, and with or \
+                 without the clock. Practice is unranked.",
+            ),
+        }
+    }
+}
+
+impl Screen for Puzzles {
+    fn shown(&mut self, context: &mut Context) {
+        context.music.ensure_background();
+        if let Ok(session) = context.connection.session() {
+            let api = session.api.clone();
+            self.fetching = Task::spawn(async move { api.daily().await });
+        }
+        self.load_leaderboard(context);
+    }
+
+    fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
+        self.leaderboard.handle(event, context);
+        let before = self.item();
+        match self.list.handle(event, context.audio()).map(|index| ITEMS[index]) {
+            Some(Item::Ladder) => return Go::Push(flow::take(Offer::ladder(), Purpose::Solo)),
+            Some(Item::Daily) => return Go::Push(confirm_daily()),
+            Some(Item::Practice) => {
+                return Go::Push(flow::take(
+                    Offer::practice(self.level, self.timing, None),
+                    Purpose::Solo,
+                ));
+            }
+            Some(Item::Level | Item::Clock) => self.adjust(true, context),
+            None if (self.item() == Item::Daily) != (before == Item::Daily) => {
+                self.load_leaderboard(context)
+            }
+            None => {}
+        }
+        if let Event::Nav(nav @ (Nav::Left | Nav::Right)) = *event
+            && !matches!(self.item(), Item::Ladder | Item::Daily)
+        {
+            context.audio().cue(Cue::Move);
+            self.adjust(nav == Nav::Right, context);
+        }
+        Go::Stay
+    }
+
+    fn update(&mut self, context: &mut Context) -> Go {
+        if let Some(Ok(daily)) = self.fetching.poll() {
+            let set = daily.courses.iter().find(|course| course.mode == Mode::Puzzle);
+            self.daily = set.map(|set| (daily.date.clone(), set.leaderboard_id));
+            if self.item() == Item::Daily {
+                self.load_leaderboard(context);
+            }
+        }
+        self.leaderboard.update(context);
+        Go::Stay
+    }
+
+    fn draw(&self, canvas: &mut Canvas, context: &Context) {
+        canvas.heading("Puzzle", "");
+        canvas.panel(ABOUT);
+        let ((title, text), inner) = (self.about(), inset(ABOUT, PADDING));
+        canvas.text(title, vec2(inner.x, ABOUT.y + 38.0), Style::new(TITLE, WHITE).bold());
+        canvas.paragraph(text, inner.offset(vec2(0.0, 48.0)), Style::new(BODY, MUTED));
+        let level = format!("‹  {}  ›", self.level);
+        let clock = if self.timing == Timing::Timed { "‹  On  ›" } else { "‹  Off  ›" };
+        let date = self.daily.as_ref().map_or("One ranked attempt", |(date, _)| date);
+        self.list.draw(canvas, |index| match ITEMS[index] {
+            Item::Ladder => Row { label: "Ladder", detail: "Ranked", color: GOLD },
+            Item::Daily => Row { label: "Daily set", detail: date, color: GOLD },
+            Item::Practice => Row { label: "Practice", detail: "Unranked", color: GREEN },
+            Item::Level => Row { label: "Practice from level", detail: &level, color: CYAN },
+            Item::Clock => Row { label: "Practice clock", detail: clock, color: CYAN },
+        });
+        self.leaderboard.draw(canvas);
+        let hints =
+            [(Nav::Confirm, "Choose"), (Nav::Switch, "People or bots"), (Nav::Back, "Back")];
+        canvas.hints(context.controls.device, &hints);
+    }
+}
+
+fn confirm_daily() -> Box<dyn Screen> {
+    let text = "Only your first attempt of the day is ranked, and it cannot be paused.\n\n\
+                New to the puzzle? The ladder's first levels teach it.";
+    Dialog::new("Ready?", text.into())
+        .choice("Start", |_| Go::Replace(flow::take(Offer::daily_puzzle(), Purpose::Solo)))
+        .choice("Not yet", |_| Go::Back)
+        .open()
+}
