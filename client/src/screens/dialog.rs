@@ -42,6 +42,12 @@ impl Dialog {
     pub(super) fn open(mut self) -> Box<dyn Screen> {
         tracing::info!("{}: {}", self.title, self.text.replace('\n', " "));
         let row = Rect::new(PANEL.x + INSET, PANEL.bottom() - 80.0, PANEL.w - 2.0 * INSET, 46.0);
+        // A lone button keeps the width of one of two.
+        let row = if self.choices.len() == 1 {
+            Rect { x: row.center().x, w: row.w / 2.0, ..row }
+        } else {
+            row
+        };
         self.buttons = List::buttons(row, self.choices.len());
         Box::new(self)
     }

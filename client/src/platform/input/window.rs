@@ -18,7 +18,7 @@ const LANE_KEYS: [KeyCode; Lane::COUNT] = {
 pub(super) struct Listener {
     sender: Sender<Raw>,
     subscriber: usize,
-    /// Whether lanes come from here, stamped with the frame, for want of a better source.
+    /// Whether lanes and focus come from here, stamped with the frame, for want of a better source.
     reads_lanes: bool,
     now: Moment,
 }
@@ -115,7 +115,9 @@ impl EventHandler for Listener {
 
     /// This is how losing focus arrives. No release follows for the keys that are down.
     fn window_minimized_event(&mut self) {
-        self.sender.send(Raw::Gone(Device::Keyboard, self.now)).ok();
-        self.emit(Event::FocusLost);
+        if self.reads_lanes {
+            self.sender.send(Raw::Gone(Device::Keyboard, self.now)).ok();
+            self.emit(Event::FocusLost);
+        }
     }
 }

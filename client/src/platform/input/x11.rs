@@ -11,7 +11,8 @@ use x11rb::connection::Connection;
 use x11rb::protocol::Event as XEvent;
 use x11rb::protocol::xkb::{self, BoolCtrl, ConnectionExt as _, PerClientFlag};
 use x11rb::protocol::xproto::{
-    AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, PropMode, Window,
+    AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, NotifyDetail, NotifyMode,
+    PropMode, Window,
 };
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
@@ -72,8 +73,12 @@ fn listen(x: &RustConnection, sender: &Sender<Raw>) -> anyhow::Result<()> {
         let (key, down) = match event {
             XEvent::KeyPress(key) => (key, true),
             XEvent::KeyRelease(key) => (key, false),
-            XEvent::FocusOut(_) => {
+            XEvent::FocusOut(out) if out.detail != NotifyDetail::POINTER => {
                 sender.send(Raw::Gone(Device::Keyboard, arrived))?;
+                // A grab is the desktop borrowing the keyboard, as for a volume key.
+                if out.mode != NotifyMode::GRAB {
+                    sender.send(Raw::Event(Event::FocusLost))?;
+                }
                 continue;
             }
             _ => continue,
