@@ -1,8 +1,11 @@
 //! Rooms whose course is a fresh set of boards for each race.
 
+use std::time::Duration;
+
 use pulsegrid_shared::Timestamp;
 use pulsegrid_shared::puzzle;
 use pulsegrid_shared::run::{Content, Judgment};
+use sqlx::{AnyConnection, Connection};
 
 use super::socket::{Socket, batches};
 use super::*;
@@ -179,6 +182,26 @@ async fn a_race_is_timed_from_its_start_for_a_later_ticket_too_and_after_a_resta
     let quick = run_of_levels(&later, 1000, 1);
     assert_eq!(server.play_out(&ann, &early, &slow, zero).await.unranked, None);
     assert_eq!(server.play_out(&bob, &later, &quick, issued).await.unranked, Some(Unranked::Late));
+}
+
+#[tokio::test]
+async fn another_server_on_the_folder_learns_a_races_start_while_its_room_lives() {
+    let mut duel = Duel::new(Pick::PuzzleRace).await;
+    let [ticket, _] = duel.load().await;
+    let zero = duel.start().await;
+    // The start is saved in real time, which the test's clock does not move.
+    let url = format!("sqlite:{}", duel.server.folder.path().join("pulsegrid.db").display());
+    let mut database = AnyConnection::connect(&url).await.unwrap();
+    let saved = async {
+        while sqlx::query("SELECT 1 FROM races").fetch_all(&mut database).await.unwrap().is_empty()
+        {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(30), saved).await.expect("the start is not saved");
+    let elsewhere = Caller { address: duel.server.twin().await, ..duel.players[0].clone() };
+    let verdict = duel.server.play_out(&elsewhere, &ticket, &run_of(&ticket, 1000), zero).await;
+    assert_eq!(verdict.unranked, None);
 }
 
 #[tokio::test]
