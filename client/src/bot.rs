@@ -1,11 +1,11 @@
 //! A computer player that is a real client: it gets tickets, plays in real time and submits runs.
 
 use anyhow::{Context, bail};
-use pulsegrid_shared::protocol::{Phase, Pick, RoomAddress, RoomView, Submission, Ticket, Verdict};
+use pulsegrid_shared::protocol::{Phase, Pick, RoomAddress, RoomView, Ticket, Verdict};
 use pulsegrid_shared::run::{Rate, Recorder, Replay, Skill};
 use pulsegrid_shared::{Millis, Seed};
 
-use crate::online::{Entrant, RoomEvent, RoomLink, Session};
+use crate::online::{Entrant, RoomEvent, RoomLink, Session, persist};
 use crate::platform::{self, Moment, task};
 
 const TICK: Millis = Millis(10);
@@ -57,7 +57,7 @@ impl Bot {
                     }
                 }
                 Phase::Loading if ticket.is_none() => {
-                    ticket = Some(self.session.api.ticket(Pick::Room { code: link.code() }).await?);
+                    ticket = Some(link.ask_for_ticket().await?);
                     link.set_loaded();
                 }
                 _ => {
@@ -108,20 +108,10 @@ impl Bot {
         }
         let (replay, outcome) = run.finish(|_| {});
         entrant.deliver_checkpoint().await;
-        let verdict = self.submit(&entrant.submission(&replay.play, outcome.score)).await?;
+        let run = entrant.submission(&replay.play, outcome.score);
+        let verdict = persist(SUBMIT_TRIES, || self.session.api.submit(&run)).await;
+        let verdict = verdict.context("the run was not stored")?;
         Ok(Finished { replay, client_score: outcome.score, verdict })
-    }
-
-    async fn submit(&self, run: &Submission) -> anyhow::Result<Verdict> {
-        let mut tries = 1..SUBMIT_TRIES;
-        loop {
-            match self.session.api.submit(run).await {
-                Err(failure) if failure.is_passing() && tries.next().is_some() => {
-                    task::sleep(Millis(1000)).await;
-                }
-                result => return result.context("the run was not stored"),
-            }
-        }
     }
 }
 

@@ -14,9 +14,15 @@ pub(crate) struct Evidence {
     issued_at: Timestamp,
     /// When run time was zero: the start of the ticket's race, or with none, the ticket's issue.
     zero: Timestamp,
-    /// Whether an earlier ticket had shown the player this secret course.
+
     was_seen: bool,
     checkpoints: Vec<StoredCheckpoint>,
+}
+
+/// Whether an earlier ticket had shown the player this secret course.
+pub(crate) async fn was_seen(app: &App, ticket: &StoredTicket) -> Result<bool> {
+    let first = app.store.first_ticket(ticket.leaderboard, ticket.player).await?;
+    Ok(first.is_some_and(|first| first != ticket.id))
 }
 
 impl Evidence {
@@ -29,12 +35,12 @@ impl Evidence {
             Some(race) => app.rooms.starts.find(&app.store, race).await?,
             None => None,
         };
-        let first = app.store.first_ticket(ticket.leaderboard, ticket.player).await?;
+
         Ok(Self {
             received_at,
             issued_at: ticket.issued_at,
             zero: race_start.unwrap_or(ticket.issued_at),
-            was_seen: first.is_some_and(|first| first != ticket.id),
+            was_seen: was_seen(app, ticket).await?,
             checkpoints: app.store.checkpoints(ticket.id).await?,
         })
     }

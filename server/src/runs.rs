@@ -99,8 +99,8 @@ fn judge(
         tally: outcome.tally,
         unranked: aided.or_else(|| evidence.objection(&outcome)),
     };
-    // Moves that earn nothing can match honestly, as when a held key repeats.
-    let fingerprint = play.fingerprint().filter(|_| outcome.score > 0);
+
+    let fingerprint = play.fingerprint(course);
     let received_at = evidence.received_at;
     Ok(NewRun { run, league, fingerprint, received_at, play: Document::write(play)? })
 }

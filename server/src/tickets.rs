@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use pulsegrid_shared::protocol::limits::{CHECKPOINTS, TICKET_LIFE};
-use pulsegrid_shared::protocol::{ErrorCode, Pick, Ticket};
+use pulsegrid_shared::protocol::{ErrorCode, Pick, Ticket, Unranked};
 use pulsegrid_shared::run::Checkpoint;
 use pulsegrid_shared::{PlayerId, TicketId, Timestamp};
 use utoipa_axum::routes;
@@ -12,6 +12,7 @@ use utoipa_axum::routes;
 use crate::accounts::SignedIn;
 use crate::app::{App, Shared, random};
 use crate::courses::{self, Picked};
+use crate::evidence;
 use crate::http::{Refusal, Result, Routes};
 use crate::store::{StoredCheckpoint, StoredTicket};
 
@@ -46,7 +47,8 @@ async fn issue_ticket(
         expires_at: now + TICKET_LIFE,
     };
     app.store.add_ticket(&ticket).await?;
-    Ok(Json(Ticket { id: ticket.id, summary, course, expires_at: ticket.expires_at }))
+    let unranked = evidence::was_seen(&app, &ticket).await?.then_some(Unranked::NotFirst);
+    Ok(Json(Ticket { id: ticket.id, summary, course, expires_at: ticket.expires_at, unranked }))
 }
 
 /// Commits a run in progress to its moves so far. The first checkpoint with an index stands.

@@ -146,12 +146,19 @@ fn a_run_is_over_by_its_courses_longest_time() {
 }
 
 #[test]
-fn a_copy_shares_its_fingerprint_even_when_shifted() {
-    let taps = |shift: i32, slip: i32| {
-        play(&(0..20).map(|i| down(shift + i * 100 + i / 19 * slip, 0)).collect::<Vec<_>>())
-            .fingerprint()
+fn a_copy_shares_its_fingerprint_even_when_shifted_or_padded() {
+    let course = course(0, &(1..=20).map(|note| (note * 1000, 0, 0)).collect::<Vec<_>>());
+    let taps = |shift: i32, slip: i32| -> Vec<_> {
+        (1..=20).map(|note| down(note * 1000 + shift + note / 20 * slip, 0)).collect()
     };
-    assert!(taps(0, 0).is_some());
-    assert_eq!(taps(0, 0), taps(3, 0));
-    assert_ne!(taps(0, 0), taps(0, 1));
+    let fingerprint = |moves: &[Move]| play(moves).fingerprint(&course);
+    let original = fingerprint(&taps(0, 0));
+    assert!(original.is_some());
+    assert_eq!(fingerprint(&taps(3, 0)), original);
+    assert_eq!(
+        fingerprint(&[vec![down(5, 3)], taps(0, 0), vec![up(99_999, 0)]].concat()),
+        original
+    );
+    assert_ne!(fingerprint(&taps(0, 1)), original);
+    assert_eq!(fingerprint(&taps(0, 0)[..7]), None);
 }

@@ -10,7 +10,7 @@ use pulsegrid_shared::{Seed, SongId};
 use serde_json::json;
 
 use super::song::Length;
-use super::{Common, output};
+use super::{Common, output, usage_error};
 use crate::synth::{Renderer, SAMPLE_RATE};
 use crate::ui::format;
 
@@ -27,6 +27,9 @@ pub(super) struct ComposeArgs {
 }
 
 pub(super) fn run(args: ComposeArgs, common: &Common) -> anyhow::Result<()> {
+    if args.out.extension().is_some_and(|kind| !kind.eq_ignore_ascii_case("wav")) {
+        usage_error("a track is written as WAV; give --out a name that ends in .wav");
+    }
     let id = args.length.of(args.song_seed);
     let song = compose(id)?;
     write(&song, &args.out).with_context(|| format!("cannot write {}", args.out.display()))?;

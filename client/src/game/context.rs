@@ -2,6 +2,7 @@
 
 use macroquad::math::Vec2;
 use pulsegrid_shared::Millis;
+use pulsegrid_shared::protocol::Verdict;
 
 use super::Room;
 use super::jukebox::Jukebox;
@@ -25,6 +26,8 @@ pub(crate) struct Context {
     pub(crate) connection: Connection,
     pub(crate) room: Option<Room>,
     pub(crate) storage: Storage,
+    /// The answer for the last run that had to wait in the outbox.
+    pub(crate) late_verdict: Option<Verdict>,
     profile: Profile,
     /// The profile as it was last written, and the write under way, of which there is one at a time.
     saved_profile: Profile,
@@ -41,6 +44,7 @@ impl Context {
             music: Jukebox::new(audio),
             connection: Connection::start(target, storage.clone(), profile.name.clone()),
             room: None,
+            late_verdict: None,
             storage,
             saved_profile: profile.clone(),
             profile,
@@ -76,6 +80,7 @@ impl Context {
         self.now = now;
         self.music.update(now);
         for answer in self.connection.update(now) {
+            self.late_verdict = answer.clone().ok();
             self.notify(&match answer {
                 Ok(verdict) => format!("a waiting run was sent: {}", format::number(verdict.score)),
                 Err(failure) => format!("a waiting run was refused: {failure}"),
@@ -85,6 +90,10 @@ impl Context {
             self.notify(&refusal);
         }
         self.save_profile();
+    }
+
+    pub(super) fn is_saving(&self) -> bool {
+        self.saving.is_some() || self.connection.is_sending()
     }
 
     fn save_profile(&mut self) {

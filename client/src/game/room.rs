@@ -9,13 +9,22 @@ use pulsegrid_shared::{PlayerId, SongId};
 
 use crate::bot::Bot;
 use crate::online::{RoomEvent, RoomLink, Session};
+use crate::platform::Moment;
 use crate::platform::task::Task;
-use crate::platform::{self, Moment};
 use crate::song::{self, Song};
 
 /// How many of each rival's judgments are kept to show.
 const RECENT_JUDGMENTS: usize = 24;
-const BOT_NAMES: [&str; 7] = ["Neon", "Vector", "Raster", "Chrome", "Laser", "Static", "Turbo"];
+/// Each bot's name and skill in thousandths. The first is a fair match for a newcomer.
+const BOTS: [(&str, u16); 7] = [
+    ("Static", 150),
+    ("Raster", 400),
+    ("Neon", 580),
+    ("Vector", 700),
+    ("Chrome", 790),
+    ("Laser", 860),
+    ("Turbo", 930),
+];
 
 pub(crate) struct Room {
     pub(crate) link: RoomLink,
@@ -61,8 +70,8 @@ impl Room {
     /// Brings in a bot, which races for as long as this player stays.
     pub(crate) fn add_bot(&mut self) {
         let (api, address) = (self.link.session().api.clone(), self.address.clone());
-        let name = BOT_NAMES[self.bots.len() % BOT_NAMES.len()];
-        let skill = Skill::per_mille(550 + (platform::random() % 250) as u16);
+        let (name, skill) = BOTS[self.bots.len() % BOTS.len()];
+        let skill = Skill::per_mille(skill);
         self.bots.push(Task::spawn(async move {
             let name: PlayerName = name.parse().map_err(anyhow::Error::msg)?;
             let bot = Bot { session: Session::for_bot(&api, name).await?, skill };
@@ -71,6 +80,15 @@ impl Room {
                 bot.race(&mut link, |_| {}).await?;
             }
         }));
+    }
+
+    pub(crate) fn has_bots(&self) -> bool {
+        !self.bots.is_empty()
+    }
+
+    /// Sends away the bot that came last.
+    pub(crate) fn remove_bot(&mut self) {
+        self.bots.pop();
     }
 
     /// Gives a message for the player, if something was refused.
@@ -93,8 +111,12 @@ impl Room {
             self.recent.clear();
         }
         self.fetch_song();
-        let failed_bot = self.bots.iter_mut().find_map(|bot| bot.poll()?.err());
-        refusal.or(failed_bot.map(|error| format!("a bot left: {error:#}")))
+        self.bots.retain_mut(|bot| {
+            let Some(Err(error)) = bot.poll() else { return true };
+            refusal = Some(format!("a bot cannot play: {error:#}"));
+            false
+        });
+        refusal
     }
 
     fn fetch_song(&mut self) {

@@ -56,13 +56,22 @@ impl Stack {
     }
 
     pub(super) fn update(&mut self, context: &mut Context) {
-        if context.connection.take_address_question() {
+        // Over a run, the presses meant for its lanes would answer the question.
+        let playing = self.top().is_some_and(Screen::is_playing);
+        if !playing && context.connection.take_address_question() {
             self.follow(Go::Push(screens::confirm_address(context)), context);
         }
         if let Some(top) = self.screens.last_mut() {
             let go = top.update(context);
             self.follow(go, context);
         }
+    }
+
+    pub(super) fn close(&mut self, context: &mut Context) {
+        if let Some(top) = self.screens.last_mut() {
+            top.closing(context);
+        }
+        self.screens.clear();
     }
 
     fn follow(&mut self, go: Go, context: &mut Context) {

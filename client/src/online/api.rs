@@ -1,6 +1,7 @@
 //! The server's HTTP routes, typed.
 
 use std::fs::File;
+use std::time::Duration;
 
 use pulsegrid_shared::audio::{Analysis, MAX_FILE_BYTES};
 use pulsegrid_shared::protocol::{
@@ -8,14 +9,23 @@ use pulsegrid_shared::protocol::{
     RoomAddress, RoomCode, ServerInfo, SignUp, Song, Submission, Ticket, Token, Verdict,
 };
 use pulsegrid_shared::run::Checkpoint;
-use pulsegrid_shared::{LeaderboardId, SongId, TicketId};
+use pulsegrid_shared::{LeaderboardId, Millis, SongId, TicketId};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::platform::http::{Address, Body, Http, Method, Request};
+use crate::platform::task;
 
-/// Several times the largest course or analysis.
-const JSON_REPLY_BYTES: u64 = 64 << 20;
+/// How long a kind of request may take, and how large its reply may be.
+#[derive(Clone, Copy)]
+struct Allowance(Duration, u64);
+
+/// The size is several times that of the largest course or analysis.
+const USUAL: Allowance = Allowance(Duration::from_secs(10), 64 << 20);
+/// A checkpoint must arrive within seconds, so one that stalls has to leave time for another try.
+const URGENT: Allowance = Allowance(Duration::from_secs(2), USUAL.1);
+/// A song may be large, and has to be analysed.
+const TRANSFER: Allowance = Allowance(Duration::from_secs(30 * 60), MAX_FILE_BYTES);
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum Failure {
@@ -37,8 +47,8 @@ impl Failure {
 
     /// Whether the same request might succeed later.
     pub(crate) fn is_passing(&self) -> bool {
-        use ErrorCode::{Busy, Internal, TooFast};
-        matches!(self.code(), None | Some(Busy | Internal | TooFast))
+        use ErrorCode::{Busy, Internal, TimedOut, TooFast, Unknown};
+        matches!(self.code(), None | Some(Busy | Internal | TimedOut | TooFast | Unknown))
     }
 }
 
@@ -104,7 +114,7 @@ impl Api {
     ) -> Result<Song, Failure> {
         let query = [("name", name), ("keep", if keep { "true" } else { "false" })];
         let body = Body::File(file, bytes);
-        parse(&self.call(Method::POST, "/songs", &query, body, Some(JSON_REPLY_BYTES)).await?)
+        parse(&self.call(Method::POST, "/songs", &query, body, TRANSFER).await?)
     }
 
     pub(crate) async fn ticket(&self, pick: Pick) -> Result<Ticket, Failure> {
@@ -121,7 +131,7 @@ impl Api {
             &format!("/tickets/{ticket}/checkpoints"),
             &[],
             json(&checkpoint),
-            None,
+            URGENT,
         )
         .await?;
         Ok(())
@@ -159,7 +169,7 @@ impl Api {
     }
 
     pub(crate) async fn set_course(&self, code: RoomCode, pick: Pick) -> Result<(), Failure> {
-        self.call(Method::PUT, &format!("/rooms/{code}/course"), &[], json(&pick), None).await?;
+        self.call(Method::PUT, &format!("/rooms/{code}/course"), &[], json(&pick), USUAL).await?;
         Ok(())
     }
 
@@ -169,7 +179,7 @@ impl Api {
 
     pub(crate) async fn room_song(&self, code: RoomCode) -> Result<Vec<u8>, Failure> {
         let path = format!("/rooms/{code}/song");
-        self.call(Method::GET, &path, &[], Body::None, Some(MAX_FILE_BYTES)).await
+        self.call(Method::GET, &path, &[], Body::None, TRANSFER).await
     }
 
     async fn get<T: DeserializeOwned>(
@@ -177,7 +187,7 @@ impl Api {
         path: &str,
         query: &[(&str, &str)],
     ) -> Result<T, Failure> {
-        parse(&self.call(Method::GET, path, query, Body::None, None).await?)
+        parse(&self.call(Method::GET, path, query, Body::None, USUAL).await?)
     }
 
     async fn send<T: DeserializeOwned>(
@@ -186,17 +196,16 @@ impl Api {
         path: &str,
         body: &impl Serialize,
     ) -> Result<T, Failure> {
-        parse(&self.call(method, path, &[], json(body), None).await?)
+        parse(&self.call(method, path, &[], json(body), USUAL).await?)
     }
 
-    /// `transfer` marks a call that carries a song, and gives the largest reply to take.
     async fn call(
         &self,
         method: Method,
         path: &str,
         query: &[(&str, &str)],
         body: Body,
-        transfer: Option<u64>,
+        Allowance(patience, reply_bytes): Allowance,
     ) -> Result<Vec<u8>, Failure> {
         let request = Request {
             method,
@@ -204,8 +213,8 @@ impl Api {
             query,
             token: self.token.as_ref(),
             body,
-            is_transfer: transfer.is_some(),
-            reply_bytes: transfer.unwrap_or(JSON_REPLY_BYTES),
+            patience,
+            reply_bytes,
         };
         let unreachable =
             |cause| Failure::Unreachable { server: self.address().to_string(), cause };
@@ -219,6 +228,20 @@ impl Api {
             Failure::Refused,
         ))
     }
+}
+
+/// Makes a request up to `tries` times, a second apart, for as long as it fails in a passing way.
+pub(crate) async fn persist<T, Attempt: Future<Output = Result<T, Failure>>>(
+    tries: usize,
+    mut request: impl FnMut() -> Attempt,
+) -> Result<T, Failure> {
+    for _ in 1..tries {
+        match request().await {
+            Err(failure) if failure.is_passing() => task::sleep(Millis(1000)).await,
+            result => return result,
+        }
+    }
+    request().await
 }
 
 fn json(value: &impl Serialize) -> Body {

@@ -1,6 +1,7 @@
 //! The game's standing with its server: it connects in the background, and again after a failure.
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::{Player, PlayerName, Submission, Verdict};
@@ -12,6 +13,8 @@ use crate::platform::task::Task;
 use crate::platform::{Moment, Storage, embedded};
 
 const RETRY: Millis = Millis(5000);
+/// The outbox is looked at this long after a run is put in it, or after one could not be sent.
+const RESEND: Millis = Millis(20_000);
 
 #[derive(Clone, Debug)]
 pub(crate) enum Target {
@@ -23,7 +26,7 @@ pub(crate) enum Target {
 struct Attempt {
     /// Where the server is, if it got as far as having an address.
     address: Option<Address>,
-    result: Result<(Session, Vec<Result<Verdict, Failure>>), SignInError>,
+    result: Result<Session, SignInError>,
 }
 
 pub(crate) struct Connection {
@@ -35,6 +38,10 @@ pub(crate) struct Connection {
     state: Option<Result<Session, String>>,
     attempt: Task<Attempt>,
     retry_at: Option<Moment>,
+    draining: Task<Vec<Result<Verdict, Failure>>>,
+    drain_at: Option<Moment>,
+    /// Each run that is being saved or sent holds a clone.
+    sending: Arc<()>,
     question: bool,
     trusted: bool,
 }
@@ -54,6 +61,9 @@ impl Connection {
             state,
             attempt,
             retry_at,
+            draining: Task::default(),
+            drain_at: None,
+            sending: Arc::new(()),
             question: false,
             trusted: false,
         }
@@ -91,23 +101,24 @@ impl Connection {
         }
     }
 
-    /// Takes note of a request that failed. If the server is to blame, the game goes offline.
+    /// Takes note of a request that failed. If the server is out of reach, the game goes offline.
     pub(crate) fn report(&mut self, failure: &Failure, now: Moment) {
-        if failure.is_passing() && self.session().is_ok() {
+        if matches!(failure, Failure::Unreachable { .. }) && self.session().is_ok() {
             (self.state, self.retry_at) = (Some(Err(failure.to_string())), Some(now + RETRY));
         }
     }
 
-    /// Saves a run to the outbox and sends it. If that fails for now, report the failure, and the
-    /// run goes with the next connection.
+    /// Saves a run to the outbox and sends it. If that fails for now, it is sent again later.
     pub(crate) fn submit(
-        &self,
+        &mut self,
         entrant: Entrant,
         run: Submission,
     ) -> Task<Result<Verdict, Failure>> {
-        let storage = self.storage.clone();
+        let (storage, sending) = (self.storage.clone(), Arc::clone(&self.sending));
+        self.drain_at = Some(Moment::now() + RESEND);
         let kept = outbox::keep(storage.clone(), entrant.session.server, run.clone());
         Task::spawn_to_completion(async move {
+            let _sending = sending;
             if let Err(error) = kept.await {
                 tracing::warn!("{error:#}");
             }
@@ -116,18 +127,38 @@ impl Connection {
         })
     }
 
-    /// Gives the server's answers for any runs that had been waiting to be sent.
+    /// Whether a finished run is still on its way to the disk or the server.
+    pub(crate) fn is_sending(&self) -> bool {
+        Arc::strong_count(&self.sending) > 1
+    }
+
+    /// Gives the server's final answers for any runs that had been waiting to be sent.
     pub(crate) fn update(&mut self, now: Moment) -> Vec<Result<Verdict, Failure>> {
+        self.keep_signed_in(now);
+        if let Some(Ok(session)) = &self.state
+            && self.drain_at.take_if(|due| now >= *due).is_some()
+        {
+            self.draining = Task::spawn(outbox::drain(session.clone(), self.storage.clone()));
+        }
+        let mut answers = self.draining.poll().unwrap_or_default();
+        if answers.extract_if(.., |answer| answer.as_ref().is_err_and(Failure::is_passing)).count()
+            > 0
+        {
+            self.drain_at = Some(now + RESEND);
+        }
+        answers
+    }
+
+    fn keep_signed_in(&mut self, now: Moment) {
         if self.retry_at.take_if(|due| now >= *due).is_some() {
             self.attempt = Task::spawn(self.connect());
         }
-        let Some(Attempt { address, result }) = self.attempt.poll() else { return Vec::new() };
+        let Some(Attempt { address, result }) = self.attempt.poll() else { return };
         self.address = address;
         match result {
-            Ok((session, answers)) => {
+            Ok(session) => {
                 tracing::info!("signed in to {} as {}", session.api.address(), session.player.name);
-                self.state = Some(Ok(session));
-                return answers;
+                (self.state, self.drain_at) = (Some(Ok(session)), Some(now));
             }
             Err(error) => {
                 self.question = matches!(error, SignInError::NewAddress);
@@ -138,7 +169,6 @@ impl Connection {
                 self.state = Some(Err(error.to_string()));
             }
         }
-        Vec::new()
     }
 
     fn connect(&self) -> impl Future<Output = Attempt> + use<> {
@@ -155,9 +185,7 @@ impl Connection {
                 };
                 let api = Api::new(address.insert(known).clone())?;
                 let embedded = matches!(target, Target::Embedded(_));
-                let session = Session::open(api, storage.clone(), name, embedded, trusted).await?;
-                let answers = outbox::drain(&session, &storage).await?;
-                Ok((session, answers))
+                Session::open(api, storage, name, embedded, trusted).await
             }
             .await;
             Attempt { address, result }

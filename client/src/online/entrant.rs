@@ -1,14 +1,13 @@
 //! A ranked run's dealings with the server, from its ticket to its submission.
 
-use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::{Submission, Ticket};
 use pulsegrid_shared::run::{Checkpoint, Play, Recorder};
 
-use super::Session;
+use super::{Session, persist};
 use crate::platform::task;
 
-/// A checkpoint is tried this many times, a second apart: any later and it would be too late.
-const CHECKPOINT_TRIES: usize = 10;
+/// More tries than this would come too late to count.
+const CHECKPOINT_TRIES: usize = 8;
 
 #[derive(Clone)]
 pub(crate) struct Entrant {
@@ -36,12 +35,9 @@ impl Entrant {
     pub(crate) fn deliver_checkpoint(&self) -> impl Future<Output = ()> + use<> {
         let (api, ticket, checkpoint) = (self.session.api.clone(), self.ticket.id, self.vouched);
         async move {
-            let Some(checkpoint) = checkpoint else { return };
-            for _ in 0..CHECKPOINT_TRIES {
-                match api.checkpoint(ticket, checkpoint).await {
-                    Err(failure) if failure.is_passing() => task::sleep(Millis(1000)).await,
-                    _ => return,
-                }
+            if let Some(checkpoint) = checkpoint {
+                // The verdict tells the player if one never arrived.
+                persist(CHECKPOINT_TRIES, || api.checkpoint(ticket, checkpoint)).await.ok();
             }
         }
     }

@@ -38,11 +38,8 @@ pub(super) async fn send(
     result
 }
 
-/// Sends every run that waits for this server, and gives the server's answers.
-pub(super) async fn drain(
-    session: &Session,
-    storage: &Storage,
-) -> Result<Vec<Result<Verdict, Failure>>, Failure> {
+/// Tries every run that waits for this server, and gives what came of each.
+pub(super) async fn drain(session: Session, storage: Storage) -> Vec<Result<Verdict, Failure>> {
     let (reader, folder) = (storage.clone(), folder(session.server));
     let waiting: Vec<Submission> = task::blocking(move || {
         let read = |name: &String| {
@@ -53,10 +50,7 @@ pub(super) async fn drain(
     .await;
     let mut answers = Vec::new();
     for run in &waiting {
-        match send(session, storage, run).await {
-            Err(failure) if failure.is_passing() => return Err(failure),
-            answer => answers.push(answer),
-        }
+        answers.push(send(&session, &storage, run).await);
     }
-    Ok(answers)
+    answers
 }

@@ -4,14 +4,14 @@ use std::collections::VecDeque;
 
 use pulsegrid_shared::protocol::limits::{BATCH_INTERVAL, BATCH_ITEMS};
 use pulsegrid_shared::protocol::{
-    ApiError, Batch, ClientMessage, ErrorCode, Member, Phase, RoomAddress, RoomCode, RoomView,
-    ServerMessage,
+    ApiError, Batch, ClientMessage, ErrorCode, Member, Phase, Pick, RoomAddress, RoomCode,
+    RoomView, ServerMessage, Ticket,
 };
 use pulsegrid_shared::run::{Judgment, Move, Recorder};
 use pulsegrid_shared::{Millis, PlayerId};
 
-use super::Session;
 use super::server_clock::ServerClock;
+use super::{Failure, Session, persist};
 use crate::platform::Moment;
 use crate::platform::socket::{Incoming, Socket};
 
@@ -20,6 +20,7 @@ const QUICK_PINGS: usize = 5;
 const PING: (Millis, Millis) = (Millis(150), Millis(2000));
 /// With pings unanswered for this long, the connection is dead whatever the socket says.
 const SILENCE: Millis = Millis(6000);
+const TICKET_TRIES: usize = 5;
 const RECONNECT: Millis = Millis(1000);
 /// How long to go on trying to get back into a room.
 const GIVE_UP: Millis = Millis(60_000);
@@ -121,6 +122,12 @@ impl RoomLink {
         self.send(&ClientMessage::Ready { ready });
     }
 
+    /// A ticket for the race that is loading. The whole room waits for it, so it is asked for again.
+    pub(crate) fn ask_for_ticket(&self) -> impl Future<Output = Result<Ticket, Failure>> + use<> {
+        let (api, pick) = (self.session.api.clone(), Pick::Room { code: self.code() });
+        async move { persist(TICKET_TRIES, || api.ticket(pick)).await }
+    }
+
     /// Says that this member has what it needs for the race that is loading.
     pub(crate) fn set_loaded(&mut self) {
         self.loaded = true;
@@ -146,6 +153,9 @@ impl RoomLink {
                     Ok(message) => self.receive(message, arrived, &mut on_event),
                     Err(error) => tracing::debug!("unread room message: {error}"),
                 },
+                Incoming::Missing => {
+                    (self.socket, self.ended) = (None, Some("the room has closed".into()))
+                }
                 Incoming::Closed(reason) => self.hang_up(&reason, now),
             }
         }
@@ -211,6 +221,11 @@ impl RoomLink {
             ServerMessage::Error(error) => match error.code {
                 ErrorCode::Replaced | ErrorCode::RoomFull | ErrorCode::Unauthorized => {
                     self.ended = Some(error.message);
+                }
+                // A batch was early by the server's clock. Connecting again resends from it.
+                ErrorCode::TooFast => {
+                    self.hang_up(&error.message, at);
+                    self.dialled_at = at;
                 }
                 _ => on_event(RoomEvent::Refused(error)),
             },

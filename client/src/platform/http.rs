@@ -12,10 +12,6 @@ use reqwest::{Client, Url};
 use pulsegrid_shared::protocol::{DEFAULT_PORT, Token};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(3);
-/// For a request that moves little data.
-const REPLY_LIMIT: Duration = Duration::from_secs(10);
-/// For a song, which may be large and has to be analysed.
-const TRANSFER_LIMIT: Duration = Duration::from_secs(30 * 60);
 
 /// Where a server is: an `http` or `https` URL.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,8 +73,8 @@ pub(crate) struct Request<'a> {
     pub(crate) query: &'a [(&'a str, &'a str)],
     pub(crate) token: Option<&'a Token>,
     pub(crate) body: Body,
-    /// Whether a song travels with it, either way.
-    pub(crate) is_transfer: bool,
+    /// How long the whole exchange may take.
+    pub(crate) patience: Duration,
     /// The size past which the reply is refused.
     pub(crate) reply_bytes: u64,
 }
@@ -122,8 +118,8 @@ impl Http {
         if !request.query.is_empty() {
             url.query_pairs_mut().extend_pairs(request.query);
         }
-        let limit = if request.is_transfer { TRANSFER_LIMIT } else { REPLY_LIMIT };
-        let mut builder = self.client.request(request.method, url).timeout(limit);
+
+        let mut builder = self.client.request(request.method, url).timeout(request.patience);
         if let Some(token) = request.token {
             builder = builder.bearer_auth(token.reveal());
         }

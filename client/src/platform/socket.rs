@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
-use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::{Error, Message};
 
 use super::{Moment, task};
 
@@ -17,6 +17,8 @@ const MESSAGE_BYTES: usize = 1 << 20;
 pub(crate) enum Incoming {
     /// A message, and when it arrived.
     Text(String, Moment),
+    /// The server says that there is no such socket. Nothing follows.
+    Missing,
     /// The socket has ended, for this reason. Nothing follows.
     Closed(String),
 }
@@ -32,11 +34,14 @@ impl Socket {
         let (outgoing, to_send) = unbounded_channel();
         let (received, incoming) = mpsc::channel();
         task::detach(async move {
-            let reason = match carry(&url, to_send, &received).await {
-                Ok(()) => "the connection was closed".into(),
-                Err(error) => error.root_cause().to_string(),
+            let end = match carry(&url, to_send, &received).await {
+                Ok(()) => Incoming::Closed("the connection was closed".into()),
+                Err(error) => match error.downcast_ref() {
+                    Some(Error::Http(reply)) if reply.status() == 404 => Incoming::Missing,
+                    _ => Incoming::Closed(error.root_cause().to_string()),
+                },
             };
-            received.send(Incoming::Closed(reason)).ok();
+            received.send(end).ok();
         });
         Self { outgoing, incoming }
     }

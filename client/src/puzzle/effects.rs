@@ -65,6 +65,13 @@ impl Effects {
         }
     }
 
+    /// The part that lies under the nodes.
+    pub(super) fn draw_energy(canvas: &mut Canvas, view: &BoardView) {
+        if let Some(at) = view.attempt.completed_at() {
+            draw_front(canvas, view, (view.time - at).0 as f32 / 1000.0 / FLOW_SECONDS);
+        }
+    }
+
     pub(super) fn draw(&self, canvas: &mut Canvas, view: &BoardView, now: Moment) {
         self.sparks.draw(canvas, now);
         let area = view.layout.board;
@@ -85,14 +92,14 @@ impl Effects {
         }
         if let Some((at, points)) = view.attempt.completed_at().zip(view.attempt.points()) {
             let age = (view.time - at).0 as f32 / 1000.0;
-            draw_energy(canvas, view, age / FLOW_SECONDS);
+
             draw_points(canvas, area, points, (age - FLOW_SECONDS * 0.7) * 6.0);
         }
     }
 }
 
 /// A front that spreads from the source along every edge, and reaches the far end at `progress` 1.
-fn draw_energy(canvas: &mut Canvas, view: &BoardView, progress: f32) {
+fn draw_front(canvas: &mut Canvas, view: &BoardView, progress: f32) {
     let length = |from: NodeId, to: NodeId| view.at(from).distance(view.at(to));
     let both_ways = || view.board.edges().iter().flat_map(|&Edge([a, b])| [(a, b), (b, a)]);
     let mut distances = [f32::INFINITY; 16];
@@ -124,7 +131,7 @@ fn draw_points(canvas: &mut Canvas, area: Rect, points: Points, opacity: f32) {
         return;
     }
     let card = Rect::new(area.center().x - 190.0, area.center().y - 62.0, 380.0, 124.0);
-    canvas.fill(&cut_corners(card, 14.0), NIGHT.fade(opacity.min(0.94)));
+    canvas.fill(&cut_corners(card, 14.0), NIGHT.fade(opacity));
     canvas.neon(&cut_corners(card, 14.0), 1.5, GOLD.fade(opacity));
     let total = format!("+{}", format::number(points.total()));
     canvas.lettering(

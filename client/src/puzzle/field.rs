@@ -18,7 +18,7 @@ use crate::screens::{Field, Pacing};
 use crate::synth::Cue;
 use crate::ui::backdrop::Scene;
 use crate::ui::chrome::inset;
-use crate::ui::theme::{BODY, GOLD, MUTED, NIGHT, NODE_LIVE, ORANGE, SMALL, TEXT, Tint, WHITE};
+use crate::ui::theme::{GOLD, MUTED, NIGHT, NODE_LIVE, ORANGE, SMALL, TEXT, Tint, WHITE};
 use crate::ui::{Canvas, Style};
 
 /// A new board fades in for this long.
@@ -72,7 +72,7 @@ impl PuzzleField {
     fn help(&self, state: &puzzle::Judge, device: Device) -> &'static str {
         let (level, attempt) = (state.board().level().number(), state.attempt());
         match (level, self.steered, device) {
-            (1, false, _) if attempt.made().is_empty() => {
+            (1, false, _) if attempt.strokes() == 0 => {
                 "Press the green node and drag along the dashes to the next one.\n\nOr hold Space and steer with the arrows."
             }
             (1, false, _) => "Keep going without letting go. The fewer strokes, the more points.",
@@ -117,7 +117,12 @@ impl PuzzleField {
 
 impl Field for PuzzleField {
     fn pacing(&self) -> Pacing {
-        Pacing { lead_in: Millis(1000), run_up: Millis::ZERO, ranked_may_pause: false }
+        Pacing {
+            lead_in: Millis(1000),
+            run_up: Millis::ZERO,
+            ranked_may_pause: false,
+            counts_unfinished: true,
+        }
     }
 
     fn scene(&self) -> Scene {
@@ -223,14 +228,17 @@ impl Field for PuzzleField {
                 pointer.is_some_and(|at| area.contains(at)),
             );
         }
-        if !(layout.is_tall() && context.room.is_some()) {
-            let size = if view.board.level() == Level::FIRST { BODY } else { SMALL };
-            canvas.paragraph(self.help(state, device), layout.help, Style::new(size, TEXT));
+        let help = self.help(state, device);
+        let covered_by_rivals = layout.is_tall() && context.room.is_some();
+        if !help.is_empty() && !covered_by_rivals {
+            canvas.panel(layout.help);
+            canvas.paragraph(help, inset(layout.help, 14.0), Style::new(SMALL + 1.0, TEXT));
         }
 
         let opacity = canvas.opacity;
         canvas.opacity *= ((time - view.attempt.appeared()).0 as f32 / ARRIVAL_MS).clamp(0.0, 1.0);
         view.draw_edges(canvas);
+        Effects::draw_energy(canvas, &view);
         let in_play = view.attempt.completed_at().is_none() && !judge.is_over();
         if in_play {
             self.draw_guides(canvas, &view, state);

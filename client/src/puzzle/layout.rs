@@ -27,23 +27,23 @@ const fn rect(x: f32, y: f32, w: f32, h: f32) -> Rect {
 const WIDE: Layout = Layout {
     size: SCREEN,
     board: rect(304.0, 28.0, 672.0, 672.0),
-    level: vec2(36.0, 146.0),
+    level: vec2(36.0, 136.0),
     clock: vec2(1244.0, 146.0),
     counters: [rect(1004.0, 204.0, 242.0, 64.0), rect(1004.0, 278.0, 242.0, 64.0)],
     buttons: [rect(1004.0, 366.0, 242.0, 52.0), rect(1004.0, 428.0, 242.0, 52.0)],
-    help: rect(34.0, 470.0, 250.0, 230.0),
-    rivals: rect(18.0, 190.0, 274.0, 270.0),
+    help: rect(18.0, 520.0, 274.0, 180.0),
+    rivals: rect(18.0, 190.0, 274.0, 320.0),
 };
 
 const TALL: Layout = Layout {
     size: vec2(480.0, 940.0),
     board: rect(6.0, 232.0, 468.0, 468.0),
-    level: vec2(24.0, 128.0),
+    level: vec2(24.0, 121.0),
     clock: vec2(456.0, 128.0),
     counters: [rect(6.0, 164.0, 229.0, 58.0), rect(245.0, 164.0, 229.0, 58.0)],
     buttons: [rect(6.0, 710.0, 229.0, 60.0), rect(245.0, 710.0, 229.0, 60.0)],
-    help: rect(16.0, 778.0, 448.0, 130.0),
-    rivals: rect(6.0, 778.0, 468.0, 130.0),
+    help: rect(6.0, 780.0, 468.0, 130.0),
+    rivals: rect(6.0, 780.0, 468.0, 130.0),
 };
 
 impl Layout {

@@ -7,7 +7,7 @@ use pulsegrid_shared::puzzle::Judge;
 use super::layout::Layout;
 use crate::platform::input::{Device, Nav};
 use crate::ui::theme::{
-    BODY, CYAN, GOLD, GREEN, LARGE, MUTED, ORANGE, PADDING, PINK, RED, TEXT, Tint, WHITE,
+    BODY, CYAN, GOLD, GREEN, LARGE, MUTED, ORANGE, PADDING, PINK, RED, SMALL, TEXT, Tint, WHITE,
 };
 use crate::ui::{Canvas, List, Style};
 
@@ -24,6 +24,8 @@ pub(super) fn time_left(state: &Judge, time: Millis) -> Option<Millis> {
 pub(super) fn draw(canvas: &mut Canvas, layout: &Layout, state: &Judge, time: Millis) {
     let (board, attempt) = (state.board(), state.attempt());
     canvas.lettering(&format!("Level {}", board.level()), layout.level, Style::new(26.0, PINK));
+    let place = format!("Board {} of {}", state.index() + 1, state.set().boards().len());
+    canvas.text(&place, layout.level + vec2(0.0, 27.0), Style::new(SMALL, MUTED));
     if let Some(left) = time_left(state, time) {
         let urgent = left <= WARNING;
         let beat = if urgent { (left.0 % 1000) as f32 / 1000.0 } else { 0.0 };

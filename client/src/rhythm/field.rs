@@ -49,7 +49,7 @@ impl RhythmField {
 impl Field for RhythmField {
     fn pacing(&self) -> Pacing {
         let lead_in = (TIME_TO_FIRST_NOTE - self.first_note).max(Millis(600));
-        Pacing { lead_in, run_up: Millis(2000), ranked_may_pause: true }
+        Pacing { lead_in, run_up: Millis(2000), ranked_may_pause: true, counts_unfinished: false }
     }
 
     fn rivals_area(&self, _: Vec2) -> Rect {

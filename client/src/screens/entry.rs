@@ -35,6 +35,8 @@ pub(super) struct Question {
 struct Entry {
     question: Question,
     text: String,
+    /// Whether the text is still the one that it opened with, which the first new character replaces.
+    untouched: bool,
     problem: Option<String>,
     keys: Vec<Key>,
     selected: usize,
@@ -43,7 +45,14 @@ struct Entry {
 pub(super) fn open(question: Question, text: String) -> Box<dyn Screen> {
     let keys: Vec<_> =
         question.keys.chars().map(Key::Character).chain([Key::Erase, Key::Done]).collect();
-    Box::new(Entry { question, text, problem: None, selected: keys.len() - 1, keys })
+    Box::new(Entry {
+        question,
+        text,
+        untouched: true,
+        problem: None,
+        selected: keys.len() - 1,
+        keys,
+    })
 }
 
 impl Entry {
@@ -72,6 +81,9 @@ impl Entry {
 
     fn press(&mut self, key: Key, context: &Context) -> Go {
         self.problem = None;
+        if std::mem::take(&mut self.untouched) && matches!(key, Key::Character(_)) {
+            self.text.clear();
+        }
         match key {
             Key::Character(character) if self.text.chars().count() < self.question.longest => {
                 self.text.push(character);
@@ -123,6 +135,10 @@ impl Screen for Entry {
         canvas.panel(FIELD);
         let style = Style::new(36.0, WHITE).bold().centered().within(FIELD.w - 60.0);
         let width = canvas.text(&self.text, FIELD.center(), style);
+        if self.untouched {
+            let corner = FIELD.center() - vec2(width / 2.0, 23.0);
+            canvas.rect(Rect::new(corner.x, corner.y, width, 46.0), CYAN.light(0.25));
+        }
         let caret = FIELD.center() + vec2(width / 2.0 + 5.0, -19.0);
         let blink = (context.now.0 / 500_000 % 2) as f32;
         canvas.rect(Rect::new(caret.x, caret.y, 3.0, 38.0), CYAN.fade(0.2 + blink));

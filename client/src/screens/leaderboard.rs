@@ -20,6 +20,7 @@ pub(super) struct LeaderboardPanel {
     area: Rect,
     id: Option<LeaderboardId>,
     league: League,
+    was_online: bool,
     fetching: Task<Result<Leaderboard, Failure>>,
     /// The leaderboard, or why it cannot be shown. `None` while it is on its way.
     shown: Option<Result<Leaderboard, String>>,
@@ -27,11 +28,18 @@ pub(super) struct LeaderboardPanel {
 
 impl LeaderboardPanel {
     pub(super) fn new(area: Rect) -> Self {
-        Self { area, id: None, league: League::People, fetching: Task::default(), shown: None }
+        Self {
+            area,
+            id: None,
+            league: League::People,
+            was_online: true,
+            fetching: Task::default(),
+            shown: None,
+        }
     }
 
     pub(super) fn load(&mut self, id: LeaderboardId, context: &Context) {
-        self.id = Some(id);
+        (self.id, self.was_online) = (Some(id), context.connection.session().is_ok());
         (self.fetching, self.shown) = match context.connection.session() {
             Ok(session) => {
                 let (api, league) = (session.api.clone(), self.league);
@@ -56,6 +64,11 @@ impl LeaderboardPanel {
     }
 
     pub(super) fn update(&mut self, context: &mut Context) {
+        let is_online = context.connection.session().is_ok();
+        if let Some(id) = self.id.filter(|_| is_online && !self.was_online) {
+            self.load(id, context);
+        }
+        self.was_online = is_online;
         if let Some(result) = self.fetching.poll() {
             if let Err(failure) = &result {
                 context.connection.report(failure, context.now);

@@ -2,7 +2,7 @@
 
 use macroquad::prelude::{Rect, vec2};
 use pulsegrid_shared::protocol::limits::ROOM_MEMBERS;
-use pulsegrid_shared::protocol::{Phase, Pick, RoomView, Ticket};
+use pulsegrid_shared::protocol::{Phase, RoomView, Ticket};
 
 use super::dialog::Dialog;
 use super::flow::{Offer, Purpose};
@@ -13,8 +13,8 @@ use crate::platform::input::{Event, Nav};
 use crate::platform::task::Task;
 use crate::ui::chrome::inset;
 use crate::ui::theme::{
-    BODY, CYAN, GOLD, GREEN, LARGE, LEFT_COLUMN, MUTED, ORANGE, PADDING, RIGHT_COLUMN, SMALL, TEXT,
-    WHITE,
+    BODY, CYAN, DISABLED, GOLD, GREEN, LARGE, LEFT_COLUMN, MUTED, ORANGE, PADDING, RIGHT_COLUMN,
+    SMALL, TEXT, WHITE,
 };
 use crate::ui::{Canvas, List, Row, Style, format};
 
@@ -24,11 +24,13 @@ const ROOM_PANEL: Rect = Rect { h: 290.0, ..LEFT_COLUMN };
 enum Item {
     Ready,
     AddBot,
+    RemoveBot,
     ChangeCourse,
     Leave,
 }
 
-const ITEMS: [Item; 4] = [Item::Ready, Item::AddBot, Item::ChangeCourse, Item::Leave];
+const ITEMS: [Item; 5] =
+    [Item::Ready, Item::AddBot, Item::RemoveBot, Item::ChangeCourse, Item::Leave];
 
 /// How far this member has got with the race that is loading.
 enum Entry {
@@ -47,11 +49,29 @@ struct Lobby {
 pub(super) fn open() -> Box<dyn Screen> {
     let top = ROOM_PANEL.bottom() + 16.0;
     let area = Rect { y: top, h: LEFT_COLUMN.bottom() - top, ..ROOM_PANEL };
-    Box::new(Lobby { list: List::column(area, 47.4, ITEMS.len()), entry: Entry::None })
+    Box::new(Lobby { list: List::column(area, 36.3, ITEMS.len()), entry: Entry::None })
 }
 
-fn is_host(room: &Room) -> bool {
-    room.link.view().is_some_and(|view| view.host == room.link.session().player.id)
+impl Item {
+    /// Why it cannot be chosen now, if it cannot.
+    fn obstacle(self, room: &Room) -> Option<&'static str> {
+        let view = room.link.view().filter(|_| room.link.is_connected());
+        match (self, view) {
+            (Self::Leave, _) => None,
+            (_, None) => Some("the room is out of reach"),
+            (Self::AddBot, Some(view)) if view.members.len() >= ROOM_MEMBERS => {
+                Some("the room is full")
+            }
+            (Self::RemoveBot, _) if !room.has_bots() => Some("you have added no bots"),
+            (Self::ChangeCourse, Some(view)) if view.host != room.link.session().player.id => {
+                Some("only the host can change the course")
+            }
+            (Self::Ready | Self::ChangeCourse, Some(view)) if view.phase != Phase::Lobby => {
+                Some("a race is under way")
+            }
+            _ => None,
+        }
+    }
 }
 
 impl Lobby {
@@ -61,10 +81,7 @@ impl Lobby {
         let has_sound = view.course.song.is_none() || matches!(room.song(), Some(Ok(_)));
         self.entry = match (std::mem::replace(&mut self.entry, Entry::Failed), view.phase) {
             (_, Phase::Lobby) => Entry::None,
-            (Entry::None, Phase::Loading) => {
-                let (api, code) = (room.link.session().api.clone(), view.code);
-                Entry::Asking(Task::spawn(async move { api.ticket(Pick::Room { code }).await }))
-            }
+            (Entry::None, Phase::Loading) => Entry::Asking(Task::spawn(room.link.ask_for_ticket())),
             (Entry::Asking(mut task), _) => match task.poll().transpose()? {
                 Some(ticket) => Entry::Holding(Box::new(ticket)),
                 None => Entry::Asking(task),
@@ -83,11 +100,8 @@ impl Lobby {
         let line = |down: f32| vec2(inner.x, ROOM_PANEL.y + down);
         canvas.panel(ROOM_PANEL);
         canvas.caption("Code", line(32.0));
-        canvas.lettering(
-            &view.code.to_string(),
-            line(84.0) + vec2(8.0, 0.0),
-            Style::new(48.0, GOLD),
-        );
+        // Lettering would make B and 8, or S and 5, too alike to read out.
+        canvas.text(&view.code.to_string(), line(84.0), Style::new(64.0, GOLD).bold());
         let invitation = match target {
             Target::Remote(address) => {
                 format!("Friends join with:\npulsegrid --server {address} --room {}", view.code)
@@ -117,9 +131,7 @@ impl Lobby {
             (_, None) if view.course.song.is_some() => ("Getting the song…".into(), GOLD),
             (Phase::Loading, _) => ("Everyone is ready. Loading…".into(), GREEN),
             (Phase::Racing { .. }, _) => ("A race is on. You can join the next one.".into(), GOLD),
-            _ if view.members.len() < 2 => {
-                ("Waiting for a rival. Add a bot, or share the code.".into(), CYAN)
-            }
+            _ if view.members.len() < 2 => ("A race needs at least one rival.".into(), CYAN),
             _ => ("The race starts when everyone is ready.".into(), CYAN),
         };
         canvas.text(&status, line(260.0), Style::new(BODY, color).within(inner.w));
@@ -128,7 +140,8 @@ impl Lobby {
     fn draw_members(canvas: &mut Canvas, view: &RoomView, room: &Room, context: &Context) {
         let area = RIGHT_COLUMN;
         let inner = inset(area, PADDING);
-        let line = |row: usize| area.y + 68.0 + 30.0 * row as f32;
+        let step = if view.members.len() > 4 { 22.0 } else { 30.0 };
+        let line = |row: usize| area.y + 64.0 + step * row as f32;
         canvas.panel(area);
         canvas.caption(
             &format!("Players {}/{ROOM_MEMBERS}", view.members.len()),
@@ -160,10 +173,10 @@ impl Lobby {
             }
         }
         if !view.racers.is_empty() {
-            let top = line(view.members.len()) + 12.0;
+            let top = line(view.members.len()) + 6.0;
             let racing = matches!(view.phase, Phase::Racing { .. });
             canvas.caption(if racing { "This race" } else { "Last race" }, vec2(inner.x, top));
-            let below = Rect::new(inner.x, top + 20.0, inner.w, area.bottom() - top - 30.0);
+            let below = Rect::new(inner.x, top + 16.0, inner.w, area.bottom() - top - 24.0);
             standings::draw(canvas, below, room, None, context.now);
         }
     }
@@ -173,15 +186,20 @@ impl Screen for Lobby {
     fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
         let chosen = self.list.handle(event, context.audio());
         let (Some(index), Some(room)) = (chosen, &mut context.room) else { return Go::Stay };
+        if let Some(obstacle) = ITEMS[index].obstacle(room) {
+            context.notify(obstacle);
+            return Go::Stay;
+        }
         match ITEMS[index] {
             Item::Ready if matches!(room.song(), Some(Err(_))) => room.refetch(),
             Item::Ready => room.link.set_ready(!room.link.me().is_some_and(|me| me.ready)),
             Item::AddBot => room.add_bot(),
-            Item::ChangeCourse if is_host(room) => {
+            Item::RemoveBot => room.remove_bot(),
+            Item::ChangeCourse => {
                 room.link.set_ready(false);
                 return Go::Push(songs::open(Purpose::Race));
             }
-            Item::ChangeCourse => context.notify("only the host can change the course"),
+
             Item::Leave => return Go::Back,
         }
         Go::Stay
@@ -222,13 +240,20 @@ impl Screen for Lobby {
         Self::draw_room(canvas, view, room, context.connection.target());
         Self::draw_members(canvas, view, room, context);
         let ready = view.phase == Phase::Loading || room.link.me().is_some_and(|me| me.ready);
-        self.list.draw(canvas, |index| match ITEMS[index] {
-            Item::Ready if matches!(room.song(), Some(Err(_))) => Row::new("Try the song again"),
-            Item::Ready if ready => Row { color: ORANGE, ..Row::new("Wait, I am not ready") },
-            Item::Ready => Row { color: GREEN, ..Row::new("I am ready") },
-            Item::AddBot => Row::new("Add a bot"),
-            Item::ChangeCourse => Row::new("Change the course"),
-            Item::Leave => Row::new("Leave"),
+        self.list.draw(canvas, |index| {
+            let row = match ITEMS[index] {
+                Item::Ready if matches!(room.song(), Some(Err(_))) => {
+                    Row::new("Try the song again")
+                }
+                Item::Ready if ready => Row { color: ORANGE, ..Row::new("Wait, I am not ready") },
+                Item::Ready => Row { color: GREEN, ..Row::new("I am ready") },
+                Item::AddBot if room.has_bots() => Row::new("Add a stronger bot"),
+                Item::AddBot => Row::new("Add a bot"),
+                Item::RemoveBot => Row::new("Remove a bot"),
+                Item::ChangeCourse => Row::new("Change the course"),
+                Item::Leave => Row::new("Leave"),
+            };
+            if ITEMS[index].obstacle(room).is_some() { Row { color: DISABLED, ..row } } else { row }
         });
         canvas.hints(context.controls.device, &[(Nav::Confirm, "Choose"), (Nav::Back, "Leave")]);
     }

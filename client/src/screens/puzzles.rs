@@ -1,6 +1,6 @@
 //! Choosing a puzzle run: the ladder, the daily set, or practice.
 
-use macroquad::prelude::{Rect, vec2};
+use macroquad::prelude::{Rect, Vec2, vec2};
 use pulsegrid_shared::LeaderboardId;
 use pulsegrid_shared::protocol::{Daily, ladder_leaderboard};
 use pulsegrid_shared::puzzle::{Level, Timing};
@@ -16,12 +16,17 @@ use crate::platform::input::{Event, Nav};
 use crate::platform::task::Task;
 use crate::synth::Cue;
 use crate::ui::chrome::inset;
+use crate::ui::symbols::Symbol;
 use crate::ui::theme::{
     BODY, CYAN, GOLD, GREEN, LEFT_COLUMN, MUTED, PADDING, RIGHT_COLUMN, TITLE, WHITE,
 };
 use crate::ui::{Canvas, List, Row, Style};
 
 const ABOUT: Rect = Rect { h: 214.0, ..LEFT_COLUMN };
+
+/// Where a setting's value is shown, and how far to each side its arrows are.
+const STEPPER_X: f32 = 610.0;
+const ARROW_OFFSET: f32 = 50.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Item {
@@ -131,7 +136,10 @@ impl Screen for Puzzles {
                     Purpose::Solo,
                 ));
             }
-            Some(Item::Level | Item::Clock) => self.adjust(true, context),
+            Some(Item::Level | Item::Clock) => {
+                let on_left_arrow = matches!(event, Event::Pointer(_, at) if (at.x - STEPPER_X + ARROW_OFFSET).abs() < ARROW_OFFSET);
+                self.adjust(!on_left_arrow, context);
+            }
             None if (self.item() == Item::Daily) != (before == Item::Daily) => {
                 self.load_leaderboard(context)
             }
@@ -164,16 +172,29 @@ impl Screen for Puzzles {
         let ((title, text), inner) = (self.about(), inset(ABOUT, PADDING));
         canvas.text(title, vec2(inner.x, ABOUT.y + 38.0), Style::new(TITLE, WHITE).bold());
         canvas.paragraph(text, inner.offset(vec2(0.0, 48.0)), Style::new(BODY, MUTED));
-        let level = format!("‹  {}  ›", self.level);
-        let clock = if self.timing == Timing::Timed { "‹  On  ›" } else { "‹  Off  ›" };
+
         let date = self.daily.as_ref().map_or("One ranked attempt", |(date, _)| date);
         self.list.draw(canvas, |index| match ITEMS[index] {
             Item::Ladder => Row { label: "Ladder", detail: "Ranked", color: GOLD },
             Item::Daily => Row { label: "Daily set", detail: date, color: GOLD },
             Item::Practice => Row { label: "Practice", detail: "Unranked", color: GREEN },
-            Item::Level => Row { label: "Practice from level", detail: &level, color: CYAN },
-            Item::Clock => Row { label: "Practice clock", detail: clock, color: CYAN },
+            Item::Level => Row { label: "Practice from level", detail: " ", color: CYAN },
+            Item::Clock => Row { label: "Practice clock", detail: " ", color: CYAN },
         });
+        let clock = if self.timing == Timing::Timed { "On" } else { "Off" };
+        let settings = self.list.rows().skip(Item::Level as usize);
+        for ((_, row), value) in settings.zip([&self.level.to_string(), clock]) {
+            let at = vec2(STEPPER_X, row.center().y);
+            canvas.text(value, at, Style::new(BODY, WHITE).bold().centered());
+            for side in [Vec2::NEG_X, Vec2::X] {
+                canvas.symbol(
+                    Symbol::Chevron(side),
+                    at + side * ARROW_OFFSET,
+                    Vec2::splat(9.0),
+                    CYAN,
+                );
+            }
+        }
         self.leaderboard.draw(canvas);
         let hints =
             [(Nav::Confirm, "Choose"), (Nav::Switch, "People or bots"), (Nav::Back, "Back")];

@@ -29,6 +29,8 @@ pub(super) struct Finished {
     pub(super) replay: Replay,
     pub(super) outcome: Outcome,
     pub(super) standing: Standing,
+    /// Whether the player ended it before the rules did.
+    pub(super) given_up: bool,
 }
 
 struct Results {
@@ -37,6 +39,7 @@ struct Results {
     /// Each button's label, and the run that it starts. The others go back.
     onward: Vec<(&'static str, Option<Offer>)>,
     outcome: Outcome,
+    given_up: bool,
     /// The player's last standing, if this was a race.
     raced: Option<Standing>,
     sending: Task<Result<Verdict, Failure>>,
@@ -53,9 +56,9 @@ pub(super) fn open(
     offer: Offer,
     ranking: Ranking,
     run: Finished,
-    context: &Context,
+    context: &mut Context,
 ) -> Box<dyn Screen> {
-    let Finished { replay, outcome, standing } = run;
+    let Finished { replay, outcome, standing, given_up } = run;
     let (sending, status) = match ranking {
         Ok(entrant) => {
             let run = entrant.submission(&replay.play, outcome.score);
@@ -88,6 +91,7 @@ pub(super) fn open(
         offer,
         course,
         outcome,
+        given_up,
         raced,
         sending,
         saving,
@@ -136,6 +140,7 @@ fn describe(answer: &Result<Verdict, Failure>) -> (String, Color) {
     };
     match (verdict.unranked, &verdict.entry) {
         (Some(reason), _) => (format!("Unranked: {reason}."), ORANGE),
+        (None, _) if verdict.score == 0 => (format!("{verified}, with no points yet."), MUTED),
         (None, Some(best)) if verdict.personal_best => {
             (format!("{verified}. A new personal best, at rank {}!", best.rank), GOLD)
         }
@@ -177,7 +182,11 @@ impl Screen for Results {
     }
 
     fn update(&mut self, context: &mut Context) -> Go {
-        if let Some(answer) = self.sending.poll() {
+        let is_this_run = |verdict: &mut Verdict| {
+            (verdict.leaderboard_id, verdict.score) == (self.offer.leaderboard, self.outcome.score)
+        };
+        let late = context.late_verdict.take_if(is_this_run).map(Ok);
+        if let Some(answer) = self.sending.poll().or(late) {
             self.status = describe(&answer);
             tracing::info!("scored {}: {}", self.outcome.score, self.status.0);
             if let Err(failure) = &answer {
@@ -202,9 +211,13 @@ impl Screen for Results {
         let summary = Rect { y: inner.y + 124.0, h: 200.0, ..inner };
         match (self.course.content(), &self.outcome.tally) {
             (_, Tally::Rhythm(tally)) => rhythm::draw_summary(canvas, summary, score, tally),
-            (Content::Puzzle(set), Tally::Puzzle(tally)) => {
-                puzzle::draw_summary(canvas, summary, set.boards().len() as u32, tally)
-            }
+            (Content::Puzzle(set), Tally::Puzzle(tally)) => puzzle::draw_summary(
+                canvas,
+                summary,
+                set.boards().len() as u32,
+                tally,
+                self.given_up,
+            ),
             (Content::Rhythm(_), Tally::Puzzle(_)) => {}
         }
         let status = Rect { y: inner.bottom() - 48.0, h: 60.0, ..inner };

@@ -7,7 +7,7 @@ use pulsegrid_shared::run::{Judgment, Standing};
 use crate::game::Room;
 use crate::platform::Moment;
 use crate::ui::chrome::cut_corners;
-use crate::ui::theme::{BODY, CYAN, GOLD, MUTED, PANEL, SMALL, TEXT, Tint, VIOLET};
+use crate::ui::theme::{BODY, CYAN, GOLD, GREEN, MUTED, PANEL, SMALL, TEXT, Tint, VIOLET};
 use crate::ui::{Canvas, Style, format};
 use crate::{puzzle, rhythm};
 
@@ -42,20 +42,29 @@ pub(super) fn draw(
     let standing = |racer: &Racer| own.filter(|_| racer.player.id == me).unwrap_or(racer.standing);
     let step = (area.h / view.racers.len() as f32).min(TALLEST_ROW);
     for (index, racer) in view.racers.iter().enumerate() {
-        let Standing { score, combo, .. } = standing(racer);
+        let Standing { score, combo, progress } = standing(racer);
         let better = |other: &&Racer| standing(other).score > score;
         let rank = view.racers.iter().filter(better).count();
         let ties =
             view.racers[..index].iter().filter(|other| standing(other).score == score).count();
-        let row = Rect::new(area.x, area.y + step * (rank + ties) as f32, area.w, step - 5.0);
+        let row = Rect::new(
+            area.x,
+            area.y + step * (rank + ties) as f32,
+            area.w,
+            step - if step < TWO_LINES { 2.0 } else { 5.0 },
+        );
         let is_me = racer.player.id == me;
         canvas.fill(&cut_corners(row, 7.0), PANEL.fade(0.9));
         canvas.stroke(&cut_corners(row, 7.0), 1.2, if is_me { CYAN } else { VIOLET.fade(0.6) });
 
+        let track = Rect::new(row.x + 4.0, row.bottom() - 3.0, row.w - 14.0, 2.0);
+        canvas.rect(Rect { w: track.w * f32::from(progress.min(1000)) / 1000.0, ..track }, GREEN);
+
         let two_lines = step >= TWO_LINES;
-        let y = if two_lines { row.y + row.h * 0.33 } else { row.center().y - 2.0 };
+        let y = if two_lines { row.y + row.h * 0.33 } else { row.center().y - 1.5 };
         let (left, right) = (row.x + 38.0, row.right() - 12.0);
-        let place = Style::new(17.0, if rank == 0 { GOLD } else { MUTED }).centered();
+        let place =
+            Style::new((row.h / 2.0).min(17.0), if rank == 0 { GOLD } else { MUTED }).centered();
         canvas.lettering(&(rank + 1).to_string(), vec2(row.x + 19.0, row.center().y), place);
         let ink = if is_me { CYAN } else { TEXT };
         let used = canvas.text(
@@ -66,7 +75,7 @@ pub(super) fn draw(
         let name = Style::new(SMALL, ink).bold().within(right - left - used - 8.0);
         canvas.text(&label(&racer.player), vec2(left, y), name);
 
-        let y = if two_lines { row.y + row.h * 0.73 } else { row.bottom() - 5.0 };
+        let y = if two_lines { row.y + row.h * 0.73 } else { row.bottom() - 6.5 };
         if racer.status == RacerStatus::Playing {
             let half = if two_lines { 4.5 } else { 1.5 };
             for (age, &(judgment, _)) in room.recent(racer.player.id).rev().enumerate() {

@@ -3,7 +3,9 @@
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::chrome::cut_corners;
-use super::theme::{BODY, CYAN, LARGE, MUTED, PADDING, PANEL, SMALL, TEXT, Tint, VIOLET, WHITE};
+use super::theme::{
+    BODY, CYAN, DISABLED, LARGE, MUTED, PADDING, PANEL, SMALL, TEXT, Tint, VIOLET, WHITE,
+};
 use super::{Canvas, Style};
 use crate::platform::audio::Audio;
 use crate::platform::input::{Event, Nav, Touch};
@@ -98,6 +100,7 @@ impl List {
             let (Row { label, detail, color }, selected) = (row(index), index == self.selected);
             Self::plate(canvas, area, color, selected);
             let (ink, y) = (if selected { WHITE } else { TEXT.mix(MUTED, 0.3) }, area.center().y);
+            let ink = if color == DISABLED { DISABLED } else { ink };
             let style = Style::new(if area.h > 46.0 { LARGE } else { BODY }, ink).bold();
             let room = area.w - 2.0 * PADDING;
             if detail.is_empty() {

@@ -26,25 +26,27 @@ const fn hex(rgb: u32) -> Color {
 }
 
 pub(crate) const CLEAR: Color = Color::new(0.0, 0.0, 0.0, 0.0);
-pub(crate) const NIGHT: Color = hex(0x06_02_14);
-pub(crate) const DUSK: Color = hex(0x2c_0a_4e);
-pub(crate) const PANEL: Color = hex(0x0b_06_22);
-pub(crate) const WHITE: Color = hex(0xff_ff_ff);
-pub(crate) const TEXT: Color = hex(0xee_ea_ff);
-pub(crate) const MUTED: Color = hex(0xa2_98_d0);
-pub(crate) const CYAN: Color = hex(0x1e_e8_ff);
-pub(crate) const BLUE: Color = hex(0x5c_9c_ff);
-pub(crate) const VIOLET: Color = hex(0x8a_48_ff);
-pub(crate) const PINK: Color = hex(0xff_3c_b4);
-pub(crate) const ORANGE: Color = hex(0xff_92_48);
-pub(crate) const GOLD: Color = hex(0xff_dc_50);
-pub(crate) const GREEN: Color = hex(0x46_ff_a4);
-pub(crate) const RED: Color = hex(0xff_48_5c);
+pub(crate) const NIGHT: Color = hex(0x060214);
+pub(crate) const DUSK: Color = hex(0x2c0a4e);
+pub(crate) const PANEL: Color = hex(0x0b0622);
+pub(crate) const WHITE: Color = hex(0xffffff);
+pub(crate) const TEXT: Color = hex(0xeeeaff);
+pub(crate) const MUTED: Color = hex(0xa298d0);
+/// A choice that cannot be made now.
+pub(crate) const DISABLED: Color = hex(0x625a88);
+pub(crate) const CYAN: Color = hex(0x1ee8ff);
+pub(crate) const BLUE: Color = hex(0x5c9cff);
+pub(crate) const VIOLET: Color = hex(0x8a48ff);
+pub(crate) const PINK: Color = hex(0xff3cb4);
+pub(crate) const ORANGE: Color = hex(0xff9248);
+pub(crate) const GOLD: Color = hex(0xffdc50);
+pub(crate) const GREEN: Color = hex(0x46ffa4);
+pub(crate) const RED: Color = hex(0xff485c);
 
-pub(crate) const NODE_SOURCE: Color = hex(0x00_ff_64);
-pub(crate) const NODE_IDLE: Color = hex(0x33_33_66);
-pub(crate) const NODE_LIVE: Color = hex(0x00_d4_ff);
-pub(crate) const NODE_TARGET: Color = hex(0xff_64_00);
+pub(crate) const NODE_SOURCE: Color = hex(0x00ff64);
+pub(crate) const NODE_IDLE: Color = hex(0x333366);
+pub(crate) const NODE_LIVE: Color = hex(0x00d4ff);
+pub(crate) const NODE_TARGET: Color = hex(0xff6400);
 
 pub(crate) const DIFFICULTIES: [Color; 5] = [GREEN, CYAN, GOLD, ORANGE, PINK];
 /// The left hand is cool and the right warm; a hand's up and down lanes differ from its sides.

@@ -73,6 +73,7 @@ fn a_wrong_command_line_exits_with_2() {
         &["puzzle", "--level", "0"],
         &["puzzle", "--level", "1", "--seed", "4294967295", "--count", "2"],
         &["demo", "--mode", "puzzle", "--song-seed", "1"],
+        &["compose", "--song-seed", "1", "--out", "mine.ogg"],
         &["bot"],
         &["bot", "--server", "127.0.0.1:1", "--skill", "NaN"],
         &["bot", "--server", "127.0.0.1:1", "--daily", "--room", "ABCDE"],

@@ -26,8 +26,9 @@ fn analyze_and_chart_put_beats_and_notes_on_the_drums() {
 
 #[test]
 fn a_charts_seed_changes_its_lanes_and_id_and_nothing_else() {
-    let chart =
-        |seed| json(&["chart", "--song-seed", "4294967295", "--difficulty", "3", "--seed", seed]);
+    let chart = |seed| {
+        json(&["chart", "--song-seed", "4294967295", "--difficulty", "expert", "--seed", seed])
+    };
     let column = |chart: &serde_json::Value, field: &str| -> Vec<i64> {
         chart["notes"]
             .as_array()

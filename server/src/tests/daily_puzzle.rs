@@ -27,6 +27,8 @@ async fn only_a_players_first_ticket_of_the_day_ranks() {
         (None, listed(&server).await.leaderboard_id)
     );
     let looked_at = bob.ticket(Pick::DailyPuzzle).await;
+    let warning = bob.ticket(Pick::DailyPuzzle).await.unranked;
+    assert_eq!((looked_at.unranked, warning), (None, Some(Unranked::NotFirst)));
     assert_eq!(play(&server, &bob, 900).await.unranked, Some(Unranked::NotFirst));
 
     let server = server.restart(&mut [&mut ann]).await;

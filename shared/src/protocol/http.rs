@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{PlayerName, RoomCode, Token};
 use crate::rhythm::Difficulty;
-use crate::run::{Aid, Course, JUDGE_VERSION, Mode, Play, Tally};
+use crate::run::{Aid, Course, Mode, Play, Tally};
 use crate::{
     CourseId, LeaderboardId, Millis, PlayerId, RunId, Seed, ServerId, SongId, TicketId, Timestamp,
 };
@@ -107,7 +107,7 @@ pub enum Pick {
 pub fn ladder_leaderboard() -> LeaderboardId {
     let mut hasher = blake3::Hasher::new_derive_key("pulsegrid ladder leaderboard");
     let mut id = LeaderboardId([0; 16]);
-    hasher.update(&JUDGE_VERSION.to_le_bytes()).finalize_xof().fill(&mut id.0);
+    hasher.update(&Mode::Puzzle.judge_version().to_le_bytes()).finalize_xof().fill(&mut id.0);
     id
 }
 
@@ -132,6 +132,8 @@ pub struct Ticket {
     pub summary: CourseSummary,
     pub course: Course,
     pub expires_at: Timestamp,
+    /// Why no run of this ticket can rank, if that is known already.
+    pub unranked: Option<Unranked>,
 }
 
 /// The body of `POST /runs`. Sending it again gives the same verdict and stores nothing more.

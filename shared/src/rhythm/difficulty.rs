@@ -76,7 +76,10 @@ impl FromStr for Difficulty {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        text.parse::<u8>().map_err(|_| OUT_OF_RANGE)?.try_into()
+        match Self::ALL.into_iter().find(|named| named.name().eq_ignore_ascii_case(text)) {
+            Some(named) => Ok(named),
+            None => text.parse::<u8>().map_err(|_| OUT_OF_RANGE)?.try_into(),
+        }
     }
 }
 

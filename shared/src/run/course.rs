@@ -7,8 +7,8 @@ use crate::puzzle::BoardSet;
 use crate::rhythm::Chart;
 use crate::{CourseId, Seed};
 
-/// The newest rules that this build can judge by. Every earlier version is kept.
-pub const JUDGE_VERSION: u16 = 1;
+/// The highest of the modes' judge versions.
+const NEWEST_JUDGE: u16 = 1;
 
 /// Something was made by a later release than this one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,7 +50,7 @@ impl Course {
 
 impl From<Content> for Course {
     fn from(content: Content) -> Self {
-        Self { judge: JUDGE_VERSION, content }
+        Self { judge: content.mode().judge_version(), content }
     }
 }
 
@@ -69,7 +69,7 @@ impl From<BoardSet> for Course {
 /// The version is written first, so a newer course fails here and not on content it cannot read.
 fn known_judge<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u16, D::Error> {
     match u16::deserialize(from)? {
-        version @ 1..=JUDGE_VERSION => Ok(version),
+        version @ 1..=NEWEST_JUDGE => Ok(version),
         version => Err(serde::de::Error::custom(UpdateNeeded { what: "judge", version })),
     }
 }

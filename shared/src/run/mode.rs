@@ -53,6 +53,27 @@ pub enum State {
     Puzzle(puzzle::Judge),
 }
 
+impl Mode {
+    /// The version of the rules that new courses get. A mode whose rules change takes the next number
+    /// that neither has used, and keeps its old judge for the courses that name it.
+    pub(crate) const fn judge_version(self) -> u16 {
+        match self {
+            Self::Rhythm | Self::Puzzle => 1,
+        }
+    }
+}
+
+impl Judgment {
+    /// Whether it is a move's own success, rather than a mistake or the passing of time.
+    pub(super) fn is_strike(self) -> bool {
+        matches!(
+            self,
+            Self::Rhythm(rhythm::Judgment::Hit { .. })
+                | Self::Puzzle(puzzle::Judgment::Connect { .. })
+        )
+    }
+}
+
 impl Content {
     pub fn mode(&self) -> Mode {
         match self {

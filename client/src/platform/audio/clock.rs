@@ -6,7 +6,7 @@ use crate::platform::Moment;
 
 /// Small corrections are spread over this long, so that notes do not judder.
 const EASING_MICROS: i64 = 250_000;
-/// A difference this large is a gap in the sound, not jitter, and is taken at once.
+/// A difference this large is not jitter, and is taken at once.
 const JUMP_MICROS: i64 = 25_000;
 
 #[derive(Clone, Debug)]
@@ -43,8 +43,8 @@ impl SongClock {
         moment.since(self.zero)
     }
 
-    /// Whether the device has played at another speed than the song's, by more than a few gaps
-    /// in the sound would explain.
+    /// Whether the device has played at another speed than the song's, by more than any two clocks
+    /// differ.
     pub(crate) fn is_off_speed(&self) -> bool {
         let drift = self.zero.since(self.planned_zero).abs();
         drift > Millis(2000 + self.ticked.since(self.planned_zero).0.max(0) / 20)
@@ -74,7 +74,7 @@ mod tests {
     }
 
     #[test]
-    fn it_waits_out_a_gap_in_the_sound() {
+    fn it_waits_for_sound_that_falls_behind() {
         assert_eq!(
             run(2, |now| Some(if now < 1_000_000 { 0 } else { 200_000 })).time(),
             Millis(1800)

@@ -11,6 +11,8 @@ const CUE_VOICES: usize = 12;
 const CUE_VOLUME: f32 = 0.7;
 /// Music that starts or stops in mid-song fades for this long, so that it does not click.
 const FADE_SECONDS: f32 = 0.08;
+/// Sound that is suddenly this far from where it was has had a gap, not jitter.
+const GAP_MICROS: i64 = 20_000;
 /// The reported zero is the median of this many buffers', which sheds a late callback.
 const MEASURES: usize = 7;
 
@@ -45,6 +47,8 @@ struct Music {
     volume: f32,
     take: u32,
     zeros: [i64; MEASURES],
+    /// Their median.
+    zero: i64,
 }
 
 pub(super) struct Deck {
@@ -73,7 +77,8 @@ impl Deck {
                 let position = (heard.0 - zero.0) as f64 / 1e6 * track.rate();
                 let gain = if position > 0.0 { 0.0 } else { volume };
                 let zeros = [zero.0; MEASURES];
-                self.music = Some(Music { track, position, gain, volume, take, zeros });
+                self.music =
+                    Some(Music { track, position, gain, volume, take, zeros, zero: zero.0 });
             }
             Command::Stop => {
                 if let Some(music) = self.music.take() {
@@ -95,7 +100,15 @@ impl Deck {
         music.zeros[0] = heard.0 - (music.position / music.track.rate() * 1e6).round() as i64;
         let mut sorted = music.zeros;
         sorted.sort_unstable();
-        report.zero.store(sorted[MEASURES / 2], Ordering::Relaxed);
+        let slip = sorted[MEASURES / 2] - music.zero;
+        if slip.abs() > GAP_MICROS {
+            // The notes went on through the gap and were judged, so the music skips to rejoin them.
+            music.position += (music.zeros[0] - music.zero) as f64 / 1e6 * music.track.rate();
+            music.zeros = [music.zero; MEASURES];
+        } else {
+            music.zero += slip;
+        }
+        report.zero.store(music.zero, Ordering::Relaxed);
         report.take.store(music.take, Ordering::Release);
     }
 
@@ -156,6 +169,18 @@ mod tests {
             let frame = (0..).find(|_| deck.next_frame()[0] > 0.4).unwrap();
             assert!((frame - 30_500 * 48_i64).abs() <= 4, "{rate} Hz: frame {frame}");
         }
+    }
+
+    #[test]
+    fn after_a_gap_the_music_skips_ahead_and_song_time_is_unbroken() {
+        let (mut deck, report) = (deck_with_click(44_100, 1, Moment(0)), Report::default());
+        let mut heard = (0..10).chain(50..).map(|buffer| Moment(buffer * 10_000));
+        let click = heard.find(|&heard| {
+            deck.measure(heard, &report);
+            assert_eq!(report.zero.load(Ordering::Relaxed), 0);
+            (0..480).filter(|_| deck.next_frame()[0] > 0.8).count() > 0
+        });
+        assert_eq!(click, Some(Moment(1_000_000)));
     }
 
     #[test]

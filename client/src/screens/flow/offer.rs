@@ -125,6 +125,10 @@ pub(in crate::screens) fn take(mut offer: Offer, purpose: Purpose) -> Box<dyn Sc
                 (Err(_), Some(make)) => Ok(task::blocking(move || make()).await),
                 (Err(reason), None) => Err(reason.clone()),
             };
+            let ranking = ranking.and_then(|entrant| match entrant.ticket.unranked {
+                Some(reason) => Err(reason.to_string()),
+                None => Ok(entrant),
+            });
             then(move |context| {
                 if let Some(failure) = failed {
                     context.connection.report(&failure, context.now);

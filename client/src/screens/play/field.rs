@@ -20,6 +20,8 @@ pub(crate) struct Pacing {
     pub(crate) run_up: Millis,
     /// Whether a ranked run may pause, and so become unranked.
     pub(crate) ranked_may_pause: bool,
+    /// Whether a run that is given up still earns what it has done.
+    pub(crate) counts_unfinished: bool,
 }
 
 pub(crate) trait Field {

@@ -39,7 +39,7 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
     let warning = match (&play.ranking, play.run.play().aid_used()) {
         _ if context.now < play.leaving_until => Some(
             if play.racing {
-                "Press again to leave the race"
+                "Press again to leave the race and the room"
             } else {
                 "Press again to end the run"
             }
