@@ -3,7 +3,8 @@
 
 Usage: render_midi.py [--vary] OUT_DIR FILE...
 A FILE is a .mid, or a Doom .wad whose MIDI lumps are all taken. With --vary, each song in straight
-4/4 also gets one variant (swung, in 3/4, or drums alone), and plain metronomes are added.
+4/4 also gets one variant (swung, in 3/4, or drums alone), and metronomes and plain grooves
+are added.
 Needs fluidsynth, fluid-soundfont-gm and the Python packages mido and numpy.
 """
 import argparse
@@ -70,6 +71,28 @@ def metronome(bpm, meter, accent, tick):
     return events
 
 
+def groove(index):
+    """A textbook accompaniment: a waltz, or a backbeat with its snare on two and four."""
+    bpm, meter = 95 + index * 7 % 50, 3 if index % 4 == 3 else 4
+    hats = [[0, 0.5], [0], [0, 0.5], [0, 2 / 3], [0, 0.25, 0.5, 0.75]][index % 5]
+    notes = []
+    for beat in range(bpm * 2 // 3):
+        place, root = beat % meter, (45, 41, 48, 43)[beat // meter % 4]
+        is_kick = place == 0 or (place == 2 and meter == 4)
+        notes.append((beat, 0.2, DRUMS, 36 if is_kick else 38, 110))
+        notes += [(beat + part, 0.1, DRUMS, 42, 50 + index * 13 % 60) for part in hats]
+        if is_kick and index % 3:
+            notes.append((beat, 1.5, 0, root - 12, 90))
+        if place == 0 and index % 3:
+            notes += [(beat, meter - 0.1, 1, root + step, 70) for step in (12, 19, 24)]
+    events = [(0, mido.MetaMessage("set_tempo", tempo=mido.bpm2tempo(bpm)))]
+    events += [(0, mido.Message("program_change", channel=at, program=to)) for at, to in ((0, 33), (1, index))]
+    for beat, length, channel, note, velocity in notes:
+        events.append((beat, mido.Message("note_on", channel=channel, note=note, velocity=velocity)))
+        events.append((beat + length, mido.Message("note_off", channel=channel, note=note)))
+    return sorted(events, key=lambda event: event[0]), meter
+
+
 def render(out, events, meter):
     track, beats, seconds, beat_length = mido.MidiTrack(), [0], [0], 0.5
     for beat, message in events:
@@ -115,6 +138,8 @@ def main():
         for index, bpm in enumerate(range(70, 200, 11)):
             meter, (accent, tick) = 3 + index % 2, ((76, 77), (37, 37), (36, 42))[index % 3]
             render(args.out / f"metronome_{bpm}", metronome(bpm, meter, accent, tick), meter)
+        for index in range(24):
+            render(args.out / f"groove_{index}", *groove(index))
 
 
 main()

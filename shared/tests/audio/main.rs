@@ -1,0 +1,9 @@
+//! Decoding, analysis and charts, tried on sounds that the tests make themselves.
+
+mod charts;
+mod files;
+mod formats;
+mod golden;
+mod hearing;
+mod pulse;
+mod studio;
