@@ -77,7 +77,7 @@ impl Canvas {
         let mut pen = start;
         for (width, strokes) in text.chars().map(glyph) {
             let radii = vec2(width / 2.0 + 4.5, HEIGHT * 1.25) * unit;
-            let light = color.light(if strokes.is_empty() { 0.0 } else { 0.26 });
+            let light = color.light(if width < 1.0 || strokes.is_empty() { 0.0 } else { 0.26 });
             self.halo(pen + vec2(width * unit / 2.0, 0.0), radii, light);
             pen.x += (width + TRACKING) * unit;
         }

@@ -12,7 +12,7 @@ const JUMP_MICROS: i64 = 25_000;
 #[derive(Clone, Debug)]
 pub(crate) struct SongClock {
     zero: Moment,
-    planned_zero: Moment,
+
     ticked: Moment,
     time: Millis,
 }
@@ -20,7 +20,7 @@ pub(crate) struct SongClock {
 impl SongClock {
     /// A clock whose time is zero at `zero`.
     pub(crate) fn new(zero: Moment, now: Moment) -> Self {
-        Self { zero, planned_zero: zero, ticked: now, time: now.since(zero) }
+        Self { zero, ticked: now, time: now.since(zero) }
     }
 
     /// Moves on to `now`, following the device's measure of zero if there is one.
@@ -41,13 +41,6 @@ impl SongClock {
     /// Song time at the moment that some input was stamped with.
     pub(crate) fn time_at(&self, moment: Moment) -> Millis {
         moment.since(self.zero)
-    }
-
-    /// Whether the device has played at another speed than the song's, by more than any two clocks
-    /// differ.
-    pub(crate) fn is_off_speed(&self) -> bool {
-        let drift = self.zero.since(self.planned_zero).abs();
-        drift > Millis(2000 + self.ticked.since(self.planned_zero).0.max(0) / 20)
     }
 }
 
@@ -70,7 +63,6 @@ mod tests {
     fn it_follows_a_slow_crystal_through_jitter_for_an_hour() {
         let clock = run(3600, |now| Some(now / 10_000 + (now / 16_000 % 7 - 3) * 1000));
         assert!((clock.time() - Millis(3_600_000 - 360)).abs() <= Millis(1));
-        assert!(!clock.is_off_speed());
     }
 
     #[test]
@@ -84,10 +76,5 @@ mod tests {
     #[test]
     fn it_goes_on_without_a_device() {
         assert_eq!(run(2, |_| None).time(), Millis(2000));
-    }
-
-    #[test]
-    fn it_notices_a_device_at_half_speed() {
-        assert!(run(10, |now| Some(now / 2)).is_off_speed());
     }
 }

@@ -11,8 +11,12 @@ const CUE_VOICES: usize = 12;
 const CUE_VOLUME: f32 = 0.7;
 /// Music that starts or stops in mid-song fades for this long, so that it does not click.
 const FADE_SECONDS: f32 = 0.08;
-/// Sound that is suddenly this far from where it was has had a gap, not jitter.
-const GAP_MICROS: i64 = 20_000;
+/// Sound that is this far from its steady course has had gaps, and skips to rejoin it.
+const GAP_MICROS: i64 = 15_000;
+/// The steady course bends by at most one part in this many, which is more than any crystal needs.
+const CRYSTAL: i64 = 2000;
+/// A device is at the wrong speed once it has made the music skip this often, and by this share.
+const OFF_SPEED: (u32, f64) = (40, 0.1);
 /// The reported zero is the median of this many buffers', which sheds a late callback.
 const MEASURES: usize = 7;
 
@@ -35,6 +39,8 @@ pub(super) struct Report {
     /// When the music's first sample was heard. Valid for `take`.
     pub(super) zero: AtomicI64,
     pub(super) take: AtomicU32,
+    /// Whether the device is playing that music at another speed than its own.
+    pub(super) off_speed: AtomicBool,
     pub(super) buffers: AtomicU64,
     pub(super) silent: AtomicBool,
 }
@@ -47,8 +53,10 @@ struct Music {
     volume: f32,
     take: u32,
     zeros: [i64; MEASURES],
-    /// Their median.
-    zero: i64,
+    /// Where zero would be with no gaps, and when that was last worked out.
+    steady: (i64, Moment),
+    /// How often, and by how many of the track's frames in all, it has skipped.
+    skips: (u32, f64),
 }
 
 pub(super) struct Deck {
@@ -77,8 +85,16 @@ impl Deck {
                 let position = (heard.0 - zero.0) as f64 / 1e6 * track.rate();
                 let gain = if position > 0.0 { 0.0 } else { volume };
                 let zeros = [zero.0; MEASURES];
-                self.music =
-                    Some(Music { track, position, gain, volume, take, zeros, zero: zero.0 });
+                self.music = Some(Music {
+                    track,
+                    position,
+                    gain,
+                    volume,
+                    take,
+                    zeros,
+                    steady: (zero.0, heard),
+                    skips: (0, 0.0),
+                });
             }
             Command::Stop => {
                 if let Some(music) = self.music.take() {
@@ -100,15 +116,19 @@ impl Deck {
         music.zeros[0] = heard.0 - (music.position / music.track.rate() * 1e6).round() as i64;
         let mut sorted = music.zeros;
         sorted.sort_unstable();
-        let slip = sorted[MEASURES / 2] - music.zero;
-        if slip.abs() > GAP_MICROS {
-            // The notes went on through the gap and were judged, so the music skips to rejoin them.
-            music.position += (music.zeros[0] - music.zero) as f64 / 1e6 * music.track.rate();
-            music.zeros = [music.zero; MEASURES];
-        } else {
-            music.zero += slip;
+        let (mut zero, (steady, since)) = (sorted[MEASURES / 2], music.steady);
+        let bend = (heard.0 - since.0).abs() / CRYSTAL;
+        music.steady = (zero.clamp(steady - bend, steady + bend), heard);
+        if (zero - steady).abs() > GAP_MICROS {
+            // The notes, and any rivals, went on through the gap, so it is the music that must catch up.
+            let frames = (music.zeros[0] - steady) as f64 / 1e6 * music.track.rate();
+            music.position += frames;
+            music.skips = (music.skips.0 + 1, music.skips.1 + frames.abs());
+            (zero, music.zeros, music.steady.0) = (steady, [steady; MEASURES], steady);
         }
-        report.zero.store(music.zero, Ordering::Relaxed);
+        let off_speed = music.skips.0 > OFF_SPEED.0 && music.skips.1 > music.position * OFF_SPEED.1;
+        report.off_speed.store(off_speed, Ordering::Relaxed);
+        report.zero.store(zero, Ordering::Relaxed);
         report.take.store(music.take, Ordering::Release);
     }
 
@@ -181,6 +201,30 @@ mod tests {
             (0..480).filter(|_| deck.next_frame()[0] > 0.8).count() > 0
         });
         assert_eq!(click, Some(Moment(1_000_000)));
+    }
+
+    /// Plays two minutes of 10 ms buffers, each heard when `heard` says. Gives zero and the verdict.
+    fn measure_for_two_minutes(heard: impl Fn(i64) -> i64) -> (i64, bool) {
+        let (mut deck, report) = (deck_with_click(8_000, 1, Moment(0)), Report::default());
+        for buffer in 0..12_000 {
+            deck.measure(Moment(heard(buffer)), &report);
+            deck.music.as_mut().unwrap().position += 80.0;
+        }
+        (report.zero.into_inner(), report.off_speed.into_inner())
+    }
+
+    #[test]
+    fn a_slow_crystal_is_followed_but_small_gaps_do_not_add_up() {
+        let (zero, off_speed) = measure_for_two_minutes(|buffer| buffer * 10_002);
+        assert!((zero - 24_000).abs() < 100 && !off_speed, "{zero}");
+        let (zero, off_speed) =
+            measure_for_two_minutes(|buffer| buffer * 10_000 + buffer / 100 * 5_000);
+        assert!(zero < 75_000 && !off_speed, "{zero} of 600 ms of gaps");
+    }
+
+    #[test]
+    fn a_device_at_half_speed_is_noticed() {
+        assert!(measure_for_two_minutes(|buffer| buffer * 20_000).1);
     }
 
     #[test]
