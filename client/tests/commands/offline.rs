@@ -16,10 +16,10 @@ fn analyze_and_chart_put_beats_and_notes_on_the_drums() {
     let beats = analysis["beats_ms"].as_array().unwrap();
     assert!(beats.len() >= 22 && beats.iter().all(|beat| off_beat(beat) <= 10), "{beats:?}");
 
-    let chart = json(&["chart", file, "--difficulty", "2", "--seed", "0"]);
+    let chart = json(&["chart", file, "--difficulty", "4", "--seed", "0"]);
     let notes = chart["notes"].as_array().unwrap();
     assert!(
-        notes.len() >= 20 && notes.iter().all(|note| off_beat(&note["time_ms"]) <= 10),
+        notes.len() >= 23 && notes.iter().all(|note| off_beat(&note["time_ms"]) <= 10),
         "{notes:?}"
     );
 }
