@@ -161,10 +161,9 @@ impl Field for PuzzleField {
                 vec![puzzle::Action::End]
             }
             _ => {
-                self.steered |= matches!(
-                    event,
-                    Event::Direction { down: true, .. } | Event::Grip(true) | Event::Stick(_)
-                );
+                self.steered |=
+                    matches!(event, Event::Direction { down: true, .. } | Event::Grip(true))
+                        || event.is_tilt();
                 self.steering.handle(event, board, attempt)
             }
         };

@@ -38,7 +38,7 @@ const WIDE: Layout = Layout {
 const TALL: Layout = Layout {
     size: vec2(480.0, 940.0),
     board: rect(6.0, 232.0, 468.0, 468.0),
-    level: vec2(24.0, 121.0),
+    level: vec2(24.0, 118.0),
     clock: vec2(456.0, 128.0),
     counters: [rect(6.0, 164.0, 229.0, 58.0), rect(245.0, 164.0, 229.0, 58.0)],
     buttons: [rect(6.0, 710.0, 229.0, 60.0), rect(245.0, 710.0, 229.0, 60.0)],

@@ -25,7 +25,7 @@ pub(super) fn draw(canvas: &mut Canvas, layout: &Layout, state: &Judge, time: Mi
     let (board, attempt) = (state.board(), state.attempt());
     canvas.lettering(&format!("Level {}", board.level()), layout.level, Style::new(26.0, PINK));
     let place = format!("Board {} of {}", state.index() + 1, state.set().boards().len());
-    canvas.text(&place, layout.level + vec2(0.0, 27.0), Style::new(SMALL, MUTED));
+    canvas.text(&place, layout.level + vec2(0.0, 31.0), Style::new(SMALL, MUTED));
     if let Some(left) = time_left(state, time) {
         let urgent = left <= WARNING;
         let beat = if urgent { (left.0 % 1000) as f32 / 1000.0 } else { 0.0 };

@@ -88,9 +88,10 @@ impl Feedback {
         let (age, center) = (now.seconds_since(at), VIEW.vanishing.x);
         let pop = 1.0 + 0.16 * (-age * 22.0).exp();
         if combo >= SHOWN_COMBO {
+            canvas.halo(vec2(center, 100.0), vec2(170.0, 95.0), NIGHT.fade(0.85));
             let style = Style::new(40.0 * pop, TEXT.fade(0.9)).centered();
-            canvas.lettering(&combo.to_string(), vec2(center, 56.0), style);
-            canvas.text("COMBO", vec2(center, 96.0), Style::new(13.0, TEXT).bold().centered());
+            canvas.lettering(&combo.to_string(), vec2(center, 92.0), style);
+            canvas.text("COMBO", vec2(center, 132.0), Style::new(13.0, TEXT).bold().centered());
         }
         let ((word, color), opacity) = (describe(judgment), (WORD_SECONDS - age) * 5.0);
         if opacity > 0.0 {

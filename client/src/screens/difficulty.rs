@@ -41,9 +41,7 @@ impl Rung {
             let bar = note.time.0 as usize * BARS / song.analysis.duration.0.max(1) as usize;
             density[bar.min(BARS - 1)] += 1;
         }
-        let seconds = (chart.end() - chart.start()).0.max(1000) as f32 / 1000.0;
-        let detail =
-            format!("{} notes · {:.1} a second", notes.len(), notes.len() as f32 / seconds);
+        let detail = format!("{} notes · rated {}", notes.len(), chart.rating());
         let mut offer = Offer::of_chart(song, chart);
         let mut courses = daily.into_iter().flat_map(|daily| &daily.courses);
         if let Some(course) = courses.find(|course| course.difficulty == Some(difficulty)) {
