@@ -24,8 +24,8 @@ pub enum ReplayError {
     TooLarge,
     #[error("the replay is cut short")]
     Truncated,
-    #[error("this is not a Pulsegrid replay")]
-    NotAReplay,
+    #[error("this is not a Pulsegrid replay: {0}")]
+    NotAReplay(String),
     #[error(transparent)]
     UpdateNeeded(UpdateNeeded),
     #[error("the replay cannot be read: {0}")]
@@ -64,7 +64,11 @@ impl Replay {
             return Err(ReplayError::TooLarge);
         }
         let header: Header = serde_json::from_slice(bytes).map_err(|error| {
-            if error.is_eof() { ReplayError::Truncated } else { ReplayError::NotAReplay }
+            if error.is_eof() {
+                ReplayError::Truncated
+            } else {
+                ReplayError::NotAReplay(error.to_string())
+            }
         })?;
         if header.pulsegrid_replay != FORMAT_VERSION {
             let version = header.pulsegrid_replay;
