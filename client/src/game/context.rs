@@ -1,6 +1,5 @@
 //! What outlives any one screen.
 
-use macroquad::math::Vec2;
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::Verdict;
 
@@ -12,15 +11,14 @@ use crate::platform::input::Controls;
 use crate::platform::task::{self, Task};
 use crate::platform::{Moment, Storage};
 use crate::profile::Profile;
-use crate::ui::{format, theme};
+use crate::ui::{Page, format};
 
 const NOTICE_LIFE: Millis = Millis(6000);
 
 pub(crate) struct Context {
     /// When this frame began.
     pub(crate) now: Moment,
-    /// The window's size.
-    pub(crate) window: Vec2,
+    pub(crate) page: Page,
     pub(crate) controls: Controls,
     pub(crate) music: Jukebox,
     pub(crate) connection: Connection,
@@ -39,7 +37,7 @@ impl Context {
     pub(crate) fn new(audio: Audio, target: Target, storage: Storage, profile: Profile) -> Self {
         Self {
             now: Moment::now(),
-            window: theme::SCREEN,
+            page: Page::WIDE,
             controls: Controls::default(),
             music: Jukebox::new(audio),
             connection: Connection::start(target, storage.clone(), profile.name.clone()),

@@ -5,16 +5,20 @@ use crate::platform::Moment;
 use crate::platform::input::{Event, Nav, Touch};
 use crate::screens::{self, Go, Screen};
 use crate::synth::Cue;
+use crate::ui::Page;
 use crate::ui::chrome::BACK_BUTTON;
 
 pub(super) struct Stack {
     screens: Vec<Box<dyn Screen>>,
     changed_at: Moment,
+    /// What the top screen is arranged for.
+    page: Page,
 }
 
 impl Stack {
     pub(super) fn new(opening: Opening, context: &mut Context) -> Self {
-        let mut stack = Self { screens: vec![screens::menu()], changed_at: context.now };
+        let mut stack =
+            Self { screens: vec![screens::menu()], changed_at: context.now, page: context.page };
         let first = match opening {
             Opening::Menu => None,
             Opening::Practice { level, seed } => Some(screens::practise(level, seed)),
@@ -40,6 +44,7 @@ impl Stack {
     }
 
     pub(super) fn handle(&mut self, event: &Event, context: &mut Context) {
+        self.follow_page(context);
         let Some(top) = self.screens.last_mut() else { return };
         let go = match event {
             _ if top.is_playing() => top.handle(event, context),
@@ -56,6 +61,7 @@ impl Stack {
     }
 
     pub(super) fn update(&mut self, context: &mut Context) {
+        self.follow_page(context);
         // Over a run, the presses meant for its lanes would answer the question.
         let playing = self.top().is_some_and(Screen::is_playing);
         if !playing && context.connection.take_address_question() {
@@ -93,9 +99,18 @@ impl Stack {
         self.show(context);
     }
 
+    fn follow_page(&mut self, context: &Context) {
+        if std::mem::replace(&mut self.page, context.page) != context.page
+            && let Some(top) = self.screens.last_mut()
+        {
+            top.arrange(&context.page);
+        }
+    }
+
     fn show(&mut self, context: &mut Context) {
         self.changed_at = context.now;
         if let Some(top) = self.screens.last_mut() {
+            top.arrange(&context.page);
             top.shown(context);
         }
     }

@@ -19,7 +19,7 @@ use crate::synth::Cue;
 use crate::ui::backdrop::Scene;
 use crate::ui::chrome::inset;
 use crate::ui::theme::{GOLD, MUTED, NIGHT, NODE_LIVE, ORANGE, SMALL, TEXT, Tint, WHITE};
-use crate::ui::{Canvas, Style};
+use crate::ui::{Canvas, Page, Style};
 
 /// A new board fades in for this long.
 const ARRIVAL_MS: f32 = 180.0;
@@ -129,16 +129,12 @@ impl Field for PuzzleField {
         Scene { horizon: 470.0, sun_radius: 200.0, brightness: 0.45, speed: vec2(0.0, 0.35) }
     }
 
-    fn layout(&self, window: Vec2) -> Vec2 {
-        Layout::for_window(window).size
-    }
-
-    fn rivals_area(&self, window: Vec2) -> Rect {
-        Layout::for_window(window).rivals
+    fn rivals_area(&self, page: &Page) -> Rect {
+        Layout::of(page).rivals
     }
 
     fn handle(&mut self, event: &Event, judge: &Judge, context: &Context) -> Vec<(Moment, Action)> {
-        let (state, layout) = (state_of(judge), Layout::for_window(context.window));
+        let (state, layout) = (state_of(judge), Layout::of(&context.page));
         let (board, attempt, [undo, hint]) = (state.board(), state.attempt(), layout.buttons);
         self.follow_board(state);
         let pressed = |button: Rect| matches!(*event, Event::Pointer(Touch::Press, at) if button.contains(at));
@@ -188,7 +184,7 @@ impl Field for PuzzleField {
 
     fn react(&mut self, judgment: Judgment, judge: &Judge, context: &mut Context) {
         let Judgment::Puzzle(judgment) = judgment else { return };
-        let (state, layout) = (state_of(judge), Layout::for_window(context.window));
+        let (state, layout) = (state_of(judge), Layout::of(&context.page));
         self.effects.add(judgment, state.board(), layout, context.now);
         let cue = match judgment {
             puzzle::Judgment::Connect { .. } => Cue::Connect,
@@ -209,7 +205,7 @@ impl Field for PuzzleField {
     }
 
     fn draw(&self, canvas: &mut Canvas, judge: &Judge, time: Millis, context: &Context) {
-        let (state, layout) = (state_of(judge), Layout::for_window(context.window));
+        let (state, layout) = (state_of(judge), Layout::of(&context.page));
         let view = BoardView { board: state.board(), attempt: state.attempt(), layout, time };
         let device = context.controls.device;
         canvas.rect(inset(layout.board, 8.0), NIGHT);
@@ -228,7 +224,7 @@ impl Field for PuzzleField {
             );
         }
         let help = self.help(state, device);
-        let covered_by_rivals = layout.is_tall() && context.room.is_some();
+        let covered_by_rivals = context.page.is_tall && context.room.is_some();
         if !help.is_empty() && !covered_by_rivals {
             canvas.panel(layout.help);
             canvas.paragraph(help, inset(layout.help, 14.0), Style::new(SMALL + 1.0, TEXT));

@@ -3,10 +3,9 @@
 use macroquad::math::{Rect, Vec2, vec2};
 use pulsegrid_shared::puzzle::BOARD_SIZE;
 
-use crate::ui::theme::SCREEN;
+use crate::ui::Page;
 
 pub(super) struct Layout {
-    pub(super) size: Vec2,
     pub(super) board: Rect,
     /// The left end of the level's name.
     pub(super) level: Vec2,
@@ -25,7 +24,6 @@ const fn rect(x: f32, y: f32, w: f32, h: f32) -> Rect {
 }
 
 const WIDE: Layout = Layout {
-    size: SCREEN,
     board: rect(304.0, 28.0, 672.0, 672.0),
     level: vec2(36.0, 136.0),
     clock: vec2(1244.0, 146.0),
@@ -36,25 +34,18 @@ const WIDE: Layout = Layout {
 };
 
 const TALL: Layout = Layout {
-    size: vec2(480.0, 940.0),
-    board: rect(6.0, 232.0, 468.0, 468.0),
-    level: vec2(24.0, 118.0),
-    clock: vec2(456.0, 128.0),
-    counters: [rect(6.0, 164.0, 229.0, 58.0), rect(245.0, 164.0, 229.0, 58.0)],
-    buttons: [rect(6.0, 710.0, 229.0, 60.0), rect(245.0, 710.0, 229.0, 60.0)],
-    help: rect(6.0, 780.0, 468.0, 130.0),
-    rivals: rect(6.0, 780.0, 468.0, 130.0),
+    board: rect(10.0, 270.0, 700.0, 700.0),
+    level: vec2(36.0, 132.0),
+    clock: vec2(686.0, 140.0),
+    counters: [rect(10.0, 194.0, 345.0, 66.0), rect(365.0, 194.0, 345.0, 66.0)],
+    buttons: [rect(10.0, 980.0, 345.0, 90.0), rect(365.0, 980.0, 345.0, 90.0)],
+    help: rect(10.0, 1080.0, 700.0, 130.0),
+    rivals: rect(10.0, 1080.0, 700.0, 170.0),
 };
 
 impl Layout {
-    /// The one that gives the larger board.
-    pub(super) fn for_window(window: Vec2) -> &'static Self {
-        let board = |layout: &Self| layout.board.w * (window / layout.size).min_element();
-        if board(&TALL) > board(&WIDE) { &TALL } else { &WIDE }
-    }
-
-    pub(super) fn is_tall(&self) -> bool {
-        self.size.y > self.size.x
+    pub(super) fn of(page: &Page) -> &'static Self {
+        if page.is_tall { &TALL } else { &WIDE }
     }
 
     /// The screen's units for each of the board's.
@@ -81,11 +72,11 @@ mod tests {
         for window in
             [vec2(390.0, 844.0), vec2(360.0, 780.0), vec2(1280.0, 720.0), vec2(1280.0, 800.0)]
         {
-            let layout = Layout::for_window(window);
-            let pixels = (window / layout.size).min_element();
+            let page = Page::of(window);
+            let layout = Layout::of(&page);
+            let pixels = (window / page.size).min_element();
             assert!(2.0 * REACH * layout.scale() * pixels >= 44.0, "{window}");
             assert!(layout.buttons[0].h * pixels >= 44.0, "{window}");
-            assert_eq!(layout.is_tall(), window.y > window.x);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use macroquad::prelude::{Rect, Vec2, vec2};
+use macroquad::prelude::{Rect, vec2};
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::rhythm::{self, Chart, Lane};
 use pulsegrid_shared::run::{Action, Judge, Judgment, State};
@@ -17,7 +17,7 @@ use crate::song::Song;
 use crate::synth::Cue;
 use crate::ui::backdrop::Scene;
 use crate::ui::theme::{BODY, SCREEN, TEXT};
-use crate::ui::{Canvas, Style, format};
+use crate::ui::{Canvas, Page, Style, format};
 
 /// The first note comes no sooner than this after the screen does.
 const TIME_TO_FIRST_NOTE: Millis = Millis(3000);
@@ -52,7 +52,7 @@ impl Field for RhythmField {
         Pacing { lead_in, run_up: Millis(2000), ranked_may_pause: true, counts_unfinished: false }
     }
 
-    fn rivals_area(&self, _: Vec2) -> Rect {
+    fn rivals_area(&self, _: &Page) -> Rect {
         Rect::new(24.0, 182.0, 290.0, 260.0)
     }
 

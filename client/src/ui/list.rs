@@ -53,6 +53,16 @@ impl List {
         Self { first_row, step, visible: length, length, selected: 0, scrolled: 0 }
     }
 
+    /// Moves the list to `area`, keeping its selection and the height of its rows.
+    pub(crate) fn place(&mut self, area: Rect) {
+        let placed = match self.is_column() {
+            true => Self::column(area, self.first_row.h, self.length),
+            false => Self::buttons(area, self.length),
+        };
+        *self = Self { selected: self.selected, scrolled: self.scrolled, ..placed };
+        self.set_length(self.length);
+    }
+
     pub(crate) fn selected(&self) -> usize {
         self.selected
     }
@@ -96,21 +106,37 @@ impl List {
 
     /// Draws each visible row as `row` describes it. Rows with no detail have their label centred.
     pub(crate) fn draw<'a>(&self, canvas: &mut Canvas, row: impl Fn(usize) -> Row<'a>) {
+        self.draw_each(canvas, |canvas, index, area| {
+            Self::draw_row(canvas, area, row(index), index == self.selected)
+        });
+    }
+
+    /// Draws one row in the usual way.
+    pub(crate) fn draw_row(canvas: &mut Canvas, area: Rect, row: Row, selected: bool) {
+        let Row { label, detail, color } = row;
+        Self::plate(canvas, area, color, selected);
+        let (ink, y) = (if selected { WHITE } else { TEXT.mix(MUTED, 0.3) }, area.center().y);
+        let ink = if color == DISABLED { DISABLED } else { ink };
+        let style = Style::new(if area.h > 46.0 { LARGE } else { BODY }, ink).bold();
+        let room = area.w - 2.0 * PADDING;
+        if detail.is_empty() {
+            canvas.text(label, area.center(), style.centered().within(room));
+            return;
+        }
+        let aside = Style::new(SMALL, if selected { color.mix(WHITE, 0.4) } else { MUTED });
+        let aside = aside.right().within(room * 0.6);
+        let used = canvas.text(detail, vec2(area.right() - PADDING, y), aside);
+        canvas.text(label, vec2(area.x + PADDING, y), style.within(room - used - PADDING));
+    }
+
+    /// Calls `row` to draw each row that is in view, where it is as the list scrolls.
+    pub(crate) fn draw_each(
+        &self,
+        canvas: &mut Canvas,
+        mut row: impl FnMut(&mut Canvas, usize, Rect),
+    ) {
         for (index, area) in self.rows() {
-            let (Row { label, detail, color }, selected) = (row(index), index == self.selected);
-            Self::plate(canvas, area, color, selected);
-            let (ink, y) = (if selected { WHITE } else { TEXT.mix(MUTED, 0.3) }, area.center().y);
-            let ink = if color == DISABLED { DISABLED } else { ink };
-            let style = Style::new(if area.h > 46.0 { LARGE } else { BODY }, ink).bold();
-            let room = area.w - 2.0 * PADDING;
-            if detail.is_empty() {
-                canvas.text(label, area.center(), style.centered().within(room));
-                continue;
-            }
-            let aside = Style::new(SMALL, if selected { color.mix(WHITE, 0.4) } else { MUTED });
-            let aside = aside.right().within(room * 0.6);
-            let used = canvas.text(detail, vec2(area.right() - PADDING, y), aside);
-            canvas.text(label, vec2(area.x + PADDING, y), style.within(room - used - PADDING));
+            row(canvas, index, area);
         }
         if self.length > self.visible {
             let height = self.step.y * self.visible as f32 - GAP;

@@ -6,6 +6,8 @@ pub(crate) mod chrome;
 pub(crate) mod format;
 mod lettering;
 mod list;
+mod mood;
+mod page;
 mod particles;
 pub(crate) mod symbols;
 mod text;
@@ -14,6 +16,8 @@ mod viewport;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use list::{List, Row};
+pub(crate) use mood::Theme;
+pub(crate) use page::Page;
 pub(crate) use particles::Particles;
 pub(crate) use text::Style;
 pub(crate) use viewport::Viewport;

@@ -1,6 +1,6 @@
 //! What a mode gives the play screen.
 
-use macroquad::math::{Rect, Vec2};
+use macroquad::math::Rect;
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::run::{Action, Content, Course, Judge, Judgment};
 
@@ -11,7 +11,7 @@ use crate::puzzle::PuzzleField;
 use crate::rhythm::RhythmField;
 use crate::screens::flow::Offer;
 use crate::ui::backdrop::Scene;
-use crate::ui::{Canvas, theme};
+use crate::ui::{Canvas, Page};
 
 pub(crate) struct Pacing {
     /// How long to wait before run time zero when playing alone.
@@ -29,13 +29,8 @@ pub(crate) trait Field {
 
     fn scene(&self) -> Scene;
 
-    /// The size of the space that it is laid out in, for a window of the given size.
-    fn layout(&self, _window: Vec2) -> Vec2 {
-        theme::SCREEN
-    }
-
     /// Where a race's standings go.
-    fn rivals_area(&self, window: Vec2) -> Rect;
+    fn rivals_area(&self, page: &Page) -> Rect;
 
     /// Turns an event into actions, each with the moment that it happened.
     fn handle(&mut self, event: &Event, judge: &Judge, context: &Context) -> Vec<(Moment, Action)>;

@@ -59,7 +59,7 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
     if let Some(room) = room {
         standings::draw(
             canvas,
-            play.field.rivals_area(context.window),
+            play.field.rivals_area(&context.page),
             room,
             Some(standing),
             context.now,
