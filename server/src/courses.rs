@@ -53,6 +53,9 @@ pub(crate) async fn for_ticket(
         Pick::Daily { difficulty } => of_today(app, now, Mode::Rhythm, Some(difficulty)).await,
         Pick::DailyPuzzle => of_today(app, now, Mode::Puzzle, None).await,
         Pick::Ladder => make(app, || Ok(ladder())).await,
+        Pick::PastDaily { .. } | Pick::Course { .. } => {
+            Err(Refusal::new(ErrorCode::NotFound, "this server has no such course"))
+        }
         Pick::PuzzleRace => {
             Err(Refusal::new(ErrorCode::Malformed, "a puzzle race's ticket comes from its room"))
         }
@@ -71,7 +74,11 @@ pub(crate) async fn for_room(app: &App, player: PlayerId, pick: Pick) -> Result<
             (for_ticket(app, player, pick, app.clock.now()).await?.0, None)
         }
         Pick::PuzzleRace => (make(app, || Ok(puzzle_race())).await?, Some(puzzle_race as Dealer)),
-        Pick::Ladder | Pick::DailyPuzzle | Pick::Room { .. } => {
+        Pick::Ladder
+        | Pick::DailyPuzzle
+        | Pick::PastDaily { .. }
+        | Pick::Course { .. }
+        | Pick::Room { .. } => {
             let message = "a room's course is a song, the daily song or a puzzle race";
             return Err(Refusal::new(ErrorCode::Malformed, message));
         }

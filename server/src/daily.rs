@@ -28,7 +28,9 @@ async fn daily(State(app): Shared) -> Result<Json<Daily>> {
     let now = app.clock.now();
     let (end, courses) = (end_of_day(now), app.dailies.courses(&app, now).await?);
     Ok(Json(Daily {
-        date: date(now)?,
+        date: pulsegrid_shared::protocol::Date::of(now),
+        results: Vec::new(),
+        streak: None,
         ends_at: utc(end)?.to_string(),
         remaining: end.since(now),
         local: app.dailies.is_local(),

@@ -8,7 +8,7 @@ use axum::response::IntoResponse;
 use pulsegrid_shared::RunId;
 use pulsegrid_shared::protocol::limits::RUN_BODY_BYTES;
 use pulsegrid_shared::protocol::{ErrorCode, League, Submission, Unranked, Verdict};
-use pulsegrid_shared::run::{Course, Play, Replay};
+use pulsegrid_shared::run::{Course, Examination, Play, Replay};
 use utoipa_axum::routes;
 
 use crate::accounts::SignedIn;
@@ -69,6 +69,11 @@ async fn submit_run(
         tally: run.tally,
         unranked: run.unranked,
         personal_best: entry.as_ref().is_some_and(|entry| entry.run_id == run.id),
+        total: app
+            .store
+            .leaderboard(ticket.leaderboard, player.league, 0, None)
+            .await?
+            .map_or(0, |page| page.total),
         entry,
     }))
 }
@@ -90,7 +95,8 @@ fn judge(
     league: League,
     evidence: &Evidence,
 ) -> Result<NewRun> {
-    let outcome = play.verify(course).map_err(|error| Refusal::new(ErrorCode::BadMoves, error))?;
+    let Examination { outcome, fingerprint, .. } =
+        play.examine(course).map_err(|error| Refusal::new(ErrorCode::BadMoves, error))?;
     let aided = play.aid_used().map(|aid| Unranked::Aided { aid });
     let run = StoredRun {
         id: RunId(random()),
@@ -99,8 +105,6 @@ fn judge(
         tally: outcome.tally,
         unranked: aided.or_else(|| evidence.objection(&outcome)),
     };
-
-    let fingerprint = play.fingerprint(course);
     let received_at = evidence.received_at;
     Ok(NewRun { run, league, fingerprint, received_at, play: Document::write(play)? })
 }

@@ -151,7 +151,7 @@ fn a_copy_shares_its_fingerprint_even_when_shifted_or_padded() {
     let taps = |shift: i32, slip: i32| -> Vec<_> {
         (1..=20).map(|note| down(note * 1000 + shift + note / 20 * slip, 0)).collect()
     };
-    let fingerprint = |moves: &[Move]| play(moves).fingerprint(&course);
+    let fingerprint = |moves: &[Move]| play(moves).examine(&course).unwrap().fingerprint;
     let original = fingerprint(&taps(0, 0));
     assert!(original.is_some());
     assert_eq!(fingerprint(&taps(3, 0)), original);

@@ -150,7 +150,7 @@ impl Api {
         let league = if league == League::Bots { "bots" } else { "people" };
         match self.get(&format!("/leaderboards/{id}"), &[("league", league)]).await {
             Err(failure) if failure.code() == Some(ErrorCode::NotFound) => {
-                Ok(Leaderboard { entries: Vec::new(), total: 0, own: None })
+                Ok(Leaderboard::default())
             }
             result => result,
         }

@@ -157,7 +157,7 @@ impl Screen for Puzzles {
     fn update(&mut self, context: &mut Context) -> Go {
         if let Some(Ok(daily)) = self.fetching.poll() {
             let set = daily.courses.iter().find(|course| course.mode == Mode::Puzzle);
-            self.daily = set.map(|set| (daily.date.clone(), set.leaderboard_id));
+            self.daily = set.map(|set| (daily.date.to_string(), set.leaderboard_id));
             if self.item() == Item::Daily {
                 self.load_leaderboard(context);
             }

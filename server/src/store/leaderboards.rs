@@ -46,7 +46,12 @@ impl Store {
             None => None,
         };
         transaction.commit().await?;
-        Ok(Some(Leaderboard { entries, total: number(&total, "total")?, own }))
+        Ok(Some(Leaderboard {
+            entries,
+            total: number(&total, "total")?,
+            own,
+            ..Leaderboard::default()
+        }))
     }
 
     pub(crate) async fn entry_of(

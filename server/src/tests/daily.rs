@@ -15,7 +15,7 @@ async fn two_players_get_the_same_course_and_another_the_next_utc_day() {
     let server = TestServer::start().await;
     let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
     let (today, first) = (daily(&server).await, ann.ticket(PICK).await);
-    assert_eq!((&*today.date, &*today.ends_at), ("2031-01-31", "2031-02-01T00:00:00Z"));
+    assert_eq!((&*today.date.to_string(), &*today.ends_at), ("2031-01-31", "2031-02-01T00:00:00Z"));
     assert_eq!((today.remaining, today.local), (Millis::from_seconds(12 * HOUR), false));
     assert_eq!(first.summary, today.courses[1]);
 
@@ -23,7 +23,7 @@ async fn two_players_get_the_same_course_and_another_the_next_utc_day() {
     assert_eq!(bob.ticket(PICK).await.course, first.course);
     server.pass(Millis(1));
     assert_ne!(bob.ticket(PICK).await.summary.song, first.summary.song);
-    assert_eq!(daily(&server).await.date, "2031-02-01");
+    assert_eq!(daily(&server).await.date.to_string(), "2031-02-01");
 }
 
 #[tokio::test]

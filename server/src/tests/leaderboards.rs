@@ -38,7 +38,7 @@ async fn leagues_rank_apart_and_own_entry_is_found_beyond_the_page() {
     let server = TestServer::start().await;
     let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
     let id = ann.ticket(short_song()).await.summary.leaderboard_id;
-    assert_eq!(ann.leaderboard(id, "").await, Leaderboard { entries: vec![], total: 0, own: None });
+    assert_eq!(ann.leaderboard(id, "").await, Leaderboard::default());
     server.play(&server.sign_up("Bot", League::Bots).await, 1000).await;
     server.play(&ann, 900).await;
     server.play(&bob, 400).await;

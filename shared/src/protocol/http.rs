@@ -4,12 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{PlayerName, RoomCode, Token};
+use super::{Date, Entry, RoomCode};
 use crate::rhythm::Difficulty;
 use crate::run::{Aid, Course, Mode, Play, Tally};
-use crate::{
-    CourseId, LeaderboardId, Millis, PlayerId, RunId, Seed, ServerId, SongId, TicketId, Timestamp,
-};
+use crate::{CourseId, LeaderboardId, Millis, RunId, Seed, ServerId, SongId, TicketId, Timestamp};
 
 /// The reply to `GET /server`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,49 +17,6 @@ pub struct ServerInfo {
     pub id: ServerId,
     pub version: String,
     pub now: Timestamp,
-}
-
-/// People and bots rank apart.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum League {
-    #[default]
-    People,
-    Bots,
-}
-
-/// The body of `POST /accounts`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct SignUp {
-    pub name: PlayerName,
-    #[serde(default)]
-    pub league: League,
-}
-
-/// An account as everyone sees it, and the reply to `GET /accounts/me`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Player {
-    pub id: PlayerId,
-    pub name: PlayerName,
-    pub league: League,
-}
-
-/// The reply to `POST /accounts`. The token is never shown again.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Account {
-    pub player: Player,
-    pub token: Token,
-}
-
-/// The body of `PATCH /accounts/me`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Rename {
-    pub name: PlayerName,
 }
 
 /// A song that the server can chart: the reply to `POST /songs` and `GET /songs/{id}`.
@@ -84,7 +39,7 @@ pub struct Song {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Pick {
-    /// A composed song, or a file that this player sent.
+    /// A composed song, one of the library, or a file that this player sent.
     Song {
         song: SongId,
         difficulty: Difficulty,
@@ -93,6 +48,15 @@ pub enum Pick {
     },
     /// Today's song.
     Daily { difficulty: Difficulty },
+    /// A course of a day that is over, which does not rank. For tickets only.
+    PastDaily {
+        date: Date,
+        /// The song's. Without one, it is the day's puzzle set.
+        difficulty: Option<Difficulty>,
+    },
+    /// A course that the server has stored, such as a replay's. A chart ranks on its own
+    /// leaderboard; boards are known beforehand, so they do not rank and are for tickets only.
+    Course { course: CourseId },
     /// Puzzle levels 1 to 30, on a fresh seed for each ticket. For tickets only.
     Ladder,
     /// Today's puzzle set, of which a player's first ticket alone ranks. For tickets only.
@@ -164,6 +128,8 @@ pub struct Verdict {
     pub personal_best: bool,
     /// The player's entry, which may be an earlier run. Absent when this run is unranked.
     pub entry: Option<Entry>,
+    /// How many players the player's league has on the leaderboard.
+    pub total: u32,
 }
 
 /// Why a run stays off the leaderboard.
@@ -181,6 +147,14 @@ pub enum Unranked {
     Late,
     /// Only a player's first ticket for a day's puzzle set counts.
     NotFirst,
+    /// Its daily was over when its ticket was issued.
+    PastDay,
+    /// Its boards were picked by their id, so they may have been studied.
+    KnownBoards,
+    /// A puzzle run that completed no level.
+    NoPoints,
+    /// The server's operator took it off.
+    Removed,
     /// A reason from a later release.
     #[serde(other)]
     Other,
@@ -194,50 +168,13 @@ impl fmt::Display for Unranked {
             Self::Copied => f.write_str("the run copies another run's moves"),
             Self::Late => f.write_str("a level's result did not reach the server on time"),
             Self::NotFirst => f.write_str("only the first try at a day's puzzles counts"),
+            Self::PastDay => f.write_str("that day's leaderboard is closed"),
+            Self::KnownBoards => f.write_str("the boards were known beforehand"),
+            Self::NoPoints => f.write_str("the run completed no level"),
+            Self::Removed => f.write_str("the server's operator removed the score"),
             Self::Other => f.write_str("the server did not accept the run"),
         }
     }
-}
-
-/// A player's best run on a leaderboard.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Entry {
-    /// From 1. The earlier of two equal scores ranks higher.
-    pub rank: u32,
-    pub name: PlayerName,
-    pub score: u32,
-    pub player_id: PlayerId,
-    pub run_id: RunId,
-    pub set_at: Timestamp,
-}
-
-/// The reply to `GET /leaderboards/{id}`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Leaderboard {
-    /// The best entries, in rank order.
-    pub entries: Vec<Entry>,
-    /// How many players the league has on it.
-    pub total: u32,
-    /// The entry of the player who asked, if they are signed in and have one in this league.
-    pub own: Option<Entry>,
-}
-
-/// The reply to `GET /daily`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Daily {
-    /// The UTC day, as `2031-01-31`.
-    pub date: String,
-    /// The start of the next UTC day, as RFC 3339 text.
-    pub ends_at: String,
-    /// The time left by the server's clock.
-    #[serde(rename = "remaining_ms")]
-    pub remaining: Millis,
-    /// Whether it follows from the date alone, as on every embedded server.
-    pub local: bool,
-    pub courses: Vec<CourseSummary>,
 }
 
 /// The reply to `POST /rooms` and `GET /rooms/{code}`.

@@ -4,6 +4,12 @@ use crate::Millis;
 
 /// Long enough for a full name, and short enough for a leaderboard's column.
 pub const NAME_CHARS: usize = 24;
+/// Fewer are soon guessed, even at the pace that the server allows.
+pub const LEAST_PASSWORD_CHARS: usize = 8;
+/// More than any pass phrase or password manager needs.
+pub const MOST_PASSWORD_CHARS: usize = 256;
+/// Players whom one player follows: more than a circle of friends, and few enough to sort at once.
+pub const FOLLOWS: u32 = 500;
 /// Longer titles and artists are cut to this.
 pub const TITLE_CHARS: usize = 120;
 /// A JSON request other than a run.

@@ -63,17 +63,6 @@ impl Mode {
     }
 }
 
-impl Judgment {
-    /// Whether it is a move's own success, rather than a mistake or the passing of time.
-    pub(super) fn is_strike(self) -> bool {
-        matches!(
-            self,
-            Self::Rhythm(rhythm::Judgment::Hit { .. })
-                | Self::Puzzle(puzzle::Judgment::Connect { .. })
-        )
-    }
-}
-
 impl Content {
     pub fn mode(&self) -> Mode {
         match self {

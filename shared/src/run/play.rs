@@ -12,9 +12,6 @@ use crate::Millis;
 /// A press and a release for every note of the largest chart, and as many again for slips.
 pub const MAX_MOVES: usize = 250_000;
 
-/// With fewer successes than this, two honest runs can be the same by chance.
-const MOVES_TO_FINGERPRINT: usize = 8;
-
 /// Playback speed in percent, from 50 to 200.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -124,23 +121,5 @@ impl Play {
     /// An aid that keeps this run unranked, if it used any.
     pub fn aid_used(&self) -> Option<Aid> {
         self.aids.first().copied().or((self.rate != Rate::NORMAL).then_some(Aid::Rate))
-    }
-
-    /// A hash of the moves that earned something. A copy shares it even if it is shifted in time or
-    /// padded with idle moves. `None` for a run too short to be told from another.
-    pub fn fingerprint(&self, course: &Course) -> Option<[u8; 16]> {
-        let mut judge = Judge::new(course, self.rate);
-        let mut earners = Vec::new();
-        for &next in &self.moves {
-            judge
-                .apply(next, |judgment| earners.extend(judgment.is_strike().then_some(next)))
-                .ok()?;
-        }
-        let first = earners.get(..MOVES_TO_FINGERPRINT)?[0].at;
-        let mut hasher = blake3::Hasher::new();
-        for next in earners {
-            hasher.update(&(next.at - first).0.to_le_bytes()).update(&next.action_bytes());
-        }
-        hasher.finalize().as_bytes().first_chunk().copied()
     }
 }

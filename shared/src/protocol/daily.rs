@@ -1,0 +1,72 @@
+//! The daily, and its calendar.
+
+use serde::{Deserialize, Serialize};
+
+use super::{CourseSummary, Date, Entry};
+use crate::rhythm::Difficulty;
+use crate::run::Mode;
+use crate::{LeaderboardId, Millis};
+
+/// The reply to `GET /daily` and `GET /daily/{date}`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Daily {
+    pub date: Date,
+    /// The start of the next UTC day, as RFC 3339 text.
+    pub ends_at: String,
+    /// The time left by the server's clock: 0 for a past day.
+    #[serde(rename = "remaining_ms")]
+    pub remaining: Millis,
+    /// Whether it follows from the date alone, as on every embedded server.
+    pub local: bool,
+    pub courses: Vec<CourseSummary>,
+    /// How each of `courses` stands, in the same order.
+    pub results: Vec<DailyResult>,
+    /// The streak, as of today, of the player who asked.
+    pub streak: Option<Streak>,
+}
+
+/// How one of a day's courses stands for the player who asked, in their league.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct DailyResult {
+    pub mode: Mode,
+    pub difficulty: Option<Difficulty>,
+    pub leaderboard_id: LeaderboardId,
+    /// How many players rank on it.
+    pub total: u32,
+    /// The tickets that they took for it on its day. Of a puzzle's, only the first can rank.
+    pub attempts: u32,
+    pub entry: Option<Entry>,
+    /// Their entry's percentile: 4 is "top 4%".
+    pub top_percent: Option<u32>,
+}
+
+/// Days in a row with a ranked run of any of the day's courses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Streak {
+    /// Up to today, or up to yesterday while today is still to be played.
+    pub current: u32,
+    pub longest: u32,
+    pub played_today: bool,
+}
+
+/// The reply to `GET /daily/calendar`: one month.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Calendar {
+    /// The earliest day that can be played.
+    pub first_day: Date,
+    pub today: Date,
+    /// The month's days from `first_day` to `today`, in order.
+    pub days: Vec<CalendarDay>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct CalendarDay {
+    pub date: Date,
+    /// The courses that the player who asked attempted on that day.
+    pub results: Vec<DailyResult>,
+}

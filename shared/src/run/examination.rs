@@ -1,0 +1,83 @@
+//! What a server wants to know of a run, from one pass of the judge.
+
+use std::fmt;
+
+use super::{Course, Judge, Judgment, Move, MoveError, Outcome, Play};
+use crate::{Millis, puzzle, rhythm};
+
+/// With fewer successes than this, two honest runs can be the same by chance.
+const MOVES_TO_FINGERPRINT: usize = 8;
+/// A person can be this lucky for a few notes or edges, but not for so many.
+const SAMPLES_TO_JUDGE_EVENNESS: usize = 30;
+/// The middle half of a person's samples spans more than this. It is the span of errors whose
+/// standard deviation is 3.7 ms. It is a judgment, not a measurement, so a flag only asks for a look.
+const LEAST_HUMAN_SPREAD: Millis = Millis(5);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Examination {
+    pub outcome: Outcome,
+    /// A hash of the moves that earned something. A copy shares it even if it is shifted in time or
+    /// padded with idle moves. `None` for a run too short to be told from another.
+    pub fingerprint: Option<[u8; 16]>,
+    /// Set if the timing is too even for a person.
+    pub too_even: Option<Evenness>,
+}
+
+/// How alike a run's timing errors, or in a puzzle the gaps between its connections, were.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Evenness {
+    samples: usize,
+    /// The span of the middle half, which a few slips made on purpose do not widen.
+    spread: Millis,
+}
+
+impl fmt::Display for Evenness {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "half of {} timings lie within {} ms", self.samples, self.spread.0)
+    }
+}
+
+impl Play {
+    /// Judges the moves from the start, as [`Play::verify`] does, and notes how they were made.
+    pub fn examine(&self, course: &Course) -> Result<Examination, MoveError> {
+        let mut judge = Judge::new(course, self.rate);
+        let mut earners: Vec<Move> = Vec::with_capacity(self.moves.len() / 2);
+        let mut timings = Vec::with_capacity(self.moves.len() / 2);
+        for &next in &self.moves {
+            judge.apply(next, |judgment| {
+                timings.extend(match judgment {
+                    Judgment::Rhythm(rhythm::Judgment::Hit { error, .. }) => Some(error),
+                    // One sweep of a pointer may connect several nodes at the same moment.
+                    Judgment::Puzzle(puzzle::Judgment::Connect { .. }) => {
+                        earners.last().map(|last| next.at - last.at).filter(|gap| gap.0 > 0)
+                    }
+                    _ => return,
+                });
+                earners.push(next);
+            })?;
+        }
+        Ok(Examination {
+            outcome: judge.finish(|_| {}),
+            fingerprint: fingerprint(&earners),
+            too_even: evenness(timings).filter(|found| found.spread < LEAST_HUMAN_SPREAD),
+        })
+    }
+}
+
+fn fingerprint(earners: &[Move]) -> Option<[u8; 16]> {
+    let first = earners.get(..MOVES_TO_FINGERPRINT)?[0].at;
+    let mut bytes = Vec::with_capacity(6 * earners.len());
+    for next in earners {
+        bytes.extend((next.at - first).0.to_le_bytes());
+        bytes.extend(next.action_bytes());
+    }
+    blake3::hash(&bytes).as_bytes().first_chunk().copied()
+}
+
+fn evenness(mut timings: Vec<Millis>) -> Option<Evenness> {
+    let samples = timings.len();
+    (samples >= SAMPLES_TO_JUDGE_EVENNESS).then(|| {
+        let (lower, &mut high, _) = timings.select_nth_unstable(samples * 3 / 4);
+        Evenness { samples, spread: high - *lower.select_nth_unstable(samples / 4).1 }
+    })
+}
