@@ -8,9 +8,8 @@ use super::jukebox::Jukebox;
 use crate::online::{Connection, Target};
 use crate::platform::audio::Audio;
 use crate::platform::input::Controls;
-use crate::platform::task::{self, Task};
 use crate::platform::{Moment, Storage};
-use crate::profile::Profile;
+use crate::profile::{Deed, Profile};
 use crate::ui::{Page, format};
 
 const NOTICE_LIFE: Millis = Millis(6000);
@@ -27,9 +26,6 @@ pub(crate) struct Context {
     /// The answer for the last run that had to wait in the outbox.
     pub(crate) late_verdict: Option<Verdict>,
     profile: Profile,
-    /// The profile as it was last written, and the write under way, of which there is one at a time.
-    saved_profile: Profile,
-    saving: Option<Task<anyhow::Result<()>>>,
     notice: Option<(String, Moment)>,
 }
 
@@ -44,9 +40,7 @@ impl Context {
             room: None,
             late_verdict: None,
             storage,
-            saved_profile: profile.clone(),
             profile,
-            saving: None,
             notice: None,
         }
     }
@@ -62,6 +56,11 @@ impl Context {
     /// Changes are saved in the background.
     pub(crate) fn profile_mut(&mut self) -> &mut Profile {
         &mut self.profile
+    }
+
+    /// Reports something that achievements count.
+    pub(crate) fn record(&mut self, deed: Deed) {
+        self.profile.record(deed);
     }
 
     /// Shows a message for a few seconds, over whichever screen is up.
@@ -87,24 +86,12 @@ impl Context {
         if let Some(refusal) = self.room.as_mut().and_then(|room| room.update(now)) {
             self.notify(&refusal);
         }
-        self.save_profile();
+        if let Some(trouble) = self.profile.update(now) {
+            self.notify(&trouble);
+        }
     }
 
     pub(super) fn is_saving(&self) -> bool {
-        self.saving.is_some() || self.connection.is_sending()
-    }
-
-    fn save_profile(&mut self) {
-        if let Some(result) = self.saving.as_mut().and_then(Task::poll) {
-            self.saving = None;
-            if let Err(error) = result {
-                self.notify(&format!("{error:#}"));
-            }
-        }
-        if self.saving.is_none() && self.profile != self.saved_profile {
-            self.saved_profile = self.profile.clone();
-            let (profile, storage) = (self.profile.clone(), self.storage.clone());
-            self.saving = Some(Task::spawn(task::blocking(move || profile.save(&storage))));
-        }
+        self.profile.is_saving() || self.connection.is_sending()
     }
 }

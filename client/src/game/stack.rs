@@ -64,6 +64,7 @@ impl Stack {
         self.follow_page(context);
         // Over a run, the presses meant for its lanes would answer the question.
         let playing = self.top().is_some_and(Screen::is_playing);
+        crate::profile::toast::update(context, playing);
         if !playing && context.connection.take_address_question() {
             self.follow(Go::Push(screens::confirm_address(context)), context);
         }

@@ -33,6 +33,7 @@ pub(super) fn draw(canvas: &mut Canvas, context: &Context, playing: bool) {
     if context.audio().is_silent() {
         line(canvas, "No sound device", ORANGE);
     }
+    crate::profile::toast::draw(canvas, context.profile(), context.now);
     if let Some(notice) = context.notice() {
         let style = Style::new(BODY, TEXT).centered().within(bounds.w - 6.0 * PADDING);
         let width = canvas.text_width(notice, style).min(bounds.w - 6.0 * PADDING) + 2.0 * PADDING;

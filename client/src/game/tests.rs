@@ -20,7 +20,8 @@ impl Game {
         let folder = tempfile::tempdir().unwrap();
         let storage = Storage::new(Some(folder.path().into())).unwrap();
         let target = Target::Embedded((Ipv4Addr::LOCALHOST, 0).into());
-        let mut context = Context::new(Audio::unplugged(), target, storage, Profile::default());
+        let profile = Profile::load(&storage).unwrap();
+        let mut context = Context::new(Audio::unplugged(), target, storage, profile);
         let mut game =
             Self { stack: Stack::new(Opening::Menu, &mut context), context, _folder: folder };
         game.until(|game| game.context.connection.session().is_ok());

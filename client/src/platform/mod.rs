@@ -1,6 +1,7 @@
 //! All that differs between a desktop and a browser: sound, input, clocks, sockets and storage.
 
 pub(crate) mod audio;
+pub(crate) mod calendar;
 pub(crate) mod embedded;
 pub(crate) mod files;
 pub(crate) mod http;

@@ -1,14 +1,23 @@
 //! The player's data folder.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
+/// How the name of a blob starts while it is being written.
+const DRAFT: &str = ".draft";
+
 /// Named blobs that outlast the program. A name is a relative path with `/` between its parts.
 #[derive(Clone, Debug)]
 pub(crate) struct Storage {
     root: PathBuf,
+}
+
+/// The sole right to a lock's name, until this is dropped or the program ends in any way.
+pub(crate) struct Lock {
+    _file: File,
 }
 
 impl Storage {
@@ -37,24 +46,48 @@ impl Storage {
         let path = self.path(name);
         let folder = path.parent().unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        let mut draft = tempfile::NamedTempFile::with_prefix_in(DRAFT, folder)?;
         draft.write_all(bytes)?;
         draft.as_file().sync_all()?;
         draft.persist(&path)?;
+        // This makes the new name outlast a power cut, where a folder can be synced at all.
+        File::open(folder).and_then(|folder| folder.sync_all()).ok();
         Ok(())
+    }
+
+    /// Waits until no other thread or copy of the game holds the lock called `name`, and takes it.
+    pub(crate) fn lock(&self, name: &str) -> io::Result<Lock> {
+        std::fs::create_dir_all(&self.root)?;
+        let file = File::create(self.path(&format!(".{name}.lock")))?;
+        file.lock()?;
+        Ok(Lock { _file: file })
+    }
+
+    pub(crate) fn rename(&self, name: &str, to: &str) -> io::Result<()> {
+        std::fs::rename(self.path(name), self.path(to))
+    }
+
+    /// Removes what killed writes left in `folder`, whose writers all hold `_lock`.
+    pub(crate) fn sweep(&self, folder: &str, _lock: &Lock) {
+        for draft in self.names(folder).filter(|name| name.starts_with(DRAFT)) {
+            self.remove(&format!("{folder}/{draft}")).ok();
+        }
     }
 
     pub(crate) fn remove(&self, name: &str) -> io::Result<()> {
         std::fs::remove_file(self.path(name))
     }
 
-    /// The names of the JSON blobs in `folder`.
+    /// The names of the JSON and JSON Lines blobs in `folder`.
     pub(crate) fn list(&self, folder: &str) -> Vec<String> {
-        let entries = std::fs::read_dir(self.path(folder)).into_iter().flatten().flatten();
-        entries
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .filter(|name| name.ends_with(".json"))
+        self.names(folder)
+            .filter(|name| name.ends_with(".json") || name.ends_with(".jsonl"))
             .map(|name| format!("{folder}/{name}"))
             .collect()
+    }
+
+    fn names(&self, folder: &str) -> impl Iterator<Item = String> + use<> {
+        let entries = std::fs::read_dir(self.path(folder)).into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().into_string().ok())
     }
 }

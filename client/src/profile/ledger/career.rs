@@ -1,0 +1,213 @@
+//! Totals and bests. Entries give the same career in any order, so two copies of the game agree.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use pulsegrid_shared::rhythm::{self, Difficulty};
+use pulsegrid_shared::run::{Aid, Tally};
+use pulsegrid_shared::{LeaderboardId, Seed, SongId, Timestamp, puzzle};
+use serde::{Deserialize, Serialize};
+
+use super::{Deed, Entry, Event, Grade, Kind, Run};
+
+const DAY_MILLISECONDS: i64 = 24 * 60 * 60 * 1000;
+
+/// The highest score on a course. `full_combo` is of any run, not only that one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Best {
+    pub(crate) score: u32,
+    pub(crate) grade: Grade,
+    pub(crate) full_combo: bool,
+}
+
+/// The run that holds a best.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub(crate) at: Timestamp,
+    pub(crate) run: Run,
+    pub(crate) full_combo: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct RhythmTotals {
+    pub(crate) runs: u64,
+    /// Perfects, Greats, Goods and misses.
+    pub(crate) judgments: [u64; 4],
+    pub(crate) holds_kept: u64,
+    /// The rest count fair runs only. This is in the order of `Grade::ALL`.
+    pub(crate) grades: [u64; 6],
+    /// Runs with a C or better, by difficulty.
+    pub(crate) clears: [u64; 5],
+    pub(crate) full_combos: u64,
+    pub(crate) all_perfects: u64,
+    pub(crate) longest_combo: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct PuzzleTotals {
+    pub(crate) runs: u64,
+    pub(crate) boards: u64,
+    pub(crate) at_par: u64,
+    pub(crate) clean: u64,
+    /// The rest count fair runs only.
+    pub(crate) most_boards: u64,
+    pub(crate) most_flawless_boards: u64,
+    pub(crate) longest_combo: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct OnlineTotals {
+    pub(crate) ranked_runs: u64,
+    /// On servers that other people can reach.
+    pub(crate) top_tens: u64,
+    pub(crate) firsts: u64,
+    pub(crate) races: u64,
+    pub(crate) wins: u64,
+    pub(crate) wins_over_people: u64,
+    pub(crate) largest_race: u64,
+    pub(crate) dailies: u64,
+    pub(crate) longest_streak: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Career {
+    /// From runs alone.
+    pub(crate) experience: u64,
+    pub(crate) played_ms: u64,
+    /// The UTC days with a run, counted from 1970.
+    pub(crate) days: BTreeSet<i64>,
+    pub(crate) rhythm: RhythmTotals,
+    pub(crate) puzzle: PuzzleTotals,
+    pub(crate) online: OnlineTotals,
+    pub(crate) tutorial_done: bool,
+    pub(crate) songs_added: u64,
+    pub(crate) ghosts_beaten: u64,
+    pub(crate) replays_watched: u64,
+    pub(crate) records: BTreeMap<LeaderboardId, Record>,
+    /// The bests on each song's standard charts, by difficulty.
+    pub(crate) songs: BTreeMap<SongId, [Option<Best>; Difficulty::ALL.len()]>,
+}
+
+impl Record {
+    pub(crate) fn best(&self) -> Best {
+        Best { full_combo: self.full_combo, ..self.run.as_best() }
+    }
+}
+
+impl Career {
+    pub(crate) fn add(&mut self, entry: &Entry) {
+        match &entry.event {
+            Event::Run(run) if run.aid == Some(Aid::Autoplay) => {}
+            Event::Run(run) => self.add_run(entry.at, run),
+            Event::Deed(deed) => self.add_deed(*deed),
+        }
+    }
+
+    /// Whether `deed` says only what is known already, as one reported at every launch does.
+    pub(crate) fn knows(&self, deed: Deed) -> bool {
+        match deed {
+            Deed::TutorialDone => self.tutorial_done,
+            Deed::SongsAdded(count) => count == 0,
+            Deed::DailyStreak(days) => u64::from(days) <= self.online.longest_streak,
+            _ => false,
+        }
+    }
+
+    fn add_run(&mut self, at: Timestamp, run: &Run) {
+        self.experience += u64::from(run.experience);
+        self.played_ms += u64::from(run.length.0.unsigned_abs());
+        self.days.insert(at.0.div_euclid(DAY_MILLISECONDS));
+        self.online.dailies += u64::from(run.kind == Kind::Daily && run.score > 0);
+        match &run.tally {
+            Tally::Rhythm(tally) => self.rhythm.add(run, tally),
+            Tally::Puzzle(tally) => self.puzzle.add(run, tally),
+        }
+        if run.can_be_best() {
+            self.add_best(at, run);
+        }
+    }
+
+    fn add_best(&mut self, at: Timestamp, run: &Run) {
+        let new = run.as_best();
+        let record = || Record { at, run: run.clone(), full_combo: false };
+        let held = self.records.entry(run.leaderboard).or_insert_with(record);
+        let full_combo = held.full_combo || new.full_combo;
+        // The earlier of equal scores stays, as on a leaderboard.
+        if (run.score, Reverse((at, run.id))) > (held.run.score, Reverse((held.at, held.run.id))) {
+            *held = record();
+        }
+        held.full_combo = full_combo;
+
+        if let Some(chart) = run.chart.filter(|chart| chart.seed == Seed(0)) {
+            let slot = &mut self.songs.entry(chart.song).or_default()[chart.difficulty.index()];
+            let old = slot.unwrap_or(new);
+            let higher = if new.score > old.score { new } else { old };
+            *slot = Some(Best { full_combo: old.full_combo || new.full_combo, ..higher });
+        }
+    }
+
+    fn add_deed(&mut self, deed: Deed) {
+        let online = &mut self.online;
+        match deed {
+            Deed::TutorialDone => self.tutorial_done = true,
+            Deed::SongsAdded(count) => self.songs_added += u64::from(count),
+            Deed::RaceFinished { place, racers, people } => {
+                online.races += 1;
+                online.wins += u64::from(place == 1 && racers > 1);
+                online.wins_over_people += u64::from(place == 1 && people > 0);
+                raise(&mut online.largest_race, racers);
+            }
+            Deed::DailyStreak(days) => raise(&mut online.longest_streak, days),
+            Deed::Ranked { rank, shared } => {
+                online.ranked_runs += 1;
+                online.top_tens += u64::from(shared && rank <= 10);
+                online.firsts += u64::from(shared && rank == 1);
+            }
+            Deed::GhostBeaten => self.ghosts_beaten += 1,
+            Deed::ReplayWatched => self.replays_watched += 1,
+        }
+    }
+}
+
+impl RhythmTotals {
+    pub(crate) fn notes_hit(&self) -> u64 {
+        self.judgments[..3].iter().sum()
+    }
+
+    fn add(&mut self, run: &Run, tally: &rhythm::Tally) {
+        self.runs += 1;
+        let counts = [tally.perfect, tally.great, tally.good, tally.miss];
+        for (total, count) in self.judgments.iter_mut().zip(counts) {
+            *total += u64::from(count);
+        }
+        self.holds_kept += u64::from(tally.holds_kept);
+        if let Some(chart) = run.chart.filter(|_| run.is_fair()) {
+            self.grades[run.grade as usize] += 1;
+            self.clears[chart.difficulty.index()] += u64::from(run.grade >= Grade::C);
+            self.full_combos += u64::from(tally.is_full_combo());
+            self.all_perfects +=
+                u64::from(tally.is_full_combo() && tally.great == 0 && tally.good == 0);
+            raise(&mut self.longest_combo, tally.max_combo);
+        }
+    }
+}
+
+impl PuzzleTotals {
+    fn add(&mut self, run: &Run, tally: &puzzle::Tally) {
+        self.runs += 1;
+        self.boards += u64::from(tally.completed);
+        self.at_par += u64::from(tally.at_par);
+        self.clean += u64::from(tally.clean);
+        if run.is_fair() {
+            raise(&mut self.most_boards, tally.completed);
+            raise(&mut self.longest_combo, tally.max_combo);
+            if tally.at_par.min(tally.clean) == tally.completed {
+                raise(&mut self.most_flawless_boards, tally.completed);
+            }
+        }
+    }
+}
+
+fn raise(highest: &mut u64, value: u32) {
+    *highest = (*highest).max(value.into());
+}

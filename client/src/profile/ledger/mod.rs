@@ -1,0 +1,13 @@
+//! The record of what the player has done, and the totals that follow from it. It draws nothing.
+
+mod career;
+mod entry;
+mod grade;
+mod journal;
+
+pub(crate) use career::{Best, Career};
+pub(crate) use entry::{Deed, Entry, Event, Kind, Run};
+pub(crate) use grade::Grade;
+pub(crate) use journal::Journal;
+#[cfg(test)]
+pub(crate) use journal::PAGE_ENTRIES;
