@@ -8,6 +8,7 @@ mod clock;
 mod config;
 mod courses;
 mod daily;
+mod entrance;
 mod evidence;
 mod http;
 mod leaderboards;
@@ -23,4 +24,5 @@ mod tickets;
 mod workers;
 
 pub use config::{Config, StartError};
+pub use entrance::Entrance;
 pub use server::Server;

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use crate::app::App;
 use crate::clock::Clock;
 use crate::limits::SHUTDOWN_TIME;
-use crate::{Config, StartError, http};
+use crate::{Config, Entrance, StartError, http};
 
 /// A server that has its database and its port. Connections queue until [`Server::serve`] runs.
 pub struct Server {
@@ -35,6 +35,11 @@ impl Server {
     /// The address that was bound, with its real port.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// The way to add listeners while it serves.
+    pub fn entrance(&self) -> Entrance {
+        Entrance(Arc::clone(&self.app))
     }
 
     /// Serves until `shutdown` completes, then closes its rooms and gives the requests under way

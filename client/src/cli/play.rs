@@ -1,17 +1,14 @@
 //! `pulsegrid` and `pulsegrid play`: the commands that open a window.
 
-use std::net::Ipv4Addr;
-
 use clap::Args;
 use pulsegrid_shared::Seed;
-use pulsegrid_shared::protocol::{DEFAULT_PORT, RoomCode};
 use pulsegrid_shared::puzzle::Level;
 use pulsegrid_shared::rhythm::Difficulty;
 
 use super::song::SongArgs;
 use super::{Common, usage_error};
 use crate::game::{self, Opening};
-use crate::online::Target;
+use crate::online::{Invite, Servers, Target, TypedRoom};
 use crate::platform::window;
 use crate::profile::Profile;
 
@@ -20,9 +17,12 @@ pub(super) struct WindowArgs {
     /// Open the game's own server to friends, on port 7878
     #[arg(long, conflicts_with = "server")]
     host: bool,
-    /// Go straight into this room
+    /// Go straight into this room, given by its code or an invite
     #[arg(long, value_name = "CODE")]
-    room: Option<RoomCode>,
+    room: Option<TypedRoom>,
+    /// An invite link, to go straight into its room
+    #[arg(conflicts_with_all = ["room", "server"])]
+    invite: Option<Invite>,
 }
 
 #[derive(Args)]
@@ -41,11 +41,12 @@ pub(super) struct PlayArgs {
 }
 
 pub(super) fn open_menu(window: WindowArgs, common: &Common) -> anyhow::Result<()> {
-    open(window.room.map_or(Opening::Menu, Opening::Room), &window, common)
+    let room = window.room.clone().or(window.invite.clone().map(TypedRoom::from));
+    open(room.map_or(Opening::Menu, Opening::Room), &window, common)
 }
 
 pub(super) fn open_song(args: PlayArgs, window: WindowArgs, common: &Common) -> anyhow::Result<()> {
-    if window.room.is_some() {
+    if window.room.is_some() || window.invite.is_some() {
         usage_error("a room has its own song; leave out --room or play");
     }
     let PlayArgs { song, level, difficulty, seed } = args;
@@ -62,9 +63,10 @@ fn open(opening: Opening, window: &WindowArgs, common: &Common) -> anyhow::Resul
     let profile = Profile::load(&storage)?;
     let target = match &common.server {
         Some(address) => Target::Remote(address.clone()),
-        None if window.host => Target::Embedded((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into()),
-        None => Target::Embedded((Ipv4Addr::LOCALHOST, 0).into()),
+        None if window.host => Target::Embedded,
+        // The game names a file that cannot be read once it is open.
+        None => Servers::load(&storage).unwrap_or_default().home,
     };
-    window::open(game::run(opening, target, storage, profile));
+    window::open(game::run(opening, target, window.host, storage, profile));
     Ok(())
 }

@@ -83,6 +83,9 @@ impl Context {
                 Err(failure) => format!("a waiting run was refused: {failure}"),
             });
         }
+        if let Some(notice) = self.connection.take_notice() {
+            self.notify(&notice);
+        }
         if let Some(refusal) = self.room.as_mut().and_then(|room| room.update(now)) {
             self.notify(&refusal);
         }

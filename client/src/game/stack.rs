@@ -22,7 +22,7 @@ impl Stack {
         let first = match opening {
             Opening::Menu => None,
             Opening::Practice { level, seed } => Some(screens::practise(level, seed)),
-            Opening::Room(code) => Some(screens::join_room(code)),
+            Opening::Room(room) => Some(screens::join(room, context)),
             Opening::Song { source, difficulty, seed } => {
                 let difficulty = difficulty.unwrap_or(context.profile().difficulty);
                 Some(screens::play_song(source, difficulty, seed))

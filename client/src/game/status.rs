@@ -24,8 +24,9 @@ pub(super) fn draw(canvas: &mut Canvas, context: &Context, playing: bool) {
             (Ok(session), Target::Remote(address)) => {
                 line(canvas, &format!("{} on {address}", session.player.name), GREEN);
             }
-            (Ok(session), Target::Embedded(listen)) => {
-                let place = if listen.ip().is_loopback() { "on this computer" } else { "hosting" };
+            (Ok(session), Target::Embedded) => {
+                let place =
+                    if connection.hosting.is_open() { "hosting" } else { "on this computer" };
                 line(canvas, &format!("{}, {place}", session.player.name), GREEN);
             }
         }

@@ -1,6 +1,5 @@
 //! The screens, driven by events with no window, against the embedded server.
 
-use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use pulsegrid_shared::protocol::{League, ladder_leaderboard};
@@ -19,7 +18,7 @@ impl Game {
     fn start() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let storage = Storage::new(Some(folder.path().into())).unwrap();
-        let target = Target::Embedded((Ipv4Addr::LOCALHOST, 0).into());
+        let target = Target::Embedded;
         let profile = Profile::load(&storage).unwrap();
         let mut context = Context::new(Audio::unplugged(), target, storage, profile);
         let mut game =

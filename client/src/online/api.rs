@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use pulsegrid_shared::audio::{Analysis, MAX_FILE_BYTES};
 use pulsegrid_shared::protocol::{
-    Account, ApiError, Daily, ErrorCode, Leaderboard, League, Pick, Player, PlayerName, Rename,
-    RoomAddress, RoomCode, ServerInfo, SignUp, Song, Submission, Ticket, Token, Verdict,
+    Account, ApiError, ErrorCode, League, Pick, Player, PlayerName, RoomAddress, RoomCode,
+    ServerInfo, SignUp, Song, Submission, Ticket, Token, Verdict,
 };
 use pulsegrid_shared::run::Checkpoint;
-use pulsegrid_shared::{LeaderboardId, Millis, SongId, TicketId};
+use pulsegrid_shared::{Millis, ServerId, SongId, TicketId};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -18,14 +18,14 @@ use crate::platform::task;
 
 /// How long a kind of request may take, and how large its reply may be.
 #[derive(Clone, Copy)]
-struct Allowance(Duration, u64);
+pub(super) struct Allowance(Duration, u64);
 
 /// The size is several times that of the largest course or analysis.
-const USUAL: Allowance = Allowance(Duration::from_secs(10), 64 << 20);
+pub(super) const USUAL: Allowance = Allowance(Duration::from_secs(10), 64 << 20);
 /// A checkpoint must arrive within seconds, so one that stalls has to leave time for another try.
 const URGENT: Allowance = Allowance(Duration::from_secs(2), USUAL.1);
 /// A song may be large, and has to be analysed.
-const TRANSFER: Allowance = Allowance(Duration::from_secs(30 * 60), MAX_FILE_BYTES);
+pub(super) const TRANSFER: Allowance = Allowance(Duration::from_secs(30 * 60), MAX_FILE_BYTES);
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum Failure {
@@ -35,6 +35,15 @@ pub(crate) enum Failure {
     Refused(ApiError),
     #[error("the server's reply cannot be read: {0}")]
     Unreadable(String),
+    /// Something on this machine, such as a file that cannot be written.
+    #[error("{0}")]
+    Local(String),
+}
+
+impl From<anyhow::Error> for Failure {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Local(format!("{error:#}"))
+    }
 }
 
 impl Failure {
@@ -49,6 +58,15 @@ impl Failure {
     pub(crate) fn is_passing(&self) -> bool {
         use ErrorCode::{Busy, Internal, TimedOut, TooFast, Unknown};
         matches!(self.code(), None | Some(Busy | Internal | TimedOut | TooFast | Unknown))
+    }
+
+    pub(crate) fn is_ban(&self) -> bool {
+        self.code() == Some(ErrorCode::Banned)
+    }
+
+    /// Whether a run that failed so stays in the outbox: also when only its player was refused.
+    pub(crate) fn keeps_run(&self) -> bool {
+        self.is_passing() || self.is_ban() || self.code() == Some(ErrorCode::Unauthorized)
     }
 }
 
@@ -65,6 +83,11 @@ impl Api {
         Ok(Self { http, token: None })
     }
 
+    /// For fixtures: its requests go nowhere, and never end.
+    pub(crate) fn unplugged(address: Address) -> Self {
+        Self { http: Http::unplugged(address), token: None }
+    }
+
     pub(crate) fn signed_in(&self, token: Token) -> Self {
         Self { http: self.http.clone(), token: Some(token) }
     }
@@ -78,7 +101,16 @@ impl Api {
     }
 
     pub(crate) async fn server(&self) -> Result<ServerInfo, Failure> {
-        self.get("/server", &[]).await
+        Self { token: None, ..self.clone() }.get("/server", &[]).await
+    }
+
+    /// Checks, without sending the token, that the address still belongs to this server.
+    pub(super) async fn expect_server(&self, id: ServerId) -> Result<(), Failure> {
+        if self.server().await?.id == id {
+            return Ok(());
+        }
+        let cause = "another server has its address now".into();
+        Err(Failure::Unreachable { server: self.address().to_string(), cause })
     }
 
     pub(crate) async fn sign_up(
@@ -91,10 +123,6 @@ impl Api {
 
     pub(crate) async fn me(&self) -> Result<Player, Failure> {
         self.get("/accounts/me", &[]).await
-    }
-
-    pub(crate) async fn rename(&self, name: PlayerName) -> Result<Player, Failure> {
-        self.send(Method::PATCH, "/accounts/me", &Rename { name }).await
     }
 
     pub(crate) async fn song(&self, id: SongId) -> Result<Song, Failure> {
@@ -141,25 +169,6 @@ impl Api {
         self.send(Method::POST, "/runs", submission).await
     }
 
-    /// A course that nobody has played yet has an empty leaderboard.
-    pub(crate) async fn leaderboard(
-        &self,
-        id: LeaderboardId,
-        league: League,
-    ) -> Result<Leaderboard, Failure> {
-        let league = if league == League::Bots { "bots" } else { "people" };
-        match self.get(&format!("/leaderboards/{id}"), &[("league", league)]).await {
-            Err(failure) if failure.code() == Some(ErrorCode::NotFound) => {
-                Ok(Leaderboard::default())
-            }
-            result => result,
-        }
-    }
-
-    pub(crate) async fn daily(&self) -> Result<Daily, Failure> {
-        self.get("/daily", &[]).await
-    }
-
     pub(crate) async fn create_room(&self, pick: Pick) -> Result<RoomAddress, Failure> {
         self.send(Method::POST, "/rooms", &pick).await
     }
@@ -182,7 +191,7 @@ impl Api {
         self.call(Method::GET, &path, &[], Body::None, TRANSFER).await
     }
 
-    async fn get<T: DeserializeOwned>(
+    pub(super) async fn get<T: DeserializeOwned>(
         &self,
         path: &str,
         query: &[(&str, &str)],
@@ -190,7 +199,7 @@ impl Api {
         parse(&self.call(Method::GET, path, query, Body::None, USUAL).await?)
     }
 
-    async fn send<T: DeserializeOwned>(
+    pub(super) async fn send<T: DeserializeOwned>(
         &self,
         method: Method,
         path: &str,
@@ -199,7 +208,7 @@ impl Api {
         parse(&self.call(method, path, &[], json(body), USUAL).await?)
     }
 
-    async fn call(
+    pub(super) async fn call(
         &self,
         method: Method,
         path: &str,
@@ -221,6 +230,9 @@ impl Api {
         let reply = self.http.send(request).await.map_err(unreachable)?;
         if (200..300).contains(&reply.status) {
             return Ok(reply.body);
+        }
+        if (300..400).contains(&reply.status) {
+            return Err(unreachable("it redirects; give the address that it leads to".into()));
         }
         // A reply that is not ours comes from a proxy, or from some other program on that port.
         Err(serde_json::from_slice(&reply.body).map_or_else(
@@ -244,10 +256,10 @@ pub(crate) async fn persist<T, Attempt: Future<Output = Result<T, Failure>>>(
     request().await
 }
 
-fn json(value: &impl Serialize) -> Body {
+pub(super) fn json(value: &impl Serialize) -> Body {
     Body::Json(serde_json::to_vec(value).expect("requests have only string keys"))
 }
 
-fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {
+pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {
     serde_json::from_slice(bytes).map_err(|error| Failure::Unreadable(error.to_string()))
 }

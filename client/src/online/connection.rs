@@ -1,89 +1,136 @@
-//! The game's standing with its server: it connects in the background, and again after a failure.
+//! The game's dealings with servers: the one that it is on, those that it knows, and its own.
 
-use std::net::SocketAddr;
-use std::sync::Arc;
+use std::mem::discriminant;
 
 use pulsegrid_shared::Millis;
-use pulsegrid_shared::protocol::{Player, PlayerName, Submission, Verdict};
+use pulsegrid_shared::protocol::{ErrorCode, PlayerName, RoomCode, Submission, Verdict};
 
-use super::session::SignInError;
-use super::{Api, Entrant, Failure, Session, outbox};
+use super::courier::Courier;
+use super::hosting::Hosting;
+use super::outbox::Outbox;
+use super::presence::{Presence, Traveller};
+use super::servers::Saver;
+use super::{Entrant, Failure, Invite, Obstacle, Owner, Servers, Session, Target, Visit};
+use crate::platform::embedded::Embedded;
 use crate::platform::http::Address;
 use crate::platform::task::Task;
-use crate::platform::{Moment, Storage, embedded};
-
-const RETRY: Millis = Millis(5000);
-/// The outbox is looked at this long after a run is put in it, or after one could not be sent.
-const RESEND: Millis = Millis(20_000);
-
-#[derive(Clone, Debug)]
-pub(crate) enum Target {
-    /// The server inside the game, listening here.
-    Embedded(SocketAddr),
-    Remote(Address),
-}
-
-struct Attempt {
-    /// Where the server is, if it got as far as having an address.
-    address: Option<Address>,
-    result: Result<Session, SignInError>,
-}
+use crate::platform::{Moment, Storage};
 
 pub(crate) struct Connection {
-    target: Target,
-    address: Option<Address>,
-    storage: Storage,
-    name: PlayerName,
-    /// `None` until the first attempt ends. The error says why the game is offline.
-    state: Option<Result<Session, String>>,
-    attempt: Task<Attempt>,
-    retry_at: Option<Moment>,
-    draining: Task<Vec<Result<Verdict, Failure>>>,
-    drain_at: Option<Moment>,
-    /// Each run that is being saved or sent holds a clone.
-    sending: Arc<()>,
+    pub(crate) hosting: Hosting,
+    /// Changes are saved in the background.
+    pub(crate) servers: Servers,
+    saver: Saver,
+    traveller: Traveller,
+    presence: Presence,
+    courier: Courier,
     question: bool,
-    trusted: bool,
+    is_unplugged: bool,
+    last_error: Option<String>,
+    notices: Vec<String>,
 }
 
 impl Connection {
     pub(crate) fn start(target: Target, storage: Storage, name: PlayerName) -> Self {
-        let address = match &target {
-            Target::Embedded(_) => None,
-            Target::Remote(address) => Some(address.clone()),
-        };
-        let (state, attempt, retry_at) = (None, Task::default(), Some(Moment(i64::MIN)));
+        let embedded = Embedded::new(storage.path("embedded-server"));
+        let servers = Servers::load(&storage);
         Self {
-            target,
-            address,
-            storage,
-            name,
-            state,
-            attempt,
-            retry_at,
-            draining: Task::default(),
-            drain_at: None,
-            sending: Arc::new(()),
+            hosting: Hosting::new(embedded.clone()),
+            notices: servers.as_ref().err().iter().map(|error| format!("{error:#}")).collect(),
+            saver: Saver::new(servers.as_ref().ok().cloned()),
+            servers: servers.unwrap_or_default(),
+            courier: Courier::new(Outbox::new(storage.clone(), embedded.clone())),
+            traveller: Traveller { storage, embedded, name },
+            presence: Presence::new(target),
             question: false,
-            trusted: false,
+            is_unplugged: false,
+            last_error: None,
         }
     }
 
+    /// For fixtures: signed in as `name` with the id of all zeros, on a server that never answers.
+    pub(crate) fn unplugged(storage: Storage, name: PlayerName) -> Self {
+        let mut connection = Self::start(Target::Embedded, storage, name);
+        connection.pose(Target::Embedded, None);
+        connection
+    }
+
+    /// For fixtures: stops talking to servers, and appears to stand like this.
+    pub(crate) fn pose(&mut self, target: Target, obstacle: Option<Obstacle>) {
+        self.is_unplugged = true;
+        self.presence = Presence::posed(target, obstacle, &self.traveller);
+    }
+
     pub(crate) fn target(&self) -> &Target {
-        &self.target
+        &self.presence.target
+    }
+
+    /// Moves to another server. Runs that wait for the one before are still sent to it.
+    pub(crate) fn switch(&mut self, target: Target) {
+        let is_own = |address| {
+            self.hosting.addresses().contains(address)
+                || self.hosting.is_open() && self.servers.public_address.as_ref() == Some(address)
+        };
+        let target = match &target {
+            Target::Remote(address) if is_own(address) => Target::Embedded,
+            _ => target,
+        };
+        if target != *self.target() || self.session().is_err() {
+            (self.presence, self.question) = (Presence::new(target), false);
+        }
     }
 
     pub(crate) fn is_starting(&self) -> bool {
-        self.state.is_none()
+        matches!(self.obstacle(), Some(Obstacle::Connecting))
     }
 
     /// The session, or why there is none.
     pub(crate) fn session(&self) -> Result<&Session, &str> {
-        match &self.state {
-            Some(Ok(session)) => Ok(session),
-            Some(Err(reason)) => Err(reason),
-            None => Err("still connecting"),
+        self.presence.state.as_ref().map_err(|(_, text)| text.as_str())
+    }
+
+    pub(crate) fn obstacle(&self) -> Option<&Obstacle> {
+        self.presence.state.as_ref().err().map(|(obstacle, _)| obstacle)
+    }
+
+    /// The server, if it answered the last check, whether or not anybody is signed in.
+    pub(crate) fn visit(&self) -> Option<&Visit> {
+        self.presence.visit.as_ref().map(|(visit, _)| visit)
+    }
+
+    /// The means to change the account, or why nobody is signed in.
+    pub(crate) fn owner(&self) -> Result<Owner, &str> {
+        let (session, visit) = (self.session()?.clone(), self.visit().ok_or("offline")?.clone());
+        Ok(Owner { session, visit, outbox: self.courier.outbox.clone() })
+    }
+
+    /// How long the last check's request took, if it was answered.
+    pub(crate) fn round_trip(&self) -> Option<Millis> {
+        self.presence.visit.as_ref().map(|&(_, round_trip)| round_trip)
+    }
+
+    /// The latest failure, even if all has been well since.
+    pub(crate) fn last_error(&self) -> Option<&str> {
+        self.last_error.as_deref()
+    }
+
+    /// Where other people reach this server. `None` for the game's own while it is closed to them.
+    pub(crate) fn shared_address(&self) -> Option<&Address> {
+        match self.target() {
+            Target::Remote(address) => Some(address),
+            Target::Embedded => self.hosted_address(),
         }
+    }
+
+    /// Where friends reach the game's own server, while it is open to them.
+    pub(crate) fn hosted_address(&self) -> Option<&Address> {
+        let nearby = self.hosting.addresses().first()?;
+        Some(self.servers.public_address.as_ref().unwrap_or(nearby))
+    }
+
+    /// `None` on the game's own server until [`Hosting::open`] has let friends in.
+    pub(crate) fn invite(&self, code: RoomCode) -> Option<Invite> {
+        Some(Invite { address: self.shared_address()?.clone(), code })
     }
 
     /// True once, when the player must say whether a known server's new address is to be trusted.
@@ -92,19 +139,36 @@ impl Connection {
     }
 
     pub(crate) fn trust_address(&mut self, now: Moment) {
-        (self.trusted, self.state, self.retry_at) = (true, None, Some(now));
+        if matches!(self.obstacle(), Some(Obstacle::NewAddress { .. })) {
+            self.presence.trust(now);
+        }
     }
 
-    pub(crate) fn renamed(&mut self, player: Player) {
-        if let Some(Ok(session)) = &mut self.state {
-            session.player = player;
-        }
+    /// Goes on as this player, after they signed in or changed their account.
+    pub(crate) fn enter(&mut self, session: Session, now: Moment) {
+        self.traveller.name = session.player.name.clone();
+        self.presence.set(Ok(session), now);
+        self.courier.hurry();
+    }
+
+    /// Finds out afresh how the account stands.
+    pub(crate) fn recheck(&mut self, now: Moment) {
+        self.presence.set(Err(Obstacle::Connecting), now);
     }
 
     /// Takes note of a request that failed. If the server is out of reach, the game goes offline.
     pub(crate) fn report(&mut self, failure: &Failure, now: Moment) {
-        if matches!(failure, Failure::Unreachable { .. }) && self.session().is_ok() {
-            (self.state, self.retry_at) = (Some(Err(failure.to_string())), Some(now + RETRY));
+        self.last_error = Some(failure.to_string());
+        match (failure, self.session()) {
+            (Failure::Unreachable { server, .. }, Ok(session))
+                if *server == session.api.address().to_string() =>
+            {
+                self.presence.set(Err(failure.clone().into()), now);
+            }
+            _ if failure.is_ban() || failure.code() == Some(ErrorCode::Unauthorized) => {
+                self.presence.hurry();
+            }
+            _ => {}
         }
     }
 
@@ -114,81 +178,58 @@ impl Connection {
         entrant: Entrant,
         run: Submission,
     ) -> Task<Result<Verdict, Failure>> {
-        let (storage, sending) = (self.storage.clone(), Arc::clone(&self.sending));
-        self.drain_at = Some(Moment::now() + RESEND);
-        let kept = outbox::keep(storage.clone(), entrant.session.server, run.clone());
-        Task::spawn_to_completion(async move {
-            let _sending = sending;
-            if let Err(error) = kept.await {
-                tracing::warn!("{error:#}");
-            }
-            entrant.deliver_checkpoint().await;
-            outbox::send(&entrant.session, &storage, &run).await
-        })
+        Task::spawn_to_completion(self.courier.outbox.post(entrant, run))
     }
 
-    /// Whether a finished run is still on its way to the disk or the server.
+    /// Whether a finished run or the list of servers is still on its way to the disk or the server.
     pub(crate) fn is_sending(&self) -> bool {
-        Arc::strong_count(&self.sending) > 1
+        self.courier.outbox.is_posting() || self.saver.is_busy()
+    }
+
+    /// How many runs wait in the outbox, for any server.
+    pub(crate) fn waiting_runs(&self) -> usize {
+        self.courier.waiting
+    }
+
+    /// Something that the player should be told.
+    pub(crate) fn take_notice(&mut self) -> Option<String> {
+        self.notices.pop()
     }
 
     /// Gives the server's final answers for any runs that had been waiting to be sent.
     pub(crate) fn update(&mut self, now: Moment) -> Vec<Result<Verdict, Failure>> {
-        self.keep_signed_in(now);
-        if let Some(Ok(session)) = &self.state
-            && self.drain_at.take_if(|due| now >= *due).is_some()
-        {
-            self.draining = Task::spawn(outbox::drain(session.clone(), self.storage.clone()));
+        if self.is_unplugged {
+            return Vec::new();
         }
-        let mut answers = self.draining.poll().unwrap_or_default();
-        if answers.extract_if(.., |answer| answer.as_ref().is_err_and(Failure::is_passing)).count()
-            > 0
-        {
-            self.drain_at = Some(now + RESEND);
+        if let Some(found) = self.presence.poll(&self.traveller, now) {
+            self.notice_change(&found);
+            self.presence.set(found, now);
         }
-        answers
+        self.notices.extend(self.hosting.update());
+        self.notices.extend(self.saver.update(&self.servers, &self.traveller.storage));
+        self.courier.update(now, &mut self.notices)
     }
 
-    fn keep_signed_in(&mut self, now: Moment) {
-        if self.retry_at.take_if(|due| now >= *due).is_some() {
-            self.attempt = Task::spawn(self.connect());
+    fn notice_change(&mut self, found: &Result<Session, Obstacle>) {
+        if let Err(obstacle) = found {
+            self.last_error = Some(obstacle.to_string());
         }
-        let Some(Attempt { address, result }) = self.attempt.poll() else { return };
-        self.address = address;
-        match result {
+        if self.obstacle().map(discriminant) == found.as_ref().err().map(discriminant) {
+            return;
+        }
+        match found {
             Ok(session) => {
                 tracing::info!("signed in to {} as {}", session.api.address(), session.player.name);
-                (self.state, self.drain_at) = (Some(Ok(session)), Some(now));
+                self.courier.hurry();
             }
-            Err(error) => {
-                self.question = matches!(error, SignInError::NewAddress);
-                self.retry_at = (!self.question).then_some(now + RETRY);
-                if self.is_starting() {
-                    tracing::warn!("playing unranked: {error}");
-                }
-                self.state = Some(Err(error.to_string()));
+            Err(Obstacle::NewAddress { .. }) => self.question = true,
+            Err(obstacle @ (Obstacle::SignedOut(_) | Obstacle::Banned(_))) => {
+                self.notices.push(obstacle.to_string());
             }
+            Err(obstacle) => tracing::warn!("playing unranked: {obstacle}"),
         }
-    }
-
-    fn connect(&self) -> impl Future<Output = Attempt> + use<> {
-        let (target, mut address, trusted) =
-            (self.target.clone(), self.address.clone(), self.trusted);
-        let (storage, name) = (self.storage.clone(), self.name.clone());
-        async move {
-            let result = async {
-                let known = match (&address, &target) {
-                    (Some(known), _) | (None, Target::Remote(known)) => known.clone(),
-                    (None, &Target::Embedded(listen)) => {
-                        embedded::start(listen, storage.path("embedded-server")).await?
-                    }
-                };
-                let api = Api::new(address.insert(known).clone())?;
-                let embedded = matches!(target, Target::Embedded(_));
-                Session::open(api, storage, name, embedded, trusted).await
-            }
-            .await;
-            Attempt { address, result }
+        if let (Target::Remote(address), Some(_)) = (&self.presence.target, &self.presence.visit) {
+            self.servers.remember(address);
         }
     }
 }

@@ -1,56 +1,198 @@
 //! Finished runs wait on disk until their server has answered for them.
 
-use pulsegrid_shared::protocol::{Submission, Verdict};
-use pulsegrid_shared::{ServerId, TicketId};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Failure, Session};
+use pulsegrid_shared::protocol::{Submission, Verdict};
+use pulsegrid_shared::{PlayerId, ServerId, TicketId};
+use serde::{Deserialize, Serialize};
+
+use super::keys::Keys;
+use super::{Api, Entrant, Failure, persist};
 use crate::document;
+use crate::platform::embedded::Embedded;
 use crate::platform::{Storage, task};
 
-fn folder(server: ServerId) -> String {
-    format!("outbox/{server}")
-}
+const FOLDER: &str = "outbox";
+/// A puzzle run's last checkpoint cannot wait for the next round, so a hiccup is sat out.
+const FIRST_TRIES: usize = 3;
 
-fn file(server: ServerId, ticket: TicketId) -> String {
-    format!("{}/{ticket}.json", folder(server))
-}
-
-/// Starts saving a run at once, so that closing the game does not lose it.
-pub(super) fn keep(
-    storage: Storage,
+#[derive(Clone, Serialize, Deserialize)]
+struct Waiting {
     server: ServerId,
+    player: PlayerId,
     run: Submission,
-) -> impl Future<Output = anyhow::Result<()>> {
-    task::blocking(move || document::save(&storage, &file(server, run.ticket), &run))
 }
 
-/// Sends a run, and forgets it unless a later try might do better. Sending twice is harmless.
-pub(super) async fn send(
-    session: &Session,
-    storage: &Storage,
-    run: &Submission,
-) -> Result<Verdict, Failure> {
-    let result = session.api.submit(run).await;
-    if !result.as_ref().is_err_and(Failure::is_passing) {
-        let (storage, name) = (storage.clone(), file(session.server, run.ticket));
-        task::blocking(move || storage.remove(&name).ok()).await;
+#[derive(Default)]
+struct Memory {
+    /// Runs on their first way to the server, which a round leaves alone.
+    in_hand: BTreeSet<TicketId>,
+    /// Runs that the disk would not take, and why. They last as long as the game is open.
+    unsaved: BTreeMap<TicketId, (Waiting, String)>,
+}
+
+/// What came of trying every waiting run.
+#[derive(Debug, Default)]
+pub(super) struct Round {
+    /// The servers' final answers.
+    pub(super) answers: Vec<Result<Verdict, Failure>>,
+    pub(super) still_waiting: usize,
+    /// Each file that cannot be read or written, by its name and the cause.
+    pub(super) problems: Vec<String>,
+}
+
+#[derive(Clone)]
+pub(super) struct Outbox {
+    storage: Storage,
+    embedded: Embedded,
+    memory: Arc<Mutex<Memory>>,
+}
+
+fn file(ticket: TicketId) -> String {
+    format!("{FOLDER}/{ticket}.json")
+}
+
+impl Outbox {
+    pub(super) fn new(storage: Storage, embedded: Embedded) -> Self {
+        Self { storage, embedded, memory: Arc::default() }
     }
-    result
-}
 
-/// Tries every run that waits for this server, and gives what came of each.
-pub(super) async fn drain(session: Session, storage: Storage) -> Vec<Result<Verdict, Failure>> {
-    let (reader, folder) = (storage.clone(), folder(session.server));
-    let waiting: Vec<Submission> = task::blocking(move || {
-        let read = |name: &String| {
-            document::load(&reader, name).inspect_err(|error| tracing::warn!("{error:#}")).ok()?
+    /// Starts saving a run at once, so that closing the game does not lose it, and then sends it.
+    pub(super) fn post(
+        &self,
+        entrant: Entrant,
+        run: Submission,
+    ) -> impl Future<Output = Result<Verdict, Failure>> + use<> {
+        let (session, ticket) = (&entrant.session, run.ticket);
+        let waiting = Waiting { server: session.server, player: session.player.id, run };
+        self.memory().in_hand.insert(ticket);
+        let (outbox, saver) = (self.clone(), self.clone());
+        let saved = task::blocking(move || {
+            saver.save(&waiting);
+            waiting
+        });
+        async move {
+            let (waiting, api) = (saved.await, &entrant.session.api);
+            let answer = async {
+                // A song is long enough for another server to take over the address.
+                persist(FIRST_TRIES, || api.expect_server(waiting.server)).await?;
+                entrant.deliver_checkpoint().await;
+                outbox.send(api, &waiting.run, file(ticket)).await
+            }
+            .await;
+            outbox.memory().in_hand.remove(&ticket);
+            answer
+        }
+    }
+
+    /// Whether a finished run is still on its first way to the disk or the server.
+    pub(super) fn is_posting(&self) -> bool {
+        !self.memory().in_hand.is_empty()
+    }
+
+    /// Tries every waiting run, whichever server and account the game is on now.
+    pub(super) async fn drain(self) -> Round {
+        let reader = self.clone();
+        let (runs, problems) = task::blocking(move || reader.read()).await;
+        let mut round = Round { problems, still_waiting: runs.len(), ..Round::default() };
+        let mut by_account = BTreeMap::<_, Vec<_>>::new();
+        for (name, Waiting { server, player, run }) in runs {
+            by_account.entry((server, player)).or_default().push((name, run));
+        }
+        for ((server, player), runs) in by_account {
+            let Some(api) = self.reach(server, player).await else { continue };
+            for (name, run) in runs {
+                match self.send(&api, &run, name).await {
+                    // One run that the server chokes on must not hold up the next.
+                    Err(failure) if failure.keeps_run() => {
+                        if api.expect_server(server).await.is_err() {
+                            break;
+                        }
+                    }
+                    answer => round.answers.push(answer),
+                }
+            }
+        }
+        round.still_waiting -= round.answers.len();
+        round
+    }
+
+    /// Drops the runs of an account that has been deleted.
+    pub(super) fn discard(&self, player: PlayerId) -> impl Future<Output = ()> + use<> {
+        let outbox = self.clone();
+        task::blocking(move || {
+            for (name, waiting) in outbox.read().0 {
+                if waiting.player == player {
+                    outbox.remove(&name, waiting.run.ticket);
+                }
+            }
+        })
+    }
+
+    /// The first address that the account's token may go to and at which its server answers.
+    async fn reach(&self, server: ServerId, player: PlayerId) -> Option<Api> {
+        for key in Keys::load(&self.storage, server).await.ok()?.of(player) {
+            let Some(token) = &key.token else { continue };
+            for place in key.places.iter().rev() {
+                if let Ok(api) = place.api(&self.embedded).await
+                    && api.expect_server(server).await.is_ok()
+                    && let api = api.signed_in(token.clone())
+                    && api.me().await.is_ok()
+                {
+                    return Some(api);
+                }
+            }
+        }
+        None
+    }
+
+    /// Sends a run, and forgets it unless a later try might do better. Sending twice is harmless.
+    async fn send(&self, api: &Api, run: &Submission, name: String) -> Result<Verdict, Failure> {
+        let answer = api.submit(run).await;
+        if !answer.as_ref().is_err_and(Failure::keeps_run) {
+            let (outbox, ticket) = (self.clone(), run.ticket);
+            task::blocking(move || outbox.remove(&name, ticket)).await;
+        }
+        answer
+    }
+
+    fn save(&self, waiting: &Waiting) {
+        let ticket = waiting.run.ticket;
+        let result = document::save(&self.storage, &file(ticket), waiting);
+        let unsaved = &mut self.memory().unsaved;
+        match result {
+            Ok(()) => unsaved.remove(&ticket),
+            Err(error) => unsaved.insert(ticket, (waiting.clone(), format!("{error:#}"))),
         };
-        reader.list(&folder).iter().filter_map(read).collect()
-    })
-    .await;
-    let mut answers = Vec::new();
-    for run in &waiting {
-        answers.push(send(&session, &storage, run).await);
     }
-    answers
+
+    fn remove(&self, name: &str, ticket: TicketId) {
+        self.memory().unsaved.remove(&ticket);
+        self.storage.remove(name).ok();
+    }
+
+    /// The runs that wait, each with its file's name, and what is wrong with the other files.
+    fn read(&self) -> (Vec<(String, Waiting)>, Vec<String>) {
+        let unsaved: Vec<_> = self.memory().unsaved.values().cloned().collect();
+        unsaved.iter().for_each(|(waiting, _)| self.save(waiting));
+        let (mut runs, mut problems) = (Vec::new(), Vec::new());
+        for name in self.storage.list(FOLDER) {
+            match document::load::<Waiting>(&self.storage, &name) {
+                Ok(waiting) => runs.extend(waiting.map(|waiting| (name, waiting))),
+                Err(error) => problems.push(format!("{error:#}")),
+            }
+        }
+        let memory = self.memory();
+        for (&ticket, (waiting, cause)) in &memory.unsaved {
+            runs.push((file(ticket), waiting.clone()));
+            problems.push(format!("a run is lost if you quit before it is sent: {cause}"));
+        }
+        runs.retain(|(_, waiting)| !memory.in_hand.contains(&waiting.run.ticket));
+        (runs, problems)
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }

@@ -1,12 +1,11 @@
 //! Signing in: an account for each server, kept under the server's id.
 
 use pulsegrid_shared::ServerId;
-use pulsegrid_shared::protocol::{Account, ErrorCode, League, Player, PlayerName, Token};
-use serde::{Deserialize, Serialize};
+use pulsegrid_shared::protocol::{Account, ErrorCode, League, Player, PlayerName};
 
-use super::{Api, Failure};
-use crate::document;
-use crate::platform::{self, Storage, task};
+use super::keys::{Key, Keys};
+use super::{Api, Failure, Target};
+use crate::platform::{self, Storage};
 
 /// How many numbered names to try when the wanted one is taken.
 const NAME_TRIES: usize = 8;
@@ -21,72 +20,103 @@ pub(crate) struct Session {
     pub(crate) embedded: bool,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(super) enum SignInError {
+/// Why the game is not signed in.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum Obstacle {
+    #[error("still connecting")]
+    Connecting,
+    #[error("{0}")]
+    Offline(String),
     /// Any machine can claim a server's id, so the token waits for the player's word.
     #[error("a server that you know is at a new address")]
-    NewAddress,
-    #[error(transparent)]
-    Server(#[from] Failure),
-    #[error("{0:#}")]
-    Storage(#[from] anyhow::Error),
+    NewAddress { name: PlayerName, known_at: Target },
+    #[error("{0} has been signed out; sign in again under Online")]
+    SignedOut(PlayerName),
+    #[error("you have no account here; make one under Online")]
+    Deleted,
+    /// The server's own words.
+    #[error("{0}")]
+    Banned(String),
 }
 
-#[derive(Serialize, Deserialize)]
-struct Credentials {
-    token: Token,
-    /// The addresses that the token may be sent to.
-    addresses: Vec<String>,
+impl From<anyhow::Error> for Obstacle {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Offline(format!("{error:#}"))
+    }
+}
+
+impl From<Failure> for Obstacle {
+    fn from(failure: Failure) -> Self {
+        match failure.is_ban() {
+            true => Self::Banned(failure.to_string()),
+            false => Self::Offline(failure.to_string()),
+        }
+    }
+}
+
+/// A server that has answered and given its id, with nobody signed in.
+#[derive(Clone, Debug)]
+pub(crate) struct Visit {
+    pub(super) api: Api,
+    pub(super) server: ServerId,
+    pub(super) place: Target,
+    pub(super) storage: Storage,
+}
+
+impl Visit {
+    /// Signs in with the account kept for this server. On a first visit, makes one called `name`.
+    pub(super) async fn resume(&self, name: PlayerName) -> Result<Session, Obstacle> {
+        let keys = Keys::load(&self.storage, self.server).await?;
+        let key = match (keys.at(&self.place), keys.latest()) {
+            (Some(key), _) => key,
+            (None, Some(Key { player, places, .. })) => {
+                let known_at = places.last().cloned().unwrap_or_default();
+                return Err(Obstacle::NewAddress { name: player.name.clone(), known_at });
+            }
+            (None, None) => return Ok(self.sign_up(name).await?),
+        };
+        let api = self.api.signed_in(key.token.clone().ok_or(Obstacle::Deleted)?);
+        let player = api.me().await.map_err(|failure| match failure.code() {
+            Some(ErrorCode::Unauthorized) => Obstacle::SignedOut(key.player.name.clone()),
+            _ => failure.into(),
+        })?;
+        if player != key.player {
+            let player = player.clone();
+            Keys::change(&self.storage, self.server, move |keys| keys.rename(&player)).await?;
+        }
+        Ok(self.session(api, player))
+    }
+
+    /// Makes a new account, with a number after `name` if that is taken.
+    pub(crate) async fn sign_up(&self, name: PlayerName) -> Result<Session, Failure> {
+        self.adopt(sign_up(&self.api, name, League::People).await?).await
+    }
+
+    /// Takes the player's word that this is the server that they know by its id.
+    pub(super) async fn trust(&self) -> anyhow::Result<()> {
+        let place = self.place.clone();
+        Keys::change(&self.storage, self.server, |keys| keys.trust(place)).await
+    }
+
+    /// Keeps a token that this server gave out, and signs in with it from now on.
+    pub(super) async fn adopt(&self, account: Account) -> Result<Session, Failure> {
+        let session =
+            self.session(self.api.signed_in(account.token.clone()), account.player.clone());
+        let place = self.place.clone();
+        Keys::change(&self.storage, self.server, |keys| keys.add(account, place)).await?;
+        Ok(session)
+    }
+
+    pub(super) fn session(&self, api: Api, player: Player) -> Session {
+        Session { api, server: self.server, player, embedded: self.place == Target::Embedded }
+    }
 }
 
 impl Session {
-    /// Signs in with the account kept for this server, or makes one called `name`.
-    pub(super) async fn open(
-        api: Api,
-        storage: Storage,
-        name: PlayerName,
-        embedded: bool,
-        trust_new_address: bool,
-    ) -> Result<Self, SignInError> {
-        let server = api.server().await?.id;
-        let file = format!("accounts/{server}.json");
-        let address = if embedded { "embedded".into() } else { api.address().to_string() };
-        let kept = task::blocking({
-            let (storage, file) = (storage.clone(), file.clone());
-            move || document::load::<Credentials>(&storage, &file)
-        });
-        let mut addresses = Vec::new();
-        let mut account = None;
-        if let Some(kept) = kept.await? {
-            if !(embedded || trust_new_address || kept.addresses.contains(&address)) {
-                return Err(SignInError::NewAddress);
-            }
-            match api.signed_in(kept.token.clone()).me().await {
-                Ok(player) => {
-                    (account, addresses) =
-                        (Some(Account { player, token: kept.token }), kept.addresses);
-                }
-                // The server has lost the account, so the player needs a new one.
-                Err(failure) if failure.code() == Some(ErrorCode::Unauthorized) => {}
-                Err(failure) => return Err(failure.into()),
-            }
-        }
-        let Account { player, token } = match account {
-            Some(account) => account,
-            None => sign_up(&api, name, League::People).await?,
-        };
-        if !addresses.contains(&address) {
-            addresses.push(address);
-            let credentials = Credentials { token: token.clone(), addresses };
-            task::blocking(move || document::save(&storage, &file, &credentials)).await?;
-        }
-        Ok(Self { api: api.signed_in(token), server, player, embedded })
-    }
-
     /// Makes a bot's account, which is kept nowhere.
     pub(crate) async fn for_bot(api: &Api, name: PlayerName) -> Result<Self, Failure> {
         let server = api.server().await?.id;
-        let Account { player, token } = sign_up(api, name, League::Bots).await?;
+        let Account { player, token, .. } = sign_up(api, name, League::Bots).await?;
         Ok(Self { api: api.signed_in(token), server, player, embedded: false })
     }
 }

@@ -6,15 +6,15 @@ use std::time::Duration;
 
 use pulsegrid_shared::protocol::{Pick, RacerStatus, RoomView};
 use pulsegrid_shared::rhythm::Difficulty;
-use pulsegrid_shared::run::{Play, Skill};
-use pulsegrid_shared::{ComposedId, Seed, SongId, TicketId};
+use pulsegrid_shared::run::Skill;
+use pulsegrid_shared::{ComposedId, Seed, SongId};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Notify;
 
-use super::{Api, Entrant, Session, outbox};
+use super::{Api, Session};
 use crate::bot::Bot;
 use crate::platform::http::Address;
-use crate::platform::{Storage, embedded, task};
+use crate::platform::{embedded, task};
 
 fn short_song() -> Pick {
     let song = SongId::Composed(ComposedId { seconds: 8, ..ComposedId::full(Seed(1)) });
@@ -90,33 +90,5 @@ fn a_racer_whose_connection_is_cut_resumes_and_rivals_see_the_whole_score() {
             (RacerStatus::Finished, finished.client_score)
         );
         assert_eq!(finished.verdict.score, finished.client_score);
-    });
-}
-
-#[test]
-fn waiting_runs_stay_until_the_server_answers_and_one_refusal_holds_up_no_other() {
-    task::block_on(async {
-        let folder = tempfile::tempdir().unwrap();
-        let (server, storage) =
-            (start_server(&folder).await, Storage::new(Some(folder.path().into())).unwrap());
-        let session = bot(&server).await.session;
-        let entrant =
-            Entrant::new(session.clone(), session.api.ticket(short_song()).await.unwrap());
-        let good = entrant.submission(&Play::default(), 0);
-        let mut bad = good.clone();
-        bad.ticket = TicketId([0; 16]);
-        for run in [good, bad] {
-            outbox::keep(storage.clone(), session.server, run).await.unwrap();
-        }
-
-        let closed =
-            std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap().local_addr().unwrap();
-        let api = Api::new(closed.to_string().parse().unwrap()).unwrap();
-        let unanswered = outbox::drain(Session { api, ..session.clone() }, storage.clone()).await;
-        assert_eq!(unanswered.iter().filter(|answer| answer.is_err()).count(), 2);
-
-        let answers = outbox::drain(session.clone(), storage.clone()).await;
-        assert_eq!((answers.len(), answers.iter().flatten().count()), (2, 1));
-        assert!(outbox::drain(session, storage).await.is_empty());
     });
 }

@@ -2,19 +2,24 @@
 
 use std::fmt;
 use std::fs::File;
+use std::net::SocketAddr;
 use std::str::FromStr;
 use std::time::Duration;
 
 pub(crate) use reqwest::Method;
 use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use reqwest::{Client, Url};
+use serde::{Deserialize, Serialize};
 
 use pulsegrid_shared::protocol::{DEFAULT_PORT, Token};
+
+use super::tls;
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(3);
 
 /// Where a server is: an `http` or `https` URL.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub(crate) struct Address(Url);
 
 impl Address {
@@ -24,13 +29,40 @@ impl Address {
         url
     }
 
-    /// The URL of a socket that the server named by a URL or by a path on itself.
+    /// The URL of a socket that the server named by a URL or by a path on itself. The token goes
+    /// over it, so an `https` server's is always `wss`.
     pub(crate) fn socket_url(&self, named: &str) -> String {
-        if named.starts_with('/') {
-            self.join(named).as_str().replacen("http", "ws", 1)
-        } else {
-            named.into()
+        match named.split_once("://").filter(|_| !named.starts_with('/')) {
+            None => self.join(named).as_str().replacen("http", "ws", 1),
+            Some((_, rest)) if self.is_secure() => format!("wss://{rest}"),
+            Some(_) => named.into(),
         }
+    }
+
+    pub(crate) fn is_secure(&self) -> bool {
+        self.0.scheme() == "https"
+    }
+}
+
+impl From<SocketAddr> for Address {
+    fn from(socket: SocketAddr) -> Self {
+        let mut url = Url::parse("http://localhost").expect("it is a URL");
+        url.set_ip_host(socket.ip()).and(url.set_port(Some(socket.port()))).expect("it has a host");
+        Self(url)
+    }
+}
+
+impl From<Address> for String {
+    fn from(address: Address) -> Self {
+        address.to_string()
+    }
+}
+
+impl TryFrom<String> for Address {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
     }
 }
 
@@ -40,18 +72,27 @@ impl FromStr for Address {
     /// A bare host name means plain HTTP on the game's own port.
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim();
+        let (host, path) = text.split_at(text.find('/').unwrap_or(text.len()));
         let full = if text.contains("://") {
             text.into()
-        } else if text.rsplit_once(':').is_some_and(|(_, port)| !port.ends_with(']')) {
+        } else if host.rsplit_once(':').is_some_and(|(_, port)| !port.ends_with(']')) {
             format!("http://{text}")
         } else {
-            format!("http://{}:{DEFAULT_PORT}", text.trim_end_matches('/'))
+            format!("http://{host}:{DEFAULT_PORT}{path}")
         };
-        match Url::parse(&full) {
-            Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(Self(url)),
-            Ok(_) => Err("a server's address starts with http:// or https://".into()),
-            Err(error) => Err(format!("not a server's address: {error}")),
+        let mut url =
+            Url::parse(&full).map_err(|error| format!("not a server's address: {error}"))?;
+        if !matches!(url.scheme(), "http" | "https") {
+            return Err("a server's address starts with http:// or https://".into());
         }
+        // What comes before an @ can pass for the host.
+        if !url.username().is_empty() || url.password().is_some() {
+            return Err("a server's address cannot hold a user name or a password".into());
+        }
+        url.set_path(url.clone().path().trim_end_matches('/'));
+        url.set_query(None);
+        url.set_fragment(None);
+        Ok(Self(url))
     }
 }
 
@@ -86,16 +127,14 @@ pub(crate) struct Reply {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Http {
-    client: Client,
+    /// `None` if it is unplugged.
+    client: Option<Client>,
     address: Address,
 }
 
 impl Http {
     pub(crate) fn new(address: Address) -> Result<Self, String> {
-        // Only the first call installs it; the sockets use it too.
-        #[cfg(feature = "tls")]
-        #[allow(deprecated, reason = "the post-quantum provider adds minutes to a first build")]
-        rustls::crypto::ring::default_provider().install_default().ok();
+        tls::prepare();
         // Sockets go direct, so requests do too; and a token must not follow a redirect.
         let builder = Client::builder()
             .no_proxy()
@@ -103,9 +142,13 @@ impl Http {
             .connect_timeout(CONNECT_LIMIT);
         // Plain HTTP must work on a machine that has no certificates.
         #[cfg(feature = "tls")]
-        let builder =
-            if address.0.scheme() == "http" { builder.tls_certs_only([]) } else { builder };
-        Ok(Self { client: builder.build().map_err(cause)?, address })
+        let builder = if address.is_secure() { builder } else { builder.tls_certs_only([]) };
+        Ok(Self { client: Some(builder.build().map_err(cause)?), address })
+    }
+
+    /// Sends nothing and never answers.
+    pub(crate) fn unplugged(address: Address) -> Self {
+        Self { client: None, address }
     }
 
     pub(crate) fn address(&self) -> &Address {
@@ -114,12 +157,13 @@ impl Http {
 
     /// Fails, with the cause, only if no whole reply came.
     pub(crate) async fn send(&self, request: Request<'_>) -> Result<Reply, String> {
+        let Some(client) = &self.client else { return std::future::pending().await };
         let mut url = self.address.join(request.path);
         if !request.query.is_empty() {
             url.query_pairs_mut().extend_pairs(request.query);
         }
 
-        let mut builder = self.client.request(request.method, url).timeout(request.patience);
+        let mut builder = client.request(request.method, url).timeout(request.patience);
         if let Some(token) = request.token {
             builder = builder.bearer_auth(token.reveal());
         }
@@ -146,7 +190,7 @@ fn cause(error: reqwest::Error) -> String {
     if error.is_timeout() {
         return "it did not answer in time".into();
     }
-    anyhow::Error::new(error).root_cause().to_string()
+    tls::root_cause(&error)
 }
 
 #[cfg(test)]
@@ -160,6 +204,7 @@ mod tests {
             (" 127.0.0.1:9000 ", "http://127.0.0.1:9000"),
             ("[::1]", "http://[::1]:7878"),
             ("HTTPS://Localhost/game/", "https://localhost/game"),
+            ("localhost/game?from=chat#top", "http://localhost:7878/game"),
         ] {
             assert_eq!(typed.parse::<Address>().unwrap().to_string(), meant);
         }
@@ -170,6 +215,8 @@ mod tests {
     fn a_socket_path_keeps_the_servers_security_and_prefix() {
         let address: Address = "https://localhost/game".parse().unwrap();
         assert_eq!(address.socket_url("/api/s"), "wss://localhost/game/api/s");
-        assert_eq!(address.socket_url("ws://localhost:2/s"), "ws://localhost:2/s");
+        assert_eq!(address.socket_url("ws://localhost:2/s"), "wss://localhost:2/s");
+        let plain: Address = "localhost".parse().unwrap();
+        assert_eq!(plain.socket_url("ws://localhost:2/s"), "ws://localhost:2/s");
     }
 }

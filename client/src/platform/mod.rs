@@ -10,6 +10,7 @@ mod moment;
 pub(crate) mod socket;
 mod storage;
 pub(crate) mod task;
+mod tls;
 pub(crate) mod window;
 
 pub(crate) use moment::Moment;

@@ -8,7 +8,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{Error, Message};
 
-use super::{Moment, task};
+use super::{Moment, task, tls};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(5);
 /// Far above a full room's description.
@@ -38,7 +38,7 @@ impl Socket {
                 Ok(()) => Incoming::Closed("the connection was closed".into()),
                 Err(error) => match error.downcast_ref() {
                     Some(Error::Http(reply)) if reply.status() == 404 => Incoming::Missing,
-                    _ => Incoming::Closed(error.root_cause().to_string()),
+                    _ => Incoming::Closed(tls::root_cause(&*error)),
                 },
             };
             received.send(end).ok();

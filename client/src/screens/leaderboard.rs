@@ -38,6 +38,10 @@ impl LeaderboardPanel {
         }
     }
 
+    pub(super) fn place(&mut self, area: Rect) {
+        self.area = area;
+    }
+
     pub(super) fn load(&mut self, id: LeaderboardId, context: &Context) {
         (self.id, self.was_online) = (Some(id), context.connection.session().is_ok());
         (self.fetching, self.shown) = match context.connection.session() {

@@ -8,7 +8,7 @@ use super::dialog::Dialog;
 use super::flow::{Offer, Purpose};
 use super::{Go, Screen, play, songs, standings};
 use crate::game::{Context, Room};
-use crate::online::{Entrant, Failure, Target};
+use crate::online::{Connection, Entrant, Failure};
 use crate::platform::input::{Event, Nav};
 use crate::platform::task::Task;
 use crate::ui::chrome::inset;
@@ -95,25 +95,16 @@ impl Lobby {
         Ok(())
     }
 
-    fn draw_room(canvas: &mut Canvas, view: &RoomView, room: &Room, target: &Target) {
+    fn draw_room(canvas: &mut Canvas, view: &RoomView, room: &Room, connection: &Connection) {
         let inner = inset(ROOM_PANEL, PADDING);
         let line = |down: f32| vec2(inner.x, ROOM_PANEL.y + down);
         canvas.panel(ROOM_PANEL);
         canvas.caption("Code", line(32.0));
         // Lettering would make B and 8, or S and 5, too alike to read out.
         canvas.text(&view.code.to_string(), line(84.0), Style::new(64.0, GOLD).bold());
-        let invitation = match target {
-            Target::Remote(address) => {
-                format!("Friends join with:\npulsegrid --server {address} --room {}", view.code)
-            }
-            Target::Embedded(listen) if listen.ip().is_loopback() => {
-                "Only bots can join you here. To race friends, start the game with --host, or all \
-                 use one --server."
-                    .into()
-            }
-            Target::Embedded(_) => {
-                format!("Friends join with:\npulsegrid --server YOUR-ADDRESS --room {}", view.code)
-            }
+        let invitation = match connection.invite(view.code) {
+            Some(invite) => format!("Friends join with:\n{invite}"),
+            None => "Only bots can join you here. To race friends, host under Online.".into(),
         };
         let beside = Rect::new(inner.x + 290.0, ROOM_PANEL.y + 40.0, inner.w - 290.0, 92.0);
         canvas.paragraph(&invitation, beside, Style::new(SMALL, MUTED));
@@ -237,7 +228,7 @@ impl Screen for Lobby {
             return canvas.heading("Room", "Entering…");
         };
         canvas.heading("Room", "");
-        Self::draw_room(canvas, view, room, context.connection.target());
+        Self::draw_room(canvas, view, room, &context.connection);
         Self::draw_members(canvas, view, room, context);
         let ready = view.phase == Phase::Loading || room.link.me().is_some_and(|me| me.ready);
         self.list.draw(canvas, |index| {

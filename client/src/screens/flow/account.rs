@@ -5,7 +5,7 @@ use pulsegrid_shared::protocol::limits::NAME_CHARS;
 
 use super::with_server;
 use crate::game::Context;
-use crate::online::Target;
+use crate::online::Failure;
 use crate::screens::dialog::Dialog;
 use crate::screens::entry::{self, Question};
 use crate::screens::waiting::then;
@@ -25,22 +25,22 @@ pub(in crate::screens) fn rename(context: &Context) -> Box<dyn Screen> {
 }
 
 fn send_name(name: PlayerName) -> Box<dyn Screen> {
-    with_server("Saving", "Name not changed", |session, _| async move {
-        let player = session.api.rename(name).await?;
-        Ok(then(|context| {
-            context.profile_mut().name = player.name.clone();
-            context.connection.renamed(player);
-            Go::Back
-        }))
+    with_server("Saving", "Name not changed", |_, context| {
+        let owner = context.connection.owner().map_err(|reason| Failure::Local(reason.into()));
+        async move {
+            let session = owner?.rename(name).await?;
+            Ok(then(|context| {
+                context.profile_mut().name = session.player.name.clone();
+                context.connection.enter(session, context.now);
+                Go::Back
+            }))
+        }
     })
 }
 
 /// Asks before a token goes to an address that it has not been to.
 pub(crate) fn confirm_address(context: &Context) -> Box<dyn Screen> {
-    let address = match context.connection.target() {
-        Target::Remote(address) => address.to_string(),
-        Target::Embedded(listen) => listen.to_string(),
-    };
+    let address = context.connection.target();
     let text = format!(
         "{address} says that it is a server that you have played on at another address.\n\
          Sign in only if you trust this address: it will be sent your account's key."

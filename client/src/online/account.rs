@@ -1,0 +1,89 @@
+//! What a player can do to their account.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use pulsegrid_shared::protocol::{
+    DeleteAccount, OwnAccount, Password, PlayerName, Rename, SetPassword, SignIn,
+};
+
+use super::api::{TRANSFER, USUAL, json, parse};
+use super::keys::Keys;
+use super::outbox::Outbox;
+use super::{Api, Failure, Session, Visit};
+use crate::platform::http::{Body, Method};
+use crate::platform::task;
+
+impl Api {
+    pub(crate) async fn own_account(&self) -> Result<OwnAccount, Failure> {
+        self.get("/accounts/me", &[]).await
+    }
+}
+
+impl Visit {
+    pub(crate) async fn sign_in(
+        &self,
+        name: PlayerName,
+        password: Password,
+    ) -> Result<Session, Failure> {
+        self.adopt(self.api.send(Method::POST, "/sessions", &SignIn { name, password }).await?)
+            .await
+    }
+}
+
+/// A signed-in player, with the means to change what this machine keeps about them.
+#[derive(Clone)]
+pub(crate) struct Owner {
+    pub(super) session: Session,
+    pub(super) visit: Visit,
+    pub(super) outbox: Outbox,
+}
+
+impl Owner {
+    pub(crate) async fn rename(self, name: PlayerName) -> Result<Session, Failure> {
+        let player = self.session.api.send(Method::PATCH, "/accounts/me", &Rename { name }).await?;
+        Ok(Session { player, ..self.session })
+    }
+
+    /// `current` is needed if there is one. Changing it signs every other machine out.
+    pub(crate) async fn set_password(
+        self,
+        password: Password,
+        current: Option<Password>,
+    ) -> Result<(), Failure> {
+        let body = json(&SetPassword { password, current });
+        self.session.api.call(Method::PUT, "/accounts/me/password", &[], body, USUAL).await?;
+        Ok(())
+    }
+
+    /// Ends every token of the account. This machine goes on with a new one.
+    pub(crate) async fn sign_out_everywhere(self) -> Result<Session, Failure> {
+        let reply = self.session.api.call(Method::DELETE, "/sessions", &[], Body::None, USUAL);
+        self.visit.adopt(parse(&reply.await?)?).await
+    }
+
+    /// Saves all that the server holds on the player, and gives the file's path.
+    pub(crate) async fn export(self) -> Result<PathBuf, Failure> {
+        let Session { api, player, .. } = self.session;
+        let bytes = api.call(Method::GET, "/accounts/me/export", &[], Body::None, TRANSFER).await?;
+        let (storage, name) = (self.visit.storage, format!("exports/{}.json", player.id));
+        task::blocking(move || {
+            let path = storage.path(&name);
+            storage
+                .write(&name, &bytes)
+                .with_context(|| format!("cannot save {}", path.display()))?;
+            Ok(path)
+        })
+        .await
+    }
+
+    /// `password` is needed if there is one.
+    pub(crate) async fn delete(self, password: Option<Password>) -> Result<(), Failure> {
+        let (Session { api, player, server, .. }, body) =
+            (self.session, json(&DeleteAccount { password }));
+        api.call(Method::POST, "/accounts/me/delete", &[], body, USUAL).await?;
+        self.outbox.discard(player.id).await;
+        Ok(Keys::change(&self.visit.storage, server, move |keys| keys.forget_token(player.id))
+            .await?)
+    }
+}

@@ -1,0 +1,98 @@
+//! The tokens that this machine holds for one server, and where each may be sent.
+
+use std::sync::Mutex;
+
+use pulsegrid_shared::protocol::{Account, Player, Token};
+use pulsegrid_shared::{PlayerId, ServerId};
+use serde::{Deserialize, Serialize};
+
+use super::Target;
+use crate::document;
+use crate::platform::{Storage, task};
+
+/// Held from reading a file to writing it back.
+static CHANGING: Mutex<()> = Mutex::new(());
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Key {
+    pub(super) player: Player,
+    /// `None` once the account is deleted.
+    pub(super) token: Option<Token>,
+    /// Any machine can claim a server's id, so the token goes only to these.
+    pub(super) places: Vec<Target>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Keys {
+    /// Oldest first. Those of earlier accounts are kept for the runs that may wait for them.
+    keys: Vec<Key>,
+}
+
+fn file(server: ServerId) -> String {
+    format!("accounts/{server}.json")
+}
+
+impl Keys {
+    pub(super) async fn load(storage: &Storage, server: ServerId) -> anyhow::Result<Self> {
+        let storage = storage.clone();
+        task::blocking(move || Ok(document::load(&storage, &file(server))?.unwrap_or_default()))
+            .await
+    }
+
+    pub(super) async fn change(
+        storage: &Storage,
+        server: ServerId,
+        change: impl FnOnce(&mut Self) + Send + 'static,
+    ) -> anyhow::Result<()> {
+        let (storage, file) = (storage.clone(), file(server));
+        task::blocking(move || {
+            let _changing = CHANGING.lock();
+            let mut keys: Self = document::load(&storage, &file)?.unwrap_or_default();
+            change(&mut keys);
+            document::save(&storage, &file, &keys)
+        })
+        .await
+    }
+
+    /// The account that was used last at `place`.
+    pub(super) fn at(&self, place: &Target) -> Option<&Key> {
+        self.keys.iter().rfind(|key| key.places.contains(place))
+    }
+
+    /// The account that was used last, wherever that was.
+    pub(super) fn latest(&self) -> Option<&Key> {
+        self.keys.last().filter(|key| key.token.is_some())
+    }
+
+    pub(super) fn of(&self, player: PlayerId) -> impl Iterator<Item = &Key> {
+        self.keys.iter().filter(move |key| key.player.id == player)
+    }
+
+    /// Keeps a token that `place` gave out. It may go there and nowhere else, unless it follows
+    /// one for the same account, whose places the player has said are all one server.
+    pub(super) fn add(&mut self, Account { player, token, .. }: Account, place: Target) {
+        let follows = |key: &mut Key| key.player.id == player.id && key.places.contains(&place);
+        let earlier = self.keys.extract_if(.., follows).last();
+        let places = earlier.map_or(vec![place], |key| key.places);
+        self.keys.push(Key { player, token: Some(token), places });
+    }
+
+    /// Lets the latest token go to `place` too.
+    pub(super) fn trust(&mut self, place: Target) {
+        if let Some(key) = self.keys.last_mut() {
+            key.places.push(place);
+        }
+    }
+
+    pub(super) fn rename(&mut self, player: &Player) {
+        for key in self.keys.iter_mut().filter(|key| key.player.id == player.id) {
+            key.player = player.clone();
+        }
+    }
+
+    pub(super) fn forget_token(&mut self, player: PlayerId) {
+        for key in self.keys.iter_mut().filter(|key| key.player.id == player) {
+            key.token = None;
+        }
+    }
+}

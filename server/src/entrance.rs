@@ -1,0 +1,28 @@
+//! More listeners for a server that is running.
+
+use std::sync::Arc;
+
+use axum::serve::ListenerExt;
+use tokio::net::TcpListener;
+
+use crate::app::App;
+use crate::http;
+
+/// Lets a running [`Server`](crate::Server) be reached at another address too, rooms and all.
+#[derive(Clone)]
+pub struct Entrance(pub(crate) Arc<App>);
+
+impl Entrance {
+    /// Serves `listener` until `close` completes and the requests under way have finished.
+    /// Room sockets that came through it stay open.
+    pub async fn serve(
+        self,
+        listener: TcpListener,
+        close: impl Future<Output = ()> + Send + 'static,
+    ) {
+        // It fails only on a connection that is already dead.
+        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+        // Its only error is documented never to happen.
+        drop(axum::serve(listener, http::router(self.0)).with_graceful_shutdown(close).await);
+    }
+}
