@@ -1,20 +1,5 @@
-//! Pulsegrid: the game and its command line.
-
-mod bot;
-mod cli;
-mod document;
-mod game;
-mod grid;
-mod online;
-mod platform;
-mod profile;
-mod puzzle;
-mod rhythm;
-mod screens;
-mod song;
-mod synth;
-mod ui;
+//! The `pulsegrid` command.
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    pulsegrid::main()
 }

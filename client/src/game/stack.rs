@@ -11,14 +11,14 @@ use crate::ui::chrome::BACK_BUTTON;
 pub(super) struct Stack {
     screens: Vec<Box<dyn Screen>>,
     changed_at: Moment,
+    went_back: bool,
     /// What the top screen is arranged for.
     page: Page,
 }
 
 impl Stack {
     pub(super) fn new(opening: Opening, context: &mut Context) -> Self {
-        let mut stack =
-            Self { screens: vec![screens::menu()], changed_at: context.now, page: context.page };
+        let mut stack = Self::of(screens::menu(), context.now, context);
         let first = match opening {
             Opening::Menu => None,
             Opening::Practice { level, seed } => Some(screens::practise(level, seed)),
@@ -31,6 +31,16 @@ impl Stack {
         stack.screens.extend(first);
         stack.show(context);
         stack
+    }
+
+    /// One screen, which came into view at `since`.
+    pub(super) fn of(screen: Box<dyn Screen>, since: Moment, context: &Context) -> Self {
+        Self { screens: vec![screen], changed_at: since, went_back: false, page: context.page }
+    }
+
+    /// 1 if the top screen was opened, and -1 if it was come back to.
+    pub(super) fn direction(&self) -> f32 {
+        if self.went_back { -1.0 } else { 1.0 }
     }
 
     /// `None` once the player has quit.
@@ -82,7 +92,7 @@ impl Stack {
     }
 
     fn follow(&mut self, go: Go, context: &mut Context) {
-        let screens = &mut self.screens;
+        let (screens, went_back) = (&mut self.screens, matches!(go, Go::Back));
         match go {
             Go::Stay => return,
             Go::Push(screen) => screens.push(screen),
@@ -97,6 +107,7 @@ impl Stack {
             }
             Go::Quit => screens.clear(),
         }
+        self.went_back = went_back;
         self.show(context);
     }
 

@@ -10,11 +10,13 @@ use crate::ui::{Canvas, Style};
 
 pub(super) fn draw(canvas: &mut Canvas, context: &Context, playing: bool) {
     let bounds = canvas.bounds();
-    let mut at = vec2(bounds.right() - PADDING, bounds.bottom() - 32.0);
+    // A menu has hints along the bottom, and a run has its score at the top.
+    let y = if playing { bounds.bottom() - 16.0 } else { bounds.y + 22.0 };
+    let mut at = vec2(context.page.content().right(), y);
     let mut line = |canvas: &mut Canvas, text: &str, color| {
-        let width = canvas.text(text, at, Style::new(SMALL, MUTED).right().within(420.0));
+        let width = canvas.text(text, at, Style::new(SMALL, MUTED).right().within(440.0));
         canvas.rect(Rect::new(at.x - width - 16.0, at.y - 3.5, 7.0, 7.0), color);
-        at.y -= 22.0;
+        at.x -= width + 40.0;
     };
     if !playing {
         let connection = &context.connection;
@@ -36,11 +38,17 @@ pub(super) fn draw(canvas: &mut Canvas, context: &Context, playing: bool) {
     }
     crate::profile::toast::draw(canvas, context.profile(), context.now);
     if let Some(notice) = context.notice() {
-        let style = Style::new(BODY, TEXT).centered().within(bounds.w - 6.0 * PADDING);
-        let width = canvas.text_width(notice, style).min(bounds.w - 6.0 * PADDING) + 2.0 * PADDING;
-        let area = Rect::new(bounds.center().x - width / 2.0, bounds.y + 8.0, width, 38.0);
-        canvas.fill(&cut_corners(area, 8.0), PANEL.fade(0.96));
-        canvas.neon(&cut_corners(area, 8.0), 1.2, GOLD);
-        canvas.text(notice, area.center(), style);
+        draw_notice(canvas, notice);
     }
+}
+
+fn draw_notice(canvas: &mut Canvas, notice: &str) {
+    let (bounds, style) = (canvas.bounds(), Style::new(BODY, TEXT).centered());
+    let width = (canvas.text_width(notice, style) + 1.0).min(bounds.w - 4.0 * PADDING);
+    let text = Rect::new(bounds.center().x - width / 2.0, bounds.y + 14.0, width, 5.0 * BODY);
+    let height = canvas.unseen(|canvas| canvas.paragraph(notice, text, style));
+    let area = Rect::new(text.x - PADDING, text.y - 6.0, width + 2.0 * PADDING, height + 12.0);
+    canvas.fill(&cut_corners(area, 8.0), PANEL);
+    canvas.neon(&cut_corners(area, 8.0), 1.2, GOLD);
+    canvas.paragraph(notice, text, style);
 }

@@ -4,6 +4,7 @@ pub(crate) mod audio;
 pub(crate) mod calendar;
 pub(crate) mod embedded;
 pub(crate) mod files;
+pub(crate) mod fonts;
 pub(crate) mod http;
 pub(crate) mod input;
 mod moment;

@@ -2,14 +2,30 @@
 
 use macroquad::prelude::{Rect, vec2};
 
-use super::{Go, Screen};
+use super::{Fixture, Go, Screen};
 use crate::game::Context;
 use crate::platform::input::{Event, Nav};
 use crate::ui::theme::{BODY, PINK, TEXT};
-use crate::ui::{Canvas, List, Row, Style, format};
+use crate::ui::{Canvas, List, Page, Row, Style, format};
 
-const PANEL: Rect = Rect { x: 260.0, y: 170.0, w: 760.0, h: 350.0 };
 const INSET: f32 = 40.0;
+/// The room above the text for the title, and below it for the buttons.
+const AROUND_TEXT: (f32, f32) = (88.0, 96.0);
+
+pub(super) const FIXTURES: &[Fixture] = &[
+    Fixture::new("dialog", |_| {
+        let text = "曲/böse ’x’ 🎵.MP3 cannot be played: the file ends in the middle of a frame.\n\n\
+                    Ночной город · Νυχτερινή πόλη · 夜のドライブ · 밤의 도시\n\
+                    مدينة الليل (2024)\nעיר הלילה";
+        Dialog::new("Cannot play this", text.into())
+            .choice("Play a composed track", |_| Go::Back)
+            .choice("Back", |_| Go::Back)
+            .open()
+    }),
+    Fixture::new("dialog-failure", |_| {
+        Dialog::failure("No race", "there is no room with that code")
+    }),
+];
 
 type Response = Box<dyn Fn(&mut Context) -> Go>;
 
@@ -18,11 +34,13 @@ pub(super) struct Dialog {
     text: String,
     choices: Vec<(&'static str, Response)>,
     buttons: List,
+    panel: Rect,
 }
 
 impl Dialog {
     pub(super) fn new(title: &'static str, text: String) -> Self {
-        Self { title, text, choices: Vec::new(), buttons: List::buttons(PANEL, 1) }
+        let panel = Rect::default();
+        Self { title, text, choices: Vec::new(), buttons: List::buttons(panel, 1), panel }
     }
 
     /// Says what went wrong, and offers only the way back.
@@ -41,28 +59,48 @@ impl Dialog {
 
     pub(super) fn open(mut self) -> Box<dyn Screen> {
         tracing::info!("{}: {}", self.title, self.text.replace('\n', " "));
-        let row = Rect::new(PANEL.x + INSET, PANEL.bottom() - 80.0, PANEL.w - 2.0 * INSET, 46.0);
-        // A lone button keeps the width of one of two.
-        let row = if self.choices.len() == 1 {
-            Rect { x: row.center().x, w: row.w / 2.0, ..row }
-        } else {
-            row
-        };
-        self.buttons = List::buttons(row, self.choices.len());
+        self.buttons.set_length(self.choices.len());
         Box::new(self)
     }
 }
 
 impl Screen for Dialog {
+    fn arrange(&mut self, page: &Page) {
+        // The panel is as tall as its text is likely to be, with a line to spare.
+        let width = page.centered(780.0, 0.0).w - 2.0 * INSET;
+        let per_line = (width / (BODY * 0.56)) as usize;
+        let lines: usize = self.text.lines().map(|line| line.len() / per_line + 1).sum();
+        let height = AROUND_TEXT.0 + (lines + 1) as f32 * BODY * 1.45 + AROUND_TEXT.1;
+        self.panel = page.centered(780.0, height.min(page.column.h));
+        let row = Rect::new(self.panel.x + INSET, self.panel.bottom() - 80.0, width, 46.0);
+        // A lone button keeps the width of one of two.
+        let is_lone = self.choices.len() == 1;
+        self.buttons.place(if is_lone {
+            Rect { x: row.center().x, w: row.w / 2.0, ..row }
+        } else {
+            row
+        });
+    }
+
     fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
         let chosen = self.buttons.handle(event, context.audio());
         chosen.map_or(Go::Stay, |index| self.choices[index].1(context))
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &Context) {
-        canvas.panel(PANEL);
-        canvas.lettering(self.title, PANEL.point() + vec2(INSET, 52.0), Style::new(24.0, PINK));
-        let text = Rect::new(PANEL.x + INSET, PANEL.y + 88.0, PANEL.w - 2.0 * INSET, 172.0);
+        let (panel, (above, below)) = (self.panel, AROUND_TEXT);
+        let text = Rect::new(
+            panel.x + INSET,
+            panel.y + above,
+            panel.w - 2.0 * INSET,
+            panel.h - above - below,
+        );
+        canvas.panel(panel);
+        canvas.lettering(
+            self.title,
+            vec2(text.x, panel.y + 52.0),
+            Style::new(24.0, PINK).within(text.w),
+        );
         canvas.paragraph(&self.text, text, Style::new(BODY, TEXT));
         self.buttons.draw(canvas, |index| Row::new(self.choices[index].0));
         canvas.hints(context.controls.device, &[(Nav::Confirm, "Choose"), (Nav::Back, "Back")]);

@@ -4,12 +4,14 @@ use macroquad::prelude::{Rect, vec2};
 
 use super::dialog::Dialog;
 use super::flow::{self, Purpose};
-use super::{Go, Screen, puzzles, songs};
+use super::{Fixture, Go, Screen, puzzles, songs};
 use crate::game::Context;
 use crate::platform::input::{Event, Nav};
 use crate::ui::backdrop::Scene;
 use crate::ui::theme::{CYAN, SCREEN, Tint, WHITE};
 use crate::ui::{Canvas, List, Row, Style};
+
+pub(super) const FIXTURES: &[Fixture] = &[Fixture::new("menu", |_| menu())];
 
 struct Item {
     label: &'static str,

@@ -9,7 +9,7 @@ use pulsegrid_shared::run::Mode;
 use super::dialog::Dialog;
 use super::flow::{self, Offer, Purpose};
 use super::leaderboard::LeaderboardPanel;
-use super::{Go, Screen};
+use super::{Fixture, Go, Screen};
 use crate::game::Context;
 use crate::online::Failure;
 use crate::platform::input::{Event, Nav};
@@ -17,15 +17,18 @@ use crate::platform::task::Task;
 use crate::synth::Cue;
 use crate::ui::chrome::inset;
 use crate::ui::symbols::Symbol;
-use crate::ui::theme::{
-    BODY, CYAN, GOLD, GREEN, LEFT_COLUMN, MUTED, PADDING, RIGHT_COLUMN, TITLE, WHITE,
-};
-use crate::ui::{Canvas, List, Row, Style};
+use crate::ui::theme::{BODY, CYAN, GOLD, GREEN, MUTED, PADDING, TITLE, WHITE};
+use crate::ui::{Canvas, List, Page, Row, Style};
 
-const ABOUT: Rect = Rect { h: 214.0, ..LEFT_COLUMN };
+pub(super) const FIXTURES: &[Fixture] = &[
+    Fixture::new("puzzles", |context| open(Item::Ladder, context)),
+    Fixture::new("puzzles-practice", |context| open(Item::Level, context)),
+];
 
-/// Where a setting's value is shown, and how far to each side its arrows are.
-const STEPPER_X: f32 = 610.0;
+const ABOUT_HEIGHT: f32 = 214.0;
+
+/// Where a setting's value is shown, from its row's right end, and how far to each side its arrows are.
+const STEPPER_INSET: f32 = 82.0;
 const ARROW_OFFSET: f32 = 50.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,9 +53,7 @@ struct Puzzles {
 }
 
 pub(super) fn open(first: Item, context: &Context) -> Box<dyn Screen> {
-    let top = ABOUT.bottom() + 16.0;
-    let mut list =
-        List::column(Rect { y: top, h: LEFT_COLUMN.bottom() - top, ..ABOUT }, 51.5, ITEMS.len());
+    let mut list = List::column(context.page.left, 51.5, ITEMS.len());
     list.select(first as usize);
     Box::new(Puzzles {
         list,
@@ -60,7 +61,7 @@ pub(super) fn open(first: Item, context: &Context) -> Box<dyn Screen> {
         timing: Timing::Timed,
         fetching: Task::default(),
         daily: None,
-        leaderboard: LeaderboardPanel::new(RIGHT_COLUMN),
+        leaderboard: LeaderboardPanel::new(context.page.right),
     })
 }
 
@@ -73,7 +74,7 @@ impl Puzzles {
         match (self.item(), &self.daily) {
             (Item::Daily, Some((_, id))) => self.leaderboard.load(*id, context),
             (Item::Daily, None) if context.connection.session().is_ok() => {
-                self.leaderboard = LeaderboardPanel::new(RIGHT_COLUMN);
+                self.leaderboard = LeaderboardPanel::new(context.page.right);
             }
             _ => self.leaderboard.load(ladder_leaderboard(), context),
         }
@@ -115,6 +116,12 @@ impl Puzzles {
 }
 
 impl Screen for Puzzles {
+    fn arrange(&mut self, page: &Page) {
+        let top = page.left.y + ABOUT_HEIGHT + 16.0;
+        self.list.place(Rect { y: top, h: page.left.bottom() - top, ..page.left });
+        self.leaderboard.place(page.right);
+    }
+
     fn shown(&mut self, context: &mut Context) {
         context.music.ensure_background();
         if let Ok(session) = context.connection.session() {
@@ -137,7 +144,7 @@ impl Screen for Puzzles {
                 ));
             }
             Some(Item::Level | Item::Clock) => {
-                let on_left_arrow = matches!(event, Event::Pointer(_, at) if (at.x - STEPPER_X + ARROW_OFFSET).abs() < ARROW_OFFSET);
+                let on_left_arrow = matches!(event, Event::Pointer(_, at) if (at.x - context.page.left.right() + STEPPER_INSET + ARROW_OFFSET).abs() < ARROW_OFFSET);
                 self.adjust(!on_left_arrow, context);
             }
             None if (self.item() == Item::Daily) != (before == Item::Daily) => {
@@ -168,9 +175,10 @@ impl Screen for Puzzles {
 
     fn draw(&self, canvas: &mut Canvas, context: &Context) {
         canvas.heading("Puzzle", "");
-        canvas.panel(ABOUT);
-        let ((title, text), inner) = (self.about(), inset(ABOUT, PADDING));
-        canvas.text(title, vec2(inner.x, ABOUT.y + 38.0), Style::new(TITLE, WHITE).bold());
+        let about = Rect { h: ABOUT_HEIGHT, ..context.page.left };
+        canvas.panel(about);
+        let ((title, text), inner) = (self.about(), inset(about, PADDING));
+        canvas.text(title, vec2(inner.x, about.y + 38.0), Style::new(TITLE, WHITE).bold());
         canvas.paragraph(text, inner.offset(vec2(0.0, 48.0)), Style::new(BODY, MUTED));
 
         let date = self.daily.as_ref().map_or("One ranked attempt", |(date, _)| date);
@@ -184,7 +192,7 @@ impl Screen for Puzzles {
         let clock = if self.timing == Timing::Timed { "On" } else { "Off" };
         let settings = self.list.rows().skip(Item::Level as usize);
         for ((_, row), value) in settings.zip([&self.level.to_string(), clock]) {
-            let at = vec2(STEPPER_X, row.center().y);
+            let at = vec2(row.right() - STEPPER_INSET, row.center().y);
             canvas.text(value, at, Style::new(BODY, WHITE).bold().centered());
             for side in [Vec2::NEG_X, Vec2::X] {
                 canvas.symbol(

@@ -2,17 +2,23 @@
 
 use macroquad::prelude::{Rect, vec2};
 
-use super::{Go, Screen};
+use super::{Fixture, Go, Screen};
 use crate::game::Context;
 use crate::platform::Moment;
 use crate::platform::input::{Event, Nav};
 use crate::platform::task::Task;
 use crate::song::Progress;
-use crate::ui::theme::{CYAN, SCREEN};
+use crate::ui::theme::CYAN;
 use crate::ui::{Canvas, Style};
 
 /// Work that ends sooner than this shows nothing, which is calmer than a flash.
 const PATIENCE_SECONDS: f32 = 0.25;
+
+pub(super) const FIXTURES: &[Fixture] = &[Fixture::new("waiting", |_| {
+    let (progress, doing) = (Progress::default(), "Listening to the song");
+    progress.set(doing, Some(620));
+    Box::new(Waiting { start: None, work: Task::default(), progress, doing, since: Moment::now() })
+})];
 
 /// What to do, back in the frame loop, once the work is done.
 pub(super) type Then = Box<dyn FnOnce(&mut Context) -> Go + Send>;
@@ -67,10 +73,17 @@ impl Screen for Waiting {
             return;
         }
         let (doing, done) = self.progress.get();
-        canvas.lettering(doing, vec2(SCREEN.x / 2.0, 150.0), Style::new(24.0, CYAN).centered());
+        let panel = context.page.centered(620.0, 128.0);
+        let track = Rect::new(panel.x + 40.0, panel.y + 88.0, panel.w - 80.0, 4.0);
+        canvas.panel(panel);
+        canvas.lettering(
+            doing,
+            vec2(panel.center().x, panel.y + 48.0),
+            Style::new(22.0, CYAN).centered().within(track.w),
+        );
         let sweep = waited.fract() * 1.3;
         let (from, to) = done.map_or((sweep - 0.3, sweep), |done| (0.0, f32::from(done) / 1000.0));
-        canvas.bar(Rect::new(SCREEN.x / 2.0 - 200.0, 192.0, 400.0, 4.0), from, to, CYAN);
+        canvas.bar(track, from, to, CYAN);
         canvas.hints(context.controls.device, &[(Nav::Back, "Cancel")]);
     }
 }

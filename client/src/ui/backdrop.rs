@@ -41,8 +41,8 @@ pub(crate) struct Backdrop {
 }
 
 impl Backdrop {
-    pub(crate) fn new(scene: Scene) -> Self {
-        Self { scene, scroll: Scroll::default(), cycle: 0.0 }
+    pub(crate) fn new() -> Self {
+        Self { scene: Scene::TITLE, scroll: Scroll::default(), cycle: 0.0 }
     }
 
     pub(crate) fn update(&mut self, wanted: Scene, seconds: f32) {
@@ -58,6 +58,8 @@ impl Backdrop {
     /// `pulse` is 1 on a beat and falls to 0.
     pub(crate) fn draw(&self, canvas: &mut Canvas, pulse: f32) {
         let (bounds, Scene { horizon, brightness, .. }) = (canvas.bounds(), self.scene);
+        let horizon = horizon * canvas.page.size.y / 720.0;
+        canvas.rect(bounds, NIGHT);
         let vanishing = vec2(bounds.center().x, horizon);
         let band = |top: f32, bottom: f32| Rect::new(bounds.x, top, bounds.w, bottom - top);
         let (dusk, haze) = (NIGHT.mix(DUSK, 0.35 + 0.65 * brightness), horizon - 130.0);

@@ -3,103 +3,122 @@
 //! Glow and soft edges are vertex colours that fade out, so there are no textures or extra passes,
 //! and everything is sharp at any size.
 
+use std::cell::RefCell;
 use std::f32::consts::TAU;
+use std::sync::LazyLock;
 
-use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
-use macroquad::prelude::{
-    Color, Material, MaterialParams, Mesh, PipelineParams, Rect, ShaderSource, Vec2, Vertex,
-    clear_background, draw_mesh, gl_use_material, load_material, vec2,
-};
+use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
-use super::Viewport;
-use super::text::Fonts;
-use super::theme::{self, CLEAR, Tint, WHITE};
+use super::mesh::{Mesh, Vertex};
+use super::text::{Atlas, Typesetter};
+use super::theme::{CLEAR, Tint, WHITE};
+use super::{Colors, Page, Viewport};
+use crate::platform::Moment;
 
-/// Below the 5,000 that macroquad takes in one call, by more than the largest shape.
-const FLUSH_INDICES: usize = 3000;
-const HALO_SIDES: u16 = 20;
+const HALO_SIDES: u32 = 20;
+static SPOKES: LazyLock<[Vec2; HALO_SIDES as usize]> = LazyLock::new(|| {
+    std::array::from_fn(|side| Vec2::from_angle(TAU * side as f32 / HALO_SIDES as f32))
+});
+const UNCLIPPED: (f32, f32) = (f32::MIN, f32::MAX);
 
-const VERTEX_SHADER: &str = "#version 100
-attribute vec3 position;
-attribute vec2 texcoord;
-attribute vec4 color0;
-uniform mat4 Model;
-uniform mat4 Projection;
-varying mediump vec2 uv;
-varying lowp vec4 color;
-void main() {
-    gl_Position = Projection * Model * vec4(position, 1.0);
-    uv = texcoord;
-    color = color0 / 255.0;
-}";
-
-/// The only texture is the font's, which gives coverage alone.
-const FRAGMENT_SHADER: &str = "#version 100
-varying mediump vec2 uv;
-varying lowp vec4 color;
-uniform sampler2D Texture;
-void main() {
-    gl_FragColor = color * texture2D(Texture, uv).a;
-}";
+/// How much may glow, flash and move.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Restraint {
+    pub(crate) low_effects: bool,
+    pub(crate) reduced_flash: bool,
+    pub(crate) reduced_motion: bool,
+}
 
 pub(crate) struct Canvas {
-    mesh: Mesh,
-    material: Material,
-    pub(super) fonts: Fonts,
+    pub(super) mesh: Mesh,
+    pub(super) atlas: Atlas,
+    pub(super) typesetter: RefCell<Typesetter>,
+    /// The line of lettering that is being drawn.
+    pub(super) letters: String,
     pub(super) view: Viewport,
-    /// One pixel of the display, in the screen's coordinates.
-    pixel: f32,
+    /// The display's pixels for each of the window's units.
+    pub(super) density: f32,
+    /// One pixel of the display, in the page's coordinates.
+    pub(super) pixel: f32,
+    /// The top and bottom of what may be drawn on, in pixels.
+    pub(super) clip: (f32, f32),
+    pub(super) page: Page,
+    /// The moment that the frame shows.
+    pub(crate) now: Moment,
+    pub(crate) colors: Colors,
+    pub(crate) restraint: Restraint,
+    /// 1 on a beat of the music, falling to 0, for light that follows it. Reduced flash keeps it at 0.
+    pub(crate) pulse: f32,
     /// Everything drawn is faded by this much.
     pub(crate) opacity: f32,
+    /// Everything drawn is moved by this much.
+    pub(crate) shift: Vec2,
 }
 
 impl Canvas {
-    pub(crate) fn new() -> anyhow::Result<Self> {
-        let over = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
-        let color_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, over));
-        let pipeline_params = PipelineParams { color_blend, ..PipelineParams::default() };
-        let shader = ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment: FRAGMENT_SHADER };
-        Ok(Self {
-            mesh: Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None },
-            material: load_material(
-                shader,
-                MaterialParams { pipeline_params, ..Default::default() },
-            )?,
-            fonts: Fonts::load()?,
-            view: Viewport::fit(theme::SCREEN, theme::SCREEN),
+    pub(crate) fn new() -> Self {
+        Self {
+            mesh: Mesh::new(),
+            atlas: Atlas::new(),
+            typesetter: RefCell::new(Typesetter::new()),
+            letters: String::with_capacity(256),
+            view: Viewport::fit(Page::WIDE.size, Page::WIDE.size),
+            density: 1.0,
             pixel: 1.0,
+            clip: UNCLIPPED,
+            page: Page::WIDE,
+            now: Moment::default(),
+            colors: Colors::default(),
+            restraint: Restraint::default(),
+            pulse: 0.0,
             opacity: 1.0,
-        })
-    }
-
-    pub(crate) fn begin(&mut self, view: Viewport) {
-        clear_background(theme::NIGHT);
-        gl_use_material(&self.material);
-        self.view = view;
-        self.pixel = 1.0 / (view.scale * macroquad::miniquad::window::dpi_scale());
-        self.opacity = 1.0;
-    }
-
-    /// Hands over what has been drawn. A frame must end with this.
-    pub(crate) fn flush(&mut self) {
-        if !self.mesh.indices.is_empty() {
-            draw_mesh(&self.mesh);
+            shift: Vec2::ZERO,
         }
+    }
+
+    /// Starts a frame for a window of this size, with `density` pixels to each of its units.
+    pub(crate) fn begin(&mut self, window: Vec2, density: f32) {
         self.mesh.vertices.clear();
         self.mesh.indices.clear();
+        self.prepare_text();
+        self.page = Page::of(window);
+        (self.view, self.density) = (Viewport::fit(self.page.size, window), density);
+        self.pixel = 1.0 / (self.view.scale * density);
+        (self.opacity, self.shift) = (1.0, Vec2::ZERO);
     }
 
-    /// The whole window, in the screen's coordinates.
+    /// Draws with everything faded by `opacity`.
+    pub(crate) fn faded(&mut self, opacity: f32, draw: impl FnOnce(&mut Self)) {
+        let before = self.opacity;
+        self.opacity *= opacity.clamp(0.0, 1.0);
+        if self.opacity > 0.0 {
+            draw(self);
+        }
+        self.opacity = before;
+    }
+
+    /// Draws with everything kept between two heights. Text is cut there, and shapes are flattened.
+    pub(crate) fn between(&mut self, top: f32, bottom: f32, draw: impl FnOnce(&mut Self)) {
+        let [top, bottom] = [top, bottom.max(top)].map(|y| self.to_pixels(vec2(0.0, y)).y.round());
+        let before = self.clip;
+        self.clip = (top.clamp(before.0, before.1), bottom.clamp(before.0, before.1));
+        draw(self);
+        self.clip = before;
+    }
+
+    /// The whole window, in the page's coordinates.
     pub(crate) fn bounds(&self) -> Rect {
         self.view.bounds()
     }
 
     /// A convex shape whose colour blends between its corners. Its edges are hard.
     pub(crate) fn blend(&mut self, corners: &[(Vec2, Color)]) {
-        self.fan(corners.iter().copied());
+        let colors = self.colors;
+        self.fan(corners.iter().map(|&(corner, color)| (corner, colors.ink(color))));
     }
 
     pub(crate) fn fill(&mut self, corners: &[Vec2], color: Color) {
+        let color = self.colors.ink(color);
         self.fan(corners.iter().map(|&corner| (corner, color)));
     }
 
@@ -108,17 +127,19 @@ impl Canvas {
     }
 
     pub(crate) fn shade_down(&mut self, area: Rect, top: Color, bottom: Color) {
+        let (top, bottom) = (self.colors.ink(top), self.colors.ink(bottom));
         self.fan(corners(area).into_iter().zip([top, top, bottom, bottom]));
     }
 
     pub(crate) fn shade_across(&mut self, area: Rect, left: Color, right: Color) {
+        let (left, right) = (self.colors.ink(left), self.colors.ink(right));
         self.fan(corners(area).into_iter().zip([left, right, right, left]));
     }
 
     /// A smooth line through `path`, which is a loop if it ends where it starts.
     pub(crate) fn stroke(&mut self, path: &[Vec2], width: f32, color: Color) {
         // A line thinner than a pixel is drawn fainter instead.
-        let color = color.fade(width / self.pixel);
+        let color = self.colors.ink(color).fade(width / self.pixel);
         let inner = (width - self.pixel).max(0.0) / 2.0;
         let outer = inner + self.pixel;
         let profile = [(-outer, CLEAR), (-inner, color), (inner, color), (outer, CLEAR)];
@@ -127,6 +148,10 @@ impl Canvas {
 
     /// Light that falls away to each side of `path`.
     pub(crate) fn glow(&mut self, path: &[Vec2], reach: f32, light: Color) {
+        if self.restraint.low_effects {
+            return;
+        }
+        let light = self.colors.ink(light);
         let (knee, dim) = (reach * 0.38, light.fade(0.3));
         let profile = [(-reach, CLEAR), (-knee, dim), (0.0, light), (knee, dim), (reach, CLEAR)];
         self.ribbon(path, &profile, 0.0);
@@ -134,30 +159,34 @@ impl Canvas {
 
     /// A lit tube: a pale core in a glow of its colour.
     pub(crate) fn neon(&mut self, path: &[Vec2], width: f32, color: Color) {
+        let color = self.colors.ink(color);
         self.glow(path, width * 2.0 + 5.0, color.light(0.55));
         self.stroke(path, width, color.mix(WHITE.fade(color.a), 0.3));
     }
 
     /// An oval of light that is brightest in the middle.
     pub(crate) fn halo(&mut self, center: Vec2, radii: Vec2, light: Color) {
-        let first = self.start_shape();
+        if self.restraint.low_effects {
+            return;
+        }
+        let (first, light) = (self.mesh.next(), self.colors.ink(light));
         self.vertex(center, light);
-        for side in 0..HALO_SIDES {
-            let spoke = Vec2::from_angle(TAU * f32::from(side) / f32::from(HALO_SIDES)) * radii;
+        for (side, spoke) in (0..).zip(*SPOKES) {
+            let spoke = spoke * radii;
             self.vertex(center + spoke * 0.45, light.fade(0.3));
             self.vertex(center + spoke, CLEAR);
             let (this, next) = (first + 1 + 2 * side, first + 1 + 2 * ((side + 1) % HALO_SIDES));
-            self.mesh.indices.extend([first, this, next]);
-            self.quad_indices(this, next);
+            self.mesh.indices.extend_from_slice(&[first, this, next]);
+            self.mesh.quad(this, next);
         }
     }
 
     fn fan(&mut self, corners: impl Iterator<Item = (Vec2, Color)>) {
-        let first = self.start_shape();
+        let first = self.mesh.next();
         for (index, (corner, color)) in (first..).zip(corners) {
             self.vertex(corner, color);
             if index >= first + 2 {
-                self.mesh.indices.extend([first, index - 1, index]);
+                self.mesh.indices.extend_from_slice(&[first, index - 1, index]);
             }
         }
     }
@@ -169,15 +198,15 @@ impl Canvas {
         let (closed, last) = (start == end && path.len() > 2, path.len() - 1);
         let heading = |from: usize| (path[from + 1] - path[from]).normalize_or_zero();
         let reach = profile[0].0.abs();
-        let first = self.start_shape();
+        let first = self.mesh.next();
         let mut section = |at: Vec2, across: Vec2, opacity: f32| {
-            let this = self.mesh.vertices.len() as u16;
+            let this = self.mesh.next();
             for &(offset, color) in profile {
                 self.vertex(at + across * offset, color.fade(opacity));
             }
             if this > first {
-                let width = profile.len() as u16;
-                (this..this + width - 1).for_each(|index| self.quad_indices(index - width, index));
+                let width = profile.len() as u32;
+                (this..this + width - 1).for_each(|index| self.mesh.quad(index - width, index));
             }
         };
         for (index, &point) in path.iter().enumerate() {
@@ -204,21 +233,20 @@ impl Canvas {
         }
     }
 
-    fn start_shape(&mut self) -> u16 {
-        if self.mesh.indices.len() > FLUSH_INDICES {
-            self.flush();
-        }
-        self.mesh.vertices.len() as u16
+    pub(super) fn to_pixels(&self, at: Vec2) -> Vec2 {
+        self.view.to_window(at + self.shift) * self.density
+    }
+
+    pub(super) fn bytes(&self, color: Color) -> [u8; 4] {
+        let scale = self.opacity * 255.0;
+        let byte = |share: f32| (share * scale + 0.5) as u8;
+        [byte(color.r), byte(color.g), byte(color.b), byte(color.a)]
     }
 
     fn vertex(&mut self, at: Vec2, color: Color) {
-        let at = self.view.to_window(at);
-        self.mesh.vertices.push(Vertex::new(at.x, at.y, 0.0, 0.0, 0.0, color.fade(self.opacity)));
-    }
-
-    /// The quad between vertices `a`, `a + 1`, `b` and `b + 1`.
-    fn quad_indices(&mut self, a: u16, b: u16) {
-        self.mesh.indices.extend([a, a + 1, b, a + 1, b + 1, b]);
+        let at = self.to_pixels(at);
+        let at = vec2(at.x, at.y.max(self.clip.0).min(self.clip.1));
+        self.mesh.vertices.push(Vertex { at, texel: Vec2::ONE, color: self.bytes(color) });
     }
 }
 

@@ -1,12 +1,15 @@
 //! The furniture that screens share: headings, panels, bars and control hints.
 
+use std::fmt::{self, Write};
+
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::symbols::Symbol;
-use super::theme::{self, BODY, CYAN, MARGIN, MUTED, NIGHT, PANEL, SMALL, TEXT, Tint, VIOLET};
+use super::theme::{BODY, CYAN, MARGIN, MUTED, NIGHT, SMALL, TEXT, Tint, VIOLET};
 use super::{Canvas, Style};
 use crate::platform::input::{Device, Nav};
 
+const HINT_GAP: f32 = 26.0;
 /// The heading's arrow, which a pointer presses to go back.
 pub(crate) const BACK_BUTTON: Rect = Rect { x: 0.0, y: 30.0, w: MARGIN + 34.0, h: 76.0 };
 
@@ -34,24 +37,48 @@ pub(crate) fn inset(area: Rect, by: f32) -> Rect {
 impl Canvas {
     /// A screen's name, with a line of text to the right of it.
     pub(crate) fn heading(&mut self, name: &str, aside: &str) {
-        let y = BACK_BUTTON.center().y;
-        self.symbol(Symbol::Chevron(Vec2::NEG_X), vec2(MARGIN + 6.0, y), Vec2::splat(11.0), MUTED);
-        let start = MARGIN + 42.0;
-        let width = self.lettering(name, vec2(start, y), Style::new(34.0, CYAN));
-        let right = theme::SCREEN.x - MARGIN;
-        let style = Style::new(BODY, MUTED).right().within(right - start - width - 40.0);
-        self.text(aside, vec2(right, y), style);
+        let (y, content) = (BACK_BUTTON.center().y, self.page.content());
+        self.symbol(
+            Symbol::Chevron(Vec2::NEG_X),
+            vec2(content.x + 6.0, y),
+            Vec2::splat(11.0),
+            MUTED,
+        );
+        let start = content.x + 42.0;
+        let width =
+            self.lettering(name, vec2(start, y), Style::new(32.0, CYAN).within(content.w - 50.0));
+        let (style, room) =
+            (Style::new(BODY, MUTED).right(), content.right() - start - width - 40.0);
+        // With no room beside the name, it goes under it.
+        if self.page.is_tall && self.text_width(aside, style) > room {
+            self.text(
+                aside,
+                vec2(start, y + 41.0),
+                Style::new(BODY, MUTED).within(content.w - 42.0),
+            );
+        } else {
+            self.text(aside, vec2(content.right(), y), style.within(room));
+        }
     }
 
     pub(crate) fn panel(&mut self, area: Rect) {
-        let outline = cut_corners(area, 16.0);
-        self.fill(&outline, PANEL.fade(0.93));
-        self.stroke(&outline, 1.2, VIOLET.fade(0.7));
+        let (outline, mood) = (cut_corners(area, 16.0), self.colors.mood);
+        let shade =
+            |y: f32| mood.panel.mix(mood.trim, 0.09 * (area.bottom() - y) / area.h).fade(0.95);
+        self.blend(&outline.map(|corner| (corner, shade(corner.y))));
+        self.stroke(&outline, 1.2, VIOLET.fade(0.6));
+        for (from, to, away) in [(outline[5], outline[0], 1.0), (outline[2], outline[3], -1.0)] {
+            let bracket = [from + vec2(0.0, 10.0 * away), from, to, to + vec2(26.0 * away, 0.0)];
+            self.stroke(&bracket, 2.0, CYAN.fade(0.8));
+        }
     }
 
     /// A small heading inside a panel.
     pub(crate) fn caption(&mut self, text: &str, at: Vec2) -> f32 {
-        self.text(&text.to_uppercase(), at, Style::new(SMALL, VIOLET.mix(TEXT, 0.45)).bold())
+        let capitals = fmt::from_fn(|out| {
+            text.chars().flat_map(char::to_uppercase).try_for_each(|c| out.write_char(c))
+        });
+        self.text(capitals, at, Style::new(SMALL, self.colors.mood.trim.mix(TEXT, 0.5)).bold())
     }
 
     /// A bar that is filled from `from` to `to`, both between 0 and 1.
@@ -76,20 +103,27 @@ impl Canvas {
             self.text(name, vec2(area.x, y), Style::new(SMALL, color).bold());
             let bar = Rect::new(area.x + 96.0, y - 2.5, area.w - 158.0, 5.0);
             self.bar(bar, 0.0, count as f32 / of as f32, color);
-            self.text(
-                &count.to_string(),
-                vec2(area.right(), y),
-                Style::new(BODY, TEXT).bold().right(),
-            );
+            self.text(count, vec2(area.right(), y), Style::new(BODY, TEXT).bold().right());
         }
     }
 
     /// Says along the bottom what each control does, naming the controls of the device in hand.
     pub(crate) fn hints(&mut self, device: Device, hints: &[(Nav, &str)]) {
-        let mut at = vec2(MARGIN, self.bounds().bottom() - 32.0);
-        for &(nav, action) in hints {
-            at.x += self.control(device, nav, at) + 9.0;
-            at.x += self.text(action, at, Style::new(SMALL, TEXT)) + 28.0;
+        let (content, style) = (self.page.content(), Style::new(SMALL, TEXT));
+        let width = |canvas: &mut Self, &(nav, action): &(Nav, &str)| {
+            canvas.unseen(|canvas| canvas.control(device, nav, Vec2::ZERO))
+                + 9.0
+                + canvas.text_width(action, style)
+        };
+        let wraps = hints.iter().map(|hint| width(self, hint) + HINT_GAP).sum::<f32>()
+            > content.w + HINT_GAP;
+        let mut at = vec2(content.x, self.bounds().bottom() - if wraps { 52.0 } else { 32.0 });
+        for hint in hints {
+            if at.x + width(self, hint) > content.right() + 1.0 {
+                at = vec2(content.x, at.y + 31.0);
+            }
+            at.x += self.control(device, hint.0, at) + 9.0;
+            at.x += self.text(hint.1, at, style) + HINT_GAP;
         }
     }
 

@@ -1,27 +1,51 @@
 //! Numbers and times as people read them.
 
+use std::fmt::{self, Display};
+
 use pulsegrid_shared::Millis;
 
-/// `1,000,000`
-pub(crate) fn number(value: u32) -> String {
-    match value / 1000 {
-        0 => value.to_string(),
-        thousands => format!("{},{:03}", number(thousands), value % 1000),
-    }
-}
-
+/// `1,000,000`. This and its like are for what is drawn during a run, since they allocate nothing.
+pub(crate) struct Number(pub(crate) u32);
 /// `98.75%`, from hundredths of a percent.
-pub(crate) fn percent(hundredths: u16) -> String {
-    format!("{}.{:02}%", hundredths / 100, hundredths % 100)
+pub(crate) struct Percent(pub(crate) u16);
+/// `3:07`, or `5:03:07` from an hour up.
+pub(crate) struct Length(pub(crate) Millis);
+
+impl Display for Number {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.0 / 1000 {
+            0 => write!(out, "{}", self.0),
+            thousands => write!(out, "{},{:03}", Self(thousands), self.0 % 1000),
+        }
+    }
 }
 
-/// `3:07`, or `5:03:07` from an hour up.
-pub(crate) fn length(time: Millis) -> String {
-    let seconds = time.0.max(0) / 1000;
-    match seconds / 3600 {
-        0 => format!("{}:{:02}", seconds / 60, seconds % 60),
-        hours => format!("{hours}:{:02}:{:02}", seconds / 60 % 60, seconds % 60),
+impl Display for Percent {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}.{:02}%", self.0 / 100, self.0 % 100)
     }
+}
+
+impl Display for Length {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let seconds = self.0.0.max(0) / 1000;
+        match seconds / 3600 {
+            0 => write!(out, "{}:{:02}", seconds / 60, seconds % 60),
+            hours => write!(out, "{hours}:{:02}:{:02}", seconds / 60 % 60, seconds % 60),
+        }
+    }
+}
+
+pub(crate) fn number(value: u32) -> String {
+    Number(value).to_string()
+}
+
+pub(crate) fn percent(hundredths: u16) -> String {
+    Percent(hundredths).to_string()
+}
+
+pub(crate) fn length(time: Millis) -> String {
+    Length(time).to_string()
 }
 
 /// `Outrun · 118 BPM · 2:31`

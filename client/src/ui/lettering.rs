@@ -1,5 +1,7 @@
 //! The game's display face: slanted neon capitals, drawn as lines so that they scale and glow.
 
+use std::fmt::{Display, Write};
+
 use macroquad::math::{Vec2, vec2};
 
 use super::theme::{Tint, WHITE};
@@ -9,12 +11,12 @@ use super::{Canvas, Style};
 const HEIGHT: f32 = 6.0;
 const TRACKING: f32 = 2.1;
 const SLANT: f32 = 0.18;
-const WEIGHT: f32 = 0.86;
+const WEIGHT: f32 = 1.12;
 const MOST_POINTS: usize = 18;
 
 /// A character's width, and its strokes: runs of `xy` digit pairs, with `y` going down.
-fn glyph(character: char) -> (f32, &'static str) {
-    match character.to_ascii_uppercase() {
+fn glyph(character: char) -> Option<(f32, &'static str)> {
+    Some(match character.to_ascii_uppercase() {
         'A' => (4.0, "060110304146 0444"),
         'B' => (4.0, "06003041423344453606 0333"),
         'C' => (4.0, "4130100105163645"),
@@ -26,7 +28,7 @@ fn glyph(character: char) -> (f32, &'static str) {
         'I' => (0.0, "0006"),
         'J' => (4.0, "4045361605"),
         'K' => (4.0, "0006 401346 0313"),
-        'L' => (3.6, "000646"),
+        'L' => (4.0, "000646"),
         'M' => (6.0, "0600336066"),
         'N' => (4.0, "06004640"),
         'O' | '0' => (4.0, "103041453616050110"),
@@ -41,7 +43,7 @@ fn glyph(character: char) -> (f32, &'static str) {
         'X' => (4.0, "0046 4006"),
         'Y' => (4.0, "002340 2326"),
         'Z' => (4.0, "00400646"),
-        '1' => (4.0, "112026 1636"),
+        '1' => (4.0, "112026"),
         '2' => (4.0, "01103041423313040646"),
         '3' => (4.0, "0110304142334445361605 2333"),
         '4' => (4.0, "000444 3136"),
@@ -55,54 +57,92 @@ fn glyph(character: char) -> (f32, &'static str) {
         ':' => (0.0, "02 05"),
         '!' => (0.0, "0004 06"),
         '?' => (4.0, "0110304142332324 26"),
-        '\'' => (0.0, "0001"),
-        '-' => (3.0, "0333"),
+        '\'' | '’' => (0.0, "0001"),
+        '-' | '−' | '–' => (3.0, "0333"),
         '+' => (4.0, "0343 2125"),
         '%' => (4.0, "4006 0001 4546"),
         '#' => (4.0, "1115 3135 0242 0444"),
         '/' => (3.0, "3006"),
-        _ => (2.0, ""),
-    }
+        '(' => (1.0, "10010516"),
+        ')' => (1.0, "00111506"),
+        '·' => (0.0, "03"),
+        '×' => (3.0, "0235 3205"),
+        ' ' => (1.4, ""),
+        _ => return None,
+    })
 }
 
 impl Canvas {
-    /// Draws capitals and digits whose height is the style's size, and gives their width.
-    pub(crate) fn lettering(&mut self, text: &str, at: Vec2, style: Style) -> f32 {
-        let unit = style.size / HEIGHT;
-        let width = (text.chars().map(|c| glyph(c).0 + TRACKING).sum::<f32>() - TRACKING) * unit;
-        let start = at - vec2(width * style.anchor, 0.0);
-        let (color, weight) = (style.color, unit * WEIGHT);
-        let core = color.mix(WHITE.fade(color.a), 0.55);
+    /// Draws capitals and digits whose height is the style's size, and gives their width. A line
+    /// with other characters is set in bold text instead.
+    pub(crate) fn lettering(&mut self, text: impl Display, at: Vec2, style: Style) -> f32 {
+        let mut line = std::mem::take(&mut self.letters);
+        line.clear();
+        write!(line, "{text}").ok();
+        let units: Option<f32> = line.chars().map(|c| Some(glyph(c)?.0 + TRACKING)).sum();
+        let width = match units.map(|units| (units - TRACKING).max(0.0)) {
+            Some(units) => {
+                let unit = (style.size / HEIGHT).min(style.max_width / units);
+                self.draw_letters(&line, at - vec2(units * unit * style.anchor, 0.0), unit, style);
+                units * unit
+            }
+            None => self.text(&line, at, Style { size: style.size * 1.3, ..style }.bold()),
+        };
+        self.letters = line;
+        width
+    }
+
+    fn draw_letters(&mut self, text: &str, start: Vec2, unit: f32, style: Style) {
+        let (color, letters) = (self.colors.ink(style.color), text.chars().filter_map(glyph));
         // All the glow goes down first, so that none lies over a neighbouring stroke.
         let mut pen = start;
-        for (width, strokes) in text.chars().map(glyph) {
-            let radii = vec2(width / 2.0 + 4.5, HEIGHT * 1.25) * unit;
-            let light = color.light(if width < 1.0 || strokes.is_empty() { 0.0 } else { 0.26 });
-            self.halo(pen + vec2(width * unit / 2.0, 0.0), radii, light);
+        for (width, strokes) in letters.clone() {
+            if width >= 1.0 && !strokes.is_empty() {
+                let radii = vec2(width / 2.0 + 5.0, HEIGHT * 1.2) * unit;
+                self.halo(pen + vec2(width * unit / 2.0, 0.0), radii, color.light(0.24));
+            }
             pen.x += (width + TRACKING) * unit;
         }
-        trace(text, start, unit, |path| self.stroke(path, weight * 1.2 + 1.0, color.fade(0.55)));
-        trace(text, start, unit, |path| self.stroke(path, weight * 0.8, core));
-        width
+        // Strokes are laid upright, cut level at the top and the foot, and only then slanted.
+        let (first, reach) = (self.mesh.vertices.len(), (HEIGHT + WEIGHT) / 2.0 * unit);
+        let mut pen = start - vec2(0.0, HEIGHT / 2.0 * unit);
+        for (width, strokes) in letters {
+            let below = if strokes.ends_with('7') { 2.0 * unit } else { 0.0 };
+            self.between(start.y - reach, start.y + reach + below, |canvas| {
+                trace(strokes, pen, unit, |path| canvas.stroke(path, unit * WEIGHT, color));
+            });
+            pen.x += (width + TRACKING) * unit;
+        }
+        let (middle, reach) = (self.to_pixels(start).y, reach / self.pixel);
+        let [top, foot] =
+            [0.85, 0.0].map(|white| self.bytes(color.mix(WHITE.fade(color.a), white)));
+        for vertex in &mut self.mesh.vertices[first..] {
+            let rise = middle - vertex.at.y;
+            vertex.at.x += rise * SLANT;
+            let (paleness, solid) = (
+                (0.5 + 0.5 * rise / reach).clamp(0.0, 1.0),
+                f32::from(vertex.color[3]) / f32::from(foot[3].max(1)),
+            );
+            for channel in 0..3 {
+                let paler =
+                    f32::from(top[channel].saturating_sub(foot[channel])) * paleness * solid;
+                vertex.color[channel] = vertex.color[channel].saturating_add(paler as u8);
+            }
+        }
     }
 }
 
-fn trace(text: &str, mut pen: Vec2, unit: f32, mut draw: impl FnMut(&[Vec2])) {
-    for (width, strokes) in text.chars().map(glyph) {
-        for stroke in strokes.split_whitespace() {
-            let mut path = [Vec2::ZERO; MOST_POINTS];
-            let pairs = stroke.as_bytes().as_chunks::<2>().0;
-            for (point, pair) in path.iter_mut().zip(pairs) {
-                let [x, y] = pair.map(|digit| f32::from(digit - b'0'));
-                let rise = HEIGHT / 2.0 - y;
-                *point = pen + vec2(x + rise * SLANT, -rise) * unit;
-            }
-            // A single point is a dot.
-            if pairs.len() == 1 {
-                path[1] = path[0] + vec2(SLANT, -1.0) * unit * 0.1;
-            }
-            draw(&path[..pairs.len().max(2)]);
+fn trace(strokes: &str, corner: Vec2, unit: f32, mut draw: impl FnMut(&[Vec2])) {
+    for stroke in strokes.split_ascii_whitespace() {
+        let mut path = [Vec2::ZERO; MOST_POINTS];
+        let pairs = stroke.as_bytes().as_chunks::<2>().0;
+        for (point, pair) in path.iter_mut().zip(pairs) {
+            *point = corner + Vec2::from(pair.map(|digit| f32::from(digit - b'0'))) * unit;
         }
-        pen.x += (width + TRACKING) * unit;
+        // A single point is a dot.
+        if pairs.len() == 1 {
+            path[1] = path[0] - vec2(0.0, unit * 0.1);
+        }
+        draw(&path[..pairs.len().max(2)]);
     }
 }

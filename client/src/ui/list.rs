@@ -7,11 +7,16 @@ use super::theme::{
     BODY, CYAN, DISABLED, LARGE, MUTED, PADDING, PANEL, SMALL, TEXT, Tint, VIOLET, WHITE,
 };
 use super::{Canvas, Style};
+use crate::platform::Moment;
 use crate::platform::audio::Audio;
 use crate::platform::input::{Event, Nav, Touch};
 use crate::synth::Cue;
 
 const GAP: f32 = 8.0;
+/// The rows come to rest this long after the list scrolls.
+const GLIDE_SECONDS: f32 = 0.16;
+/// The scrollbar can be taken hold of in a strip this wide, to the right of the rows.
+const SCROLLBAR_REACH: f32 = 26.0;
 
 /// What one choice shows.
 pub(crate) struct Row<'a> {
@@ -36,6 +41,10 @@ pub(crate) struct List {
     length: usize,
     selected: usize,
     scrolled: usize,
+    /// How many rows from their places the rows were when the list last scrolled, and when that was.
+    glide: (f32, Moment),
+    /// How far down its thumb the scrollbar is held.
+    grip: Option<f32>,
 }
 
 impl List {
@@ -43,14 +52,19 @@ impl List {
     pub(crate) fn column(area: Rect, height: f32, length: usize) -> Self {
         let visible = ((area.h + GAP) / (height + GAP)) as usize;
         let (first_row, step) = (Rect { h: height, ..area }, vec2(0.0, height + GAP));
-        Self { first_row, step, visible: visible.max(1), length, selected: 0, scrolled: 0 }
+        Self::new(first_row, step, visible.max(1), length)
     }
 
     /// Buttons that share the width of `area`.
     pub(crate) fn buttons(area: Rect, length: usize) -> Self {
         let step = vec2((area.w + GAP * 2.0) / length as f32, 0.0);
         let first_row = Rect { w: step.x - GAP * 2.0, ..area };
-        Self { first_row, step, visible: length, length, selected: 0, scrolled: 0 }
+        Self::new(first_row, step, length, length)
+    }
+
+    fn new(first_row: Rect, step: Vec2, visible: usize, length: usize) -> Self {
+        let glide = (0.0, Moment::default());
+        Self { first_row, step, visible, length, selected: 0, scrolled: 0, glide, grip: None }
     }
 
     /// Moves the list to `area`, keeping its selection and the height of its rows.
@@ -84,8 +98,9 @@ impl List {
         let (before, last) = (self.selected, self.length.checked_sub(1)?);
         let (back, forth) =
             if self.is_column() { (Nav::Up, Nav::Down) } else { (Nav::Left, Nav::Right) };
-        let mut chosen = false;
+        let (mut chosen, scrolled) = (false, self.scrolled);
         match *event {
+            Event::Pointer(touch, at) if self.drag(touch, at) => {}
             Event::Nav(nav) if nav == back => self.select(before.checked_sub(1).unwrap_or(last)),
             Event::Nav(nav) if nav == forth => self.select((before + 1) % self.length),
             Event::Nav(Nav::Confirm) => chosen = true,
@@ -96,9 +111,14 @@ impl List {
             }
             _ => {}
         }
+        if self.scrolled != scrolled {
+            let (now, most) = (Moment::now(), self.visible as f32);
+            let lag = self.lag(now) + scrolled as f32 - self.scrolled as f32;
+            self.glide = (lag.clamp(-most, most), now);
+        }
         if chosen {
             audio.cue(Cue::Confirm);
-        } else if self.selected != before {
+        } else if self.selected != before && self.grip.is_none() {
             audio.cue(Cue::Move);
         }
         chosen.then_some(self.selected)
@@ -115,7 +135,10 @@ impl List {
     pub(crate) fn draw_row(canvas: &mut Canvas, area: Rect, row: Row, selected: bool) {
         let Row { label, detail, color } = row;
         Self::plate(canvas, area, color, selected);
-        let (ink, y) = (if selected { WHITE } else { TEXT.mix(MUTED, 0.3) }, area.center().y);
+        let (ink, y) = (
+            if selected { WHITE } else { TEXT.mix(canvas.colors.mood.muted, 0.3) },
+            area.center().y,
+        );
         let ink = if color == DISABLED { DISABLED } else { ink };
         let style = Style::new(if area.h > 46.0 { LARGE } else { BODY }, ink).bold();
         let room = area.w - 2.0 * PADDING;
@@ -123,7 +146,10 @@ impl List {
             canvas.text(label, area.center(), style.centered().within(room));
             return;
         }
-        let aside = Style::new(SMALL, if selected { color.mix(WHITE, 0.4) } else { MUTED });
+        let aside = Style::new(
+            SMALL,
+            if selected { canvas.colors.ink(color).mix(WHITE, 0.4) } else { MUTED },
+        );
         let aside = aside.right().within(room * 0.6);
         let used = canvas.text(detail, vec2(area.right() - PADDING, y), aside);
         canvas.text(label, vec2(area.x + PADDING, y), style.within(room - used - PADDING));
@@ -135,16 +161,21 @@ impl List {
         canvas: &mut Canvas,
         mut row: impl FnMut(&mut Canvas, usize, Rect),
     ) {
-        for (index, area) in self.rows() {
-            row(canvas, index, area);
+        let lag = if canvas.restraint.reduced_motion { 0.0 } else { self.lag(canvas.now) };
+        let (shown, track) = ((self.scrolled as f32 + lag).max(0.0), self.track());
+        for index in shown as usize..self.length.min(shown.ceil() as usize + self.visible) {
+            let place = index as f32 - shown;
+            let area = self.first_row.offset(self.step * place);
+            match (-place).max(place + 1.0 - self.visible as f32) {
+                outside if outside > 0.0 => canvas.between(track.y, track.bottom(), |canvas| {
+                    canvas.faded(1.0 - outside, |canvas| row(canvas, index, area));
+                }),
+                _ => row(canvas, index, area),
+            }
         }
-        if self.length > self.visible {
-            let height = self.step.y * self.visible as f32 - GAP;
-            let track = Rect::new(self.first_row.right() + GAP, self.first_row.y, 3.0, height);
-            let thumb = (height * self.visible as f32 / self.length as f32).max(PADDING);
-            let travel = self.scrolled as f32 / (self.length - self.visible) as f32;
-            canvas.rect(track, VIOLET.fade(0.3));
-            canvas.rect(Rect { y: track.y + (height - thumb) * travel, h: thumb, ..track }, CYAN);
+        if let Some(thumb) = self.thumb(shown) {
+            canvas.rect(Rect { x: track.x + 2.0, w: 2.0, ..track }, VIOLET.fade(0.45));
+            canvas.fill(&cut_corners(thumb, 2.0), if self.grip.is_some() { WHITE } else { CYAN });
         }
     }
 
@@ -152,18 +183,57 @@ impl List {
     pub(crate) fn plate(canvas: &mut Canvas, area: Rect, color: Color, selected: bool) {
         let outline = cut_corners(area, 10.0);
         if selected {
-            canvas.fill(&outline, PANEL.mix(color, 0.2).fade(0.96));
+            let (panel, color) = (canvas.colors.mood.panel, canvas.colors.ink(color));
+            let shade = |x: f32| panel.mix(color, 0.32 - 0.24 * (x - area.x) / area.w).fade(0.97);
+            canvas.blend(&outline.map(|corner| (corner, shade(corner.x))));
             canvas.neon(&outline, 2.0, color);
         } else {
-            canvas.fill(&outline, PANEL.fade(0.88));
+            canvas.fill(&outline, PANEL.fade(0.92));
             canvas.stroke(&outline, 1.0, VIOLET.fade(0.5));
         }
     }
 
-    /// Each visible row's index and place.
+    /// Each visible row's index, and its place once the list is at rest.
     pub(crate) fn rows(&self) -> impl Iterator<Item = (usize, Rect)> {
         (self.scrolled..self.length.min(self.scrolled + self.visible))
             .map(|index| (index, self.first_row.offset(self.step * (index - self.scrolled) as f32)))
+    }
+
+    fn lag(&self, now: Moment) -> f32 {
+        let (rows, since) = self.glide;
+        rows * (1.0 - now.seconds_since(since) / GLIDE_SECONDS).clamp(0.0, 1.0).powi(3)
+    }
+
+    fn track(&self) -> Rect {
+        let height = self.step.y * self.visible as f32 - GAP;
+        Rect::new(self.first_row.right() + GAP - 2.0, self.first_row.y, 6.0, height)
+    }
+
+    /// The scrollbar's thumb with row `shown` at the top, if there is more than fits.
+    fn thumb(&self, shown: f32) -> Option<Rect> {
+        let hidden =
+            self.length.checked_sub(self.visible).filter(|&rows| rows > 0 && self.is_column())?;
+        let track = self.track();
+        let height = (track.h * self.visible as f32 / self.length as f32).max(PADDING * 1.5);
+        Some(Rect { y: track.y + (track.h - height) * shown / hidden as f32, h: height, ..track })
+    }
+
+    /// Works the scrollbar, and says whether the pointer was on it.
+    fn drag(&mut self, touch: Touch, at: Vec2) -> bool {
+        let (track, Some(thumb)) = (self.track(), self.thumb(self.scrolled as f32)) else {
+            return false;
+        };
+        if touch == Touch::Press {
+            let reach = Rect { x: self.first_row.right(), w: SCROLLBAR_REACH, ..track };
+            let down = Some(at.y - thumb.y).filter(|down| (0.0..=thumb.h).contains(down));
+            self.grip = reach.contains(at).then(|| down.unwrap_or(thumb.h / 2.0));
+        }
+        let Some(grip) = self.grip else { return false };
+        let travel = ((at.y - grip - track.y) / (track.h - thumb.h).max(1.0)).clamp(0.0, 1.0);
+        self.scrolled = (travel * (self.length - self.visible) as f32).round() as usize;
+        self.selected = self.selected.clamp(self.scrolled, self.scrolled + self.visible - 1);
+        self.grip = self.grip.filter(|_| touch != Touch::Release);
+        true
     }
 
     fn is_column(&self) -> bool {
@@ -193,6 +263,39 @@ mod tests {
         list.select(5);
         assert_eq!(list.handle(&Event::Pointer(Touch::Press, vec2(50.0, 60.0)), &audio), Some(4));
         assert_eq!(list.handle(&Event::Pointer(Touch::Press, vec2(150.0, 60.0)), &audio), None);
+    }
+
+    #[test]
+    fn the_scrollbar_follows_the_pointer_until_it_is_let_go() {
+        let (mut list, audio) = (list(), Audio::unplugged());
+        let path = [
+            (Touch::Press, 110.0, 10.0),
+            (Touch::Move, 50.0, 900.0),
+            (Touch::Release, 50.0, 900.0),
+            (Touch::Move, 110.0, 0.0),
+        ];
+        for (touch, x, y) in path {
+            assert_eq!(list.handle(&Event::Pointer(touch, vec2(x, y)), &audio), None);
+        }
+        assert_eq!((list.rows().next().unwrap().0, list.selected()), (7, 7));
+    }
+
+    #[test]
+    fn rows_glide_from_where_they_were_and_come_to_rest() {
+        let mut list = list();
+        list.select(2);
+        list.handle(&Event::Nav(Nav::Down), &Audio::unplugged());
+        let lags =
+            [0, 50, 200].map(|after| list.lag(list.glide.1 + pulsegrid_shared::Millis(after)));
+        assert!(lags[0] == -1.0 && (-0.9..-0.1).contains(&lags[1]) && lags[2] == 0.0, "{lags:?}");
+    }
+
+    #[test]
+    fn a_list_that_is_moved_keeps_its_selection_in_view() {
+        let mut list = list();
+        list.select(2);
+        list.place(Rect::new(0.0, 300.0, 100.0, 50.0));
+        assert_eq!(list.rows().collect::<Vec<_>>(), [(2, Rect::new(0.0, 300.0, 100.0, 42.0))]);
     }
 
     #[test]

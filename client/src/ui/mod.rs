@@ -1,23 +1,32 @@
 //! How everything is drawn: one canvas, one theme and a few widgets.
 
+mod afterimage;
 pub(crate) mod backdrop;
 mod canvas;
 pub(crate) mod chrome;
+mod colors;
 pub(crate) mod format;
+mod gpu;
 mod lettering;
 mod list;
+mod mesh;
 mod mood;
 mod page;
 mod particles;
+mod picture;
 pub(crate) mod symbols;
 mod text;
 pub(crate) mod theme;
 mod viewport;
 
-pub(crate) use canvas::Canvas;
+pub(crate) use afterimage::{Afterimage, Mark};
+pub(crate) use canvas::{Canvas, Restraint};
+pub(crate) use colors::{Colors, Palette};
+pub(crate) use gpu::Gpu;
 pub(crate) use list::{List, Row};
 pub(crate) use mood::Theme;
 pub(crate) use page::Page;
 pub(crate) use particles::Particles;
+pub(crate) use picture::Picture;
 pub(crate) use text::Style;
 pub(crate) use viewport::Viewport;

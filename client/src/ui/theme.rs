@@ -1,6 +1,7 @@
 //! The game's colours, type sizes and margins.
 //!
-//! Colours have premultiplied alpha, so one blend mode both paints and adds light.
+//! Colours have premultiplied alpha, so one blend mode both paints and adds light. The canvas swaps
+//! the named ones for those of the player's theme and palette: see [`super::Colors`].
 
 use macroquad::color::Color;
 use macroquad::math::{Rect, Vec2, vec2};
@@ -20,7 +21,7 @@ pub(crate) const BODY: f32 = 19.0;
 pub(crate) const LARGE: f32 = 23.0;
 pub(crate) const TITLE: f32 = 30.0;
 
-const fn hex(rgb: u32) -> Color {
+pub(super) const fn hex(rgb: u32) -> Color {
     let [_, r, g, b] = rgb.to_be_bytes();
     Color::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0, 1.0)
 }
@@ -48,7 +49,8 @@ pub(crate) const NODE_IDLE: Color = hex(0x333366);
 pub(crate) const NODE_LIVE: Color = hex(0x00d4ff);
 pub(crate) const NODE_TARGET: Color = hex(0xff6400);
 
-pub(crate) const DIFFICULTIES: [Color; 5] = [GREEN, CYAN, GOLD, ORANGE, PINK];
+/// These are the same in every theme.
+pub(crate) const DIFFICULTIES: [Color; 5] = [GREEN, hex(0x28e4ff), GOLD, ORANGE, hex(0xff46b8)];
 /// The left hand is cool and the right warm; a hand's up and down lanes differ from its sides.
 pub(crate) const LANES: [Color; 8] = [CYAN, BLUE, BLUE, CYAN, PINK, ORANGE, ORANGE, PINK];
 

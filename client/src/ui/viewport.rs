@@ -18,6 +18,10 @@ impl Viewport {
         Self { window, origin: (window - size * scale) / 2.0, scale }
     }
 
+    pub(super) fn window(self) -> Vec2 {
+        self.window
+    }
+
     pub(super) fn to_window(self, point: Vec2) -> Vec2 {
         self.origin + point * self.scale
     }

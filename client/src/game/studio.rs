@@ -1,0 +1,56 @@
+//! Runs a fixture with no window, sound device, server or lasting data.
+
+use anyhow::Context as _;
+use macroquad::math::Vec2;
+use pulsegrid_shared::Millis;
+
+use super::{Context, Stack, View};
+use crate::online::{Connection, Target};
+use crate::platform::audio::Audio;
+use crate::platform::{Moment, Storage, task};
+use crate::profile::Profile;
+use crate::screens::Fixture;
+use crate::ui::{Page, Picture};
+
+/// Every transition is over in this long.
+const SETTLED: Millis = Millis(1000);
+
+pub(crate) struct Studio {
+    pub(super) context: Context,
+    pub(super) stack: Stack,
+    pub(super) view: View,
+    window: Vec2,
+    _folder: tempfile::TempDir,
+}
+
+impl Studio {
+    pub(crate) fn open(fixture: &Fixture, window: Vec2) -> anyhow::Result<Self> {
+        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let storage = Storage::new(Some(folder.path().into()))?;
+        let mut profile = Profile::default();
+        profile.name = "Pilot 1984".parse().map_err(anyhow::Error::msg)?;
+        let mut context =
+            Context::new(Audio::unplugged(), Target::Embedded, storage.clone(), profile);
+        context.connection = Connection::unplugged(storage, context.profile().name.clone());
+        (context.page, context.now) = (Page::of(window), Moment::now() + SETTLED);
+        let mut screen = (fixture.build)(&mut context);
+        screen.arrange(&context.page);
+        context.now = context.now.max(Moment::now() + SETTLED);
+        let stack = Stack::of(screen, context.now - SETTLED, &context);
+        Ok(Self { context, stack, view: View::new(), window, _folder: folder })
+    }
+
+    pub(crate) fn draw(&mut self) {
+        self.view.draw(&self.stack, &self.context, self.window, 1.0);
+    }
+
+    /// The present frame, once the system's fonts have been searched for what it needs.
+    pub(crate) fn picture(&mut self) -> Picture {
+        self.draw();
+        while self.view.canvas.awaits_glyphs() {
+            task::block_on(task::sleep(Millis(5)));
+            self.draw();
+        }
+        Picture::of(&self.view.canvas)
+    }
+}

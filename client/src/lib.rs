@@ -1,0 +1,21 @@
+//! Pulsegrid: the game and its command line.
+
+mod bot;
+mod cli;
+mod document;
+mod game;
+mod grid;
+mod online;
+mod platform;
+mod profile;
+mod puzzle;
+mod rhythm;
+mod screens;
+mod song;
+mod synth;
+mod ui;
+
+/// Runs the command line.
+pub fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,92 @@
+//! Hands a canvas's frame to the graphics card.
+
+use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
+use macroquad::prelude::{
+    FilterMode, Image, Material, MaterialParams, Mesh, PipelineParams, ShaderSource, Texture2D,
+    Vec4, Vertex, draw_mesh, gl_use_material, load_material,
+};
+
+use super::Canvas;
+use super::text::ATLAS_SIDE;
+
+/// Whole triangles, and fewer than the 5,000 indices that macroquad takes in one call.
+const BATCH_INDICES: usize = 4998;
+
+const VERTEX_SHADER: &str = "#version 100
+attribute vec3 position;
+attribute vec2 texcoord;
+attribute vec4 color0;
+uniform mat4 Model;
+uniform mat4 Projection;
+varying vec2 uv;
+varying lowp vec4 color;
+void main() {
+    gl_Position = Projection * Model * vec4(position, 1.0);
+    uv = texcoord;
+    color = color0 / 255.0;
+}";
+
+/// The only texture is the glyph atlas, which gives coverage alone.
+const FRAGMENT_SHADER: &str = "#version 100
+varying highp vec2 uv;
+varying lowp vec4 color;
+uniform sampler2D Texture;
+void main() {
+    gl_FragColor = color * texture2D(Texture, uv).a;
+}";
+
+pub(crate) struct Gpu {
+    material: Material,
+    atlas: Texture2D,
+    batch: Mesh,
+    /// Rows of the atlas on their way to the card.
+    rows: Image,
+}
+
+impl Gpu {
+    pub(crate) fn new() -> anyhow::Result<Self> {
+        let over = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
+        let color_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, over));
+        let pipeline_params = PipelineParams { color_blend, ..PipelineParams::default() };
+        let shader = ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment: FRAGMENT_SHADER };
+        let material =
+            load_material(shader, MaterialParams { pipeline_params, ..Default::default() })?;
+        let side = ATLAS_SIDE as u16;
+        let atlas = Texture2D::from_rgba8(side, side, &vec![0; 4 * ATLAS_SIDE * ATLAS_SIDE]);
+        // Glyphs land on whole pixels at their own size.
+        atlas.set_filter(FilterMode::Nearest);
+        let batch =
+            Mesh { vertices: Vec::new(), indices: Vec::new(), texture: Some(atlas.clone()) };
+        Ok(Self { material, atlas, batch, rows: Image::empty() })
+    }
+
+    pub(crate) fn show(&mut self, canvas: &mut Canvas) {
+        let changed = std::mem::take(&mut canvas.atlas.changed);
+        if !changed.is_empty() {
+            let coverage =
+                &canvas.atlas.coverage[changed.start * ATLAS_SIDE..changed.end * ATLAS_SIDE];
+            self.rows.bytes.clear();
+            self.rows.bytes.extend(coverage.iter().flat_map(|&coverage| [coverage; 4]));
+            let (top, height) = (changed.start as i32, changed.len() as i32);
+            self.atlas.update_part(&self.rows, 0, top, ATLAS_SIDE as i32, height);
+        }
+        gl_use_material(&self.material);
+        for indices in canvas.mesh.indices.chunks(BATCH_INDICES) {
+            let (first, last) = indices
+                .iter()
+                .fold((u32::MAX, 0), |(first, last), &index| (first.min(index), last.max(index)));
+            self.batch.indices.clear();
+            self.batch.indices.extend(indices.iter().map(|index| (index - first) as u16));
+            self.batch.vertices.clear();
+            self.batch.vertices.extend(
+                canvas.mesh.vertices[first as usize..=last as usize].iter().map(|vertex| Vertex {
+                    position: (vertex.at / canvas.density).extend(0.0),
+                    uv: vertex.texel / ATLAS_SIDE as f32,
+                    color: vertex.color,
+                    normal: Vec4::ZERO,
+                }),
+            );
+            draw_mesh(&self.batch);
+        }
+    }
+}
