@@ -11,6 +11,7 @@ mod profile;
 mod puzzle;
 mod rhythm;
 mod screens;
+mod settings;
 mod song;
 mod synth;
 mod ui;

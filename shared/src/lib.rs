@@ -12,10 +12,12 @@ pub mod race;
 pub mod rhythm;
 mod rng;
 pub mod run;
+mod share;
 mod song;
 mod time;
 
 pub use id::{CourseId, FileHash, InvalidId, LeaderboardId, PlayerId, RunId, ServerId, TicketId};
 pub use rng::Seed;
+pub use share::{ShareCode, ShareCodeError, SharedSong};
 pub use song::{ComposedId, SongId};
 pub use time::{Millis, Timestamp};

@@ -10,6 +10,7 @@ use crate::platform::audio::Audio;
 use crate::platform::input::Controls;
 use crate::platform::{Moment, Storage};
 use crate::profile::{Deed, Profile};
+use crate::settings::{Keeper, Settings};
 use crate::ui::{Page, format};
 
 const NOTICE_LIFE: Millis = Millis(6000);
@@ -26,6 +27,9 @@ pub(crate) struct Context {
     /// The answer for the last run that had to wait in the outbox.
     pub(crate) late_verdict: Option<Verdict>,
     profile: Profile,
+    pub(super) settings: Keeper,
+    /// The revision of the settings that the sound follows.
+    configured: Option<u64>,
     notice: Option<(String, Moment)>,
 }
 
@@ -41,12 +45,33 @@ impl Context {
             late_verdict: None,
             storage,
             profile,
+            settings: Keeper::default(),
+            configured: None,
             notice: None,
         }
     }
 
     pub(crate) fn audio(&self) -> &Audio {
         self.music.audio()
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        self.settings.get()
+    }
+
+    /// Changes take effect in the next frame, and are saved in the background.
+    pub(crate) fn settings_mut(&mut self) -> &mut Settings {
+        self.settings.get_mut()
+    }
+
+    /// Why the settings file cannot be used, if it cannot.
+    pub(crate) fn settings_trouble(&self) -> Option<&str> {
+        self.settings.trouble()
+    }
+
+    /// Takes the settings from their file.
+    pub(crate) fn read_settings(&mut self) {
+        (self.settings, self.configured) = (Keeper::open(&self.storage), None);
     }
 
     pub(crate) fn profile(&self) -> &Profile {
@@ -75,6 +100,12 @@ impl Context {
 
     pub(crate) fn update(&mut self, now: Moment) {
         self.now = now;
+        if self.configured.replace(self.settings.revision()) != self.configured {
+            self.music.configure(self.settings.get());
+        }
+        if let Some(trouble) = self.settings.update(now) {
+            self.notify(&trouble);
+        }
         self.music.update(now);
         for answer in self.connection.update(now) {
             self.late_verdict = answer.clone().ok();
@@ -95,6 +126,6 @@ impl Context {
     }
 
     pub(super) fn is_saving(&self) -> bool {
-        self.profile.is_saving() || self.connection.is_sending()
+        self.profile.is_saving() || self.settings.is_saving() || self.connection.is_sending()
     }
 }

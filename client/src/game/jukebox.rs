@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use pulsegrid_shared::compose::ALBUM;
+use pulsegrid_shared::run::Rate;
 use pulsegrid_shared::{ComposedId, Millis, SongId};
 
 use crate::platform::Moment;
-use crate::platform::audio::Audio;
+use crate::platform::audio::{Audio, Timeline, Track};
 use crate::platform::task::Task;
+use crate::settings::{Settings, Timing};
 use crate::song::{self, Song};
 
-/// Both leave room for cues above the music.
-const RUN_VOLUME: f32 = 0.8;
-const MENU_VOLUME: f32 = 0.5;
+/// Behind the menus, music is this loud beside a run's.
+const MENU_VOLUME: f32 = 0.6;
 /// A beat's pulse falls to a third in this long.
 const PULSE_SECONDS: f32 = 0.16;
 /// A preview starts once its track has this much beyond its starting point.
@@ -20,13 +21,14 @@ const PREVIEW_AHEAD: Millis = Millis(1500);
 
 struct Playing {
     song: Arc<Song>,
-    zero: Moment,
+    timeline: Timeline,
     /// Whether it is behind a menu, and so starts again at its end.
     repeats: bool,
 }
 
 pub(crate) struct Jukebox {
     audio: Audio,
+    timing: Timing,
     playing: Option<Playing>,
     /// A composed track that is wanted, and the work of making it.
     composing: Option<(ComposedId, Task<anyhow::Result<Arc<Song>>>)>,
@@ -36,18 +38,34 @@ pub(crate) struct Jukebox {
 
 impl Jukebox {
     pub(super) fn new(audio: Audio) -> Self {
-        Self { audio, playing: None, composing: None, next: None }
+        Self { audio, timing: Timing::default(), playing: None, composing: None, next: None }
     }
 
     pub(super) fn audio(&self) -> &Audio {
         &self.audio
     }
 
-    /// Plays a run's song once, with its start at `zero`.
-    pub(crate) fn perform(&mut self, song: &Arc<Song>, zero: Moment) {
+    pub(super) fn configure(&mut self, settings: &Settings) {
+        self.audio.configure(settings);
+        self.timing.clone_from(&settings.timing);
+    }
+
+    /// Plays a run's song once, so that the player hears its start at `zero`.
+    pub(crate) fn perform(&mut self, song: &Arc<Song>, zero: Moment, rate: Rate) {
         self.stop();
-        self.audio.play(Arc::clone(&song.track), zero, RUN_VOLUME);
-        self.playing = Some(Playing { song: Arc::clone(song), zero, repeats: false });
+        self.start(Arc::clone(song), Timeline { zero, rate }, false);
+    }
+
+    /// Plays a track as it is, with no offset, to measure one by.
+    pub(crate) fn play_bare(&mut self, track: Arc<Track>, zero: Moment) {
+        self.stop();
+        self.audio.play(track, Timeline { zero, rate: Rate::NORMAL }, Millis::ZERO, 1.0);
+    }
+
+    /// Fills `out` with the mono samples that have just been heard, and gives their rate.
+    pub(crate) fn recent(&self, now: Moment, out: &mut [f32]) -> Option<u32> {
+        let Playing { song, timeline, .. } = self.playing.as_ref()?;
+        Some(song.track.before(timeline.time_at(now), out))
     }
 
     /// Plays a song behind the menus, from its liveliest part.
@@ -82,8 +100,9 @@ impl Jukebox {
 
     /// 1 on a beat of the music, falling to 0.
     pub(crate) fn pulse(&self, now: Moment) -> f32 {
-        let since_beat = self.playing.as_ref().and_then(|Playing { song, zero, .. }| {
-            let (beats, time) = (&song.analysis.beats, now.since(*zero));
+        let since_beat = self.playing.as_ref().and_then(|Playing { song, timeline, .. }| {
+            let (beats, time) =
+                (&song.analysis.beats, timeline.time_at(now + self.timing.visual.get()));
             let last = beats.partition_point(|beat| beat.time <= time).checked_sub(1)?;
             Some(time - beats[last].time)
         });
@@ -99,17 +118,24 @@ impl Jukebox {
             }
         }
         if let Some(playing) = &mut self.playing {
-            playing.zero = self.audio.heard_zero().unwrap_or(playing.zero);
-            if playing.repeats && now > playing.zero + playing.song.analysis.duration {
+            playing.timeline.zero = self.audio.heard_zero().unwrap_or(playing.timeline.zero);
+            if playing.repeats && playing.timeline.time_at(now) > playing.song.analysis.duration {
                 self.next.get_or_insert((Arc::clone(&playing.song), Millis::ZERO));
             }
         }
         if let Some((song, from)) =
             self.next.take_if(|(song, from)| song.track.has(*from + PREVIEW_AHEAD))
         {
-            self.audio.play(Arc::clone(&song.track), now - from, MENU_VOLUME);
-            self.playing = Some(Playing { song, zero: now - from, repeats: true });
+            self.start(song, Timeline::through(from, now, Rate::NORMAL), true);
         }
+    }
+
+    fn start(&mut self, song: Arc<Song>, timeline: Timeline, repeats: bool) {
+        let own = self.timing.song(song.id).0 * 100 / i32::from(timeline.rate.percent());
+        let (lead, volume) =
+            (self.timing.audio.get() + Millis(own), if repeats { MENU_VOLUME } else { 1.0 });
+        self.audio.play(Arc::clone(&song.track), timeline, lead, volume);
+        self.playing = Some(Playing { song, timeline, repeats });
     }
 
     fn is_previewing(&self, id: SongId) -> bool {

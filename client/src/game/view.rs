@@ -44,6 +44,7 @@ impl View {
             self.leaving.keep(canvas, drawn);
         }
         canvas.begin(window, density);
+        canvas.controls = context.controls;
         let Restraint { reduced_flash, reduced_motion, .. } = canvas.restraint;
         canvas.colors = Colors::new(context.profile().theme, crate::ui::Palette::Standard);
         let (pulse, seconds) = (context.music.pulse(now), now.seconds_since(canvas.now));

@@ -2,6 +2,7 @@
 
 pub(crate) mod audio;
 pub(crate) mod calendar;
+pub(crate) mod clipboard;
 pub(crate) mod embedded;
 pub(crate) mod files;
 pub(crate) mod fonts;

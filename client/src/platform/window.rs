@@ -34,6 +34,10 @@ pub(crate) fn open(game: impl Future<Output = ()> + 'static) {
     macroquad::Window::from_config(conf, game);
 }
 
+pub(crate) fn set_full_screen(full: bool) {
+    macroquad::miniquad::window::set_fullscreen(full);
+}
+
 /// Holds back a frame loop that the display does not pace, which would starve sound and input.
 pub(crate) fn rest_until(next_frame: super::Moment) {
     let micros = next_frame.0 - super::Moment::now().0;

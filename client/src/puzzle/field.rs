@@ -13,7 +13,7 @@ use super::panel;
 use super::steering::Steering;
 use crate::game::Context;
 use crate::platform::Moment;
-use crate::platform::input::{Device, Event, Nav, Touch};
+use crate::platform::input::{Command, Device, Event, Nav, Touch};
 use crate::screens::{Field, Pacing};
 use crate::synth::Cue;
 use crate::ui::backdrop::Scene;
@@ -137,13 +137,15 @@ impl Field for PuzzleField {
         let (state, layout) = (state_of(judge), Layout::of(&context.page));
         let (board, attempt, [undo, hint]) = (state.board(), state.attempt(), layout.buttons);
         self.follow_board(state);
+        let right_click =
+            *event == Event::Nav(Nav::Back) && context.controls.device == Device::Keyboard;
         let pressed = |button: Rect| matches!(*event, Event::Pointer(Touch::Press, at) if button.contains(at));
         let actions = match *event {
-            Event::Nav(Nav::Erase | Nav::Back) | Event::Text('z' | 'Z') => {
+            _ if *event == Event::Command(Command::Undo) || right_click => {
                 vec![puzzle::Action::Undo]
             }
             _ if pressed(undo) => vec![puzzle::Action::Undo],
-            _ if pressed(hint) || *event == Event::Nav(Nav::Switch) => {
+            _ if pressed(hint) || *event == Event::Command(Command::Hints) => {
                 self.shows_hints = self.offers_hints && !self.shows_hints;
                 Vec::new()
             }

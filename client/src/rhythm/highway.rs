@@ -6,10 +6,10 @@ use pulsegrid_shared::audio::Beat;
 use pulsegrid_shared::rhythm::{Hand, Judge, Lane, Note, NoteState};
 
 use crate::grid::Projection;
-use crate::platform::input::{Controls, Device};
+use crate::platform::input::Controls;
+use crate::ui::Canvas;
 use crate::ui::symbols::{DIRECTIONS, Symbol};
-use crate::ui::theme::{BODY, CLEAR, LANES, MUTED, NIGHT, SCREEN, Tint, VIOLET, WHITE};
-use crate::ui::{Canvas, Style};
+use crate::ui::theme::{CLEAR, LANES, MUTED, NIGHT, SCREEN, Tint, VIOLET, WHITE};
 
 pub(super) const VIEW: Projection =
     Projection { vanishing: vec2(SCREEN.x / 2.0, 168.0), near_y: 606.0 };
@@ -129,19 +129,8 @@ impl Highway<'_> {
             let ink = if held { WHITE } else { NIGHT.mix(color, 0.5) };
             canvas.symbol(mark(lane), center, Vec2::splat(10.0), ink);
 
-            let (below, side) = (center + vec2(0.0, 40.0), lane.index() % 4);
-            let (ink, radii) = (if held { WHITE } else { MUTED }, Vec2::splat(8.0));
-            match (controls.device, lane.hand()) {
-                (Device::Keyboard, Hand::Left) => {
-                    let mut bytes = [0; 4];
-                    let letter = controls.letters[side].encode_utf8(&mut bytes);
-                    canvas.text(letter, below, Style::new(BODY, ink).bold().centered());
-                }
-                (Device::Pad, Hand::Right) => {
-                    canvas.symbol(Symbol::FaceButton(DIRECTIONS[side]), below, radii * 1.2, ink);
-                }
-                _ => canvas.symbol(Symbol::Arrow(DIRECTIONS[side]), below, radii, ink),
-            }
+            let ink = if held { WHITE } else { MUTED };
+            canvas.glyph(controls.lane(lane), center + vec2(0.0, 40.0), 19.0, ink);
         }
     }
 

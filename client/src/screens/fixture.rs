@@ -15,6 +15,7 @@ use crate::song::{self, Song};
 const MODULES: &[&[Fixture]] = &[
     super::dialog::FIXTURES,
     // The menus.
+    super::entry::FIXTURES,
     super::menu::FIXTURES,
     // Choosing a course.
     super::puzzles::FIXTURES,

@@ -14,6 +14,7 @@ use super::text::{Atlas, Typesetter};
 use super::theme::{CLEAR, Tint, WHITE};
 use super::{Colors, Page, Viewport};
 use crate::platform::Moment;
+use crate::platform::input::Controls;
 
 const HALO_SIDES: u32 = 20;
 static SPOKES: LazyLock<[Vec2; HALO_SIDES as usize]> = LazyLock::new(|| {
@@ -46,6 +47,7 @@ pub(crate) struct Canvas {
     /// The moment that the frame shows.
     pub(crate) now: Moment,
     pub(crate) colors: Colors,
+    pub(crate) controls: Controls,
     pub(crate) restraint: Restraint,
     /// 1 on a beat of the music, falling to 0, for light that follows it. Reduced flash keeps it at 0.
     pub(crate) pulse: f32,
@@ -69,6 +71,7 @@ impl Canvas {
             page: Page::WIDE,
             now: Moment::default(),
             colors: Colors::default(),
+            controls: Controls::default(),
             restraint: Restraint::default(),
             pulse: 0.0,
             opacity: 1.0,

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::symbols::Symbol;
-use super::theme::{BODY, CYAN, MARGIN, MUTED, NIGHT, SMALL, TEXT, Tint, VIOLET};
+use super::theme::{BODY, CYAN, MARGIN, MUTED, SMALL, TEXT, Tint, VIOLET};
 use super::{Canvas, Style};
 use crate::platform::input::{Device, Nav};
 
@@ -128,27 +128,7 @@ impl Canvas {
     }
 
     /// Draws a control as a key cap, and gives its width.
-    pub(crate) fn control(&mut self, device: Device, nav: Nav, at: Vec2) -> f32 {
-        let (key, symbol) = match nav {
-            Nav::Up => (None, Symbol::Arrow(Vec2::NEG_Y)),
-            Nav::Down => (None, Symbol::Arrow(Vec2::Y)),
-            Nav::Left => (None, Symbol::Arrow(Vec2::NEG_X)),
-            Nav::Right => (None, Symbol::Arrow(Vec2::X)),
-            Nav::Confirm => (Some("Enter"), Symbol::FaceButton(Vec2::Y)),
-            Nav::Back => (Some("Esc"), Symbol::FaceButton(Vec2::X)),
-            Nav::Switch => (Some("Tab"), Symbol::FaceButton(Vec2::NEG_Y)),
-            Nav::Erase => (Some("Backspace"), Symbol::FaceButton(Vec2::NEG_X)),
-        };
-        let (key, style) =
-            (key.filter(|_| device == Device::Keyboard), Style::new(13.0, CYAN).bold());
-        let width = key.map_or(28.0, |key| self.text_width(key, style) + 16.0);
-        let cap = Rect::new(at.x, at.y - 13.0, width, 26.0);
-        self.fill(&cut_corners(cap, 4.0), NIGHT.fade(0.85));
-        self.stroke(&cut_corners(cap, 4.0), 1.0, CYAN.fade(0.55));
-        match key {
-            Some(key) => _ = self.text(key, cap.center(), style.centered()),
-            None => self.symbol(symbol, cap.center(), Vec2::splat(7.5), CYAN),
-        }
-        width
+    pub(crate) fn control(&mut self, _: Device, nav: Nav, at: Vec2) -> f32 {
+        self.cap(self.controls.nav(nav), at)
     }
 }

@@ -6,6 +6,7 @@ mod canvas;
 pub(crate) mod chrome;
 mod colors;
 pub(crate) mod format;
+mod glyph;
 mod gpu;
 mod lettering;
 mod list;

@@ -21,6 +21,10 @@ pub struct Rate(u8);
 impl Rate {
     pub const NORMAL: Self = Self(100);
 
+    pub const fn percent(self) -> u8 {
+        self.0
+    }
+
     /// How much run time passes in `real` time.
     pub(crate) fn to_run_time(self, real: Millis) -> Millis {
         Millis(real.0 * i32::from(self.0) / 100)

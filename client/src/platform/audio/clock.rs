@@ -2,6 +2,9 @@
 
 use pulsegrid_shared::Millis;
 
+use pulsegrid_shared::run::Rate;
+
+use super::Timeline;
 use crate::platform::Moment;
 
 /// Small corrections are spread over this long, so that notes do not judder.
@@ -11,26 +14,28 @@ const JUMP_MICROS: i64 = 25_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct SongClock {
-    zero: Moment,
-
+    timeline: Timeline,
+    /// Where zero was meant to be.
+    planned: Moment,
     ticked: Moment,
     time: Millis,
 }
 
 impl SongClock {
     /// A clock whose time is zero at `zero`.
-    pub(crate) fn new(zero: Moment, now: Moment) -> Self {
-        Self { zero, ticked: now, time: now.since(zero) }
+    pub(crate) fn new(zero: Moment, rate: Rate, now: Moment) -> Self {
+        let timeline = Timeline { zero, rate };
+        Self { timeline, planned: zero, ticked: now, time: timeline.time_at(now) }
     }
 
     /// Moves on to `now`, following the device's measure of zero if there is one.
     pub(crate) fn tick(&mut self, now: Moment, heard_zero: Option<Moment>) {
-        let error = heard_zero.map_or(0, |heard| heard.0 - self.zero.0);
+        let error = heard_zero.map_or(0, |heard| heard.0 - self.timeline.zero.0);
         let elapsed = (now.0 - self.ticked.0).min(EASING_MICROS);
-        self.zero.0 +=
+        self.timeline.zero.0 +=
             if error.abs() > JUMP_MICROS { error } else { error * elapsed / EASING_MICROS };
         self.ticked = now;
-        self.time = self.time.max(now.since(self.zero));
+        self.time = self.time.max(self.time_at(now));
     }
 
     /// Song time at the last tick.
@@ -40,7 +45,17 @@ impl SongClock {
 
     /// Song time at the moment that some input was stamped with.
     pub(crate) fn time_at(&self, moment: Moment) -> Millis {
-        moment.since(self.zero)
+        self.timeline.time_at(moment)
+    }
+
+    /// Song time to draw, for a picture that is seen `delay` after it is drawn.
+    pub(crate) fn shown(&self, delay: Millis) -> Millis {
+        self.time + Millis(delay.0 * i32::from(self.timeline.rate.percent()) / 100)
+    }
+
+    /// How far the device has fallen behind the system's clock, in milliseconds.
+    pub(crate) fn drift(&self) -> f32 {
+        self.timeline.zero.seconds_since(self.planned) * 1000.0
     }
 }
 
@@ -50,7 +65,7 @@ mod tests {
 
     /// Ticks at 60 frames a second, giving `heard` the time in microseconds.
     fn run(seconds: i64, heard: impl Fn(i64) -> Option<i64>) -> SongClock {
-        let mut clock = SongClock::new(Moment(0), Moment(0));
+        let mut clock = SongClock::new(Moment(0), Rate::NORMAL, Moment(0));
         for now in (0..=seconds * 1_000_000).step_by(16_000) {
             let before = clock.time();
             clock.tick(Moment(now), heard(now).map(Moment));

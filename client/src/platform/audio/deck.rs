@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, AtomicU64, Ordering};
 
-use super::Track;
+use super::{Timeline, Track};
 use crate::platform::Moment;
 use crate::synth::Cue;
 
 const CUE_VOICES: usize = 12;
-const CUE_VOLUME: f32 = 0.7;
+
 /// Music that starts or stops in mid-song fades for this long, so that it does not click.
 const FADE_SECONDS: f32 = 0.08;
 /// Sound that is this far from its steady course has had gaps, and skips to rejoin it.
@@ -25,12 +25,14 @@ pub(super) enum Command {
     /// `take` tells this playing of music from the ones before it.
     Play {
         track: Arc<Track>,
-        zero: Moment,
+        timeline: Timeline,
         volume: f32,
         take: u32,
     },
     Stop,
-    Cue(Cue),
+    /// Scales the volume of all music.
+    Level(f32),
+    Cue(Cue, f32),
 }
 
 /// What the callback tells the other threads.
@@ -43,15 +45,23 @@ pub(super) struct Report {
     pub(super) off_speed: AtomicBool,
     pub(super) buffers: AtomicU64,
     pub(super) silent: AtomicBool,
+    /// The frames in the last buffer, and the microseconds until its first was heard.
+    pub(super) buffer_frames: AtomicU32,
+    pub(super) latency: AtomicU32,
+    /// How often that music has had to skip over a gap.
+    pub(super) gaps: AtomicU32,
 }
 
 struct Music {
     track: Arc<Track>,
     /// In the track's frames. Negative before it starts.
     position: f64,
+    /// The track's frames in a real second.
+    pace: f64,
     gain: f32,
     volume: f32,
     take: u32,
+    began: Moment,
     zeros: [i64; MEASURES],
     /// Where zero would be with no gaps, and when that was last worked out.
     steady: (i64, Moment),
@@ -65,32 +75,44 @@ pub(super) struct Deck {
     fading: Option<Music>,
     /// Each cue's frames at the device's rate, in the order of `Cue::ALL`.
     cues: Vec<Vec<[f32; 2]>>,
-    /// A cue and the next frame of it.
-    voices: [Option<(usize, usize)>; CUE_VOICES],
+    level: f32,
+    /// A cue, the next frame of it, and its volume.
+    voices: [Option<(usize, usize, f32)>; CUE_VOICES],
     next_voice: usize,
 }
 
 impl Deck {
     pub(super) fn new(rate: u32, cues: Vec<Vec<[f32; 2]>>) -> Self {
         let voices = [None; CUE_VOICES];
-        Self { rate: rate.into(), music: None, fading: None, cues, voices, next_voice: 0 }
+        Self {
+            rate: rate.into(),
+            music: None,
+            fading: None,
+            cues,
+            level: 1.0,
+            voices,
+            next_voice: 0,
+        }
     }
 
     /// `heard` is when the next frame will reach the ear. The sender keeps every track alive, so
     /// none is freed here.
     pub(super) fn obey(&mut self, command: Command, heard: Moment) {
         match command {
-            Command::Play { track, zero, volume, take } => {
+            Command::Play { track, timeline, volume, take } => {
+                let (zero, pace) = (timeline.zero, track.rate() * timeline.speed());
                 self.obey(Command::Stop, heard);
-                let position = (heard.0 - zero.0) as f64 / 1e6 * track.rate();
-                let gain = if position > 0.0 { 0.0 } else { volume };
+                let position = (heard.0 - zero.0) as f64 / 1e6 * pace;
+                let gain = if position > 0.0 { 0.0 } else { volume * self.level };
                 let zeros = [zero.0; MEASURES];
                 self.music = Some(Music {
                     track,
                     position,
+                    pace,
                     gain,
                     volume,
                     take,
+                    began: heard,
                     zeros,
                     steady: (zero.0, heard),
                     skips: (0, 0.0),
@@ -101,8 +123,9 @@ impl Deck {
                     self.fading = Some(Music { volume: 0.0, ..music });
                 }
             }
-            Command::Cue(cue) => {
-                self.voices[self.next_voice] = Some((cue as usize, 0));
+            Command::Level(level) => self.level = level,
+            Command::Cue(cue, volume) => {
+                self.voices[self.next_voice] = Some((cue as usize, 0, volume));
                 self.next_voice = (self.next_voice + 1) % CUE_VOICES;
             }
         }
@@ -113,7 +136,7 @@ impl Deck {
         report.buffers.fetch_add(1, Ordering::Relaxed);
         let Some(music) = &mut self.music else { return };
         music.zeros.rotate_right(1);
-        music.zeros[0] = heard.0 - (music.position / music.track.rate() * 1e6).round() as i64;
+        music.zeros[0] = heard.0 - (music.position / music.pace * 1e6).round() as i64;
         let mut sorted = music.zeros;
         sorted.sort_unstable();
         let (mut zero, (steady, since)) = (sorted[MEASURES / 2], music.steady);
@@ -121,12 +144,14 @@ impl Deck {
         music.steady = (zero.clamp(steady - bend, steady + bend), heard);
         if (zero - steady).abs() > GAP_MICROS {
             // The notes, and any rivals, went on through the gap, so it is the music that must catch up.
-            let frames = (music.zeros[0] - steady) as f64 / 1e6 * music.track.rate();
+            let frames = (music.zeros[0] - steady) as f64 / 1e6 * music.pace;
             music.position += frames;
             music.skips = (music.skips.0 + 1, music.skips.1 + frames.abs());
             (zero, music.zeros, music.steady.0) = (steady, [steady; MEASURES], steady);
         }
-        let off_speed = music.skips.0 > OFF_SPEED.0 && music.skips.1 > music.position * OFF_SPEED.1;
+        let played = (heard.0 - music.began.0) as f64 / 1e6 * music.pace;
+        let off_speed = music.skips.0 > OFF_SPEED.0 && music.skips.1 > played * OFF_SPEED.1;
+        report.gaps.store(music.skips.0, Ordering::Relaxed);
         report.off_speed.store(off_speed, Ordering::Relaxed);
         report.zero.store(zero, Ordering::Relaxed);
         report.take.store(music.take, Ordering::Release);
@@ -139,15 +164,15 @@ impl Deck {
         };
         let fade = 1.0 / (FADE_SECONDS * self.rate as f32);
         for music in self.music.iter_mut().chain(&mut self.fading) {
-            music.gain += (music.volume - music.gain).clamp(-fade, fade);
+            music.gain += (music.volume * self.level - music.gain).clamp(-fade, fade);
             add(interpolate(&music.track, music.position), music.gain);
-            music.position += music.track.rate() / self.rate;
+            music.position += music.pace / self.rate;
         }
         self.fading.take_if(|music| music.gain <= 0.0);
         for voice in &mut self.voices {
-            *voice = voice.and_then(|(cue, at)| {
-                add(*self.cues.get(cue)?.get(at)?, CUE_VOLUME);
-                Some((cue, at + 1))
+            *voice = voice.and_then(|(cue, at, volume)| {
+                add(*self.cues.get(cue)?.get(at)?, volume);
+                Some((cue, at + 1, volume))
             });
         }
         mix.map(|sample| sample.clamp(-1.0, 1.0))
@@ -169,6 +194,8 @@ fn interpolate(track: &Track, position: f64) -> [f32; 2] {
 
 #[cfg(test)]
 mod tests {
+    use pulsegrid_shared::run::Rate;
+
     use super::*;
 
     /// A deck at 48 kHz, told to play a track with a click `click_at` seconds in.
@@ -178,7 +205,8 @@ mod tests {
         writer.write(&[[0.9; 2]; 8]);
         drop(writer);
         let mut deck = Deck::new(48_000, Vec::new());
-        deck.obey(Command::Play { track, zero, volume: 1.0, take: 1 }, Moment(0));
+        let timeline = Timeline { zero, rate: Rate::NORMAL };
+        deck.obey(Command::Play { track, timeline, volume: 1.0, take: 1 }, Moment(0));
         deck
     }
 

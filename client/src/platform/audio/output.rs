@@ -1,64 +1,104 @@
 //! Keeps a sound device open, and opens another when it goes.
 
 use std::num::NonZero;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::Context;
 use pulsegrid_shared::Millis;
 use rodio::buffer::SamplesBuffer;
-use rodio::cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use rodio::cpal::traits::{DeviceTrait, StreamTrait};
 use rodio::cpal::{self, BufferSize, FromSample, SampleFormat, SizedSample, SupportedBufferSize};
 use rodio::source::UniformSourceIterator;
 
-use super::Track;
 use super::deck::{Command, Deck, Report};
+use super::{OutputDevice, Track, devices};
 use crate::platform::Moment;
 use crate::synth::{self, Cue};
 
-/// About 11 ms: hit sounds feel immediate, and a busy machine still keeps up.
-const BUFFER_FRAMES: u32 = 512;
 /// A lost device gives no reliable error, only callbacks that stop.
-const STALL: Millis = Millis(1500);
-/// Waits between attempts to open a device double from the first to the last.
-const RETRY: (Millis, Millis) = (Millis(500), Millis(8000));
+const STALL: Millis = Millis(1000);
+/// The wait between attempts to open a device.
+const RETRY: Millis = Millis(1000);
 const QUEUED_COMMANDS: usize = 128;
+
+pub(super) enum Request {
+    Deck(Command),
+    Open(Choice),
+}
+
+/// The output that the player wants.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Choice {
+    /// Empty for the system's own choice, which also stands in for one that is missing.
+    pub(super) device: String,
+    pub(super) buffer_frames: u32,
+}
+
+/// The output that is open.
+#[derive(Clone, Debug)]
+pub(crate) struct Opened {
+    pub(crate) device: OutputDevice,
+    pub(crate) sample_rate: u32,
+}
 
 struct Output {
     _stream: cpal::Stream,
     commands: rtrb::Producer<Command>,
 }
 
-/// Passes commands to the device until their sender is dropped.
-pub(super) fn keep_open(commands: &Receiver<Command>, report: &Arc<Report>) {
+/// Opens nothing until it is asked to. Passes commands to the device until their sender is dropped.
+pub(super) fn keep_open(
+    requests: &Receiver<Request>,
+    report: &Arc<Report>,
+    opened: &Mutex<Option<Opened>>,
+) {
     let cues = Cue::ALL.map(Cue::render);
-    let mut output: Option<Output> = None;
-    let mut playing: Option<Command> = None;
+    let (mut choice, mut output): (Option<Choice>, Option<Output>) = (None, None);
+    // What a new device is told, to go on where the last one stopped.
+    let (mut level, mut playing) = (Command::Level(1.0), Command::Stop);
     let mut tracks: Vec<Arc<Track>> = Vec::new();
-    let (mut retry_at, mut wait) = (Moment::now(), RETRY.0);
-    let (mut buffers, mut alive_at) = (0, Moment::now());
+    let (mut buffers, mut alive_at, mut retry_at) = (0, Moment::now(), Moment::now());
     loop {
-        if output.is_none() && Moment::now() >= retry_at {
-            output = open(&cues, report).inspect_err(|e| tracing::debug!("no sound: {e:#}")).ok();
-            alive_at = Moment::now();
-            (retry_at, wait) = (alive_at + wait, (wait + wait).min(RETRY.1));
-            match (&mut output, &playing) {
-                (None, _) => fall_silent(report),
-                (Some(output), Some(music)) => drop(output.commands.push(music.clone())),
-                (Some(_), None) => {}
+        if let Some(choice) =
+            choice.as_ref().filter(|_| output.is_none() && Moment::now() >= retry_at)
+        {
+            let frames = choice.buffer_frames;
+            let about;
+            (output, about) = open(&choice.device, frames, &cues, report)
+                .or_else(|error| {
+                    if choice.device.is_empty() {
+                        Err(error)
+                    } else {
+                        open("", frames, &cues, report)
+                    }
+                })
+                .inspect_err(|error| tracing::debug!("no sound: {error:#}"))
+                .ok()
+                .unzip();
+            *opened.lock().unwrap_or_else(PoisonError::into_inner) = about;
+            (alive_at, retry_at) = (Moment::now(), Moment::now() + RETRY);
+            match &mut output {
+                Some(output) => drop([&level, &playing].map(|c| output.commands.push(c.clone()))),
+                None => fall_silent(report),
             }
         }
-        match commands.recv_timeout(Duration::from_millis(100)) {
-            Ok(command) => {
+        match requests.recv_timeout(Duration::from_millis(100)) {
+            Ok(Request::Open(wanted)) => {
+                (choice, output, retry_at) = (Some(wanted), None, Moment::now())
+            }
+            Ok(Request::Deck(command)) => {
                 if let Command::Play { track, .. } = &command
                     && !tracks.iter().any(|kept| Arc::ptr_eq(kept, track))
                 {
                     tracks.push(Arc::clone(track));
                 }
-                if !matches!(command, Command::Cue(_)) {
-                    playing = Some(command.clone());
+                match command {
+                    Command::Play { .. } | Command::Stop => playing = command.clone(),
+                    Command::Level(_) => level = command.clone(),
+                    Command::Cue(..) => {}
                 }
                 if let Some(output) = &mut output {
                     output.commands.push(command).ok();
@@ -71,13 +111,14 @@ pub(super) fn keep_open(commands: &Receiver<Command>, report: &Arc<Report>) {
 
         let count = report.buffers.load(Ordering::Relaxed);
         if output.is_some() && count != buffers {
-            (buffers, alive_at, wait) = (count, Moment::now(), RETRY.0);
-            report.silent.store(false, Ordering::Relaxed);
-            // The next device takes the music up from where this one had it.
-            if let Some(Command::Play { zero, take, .. }) = &mut playing
+            (buffers, alive_at) = (count, Moment::now());
+            if report.silent.swap(false, Ordering::Relaxed) {
+                tracing::info!("sound is back");
+            }
+            if let Command::Play { timeline, take, .. } = &mut playing
                 && *take == report.take.load(Ordering::Acquire)
             {
-                *zero = Moment(report.zero.load(Ordering::Relaxed));
+                timeline.zero = Moment(report.zero.load(Ordering::Relaxed));
             }
         } else if output.is_some() && Moment::now() > alive_at + STALL {
             fall_silent(report);
@@ -92,12 +133,18 @@ fn fall_silent(report: &Report) {
     }
 }
 
-fn open(cues: &[Vec<[f32; 2]>], report: &Arc<Report>) -> anyhow::Result<Output> {
-    let device = cpal::default_host().default_output_device().context("there is no device")?;
+fn open(
+    id: &str,
+    buffer_frames: u32,
+    cues: &[Vec<[f32; 2]>],
+    report: &Arc<Report>,
+) -> anyhow::Result<(Output, Opened)> {
+    devices::hush();
+    let device = devices::find(id)?;
     let supported = device.default_output_config()?;
     let mut config = supported.config();
     if let SupportedBufferSize::Range { min, max } = *supported.buffer_size() {
-        config.buffer_size = BufferSize::Fixed(BUFFER_FRAMES.min(max).max(min));
+        config.buffer_size = BufferSize::Fixed(buffer_frames.min(max).max(min));
     }
     let rate = NonZero::new(config.sample_rate).context("the device has no sample rate")?;
     let deck = Deck::new(rate.get(), cues.iter().map(|cue| convert(cue, rate)).collect());
@@ -109,7 +156,8 @@ fn open(cues: &[Vec<[f32; 2]>], report: &Arc<Report>) -> anyhow::Result<Output> 
         _ => build::<f32>(&device, config, deck, queue, report),
     }?;
     stream.play()?;
-    Ok(Output { _stream: stream, commands })
+    let device = devices::describe(&device).context("the device has no name")?;
+    Ok((Output { _stream: stream, commands }, Opened { device, sample_rate: rate.get() }))
 }
 
 fn convert(cue: &[[f32; 2]], rate: NonZero<u32>) -> Vec<[f32; 2]> {
@@ -131,6 +179,8 @@ fn build<S: SizedSample + FromSample<f32>>(
         let stamps = info.timestamp();
         let latency = stamps.playback.saturating_duration_since(stamps.callback);
         let heard = Moment(Moment::now().0 + latency.as_micros() as i64);
+        report.buffer_frames.store((buffer.len() / channels) as u32, Ordering::Relaxed);
+        report.latency.store(latency.as_micros() as u32, Ordering::Relaxed);
         while let Ok(command) = queue.pop() {
             deck.obey(command, heard);
         }

@@ -62,6 +62,15 @@ impl Track {
         self.length.get().is_some() || self.blocks.get(block).is_some_and(|b| b.get().is_some())
     }
 
+    /// Fills `out` with the mono samples that lead up to `time`, and gives their rate.
+    pub(crate) fn before(&self, time: Millis, out: &mut [f32]) -> u32 {
+        let first = (f64::from(time.0) / 1000.0 * self.rate) as i64 - out.len() as i64;
+        for (index, sample) in (first..).zip(out) {
+            *sample = self.frame(index).iter().sum::<f32>() / 2.0;
+        }
+        self.rate as u32
+    }
+
     /// Silence before the start, after the end, and where nothing is written yet.
     pub(super) fn frame(&self, index: i64) -> [f32; 2] {
         let stored = usize::try_from(index).ok().and_then(|index| {

@@ -5,27 +5,26 @@ use std::sync::mpsc::Sender;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::math::vec2;
 use macroquad::miniquad::{self, EventHandler, KeyCode, KeyMods, MouseButton};
-use pulsegrid_shared::rhythm::Lane;
 
-use super::{Device, Event, Nav, Raw, Touch};
+use super::{Event, Key, Nav, Raw, Source, Touch, keys};
 use crate::platform::Moment;
-
-const LANE_KEYS: [KeyCode; Lane::COUNT] = {
-    use KeyCode::{A, D, Down, Left, Right, S, Up, W};
-    [A, S, W, D, Left, Down, Up, Right]
-};
 
 pub(super) struct Listener {
     sender: Sender<Raw>,
     subscriber: usize,
-    /// Whether lanes and focus come from here, stamped with the frame, for want of a better source.
-    reads_lanes: bool,
+    /// Whether keys come from a better source. If not they come from here, stamped with the frame.
+    keys_are_stamped: bool,
     now: Moment,
 }
 
 impl Listener {
-    pub(super) fn new(sender: Sender<Raw>, reads_lanes: bool) -> Self {
-        Self { sender, subscriber: register_input_subscriber(), reads_lanes, now: Moment::now() }
+    pub(super) fn new(sender: Sender<Raw>, keys_are_stamped: bool) -> Self {
+        Self {
+            sender,
+            subscriber: register_input_subscriber(),
+            keys_are_stamped,
+            now: Moment::now(),
+        }
     }
 
     pub(super) fn poll(&mut self, now: Moment) {
@@ -45,15 +44,23 @@ impl Listener {
         self.emit(Event::Pointer(touch, vec2(x, y) / miniquad::window::dpi_scale()));
     }
 
-    fn lane_key(&self, key: KeyCode, down: bool) {
-        if self.reads_lanes && matches!(key, KeyCode::Space | KeyCode::Enter) {
-            self.emit(Event::Grip(down));
-        }
-        if let Some(index) = LANE_KEYS.iter().position(|&bound| self.reads_lanes && bound == key) {
-            let lane = Lane::ALL[index];
-            self.sender.send(Raw::Lane { lane, device: Device::Keyboard, down, at: self.now }).ok();
+    fn key(&self, code: KeyCode, down: bool) {
+        if !self.keys_are_stamped
+            && let Some(key) = nearest_key(code)
+        {
+            self.sender.send(Raw::key(key, down, self.now)).ok();
         }
     }
+}
+
+/// The key that a US layout has this code on. On X11 the code follows the layout, so it is a guess.
+fn nearest_key(code: KeyCode) -> Option<Key> {
+    let name = format!("{code:?}").replace("Key", "Digit").replace("Kp", "Numpad");
+    let name = name.replace("GraveAccent", "Backquote").replace("Apostrophe", "Quote");
+    let sided = ["Left", "Right"]
+        .into_iter()
+        .find_map(|side| name.strip_prefix(side).map(|kind| format!("{kind}{side}")));
+    sided.unwrap_or(name).parse().ok()
 }
 
 impl EventHandler for Listener {
@@ -61,8 +68,8 @@ impl EventHandler for Listener {
 
     fn draw(&mut self) {}
 
-    fn key_down_event(&mut self, key: KeyCode, _: KeyMods, repeat: bool) {
-        self.lane_key(key, true);
+    fn key_down_event(&mut self, key: KeyCode, mods: KeyMods, repeat: bool) {
+        self.key(key, true);
         let nav = match key {
             KeyCode::Up => Nav::Up,
             KeyCode::Down => Nav::Down,
@@ -71,7 +78,9 @@ impl EventHandler for Listener {
             KeyCode::Backspace => Nav::Erase,
             _ if repeat => return,
             KeyCode::Enter | KeyCode::KpEnter => Nav::Confirm,
-            KeyCode::Tab => Nav::Switch,
+            KeyCode::Tab if !mods.alt => Nav::Switch,
+            KeyCode::V if mods.ctrl || mods.logo => return self.emit(Event::Paste),
+            KeyCode::Insert if mods.shift => return self.emit(Event::Paste),
             KeyCode::Escape => return self.emit(Event::Escape),
             _ => return,
         };
@@ -79,12 +88,12 @@ impl EventHandler for Listener {
     }
 
     fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
-        self.lane_key(key, false);
+        self.key(key, false);
     }
 
     fn char_event(&mut self, character: char, mods: KeyMods, _: bool) {
         // Control with Alt is how Windows reports AltGr, which types.
-        if !character.is_control() && (!mods.ctrl || mods.alt) {
+        if !character.is_control() && (!mods.ctrl || mods.alt) && !mods.logo {
             self.emit(Event::Text(character));
         }
     }
@@ -115,9 +124,24 @@ impl EventHandler for Listener {
 
     /// This is how losing focus arrives. No release follows for the keys that are down.
     fn window_minimized_event(&mut self) {
-        if self.reads_lanes {
-            self.sender.send(Raw::Gone(Device::Keyboard, self.now)).ok();
+        if !(self.keys_are_stamped && keys::REPORTS_FOCUS) {
+            self.sender.send(Raw::Gone(Source::Keyboard, self.now)).ok();
             self.emit(Event::FocusLost);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_windows_key_codes_stand_in_for_places() {
+        use KeyCode::{GraveAccent, Key7, Kp4, Left, LeftBracket, RightShift, Semicolon, W};
+        let codes = [W, Key7, Kp4, Left, LeftBracket, RightShift, Semicolon, GraveAccent];
+        assert_eq!(
+            codes.map(|code| nearest_key(code).unwrap().to_string()).join(" "),
+            "KeyW Digit7 Numpad4 ArrowLeft BracketLeft ShiftRight Semicolon Backquote"
+        );
     }
 }

@@ -1,4 +1,4 @@
-//! Lane keys by physical position, with the X server's own timestamps.
+//! Keys by physical position, with the X server's own timestamps.
 //!
 //! A second connection listens on the game's window, so it hears keys only while the game has focus
 //! and does not wait for a frame.
@@ -6,7 +6,7 @@
 use std::sync::mpsc::Sender;
 
 use anyhow::Context;
-use pulsegrid_shared::rhythm::Lane;
+use keycode::KeyMapping;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event as XEvent;
 use x11rb::protocol::xkb::{self, BoolCtrl, ConnectionExt as _, PerClientFlag};
@@ -17,17 +17,13 @@ use x11rb::protocol::xproto::{
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::{Controls, Device, Event, Raw};
+use super::{Event, Key, Raw, Source};
 use crate::platform::{Moment, window};
 
-/// The evdev positions of A, S, W, D and the arrows on a US keyboard.
-const LANE_KEYCODES: [u8; Lane::COUNT] = [38, 39, 25, 40, 113, 116, 111, 114];
+pub(super) const NAME: &str = "X11 timestamps";
+pub(super) const REPORTS_FOCUS: bool = true;
 
-/// Space and Enter. They are read here so that they stay in order with the directions.
-const GRIP_KEYCODES: [u8; 2] = [65, 36];
-
-/// Starts the thread, and gives the letters that the layout has on the left hand's keys.
-pub(super) fn start(sender: Sender<Raw>) -> anyhow::Result<[char; 4]> {
+pub(super) fn start(sender: Sender<Raw>) -> anyhow::Result<()> {
     let (x, screen) = x11rb::connect(None)?;
     let name = x.intern_atom(false, b"_NET_WM_NAME")?.reply()?.atom;
     let own = find(&x, x.setup().roots[screen].root, name, window::first_title().as_bytes())
@@ -44,16 +40,20 @@ pub(super) fn start(sender: Sender<Raw>) -> anyhow::Result<[char; 4]> {
     let mask = EventMask::KEY_PRESS | EventMask::KEY_RELEASE | EventMask::FOCUS_CHANGE;
     x.change_window_attributes(own, &ChangeWindowAttributesAux::new().event_mask(mask))?.check()?;
 
-    let mut letters = Controls::default().letters;
-    for (letter, keycode) in letters.iter_mut().zip(LANE_KEYCODES) {
-        let keysyms = x.get_keyboard_mapping(keycode, 1)?.reply()?.keysyms;
-        // Keyboards for other scripts have the US letters printed on them too.
-        if let Some(&latin @ 0x21..=0x7e) = keysyms.first() {
-            *letter = char::from(latin as u8).to_ascii_uppercase();
+    std::thread::spawn(move || listen(&x, &sender));
+    Ok(())
+}
+
+fn send_legends(x: &RustConnection, sender: &Sender<Raw>) -> anyhow::Result<()> {
+    let (first, last) = (x.setup().min_keycode, x.setup().max_keycode);
+    let layout = x.get_keyboard_mapping(first, last - first + 1)?.reply()?;
+    let keysyms = layout.keysyms.iter().step_by(layout.keysyms_per_keycode.max(1).into());
+    for (keycode, &keysym) in (first..=last).zip(keysyms) {
+        if let Some(key) = Key::at(KeyMapping::Xkb(keycode.into())) {
+            sender.send(Raw::Legend(key, xkeysym::Keysym::new(keysym).key_char()))?;
         }
     }
-    std::thread::spawn(move || listen(&x, &sender));
-    Ok(letters)
+    Ok(())
 }
 
 fn find(x: &RustConnection, window: Window, name: u32, title: &[u8]) -> Option<Window> {
@@ -67,14 +67,20 @@ fn find(x: &RustConnection, window: Window, name: u32, title: &[u8]) -> Option<W
 
 fn listen(x: &RustConnection, sender: &Sender<Raw>) -> anyhow::Result<()> {
     let mut clock = ServerClock::default();
+    send_legends(x, sender)?;
     loop {
         let event = x.wait_for_event()?;
         let arrived = Moment::now();
         let (key, down) = match event {
             XEvent::KeyPress(key) => (key, true),
             XEvent::KeyRelease(key) => (key, false),
+            // The layout may have been changed meanwhile.
+            XEvent::FocusIn(_) => {
+                send_legends(x, sender)?;
+                continue;
+            }
             XEvent::FocusOut(out) if out.detail != NotifyDetail::POINTER => {
-                sender.send(Raw::Gone(Device::Keyboard, arrived))?;
+                sender.send(Raw::Gone(Source::Keyboard, arrived))?;
                 // A grab is the desktop borrowing the keyboard, as for a volume key.
                 if out.mode != NotifyMode::GRAB {
                     sender.send(Raw::Event(Event::FocusLost))?;
@@ -85,15 +91,8 @@ fn listen(x: &RustConnection, sender: &Sender<Raw>) -> anyhow::Result<()> {
         };
         // An event that a program made up has no stamp.
         let at = if key.time == 0 { arrived } else { clock.place(key.time, arrived) };
-        if let Some(index) = LANE_KEYCODES.iter().position(|&bound| bound == key.detail) {
-            sender.send(Raw::Lane {
-                lane: Lane::ALL[index],
-                device: Device::Keyboard,
-                down,
-                at,
-            })?;
-        } else if GRIP_KEYCODES.contains(&key.detail) {
-            sender.send(Raw::Event(Event::Grip(down)))?;
+        if let Some(key) = Key::at(KeyMapping::Xkb(key.detail.into())) {
+            sender.send(Raw::key(key, down, at))?;
         }
     }
 }

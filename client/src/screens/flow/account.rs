@@ -7,21 +7,15 @@ use super::with_server;
 use crate::game::Context;
 use crate::online::Failure;
 use crate::screens::dialog::Dialog;
-use crate::screens::entry::{self, Question};
+use crate::screens::entry::Question;
 use crate::screens::waiting::then;
 use crate::screens::{Go, Screen};
 
 pub(in crate::screens) fn rename(context: &Context) -> Box<dyn Screen> {
-    let question = Question {
-        title: "Your name",
-        help: "Type it, or pick letters",
-        keys: "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_. ",
-        keys_only: false,
-        longest: NAME_CHARS,
-        answer: |text| Ok(Go::Replace(send_name(text.parse()?))),
-    };
     let signed_in = context.connection.session().map(|session| &session.player.name);
-    entry::open(question, signed_in.unwrap_or(&context.profile().name).to_string())
+    Question::new("Your name", "Type it, or pick letters", NAME_CHARS)
+        .starting_with(signed_in.unwrap_or(&context.profile().name).to_string())
+        .ask(|text, _| Ok(Go::Replace(send_name(text.parse()?))))
 }
 
 fn send_name(name: PlayerName) -> Box<dyn Screen> {

@@ -7,7 +7,7 @@ use pulsegrid_shared::protocol::{Pick, RoomCode};
 use super::{Purpose, with_server};
 use crate::game::Room;
 use crate::screens::dialog::Dialog;
-use crate::screens::entry::{self, Question};
+use crate::screens::entry::{Kind, Question};
 use crate::screens::waiting::then;
 use crate::screens::{Go, Screen, lobby, songs};
 use crate::song::Song;
@@ -22,15 +22,9 @@ pub(in crate::screens) fn race() -> Box<dyn Screen> {
 }
 
 fn ask_for_code() -> Box<dyn Screen> {
-    let question = Question {
-        title: "Room code",
-        help: "Ask the host for its five characters",
-        keys: std::str::from_utf8(RoomCode::ALPHABET).unwrap_or_default(),
-        keys_only: true,
-        longest: RoomCode::LENGTH,
-        answer: |text| Ok(Go::Push(join_room(text.parse()?))),
-    };
-    entry::open(question, String::new())
+    Question::new("Room code", "Ask the host for its five characters", RoomCode::LENGTH)
+        .kind(Kind::Code(std::str::from_utf8(RoomCode::ALPHABET).unwrap_or_default()))
+        .ask(|text, _| Ok(Go::Push(join_room(text.parse()?))))
 }
 
 pub(crate) fn join_room(code: RoomCode) -> Box<dyn Screen> {

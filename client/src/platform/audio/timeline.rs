@@ -1,0 +1,29 @@
+//! The relation between the clock on the wall and time in a song.
+
+use pulsegrid_shared::Millis;
+use pulsegrid_shared::run::Rate;
+
+use crate::platform::Moment;
+
+/// Song time is (now − `zero`) × `rate`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Timeline {
+    pub(crate) zero: Moment,
+    pub(crate) rate: Rate,
+}
+
+impl Timeline {
+    /// The timeline on which the song is at `time` at the moment `at`.
+    pub(crate) fn through(time: Millis, at: Moment, rate: Rate) -> Self {
+        Self { zero: Moment(at.0 - i64::from(time.0) * 100_000 / i64::from(rate.percent())), rate }
+    }
+
+    pub(crate) fn time_at(self, moment: Moment) -> Millis {
+        Moment((moment.0 - self.zero.0) * i64::from(self.rate.percent()) / 100).since(Moment(0))
+    }
+
+    /// Seconds of the song for each real one.
+    pub(super) fn speed(self) -> f64 {
+        f64::from(self.rate.percent()) / 100.0
+    }
+}

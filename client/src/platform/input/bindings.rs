@@ -1,0 +1,250 @@
+//! Which controls give which commands.
+
+use std::collections::BTreeMap;
+
+use keycode::KeyMappingCode as Code;
+use pulsegrid_shared::rhythm::Lane;
+use serde::{Deserialize, Serialize};
+
+use super::{Button, Command, Control, Device, Key};
+
+/// More than anybody's fingers can use, and as many as a row of the settings can show.
+pub(crate) const CONTROLS_PER_COMMAND: usize = 4;
+
+type Table<C> = BTreeMap<Command, Vec<C>>;
+
+/// No control gives two commands that can be wanted at the same time.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Bindings {
+    keyboard: Table<Key>,
+    pad: Table<Button>,
+}
+
+/// A set of eight lane controls to start from.
+pub(crate) struct Preset {
+    pub(crate) name: &'static str,
+    pub(crate) lanes: [Control; Lane::COUNT],
+}
+
+impl Preset {
+    pub(crate) fn all(device: Device) -> [Self; 3] {
+        use Button::{LeftBumper, LeftTrigger, RightBumper, RightTrigger};
+        use Code::*;
+        let keys =
+            |name, codes: [Code; 8]| Self { name, lanes: codes.map(|c| Control::Key(Key(c))) };
+        let pad = |name, hands: [[Button; 4]; 2]| Self {
+            name,
+            lanes: std::array::from_fn(|lane| Control::Pad(hands.as_flattened()[lane])),
+        };
+        let shoulders = [LeftTrigger, LeftBumper, RightBumper, RightTrigger];
+        match device {
+            Device::Keyboard => [
+                keys("Arrows", [KeyA, KeyS, KeyW, KeyD, ArrowLeft, ArrowDown, ArrowUp, ArrowRight]),
+                keys("Straight row", [KeyA, KeyS, KeyD, KeyF, KeyJ, KeyK, KeyL, Semicolon]),
+                keys("No arrows", [KeyA, KeyS, KeyW, KeyD, KeyJ, KeyK, KeyI, KeyL]),
+            ],
+            Device::Pad => [
+                pad("D-pad and buttons", [Button::DPAD, Button::FACE]),
+                pad("Twin sticks", [Button::LEFT_STICK, Button::RIGHT_STICK]),
+                pad("Shoulders and buttons", [shoulders, Button::FACE]),
+            ],
+        }
+    }
+}
+
+impl Default for Bindings {
+    fn default() -> Self {
+        use Command::*;
+        let keys: [(Command, &[Code]); 12] = [
+            (Retry, &[Code::Backquote]),
+            (Skip, &[Code::Space]),
+            (Pause, &[Code::Escape]),
+            (MoveLeft, &[Code::ArrowLeft, Code::KeyA]),
+            (MoveDown, &[Code::ArrowDown, Code::KeyS]),
+            (MoveUp, &[Code::ArrowUp, Code::KeyW]),
+            (MoveRight, &[Code::ArrowRight, Code::KeyD]),
+            (Draw, &[Code::Space, Code::Enter]),
+            (Undo, &[Code::Backspace, Code::KeyZ]),
+            (Hints, &[Code::Tab]),
+            (DebugPanel, &[Code::F3]),
+            (FullScreen, &[Code::F11]),
+        ];
+        let buttons: [(Command, &[Button]); 16] = [
+            (Retry, &[Button::Select]),
+            (Skip, &[Button::RightStickPress]),
+            (Pause, &[Button::Start]),
+            (MoveLeft, &[Button::DpadLeft]),
+            (MoveDown, &[Button::DpadDown]),
+            (MoveUp, &[Button::DpadUp]),
+            (MoveRight, &[Button::DpadRight]),
+            (Draw, &[Button::South]),
+            (Undo, &[Button::West, Button::East]),
+            (Hints, &[Button::North]),
+            (Confirm, &[Button::South]),
+            (Back, &[Button::East]),
+            (Switch, &[Button::North]),
+            (Erase, &[Button::West]),
+            (DebugPanel, &[]),
+            (FullScreen, &[]),
+        ];
+        let mut bindings = Self {
+            keyboard: keys
+                .map(|(command, codes)| (command, codes.iter().copied().map(Key).collect()))
+                .into(),
+            pad: buttons.map(|(command, buttons)| (command, buttons.to_vec())).into(),
+        };
+        for device in Device::ALL {
+            bindings.apply(&Preset::all(device)[0]);
+        }
+        bindings
+    }
+}
+
+impl Bindings {
+    pub(crate) fn controls(
+        &self,
+        device: Device,
+        command: Command,
+    ) -> impl Iterator<Item = Control> {
+        let keys = self.keyboard.get(&command).filter(|_| device == Device::Keyboard);
+        let buttons = self.pad.get(&command).filter(|_| device == Device::Pad);
+        let keys = keys.into_iter().flatten().copied().map(Control::Key);
+        keys.chain(buttons.into_iter().flatten().copied().map(Control::Pad))
+    }
+
+    pub(crate) fn gives(&self, control: Control, command: Command) -> bool {
+        self.controls(control.device(), command).any(|bound| bound == control)
+    }
+
+    /// The other commands that would have to give up `control` for `command` to have it.
+    pub(crate) fn rivals(&self, command: Command, control: Control) -> Vec<Command> {
+        let is_rival = |&other: &Command| command.clashes_with(other) && self.gives(control, other);
+        Command::ALL.into_iter().filter(is_rival).collect()
+    }
+
+    /// Gives `control` to `command`, beside its present controls or in their place. A rival that
+    /// is left with none gets one that this frees, if it can use it.
+    pub(crate) fn bind(&mut self, command: Command, control: Control, beside: bool) {
+        let device = control.device();
+        let others = self.controls(device, command).filter(|&old| old != control);
+        let (mut kept, freed): (Vec<_>, Vec<_>) = others.partition(|_| beside);
+        kept.truncate(CONTROLS_PER_COMMAND - 1);
+        kept.push(control);
+        let rivals = self.rivals(command, control);
+        self.set(device, command, &kept);
+        for rival in rivals {
+            let mut left: Vec<_> = self.controls(device, rival).filter(|&c| c != control).collect();
+            if left.is_empty() {
+                left.extend(freed.iter().find(|&&old| self.rivals(rival, old).is_empty()));
+            }
+            self.set(device, rival, &left);
+        }
+    }
+
+    pub(crate) fn apply(&mut self, preset: &Preset) {
+        for (command, control) in Command::LANES.into_iter().zip(preset.lanes) {
+            self.bind(command, control, false);
+        }
+    }
+
+    pub(crate) fn follows(&self, preset: &Preset) -> bool {
+        let mut lanes = Command::LANES.into_iter().zip(preset.lanes);
+        lanes.all(|(command, control)| self.controls(control.device(), command).eq([control]))
+    }
+
+    pub(crate) fn reset(&mut self, device: Device) {
+        match device {
+            Device::Keyboard => self.keyboard = Self::default().keyboard,
+            Device::Pad => self.pad = Self::default().pad,
+        }
+    }
+
+    /// Gives each command that a file left out its usual controls, and checks the result. An
+    /// error names the command whose line is at fault.
+    pub(crate) fn complete(&mut self) -> Result<(), (Device, Command, String)> {
+        let (written, usual) = (self.clone(), Self::default());
+        self.keyboard = usual.keyboard.into_iter().chain(written.keyboard.clone()).collect();
+        self.pad = usual.pad.into_iter().chain(written.pad.clone()).collect();
+        let keys = written.keyboard.keys().map(|&command| (Device::Keyboard, command));
+        for (device, command) in keys.chain(written.pad.keys().map(|&c| (Device::Pad, c))) {
+            let controls: Vec<_> = self.controls(device, command).collect();
+            let rival = controls.iter().find_map(|&control| self.rivals(command, control).pop());
+            let problem = match rival {
+                _ if !command.can_be_bound_on(device) => "menu keys cannot be changed".into(),
+                _ if controls.len() > CONTROLS_PER_COMMAND => {
+                    format!("a command has at most {CONTROLS_PER_COMMAND} controls")
+                }
+                Some(rival) => format!("{} and {} share a control", command.name(), rival.name()),
+                None => continue,
+            };
+            return Err((device, command, problem));
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, device: Device, command: Command, controls: &[Control]) {
+        let (mut keys, mut buttons) = (Vec::new(), Vec::new());
+        for &control in controls {
+            match control {
+                Control::Key(key) => keys.push(key),
+                Control::Pad(button) => buttons.push(button),
+            }
+        }
+        match device {
+            Device::Keyboard => drop(self.keyboard.insert(command, keys)),
+            Device::Pad => drop(self.pad.insert(command, buttons)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key(name: &str) -> Control {
+        Control::Key(name.parse().unwrap())
+    }
+
+    #[test]
+    fn a_lane_that_takes_the_pause_or_retry_key_swaps_with_it() {
+        for (name, rival) in [("Escape", Command::Pause), ("Backquote", Command::Retry)] {
+            let mut bindings = Bindings::default();
+            bindings.bind(Command::Lane1, key("Q"), false);
+            assert_eq!(bindings.rivals(Command::Lane1, key(name)), [rival]);
+            bindings.bind(Command::Lane1, key(name), false);
+            assert!(bindings.controls(Device::Keyboard, rival).eq([key("Q")]));
+            assert_eq!(bindings.complete(), Ok(()));
+        }
+    }
+
+    #[test]
+    fn commands_of_different_modes_may_share_a_control() {
+        assert_eq!(Bindings::default().rivals(Command::Lane1, key("Tab")), []);
+    }
+
+    #[test]
+    fn no_series_of_changes_leaves_a_conflict() {
+        let keys = ["A", "S", "Escape", "Space", "Tab", "F3", "Left"].map(key);
+        let mut bindings = Bindings::default();
+        for step in 0..2000_usize {
+            let command = Command::ALL[step * step / 3 % Command::ALL.len()];
+            if command.can_be_bound_on(Device::Keyboard) {
+                bindings.bind(command, keys[step * 5 / 3 % keys.len()], step % 5 < 2);
+            }
+            assert_eq!(bindings.clone().complete(), Ok(()), "step {step}");
+        }
+    }
+
+    #[test]
+    fn every_preset_leaves_the_other_commands_alone() {
+        for (device, preset) in Device::ALL.iter().flat_map(|&d| Preset::all(d).map(|p| (d, p))) {
+            let (mut bindings, usual) = (Bindings::default(), Bindings::default());
+            bindings.apply(&preset);
+            assert!(bindings.follows(&preset), "{}", preset.name);
+            for &command in &Command::ALL[Lane::COUNT..] {
+                assert!(bindings.controls(device, command).eq(usual.controls(device, command)));
+            }
+        }
+    }
+}

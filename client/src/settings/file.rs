@@ -1,0 +1,117 @@
+//! The settings file, which people edit too: their comments, order and changes are kept.
+
+use std::ops::Range;
+
+use anyhow::{Context, anyhow, ensure};
+use pulsegrid_shared::run::UpdateNeeded;
+use serde::Deserialize;
+use toml_edit::{Document, DocumentMut, Item, TableLike};
+
+use super::{Settings, Version};
+use crate::platform::Storage;
+use crate::platform::input::{Command, Device};
+
+pub(super) const NAME: &str = "settings.toml";
+pub(super) const USUAL: &str = include_str!("usual.toml");
+/// Room for an offset for each of 50,000 songs.
+const MOST_BYTES: usize = 4 << 20;
+
+#[derive(Deserialize)]
+struct Header {
+    #[serde(default)]
+    version: Version,
+}
+
+/// `None` if there is no file. An error names the file and the line.
+pub(super) fn load(storage: &Storage) -> anyhow::Result<Option<Settings>> {
+    let settings = read(storage).and_then(|text| text.as_deref().map(parse).transpose());
+    settings.with_context(|| storage.path(NAME).display().to_string())
+}
+
+/// Writes what differs between `old` and `new` into the file as it is now, unless that is mistyped.
+pub(super) fn save(storage: &Storage, old: &Settings, new: &Settings) -> anyhow::Result<()> {
+    let write = || {
+        let _lock = storage.lock("settings")?;
+        let text = read(storage)?;
+        // A file that has gone is made anew, with every choice in it.
+        let (text, old) = match &text {
+            Some(text) => (text.as_str(), old),
+            None => (USUAL, &Settings::default()),
+        };
+        parse(text)?;
+        let mut document: DocumentMut = text.parse()?;
+        let [old, new] = [old, new].map(toml_edit::ser::to_document);
+        merge(document.as_table_mut(), Some(old?.as_table()), new?.as_table());
+        let text = document.to_string();
+        parse(&text).context("it was edited meanwhile, and the changes clash")?;
+        anyhow::Ok(storage.write(NAME, text.as_bytes())?)
+    };
+    write().with_context(|| format!("settings not saved: {}", storage.path(NAME).display()))
+}
+
+fn read(storage: &Storage) -> anyhow::Result<Option<String>> {
+    let Some(bytes) = storage.read(NAME)? else { return Ok(None) };
+    ensure!(bytes.len() <= MOST_BYTES, "it is larger than {} MiB", MOST_BYTES >> 20);
+    String::from_utf8(bytes).map(Some).map_err(|error| {
+        let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
+        anyhow!("line {line}: this is not UTF-8; save the file with that encoding")
+    })
+}
+
+pub(super) fn parse(text: &str) -> anyhow::Result<Settings> {
+    let fault = |span: Option<Range<usize>>, message: &str| match span {
+        Some(span) => anyhow!("line {}: {message}", line_at(text.as_bytes(), span.start)),
+        None => anyhow!("{message}"),
+    };
+    let mistyped = |error: toml_edit::de::Error| fault(error.span(), error.message());
+    let Header { version } = toml_edit::de::from_str(text).map_err(mistyped)?;
+    ensure!(
+        version == Version::default(),
+        UpdateNeeded { what: "settings file", version: version.0 }
+    );
+    let mut settings: Settings = toml_edit::de::from_str(text).map_err(mistyped)?;
+    settings.controls.complete().map_err(|(device, command, problem)| {
+        fault(binding_span(text, device, command), &problem)
+    })?;
+    Ok(settings)
+}
+
+fn line_at(bytes: &[u8], at: usize) -> usize {
+    1 + bytes.iter().take(at).filter(|&&byte| byte == b'\n').count()
+}
+
+fn binding_span(text: &str, device: Device, command: Command) -> Option<Range<usize>> {
+    let name = serde_json::to_value(command).ok()?;
+    let table = if device == Device::Pad { "pad" } else { "keyboard" };
+    Document::parse(text).ok()?.get("controls")?.get(table)?.get(name.as_str()?)?.span()
+}
+
+fn merge(file: &mut dyn TableLike, old: Option<&dyn TableLike>, new: &dyn TableLike) {
+    for (name, _) in old.iter().flat_map(|old| old.iter()) {
+        if !new.contains_key(name) {
+            file.remove(name);
+        }
+    }
+    for (name, item) in new.iter() {
+        let before = old.and_then(|old| old.get(name));
+        if before.is_some_and(|before| before.to_string() == item.to_string()) {
+            continue;
+        }
+        if let Some(table) = item.as_table_like() {
+            if !file.contains_key(name) {
+                file.insert(name, Item::Value(toml_edit::InlineTable::new().into()));
+            }
+            if let Some(inner) = file.get_mut(name).and_then(Item::as_table_like_mut) {
+                merge(inner, before.and_then(Item::as_table_like), table);
+            }
+        } else if let Some((written, value)) =
+            file.get_mut(name).and_then(Item::as_value_mut).zip(item.as_value())
+        {
+            let remarks = written.decor().clone();
+            *written = value.clone();
+            *written.decor_mut() = remarks;
+        } else {
+            file.insert(name, item.clone());
+        }
+    }
+}

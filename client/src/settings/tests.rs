@@ -1,0 +1,125 @@
+use pulsegrid_shared::{ComposedId, Seed};
+
+use super::file::{NAME, USUAL, parse};
+use super::*;
+use crate::platform::input::{Device, Preset};
+use crate::platform::{Moment, Storage};
+
+const SONG: SongId = SongId::Composed(ComposedId::full(Seed(7)));
+
+fn folder_with(text: &[u8]) -> (tempfile::TempDir, Storage) {
+    let folder = tempfile::tempdir().unwrap();
+    let storage = Storage::new(Some(folder.path().join("Zoë"))).unwrap();
+    storage.write(NAME, text).unwrap();
+    (folder, storage)
+}
+
+fn text(storage: &Storage) -> String {
+    String::from_utf8(storage.read(NAME).unwrap().unwrap()).unwrap()
+}
+
+/// Waits for the save, and gives what the player was told.
+fn settle(keeper: &mut Keeper) -> Option<String> {
+    let mut message = None;
+    while keeper.is_saving() {
+        message = keeper.update(Moment::now()).or(message);
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    message
+}
+
+fn change_much(settings: &mut Settings) {
+    settings.timing.correct(Millis(200));
+    settings.timing.set_song(SONG, Millis(-12));
+    settings.sound.device = "alsa:\"Kopfhörer\"\\\n[x]".into();
+    settings.display.palette = Palette::RedGreen;
+    settings.controls.apply(&Preset::all(Device::Keyboard)[1]);
+}
+
+#[test]
+fn the_usual_file_states_every_usual_setting() {
+    assert_eq!(parse(USUAL).unwrap(), Settings::default());
+    let file: serde_json::Value = toml_edit::de::from_str(USUAL).unwrap();
+    let mut all = serde_json::to_value(Settings::default()).unwrap();
+    all["version"] = 1.into();
+    assert_eq!(file, all);
+}
+
+#[test]
+fn the_first_launch_writes_the_commented_file() {
+    let (_folder, storage) = folder_with(b"");
+    storage.remove(NAME).unwrap();
+    let mut keeper = Keeper::open(&storage);
+    assert_eq!((keeper.is_new(), settle(&mut keeper)), (true, None));
+    assert_eq!((text(&storage).as_str(), Keeper::open(&storage).is_new()), (USUAL, false));
+}
+
+#[test]
+fn changes_come_back_whatever_shape_the_file_had() {
+    for start in
+        [USUAL, "", "timing.audio_offset_ms = 0\nsound = { hit_volume = 5 }\n[controls.pad]"]
+    {
+        let (_folder, storage) = folder_with(start.as_bytes());
+        let mut keeper = Keeper::open(&storage);
+        change_much(keeper.get_mut());
+        assert_eq!(settle(&mut keeper), None);
+        assert_eq!(Keeper::open(&storage).get(), keeper.get(), "{}", text(&storage));
+        keeper.get_mut().timing.set_song(SONG, Millis::ZERO);
+        settle(&mut keeper);
+        assert!(!text(&storage).contains(&SONG.to_string()));
+    }
+}
+
+#[test]
+fn comments_and_edits_made_while_the_game_runs_are_kept() {
+    let (_folder, storage) = folder_with(USUAL.as_bytes());
+    let mut keeper = Keeper::open(&storage);
+    let edited = USUAL
+        .replace("audio_offset_ms = 0", "audio_offset_ms = 0 # the sofa")
+        .replace("hit_volume = 70", "hit_volume = 5");
+    storage.write(NAME, edited.as_bytes()).unwrap();
+    keeper.get_mut().timing.correct(Millis(40));
+    settle(&mut keeper);
+    assert_eq!(text(&storage), edited.replace("0 # the sofa", "40 # the sofa"));
+}
+
+#[test]
+fn a_file_as_notepad_saves_it_reads_the_same() {
+    let changed = USUAL.replace("lane1 = [\"KeyA\"]", "lane1\t=\t[ 'q', ]");
+    let notepad = format!("\u{feff}{}", changed.replace('\n', "  \r\n").trim_end());
+    assert_eq!(parse(&notepad).unwrap(), parse(&changed.replace("'q'", "'KeyQ'")).unwrap());
+}
+
+#[test]
+fn a_mistyped_file_is_named_with_its_line_and_never_overwritten() {
+    for (right, wrong, cause) in [
+        ("hit_volume = 70", &b"hit_volume = 700"[..], "700 is not from 0 to 100"),
+        ("audio_offset_ms = 0", b"audio_offset_ms = -1001", "from -1000 to 1000"),
+        ("audio_offset_ms = 0", b"audio_offset_ms = 12,5", ""),
+        ("rumble = false", b"rumbel = true", "rumbel"),
+        ("rumble = false", b"rumble = yes", ""),
+        ("[display]", b"[display", ""),
+        ("palette = \"standard\"", "palette = “standard”".as_bytes(), ""),
+        ("device = \"\"", b"device = \"Kopfh\xf6rer\"", "not UTF-8"),
+        ("lane2 = [\"KeyS\"]", b"lane2 = [\"Sss\"]", "no key is called `Sss`"),
+        ("lane2 = [\"KeyS\"]", b"lane2 = [\"Escape\"]", "Lane 2 and Pause share a control"),
+        ("lane5 = [\"west\"]", b"lane5 = [\"square\"]", "expected one of"),
+    ] {
+        let (before, after) = USUAL.split_once(right).unwrap();
+        let content = [before.as_bytes(), wrong, after.as_bytes()].concat();
+        let line = format!("{NAME}: line {}: ", before.lines().count() + 1);
+        let (_folder, storage) = folder_with(&content);
+        let mut keeper = Keeper::open(&storage);
+        let trouble = keeper.trouble().unwrap().to_owned();
+        assert!(trouble.contains(&line) && trouble.contains(cause), "{trouble}");
+        change_much(keeper.get_mut());
+        assert!(settle(&mut keeper).unwrap().contains(&line));
+        assert_eq!(storage.read(NAME).unwrap().unwrap(), content);
+    }
+}
+
+#[test]
+fn a_newer_file_asks_for_an_update() {
+    let error = parse("version = 2\n[hologram]\n").unwrap_err().to_string();
+    assert!(error.contains("update needed"), "{error}");
+}
