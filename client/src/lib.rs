@@ -4,6 +4,7 @@ mod bot;
 mod cli;
 mod document;
 mod game;
+mod ghost;
 mod grid;
 mod online;
 mod platform;

@@ -1,5 +1,7 @@
 //! `pulsegrid` and `pulsegrid play`: the commands that open a window.
 
+use std::path::Path;
+
 use clap::Args;
 use pulsegrid_shared::Seed;
 use pulsegrid_shared::puzzle::Level;
@@ -10,7 +12,7 @@ use super::{Common, usage_error};
 use crate::game::{self, Opening};
 use crate::online::{Invite, Servers, Target, TypedRoom};
 use crate::platform::window;
-use crate::profile::Profile;
+use crate::profile::{Profile, replays};
 
 #[derive(Args)]
 pub(super) struct WindowArgs {
@@ -55,6 +57,10 @@ pub(super) fn open_song(args: PlayArgs, window: WindowArgs, common: &Common) -> 
         None => Opening::Song { source: song.required(), difficulty, seed },
     };
     open(opening, &window, common)
+}
+
+pub(super) fn open_replay(path: &Path, window: WindowArgs, common: &Common) -> anyhow::Result<()> {
+    open(Opening::Replay(replays::read(path)?.0), &window, common)
 }
 
 fn open(opening: Opening, window: &WindowArgs, common: &Common) -> anyhow::Result<()> {

@@ -3,6 +3,7 @@
 use super::{Context, Opening};
 use crate::platform::Moment;
 use crate::platform::input::{Event, Nav, Touch};
+use crate::profile::replays;
 use crate::screens::{self, Go, Screen};
 use crate::synth::Cue;
 use crate::ui::Page;
@@ -23,6 +24,7 @@ impl Stack {
             Opening::Menu => None,
             Opening::Practice { level, seed } => Some(screens::practise(level, seed)),
             Opening::Room(room) => Some(screens::join(room, context)),
+            Opening::Replay(replay) => Some(screens::watch_replay(replay)),
             Opening::Song { source, difficulty, seed } => {
                 let difficulty = difficulty.unwrap_or(context.profile().difficulty);
                 Some(screens::play_song(source, difficulty, seed))
@@ -58,6 +60,9 @@ impl Stack {
         let Some(top) = self.screens.last_mut() else { return };
         let go = match event {
             _ if top.is_playing() => top.handle(event, context),
+            Event::FileDropped(path) if context.room.is_none() && replays::is_replay(path) => {
+                Go::Push(screens::open_replay(path.clone()))
+            }
             Event::FileDropped(path) if context.room.is_none() => {
                 Go::Push(screens::choose_file(path.clone()))
             }

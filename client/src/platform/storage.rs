@@ -27,7 +27,7 @@ impl Storage {
         let root = chosen
             .or_else(|| Some(usual()?.data_dir().to_owned()))
             .context("there is no home folder to keep data in; give one with --data-dir")?;
-        Ok(Self { root })
+        Ok(Self { root: std::path::absolute(root).context("the data folder has no name")? })
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {

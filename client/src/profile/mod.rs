@@ -5,6 +5,7 @@ mod keeper;
 mod ledger;
 mod level;
 mod preferences;
+pub(crate) mod replays;
 pub(crate) mod samples;
 #[cfg(test)]
 mod tests;
@@ -19,7 +20,7 @@ use pulsegrid_shared::{LeaderboardId, SongId};
 
 pub(crate) use achievements::{ACHIEVEMENTS, Achievement, Field};
 use keeper::Keeper;
-pub(crate) use ledger::{Best, Career, Deed, Entry, Event, Grade, Journal, Kind, Run};
+pub(crate) use ledger::{Best, Career, Deed, Entry, Event, Grade, Journal, Kind, Record, Run};
 pub(crate) use level::{Experience, theme_levels};
 use preferences::Preferences;
 use toast::{Toast, Toasts};

@@ -68,7 +68,7 @@ pub(crate) fn medal(canvas: &mut Canvas, center: Vec2, radius: f32, field: Field
     let color = if earned { field.color() } else { DISABLED };
     let (rim, inner) =
         (ring::<7>(center, Vec2::splat(radius), FRAC_PI_2), Vec2::splat(radius * 0.46));
-    canvas.fill(&rim, PANEL.mix(color, 0.18));
+    canvas.fill(&rim, color.fade(0.18));
     if earned {
         canvas.neon(&rim, 2.0, color);
     } else {

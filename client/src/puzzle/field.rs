@@ -42,6 +42,8 @@ pub(crate) struct PuzzleField {
     board_index: usize,
     offers_hints: bool,
     shows_hints: bool,
+    /// Whether it shows a replay, which has no controls and earns nothing.
+    is_watched: bool,
     /// The whole seconds that were left when the clock last sounded.
     warned_at: i32,
     effects: Effects,
@@ -56,9 +58,14 @@ impl PuzzleField {
             board_index: 0,
             offers_hints,
             shows_hints: false,
+            is_watched: false,
             warned_at: i32::MAX,
             effects: Effects::new(),
         }
+    }
+
+    pub(crate) fn watched(set: &BoardSet) -> Self {
+        Self { is_watched: true, ..Self::new(set, false, Device::Keyboard) }
     }
 
     fn follow_board(&mut self, state: &puzzle::Judge) {
@@ -195,6 +202,7 @@ impl Field for PuzzleField {
                 self.steering.cursor = state.attempt().head().unwrap_or(from);
                 Cue::Back
             }
+            puzzle::Judgment::Complete { .. } if self.is_watched => Cue::Complete,
             puzzle::Judgment::Complete { level, points, .. } => {
                 tracing::info!("level {level} is complete, for {}", points.total());
                 let reached = &mut context.profile_mut().puzzle_level;
@@ -216,7 +224,9 @@ impl Field for PuzzleField {
         let pointer = self.dragging.at.filter(|_| !self.steered).map(|at| layout.to_screen(at));
         let hint = if self.shows_hints { "No hints" } else { "Hints" };
         let buttons = [("Undo", Nav::Erase), (hint, Nav::Switch)].into_iter().zip(layout.buttons);
-        for ((label, nav), area) in buttons.take(1 + usize::from(self.offers_hints)) {
+        for ((label, nav), area) in
+            buttons.take(usize::from(!self.is_watched) + usize::from(self.offers_hints))
+        {
             panel::draw_button(
                 canvas,
                 area,
@@ -227,7 +237,7 @@ impl Field for PuzzleField {
         }
         let help = self.help(state, device);
         let covered_by_rivals = context.page.is_tall && context.room.is_some();
-        if !help.is_empty() && !covered_by_rivals {
+        if !help.is_empty() && !covered_by_rivals && !self.is_watched {
             canvas.panel(layout.help);
             canvas.paragraph(help, inset(layout.help, 14.0), Style::new(SMALL + 1.0, TEXT));
         }
@@ -237,7 +247,7 @@ impl Field for PuzzleField {
         view.draw_edges(canvas);
         Effects::draw_energy(canvas, &view);
         let in_play = view.attempt.completed_at().is_none() && !judge.is_over();
-        if in_play {
+        if in_play && !self.is_watched {
             self.draw_guides(canvas, &view, state);
         }
         let lit = match self.steered {

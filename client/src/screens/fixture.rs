@@ -21,6 +21,9 @@ const MODULES: &[&[Fixture]] = &[
     super::puzzles::FIXTURES,
     // Playing.
     // After a run.
+    super::profile::fixtures::FIXTURES,
+    super::results::fixtures::FIXTURES,
+    super::watch::fixtures::FIXTURES,
     // Online.
     // Races.
     super::waiting::FIXTURES,

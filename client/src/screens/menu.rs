@@ -19,7 +19,7 @@ struct Item {
     open: fn(&Context) -> Go,
 }
 
-const ITEMS: [Item; 6] = [
+const ITEMS: [Item; 7] = [
     Item {
         label: "Rhythm",
         detail: "The album, or your own songs",
@@ -36,6 +36,11 @@ const ITEMS: [Item; 6] = [
         open: |_| Go::Push(choose_daily()),
     },
     Item { label: "Race", detail: "Head to head, live", open: |_| Go::Push(flow::race()) },
+    Item {
+        label: "Profile",
+        detail: "History, bests and achievements",
+        open: |_| Go::Push(super::profile::open()),
+    },
     Item {
         label: "Name",
         detail: "How leaderboards show you",

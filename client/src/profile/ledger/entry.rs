@@ -123,6 +123,11 @@ impl Run {
         run
     }
 
+    /// `Night Drive · Hard`
+    pub(crate) fn name(&self) -> String {
+        format!("{} · {}", self.title, self.label)
+    }
+
     /// Where its replay is in the data folder.
     pub(crate) fn replay_name(&self) -> String {
         format!("replays/{:016x}.json", self.id)

@@ -5,7 +5,7 @@ mod entry;
 mod grade;
 mod journal;
 
-pub(crate) use career::{Best, Career};
+pub(crate) use career::{Best, Career, Record};
 pub(crate) use entry::{Deed, Entry, Event, Kind, Run};
 pub(crate) use grade::Grade;
 pub(crate) use journal::Journal;

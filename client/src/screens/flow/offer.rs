@@ -9,6 +9,7 @@ use pulsegrid_shared::run::{Course, Mode};
 use pulsegrid_shared::{LeaderboardId, Seed};
 
 use super::{Purpose, race};
+use crate::ghost::Ghost;
 use crate::online::{Entrant, Failure, Session};
 use crate::platform::{self, task};
 use crate::screens::dialog::Dialog;
@@ -21,12 +22,13 @@ pub(in crate::screens) struct Offer {
     /// How to ask the server for it. Practice has none.
     pub(in crate::screens) pick: Option<Pick>,
     /// Makes the course here, when there is no ticket. Only the server can make some.
-    local: Option<Arc<dyn Fn() -> Course + Send + Sync>>,
+    pub(super) local: Option<Arc<dyn Fn() -> Course + Send + Sync>>,
     pub(in crate::screens) leaderboard: LeaderboardId,
     pub(in crate::screens) song: Option<Arc<Song>>,
     pub(in crate::screens) title: String,
     /// Which course of that title it is, such as the difficulty.
     pub(in crate::screens) label: String,
+    pub(in crate::screens) ghost: Option<Arc<Ghost>>,
 }
 
 /// A run's ticket, or why it is unranked.
@@ -42,6 +44,7 @@ impl Offer {
             local: Some(Arc::new(move || course.clone())),
             song: Some(Arc::clone(song)),
             title: song.title.clone(),
+            ghost: None,
             label: match seed.0 {
                 0 => difficulty.name().into(),
                 seed => format!("{} · seed {seed}", difficulty.name()),
@@ -62,7 +65,7 @@ impl Offer {
             ),
         };
         let (pick, leaderboard) = (Some(Pick::Room { code }), course.leaderboard_id);
-        Self { pick, local: None, leaderboard, song, title, label: label.into() }
+        Self { pick, local: None, leaderboard, song, title, label: label.into(), ghost: None }
     }
 
     pub(in crate::screens) fn ladder() -> Self {
@@ -99,6 +102,7 @@ impl Offer {
             song: None,
             title: "Puzzle".into(),
             label: "Practice".into(),
+            ghost: None,
         }
     }
 }

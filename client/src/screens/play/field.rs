@@ -1,5 +1,7 @@
 //! What a mode gives the play screen.
 
+use std::sync::Arc;
+
 use macroquad::math::Rect;
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::run::{Action, Content, Course, Judge, Judgment};
@@ -10,6 +12,7 @@ use crate::platform::input::Event;
 use crate::puzzle::PuzzleField;
 use crate::rhythm::RhythmField;
 use crate::screens::flow::Offer;
+use crate::song::Song;
 use crate::ui::backdrop::Scene;
 use crate::ui::{Canvas, Page};
 
@@ -54,5 +57,16 @@ pub(super) fn for_course(course: &Course, offer: &Offer, context: &Context) -> B
         Content::Puzzle(set) => {
             Box::new(PuzzleField::new(set, offer.pick.is_none(), context.controls.device))
         }
+    }
+}
+
+/// A field for a run that someone else is playing.
+pub(in crate::screens) fn field_to_watch(
+    course: &Course,
+    song: Option<Arc<Song>>,
+) -> Box<dyn Field> {
+    match course.content() {
+        Content::Rhythm(chart) => Box::new(RhythmField::new(chart, song)),
+        Content::Puzzle(set) => Box::new(PuzzleField::watched(set)),
     }
 }

@@ -1,0 +1,203 @@
+//! From a replay to watching it, racing its ghost or exporting it, by way of finding its song.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pulsegrid_shared::SongId;
+use pulsegrid_shared::protocol::Pick;
+use pulsegrid_shared::puzzle::{BoardSet, Level, Timing};
+use pulsegrid_shared::run::{Content, Replay};
+
+use super::{Offer, Purpose, take};
+use crate::game::Context;
+use crate::ghost::Ghost;
+use crate::platform::{clipboard, task};
+use crate::profile::{Run, replays};
+use crate::screens::dialog::Dialog;
+use crate::screens::waiting::{then, wait_for};
+use crate::screens::{Go, Screen, watch};
+use crate::song::{self, LoadError, Progress, Sharing, Song, Source};
+
+const OWN_BEST: &str = "Your best";
+
+/// Does `work` off the frame and goes on with what it gives, or says why it failed.
+fn after<T: Send + 'static, Work: FnOnce() -> anyhow::Result<T> + Send + 'static>(
+    [doing, failed]: [&'static str; 2],
+    work: impl FnOnce(&Context) -> Work + 'static,
+    next: impl FnOnce(T) -> Box<dyn Screen> + Send + 'static,
+) -> Box<dyn Screen> {
+    wait_for(doing, move |context, _| {
+        let work = task::blocking(work(context));
+        async move {
+            let done = work.await;
+            then(move |_| {
+                Go::Replace(
+                    done.map_or_else(|error| Dialog::failure(failed, &format!("{error:#}")), next),
+                )
+            })
+        }
+    })
+}
+
+const OPENING: [&str; 2] = ["Opening the replay", "Cannot open the replay"];
+
+/// Watches a replay file.
+pub(crate) fn open_replay(path: PathBuf) -> Box<dyn Screen> {
+    after(OPENING, |_| move || Ok(replays::read(&path)?.0), watch_replay)
+}
+
+/// Reads the replay of a run of the history, and goes on with it.
+pub(in crate::screens) fn with_saved_replay(
+    run: Run,
+    next: impl FnOnce(Replay) -> Box<dyn Screen> + Send + 'static,
+) -> Box<dyn Screen> {
+    let read = |context: &Context| {
+        let storage = context.storage.clone();
+        move || replays::saved(&storage, &run)
+    };
+    after(OPENING, read, next)
+}
+
+pub(in crate::screens) fn export_replay(replay: Replay, title: String) -> Box<dyn Screen> {
+    let write = |context: &Context| {
+        let storage = context.storage.clone();
+        move || replays::export(&storage, &replay, &title)
+    };
+    after(["Exporting", "Cannot export"], write, |path| {
+        let path = path.display().to_string();
+        Dialog::new("Exported", format!("{path}\n\nTo watch it, drop it on the game's window."))
+            .choice("Done", |_| Go::Back)
+            .choice("Copy the path", move |context| {
+                clipboard::copy(&path);
+                context.notify("the path is copied");
+                Go::Back
+            })
+            .open()
+    })
+}
+
+pub(crate) fn watch_replay(replay: Replay) -> Box<dyn Screen> {
+    watch_titled(replay, None)
+}
+
+/// Without a `title`, the song's is used.
+pub(in crate::screens) fn watch_titled(replay: Replay, title: Option<String>) -> Box<dyn Screen> {
+    with_song(replay, "Cannot watch", move |replay, song| {
+        let title = title.unwrap_or_else(|| match replay.course.content() {
+            Content::Puzzle(_) => "Puzzle".into(),
+            Content::Rhythm(chart) => {
+                let song = song.as_ref().ok().and_then(Option::as_ref);
+                let title = song.map_or("Unknown song", |song| &song.title);
+                format!("{title} · {}", chart.difficulty().name())
+            }
+        });
+        match song {
+            Ok(song) => watch::open(replay, song, title),
+            Err(reason) => watch::open_silent(replay, &reason, title),
+        }
+    })
+}
+
+/// Plays the replay's course against it.
+pub(in crate::screens) fn race_ghost(replay: Replay, name: String) -> Box<dyn Screen> {
+    const FAILED: &str = "Cannot race this ghost";
+    with_song(replay, FAILED, move |replay, song| {
+        let offer = match (replay.course.content(), song) {
+            (Content::Rhythm(chart), Ok(Some(song))) => {
+                let offer = Offer::of_chart(&song, (**chart).clone());
+                // A chart from another generator ranks only where that very chart is stored.
+                let is_current = song.chart(chart.difficulty(), chart.seed()).as_ref() == Ok(chart);
+                let stored = Some(Pick::Course { course: replay.course.id() });
+                if is_current { offer } else { Offer { pick: stored, ..offer } }
+            }
+            (Content::Rhythm(_), song) => {
+                return Dialog::failure(FAILED, &song.err().unwrap_or_default());
+            }
+            (Content::Puzzle(set), _) if is_ladder(set) => Offer::ladder(),
+            (Content::Puzzle(_), _) => {
+                let (course, practice) =
+                    (replay.course.clone(), Offer::practice(Level::FIRST, Timing::Timed, None));
+                Offer { local: Some(Arc::new(move || course.clone())), ..practice }
+            }
+        };
+        against(offer, &replay, name)
+    })
+}
+
+/// Plays `offer` against the player's best on it, or alone if there is none.
+pub(in crate::screens) fn race_best(offer: Offer, context: &Context) -> Box<dyn Screen> {
+    match context.profile().best_run(offer.leaderboard) {
+        Some(best) => {
+            with_saved_replay(best.clone(), move |best| against(offer, &best, OWN_BEST.into()))
+        }
+        None => take(offer, Purpose::Solo),
+    }
+}
+
+fn against(mut offer: Offer, replay: &Replay, name: String) -> Box<dyn Screen> {
+    offer.ghost = Some(Arc::new(Ghost::new(replay, name)));
+    take(offer, Purpose::Solo)
+}
+
+/// Ladder runs rank together whatever their boards, so their ghosts are raced on fresh ones.
+fn is_ladder(set: &BoardSet) -> bool {
+    let levels = set.boards().iter().map(|board| board.level().number());
+    set.timing() == Timing::Timed && levels.eq(1..=Level::LAST_RANKED.number())
+}
+
+/// The song of a course that has one, or why it cannot be had.
+type Found = Result<Option<Arc<Song>>, String>;
+
+/// Verifies the replay, which may have come from anywhere, and looks for its song.
+fn with_song(
+    replay: Replay,
+    failed: &'static str,
+    next: impl FnOnce(Replay, Found) -> Box<dyn Screen> + Send + 'static,
+) -> Box<dyn Screen> {
+    wait_for("Loading", move |context, progress| {
+        let finding = replay.course.content().song().map(|id| find_song(id, context, progress));
+        async move {
+            let replay = match task::blocking(move || replay.verify().map(|_| replay)).await {
+                Ok(replay) => replay,
+                Err(error) => {
+                    return then(move |_| Go::Replace(Dialog::failure(failed, &error.to_string())));
+                }
+            };
+            let song = match finding {
+                Some(finding) => finding.await.map(Some),
+                None => Ok(None),
+            };
+            then(move |_| Go::Replace(next(replay, song)))
+        }
+    })
+}
+
+/// No file goes to a remote server from here: one that the server lacks is played unranked.
+fn find_song(
+    id: SongId,
+    context: &Context,
+    progress: Progress,
+) -> impl Future<Output = Result<Arc<Song>, String>> + use<> {
+    let source = match id {
+        SongId::Composed(id) => Some(Source::Composed(id)),
+        SongId::File(_) => None,
+    };
+    let sharing = match context.connection.session() {
+        Ok(session) => Sharing::Yes { session: session.clone(), keep: false, consented: false },
+        Err(reason) => Sharing::No(reason.into()),
+    };
+    let storage = context.storage.clone();
+    async move {
+        let source = source.ok_or("the song's file is not in your library")?;
+        let load = |sharing| song::load(source.clone(), sharing, storage.clone(), progress.clone());
+        let mut loaded = load(sharing).await;
+        if matches!(loaded, Err(LoadError::NeedsConsent)) {
+            loaded = load(Sharing::No("the file was not sent".into())).await;
+        }
+        match loaded {
+            Ok(song) if song.id == id => Ok(song),
+            Err(LoadError::Unplayable { cause, .. }) => Err(format!("{cause:#}")),
+            _ => Err("the song's file has changed since this run".into()),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! What the player can do after a run.
+
+use std::sync::Arc;
+
+use pulsegrid_shared::puzzle::{Level, Timing};
+use pulsegrid_shared::run::{Content, Tally};
+
+use super::Results;
+use crate::game::Context;
+use crate::ghost::Ghost;
+use crate::profile::Kind;
+use crate::screens::dialog::Dialog;
+use crate::screens::flow::{self, Offer, Purpose};
+use crate::screens::{Go, watch};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Button {
+    Continue,
+    Room,
+    Rematch,
+    Again,
+    /// Practises on from this level, beyond the ladder.
+    Climb(Level, Timing),
+    Watch,
+    Ghost,
+    Leaderboard,
+    Share,
+    Export,
+}
+
+impl Button {
+    pub(super) fn label(self) -> &'static str {
+        match self {
+            Self::Continue => "Continue",
+            Self::Room => "Back to the room",
+            Self::Rematch => "Rematch",
+            Self::Again => "Play again",
+            Self::Climb(..) => "Climb on",
+            Self::Watch => "Watch",
+            Self::Ghost => "Race ghost",
+            Self::Leaderboard => "Leaderboard",
+            Self::Share => "Share",
+            Self::Export => "Export",
+        }
+    }
+}
+
+impl Results {
+    pub(super) fn buttons(&self) -> Vec<Button> {
+        use Button::*;
+        let run = &self.card.run;
+        if run.kind == Kind::Race {
+            return vec![Room, Rematch, Watch, Export];
+        }
+        let climb = match (self.replay.course.content(), run.tally) {
+            (Content::Puzzle(set), Tally::Puzzle(tally))
+                if tally.completed as usize == set.boards().len() =>
+            {
+                let next = tally.highest_level.and_then(Level::next);
+                next.filter(|&next| next > Level::LAST_RANKED).map(|next| Climb(next, set.timing()))
+            }
+            _ => None,
+        };
+        let buttons = [
+            Some(Continue),
+            Some(Again),
+            climb,
+            Some(Watch),
+            Some(Ghost),
+            (run.kind != Kind::Practice).then_some(Leaderboard),
+            (run.kind == Kind::Daily).then_some(Share),
+            Some(Export),
+        ];
+        buttons.into_iter().flatten().collect()
+    }
+
+    pub(super) fn press(&self, button: Button, context: &mut Context) -> Go {
+        let (offer, title) = (self.offer.clone(), self.card.run.name());
+        match button {
+            Button::Continue | Button::Room => Go::Back,
+            Button::Rematch => Go::Back,
+            Button::Again => Go::Replace(flow::take(offer, Purpose::Solo)),
+            Button::Climb(level, timing) => {
+                Go::Replace(flow::take(Offer::practice(level, timing, None), Purpose::Solo))
+            }
+            Button::Watch => Go::Push(watch::open((*self.replay).clone(), offer.song, title)),
+            Button::Ghost => self.choose_ghost(context),
+            Button::Leaderboard => Go::Stay,
+            Button::Share => Go::Stay,
+            Button::Export => Go::Push(flow::export_replay((*self.replay).clone(), title)),
+        }
+    }
+
+    /// Races this run, or asks which if the player's best is another.
+    fn choose_ghost(&self, context: &Context) -> Go {
+        let mut offer = self.offer.clone();
+        offer.ghost = Some(Arc::new(Ghost::new(&self.replay, "Your last run".into())));
+        let best = context.profile().best_run(offer.leaderboard).filter(|_| offer.pick.is_some());
+        let Some(best) = best.filter(|best| best.id != self.card.run.id) else {
+            return Go::Replace(flow::take(offer, Purpose::Solo));
+        };
+        let [this, highest] = [self.card.run.score, best.score].map(crate::ui::format::number);
+        let text = format!(
+            "This run scored {this}, and your best {highest}.\n\nA run against a ghost is ranked like any other."
+        );
+        let again = offer.clone();
+        Go::Replace(
+            Dialog::new("Which ghost?", text)
+                .choice("Your best", move |context| {
+                    Go::Replace(flow::race_best(again.clone(), context))
+                })
+                .choice("This run", move |_| Go::Replace(flow::take(offer.clone(), Purpose::Solo)))
+                .open(),
+        )
+    }
+}

@@ -1,0 +1,67 @@
+//! The results screen in its notable states.
+
+use std::sync::Arc;
+
+use pulsegrid_shared::Millis;
+use pulsegrid_shared::protocol::Pick;
+use pulsegrid_shared::puzzle::BoardSet;
+use pulsegrid_shared::rhythm::Difficulty;
+use pulsegrid_shared::run::{Content, Replay, Standing};
+
+use super::verdict::Status;
+use super::{Finished, Results};
+use crate::game::Context;
+use crate::ghost::Ghost;
+use crate::profile::samples;
+use crate::screens::flow::Offer;
+use crate::screens::{Fixture, Screen};
+use crate::ui::theme::GOLD;
+
+pub(in crate::screens) const FIXTURES: &[Fixture] = &[
+    Fixture::new("results", |context| ranked(context, Millis(3000))),
+    Fixture::new("results-revealing", |context| ranked(context, Millis(950))),
+    Fixture::new("results-offset", |context| {
+        let (mut offer, mut replay) = song(900);
+        offer.pick = Some(Pick::Daily { difficulty: Difficulty::ALL[2] });
+        offer.ghost = Some(Arc::new(Ghost::new(&replay, "Pilot 2049".into())));
+        finish(offer.clone(), replay.clone(), context);
+        replay.play.moves.iter_mut().for_each(|next| next.at += Millis(27));
+        Box::new(finish(offer, replay, context))
+    }),
+    Fixture::new("results-flawless", |context| {
+        let (offer, replay) = song(1000);
+        Box::new(finish(offer, replay, context))
+    }),
+    Fixture::new("results-puzzle", |context| {
+        let mut replay = samples::replay(&BoardSet::ladder(pulsegrid_shared::Seed(3)).into(), 700);
+        replay.play.moves.truncate(260);
+        Box::new(finish(Offer::ladder(), replay, context))
+    }),
+];
+
+/// The title track on Hard, played with `skill` in thousandths.
+pub(super) fn song(skill: u16) -> (Offer, Replay) {
+    let course = samples::chart(0, Difficulty::ALL[2]).1;
+    let Content::Rhythm(chart) = course.content() else { unreachable!("it is a chart") };
+    (Offer::of_chart(&Fixture::song(), (**chart).clone()), samples::replay(&course, skill))
+}
+
+/// The results of an offline run, fully revealed.
+pub(super) fn finish(offer: Offer, replay: Replay, context: &mut Context) -> Results {
+    let outcome = replay.verify().expect("the autoplayer keeps the rules");
+    let finished = Finished { replay, outcome, standing: Standing::default(), given_up: false };
+    let mut results = Results::new(offer, Err("the game is offline".into()), finished, context);
+    results.shown_at = Some(context.now - Millis(3000));
+    results
+}
+
+fn ranked(context: &mut Context, shown_for: Millis) -> Box<dyn Screen> {
+    let [_, mut results] = [700, 820].map(|skill| {
+        let (offer, replay) = song(skill);
+        finish(offer, replay, context)
+    });
+    let status = Status::new("Verified. This run takes rank 12 of 340", GOLD);
+    results.card.status = Status { rank: Some(12), ..status };
+    results.shown_at = Some(context.now - shown_for);
+    Box::new(results)
+}

@@ -1,0 +1,69 @@
+//! What the server said about a run, in words.
+
+use macroquad::prelude::Color;
+use pulsegrid_shared::protocol::Verdict;
+
+use crate::online::Failure;
+use crate::ui::format;
+use crate::ui::theme::{GOLD, GREEN, MUTED, ORANGE};
+
+pub(super) struct Status {
+    pub(super) text: String,
+    pub(super) color: Color,
+    /// The player's rank, which may be an earlier run's.
+    pub(super) rank: Option<u32>,
+}
+
+impl Status {
+    pub(super) fn new(text: &str, color: Color) -> Self {
+        Self { text: format::sentence(text), color, rank: None }
+    }
+
+    pub(super) fn verifying() -> Self {
+        Self { text: "Verifying with the server…".into(), color: MUTED, rank: None }
+    }
+
+    pub(super) fn of(answer: &Result<Verdict, Failure>) -> Self {
+        let verdict = match answer {
+            Ok(verdict) => verdict,
+            Err(failure) if failure.keeps_run() => {
+                return Self::new(
+                    &format!("this run is saved, and will be sent later: {failure}"),
+                    ORANGE,
+                );
+            }
+            Err(failure) => {
+                return Self::new(&format!("the server refused this run: {failure}"), ORANGE);
+            }
+        };
+        let verified = match verdict.corrected {
+            true => format!("The server judged it as {}", format::number(verdict.score)),
+            false => "Verified".into(),
+        };
+        match (verdict.unranked, &verdict.entry) {
+            (Some(reason), _) => Self::new(&format!("unranked: {reason}"), ORANGE),
+            (None, _) if verdict.score == 0 => {
+                Self::new(&format!("{verified}, with no points yet"), MUTED)
+            }
+            (None, None) => Self::new(&verified, GREEN),
+            (None, Some(best)) => {
+                let place = format!(
+                    "rank {} of {}",
+                    format::number(best.rank),
+                    format::number(verdict.total)
+                );
+                let (text, color) = match verdict.personal_best {
+                    true => (format!("{verified}. This run takes {place}"), GOLD),
+                    false => (
+                        format!(
+                            "{verified}. Your {} still holds {place}",
+                            format::number(best.score)
+                        ),
+                        GREEN,
+                    ),
+                };
+                Self { rank: Some(best.rank), ..Self::new(&text, color) }
+            }
+        }
+    }
+}
