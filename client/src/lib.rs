@@ -6,6 +6,7 @@ mod document;
 mod game;
 mod ghost;
 mod grid;
+mod library;
 mod online;
 mod platform;
 mod profile;

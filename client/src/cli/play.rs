@@ -1,7 +1,8 @@
 //! `pulsegrid` and `pulsegrid play`: the commands that open a window.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use clap::Args;
 use pulsegrid_shared::Seed;
 use pulsegrid_shared::puzzle::Level;
@@ -11,7 +12,7 @@ use super::song::SongArgs;
 use super::{Common, usage_error};
 use crate::game::{self, Opening};
 use crate::online::{Invite, Servers, Target, TypedRoom};
-use crate::platform::window;
+use crate::platform::{files, window};
 use crate::profile::{Profile, replays};
 
 #[derive(Args)]
@@ -22,9 +23,9 @@ pub(super) struct WindowArgs {
     /// Go straight into this room, given by its code or an invite
     #[arg(long, value_name = "CODE")]
     room: Option<TypedRoom>,
-    /// An invite link, to go straight into its room
-    #[arg(conflicts_with_all = ["room", "server"])]
-    invite: Option<Invite>,
+    /// Audio files and folders to add to the library; or an invite link, to go straight into its room
+    #[arg(value_name = "FILE_OR_FOLDER | INVITE", conflicts_with = "room")]
+    given: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -43,12 +44,39 @@ pub(super) struct PlayArgs {
 }
 
 pub(super) fn open_menu(window: WindowArgs, common: &Common) -> anyhow::Result<()> {
-    let room = window.room.clone().or(window.invite.clone().map(TypedRoom::from));
-    open(room.map_or(Opening::Menu, Opening::Room), &window, common)
+    let invite = match &window.given[..] {
+        [only] if !only.exists() => only.to_str().and_then(|text| text.parse::<Invite>().ok()),
+        _ => None,
+    };
+    if invite.is_some() && common.server.is_some() {
+        usage_error("an invite names its own server; leave out --server");
+    }
+    let opening = match window.room.clone().or(invite.map(TypedRoom::from)) {
+        Some(room) => Opening::Room(room),
+        None if window.given.is_empty() => Opening::Menu,
+        None => {
+            Opening::Library(window.given.iter().map(|path| find(path)).collect::<Result<_, _>>()?)
+        }
+    };
+    open(opening, &window, common)
+}
+
+/// A bare word that names nothing is more likely a mistyped command than a path.
+fn find(path: &Path) -> anyhow::Result<PathBuf> {
+    let is_word = path.to_str().is_some_and(|text| text.chars().all(char::is_alphabetic));
+    match files::resolve(path) {
+        Err(_) if is_word => {
+            usage_error(&format!("'{}' is no command, file or folder", path.display()))
+        }
+        found => found.with_context(|| format!("cannot add {}", path.display())),
+    }
 }
 
 pub(super) fn open_song(args: PlayArgs, window: WindowArgs, common: &Common) -> anyhow::Result<()> {
-    if window.room.is_some() || window.invite.is_some() {
+    if !window.given.is_empty() {
+        usage_error("the song comes after the word play");
+    }
+    if window.room.is_some() {
         usage_error("a room has its own song; leave out --room or play");
     }
     let PlayArgs { song, level, difficulty, seed } = args;

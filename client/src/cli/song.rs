@@ -88,7 +88,11 @@ pub(super) async fn send(
             let file = SongFile::open(path)?;
             // What is plainly not audio is refused without being sent.
             file.decoder()?;
-            session.api.upload(file.read()?, &file.stem(), keep).await.with_context(|| file.name())
+            session
+                .api
+                .upload(file.read()?, &file.title(None), keep)
+                .await
+                .with_context(|| file.name())
         }
     }
 }

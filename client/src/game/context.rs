@@ -5,6 +5,7 @@ use pulsegrid_shared::protocol::Verdict;
 
 use super::Room;
 use super::jukebox::Jukebox;
+use crate::library::Library;
 use crate::online::{Connection, Target};
 use crate::platform::audio::Audio;
 use crate::platform::input::Controls;
@@ -21,6 +22,7 @@ pub(crate) struct Context {
     pub(crate) page: Page,
     pub(crate) controls: Controls,
     pub(crate) music: Jukebox,
+    pub(crate) library: Library,
     pub(crate) connection: Connection,
     pub(crate) room: Option<Room>,
     pub(crate) storage: Storage,
@@ -40,6 +42,7 @@ impl Context {
             page: Page::WIDE,
             controls: Controls::default(),
             music: Jukebox::new(audio),
+            library: Library::start(storage.clone()),
             connection: Connection::start(target, storage.clone(), profile.name.clone()),
             room: None,
             late_verdict: None,
@@ -126,6 +129,9 @@ impl Context {
     }
 
     pub(super) fn is_saving(&self) -> bool {
-        self.profile.is_saving() || self.settings.is_saving() || self.connection.is_sending()
+        self.profile.is_saving()
+            || self.settings.is_saving()
+            || self.library.is_saving()
+            || self.connection.is_sending()
     }
 }

@@ -3,7 +3,6 @@
 use super::{Context, Opening};
 use crate::platform::Moment;
 use crate::platform::input::{Event, Nav, Touch};
-use crate::profile::replays;
 use crate::screens::{self, Go, Screen};
 use crate::synth::Cue;
 use crate::ui::Page;
@@ -22,6 +21,7 @@ impl Stack {
         let mut stack = Self::of(screens::menu(), context.now, context);
         let first = match opening {
             Opening::Menu => None,
+            Opening::Library(paths) => Some(screens::add_songs(paths, context)),
             Opening::Practice { level, seed } => Some(screens::practise(level, seed)),
             Opening::Room(room) => Some(screens::join(room, context)),
             Opening::Replay(replay) => Some(screens::watch_replay(replay)),
@@ -59,13 +59,8 @@ impl Stack {
         self.follow_page(context);
         let Some(top) = self.screens.last_mut() else { return };
         let go = match event {
+            Event::FilesDropped(paths) => top.dropped(paths.clone(), context),
             _ if top.is_playing() => top.handle(event, context),
-            Event::FileDropped(path) if context.room.is_none() && replays::is_replay(path) => {
-                Go::Push(screens::open_replay(path.clone()))
-            }
-            Event::FileDropped(path) if context.room.is_none() => {
-                Go::Push(screens::choose_file(path.clone()))
-            }
             Event::Escape | Event::Nav(Nav::Back) => back(top.as_mut(), context),
             Event::Pointer(Touch::Press, at) if BACK_BUTTON.contains(*at) => {
                 back(top.as_mut(), context)
@@ -80,6 +75,7 @@ impl Stack {
         // Over a run, the presses meant for its lanes would answer the question.
         let playing = self.top().is_some_and(Screen::is_playing);
         crate::profile::toast::update(context, playing);
+        screens::follow_library(context, playing);
         if !playing && context.connection.take_address_question() {
             self.follow(Go::Push(screens::confirm_address(context)), context);
         }

@@ -3,6 +3,9 @@
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+use serde::{Deserialize, Serialize};
 
 const AUDIO_EXTENSIONS: [&str; 12] =
     ["aac", "aif", "aifc", "aiff", "flac", "m4a", "mp3", "mp4", "oga", "ogg", "opus", "wav"];
@@ -12,10 +15,19 @@ pub(crate) struct Entry {
     pub(crate) name: String,
     pub(crate) path: PathBuf,
     pub(crate) is_folder: bool,
+    pub(crate) is_link: bool,
 }
 
-/// Opens a plain file and gives its size. A pipe or a device, which might never end, is refused.
-pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
+/// What tells, without reading a file, that it has changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stamp {
+    pub(crate) bytes: u64,
+    /// In microseconds since 1970.
+    modified: u64,
+}
+
+/// A plain file's stamp. A pipe or a device, which might never end, is refused.
+pub(crate) fn stamp(path: &Path) -> io::Result<Stamp> {
     let metadata = std::fs::metadata(path)?;
     if metadata.is_dir() {
         return Err(io::Error::other("it is a folder, not a file"));
@@ -23,7 +35,31 @@ pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a plain file"));
     }
-    Ok((File::open(path)?, metadata.len()))
+    let modified = metadata.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+    Ok(Stamp { bytes: metadata.len(), modified: modified.as_micros() as u64 })
+}
+
+/// Opens a plain file and gives its size.
+pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
+    let Stamp { bytes, .. } = stamp(path)?;
+    Ok((File::open(path)?, bytes))
+}
+
+/// The full path of something that exists, with no links in it.
+pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
+    std::fs::canonicalize(path)
+}
+
+/// Whether it is named like an audio file.
+pub(crate) fn is_audio(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    AUDIO_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// The drives, where a system has no one folder above them all.
+pub(crate) fn drives() -> Vec<PathBuf> {
+    let letters = ('A'..='Z').filter(|_| cfg!(windows));
+    letters.map(|letter| PathBuf::from(format!("{letter}:\\"))).filter(|d| d.is_dir()).collect()
 }
 
 /// Where to start looking for songs.
@@ -35,16 +71,16 @@ pub(crate) fn music_folder() -> PathBuf {
 
 /// The folders and then the audio files in `folder`, by name, without hidden ones.
 pub(crate) fn list(folder: &Path) -> io::Result<Vec<Entry>> {
-    let is_audio = |path: &Path| {
-        let extension = path.extension().unwrap_or_default();
-        AUDIO_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-    };
     let mut entries: Vec<_> = std::fs::read_dir(folder)?
         .flatten()
-        .map(|entry| Entry {
-            name: entry.file_name().to_string_lossy().into_owned(),
-            is_folder: entry.path().is_dir(),
-            path: entry.path(),
+        .filter_map(|entry| {
+            let (kind, path) = (entry.file_type().ok()?, entry.path());
+            Some(Entry {
+                name: entry.file_name().to_string_lossy().into_owned(),
+                is_folder: kind.is_dir() || kind.is_symlink() && path.is_dir(),
+                is_link: kind.is_symlink(),
+                path,
+            })
         })
         .filter(|entry| !entry.name.starts_with('.') && (entry.is_folder || is_audio(&entry.path)))
         .collect();

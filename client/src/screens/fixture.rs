@@ -18,6 +18,8 @@ const MODULES: &[&[Fixture]] = &[
     super::entry::FIXTURES,
     super::menu::FIXTURES,
     // Choosing a course.
+    super::songs::FIXTURES,
+    super::difficulty::FIXTURES,
     super::puzzles::FIXTURES,
     // Playing.
     // After a run.

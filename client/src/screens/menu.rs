@@ -62,7 +62,7 @@ fn choose_daily() -> Box<dyn Screen> {
     let text = "Everyone gets the same challenge until midnight UTC.\n\n\
                 Play the song as often as you like: your best run counts. The puzzle counts your first attempt.";
     Dialog::new("Daily", text.into())
-        .choice("Today's song", |_| Go::Replace(flow::daily()))
+        .choice("Today's song", |_| Go::Replace(flow::daily(None)))
         .choice("Today's puzzle", |context| {
             Go::Replace(puzzles::open(puzzles::Item::Daily, context))
         })

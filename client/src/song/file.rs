@@ -7,6 +7,7 @@ use anyhow::{Context, ensure};
 use pulsegrid_shared::audio::{self, ANALYSIS_VERSION, Analysis, Decoder, MAX_FILE_BYTES};
 use pulsegrid_shared::{FileHash, SongId};
 
+use crate::library;
 use crate::platform::{Storage, files};
 
 /// A file that could be read and hashed. Every error starts with its name.
@@ -34,9 +35,9 @@ impl SongFile {
         name_of(&self.path)
     }
 
-    /// Stands in for the title when the file has no tags.
-    pub(crate) fn stem(&self) -> String {
-        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    /// Its name stands in when the file has no `tag`.
+    pub(crate) fn title(&self, tag: Option<&str>) -> String {
+        library::title(tag, &self.path)
     }
 
     /// The open file and its size.
@@ -69,5 +70,5 @@ impl SongFile {
 }
 
 fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+    library::legible(path.file_name().unwrap_or(path.as_os_str()))
 }

@@ -62,8 +62,30 @@ pub(crate) async fn for_room(
     };
     let bytes = session.api.room_song(code).await?;
     let analysis = session.api.room_analysis(code).await?;
+    downloaded(song, hash, bytes, analysis).await
+}
+
+/// Downloads a song of the operator's library.
+pub(crate) async fn from_server(session: &Session, id: SongId) -> Result<Arc<Song>, Failure> {
+    let (song, analysis) = (session.api.song(id).await?, session.api.analysis(id).await?);
+    let song = match id {
+        SongId::Composed(id) => composed(id).await,
+        SongId::File(hash) => downloaded(song, hash, session.api.audio(id).await?, analysis).await,
+    };
+    song.map_err(|error| Failure::Unreadable(format!("{error:#}")))
+}
+
+async fn downloaded(
+    song: protocol::Song,
+    hash: FileHash,
+    bytes: Vec<u8>,
+    analysis: Analysis,
+) -> anyhow::Result<Arc<Song>> {
     let decoder = task::blocking(move || {
-        ensure!(FileHash::of_bytes(&bytes) == hash, "the download is not the room's song");
+        ensure!(
+            FileHash::of_bytes(&bytes) == hash,
+            "the download is not the song that was asked for"
+        );
         Ok(Decoder::open(Cursor::new(bytes))?)
     });
     let (track, byline) = (decoded_track(decoder.await?), song.artist.unwrap_or_default());
@@ -146,8 +168,8 @@ async fn file(
         }
     };
     let tags = decoder.tags();
-    let title = tags.title.clone().unwrap_or_else(|| file.stem());
-    let byline = tags.artist.clone().unwrap_or_default();
+    let title = file.title(tags.title.as_deref());
+    let byline = tags.artist.as_deref().and_then(protocol::tidy_title).unwrap_or_default();
     Ok(Song { id: file.id(), title, byline, analysis, track: decoded_track(decoder), unranked })
 }
 
@@ -170,7 +192,7 @@ async fn server_analysis(
         }
         progress
             .set(if session.embedded { "Listening to the song" } else { "Sending the song" }, None);
-        let sent = session.api.upload(file.read()?, &file.stem(), keep).await?;
+        let sent = session.api.upload(file.read()?, &file.title(None), keep).await?;
         if sent.id != file.id() {
             return Err(anyhow!("the file changed while it was being read"));
         }

@@ -1,14 +1,18 @@
 //! Getting a song ready to play: its sound, its analysis and its charts.
 
+mod excerpt;
 mod file;
 mod load;
 mod progress;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use excerpt::excerpt;
 pub(crate) use file::SongFile;
-pub(crate) use load::{LoadError, Sharing, composed, fallback, for_room, load};
+pub(crate) use load::{LoadError, Sharing, composed, fallback, for_room, from_server, load};
 pub(crate) use progress::Progress;
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::rhythm::{self, Chart, ChartError, Difficulty};

@@ -72,7 +72,7 @@ impl Track {
     }
 
     /// Silence before the start, after the end, and where nothing is written yet.
-    pub(super) fn frame(&self, index: i64) -> [f32; 2] {
+    pub(crate) fn frame(&self, index: i64) -> [f32; 2] {
         let stored = usize::try_from(index).ok().and_then(|index| {
             self.blocks.get(index / BLOCK_FRAMES)?.get()?.get(index % BLOCK_FRAMES)
         });

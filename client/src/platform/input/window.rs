@@ -30,9 +30,10 @@ impl Listener {
     pub(super) fn poll(&mut self, now: Moment) {
         self.now = now;
         repeat_all_miniquad_input(self, self.subscriber);
-        let dropped = macroquad::input::get_dropped_files().into_iter().find_map(|file| file.path);
-        if let Some(path) = dropped {
-            self.emit(Event::FileDropped(path));
+        let dropped = macroquad::input::get_dropped_files().into_iter();
+        let paths: Vec<_> = dropped.filter_map(|file| file.path).collect();
+        if !paths.is_empty() {
+            self.emit(Event::FilesDropped(paths));
         }
     }
 

@@ -32,6 +32,10 @@ pub(super) fn start(sender: Sender<Raw>) -> anyhow::Result<()> {
     for (property, kind) in [(name, utf8), (AtomEnum::WM_NAME.into(), AtomEnum::STRING.into())] {
         x.change_property8(PropMode::REPLACE, own, property, kind, window::TITLE.as_bytes())?;
     }
+    let dropped = sender.clone();
+    super::drops::start(own, move |paths| {
+        _ = dropped.send(Raw::Event(Event::FilesDropped(paths)))
+    })?;
 
     // Without this, a held key arrives as a stream of releases and presses.
     x.xkb_use_extension(1, 0)?.reply()?;

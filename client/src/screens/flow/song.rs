@@ -1,13 +1,13 @@
 //! From a chosen song to its charts, by way of consent or the fallback track where needed.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use pulsegrid_shared::protocol::Daily;
+use pulsegrid_shared::protocol::{Daily, Date};
 use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::{ComposedId, Seed, SongId};
 
 use super::{Offer, Purpose, take, with_server};
+use crate::game::Context;
 use crate::online::Failure;
 use crate::platform::{Moment, task};
 use crate::screens::dialog::Dialog;
@@ -15,6 +15,8 @@ use crate::screens::difficulty::{self, Rung};
 use crate::screens::waiting::{Then, then, wait_for};
 use crate::screens::{Go, Screen};
 use crate::song::{self, LoadError, Sharing, Song, Source};
+
+const NOT_SENT: &str = "the file was not sent";
 
 /// What the player has said about sending a file to a remote server.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,17 +30,17 @@ pub(crate) fn play_song(source: Source, difficulty: Difficulty, seed: Seed) -> B
     load_song(source, Purpose::Straight { difficulty, seed })
 }
 
-pub(crate) fn choose_file(path: PathBuf) -> Box<dyn Screen> {
-    load_song(Source::File(path), Purpose::Solo)
-}
-
 pub(in crate::screens) fn load_song(source: Source, purpose: Purpose) -> Box<dyn Screen> {
     load(source, purpose, Consent::NotAsked)
 }
 
-pub(in crate::screens) fn daily() -> Box<dyn Screen> {
-    with_server("Fetching the daily", "No daily", |session, _| async move {
-        let daily = session.api.daily().await?;
+/// The song of a past day, or with no `date` today's.
+pub(in crate::screens) fn daily(date: Option<Date>) -> Box<dyn Screen> {
+    with_server("Fetching the daily", "No daily", move |session, _| async move {
+        let daily = match date {
+            Some(date) => session.api.daily_of(date).await?,
+            None => session.api.daily().await?,
+        };
         let ends = Moment::now() + daily.remaining;
         let song = match daily.courses.iter().find_map(|course| Some(course.song.as_ref()?.id)) {
             Some(SongId::Composed(id)) => song::composed(id).await,
@@ -53,11 +55,28 @@ pub(in crate::screens) fn daily() -> Box<dyn Screen> {
     })
 }
 
+/// Opens a song of the operator's library.
+pub(in crate::screens) fn load_from_server(id: SongId, purpose: Purpose) -> Box<dyn Screen> {
+    with_server("Fetching the song", "Cannot play this", move |session, _| async move {
+        Ok(offer_charts(song::from_server(&session, id).await?, purpose, None).await)
+    })
+}
+
+/// Loads a file again, now with the server, if it is unranked only for want of one.
+pub(in crate::screens) fn rank_again(
+    song: &Song,
+    purpose: Purpose,
+    context: &Context,
+) -> Option<Box<dyn Screen>> {
+    song.unranked.as_ref().filter(|reason| *reason != NOT_SENT)?;
+    Some(load_song(Source::File(context.library.locate(song.id)?), purpose))
+}
+
 fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
     wait_for("Loading", move |context, progress| {
         let sharing = match context.connection.session() {
             Err(reason) => Sharing::No(reason.into()),
-            Ok(_) if consent == Consent::Refused => Sharing::No("the file was not sent".into()),
+            Ok(_) if consent == Consent::Refused => Sharing::No(NOT_SENT.into()),
             Ok(session) => Sharing::Yes {
                 session: session.clone(),
                 keep: purpose.is_race(),
@@ -67,7 +86,16 @@ fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
         let loading = song::load(source.clone(), sharing, context.storage.clone(), progress);
         async move {
             match loading.await {
-                Ok(song) => offer_charts(song, purpose, None).await,
+                Ok(song) => {
+                    let id = song.id;
+                    let next = offer_charts(song, purpose, None).await;
+                    then(move |context| {
+                        if let Source::File(path) = &source {
+                            context.library.opened(path, id);
+                        }
+                        next(context)
+                    })
+                }
                 Err(LoadError::NeedsConsent) => {
                     then(move |_| Go::Replace(ask_consent(source, purpose)))
                 }

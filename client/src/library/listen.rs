@@ -1,0 +1,106 @@
+//! Reads a file for the library: its tags, which is quick, or all of it, which can be called off.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use pulsegrid_shared::audio::{self, AudioError, Decoder, MAX_FILE_BYTES, Tags};
+use pulsegrid_shared::{FileHash, SongId};
+
+use super::{Absence, Facts, Record, Stage};
+use crate::platform::files;
+
+/// Raised to stop the reading of a file within one buffer of it.
+#[derive(Clone, Default)]
+pub(super) struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    pub(super) fn set(&self, raised: bool) {
+        self.0.store(raised, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+struct Interruptible(File, Interrupt);
+
+impl Read for Interruptible {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.1.is_raised() { Err(io::Error::other("called off")) } else { self.0.read(buffer) }
+    }
+}
+
+impl Seek for Interruptible {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.0.seek(to)
+    }
+}
+
+pub(super) enum Failure {
+    /// The file is out of reach, which may pass.
+    Absent(Absence),
+    /// Its content is at fault.
+    Unplayable(String),
+}
+
+impl Failure {
+    pub(super) fn note_in(self, record: &mut Record) {
+        match self {
+            Self::Absent(absence) => record.absence = Some(absence),
+            Self::Unplayable(reason) => record.stage = Stage::Unplayable(reason),
+        }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Absent(absence_for(&error))
+    }
+}
+
+impl From<AudioError> for Failure {
+    fn from(error: AudioError) -> Self {
+        match error {
+            AudioError::Unreadable(_) => Self::Absent(Absence::Unreadable(error.to_string())),
+            _ => Self::Unplayable(error.to_string()),
+        }
+    }
+}
+
+fn absence_for(error: &io::Error) -> Absence {
+    match error.kind() {
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Absence::Missing,
+        _ => Absence::Unreadable(format!("the file cannot be read: {error}")),
+    }
+}
+
+/// Why the file cannot be opened now, if it cannot.
+pub(super) fn absence(path: &Path) -> Option<Absence> {
+    files::open(path).err().map(|error| absence_for(&error))
+}
+
+fn open(path: &Path, interrupt: &Interrupt) -> Result<Interruptible, Failure> {
+    match files::open(path)? {
+        (_, bytes) if bytes > MAX_FILE_BYTES => Err(AudioError::TooLarge.into()),
+        (file, _) => Ok(Interruptible(file, interrupt.clone())),
+    }
+}
+
+pub(super) fn tags(path: &Path, interrupt: &Interrupt) -> Result<Tags, Failure> {
+    Ok(Decoder::open(open(path, interrupt)?)?.tags().clone())
+}
+
+pub(super) fn identify(path: &Path, interrupt: &Interrupt) -> Result<SongId, Failure> {
+    Ok(SongId::File(FileHash::of(open(path, interrupt)?)?))
+}
+
+pub(super) fn hear(path: &Path, interrupt: &Interrupt) -> Result<(SongId, Facts), Failure> {
+    let song = identify(path, interrupt)?;
+    let analysis = audio::analyze(Decoder::open(open(path, interrupt)?)?, |_| {})?;
+    let facts = Facts::of(song, &analysis);
+    Ok((song, facts.map_err(|error| Failure::Unplayable(error.to_string()))?))
+}

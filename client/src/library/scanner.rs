@@ -1,0 +1,238 @@
+//! Keeps the catalog true, a small step at a time: the list first, then tags, then analysis.
+
+use std::collections::{HashSet, VecDeque};
+use std::path::PathBuf;
+
+use pulsegrid_shared::SongId;
+
+use super::catalog::Catalog;
+use super::listen::Interrupt;
+use super::walk::Walk;
+use super::{Choices, MAX_FILES, Mark, Order, Record, Stage, stored};
+use crate::platform::{Storage, files};
+
+pub(super) enum Command {
+    Add(Vec<PathBuf>),
+    Remove(PathBuf),
+    /// The player has opened this file, which turned out to be this song.
+    Opened(PathBuf, SongId),
+    ForgetMissing,
+    RestoreHidden,
+    Sort(Order),
+    Save,
+}
+
+/// What a step was spent on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Work {
+    /// Something that the player is looking at.
+    Wanted,
+    Listing,
+    Listening,
+}
+
+struct Round {
+    walk: Walk,
+    seen: HashSet<u64>,
+    arrival: u32,
+}
+
+pub(super) struct Scanner {
+    storage: Storage,
+    pub(super) choices: Choices,
+    pub(super) catalog: Catalog,
+    round: Option<Round>,
+    /// Files to read: each once for its tags, and then each again for its sound.
+    queue: VecDeque<PathBuf>,
+    /// Places added since the last whole walk. What is found in them is no news to the player.
+    just_added: HashSet<PathBuf>,
+    saved_revision: u64,
+    /// Why the last walk left something out.
+    pub(super) gap: Option<String>,
+    pub(super) notices: Vec<String>,
+    /// The first of the places that were added last, for the song screen to go to.
+    pub(super) reveal: Option<PathBuf>,
+}
+
+impl Scanner {
+    pub(super) fn load(storage: Storage) -> Self {
+        Self {
+            catalog: Catalog::new(stored::load_index(&storage)),
+            storage,
+            choices: Choices::default(),
+            round: None,
+            queue: VecDeque::new(),
+            just_added: HashSet::new(),
+            saved_revision: 0,
+            gap: None,
+            notices: Vec::new(),
+            reveal: None,
+        }
+    }
+
+    pub(super) fn is_walking(&self) -> bool {
+        self.round.is_some()
+    }
+
+    /// Whether every file has been found, and has had its tags read.
+    pub(super) fn is_listed(&self) -> bool {
+        let next = self.queue.front().and_then(|path| self.catalog.get(path));
+        !self.is_walking() && next.is_none_or(|entry| entry.record.stage != Stage::Listed)
+    }
+
+    /// Starts a walk, with whatever another copy of the game has added or removed meanwhile.
+    pub(super) fn look_again(&mut self) {
+        match Choices::load(&self.storage) {
+            Ok(choices) => self.adopt(choices),
+            Err(error) => self.report_gap(Some(format!("{error:#}"))),
+        }
+    }
+
+    fn adopt(&mut self, choices: Choices) {
+        self.catalog.retain(|path, _| choices.includes(path));
+        let latest = self.catalog.entries().map(|entry| entry.record.arrival).max();
+        self.round = Some(Round {
+            walk: Walk::new(choices.added.iter().cloned()),
+            seen: HashSet::new(),
+            arrival: latest.unwrap_or(0).saturating_add(1),
+        });
+        self.choices = choices;
+    }
+
+    fn choose(&mut self, change: impl FnOnce(&mut Choices)) {
+        match Choices::change(&self.storage, change) {
+            Ok(choices) => self.adopt(choices),
+            Err(error) => self.notices.push(format!("the library is unchanged: {error:#}")),
+        }
+    }
+
+    pub(super) fn obey(&mut self, command: Command) {
+        match command {
+            Command::Add(paths) => {
+                let mut paths: Vec<_> =
+                    paths.into_iter().filter_map(|path| self.find(path)).collect();
+                // A folder's whole content comes with its pictures and playlists.
+                if paths.iter().any(|path| files::is_audio(path)) {
+                    paths.retain(|path| files::is_audio(path) || files::stamp(path).is_err());
+                }
+                self.reveal = paths.first().cloned();
+                self.just_added.extend(paths.iter().cloned());
+                self.choose(|choices| paths.into_iter().for_each(|path| choices.add(path)));
+            }
+            Command::Remove(path) => self.choose(|choices| choices.remove(path)),
+            Command::Opened(path, song) => self.opened(path, song),
+            Command::ForgetMissing => {
+                let missing = self.catalog.entries().filter(|entry| entry.is_missing());
+                let missing: HashSet<_> =
+                    missing.filter_map(|e| e.path().map(PathBuf::from)).collect();
+                self.catalog.retain(|_, entry| !entry.is_missing());
+                self.choose(|choices| choices.added.retain(|path| !missing.contains(path)));
+            }
+            Command::RestoreHidden => self.choose(|choices| choices.hidden.clear()),
+            Command::Sort(order) => self.choose(|choices| choices.order = order),
+            Command::Save => self.save(),
+        }
+    }
+
+    /// The one full name of something that the player gave by any of its names.
+    fn find(&mut self, path: PathBuf) -> Option<PathBuf> {
+        let refuse = |error| self.notices.push(format!("cannot add {}: {error}", path.display()));
+        files::resolve(&path).map_err(refuse).ok()
+    }
+
+    /// A song that is played joins the library, so that its replays can find it again.
+    fn opened(&mut self, path: PathBuf, song: SongId) {
+        let known = self.catalog.get(&path).map(|_| path.clone());
+        let Some(path) = known.or_else(|| files::resolve(&path).ok()) else { return };
+        let Ok(stamp) = files::stamp(&path) else { return };
+        if !self.choices.includes(&path) {
+            self.choose(|choices| choices.add(path.clone()));
+        }
+        let arrival = self.round.as_ref().map_or(0, |round| round.arrival);
+        self.catalog.sight(&path, Record { stamp, arrival, ..Record::default() });
+        self.catalog.change(&path, |record| {
+            if record.song.is_some_and(|known| known != song) {
+                record.stage = Stage::Listed;
+            }
+            (record.song, record.mark) = (Some(song), None);
+        });
+        self.queue.extend([path.clone(), path]);
+    }
+
+    pub(super) fn save(&mut self) {
+        if std::mem::replace(&mut self.saved_revision, self.catalog.revision) != self.saved_revision
+            && let Err(error) =
+                stored::save_index(&self.storage, self.catalog.entries().map(|e| &**e))
+        {
+            self.notices.push(format!("{error:#}"));
+        }
+    }
+
+    /// Does the most pressing piece of work, if there is any. `wanted` is what is in view, with the
+    /// selected file first.
+    pub(super) fn step(&mut self, wanted: &[PathBuf], interrupt: &Interrupt) -> Option<Work> {
+        let at = |stage: Stage, path: &PathBuf| {
+            self.catalog.get(path).is_some_and(|e| e.is_waiting() && e.record.stage == stage)
+        };
+        // Until the walk ends it is not known what is missing, and so which new files have moved.
+        let untagged = wanted.iter().find(|path| !self.is_walking() && at(Stage::Listed, path));
+        let selected = wanted.first().filter(|path| at(Stage::Tagged, path));
+        let is_listing = !self.is_listed();
+        let unheard = wanted.iter().find(|path| !self.is_walking() && at(Stage::Tagged, path));
+        if let Some(path) = untagged.or(selected).or(unheard) {
+            self.catalog.read(path, interrupt);
+            return Some(Work::Wanted);
+        }
+        if self.is_walking() {
+            self.walk_on();
+        } else {
+            self.catalog.read(self.queue.front()?, interrupt);
+            if !interrupt.is_raised() {
+                self.queue.pop_front();
+            }
+        }
+        Some(if is_listing { Work::Listing } else { Work::Listening })
+    }
+
+    fn walk_on(&mut self) {
+        let Some(round) = &mut self.round else { return };
+        let Some(found) = round.walk.step() else {
+            self.catalog.account_for_unseen(&round.seen);
+            let gap = round.walk.gap.take();
+            self.report_gap(gap);
+            return self.end_round();
+        };
+        for (path, stamp) in found.into_iter().filter(|(path, _)| self.choices.includes(path)) {
+            let is_expected = path.ancestors().any(|place| self.just_added.contains(place));
+            let mark = (!is_expected).then_some(Mark::New);
+            let first = Record { stamp, arrival: round.arrival, mark, ..Record::default() };
+            if !self.catalog.sight(&path, first) {
+                round.walk.gap = Some(format!("the library is full, at {MAX_FILES} songs"));
+            }
+            round.seen.extend(self.catalog.get(&path).map(|entry| entry.key));
+        }
+    }
+
+    fn end_round(&mut self) {
+        self.round = None;
+        self.just_added.clear();
+        let waiting = || self.catalog.entries().filter(|entry| entry.is_waiting());
+        let untagged = waiting().filter(|entry| entry.record.stage == Stage::Listed);
+        self.queue =
+            untagged.chain(waiting()).filter_map(|e| e.path().map(PathBuf::from)).collect();
+        let has_songs = |place: &PathBuf| {
+            self.catalog.entries().filter_map(|e| e.path()).any(|path| path.starts_with(place))
+        };
+        if let Some(place) = self.reveal.take_if(|place| !has_songs(place)) {
+            self.notices.push(format!("there are no songs in {}", place.display()));
+        }
+    }
+
+    /// Says it once, not at every walk.
+    fn report_gap(&mut self, gap: Option<String>) {
+        if gap != self.gap {
+            self.notices.extend(gap.clone());
+            self.gap = gap;
+        }
+    }
+}

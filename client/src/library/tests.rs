@@ -1,0 +1,319 @@
+//! The scanner and the worker, on real files.
+
+use std::f32::consts::TAU;
+use std::fs;
+use std::time::Duration;
+
+use super::listen::Interrupt;
+use super::scanner::{Scanner, Work};
+use super::*;
+
+/// Writes three seconds of drums. Each `variant` has other bytes.
+pub(crate) fn write_song(path: &Path, variant: u16) {
+    const RATE: u32 = 8000;
+    let sample_format = hound::SampleFormat::Int;
+    let spec =
+        hound::WavSpec { channels: 1, sample_rate: RATE, bits_per_sample: 16, sample_format };
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    let mut wav = hound::WavWriter::create(path, spec).unwrap();
+    for frame in RATE / 4..RATE * 13 / 4 {
+        let age = (frame % (RATE / 2)) as f32 / RATE as f32;
+        let tone = (TAU * (900.0 + f32::from(variant)) * age).sin() * (-age * 40.0).exp();
+        wav.write_sample((tone * 20_000.0) as i16).unwrap();
+    }
+    wav.finalize().unwrap();
+}
+
+struct Home {
+    _folder: tempfile::TempDir,
+    music: PathBuf,
+    storage: Storage,
+}
+
+impl Home {
+    fn with(songs: &[&str]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let home = fs::canonicalize(folder.path()).unwrap().join("Zoë");
+        let (music, storage) = (home.join("music"), Storage::new(Some(home.join("data"))).unwrap());
+        fs::create_dir_all(&music).unwrap();
+        (0..).zip(songs).for_each(|(variant, name)| write_song(&music.join(name), variant));
+        Self { _folder: folder, music, storage }
+    }
+
+    /// A game that has just started, with its first walk still to do.
+    fn launch(&self) -> Scanner {
+        let mut scanner = Scanner::load(self.storage.clone());
+        scanner.look_again();
+        scanner
+    }
+
+    fn scanned(&self) -> Scanner {
+        let mut scanner = self.launch();
+        scanner.obey(Command::Add(vec![self.music.clone()]));
+        finish(&mut scanner);
+        scanner
+    }
+}
+
+/// Scans to the end, and gives how many files had to be listened to.
+fn finish(scanner: &mut Scanner) -> usize {
+    let heard =
+        |scanner: &Scanner| scanner.catalog.entries().filter(|e| e.facts().is_some()).count();
+    let before = heard(scanner);
+    while scanner.step(&[], &Interrupt::default()).is_some() {}
+    scanner.save();
+    heard(scanner).saturating_sub(before)
+}
+
+fn rescan(scanner: &mut Scanner) {
+    scanner.look_again();
+    finish(scanner);
+}
+
+fn titles(scanner: &Scanner) -> Vec<&str> {
+    scanner.catalog.entries().map(|entry| entry.title.as_str()).collect()
+}
+
+fn entry(scanner: &Scanner, title: &str) -> Arc<Entry> {
+    Arc::clone(scanner.catalog.entries().find(|entry| entry.title == title).unwrap())
+}
+
+#[test]
+fn a_folder_is_scanned_once_and_known_at_the_next_launch() {
+    let home = Home::with(&["a.wav", "deep/er/b.WAV", ".hidden/c.wav", "d.txt"]);
+    let first = home.scanned();
+    assert_eq!(titles(&first), ["a", "b"]);
+    let facts = entry(&first, "a").facts().cloned().unwrap();
+    assert_eq!(facts.duration.0, 3000);
+    assert!(facts.ratings.iter().all(|&rating| rating > 0) && facts.density.iter().any(|&n| n > 0));
+    assert_eq!((entry(&first, "a").record.mark.clone(), first.catalog.arrivals), (None, 2));
+
+    let mut second = home.launch();
+    assert_eq!(entry(&second, "a").record, entry(&first, "a").record);
+    assert_eq!((finish(&mut second), second.catalog.revision), (0, 0));
+}
+
+#[test]
+fn every_file_is_listed_before_any_is_heard_except_for_what_is_in_view() {
+    let home = Home::with(&["a.wav", "b.wav", "c.wav", "d.wav"]);
+    let mut scanner = home.launch();
+    scanner.obey(Command::Add(vec![home.music.clone()]));
+    let in_view = ["c.wav", "b.wav"].map(|name| home.music.join(name));
+    let (mut heard, mut kinds) = (Vec::new(), Vec::new());
+    while let Some(work) = scanner.step(&in_view, &Interrupt::default()) {
+        kinds.push(work);
+        let known = scanner.catalog.entries().filter(|entry| entry.facts().is_some());
+        let new: Vec<_> = known.map(|e| e.title.clone()).filter(|t| !heard.contains(t)).collect();
+        if new == ["a"] {
+            assert_eq!(entry(&scanner, "d").record.stage, Stage::Tagged);
+        }
+        heard.extend(new);
+    }
+    assert_eq!(heard, ["c", "b", "a", "d"]);
+    assert_eq!(kinds.last(), Some(&Work::Listening));
+}
+
+#[test]
+fn an_interrupted_reading_blames_no_file_and_is_done_again() {
+    let home = Home::with(&["a.wav"]);
+    let (mut scanner, raised) = (home.launch(), Interrupt::default());
+    raised.set(true);
+    scanner.obey(Command::Add(vec![home.music.clone()]));
+    for _ in 0..8 {
+        scanner.step(&[], &raised);
+    }
+    assert!(entry(&scanner, "a").is_waiting());
+    assert_eq!(finish(&mut scanner), 1);
+}
+
+#[test]
+fn new_changed_moved_and_missing_files_are_marked() {
+    let home = Home::with(&["changed.wav", "gone.wav", "old.wav", "same.wav"]);
+    let (mut scanner, at) = (home.scanned(), |name| home.music.join(name));
+    let [changed, old] = ["changed", "old"].map(|title| entry(&scanner, title).record.song);
+    write_song(&at("changed.wav"), 50);
+    let file = fs::File::options().write(true).open(at("changed.wav")).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    write_song(&at("sub/new.wav"), 51);
+    fs::rename(at("gone.wav"), at("gone.txt")).unwrap();
+    // As a move to another drive does, this gives the file a new time.
+    fs::write(at("sub/renamed.wav"), fs::read(at("old.wav")).unwrap()).unwrap();
+    fs::remove_file(at("old.wav")).unwrap();
+    rescan(&mut scanner);
+
+    assert_eq!(titles(&scanner), ["changed", "gone", "same", "new", "renamed"]);
+    let marks: Vec<_> = scanner.catalog.entries().map(|entry| entry.record.mark.clone()).collect();
+    let moved = Mark::MovedFrom(at("old.wav").display().to_string());
+    assert_eq!(marks, [Some(Mark::Changed), None, None, Some(Mark::New), Some(moved)]);
+    assert_ne!(entry(&scanner, "changed").record.song, changed);
+    assert_eq!(entry(&scanner, "renamed").record.song, old);
+    assert_eq!(entry(&scanner, "gone").trouble().unwrap().0, "Missing");
+
+    scanner.obey(Command::Opened(at("sub/renamed.wav"), old.unwrap()));
+    assert_eq!(entry(&scanner, "renamed").record.mark, None);
+    scanner.obey(Command::ForgetMissing);
+    assert_eq!(titles(&scanner), ["changed", "same", "new", "renamed"]);
+}
+
+#[test]
+fn a_drive_that_comes_back_needs_no_new_scan() {
+    let home = Home::with(&["a.wav"]);
+    let (mut scanner, away) = (home.scanned(), home.music.with_file_name("away"));
+    let before = entry(&scanner, "a");
+    fs::rename(&home.music, &away).unwrap();
+    rescan(&mut scanner);
+    assert!(entry(&scanner, "a").is_missing());
+    fs::rename(&away, &home.music).unwrap();
+    scanner.look_again();
+    assert_eq!(finish(&mut scanner), 0);
+    assert_eq!(entry(&scanner, "a").record, before.record);
+}
+
+#[test]
+fn a_file_that_cannot_be_played_says_why_until_it_is_mended() {
+    let home = Home::with(&["cut.wav"]);
+    let whole = fs::read(home.music.join("cut.wav")).unwrap();
+    for (name, bytes) in [("cut.wav", &whole[..9000]), ("empty.mp3", b""), ("text.ogg", b"no song")]
+    {
+        fs::write(home.music.join(name), bytes).unwrap();
+    }
+    let mut scanner = home.scanned();
+    for (title, cause) in [("cut", "truncated"), ("empty", "empty"), ("text", "not audio")] {
+        let entry = entry(&scanner, title);
+        assert!(entry.trouble().unwrap().1.contains(cause), "{:?}", entry.trouble());
+    }
+    fs::write(home.music.join("cut.wav"), whole).unwrap();
+    rescan(&mut scanner);
+    assert_eq!(entry(&scanner, "cut").trouble(), None);
+}
+
+#[test]
+fn what_is_removed_stays_out_and_stays_on_the_disk() {
+    let home = Home::with(&["a.wav", "b.wav"]);
+    let (mut scanner, song) = (home.scanned(), home.music.join("a.wav"));
+    scanner.obey(Command::Remove(song.clone()));
+    let mut scanner = home.launch();
+    finish(&mut scanner);
+    assert_eq!(titles(&scanner), ["b"]);
+    scanner.obey(Command::RestoreHidden);
+    finish(&mut scanner);
+    assert_eq!(titles(&scanner), ["a", "b"]);
+    scanner.obey(Command::Remove(home.music.clone()));
+    finish(&mut scanner);
+    assert_eq!((titles(&scanner), &scanner.choices), (vec![], &Choices::default()));
+    assert!(song.exists());
+}
+
+#[test]
+fn adding_nothing_says_so() {
+    let home = Home::with(&[]);
+    let mut scanner = home.scanned();
+    scanner.obey(Command::Add(vec![home.music.join("absent")]));
+    assert!(scanner.notices[0].starts_with("there are no songs in"), "{:?}", scanner.notices);
+    assert!(scanner.notices[1].contains("absent"), "{:?}", scanner.notices);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn links_are_followed_once_and_odd_names_survive_a_restart() {
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::symlink;
+    let home = Home::with(&["real/a.wav", "../outside/b.wav", "line\nbreak\u{202e}.wav"]);
+    let odd = home.music.join(std::ffi::OsStr::from_bytes(b"caf\xe9/caf\xe9.wav"));
+    write_song(&odd, 9);
+    for (target, link) in
+        [("..", "real/loop"), ("real", "alias"), ("../outside", "out"), ("self.wav", "self.wav")]
+    {
+        symlink(target, home.music.join(link)).unwrap();
+    }
+    symlink("/dev/zero", home.music.join("endless.wav")).unwrap();
+    home.scanned().obey(Command::Add(vec![odd.clone()]));
+    let scanner = home.launch();
+    assert_eq!(titles(&scanner), ["caf\u{fffd}", "line break", "b", "a"]);
+    assert_eq!(entry(&scanner, "a").path(), Some(&*home.music.join("real/a.wav")));
+    assert!(scanner.choices.added.contains(&odd) && scanner.catalog.get(&odd).is_some());
+}
+
+#[test]
+fn the_limits_on_depth_and_size_are_named() {
+    let deepest = "d/".repeat(walk::MAX_DEPTH);
+    let home = Home::with(&[&format!("{deepest}in.wav"), &format!("{deepest}d/out.wav")]);
+    let mut scanner = home.scanned();
+    rescan(&mut scanner);
+    assert_eq!(titles(&scanner), ["in"]);
+    assert_eq!(scanner.notices, ["folders more than 32 deep are not searched"]);
+
+    let fits = |index: &usize| scanner.catalog.sight(index.to_string().as_ref(), Record::default());
+    assert_eq!((0..MAX_FILES + 5).filter(fits).count(), MAX_FILES - 1);
+}
+
+#[test]
+fn two_copies_of_the_game_lose_none_of_each_others_songs() {
+    let names: Vec<_> = (0..16).map(|index| format!("{index}.wav")).collect();
+    let home = &Home::with(&names.iter().map(String::as_str).collect::<Vec<_>>());
+    std::thread::scope(|threads| {
+        for half in names.chunks(8) {
+            threads.spawn(move || {
+                let mut copy = home.launch();
+                for name in half {
+                    copy.obey(Command::Add(vec![home.music.join(name)]));
+                    copy.step(&[], &Interrupt::default());
+                    copy.save();
+                }
+            });
+        }
+    });
+    let mut scanner = home.launch();
+    finish(&mut scanner);
+    assert_eq!(titles(&scanner).len(), 16);
+}
+
+#[test]
+fn a_damaged_index_is_made_again_and_damaged_choices_are_named_and_kept() {
+    let home = Home::with(&["a.wav"]);
+    home.scanned();
+    home.storage.write(stored::INDEX, b"{\"version\":1,\"fi").unwrap();
+    assert_eq!(finish(&mut home.launch()), 1);
+
+    home.storage.write(stored::CHOICES, b"{\"version\":9}").unwrap();
+    let scanner = home.scanned();
+    let is_named =
+        |notice: &String| notice.contains("choices.json") && notice.contains("update needed");
+    assert!(
+        scanner.notices.len() == 2 && scanner.notices.iter().all(is_named),
+        "{:?}",
+        scanner.notices
+    );
+    assert_eq!(home.storage.read(stored::CHOICES).unwrap().unwrap(), b"{\"version\":9}");
+    assert_eq!(titles(&scanner), ["a"]);
+}
+
+fn until(library: &mut Library, is_playing: bool, done: impl Fn(&Library) -> bool) {
+    for _ in 0..6000 {
+        library.update(is_playing);
+        if done(library) {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    panic!("the library never got there");
+}
+
+#[test]
+fn during_a_run_songs_can_be_added_but_none_is_scanned() {
+    let home = Home::with(&["a.wav"]);
+    let mut library = Library::start(home.storage.clone());
+    library.update(true);
+    for _ in 0..5 {
+        library.add(vec![home.music.clone()]);
+        until(&mut library, true, |library| !library.is_saving());
+    }
+    assert_eq!(Choices::load(&home.storage).unwrap().added.len(), 1);
+    assert_eq!(library.link.news().contents.as_ref().unwrap().files, 0);
+
+    let song = SongId::File(pulsegrid_shared::FileHash::of_bytes(
+        &fs::read(home.music.join("a.wav")).unwrap(),
+    ));
+    until(&mut library, false, |library| library.locate(song) == Some(home.music.join("a.wav")));
+    assert_eq!((library.take_reveal(), library.take_arrivals()), (Some(home.music.clone()), 1));
+}

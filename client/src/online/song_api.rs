@@ -1,0 +1,24 @@
+//! Requests about the songs that a server has.
+
+use pulsegrid_shared::SongId;
+use pulsegrid_shared::protocol::{CourseSummary, Song};
+
+use super::Failure;
+use super::api::{Api, TRANSFER};
+use crate::platform::http::{Body, Method};
+
+impl Api {
+    /// The operator's songs.
+    pub(crate) async fn library(&self) -> Result<Vec<Song>, Failure> {
+        self.get("/library", &[]).await
+    }
+
+    /// The song's standard chart at each difficulty.
+    pub(crate) async fn charts(&self, song: SongId) -> Result<Vec<CourseSummary>, Failure> {
+        self.get(&format!("/songs/{song}/charts"), &[]).await
+    }
+
+    pub(crate) async fn audio(&self, song: SongId) -> Result<Vec<u8>, Failure> {
+        self.call(Method::GET, &format!("/songs/{song}/audio"), &[], Body::None, TRANSFER).await
+    }
+}

@@ -1,0 +1,298 @@
+//! Choosing one of a song's five charts, beside its leaderboard, and what to do with it.
+
+mod rung;
+
+use std::sync::Arc;
+
+use macroquad::prelude::{Rect, vec2};
+use pulsegrid_shared::protocol::{CourseSummary, Daily};
+use pulsegrid_shared::rhythm::Difficulty;
+use pulsegrid_shared::{Millis, Seed};
+pub(super) use rung::Rung;
+
+use super::flow::{self, Purpose};
+use super::leaderboard::LeaderboardPanel;
+use super::songs::{self, Cover};
+use super::{Fixture, Go, Screen};
+use crate::game::Context;
+use crate::online::Failure;
+use crate::platform::Moment;
+use crate::platform::input::{Event, Nav, Touch};
+use crate::platform::task::Task;
+use crate::song::Song;
+use crate::ui::chrome::inset;
+use crate::ui::theme::{
+    BODY, CYAN, DIFFICULTIES, DISABLED, MUTED, ORANGE, PADDING, SMALL, TITLE, WHITE,
+};
+use crate::ui::{Canvas, List, Page, Row, Style, format};
+
+const SONG_PANEL_HEIGHT: f32 = 214.0;
+const BUTTON_HEIGHT: f32 = 44.0;
+const GAP: f32 = 16.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Action {
+    Play,
+    Race,
+    Ghost,
+}
+
+impl Action {
+    /// Its button, and its hint.
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Play => ("Play", "Play"),
+            Self::Race => ("Race", "Race on this"),
+            Self::Ghost => ("Ghost", "Race your best run"),
+        }
+    }
+}
+
+struct Difficulties {
+    song: Arc<Song>,
+    rungs: Vec<Rung>,
+    purpose: Purpose,
+    /// The daily that this is, and when it ends.
+    daily: Option<(Daily, Moment)>,
+    song_panel: Rect,
+    list: List,
+    actions: &'static [Action],
+    buttons: List,
+    leaderboard: LeaderboardPanel,
+    /// The server's own charts. Its generator may be another version, and then so are their ids.
+    served: Task<Result<Vec<CourseSummary>, Failure>>,
+    was_online: bool,
+}
+
+/// `rungs` is not empty.
+pub(super) fn open(
+    song: Arc<Song>,
+    rungs: Vec<Rung>,
+    purpose: Purpose,
+    daily: Option<(Daily, Moment)>,
+    context: &Context,
+) -> Box<dyn Screen> {
+    let mut list = List::column(context.page.left, 51.5, rungs.len());
+    list.select(rungs.partition_point(|rung| rung.difficulty < context.profile().difficulty));
+    let actions: &[_] = match purpose.is_race() {
+        true => &[Action::Race],
+        false => &[Action::Play, Action::Ghost],
+    };
+    let mut screen = Difficulties {
+        song,
+        rungs,
+        purpose,
+        daily,
+        song_panel: Rect::default(),
+        list,
+        actions,
+        buttons: List::buttons(context.page.right, actions.len()),
+        leaderboard: LeaderboardPanel::new(context.page.right),
+        served: Task::default(),
+        was_online: context.connection.session().is_ok(),
+    };
+    screen.ask_for_charts(context);
+    Box::new(screen)
+}
+
+impl Difficulties {
+    fn rung(&self) -> &Rung {
+        &self.rungs[self.list.selected()]
+    }
+
+    /// A daily comes with its leaderboards, and a server knows nothing of an unranked file.
+    fn ask_for_charts(&mut self, context: &Context) {
+        if let (Ok(session), None, None) =
+            (context.connection.session(), &self.daily, &self.song.unranked)
+        {
+            let (api, song) = (session.api.clone(), self.song.id);
+            self.served = Task::spawn(async move { api.charts(song).await });
+        }
+    }
+
+    fn adopt(&mut self, charts: &[CourseSummary], context: &Context) {
+        let shown = self.rung().offer.leaderboard;
+        for rung in &mut self.rungs {
+            if let Some(chart) =
+                charts.iter().find(|chart| chart.difficulty == Some(rung.difficulty))
+            {
+                rung.offer.leaderboard = chart.leaderboard_id;
+            }
+        }
+        if self.rung().offer.leaderboard != shown {
+            self.leaderboard.load(self.rung().offer.leaderboard, context);
+        }
+    }
+
+    fn act(&mut self, action: Action, context: &mut Context) -> Go {
+        let Rung { difficulty, offer, .. } = self.rung();
+        context.profile_mut().difficulty = *difficulty;
+        Go::Push(match action {
+            Action::Play | Action::Race => flow::take(offer.clone(), self.purpose),
+            Action::Ghost if context.profile().best(offer.leaderboard).is_none() => {
+                context.notify("play this chart first: its ghost is your best run");
+                return Go::Stay;
+            }
+            Action::Ghost => flow::race_best(offer.clone(), context),
+        })
+    }
+
+    fn draw_song(&self, canvas: &mut Canvas) {
+        let (song, rung, inner) = (&self.song, self.rung(), inset(self.song_panel, PADDING));
+        canvas.panel(self.song_panel);
+        let picture = Rect { w: 136.0, h: 84.0, ..inner };
+        Cover::of(&song.title).draw(canvas, picture, 0.5, 0.0);
+        let width = inner.w - picture.w - GAP;
+        let top = picture.y + if song.unranked.is_some() { 14.0 } else { 24.0 };
+        let line = |down: f32| vec2(picture.right() + GAP, top + down);
+        canvas.text(&song.title, line(0.0), Style::new(TITLE, WHITE).bold().within(width));
+        let facts =
+            format::song_facts(&song.byline, song.analysis.milli_bpm, song.analysis.duration);
+        canvas.text(&facts, line(35.0), Style::new(BODY, MUTED).within(width));
+        if let Some(reason) = &song.unranked {
+            canvas.text(
+                &format!("Unranked: {reason}"),
+                line(61.0),
+                Style::new(SMALL, ORANGE).within(width),
+            );
+        }
+        // All difficulties share one scale, so that a harder chart looks it.
+        let tallest = self.rungs.iter().flat_map(|rung| &rung.density).max().copied().unwrap_or(0);
+        let graph = Rect { y: inner.bottom() - 70.0, h: 74.0, ..inner };
+        songs::draw_density(
+            canvas,
+            graph,
+            &rung.density,
+            tallest.into(),
+            DIFFICULTIES[rung.difficulty.index()],
+        );
+    }
+}
+
+impl Screen for Difficulties {
+    fn arrange(&mut self, page: &Page) {
+        let below = |area: Rect, by: f32| Rect { y: area.y + by, h: area.h - by, ..area };
+        let right = page.right;
+        self.song_panel = Rect { h: SONG_PANEL_HEIGHT, ..page.left };
+        self.list.place(below(page.left, SONG_PANEL_HEIGHT + GAP));
+        // The buttons stay beside the charts that they act on.
+        let (buttons, board) = match page.is_tall {
+            true => (right, below(right, BUTTON_HEIGHT + GAP)),
+            false => (
+                below(right, right.h - BUTTON_HEIGHT),
+                Rect { h: right.h - BUTTON_HEIGHT - GAP, ..right },
+            ),
+        };
+        self.buttons.place(Rect { h: BUTTON_HEIGHT, ..buttons });
+        self.leaderboard.place(board);
+    }
+
+    fn shown(&mut self, context: &mut Context) {
+        context.music.preview(&self.song);
+        self.leaderboard.load(self.rung().offer.leaderboard, context);
+    }
+
+    fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
+        if matches!(event, Event::Nav(Nav::Switch) | Event::Pointer(..)) {
+            self.leaderboard.handle(event, context);
+        }
+        if let Some(index) = self.buttons.handle(event, context.audio()) {
+            return self.act(self.actions[index], context);
+        }
+        // A pointer on its way to a button crosses other rows, so only a press selects one.
+        let before = self.list.selected();
+        let is_pressed = matches!(event, Event::Nav(_) | Event::Pointer(Touch::Press, _))
+            && self.list.handle(event, context.audio()).is_some();
+        if self.list.selected() != before {
+            self.leaderboard.load(self.rung().offer.leaderboard, context);
+        } else if is_pressed {
+            return self.act(self.actions[0], context);
+        }
+        Go::Stay
+    }
+
+    fn update(&mut self, context: &mut Context) -> Go {
+        self.leaderboard.update(context);
+        match self.served.poll() {
+            Some(Ok(charts)) => self.adopt(&charts, context),
+            Some(Err(failure)) => context.connection.report(&failure, context.now),
+            None => {}
+        }
+        let is_online = context.connection.session().is_ok();
+        if !std::mem::replace(&mut self.was_online, is_online) && is_online {
+            if let Some(again) = flow::rank_again(&self.song, self.purpose, context) {
+                context.profile_mut().difficulty = self.rung().difficulty;
+                return Go::Replace(again);
+            }
+            self.ask_for_charts(context);
+        }
+        match &self.daily {
+            // The server's next day has another song.
+            Some((daily, ends))
+                if daily.remaining > Millis::ZERO && context.now > *ends + Millis(1000) =>
+            {
+                Go::Replace(flow::daily(None))
+            }
+            _ => Go::Stay,
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas, context: &Context) {
+        match &self.daily {
+            Some((daily, _)) if daily.remaining == Millis::ZERO => {
+                canvas.heading("Daily", &format!("{} · over, so unranked", daily.date));
+            }
+            Some((daily, ends)) => {
+                let local = if daily.local { " · local" } else { "" };
+                let left = format::length(ends.since(context.now));
+                canvas.heading("Daily", &format!("{}{local} · {left} left", daily.date));
+            }
+            None => canvas.heading("Difficulty", ""),
+        }
+        self.draw_song(canvas);
+        let profile = context.profile();
+        self.list.draw_each(canvas, |canvas, index, area| {
+            let rung = &self.rungs[index];
+            let best = profile.song_best(self.song.id, rung.difficulty);
+            rung.draw(canvas, area, best, index == self.list.selected());
+        });
+        self.leaderboard.draw(canvas);
+        let has_ghost = profile.best(self.rung().offer.leaderboard).is_some();
+        self.buttons.draw(canvas, |index| {
+            let action = self.actions[index];
+            let color = if action == Action::Ghost && !has_ghost { DISABLED } else { CYAN };
+            Row { color, ..Row::new(action.names().0) }
+        });
+        let action = self.actions[self.buttons.selected()].names().1;
+        let hints = [
+            (Nav::Confirm, action),
+            (Nav::Right, "More"),
+            (Nav::Switch, "League"),
+            (Nav::Back, "Back"),
+        ];
+        canvas.hints(context.controls.device, &hints);
+    }
+}
+
+pub(super) const FIXTURES: &[Fixture] = &[
+    Fixture::new("difficulty", |context| fixture(Fixture::song(), context)),
+    Fixture::new("difficulty-unranked", |context| {
+        let song = Fixture::song();
+        let song = Song {
+            title: "A title that is much too long for the room that it has here".into(),
+            byline: "Zoë Ørsted".into(),
+            unranked: Some("the server is out of reach".into()),
+            analysis: song.analysis.clone(),
+            track: Arc::clone(&song.track),
+            ..*song
+        };
+        fixture(Arc::new(song), context)
+    }),
+];
+
+fn fixture(song: Arc<Song>, context: &mut Context) -> Box<dyn Screen> {
+    songs::play_some(context);
+    let chart = |difficulty| song.chart(difficulty, Seed(0)).expect("the album has notes");
+    let rungs = Difficulty::ALL.map(|difficulty| Rung::new(&song, chart(difficulty), None));
+    open(song, rungs.into(), Purpose::Solo, None, context)
+}
