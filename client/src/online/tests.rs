@@ -1,5 +1,12 @@
 //! The client's side of bad connections, against the real server on loopback.
 
+pub(crate) mod front;
+mod hosts;
+mod kills;
+pub(crate) mod machine;
+mod tokens;
+mod waiting_runs;
+
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 use std::time::Duration;

@@ -5,3 +5,5 @@ mod offline;
 mod online;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(all(feature = "tls", target_os = "linux"))]
+mod tls;

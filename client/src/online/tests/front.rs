@@ -1,0 +1,118 @@
+//! A proxy on loopback that stands in front of a server, misbehaves on demand, and records.
+
+use std::net::Ipv4Addr;
+use std::sync::{Arc, Mutex};
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::watch;
+
+use crate::platform::http::Address;
+use crate::platform::task;
+
+/// What happens to a request.
+#[derive(Clone)]
+pub(crate) enum Fault {
+    /// It is not passed on, and gets this status line and these headers.
+    Answer(String),
+    /// The server acts on it, and the connection is cut in place of its reply.
+    LoseReply,
+    /// It is never passed on or answered.
+    Stall,
+}
+
+#[derive(Default)]
+struct State {
+    /// Applies to requests whose first line starts with the text.
+    fault: Option<(&'static str, Fault)>,
+    faults_met: usize,
+    heard: String,
+}
+
+#[derive(Clone)]
+pub(crate) struct Front {
+    pub(crate) address: Address,
+    server: watch::Sender<Address>,
+    state: Arc<Mutex<State>>,
+}
+
+impl Front {
+    pub(crate) fn before(server: &Address) -> Self {
+        let listener = task::block_on(TcpListener::bind((Ipv4Addr::LOCALHOST, 0))).unwrap();
+        let address = listener.local_addr().unwrap().into();
+        let front =
+            Self { address, server: watch::Sender::new(server.clone()), state: Arc::default() };
+        let serving = front.clone();
+        task::detach(async move {
+            while let Ok((client, _)) = listener.accept().await {
+                let front = serving.clone();
+                task::detach(async move { drop(front.carry(client).await) });
+            }
+        });
+        front
+    }
+
+    /// Puts another server behind the same address.
+    pub(crate) fn lead_to(&self, server: &Address) {
+        self.server.send_replace(server.clone());
+        self.state.lock().unwrap().heard.clear();
+    }
+
+    pub(crate) fn fail(&self, request: &'static str, fault: Fault) {
+        self.state.lock().unwrap().fault = Some((request, fault));
+    }
+
+    pub(crate) fn mend(&self) {
+        self.state.lock().unwrap().fault = None;
+    }
+
+    pub(crate) fn faults_met(&self) -> usize {
+        self.state.lock().unwrap().faults_met
+    }
+
+    /// All that clients have sent to the present server.
+    pub(crate) fn heard(&self) -> String {
+        self.state.lock().unwrap().heard.clone()
+    }
+
+    async fn carry(self, mut client: TcpStream) -> std::io::Result<()> {
+        let mut leads_to = self.server.subscribe();
+        let host = leads_to.borrow_and_update().to_string().replace("http://", "");
+        let mut server = TcpStream::connect(host).await?;
+        let (mut up, mut down, mut loses_reply) = (vec![0; 1 << 16], vec![0; 1 << 16], false);
+        loop {
+            tokio::select! {
+                biased;
+                _ = leads_to.changed() => return Ok(()),
+                read = client.read(&mut up) => match (read?, &up) {
+                    (0, _) => return Ok(()),
+                    (count, bytes) => {
+                        match self.hear(&bytes[..count]) {
+                            Some(Fault::Answer(head)) => {
+                                let reply = format!("HTTP/1.1 {head}\r\ncontent-length: 0\r\nconnection: close\r\n\r\n");
+                                client.write_all(reply.as_bytes()).await?;
+                                return client.read_to_end(&mut Vec::new()).await.map(drop);
+                            }
+                            Some(Fault::Stall) => return client.read_to_end(&mut Vec::new()).await.map(drop),
+                            Some(Fault::LoseReply) => loses_reply = true,
+                            None => {}
+                        }
+                        server.write_all(&bytes[..count]).await?;
+                    }
+                },
+                read = server.read(&mut down) => match read? {
+                    count if count == 0 || loses_reply => return Ok(()),
+                    count => client.write_all(&down[..count]).await?,
+                },
+            }
+        }
+    }
+
+    fn hear(&self, bytes: &[u8]) -> Option<Fault> {
+        let (mut state, text) = (self.state.lock().unwrap(), String::from_utf8_lossy(bytes));
+        state.heard += &text;
+        let (_, fault) = state.fault.clone().filter(|(request, _)| text.starts_with(request))?;
+        state.faults_met += 1;
+        Some(fault)
+    }
+}

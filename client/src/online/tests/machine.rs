@@ -1,0 +1,152 @@
+//! One player's data folder and the game's connection, and a server for them to use.
+
+use std::net::Ipv4Addr;
+use std::time::Duration;
+
+use pulsegrid_shared::protocol::{History, Pick, RunSummary, Submission, Verdict};
+use pulsegrid_shared::rhythm::Difficulty;
+use pulsegrid_shared::run::{Play, Skill};
+use pulsegrid_shared::{ComposedId, Millis, Seed, SongId};
+use tempfile::TempDir;
+
+use crate::online::{Connection, Entrant, Failure, Session, Target};
+use crate::platform::http::Address;
+use crate::platform::task::{self, Task};
+use crate::platform::{self, Moment, Storage, embedded};
+
+/// How often and how long a test looks for what it waits for: a minute in all.
+const LOOKS: (usize, Duration) = (12_000, Duration::from_millis(5));
+
+pub(crate) struct Server {
+    pub(crate) address: Address,
+    _folder: TempDir,
+}
+
+impl Server {
+    pub(crate) fn start() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let starting = embedded::start((Ipv4Addr::LOCALHOST, 0).into(), folder.path().into());
+        Self { address: task::block_on(starting).unwrap(), _folder: folder }
+    }
+}
+
+pub(crate) struct Machine {
+    pub(crate) connection: Connection,
+    pub(crate) storage: Storage,
+    /// The answers for runs that had to wait.
+    pub(crate) late: Vec<Result<Verdict, Failure>>,
+    pub(crate) notices: Vec<String>,
+    /// Runs a hundred times too fast, so that retries fall due.
+    pub(crate) now: Moment,
+    _folder: TempDir,
+}
+
+impl Machine {
+    pub(crate) fn on(address: &Address) -> Self {
+        Self::start(Target::Remote(address.clone()))
+    }
+
+    pub(crate) fn start(target: Target) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let storage = Storage::new(Some(folder.path().into())).unwrap();
+        let connection = Connection::start(target, storage.clone(), "Ada".parse().unwrap());
+        let (late, notices) = Default::default();
+        let mut machine =
+            Self { connection, storage, late, notices, now: Moment(0), _folder: folder };
+        machine.settle();
+        machine
+    }
+
+    /// Closes the game, keeping only what is on disk, and opens it again.
+    pub(crate) fn restart(&mut self, target: Target) {
+        self.connection = Connection::start(target, self.storage.clone(), "Ada".parse().unwrap());
+        self.settle();
+    }
+
+    pub(crate) fn switch(&mut self, address: &Address) {
+        self.connection.switch(Target::Remote(address.clone()));
+        self.settle();
+    }
+
+    pub(crate) fn settle(&mut self) {
+        self.until(|machine| !machine.connection.is_starting());
+    }
+
+    pub(crate) fn tick(&mut self) {
+        self.now = self.now + Millis(500);
+        self.late.extend(self.connection.update(self.now));
+        self.notices.extend(self.connection.take_notice());
+    }
+
+    #[track_caller]
+    pub(crate) fn until(&mut self, mut done: impl FnMut(&mut Self) -> bool) {
+        for _ in 0..LOOKS.0 {
+            self.tick();
+            if done(self) {
+                return;
+            }
+            std::thread::sleep(LOOKS.1);
+        }
+        panic!("it never got there; the session is {:?}", self.connection.session());
+    }
+
+    pub(crate) fn wait_for<T: Send + 'static>(&mut self, mut task: Task<T>) -> T {
+        let mut result = None;
+        self.until(|_| {
+            result = task.poll();
+            result.is_some()
+        });
+        result.unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn session(&self) -> Session {
+        self.connection.session().unwrap().clone()
+    }
+
+    pub(crate) fn token(&self) -> String {
+        self.session().api.token().unwrap().reveal().into()
+    }
+
+    pub(crate) fn submit(&mut self, (entrant, run): Finished) -> Result<Verdict, Failure> {
+        let sending = self.connection.submit(entrant, run);
+        self.wait_for(sending)
+    }
+
+    pub(crate) fn outbox(&self) -> Vec<String> {
+        self.storage.list("outbox")
+    }
+}
+
+pub(crate) type Finished = (Entrant, Submission);
+
+pub(crate) fn short_song() -> Pick {
+    let song = SongId::Composed(ComposedId { seconds: 8, ..ComposedId::full(Seed(1)) });
+    Pick::Song { song, difficulty: Difficulty::ALL[4], seed: Seed(0) }
+}
+
+/// Takes a ticket, and plays its course in no time.
+pub(crate) fn play(session: &Session, pick: Pick) -> Finished {
+    let ticket = task::block_on(session.api.ticket(pick)).unwrap();
+    let moves = ticket.course.autoplay(Skill::per_mille(700), Seed(platform::random()));
+    let play = Play { moves, ..Play::default() };
+    let score = play.verify(&ticket.course).unwrap().score;
+    let entrant = Entrant::new(session.clone(), ticket);
+    let run = entrant.submission(&play, score);
+    (entrant, run)
+}
+
+/// Every run that the server holds for the player.
+pub(crate) fn stored_runs(session: &Session) -> Vec<RunSummary> {
+    let (path, mut runs) = (format!("/players/{}/runs", session.player.id), Vec::new());
+    let mut after: Option<String> = None;
+    loop {
+        let query: Vec<_> = after.iter().map(|cursor| ("after", cursor.as_str())).collect();
+        let page: History = task::block_on(session.api.get(&path, &query)).unwrap();
+        runs.extend(page.runs);
+        match page.next {
+            Some(next) => after = Some(next.to_string()),
+            None => return runs,
+        }
+    }
+}
