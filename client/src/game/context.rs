@@ -128,7 +128,7 @@ impl Context {
         }
     }
 
-    pub(super) fn is_saving(&self) -> bool {
+    pub(crate) fn is_saving(&self) -> bool {
         self.profile.is_saving()
             || self.settings.is_saving()
             || self.library.is_saving()

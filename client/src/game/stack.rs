@@ -92,7 +92,7 @@ impl Stack {
         self.screens.clear();
     }
 
-    fn follow(&mut self, go: Go, context: &mut Context) {
+    pub(super) fn follow(&mut self, go: Go, context: &mut Context) {
         let (screens, went_back) = (&mut self.screens, matches!(go, Go::Back));
         match go {
             Go::Stay => return,

@@ -26,8 +26,8 @@ impl Visit {
         name: PlayerName,
         password: Password,
     ) -> Result<Session, Failure> {
-        self.adopt(self.api.send(Method::POST, "/sessions", &SignIn { name, password }).await?)
-            .await
+        let account = self.api.send(Method::POST, "/sessions", &SignIn { name, password }).await?;
+        Ok(Session { has_password: true, ..self.adopt(account).await? })
     }
 }
 
@@ -50,16 +50,17 @@ impl Owner {
         self,
         password: Password,
         current: Option<Password>,
-    ) -> Result<(), Failure> {
+    ) -> Result<Session, Failure> {
         let body = json(&SetPassword { password, current });
         self.session.api.call(Method::PUT, "/accounts/me/password", &[], body, USUAL).await?;
-        Ok(())
+        Ok(Session { has_password: true, ..self.session })
     }
 
     /// Ends every token of the account. This machine goes on with a new one.
     pub(crate) async fn sign_out_everywhere(self) -> Result<Session, Failure> {
         let reply = self.session.api.call(Method::DELETE, "/sessions", &[], Body::None, USUAL);
-        self.visit.adopt(parse(&reply.await?)?).await
+        let renewed = self.visit.adopt(parse(&reply.await?)?).await?;
+        Ok(Session { has_password: self.session.has_password, ..renewed })
     }
 
     /// Saves all that the server holds on the player, and gives the file's path.

@@ -148,6 +148,12 @@ impl Connection {
     pub(crate) fn enter(&mut self, session: Session, now: Moment) {
         self.traveller.name = session.player.name.clone();
         self.presence.set(Ok(session), now);
+        self.refresh();
+    }
+
+    /// Checks on the account and the outbox soon, and goes on as it is meanwhile.
+    pub(crate) fn refresh(&mut self) {
+        self.presence.hurry();
         self.courier.hurry();
     }
 

@@ -11,6 +11,9 @@ use super::{Api, Failure};
 use crate::platform::http::{Body, Method};
 use crate::platform::task;
 
+/// Several screens of rows, so that a page arrives before it is needed.
+const PAGE_ENTRIES: &str = "40";
+
 /// Which list of entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Listing {
@@ -45,7 +48,7 @@ impl Api {
             Turn::Before(cursor) => Some(("before", cursor.to_string())),
             Turn::After(cursor) => Some(("after", cursor.to_string())),
         };
-        let mut query = vec![("league", league), ("view", &view)];
+        let mut query = vec![("league", league), ("view", &view), ("limit", PAGE_ENTRIES)];
         query.extend(cursor.as_ref().map(|(side, cursor)| (*side, cursor.as_str())));
         match self.get(&format!("/leaderboards/{}", listing.id), &query).await {
             Err(failure) if failure.code() == Some(ErrorCode::NotFound) => {

@@ -1,7 +1,7 @@
 //! Signing in: an account for each server, kept under the server's id.
 
 use pulsegrid_shared::ServerId;
-use pulsegrid_shared::protocol::{Account, ErrorCode, League, Player, PlayerName};
+use pulsegrid_shared::protocol::{Account, ErrorCode, League, OwnAccount, Player, PlayerName};
 
 use super::keys::{Key, Keys};
 use super::{Api, Failure, Target};
@@ -18,6 +18,11 @@ pub(crate) struct Session {
     pub(crate) player: Player,
     /// Whether the server runs inside this game.
     pub(crate) embedded: bool,
+    pub(crate) has_password: bool,
+    /// How many machines are signed in to the account, as of the last check.
+    pub(crate) machines: u32,
+    /// A bot keeps nothing.
+    pub(super) storage: Option<Storage>,
 }
 
 /// Why the game is not signed in.
@@ -76,15 +81,16 @@ impl Visit {
             (None, None) => return Ok(self.sign_up(name).await?),
         };
         let api = self.api.signed_in(key.token.clone().ok_or(Obstacle::Deleted)?);
-        let player = api.me().await.map_err(|failure| match failure.code() {
-            Some(ErrorCode::Unauthorized) => Obstacle::SignedOut(key.player.name.clone()),
-            _ => failure.into(),
-        })?;
+        let OwnAccount { player, has_password, sessions, .. } =
+            api.own_account().await.map_err(|failure| match failure.code() {
+                Some(ErrorCode::Unauthorized) => Obstacle::SignedOut(key.player.name.clone()),
+                _ => failure.into(),
+            })?;
         if player != key.player {
             let player = player.clone();
             Keys::change(&self.storage, self.server, move |keys| keys.rename(&player)).await?;
         }
-        Ok(self.session(api, player))
+        Ok(Session { has_password, machines: sessions, ..self.session(api, player) })
     }
 
     /// Makes a new account, with a number after `name` if that is taken.
@@ -108,16 +114,32 @@ impl Visit {
     }
 
     pub(super) fn session(&self, api: Api, player: Player) -> Session {
-        Session { api, server: self.server, player, embedded: self.place == Target::Embedded }
+        Session {
+            embedded: self.place == Target::Embedded,
+            storage: Some(self.storage.clone()),
+            ..Session::new(api, self.server, player)
+        }
     }
 }
 
 impl Session {
+    pub(super) fn new(api: Api, server: ServerId, player: Player) -> Self {
+        Self {
+            api,
+            server,
+            player,
+            embedded: false,
+            has_password: false,
+            machines: 1,
+            storage: None,
+        }
+    }
+
     /// Makes a bot's account, which is kept nowhere.
     pub(crate) async fn for_bot(api: &Api, name: PlayerName) -> Result<Self, Failure> {
         let server = api.server().await?.id;
         let Account { player, token, .. } = sign_up(api, name, League::Bots).await?;
-        Ok(Self { api: api.signed_in(token), server, player, embedded: false })
+        Ok(Self::new(api.signed_in(token), server, player))
     }
 }
 

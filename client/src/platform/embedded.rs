@@ -22,6 +22,13 @@ pub(crate) struct Door {
     _open: oneshot::Sender<()>,
 }
 
+impl Door {
+    /// One that lets nobody in.
+    pub(crate) fn painted(addresses: Vec<Address>) -> Self {
+        Self { addresses, _open: oneshot::channel().0 }
+    }
+}
+
 impl Embedded {
     pub(crate) fn new(data_dir: PathBuf) -> Self {
         Self { data_dir, running: Arc::default() }

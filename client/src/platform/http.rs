@@ -39,6 +39,19 @@ impl Address {
         }
     }
 
+    /// As a person would type it: with no scheme, where it reads back the same without.
+    pub(crate) fn brief(&self) -> String {
+        let text = self.to_string();
+        match self.0.port() {
+            Some(_) if !self.is_secure() => text.replacen("http://", "", 1),
+            _ => text,
+        }
+    }
+
+    pub(crate) fn is_loopback(&self) -> bool {
+        matches!(self.0.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
+    }
+
     pub(crate) fn is_secure(&self) -> bool {
         self.0.scheme() == "https"
     }

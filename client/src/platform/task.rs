@@ -29,8 +29,7 @@ impl<T: Send + 'static> Task<T> {
 
     /// Lets the work run to its end even if nobody waits for it any more.
     pub(crate) fn spawn_to_completion(work: impl Future<Output = T> + Send + 'static) -> Self {
-        let work = RUNTIME.spawn(work);
-        Self::spawn(async { work.await.expect("background work does not panic") })
+        Self::spawn(to_completion(work))
     }
 }
 
@@ -52,6 +51,13 @@ impl<T> Drop for Task<T> {
 /// Starts work whose end nobody waits for.
 pub(crate) fn detach(work: impl Future<Output = ()> + Send + 'static) {
     RUNTIME.spawn(work);
+}
+
+/// Starts work that runs to its end even if what this gives is dropped.
+pub(crate) fn to_completion<T: Send + 'static>(
+    work: impl Future<Output = T> + Send + 'static,
+) -> impl Future<Output = T> {
+    RUNTIME.spawn(work).map(|result| result.expect("background work does not panic"))
 }
 
 /// Runs computation or disk work on a thread of its own. It starts at once.

@@ -27,6 +27,9 @@ const MODULES: &[&[Fixture]] = &[
     super::results::fixtures::FIXTURES,
     super::watch::fixtures::FIXTURES,
     // Online.
+    super::daily::FIXTURES,
+    super::leaderboard::FIXTURES,
+    super::online::FIXTURES,
     // Races.
     super::waiting::FIXTURES,
 ];

@@ -2,9 +2,8 @@
 
 use macroquad::prelude::{Rect, vec2};
 
-use super::dialog::Dialog;
 use super::flow::{self, Purpose};
-use super::{Fixture, Go, Screen, puzzles, songs};
+use super::{Fixture, Go, Screen, daily, online, puzzles, songs};
 use crate::game::Context;
 use crate::platform::input::{Event, Nav};
 use crate::ui::backdrop::Scene;
@@ -33,7 +32,7 @@ const ITEMS: [Item; 7] = [
     Item {
         label: "Daily",
         detail: "A new song and puzzle every day",
-        open: |_| Go::Push(choose_daily()),
+        open: |_| Go::Push(daily::open()),
     },
     Item { label: "Race", detail: "Head to head, live", open: |_| Go::Push(flow::race()) },
     Item {
@@ -42,9 +41,9 @@ const ITEMS: [Item; 7] = [
         open: |_| Go::Push(super::profile::open()),
     },
     Item {
-        label: "Name",
-        detail: "How leaderboards show you",
-        open: |context| Go::Push(flow::rename(context)),
+        label: "Online",
+        detail: "Your account, servers and hosting",
+        open: |context| Go::Push(online::open(context)),
     },
     Item { label: "Quit", detail: " ", open: |_| Go::Quit },
 ];
@@ -56,17 +55,6 @@ struct Menu {
 pub(crate) fn menu() -> Box<dyn Screen> {
     let area = Rect::new(SCREEN.x / 2.0 - 240.0, 414.0, 480.0, 270.0);
     Box::new(Menu { list: List::column(area, 36.0, ITEMS.len()) })
-}
-
-fn choose_daily() -> Box<dyn Screen> {
-    let text = "Everyone gets the same challenge until midnight UTC.\n\n\
-                Play the song as often as you like: your best run counts. The puzzle counts your first attempt.";
-    Dialog::new("Daily", text.into())
-        .choice("Today's song", |_| Go::Replace(flow::daily(None)))
-        .choice("Today's puzzle", |context| {
-            Go::Replace(puzzles::open(puzzles::Item::Daily, context))
-        })
-        .open()
 }
 
 impl Screen for Menu {

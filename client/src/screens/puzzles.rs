@@ -6,7 +6,6 @@ use pulsegrid_shared::protocol::{Daily, ladder_leaderboard};
 use pulsegrid_shared::puzzle::{Level, Timing};
 use pulsegrid_shared::run::Mode;
 
-use super::dialog::Dialog;
 use super::flow::{self, Offer, Purpose};
 use super::leaderboard::LeaderboardPanel;
 use super::{Fixture, Go, Screen};
@@ -136,7 +135,7 @@ impl Screen for Puzzles {
         let before = self.item();
         match self.list.handle(event, context.audio()).map(|index| ITEMS[index]) {
             Some(Item::Ladder) => return Go::Push(flow::take(Offer::ladder(), Purpose::Solo)),
-            Some(Item::Daily) => return Go::Push(confirm_daily()),
+            Some(Item::Daily) => return Go::Push(super::daily::confirm_puzzle()),
             Some(Item::Practice) => {
                 return Go::Push(flow::take(
                     Offer::practice(self.level, self.timing, None),
@@ -208,13 +207,4 @@ impl Screen for Puzzles {
             [(Nav::Confirm, "Choose"), (Nav::Switch, "People or bots"), (Nav::Back, "Back")];
         canvas.hints(context.controls.device, &hints);
     }
-}
-
-fn confirm_daily() -> Box<dyn Screen> {
-    let text = "Only your first attempt of the day is ranked, and it cannot be paused.\n\n\
-                New to the puzzle? The ladder's first levels teach it.";
-    Dialog::new("Ready?", text.into())
-        .choice("Start", |_| Go::Replace(flow::take(Offer::daily_puzzle(), Purpose::Solo)))
-        .choice("Not yet", |_| Go::Back)
-        .open()
 }

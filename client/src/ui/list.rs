@@ -93,6 +93,13 @@ impl List {
         self.select(self.selected);
     }
 
+    /// Takes `count` more rows at the start, and keeps the same ones in view.
+    pub(crate) fn insert_before(&mut self, count: usize) {
+        self.length += count;
+        self.selected += count;
+        self.scrolled += count;
+    }
+
     /// Moves the selection, and gives the choice if the event made one.
     pub(crate) fn handle(&mut self, event: &Event, audio: &Audio) -> Option<usize> {
         let (before, last) = (self.selected, self.length.checked_sub(1)?);

@@ -15,6 +15,8 @@ use crate::platform::task;
 pub(crate) enum Fault {
     /// It is not passed on, and gets this status line and these headers.
     Answer(String),
+    /// It is not passed on, and gets this status line and this body.
+    Json(&'static str, String),
     /// The server acts on it, and the connection is cut in place of its reply.
     LoseReply,
     /// It is never passed on or answered.
@@ -88,11 +90,8 @@ impl Front {
                     (0, _) => return Ok(()),
                     (count, bytes) => {
                         match self.hear(&bytes[..count]) {
-                            Some(Fault::Answer(head)) => {
-                                let reply = format!("HTTP/1.1 {head}\r\ncontent-length: 0\r\nconnection: close\r\n\r\n");
-                                client.write_all(reply.as_bytes()).await?;
-                                return client.read_to_end(&mut Vec::new()).await.map(drop);
-                            }
+                            Some(Fault::Answer(head)) => return answer(client, &head, "").await,
+                            Some(Fault::Json(head, body)) => return answer(client, head, &body).await,
                             Some(Fault::Stall) => return client.read_to_end(&mut Vec::new()).await.map(drop),
                             Some(Fault::LoseReply) => loses_reply = true,
                             None => {}
@@ -115,4 +114,10 @@ impl Front {
         state.faults_met += 1;
         Some(fault)
     }
+}
+
+async fn answer(mut client: TcpStream, head: &str, body: &str) -> std::io::Result<()> {
+    let fixed = format!("content-length: {}\r\nconnection: close", body.len());
+    client.write_all(format!("HTTP/1.1 {head}\r\n{fixed}\r\n\r\n{body}").as_bytes()).await?;
+    client.read_to_end(&mut Vec::new()).await.map(drop)
 }

@@ -11,7 +11,7 @@ use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::{League, Verdict};
 
 use super::front::Front;
-use super::machine::{Machine, play, short_song, stored_runs};
+use super::machine::{Machine, play, short_song, stored_runs, wait_to_rank};
 use crate::online::Target;
 use crate::platform::http::Address;
 use crate::platform::{Moment, task};
@@ -65,10 +65,7 @@ fn a_server_killed_during_a_thousand_submissions_loses_and_doubles_none() {
         .collect();
     let claimed: Vec<_> =
         unsent.iter().map(|runs| sorted(runs.iter().map(|(_, run)| run.claimed_score))).collect();
-    // Runs rank only once there has been time to play them.
-    let (last, run) = &unsent[PLAYERS - 1][RUNS_EACH - 1];
-    let needed = run.play.verify(&last.ticket.course).unwrap().time_needed;
-    task::block_on(task::sleep(needed + Millis(1000)));
+    wait_to_rank(&unsent[PLAYERS - 1][RUNS_EACH - 1]);
 
     let mut hasher = DefaultHasher::new();
     let mut below = |bound: usize| {

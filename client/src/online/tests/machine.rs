@@ -3,13 +3,13 @@
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
-use pulsegrid_shared::protocol::{History, Pick, RunSummary, Submission, Verdict};
+use pulsegrid_shared::protocol::{History, League, Pick, RunSummary, Submission, Verdict};
 use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::run::{Play, Skill};
 use pulsegrid_shared::{ComposedId, Millis, Seed, SongId};
 use tempfile::TempDir;
 
-use crate::online::{Connection, Entrant, Failure, Session, Target};
+use crate::online::{Api, Connection, Entrant, Failure, Session, Target};
 use crate::platform::http::Address;
 use crate::platform::task::{self, Task};
 use crate::platform::{self, Moment, Storage, embedded};
@@ -134,6 +134,20 @@ pub(crate) fn play(session: &Session, pick: Pick) -> Finished {
     let entrant = Entrant::new(session.clone(), ticket);
     let run = entrant.submission(&play, score);
     (entrant, run)
+}
+
+/// Sleeps until there has been time to play a run whose ticket has just been taken.
+pub(crate) fn wait_to_rank((entrant, run): &Finished) {
+    let needed = run.play.verify(&entrant.ticket.course).unwrap().time_needed;
+    task::block_on(task::sleep(needed + Millis(100)));
+}
+
+/// Another person on the same server.
+pub(crate) fn person(api: &Api, number: usize) -> Session {
+    let name = format!("Player {number}").parse().unwrap();
+    let account = task::block_on(api.sign_up(name, League::People)).unwrap();
+    let server = task::block_on(api.server()).unwrap().id;
+    Session::new(api.signed_in(account.token), server, account.player)
 }
 
 /// Every run that the server holds for the player.

@@ -1,7 +1,7 @@
 //! Whatever goes wrong on the way, a finished run arrives, once.
 
 use pulsegrid_shared::TicketId;
-use pulsegrid_shared::protocol::{ErrorCode, Password};
+use pulsegrid_shared::protocol::{ApiError, ErrorCode, Password};
 
 use super::front::{Fault, Front};
 use super::machine::{Machine, Server, play, short_song, stored_runs};
@@ -158,4 +158,21 @@ fn a_run_is_sent_for_its_own_account_after_another_has_signed_in() {
     front.mend();
     assert_arrives_once(&mut machine, &first, score);
     assert_eq!((machine.session().player, stored_runs(&second)), (second.player, Vec::new()));
+}
+
+#[test]
+fn a_ban_is_told_once_and_a_run_waits_for_it_to_be_lifted() {
+    let (_server, front, mut machine) = behind_a_front();
+    let (session, ban) = (machine.session(), ApiError::new(ErrorCode::Banned, "you are banned"));
+    let ban = Fault::Json("403 Forbidden", serde_json::to_string(&ban).unwrap());
+    front.fail(SUBMIT, ban.clone());
+    let score = strand(&mut machine);
+    front.fail("GET /api/v1/accounts/me", ban);
+    machine.until(|machine| matches!(machine.connection.obstacle(), Some(Obstacle::Banned(_))));
+    let checks = front.faults_met();
+    machine.until(|_| front.faults_met() > checks + 3);
+    assert_eq!(machine.notices, ["you are banned"]);
+    front.mend();
+    assert_arrives_once(&mut machine, &session, score);
+    machine.until(|machine| machine.connection.session().is_ok());
 }

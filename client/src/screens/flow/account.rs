@@ -1,49 +1,246 @@
-//! The player's name, and where their token may go.
+//! The steps of each thing that a player can do to their account.
 
-use pulsegrid_shared::protocol::PlayerName;
-use pulsegrid_shared::protocol::limits::NAME_CHARS;
+use pulsegrid_shared::protocol::limits::{MOST_PASSWORD_CHARS, NAME_CHARS};
+use pulsegrid_shared::protocol::{Password, PlayerName};
 
-use super::with_server;
 use crate::game::Context;
-use crate::online::Failure;
+use crate::online::{Failure, Obstacle, Session, Visit};
+use crate::platform::{clipboard, task};
 use crate::screens::dialog::Dialog;
-use crate::screens::entry::Question;
-use crate::screens::waiting::then;
+use crate::screens::entry::{Kind, Question};
+use crate::screens::waiting::{then, wait_for};
 use crate::screens::{Go, Screen};
+use crate::ui::format;
+
+/// The first screen of some steps.
+type Start = fn(&Context) -> Box<dyn Screen>;
 
 pub(in crate::screens) fn rename(context: &Context) -> Box<dyn Screen> {
     let signed_in = context.connection.session().map(|session| &session.player.name);
-    Question::new("Your name", "Type it, or pick letters", NAME_CHARS)
-        .starting_with(signed_in.unwrap_or(&context.profile().name).to_string())
-        .ask(|text, _| Ok(Go::Replace(send_name(text.parse()?))))
+    let question = Question::new("Your name", "How leaderboards show you", NAME_CHARS);
+    question.starting_with(signed_in.unwrap_or(&context.profile().name).as_str()).ask(
+        |text, context| {
+            let work = context.connection.owner()?.rename(text.parse()?);
+            Ok(change("Name not changed", rename, work, |session, context| {
+                context.profile_mut().name = session.player.name.clone();
+                go_on_as(session, "your name is changed", context)
+            }))
+        },
+    )
 }
 
-fn send_name(name: PlayerName) -> Box<dyn Screen> {
-    with_server("Saving", "Name not changed", |_, context| {
-        let owner = context.connection.owner().map_err(|reason| Failure::Local(reason.into()));
-        async move {
-            let session = owner?.rename(name).await?;
-            Ok(then(|context| {
-                context.profile_mut().name = session.player.name.clone();
-                context.connection.enter(session, context.now);
-                Go::Back
+pub(in crate::screens) fn set_password(context: &Context) -> Box<dyn Screen> {
+    if !has_password(context) {
+        return ask_for_new_password(None);
+    }
+    secret("Password", "The one that you have now")
+        .ask(|text, _| Ok(Go::Replace(ask_for_new_password(Some(text.into())))))
+}
+
+fn ask_for_new_password(current: Option<Password>) -> Box<dyn Screen> {
+    secret("New password", "One that you use nowhere else").ask(move |text, _| {
+        let (password, current) = (Password::from(text), current.clone());
+        password.objection().map_or(Ok(()), Err)?;
+        Ok(Go::Replace(secret("Once more", "The new password again").ask(move |text, context| {
+            if text != password.reveal() {
+                return Err("that is not the same; go back to start over".into());
+            }
+            let said = match current {
+                Some(_) => "your password is changed, and other machines are signed out",
+                None => "you can now sign in on other machines",
+            };
+            let work = context.connection.owner()?.set_password(password.clone(), current.clone());
+            Ok(change("Password not set", set_password, work, |session, context| {
+                go_on_as(session, said, context)
             }))
-        }
+        })))
     })
+}
+
+pub(in crate::screens) fn sign_in(context: &Context) -> Box<dyn Screen> {
+    let Some(session) = context.connection.session().ok().filter(|session| !session.has_password)
+    else {
+        return ask_who_signs_in(context);
+    };
+    let text = format!(
+        "{} has no password. Once you sign in to another account, there is no way back to this one and its scores.",
+        session.player.name
+    );
+    Dialog::new("Leave this account?", text)
+        .choice("Stay", |_| Go::Back)
+        .choice("Sign in", |context| Go::Replace(ask_who_signs_in(context)))
+        .open()
+}
+
+fn ask_who_signs_in(context: &Context) -> Box<dyn Screen> {
+    let known = match context.connection.obstacle() {
+        Some(Obstacle::SignedOut(name)) => name.as_str(),
+        _ => "",
+    };
+    let question = Question::new("Sign in", "The account's name", NAME_CHARS).starting_with(known);
+    question.ask(|text, context| {
+        let (name, visit): (PlayerName, _) = (text.parse()?, visit(context)?);
+        let help = format!("Of {name}, on {}", context.connection.target());
+        Ok(Go::Replace(secret("Password", help).ask(move |text, _| {
+            let (visit, name, password) = (visit.clone(), name.clone(), text.into());
+            let work = async move { visit.sign_in(name, password).await };
+            Ok(change("Not signed in", ask_who_signs_in, work, welcome))
+        })))
+    })
+}
+
+pub(in crate::screens) fn sign_up(context: &Context) -> Box<dyn Screen> {
+    let question = Question::new("New account", "How leaderboards will show you", NAME_CHARS);
+    question.starting_with(context.profile().name.as_str()).ask(|text, context| {
+        let (name, visit) = (text.parse()?, visit(context)?);
+        Ok(change("No new account", sign_up, async move { visit.sign_up(name).await }, welcome))
+    })
+}
+
+pub(in crate::screens) fn sign_out_everywhere(context: &Context) -> Box<dyn Screen> {
+    let way_back = match has_password(context) {
+        true => "They can sign in again with your password.",
+        false => "The account has no password, so they cannot sign in again.",
+    };
+    let text =
+        format!("Every other machine is signed out, and this one stays signed in. {way_back}");
+    Dialog::new("Sign out everywhere?", text)
+        .choice("Not now", |_| Go::Back)
+        .choice("Sign them out", |context| {
+            or_explain(context.connection.owner().map(|owner| {
+                change(
+                    "Not signed out",
+                    sign_out_everywhere,
+                    owner.sign_out_everywhere(),
+                    |session, context| {
+                        go_on_as(session, "every other machine is signed out", context)
+                    },
+                )
+            }))
+        })
+        .open()
+}
+
+pub(in crate::screens) fn export(context: &Context) -> Box<dyn Screen> {
+    let work = match context.connection.owner() {
+        Ok(owner) => owner.export(),
+        Err(reason) => return Dialog::failure("Not exported", reason),
+    };
+    waiting("Not exported", export, work, |path, _| {
+        let path = path.display().to_string();
+        let text =
+            format!("All that the server holds on you, with every run's moves, is in:\n\n{path}");
+        let dialog = Dialog::new("Exported", text).choice("Done", |_| Go::Back);
+        let copy = move |context: &mut Context| {
+            clipboard::copy(&path);
+            context.notify("path copied");
+            Go::Back
+        };
+        Go::Replace(dialog.choice("Copy the path", copy).open())
+    })
+}
+
+pub(in crate::screens) fn delete(context: &Context) -> Box<dyn Screen> {
+    let name =
+        context.connection.session().map_or("your account", |session| session.player.name.as_str());
+    let text = format!(
+        "This removes {name} from {}, with every score, replay and rating there. It cannot be undone.\n\n\
+         The personal bests and replays in your data folder stay.",
+        context.connection.target()
+    );
+    let send = |password, context: &Context| {
+        let work = context.connection.owner()?.delete(password);
+        Ok(change("Not deleted", delete, work, |(), context| {
+            context.connection.recheck(context.now);
+            Go::Back
+        }))
+    };
+    Dialog::new("Delete the account?", text)
+        .choice("Keep it", |_| Go::Back)
+        .choice("Delete for good", move |context| match has_password(context) {
+            true => Go::Replace(
+                secret("Password", "To delete the account")
+                    .ask(move |text, context| send(Some(text.into()), context)),
+            ),
+            false => or_explain::<String>(send(None, context)),
+        })
+        .open()
 }
 
 /// Asks before a token goes to an address that it has not been to.
 pub(crate) fn confirm_address(context: &Context) -> Box<dyn Screen> {
-    let address = context.connection.target();
+    let Some(Obstacle::NewAddress { name, known_at }) = context.connection.obstacle() else {
+        return Dialog::failure("New address", "there is nothing to decide any more");
+    };
     let text = format!(
-        "{address} says that it is a server that you have played on at another address.\n\
-         Sign in only if you trust this address: it will be sent your account's key."
+        "{}\nsays that it is the server where you play as {name}:\n{known_at}\n\n\
+         Anybody can say so. Trust it only if you know that the server has moved, since it will be \
+         sent your account's key.",
+        context.connection.target()
     );
     Dialog::new("New address", text)
         .choice("Stay offline", |_| Go::Back)
-        .choice("Sign in", |context| {
+        .choice("New account", |context| Go::Replace(sign_up(context)))
+        .choice("Trust it", |context| {
             context.connection.trust_address(context.now);
             Go::Back
         })
         .open()
+}
+
+fn secret(title: &'static str, help: impl Into<String>) -> Question {
+    Question::new(title, help, MOST_PASSWORD_CHARS).kind(Kind::Secret)
+}
+
+fn has_password(context: &Context) -> bool {
+    context.connection.session().is_ok_and(|session| session.has_password)
+}
+
+fn visit(context: &Context) -> Result<Visit, String> {
+    context.connection.visit().cloned().ok_or("the server is out of reach".into())
+}
+
+fn or_explain<Cause: AsRef<str>>(go: Result<Go, Cause>) -> Go {
+    go.unwrap_or_else(|cause| Go::Replace(Dialog::failure("Not signed in", cause.as_ref())))
+}
+
+fn welcome(session: Session, context: &mut Context) -> Go {
+    let said = format!("you are signed in as {}", session.player.name);
+    go_on_as(session, &said, context)
+}
+
+fn go_on_as(session: Session, said: &str, context: &mut Context) -> Go {
+    context.connection.enter(session, context.now);
+    context.notify(said);
+    Go::Back
+}
+
+fn change<T: Send + 'static>(
+    failed: &'static str,
+    again: Start,
+    work: impl Future<Output = Result<T, Failure>> + Send + 'static,
+    done: impl FnOnce(T, &mut Context) -> Go + Send + 'static,
+) -> Go {
+    Go::Replace(waiting(failed, again, work, done))
+}
+
+/// The work goes on even if the player goes back, or a token that it brings would be lost.
+fn waiting<T: Send + 'static>(
+    failed: &'static str,
+    again: Start,
+    work: impl Future<Output = Result<T, Failure>> + Send + 'static,
+    done: impl FnOnce(T, &mut Context) -> Go + Send + 'static,
+) -> Box<dyn Screen> {
+    wait_for("Asking the server", move |_, _| async move {
+        let result = task::to_completion(work).await;
+        then(move |context| match result {
+            Ok(value) => done(value, context),
+            Err(failure) => {
+                context.connection.report(&failure, context.now);
+                let dialog = Dialog::new(failed, format::sentence(&failure.to_string()))
+                    .choice("Try again", move |context| Go::Replace(again(context)));
+                Go::Replace(dialog.choice("Back", |_| Go::Back).open())
+            }
+        })
+    })
 }

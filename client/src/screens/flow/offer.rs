@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pulsegrid_shared::protocol::{CourseSummary, Pick, RoomCode, ladder_leaderboard};
+use pulsegrid_shared::protocol::{CourseSummary, Date, Pick, RoomCode, ladder_leaderboard};
 use pulsegrid_shared::puzzle::{BoardSet, Level, Timing};
 use pulsegrid_shared::rhythm::{Chart, Difficulty};
 use pulsegrid_shared::run::{Course, Mode};
@@ -10,7 +10,7 @@ use pulsegrid_shared::{LeaderboardId, Seed};
 
 use super::{Purpose, race};
 use crate::ghost::Ghost;
-use crate::online::{Entrant, Failure, Session};
+use crate::online::{Entrant, Failure, Session, ticket_day};
 use crate::platform::{self, task};
 use crate::screens::dialog::Dialog;
 use crate::screens::waiting::{then, wait_for};
@@ -28,6 +28,8 @@ pub(in crate::screens) struct Offer {
     pub(in crate::screens) title: String,
     /// Which course of that title it is, such as the difficulty.
     pub(in crate::screens) label: String,
+    /// The server's date when the run's ticket was taken.
+    pub(in crate::screens) ticket_day: Option<Date>,
     pub(in crate::screens) ghost: Option<Arc<Ghost>>,
 }
 
@@ -44,6 +46,7 @@ impl Offer {
             local: Some(Arc::new(move || course.clone())),
             song: Some(Arc::clone(song)),
             title: song.title.clone(),
+            ticket_day: None,
             ghost: None,
             label: match seed.0 {
                 0 => difficulty.name().into(),
@@ -65,7 +68,16 @@ impl Offer {
             ),
         };
         let (pick, leaderboard) = (Some(Pick::Room { code }), course.leaderboard_id);
-        Self { pick, local: None, leaderboard, song, title, label: label.into(), ghost: None }
+        Self {
+            pick,
+            local: None,
+            ticket_day: None,
+            leaderboard,
+            song,
+            title,
+            label: label.into(),
+            ghost: None,
+        }
     }
 
     pub(in crate::screens) fn ladder() -> Self {
@@ -102,6 +114,7 @@ impl Offer {
             song: None,
             title: "Puzzle".into(),
             label: "Practice".into(),
+            ticket_day: None,
             ghost: None,
         }
     }
@@ -124,6 +137,7 @@ pub(in crate::screens) fn take(mut offer: Offer, purpose: Purpose) -> Box<dyn Sc
             let course = match (&ranking, offer.local.clone()) {
                 (Ok(Entrant { ticket, .. }), _) => {
                     offer.leaderboard = ticket.summary.leaderboard_id;
+                    offer.ticket_day = Some(ticket_day(ticket));
                     Ok(ticket.course.clone())
                 }
                 (Err(_), Some(make)) => Ok(task::blocking(move || make()).await),
@@ -158,7 +172,7 @@ async fn enter(
     }
     let session = session?;
     let ticket =
-        session.api.ticket(pick).await.map_err(|failure| failed.insert(failure).to_string())?;
+        session.ticket(pick).await.map_err(|failure| failed.insert(failure).to_string())?;
     // A daily asked for just after midnight is for a song that is not loaded.
     if ticket.course.content().song() != offer.song.as_ref().map(|song| song.id) {
         return Err("this daily has ended".into());

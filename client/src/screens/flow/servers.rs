@@ -1,15 +1,42 @@
-//! Moving to the server that an invite names.
+//! Moving to another server, by its address or by an invite.
 
 use super::race::join_room;
 use crate::game::Context;
-use crate::online::{Target, TypedRoom};
-use crate::screens::Screen;
+use crate::online::{PASTED_CHARS, Target, TypedRoom, typed_server};
+use crate::platform::http::Address;
+use crate::screens::entry::{Kind, Question};
+use crate::screens::{Go, Screen};
 
 /// Enters a room, on its own server if it came as an invite.
 pub(crate) fn join(room: TypedRoom, context: &mut Context) -> Box<dyn Screen> {
     if let Some(address) = room.server {
-        context.room = None;
-        context.connection.switch(Target::Remote(address));
+        switch_server(Target::Remote(address), context);
     }
     join_room(room.code)
+}
+
+pub(in crate::screens) fn switch_server(target: Target, context: &mut Context) {
+    context.room = None;
+    context.connection.switch(target);
+}
+
+pub(in crate::screens) fn ask_for_server() -> Box<dyn Screen> {
+    let question =
+        Question::new("Join", "Paste an invite, or give a server's address", PASTED_CHARS);
+    question.kind(Kind::Address).ask(|text, context| {
+        let (address, code) = typed_server(text)?;
+        switch_server(Target::Remote(address), context);
+        Ok(code.map_or(Go::Back, |code| Go::Replace(join_room(code))))
+    })
+}
+
+pub(in crate::screens) fn ask_for_public_address(context: &Context) -> Box<dyn Screen> {
+    let known = context.connection.servers.public_address.as_ref().map(Address::to_string);
+    let help = "What invites name; leave it empty for none";
+    let question = Question::new("Public address", help, PASTED_CHARS).kind(Kind::Address);
+    question.starting_with(known.unwrap_or_default()).ask(|text, context| {
+        let typed = (!text.trim().is_empty()).then(|| typed_server(text)).transpose()?;
+        context.connection.servers.public_address = typed.map(|(address, _)| address);
+        Ok(Go::Back)
+    })
 }

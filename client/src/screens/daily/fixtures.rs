@@ -1,0 +1,101 @@
+//! Dailies made from sample data.
+
+use pulsegrid_shared::protocol::{
+    Calendar, CalendarDay, CourseSummary, Daily, DailyResult, Date, Entry, Song, Streak,
+    ladder_leaderboard,
+};
+use pulsegrid_shared::rhythm::Difficulty;
+use pulsegrid_shared::run::Mode;
+use pulsegrid_shared::{CourseId, Millis, PlayerId, RunId};
+
+use super::spots::{Spot, days_of};
+use super::{DailyScreen, Fetch};
+use crate::game::Context;
+use crate::online::{Obstacle, Target};
+use crate::screens::Fixture;
+
+const TODAY: &str = "2031-03-19";
+
+pub(in crate::screens) const FIXTURES: &[Fixture] = &[
+    Fixture::new("daily", |context| Box::new(posed(0, true, context))),
+    Fixture::new("daily-unplayed", |context| Box::new(posed(0, false, context))),
+    Fixture::new("daily-past", |context| {
+        let mut screen = posed(8, true, context);
+        screen.focus = screen.month.map_or(screen.focus, Spot::Day);
+        Box::new(screen)
+    }),
+    Fixture::new("daily-offline", |context| {
+        let reason = "cannot reach https://pulsegrid.example: it did not answer in time";
+        context.connection.pose(Target::Embedded, Some(Obstacle::Offline(reason.into())));
+        let mut screen = DailyScreen::new();
+        screen.show_day(None, context);
+        Box::new(screen)
+    }),
+];
+
+fn posed(days_ago: i32, is_played: bool, context: &Context) -> DailyScreen {
+    let today: Date = TODAY.parse().expect("it is a date");
+    let result = |difficulty: Option<Difficulty>, is_played: bool| {
+        let step = difficulty.map_or(0, |difficulty| difficulty.index() as u32);
+        let entry = is_played.then(|| Entry {
+            rank: 14 + 31 * step,
+            name: context.profile().name.clone(),
+            score: if difficulty.is_some() { 1_012_345 - 61_873 * step } else { 48_260 },
+            player_id: PlayerId([0; _]),
+            run_id: RunId([0; _]),
+            set_at: today.start(),
+        });
+        DailyResult {
+            mode: if difficulty.is_some() { Mode::Rhythm } else { Mode::Puzzle },
+            difficulty,
+            leaderboard_id: ladder_leaderboard(),
+            total: 1204,
+            attempts: if is_played { step.max(1) } else { 0 },
+            top_percent: entry.as_ref().map(|entry| entry.top_percent(1204)),
+            entry,
+        }
+    };
+    let chart = |it: Difficulty| result(Some(it), is_played && (1..4).contains(&it.index()));
+    let song = Fixture::song();
+    let course = CourseSummary {
+        id: CourseId([0; _]),
+        leaderboard_id: ladder_leaderboard(),
+        mode: Mode::Rhythm,
+        difficulty: None,
+        song: Some(Song {
+            id: song.id,
+            title: song.title.clone(),
+            artist: None,
+            duration: song.analysis.duration,
+            milli_bpm: song.analysis.milli_bpm,
+            playable_in_rooms: true,
+        }),
+    };
+    let daily = Daily {
+        date: today.plus_days(-days_ago),
+        ends_at: String::new(),
+        remaining: if days_ago == 0 { Millis(26_531_000) } else { Millis::ZERO },
+        local: false,
+        courses: vec![course],
+        results: Difficulty::ALL.map(chart).into_iter().chain([result(None, is_played)]).collect(),
+        streak: Some(Streak {
+            current: 5 + u32::from(is_played),
+            longest: 23,
+            played_today: is_played,
+        }),
+    };
+    let day = |date: Date| {
+        let has_song = date.day() % 13 != 0 && date.day() != 4 && (date < today || is_played);
+        let has_puzzle = has_song && date.day() % 3 != 0;
+        let results = vec![result(Some(Difficulty::ALL[1]), has_song), result(None, has_puzzle)];
+        CalendarDay { date, results }
+    };
+    let days = days_of(today.first_of_month()).filter(|&date| date <= today).map(day).collect();
+    let ends = context.now + daily.remaining;
+    DailyScreen {
+        day: Fetch::ready((daily, ends)),
+        month: Some(today.first_of_month()),
+        calendar: Fetch::ready(Calendar { first_day: today.plus_days(-365), today, days }),
+        ..DailyScreen::new()
+    }
+}

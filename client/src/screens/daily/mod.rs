@@ -1,0 +1,237 @@
+//! The daily: both modes' courses and the player's results, beside a calendar of past days.
+
+mod calendar;
+mod cards;
+mod fixtures;
+mod share;
+mod spots;
+#[cfg(all(test, feature = "embedded-server"))]
+mod tests;
+
+use macroquad::prelude::{Rect, Vec2};
+use pulsegrid_shared::Millis;
+use pulsegrid_shared::protocol::{Calendar, Daily, DailyResult, Date, Pick};
+use pulsegrid_shared::run::Mode;
+
+use super::dialog::Dialog;
+use super::fetch::Fetch;
+use super::flow::{self, Offer, Purpose};
+use super::{Go, Screen, leaderboard};
+use crate::game::Context;
+use crate::platform::input::{Event, Nav, Touch};
+use crate::platform::{Moment, clipboard};
+use crate::profile::Deed;
+use crate::synth::Cue;
+use crate::ui::{Canvas, Page};
+pub(super) use fixtures::FIXTURES;
+pub(super) use share::share_text;
+use spots::Spot;
+
+/// Ranks move, and the game's clock stands still while the computer sleeps.
+const REFRESH: Millis = Millis(60_000);
+/// The least wait between two requests for a day that should have ended.
+const ROLL_OVER: Millis = Millis(1000);
+
+struct DailyScreen {
+    /// The day that is shown, and when it ends. The player's own date and time are never used.
+    day: Fetch<(Daily, Moment)>,
+    refreshed_at: Moment,
+    /// The first day of the month that is shown, once the server has said what day it is.
+    month: Option<Date>,
+    calendar: Fetch<Calendar>,
+    focus: Spot,
+    page: Page,
+}
+
+pub(super) fn open() -> Box<dyn Screen> {
+    Box::new(DailyScreen::new())
+}
+
+impl DailyScreen {
+    fn new() -> Self {
+        Self {
+            day: Fetch::default(),
+            refreshed_at: Moment::default(),
+            month: None,
+            calendar: Fetch::default(),
+            focus: Spot::Play(Mode::Rhythm),
+            page: Page::WIDE,
+        }
+    }
+
+    fn daily(&self) -> Option<&Daily> {
+        self.day.get().map(|(daily, _)| daily)
+    }
+
+    fn spots(&self) -> Vec<(Spot, Rect)> {
+        self.month.map_or(Vec::new(), |month| spots::all(&self.page, month, self.calendar.get()))
+    }
+
+    /// `None` is whichever day it is on the server.
+    fn show_day(&mut self, date: Option<Date>, context: &Context) {
+        self.refreshed_at = context.now;
+        self.day = Fetch::new(context, move |api| async move {
+            let daily = match date {
+                Some(date) => api.daily_of(date).await?,
+                None => api.daily().await?,
+            };
+            let ends = Moment::now() + daily.remaining;
+            Ok((daily, ends))
+        });
+    }
+
+    fn show_month(&mut self, day: Date, context: &Context) {
+        self.month = Some(day.first_of_month());
+        self.calendar.replace(context, move |api| async move { api.calendar(day).await });
+    }
+
+    fn choose(&mut self, context: &mut Context) -> Go {
+        let Some(month) = self.month else { return Go::Stay };
+        context.audio().cue(Cue::Confirm);
+        match (self.focus, self.daily()) {
+            (Spot::Earlier, _) => self.show_month(month.plus_days(-1), context),
+            (Spot::Later, _) => {
+                self.show_month(month.plus_days(month.days_in_month().into()), context)
+            }
+            (Spot::Day(date), _) => {
+                let today = self.calendar.get().map(|calendar| calendar.today);
+                self.show_day(Some(date).filter(|_| Some(date) != today), context);
+                self.focus = Spot::Play(Mode::Rhythm);
+            }
+            (_, None) => {}
+            (Spot::Play(Mode::Rhythm), Some(daily)) => {
+                return Go::Push(flow::daily(is_over(daily).then_some(daily.date)));
+            }
+            (Spot::Play(Mode::Puzzle), Some(daily)) => return Go::Push(play_puzzle(daily)),
+            (Spot::Leaderboard(mode), Some(daily)) => {
+                return open_leaderboard(daily, mode, context);
+            }
+            (Spot::Share, Some(daily)) => match share::of_day(daily, context) {
+                Some(text) => {
+                    clipboard::copy(&text);
+                    context.notify("result copied");
+                }
+                None => context.notify("you have no ranked result on this day to share"),
+            },
+        }
+        // The arrow is gone at either end of the calendar.
+        let spots = self.spots();
+        if spots.iter().all(|(spot, _)| *spot != self.focus) {
+            self.focus = spots.last().map_or(self.focus, |&(spot, _)| spot);
+        }
+        Go::Stay
+    }
+}
+
+fn is_over(daily: &Daily) -> bool {
+    daily.remaining <= Millis::ZERO
+}
+
+fn results(daily: &Daily, mode: Mode) -> impl Iterator<Item = &DailyResult> {
+    daily.results.iter().filter(move |result| result.mode == mode)
+}
+
+fn play_puzzle(daily: &Daily) -> Box<dyn Screen> {
+    let mut offer = Offer::daily_puzzle();
+    if is_over(daily) {
+        offer.pick = Some(Pick::PastDaily { date: daily.date, difficulty: None });
+        offer.label = format!("Daily set of {}", daily.date);
+    }
+    if is_over(daily) || results(daily, Mode::Puzzle).any(|result| result.attempts > 0) {
+        return flow::take(offer, Purpose::Solo);
+    }
+    confirm_puzzle()
+}
+
+/// Asks before the day's one ranked attempt begins.
+pub(super) fn confirm_puzzle() -> Box<dyn Screen> {
+    let text = "Only your first attempt of the day is ranked, and it cannot be paused.\n\n\
+                New to the puzzle? The ladder's first levels teach it.";
+    Dialog::new("Ready?", text.into())
+        .choice("Start", |_| Go::Replace(flow::take(Offer::daily_puzzle(), Purpose::Solo)))
+        .choice("Not yet", |_| Go::Back)
+        .open()
+}
+
+/// Of the song's five, that of the difficulty that was played last.
+fn open_leaderboard(daily: &Daily, mode: Mode, context: &Context) -> Go {
+    let usual = context.profile().difficulty;
+    let found = results(daily, mode).find(|result| result.difficulty.is_none_or(|it| it == usual));
+    found.map_or(Go::Stay, |result| {
+        let name = result.difficulty.map_or("Puzzle", |difficulty| difficulty.name());
+        Go::Push(leaderboard::open(result.leaderboard_id, format!("Daily {} · {name}", daily.date)))
+    })
+}
+
+impl Screen for DailyScreen {
+    fn shown(&mut self, context: &mut Context) {
+        context.music.ensure_background();
+        match self.month {
+            Some(_) => self.day.refresh(context),
+            None => self.show_day(None, context),
+        }
+    }
+
+    fn arrange(&mut self, page: &Page) {
+        self.page = *page;
+    }
+
+    fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
+        let spots = self.spots();
+        let toward = |direction| spots::neighbour(&spots, self.focus, direction);
+        let next = match *event {
+            Event::Nav(Nav::Confirm) => return self.choose(context),
+            Event::Nav(Nav::Left) => toward(Vec2::NEG_X),
+            Event::Nav(Nav::Right) => toward(Vec2::X),
+            Event::Nav(Nav::Up) => toward(Vec2::NEG_Y),
+            Event::Nav(Nav::Down) => toward(Vec2::Y),
+            Event::Pointer(Touch::Move | Touch::Press, at) => {
+                spots.iter().find(|(_, area)| area.contains(at)).map(|&(spot, _)| spot)
+            }
+            _ => None,
+        };
+        let Some(next) = next else { return Go::Stay };
+        let has_moved = std::mem::replace(&mut self.focus, next) != next;
+        if matches!(event, Event::Pointer(Touch::Press, _)) {
+            return self.choose(context);
+        } else if has_moved {
+            context.audio().cue(Cue::Move);
+        }
+        Go::Stay
+    }
+
+    fn update(&mut self, context: &mut Context) -> Go {
+        let has_ended =
+            self.day.get().is_some_and(|(daily, ends)| !is_over(daily) && context.now >= *ends);
+        let due = self.refreshed_at + if has_ended { ROLL_OVER } else { REFRESH };
+        if context.now >= due && !self.day.is_under_way() {
+            self.refreshed_at = context.now;
+            self.day.refresh(context);
+        }
+        if self.day.update(context)
+            && let Some(&Daily { date, streak, .. }) = self.daily()
+        {
+            if let Some(streak) = streak.filter(|streak| streak.current > 0) {
+                context.record(Deed::DailyStreak(streak.current));
+            }
+            let is_new_day = self.calendar.get().is_none_or(|calendar| calendar.today < date);
+            self.show_month(self.month.filter(|_| !is_new_day).unwrap_or(date), context);
+        }
+        self.calendar.update(context);
+        Go::Stay
+    }
+
+    fn draw(&self, canvas: &mut Canvas, context: &Context) {
+        let is_local = self.daily().is_some_and(|daily| daily.local);
+        canvas.heading("Daily", if is_local { "Local: the same on every computer" } else { "" });
+        let spots = self.spots();
+        cards::draw(canvas, self, &spots, context);
+        calendar::draw(canvas, self, &spots);
+        let action = match self.focus {
+            Spot::Play(_) => "Play",
+            Spot::Day(_) => "Show this day",
+            _ => "Choose",
+        };
+        canvas.hints(context.controls.device, &[(Nav::Confirm, action), (Nav::Back, "Back")]);
+    }
+}

@@ -1,0 +1,86 @@
+//! What can be done with one entry.
+
+use pulsegrid_shared::RunId;
+use pulsegrid_shared::protocol::Entry;
+use pulsegrid_shared::run::Replay;
+
+use crate::game::Context;
+use crate::online::{Api, Failure};
+use crate::platform::{clipboard, task};
+use crate::screens::waiting::then;
+use crate::screens::{Go, Screen, flow};
+use crate::ui::format;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Action {
+    Watch,
+    Race,
+    Verify,
+    Follow,
+    CopyLink,
+}
+
+impl Action {
+    pub(super) const ALL: [Self; 5] =
+        [Self::Watch, Self::Race, Self::Verify, Self::Follow, Self::CopyLink];
+}
+
+/// Fetches a run's replay, and opens the screen that `next` makes of it.
+pub(super) fn with_replay(
+    run: RunId,
+    next: impl FnOnce(Replay) -> Box<dyn Screen> + Send + 'static,
+) -> Go {
+    Go::Push(flow::with_server("Fetching the replay", "No replay", move |session, _| async move {
+        let replay = session.api.replay(run).await?;
+        Ok(then(|_| Go::Replace(next(replay))))
+    }))
+}
+
+/// Judges an entry's replay on this machine. Either way it gives a sentence.
+pub(super) async fn verify(api: Api, entry: Entry) -> Result<Result<String, String>, Failure> {
+    let replay = api.replay(entry.run_id).await?;
+    Ok(task::blocking(move || compare(&replay, entry.score)).await)
+}
+
+fn compare(replay: &Replay, listed: u32) -> Result<String, String> {
+    let outcome = replay.verify().map_err(|error| format!("It is no real run: {error}."))?;
+    if outcome.score != listed {
+        let [earned, listed] = [outcome.score, listed].map(format::number);
+        return Err(format!("Its moves earn {earned}, not {listed}."));
+    }
+    Ok(verified(replay.play.moves.len() as u32, listed))
+}
+
+pub(super) fn verified(moves: u32, score: u32) -> String {
+    format!("Verified here: its {} moves earn {}.", format::number(moves), format::number(score))
+}
+
+pub(super) fn copy_link(run: RunId, context: &mut Context) {
+    let own = context.connection.session().ok().map(|session| session.api.address());
+    let (address, said) = match (context.connection.shared_address(), own) {
+        (Some(address), _) => (address, "link copied"),
+        (None, Some(address)) => (address, "link copied; until you host, it opens only here"),
+        (None, None) => return context.notify("there is no link while the server is out of reach"),
+    };
+    clipboard::copy(&format!("{address}/runs/{run}"));
+    context.notify(said);
+}
+
+#[cfg(test)]
+mod tests {
+    use pulsegrid_shared::Seed;
+    use pulsegrid_shared::puzzle::{BoardSet, Level, Timing};
+    use pulsegrid_shared::run::{Course, Play, Skill};
+
+    use super::*;
+
+    #[test]
+    fn a_listed_score_that_its_moves_do_not_earn_is_called_out() {
+        let course = Course::from(BoardSet::practice(Level::FIRST, Seed(1), Timing::Timed));
+        let moves = course.autoplay(Skill::per_mille(900), Seed(1));
+        let replay = Replay { course, play: Play { moves, ..Play::default() } };
+        let earned = replay.verify().unwrap().score;
+        assert!(compare(&replay, earned).unwrap().starts_with("Verified"));
+        assert!(compare(&replay, earned + 1).unwrap_err().contains(&format::number(earned + 1)));
+    }
+}

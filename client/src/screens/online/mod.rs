@@ -1,0 +1,99 @@
+//! The Online menu: the account, servers, and hosting.
+
+mod account;
+mod fixtures;
+mod hosting;
+mod servers;
+mod sheet;
+#[cfg(all(test, feature = "embedded-server"))]
+mod tests;
+
+use macroquad::prelude::Color;
+
+use super::{Screen, flow};
+use crate::game::Context;
+use crate::online::{Connection, Obstacle, Target};
+use crate::ui::format;
+use crate::ui::theme::{GOLD, GREEN, ORANGE, RED};
+pub(super) use fixtures::FIXTURES;
+use sheet::{Choice, Sheet};
+
+pub(super) fn open(context: &Context) -> Box<dyn Screen> {
+    sheet::open(describe, context)
+}
+
+fn describe(context: &Context) -> Sheet {
+    let connection = &context.connection;
+    let name =
+        connection.session().map_or(String::new(), |session| session.player.name.to_string());
+    let mut facts = Vec::new();
+    facts.extend(connection.session().ok().map(|_| ("Playing as", name.clone())));
+    facts.extend(link_facts(connection));
+    let text = match (connection.session(), connection.target()) {
+        _ if connection.is_starting() => String::new(),
+        (Err(reason), _) => {
+            format!("{}\n\nUntil then, runs are unranked.", format::sentence(reason))
+        }
+        (Ok(_), Target::Embedded) => "The game runs its own server, which keeps your scores on \
+            this computer. To compete with other people, host it for them or join theirs."
+            .into(),
+        (Ok(_), Target::Remote(_)) => "Leaderboards, the daily and races are this server's. \
+            Your personal bests and progress count on every server."
+            .into(),
+    };
+    let hosted = if connection.hosting.is_open() { "Open" } else { "Closed" };
+    let known = connection.servers.remembered().len() + 1;
+    Sheet {
+        heading: "Online",
+        title: server_name(connection.target()),
+        status: status(connection),
+        facts,
+        text,
+        choices: vec![
+            Choice::opens("Account", name, |context| sheet::open(account::describe, context)),
+            Choice::opens("Servers", format!("{known} known"), |context| {
+                sheet::open(servers::describe, context)
+            }),
+            Choice::opens("Join a friend", "An invite or an address", |_| flow::ask_for_server()),
+            Choice::opens("Host for friends", hosted, |context| {
+                sheet::open(hosting::describe, context)
+            }),
+        ],
+    }
+}
+
+fn server_name(target: &Target) -> String {
+    match target {
+        Target::Embedded => "This computer".into(),
+        Target::Remote(address) => address.brief(),
+    }
+}
+
+fn status(connection: &Connection) -> (String, Color) {
+    let (text, color) = match connection.obstacle() {
+        None => ("Signed in", GREEN),
+        Some(Obstacle::Connecting) => ("Connecting…", GOLD),
+        Some(Obstacle::Offline(_)) => ("Offline, and trying again", ORANGE),
+        Some(Obstacle::NewAddress { .. }) => ("At a new address", ORANGE),
+        Some(Obstacle::SignedOut(_)) => ("Signed out from elsewhere", ORANGE),
+        Some(Obstacle::Deleted) => ("No account", ORANGE),
+        Some(Obstacle::Banned(_)) => ("Banned", RED),
+    };
+    (text.into(), color)
+}
+
+/// How the game reaches its server, and what waits to go there.
+fn link_facts(connection: &Connection) -> Vec<(&'static str, String)> {
+    let mut facts = Vec::new();
+    if let Target::Remote(address) = connection.target() {
+        let security = if address.is_secure() { "Encrypted" } else { "Not encrypted" };
+        facts.push(("Connection", security.into()));
+        facts.extend(connection.round_trip().map(|time| ("Round trip", format!("{} ms", time.0))));
+    }
+    let waiting = match connection.waiting_runs() {
+        0 => "None".into(),
+        count => count.to_string(),
+    };
+    facts.push(("Runs waiting to be sent", waiting));
+    facts
+}
