@@ -75,7 +75,9 @@ fn live_play_the_saved_replay_and_the_server_agree_on_every_edge_and_a_milliseco
             }
             game.frame(now);
         }
-        game.until(|context| !context.is_saving() && context.profile().best_run(leaderboard).is_some());
+        game.until(|context| {
+            !context.is_saving() && context.profile().best_run(leaderboard).is_some()
+        });
 
         let live = game.context.profile().best_run(leaderboard).unwrap().clone();
         let Tally::Rhythm(tally) = live.tally else { panic!("it is a chart") };
