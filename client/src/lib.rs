@@ -18,6 +18,9 @@ mod song;
 mod synth;
 mod ui;
 
+#[doc(hidden)]
+pub use game::Browsing;
+
 /// Runs the command line.
 pub fn main() -> std::process::ExitCode {
     cli::main()

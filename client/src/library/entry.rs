@@ -2,6 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 
 use pulsegrid_shared::compose::{ALBUM, compose};
 use pulsegrid_shared::{ComposedId, SongId, protocol};
@@ -100,18 +101,28 @@ impl Entry {
     }
 
     /// The built-in tracks, in their order.
-    pub(super) fn album() -> impl Iterator<Item = Self> {
-        ALBUM.into_iter().map(ComposedId::full).filter_map(|id| {
-            let (score, song) = (compose(id).ok()?, SongId::Composed(id));
-            let record = Record {
-                song: Some(song),
-                title: Some(score.title().into()),
-                artist: Some(score.style_name().into()),
-                stage: Stage::Heard(Facts::of(song, &score.analysis()).ok()?),
-                ..Record::default()
-            };
-            Some(Self::new(Origin::Album(id), record))
-        })
+    pub(super) fn album() -> impl Iterator<Item = Arc<Self>> {
+        static TRACKS: LazyLock<Vec<Arc<Entry>>> = LazyLock::new(|| {
+            ALBUM
+                .into_iter()
+                .map(ComposedId::full)
+                .filter_map(Entry::composed)
+                .map(Arc::new)
+                .collect()
+        });
+        TRACKS.iter().cloned()
+    }
+
+    fn composed(id: ComposedId) -> Option<Self> {
+        let (score, song) = (compose(id).ok()?, SongId::Composed(id));
+        let record = Record {
+            song: Some(song),
+            title: Some(score.title().into()),
+            artist: Some(score.style_name().into()),
+            stage: Stage::Heard(Facts::of(song, &score.analysis()).ok()?),
+            ..Record::default()
+        };
+        Some(Self::new(Origin::Album(id), record))
     }
 
     /// The artist, or a composed track's style.

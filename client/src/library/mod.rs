@@ -25,6 +25,8 @@ use pulsegrid_shared::SharedSong;
 use pulsegrid_shared::SongId;
 use scanner::Command;
 pub(crate) use stored::Choices;
+#[cfg(all(test, feature = "embedded-server"))]
+pub(crate) use tests::write_song;
 pub(crate) use text::{legible, title};
 pub(crate) use view::View;
 use worker::Link;
@@ -90,7 +92,7 @@ impl Library {
     /// The album and these files, with no disk behind them.
     pub(crate) fn fixed(files: impl IntoIterator<Item = Entry>, choices: Choices) -> Self {
         let mut library = Self::new(None, Arc::default());
-        let entries = Entry::album().chain(files).map(Arc::new).collect();
+        let entries = Entry::album().chain(files.into_iter().map(Arc::new)).collect();
         library.contents = Arc::new(Contents::new(entries, choices));
         library
     }

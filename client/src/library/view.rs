@@ -99,6 +99,7 @@ impl View {
             && let Some(first) =
                 self.sorted.iter().find(|entry| entry.path().is_some_and(|p| p.starts_with(place)))
         {
+            tracing::info!("showing {}", first.title);
             (self.anchor, self.reveal) = (Some(first.key), None);
         }
         self.filter(self.selected);

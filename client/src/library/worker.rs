@@ -66,7 +66,6 @@ impl Link {
 struct Worker {
     link: Arc<Link>,
     scanner: Scanner,
-    album: Vec<Arc<Entry>>,
     selected: Option<PathBuf>,
     /// The catalog's revision and whether a walk was on, as last shown.
     shown: Option<(u64, bool)>,
@@ -88,9 +87,8 @@ impl Worker {
     fn new(storage: Storage, link: Arc<Link>) -> Self {
         let (mut scanner, now) = (Scanner::load(storage), Moment::now());
         scanner.look_again();
-        let album = Entry::album().map(Arc::new).collect();
         let (shown_at, saved_at, walked_at) = (now, now, now);
-        Self { link, scanner, album, selected: None, shown: None, shown_at, saved_at, walked_at }
+        Self { link, scanner, selected: None, shown: None, shown_at, saved_at, walked_at }
     }
 
     /// Works for a moment, and says how long to rest.
@@ -155,7 +153,7 @@ impl Worker {
     fn show(&mut self) {
         (self.shown, self.shown_at) = (Some(self.state()), Moment::now());
         let scanner = &mut self.scanner;
-        let entries = self.album.iter().chain(scanner.catalog.entries()).cloned().collect();
+        let entries = Entry::album().chain(scanner.catalog.entries().cloned()).collect();
         let mut contents = Contents::new(entries, scanner.choices.clone());
         (contents.is_walking, contents.gap) = (scanner.is_walking(), scanner.gap.clone());
         let reveal = scanner.reveal.take_if(|_| !contents.is_walking);

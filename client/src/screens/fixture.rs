@@ -22,6 +22,7 @@ const MODULES: &[&[Fixture]] = &[
     super::difficulty::FIXTURES,
     super::puzzles::FIXTURES,
     // Playing.
+    super::tutorial::FIXTURES,
     // After a run.
     super::profile::fixtures::FIXTURES,
     super::results::fixtures::FIXTURES,

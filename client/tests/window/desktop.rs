@@ -21,7 +21,7 @@ use crate::support::GAME;
 pub(crate) const LANE_KEYCODES: [u8; 8] = [38, 39, 25, 40, 113, 116, 111, 114];
 
 pub(crate) struct Desktop {
-    x: RustConnection,
+    pub(crate) x: RustConnection,
     display: String,
     _screen: Process,
     folder: TempDir,

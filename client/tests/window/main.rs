@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod desktop;
+mod drop;
 mod pad;
 mod process;
 mod puzzle;

@@ -1,19 +1,20 @@
 //! Choosing one of a song's five charts, beside its leaderboard, and what to do with it.
 
+mod fixtures;
 mod rung;
 
 use std::sync::Arc;
 
+pub(super) use fixtures::FIXTURES;
 use macroquad::prelude::{Rect, vec2};
+use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::{CourseSummary, Daily};
-use pulsegrid_shared::rhythm::Difficulty;
-use pulsegrid_shared::{Millis, Seed};
 pub(super) use rung::Rung;
 
 use super::flow::{self, Purpose};
-use super::leaderboard::LeaderboardPanel;
+use super::leaderboard::{self, LeaderboardPanel};
 use super::songs::{self, Cover};
-use super::{Fixture, Go, Screen};
+use super::{Go, Screen};
 use crate::game::Context;
 use crate::online::Failure;
 use crate::platform::Moment;
@@ -35,6 +36,7 @@ enum Action {
     Play,
     Race,
     Ghost,
+    Leaderboard,
 }
 
 impl Action {
@@ -44,6 +46,7 @@ impl Action {
             Self::Play => ("Play", "Play"),
             Self::Race => ("Race", "Race on this"),
             Self::Ghost => ("Ghost", "Race your best run"),
+            Self::Leaderboard => ("Scores", "All the scores"),
         }
     }
 }
@@ -72,11 +75,22 @@ pub(super) fn open(
     daily: Option<(Daily, Moment)>,
     context: &Context,
 ) -> Box<dyn Screen> {
+    Box::new(build(song, rungs, purpose, daily, context))
+}
+
+fn build(
+    song: Arc<Song>,
+    rungs: Vec<Rung>,
+    purpose: Purpose,
+    daily: Option<(Daily, Moment)>,
+    context: &Context,
+) -> Difficulties {
+    tracing::info!("charted {}", song.title);
     let mut list = List::column(context.page.left, 51.5, rungs.len());
     list.select(rungs.partition_point(|rung| rung.difficulty < context.profile().difficulty));
     let actions: &[_] = match purpose.is_race() {
-        true => &[Action::Race],
-        false => &[Action::Play, Action::Ghost],
+        true => &[Action::Race, Action::Leaderboard],
+        false => &[Action::Play, Action::Ghost, Action::Leaderboard],
     };
     let mut screen = Difficulties {
         song,
@@ -92,7 +106,7 @@ pub(super) fn open(
         was_online: context.connection.session().is_ok(),
     };
     screen.ask_for_charts(context);
-    Box::new(screen)
+    screen
 }
 
 impl Difficulties {
@@ -129,6 +143,9 @@ impl Difficulties {
         context.profile_mut().difficulty = *difficulty;
         Go::Push(match action {
             Action::Play | Action::Race => flow::take(offer.clone(), self.purpose),
+            Action::Leaderboard => {
+                leaderboard::open(offer.leaderboard, format!("{} · {}", offer.title, offer.label))
+            }
             Action::Ghost if context.profile().best(offer.leaderboard).is_none() => {
                 context.notify("play this chart first: its ghost is your best run");
                 return Go::Stay;
@@ -272,27 +289,4 @@ impl Screen for Difficulties {
         ];
         canvas.hints(context.controls.device, &hints);
     }
-}
-
-pub(super) const FIXTURES: &[Fixture] = &[
-    Fixture::new("difficulty", |context| fixture(Fixture::song(), context)),
-    Fixture::new("difficulty-unranked", |context| {
-        let song = Fixture::song();
-        let song = Song {
-            title: "A title that is much too long for the room that it has here".into(),
-            byline: "Zoë Ørsted".into(),
-            unranked: Some("the server is out of reach".into()),
-            analysis: song.analysis.clone(),
-            track: Arc::clone(&song.track),
-            ..*song
-        };
-        fixture(Arc::new(song), context)
-    }),
-];
-
-fn fixture(song: Arc<Song>, context: &mut Context) -> Box<dyn Screen> {
-    songs::play_some(context);
-    let chart = |difficulty| song.chart(difficulty, Seed(0)).expect("the album has notes");
-    let rungs = Difficulty::ALL.map(|difficulty| Rung::new(&song, chart(difficulty), None));
-    open(song, rungs.into(), Purpose::Solo, None, context)
 }

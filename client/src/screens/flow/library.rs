@@ -49,6 +49,7 @@ pub(crate) fn follow_library(context: &mut Context, is_playing: bool) {
         context.notify(&notice);
     }
     if let count @ 1.. = context.library.take_arrivals() {
+        tracing::info!("{count} songs joined the library");
         context.record(Deed::SongsAdded(count));
     }
 }
