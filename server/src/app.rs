@@ -42,7 +42,7 @@ impl App {
             store,
             audio,
             dailies: Dailies::new((!config.local_daily).then_some(secret)),
-            rooms: Rooms::new(clock.clone()),
+            rooms: Rooms::new(clock.clone(), config.quick_match_seconds),
             clock,
             // Half of the cores, so that races beside an upload keep their pace.
             analysts: Workers::new(cores.div_ceil(2), limits::UPLOADS),

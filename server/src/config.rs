@@ -16,11 +16,13 @@ pub struct Config {
     /// Derives the daily from the date alone, so that all such servers have the same one and
     /// anyone can compute tomorrow's.
     pub local_daily: bool,
+    /// How long the song of a quick match lasts, from 8 to 600.
+    pub quick_match_seconds: u16,
 }
 
 impl Config {
     pub fn new(listen: SocketAddr, data_dir: PathBuf) -> Self {
-        Self { listen, data_dir, database_url: None, local_daily: false }
+        Self { listen, data_dir, database_url: None, local_daily: false, quick_match_seconds: 90 }
     }
 }
 

@@ -9,6 +9,7 @@ use pulsegrid_shared::{ComposedId, PlayerId, Seed, SongId, Timestamp};
 
 use crate::app::{App, random};
 use crate::http::{Refusal, Result};
+use crate::rooms::{Dealer, Programme};
 use crate::songs;
 use crate::store::{Document, RaceId, Store};
 
@@ -16,16 +17,6 @@ use crate::store::{Document, RaceId, Store};
 pub(crate) struct Picked {
     pub(crate) summary: CourseSummary,
     pub(crate) course: Course,
-}
-
-/// Makes a course that nobody has seen. It runs under a room's lock, so it must be quick.
-pub(crate) type Dealer = fn() -> Picked;
-
-/// What a room plays.
-pub(crate) struct Programme {
-    pub(crate) picked: Picked,
-    /// If there is one, each race gets its own course, and `picked` only shows their kind.
-    pub(crate) dealer: Option<Dealer>,
 }
 
 /// One of a day's courses.
@@ -60,8 +51,8 @@ pub(crate) async fn for_ticket(
             Err(Refusal::new(ErrorCode::Malformed, "a puzzle race's ticket comes from its room"))
         }
         Pick::Room { code } => {
-            let (programme, race) = app.rooms.find(code)?.entry_for(player)?;
-            return Ok((of_room(app, programme, now).await?, Some(race)));
+            let (picked, is_dealt, race) = app.rooms.find(code, player)?.entry_for(player)?;
+            return Ok((of_room(app, picked, is_dealt, now).await?, Some(race)));
         }
     };
     Ok((picked?, None))
@@ -69,11 +60,11 @@ pub(crate) async fn for_ticket(
 
 /// What a room plays once `player` gives it `pick`.
 pub(crate) async fn for_room(app: &App, player: PlayerId, pick: Pick) -> Result<Programme> {
-    let (picked, dealer) = match pick {
+    let picked = match pick {
         Pick::Song { .. } | Pick::Daily { .. } => {
-            (for_ticket(app, player, pick, app.clock.now()).await?.0, None)
+            for_ticket(app, player, pick, app.clock.now()).await?.0
         }
-        Pick::PuzzleRace => (make(app, || Ok(puzzle_race())).await?, Some(puzzle_race as Dealer)),
+        Pick::PuzzleRace => return Dealer::Boards(None).programme(app).await,
         Pick::Ladder
         | Pick::DailyPuzzle
         | Pick::PastDaily { .. }
@@ -87,7 +78,8 @@ pub(crate) async fn for_room(app: &App, player: PlayerId, pick: Pick) -> Result<
         let message = "the server kept no copy of that file; send it again with keep=true";
         return Err(Refusal::new(ErrorCode::NotFound, message));
     }
-    Ok(Programme { picked, dealer })
+    let is_personal = matches!(picked.course.content().song(), Some(SongId::File(_)));
+    Ok(Programme { picked, dealer: None, is_personal })
 }
 
 /// A day's courses, from that day's seed for each purpose. This is work for a worker.
@@ -154,9 +146,8 @@ async fn of_today(
     app.workers.run(move || Ok(Picked { summary, course: course.read()? })).await
 }
 
-async fn of_room(app: &App, programme: Programme, now: Timestamp) -> Result<Picked> {
-    let Programme { mut picked, dealer } = programme;
-    if dealer.is_some() {
+async fn of_room(app: &App, mut picked: Picked, is_dealt: bool, now: Timestamp) -> Result<Picked> {
+    if is_dealt {
         // A room cannot wait for the store, so a dealt course gets there with its first ticket.
         return make(app, || Ok(picked)).await;
     }
@@ -177,15 +168,11 @@ fn ladder() -> Picked {
     picked
 }
 
-fn puzzle_race() -> Picked {
-    on_own_leaderboard(BoardSet::race(fresh_seed()))
-}
-
-fn fresh_seed() -> Seed {
+pub(crate) fn fresh_seed() -> Seed {
     Seed(u32::from_le_bytes(random()))
 }
 
-fn on_own_leaderboard(course: impl Into<Course>) -> Picked {
+pub(crate) fn on_own_leaderboard(course: impl Into<Course>) -> Picked {
     let course = course.into();
     let (id, mode) = (course.id(), course.content().mode());
     let summary =

@@ -32,7 +32,7 @@ impl Evidence {
         received_at: Timestamp,
     ) -> Result<Self> {
         let race_start = match ticket.race {
-            Some(race) => app.rooms.starts.find(&app.store, race).await?,
+            Some(race) => app.rooms.ledger.start_of(&app.store, race).await?,
             None => None,
         };
 

@@ -23,6 +23,10 @@ struct Arguments {
     /// A sqlite: URL [default: pulsegrid.db in the data folder]
     #[arg(long, env = "PULSEGRID_DATABASE_URL", value_name = "URL", hide_env_values = true)]
     database_url: Option<String>,
+    /// How long the song of a quick match lasts [default: 90]
+    #[arg(long, env = "PULSEGRID_QUICK_MATCH_SECONDS", value_name = "SECONDS")]
+    #[arg(value_parser = clap::value_parser!(u16).range(8..=600))]
+    quick_match_seconds: Option<u16>,
 }
 
 fn main() -> ExitCode {
@@ -42,6 +46,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         .context("this user has no home folder; pass --data-dir")?;
     let mut config = Config::new(arguments.listen, data_dir);
     config.database_url = arguments.database_url;
+    config.quick_match_seconds = arguments.quick_match_seconds.unwrap_or(config.quick_match_seconds);
     let runtime = tokio::runtime::Runtime::new().context("cannot start threads")?;
     let result = runtime.block_on(async {
         let stop = stop_signal().context("cannot watch for signals")?;

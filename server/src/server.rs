@@ -57,7 +57,7 @@ impl Server {
         let finished = async {
             serving.await?;
             app.rooms.close().await;
-            app.rooms.starts.save(&app.store).await;
+            app.rooms.ledger.save(&app.store).await;
             app.store.close().await;
             Ok(())
         };
@@ -73,7 +73,7 @@ impl Server {
             result = finished => result,
             () = overdue => Ok(()),
             never = app.rooms.keep_time() => match never {},
-            never = app.rooms.starts.keep_saving(&app.store) => match never {},
+            never = app.rooms.ledger.keep_saving(&app.store) => match never {},
         }
     }
 }

@@ -4,28 +4,42 @@ use std::convert::Infallible;
 use std::iter;
 
 use axum::extract::ws::{Utf8Bytes, WebSocket};
-use pulsegrid_shared::protocol::{ClientMessage, ErrorCode, Player, ServerMessage};
+use pulsegrid_shared::protocol::{
+    ApiError, ClientMessage, ErrorCode, Player, RoomCode, ServerMessage,
+};
 use pulsegrid_shared::race::Event;
 use tokio::sync::mpsc::Receiver;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::live::{Link, LiveRoom};
+use super::limits::{HELLO_TIME, SOCKET_SILENCE};
+use super::live::LiveRoom;
+use super::outlets::Link;
 use super::wire::{End, Wire};
 use crate::accounts;
 use crate::app::App;
-use crate::limits::{HELLO_TIME, SOCKET_SILENCE};
 
-pub(super) async fn serve(app: &App, room: &LiveRoom, socket: WebSocket) {
+pub(super) async fn serve_member(app: &App, code: RoomCode, socket: WebSocket) {
     let mut wire = Wire::new(socket);
-    let Err(end) = attend(app, room, &mut wire).await;
+    let Err(end) = attend(app, code, &mut wire).await;
     wire.close(end).await;
 }
 
-async fn attend(app: &App, room: &LiveRoom, wire: &mut Wire) -> Result<Infallible, End> {
+pub(super) async fn serve_watcher(app: &App, room: &LiveRoom, socket: WebSocket) {
+    let mut wire = Wire::new(socket);
+    let Err(end) = match room.watch() {
+        Ok((link, queue)) => Guest { app, room, player: None, link, queue }.converse(&mut wire).await,
+        Err(error) => Err(End::Refused(error)),
+    };
+    wire.close(end).await;
+}
+
+/// The room is looked for only after `hello`, so that a stranger cannot learn which codes exist.
+async fn attend(app: &App, code: RoomCode, wire: &mut Wire) -> Result<Infallible, End> {
     // Boxed, so that a query's state is not part of every socket for all its life.
     let player = Box::pin(greet(app, wire)).await?;
+    let room = app.rooms.find(code, player.id).map_err(|refusal| End::Refused(refusal.0))?;
     let (link, queue) = room.connect(player.clone()).map_err(End::Refused)?;
-    Member { app, room, player, link, queue }.converse(wire).await
+    Guest { app, room: &room, player: Some(player), link, queue }.converse(wire).await
 }
 
 async fn greet(app: &App, wire: &mut Wire) -> Result<Player, End> {
@@ -37,19 +51,20 @@ async fn greet(app: &App, wire: &mut Wire) -> Result<Player, End> {
     accounts::sign_in(app, &token).await.map_err(|refusal| End::Refused(refusal.0))
 }
 
-/// A connection that has a place in the room, and tells the room when it ends in any way.
-struct Member<'a> {
+/// A connection that hears the room, and tells the room when it ends in any way.
+struct Guest<'a> {
     app: &'a App,
     room: &'a LiveRoom,
-    player: Player,
+    /// A watcher is nobody.
+    player: Option<Player>,
     link: Link,
     queue: Receiver<Utf8Bytes>,
 }
 
-impl Member<'_> {
+impl Guest<'_> {
     async fn converse(&mut self, wire: &mut Wire) -> Result<Infallible, End> {
         // The timer is moved only when it fires, which is cheaper than at every message.
-        let mut silence = std::pin::pin!(sleep(SOCKET_SILENCE));
+        let mut silence = std::pin::pin!(sleep(SOCKET_SILENCE / 2));
         loop {
             tokio::select! {
                 // Writing first keeps a pong behind all that the room said before its ping.
@@ -60,45 +75,69 @@ impl Member<'_> {
                     wire.write(iter::once(first).chain(rest)).await?;
                 }
                 read = wire.read() => {
-                    let reply = match read? {
-                        Ok(message) => self.answer(message),
-                        Err(error) => Some(ServerMessage::Error(error)),
-                    };
-                    if let Some(reply) = reply {
-                        wire.send(&reply).await?;
+                    let may_need_deal = !matches!(read, Ok(Ok(ClientMessage::Batch(_))));
+                    match read?.and_then(|message| self.answer(message)) {
+                        Ok(None) => {}
+                        Ok(Some(reply)) => wire.send(&reply).await?,
+                        Err(error) => wire.send(&ServerMessage::Error(error)).await?,
+                    }
+                    if may_need_deal && self.player.is_some() {
+                        Box::pin(self.deal()).await;
                     }
                 }
                 () = &mut silence => {
-                    let deadline = wire.heard_at() + SOCKET_SILENCE;
-                    if deadline <= Instant::now() {
+                    let (deadline, now) = (wire.heard_at() + SOCKET_SILENCE, Instant::now());
+                    if deadline <= now {
                         return Err(End::refused(ErrorCode::TimedOut, "the socket fell silent"));
                     }
-                    silence.as_mut().reset(deadline);
+                    // A browser answers this even in a hidden tab, whose timers barely run.
+                    if self.player.is_none() {
+                        wire.ping().await?;
+                    }
+                    silence.as_mut().reset(deadline.min(now + SOCKET_SILENCE / 2));
                 }
             }
         }
     }
 
     /// Answers what needs no room, and gives the room the rest.
-    fn answer(&self, message: ClientMessage) -> Option<ServerMessage> {
-        let id = self.link.player;
+    fn answer(&self, message: ClientMessage) -> Result<Option<ServerMessage>, ApiError> {
+        let player = || {
+            let watching = || ApiError::new(ErrorCode::Forbidden, "this socket only watches");
+            self.player.as_ref().ok_or_else(watching)
+        };
         let event = match message {
             ClientMessage::Ping { sent } => {
-                return Some(ServerMessage::Pong { sent, now: self.app.clock.now() });
+                return Ok(Some(ServerMessage::Pong { sent, now: self.app.clock.now() }));
             }
-            ClientMessage::Hello { .. } => Event::Connected(self.player.clone()),
-            ClientMessage::Ready { ready } => Event::Ready(id, ready),
-            ClientMessage::Loaded => Event::Loaded(id),
-            ClientMessage::Batch(batch) => Event::Batch(id, batch),
-            ClientMessage::Leave => Event::Left(id),
+            ClientMessage::Batch(batch) => Event::Batch(player()?.id, batch),
+            ClientMessage::Hello { .. } => Event::Connected(player()?.clone()),
+            ClientMessage::Ready { ready } => Event::Ready(player()?.id, ready),
+            ClientMessage::Spectate { spectating } => Event::Spectate(player()?.id, spectating),
+            ClientMessage::Download { percent } => Event::Download(player()?.id, percent),
+            ClientMessage::Emote(emote) => Event::Emote(player()?.id, emote),
+            ClientMessage::Order(order) => Event::Order(player()?.id, order),
+            ClientMessage::Loaded => Event::Loaded(player()?.id),
+            ClientMessage::GiveUp => Event::GaveUp(player()?.id),
+            ClientMessage::Leave => Event::Left(player()?.id),
         };
         self.room.receive(self.link, event);
-        None
+        Ok(None)
+    }
+
+    /// Makes the course that the room is waiting for, if any. Should the workers be busy, the next
+    /// ping of any member tries again.
+    async fn deal(&self) {
+        if let Some(dealer) = self.room.awaited_dealer()
+            && let Ok(picked) = dealer.deal(self.app).await
+        {
+            self.room.deal(dealer, picked);
+        }
     }
 }
 
-impl Drop for Member<'_> {
+impl Drop for Guest<'_> {
     fn drop(&mut self) {
-        self.room.receive(self.link, Event::Disconnected(self.link.player));
+        self.room.disconnect(self.link);
     }
 }

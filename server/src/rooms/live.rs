@@ -1,34 +1,29 @@
-//! A room with its members' outgoing queues.
+//! A room with the queues to its sockets.
 //!
 //! A socket's own task judges its batches under the room's lock, so a batch crosses tasks once, on
 //! its way out. Nothing waits while it holds the lock.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use axum::extract::ws::Utf8Bytes;
-use pulsegrid_shared::protocol::{ApiError, ErrorCode, Phase, Player, RoomCode, ServerMessage};
-use pulsegrid_shared::race::{Delivery, Event, Room};
-use pulsegrid_shared::{PlayerId, Timestamp};
-use tokio::sync::mpsc;
+use pulsegrid_shared::protocol::{
+    Access, ApiError, ErrorCode, Phase, Player, RaceResult, ServerMessage,
+};
+use pulsegrid_shared::race::{Delivery, Event, Recipient, Room};
+use pulsegrid_shared::{PlayerId, RaceId, Timestamp};
+use tokio::sync::mpsc::Receiver;
 
-use super::starts::Starts;
-use super::wire::encode;
+use super::dealer::{Dealer, Programme};
+use super::ledger::Ledger;
+use super::limits::WATCHERS;
+use super::outlets::{Link, Outlets};
 use crate::app::random;
 use crate::clock::Clock;
-use crate::courses::{Dealer, Picked, Programme};
-use crate::limits::OUTGOING_MESSAGES;
-use crate::store::RaceId;
+use crate::courses::Picked;
 
 pub(crate) struct LiveRoom {
     inner: Mutex<Inner>,
     clock: Clock,
-}
-
-/// One connection of a member's. It counts for nothing once a later one replaces it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Link {
-    pub(super) player: PlayerId,
-    number: u64,
 }
 
 struct Inner {
@@ -36,106 +31,124 @@ struct Inner {
     dealer: Option<Dealer>,
     /// The race under way, or in the lobby, the next one.
     race: RaceId,
-    starts: Arc<Starts>,
-    /// Dropping a queue closes its socket, once what is in it has been sent.
-    queues: Vec<(Link, mpsc::Sender<Utf8Bytes>)>,
-    links_made: u64,
+    ledger: Arc<Ledger>,
+    outlets: Outlets,
     /// Kept for its allocation.
     deliveries: Vec<Delivery>,
+    this: Weak<LiveRoom>,
 }
 
 impl LiveRoom {
     pub(super) fn new(
-        code: RoomCode,
-        host: PlayerId,
-        Programme { picked, dealer }: Programme,
-        starts: Arc<Starts>,
+        room: Room,
+        dealer: Option<Dealer>,
+        ledger: Arc<Ledger>,
         clock: Clock,
-    ) -> Self {
-        let inner = Inner {
-            room: Room::new(code, host, picked.summary, picked.course, clock.now()),
-            dealer,
-            race: new_race(),
-            starts,
-            queues: Vec::new(),
-            links_made: 0,
-            deliveries: Vec::new(),
-        };
-        Self { inner: Mutex::new(inner), clock }
+    ) -> Arc<Self> {
+        Arc::new_cyclic(|this| {
+            let (race, outlets, deliveries) = (RaceId(random()), Outlets::default(), Vec::new());
+            let inner = Inner { room, dealer, race, ledger, outlets, deliveries, this: this.clone() };
+            Self { inner: Mutex::new(inner), clock }
+        })
     }
 
-    pub(super) fn is_closed(&self) -> bool {
-        self.lock().room.is_closed()
+    pub(super) fn read<T>(&self, read: impl FnOnce(&Room) -> T) -> T {
+        read(&self.lock().room)
     }
 
     pub(super) fn course_for(&self, member: PlayerId) -> Result<Picked, ApiError> {
         self.lock().course_for(member)
     }
 
-    /// What a member's ticket is for.
-    pub(crate) fn entry_for(&self, member: PlayerId) -> Result<(Programme, RaceId), ApiError> {
+    /// What a member's ticket is for, whether it was dealt, and its race.
+    pub(crate) fn entry_for(&self, member: PlayerId) -> Result<(Picked, bool, RaceId), ApiError> {
         let inner = self.lock();
         let picked = inner.course_for(member)?;
         if inner.dealer.is_some() && inner.room.phase() == Phase::Lobby {
             let message = "this room's next course is secret until loading begins";
             return Err(ApiError::new(ErrorCode::WrongPhase, message));
         }
-        Ok((Programme { picked, dealer: inner.dealer }, inner.race))
-    }
-
-    pub(super) fn may_pick(&self, player: PlayerId) -> Result<(), ApiError> {
-        self.lock().room.may_pick(player)
+        Ok((picked, inner.dealer.is_some(), inner.race))
     }
 
     pub(super) fn pick(&self, player: PlayerId, programme: Programme) -> Result<(), ApiError> {
-        let Programme { picked: Picked { summary, course }, dealer } = programme;
-        let mut inner = self.lock();
-        inner.handle(Event::Picked(player, summary.into(), course), self.clock.now())?;
+        let ((selection, dealer), mut inner) = (programme.split(), self.lock());
+        inner.handle(Event::Picked(player, selection.into()), self.clock.now())?;
         inner.dealer = dealer;
         Ok(())
     }
 
-    /// Seats a player, in place of any connection that they had, and returns their queue.
-    pub(super) fn connect(
-        &self,
-        player: Player,
-    ) -> Result<(Link, mpsc::Receiver<Utf8Bytes>), ApiError> {
+    /// Who must deal before the next race can load, if anyone must.
+    pub(super) fn awaited_dealer(&self) -> Option<Dealer> {
+        let inner = self.lock();
+        inner.dealer.filter(|_| inner.room.needs_deal())
+    }
+
+    /// The host may have picked something else while the course was being made.
+    pub(super) fn deal(&self, dealer: Dealer, Picked { summary, course }: Picked) {
         let mut inner = self.lock();
-        if let Some(earlier) = inner.unlink(player.id) {
-            let error = ApiError::new(ErrorCode::Replaced, "you joined this room again elsewhere");
-            drop(earlier.try_send(encode(&ServerMessage::Error(error))));
+        if inner.dealer == Some(dealer) {
+            drop(inner.handle(Event::Dealt(summary.into(), course), self.clock.now()));
         }
-        inner.links_made += 1;
-        let link = Link { player: player.id, number: inner.links_made };
-        let (sender, receiver) = mpsc::channel(OUTGOING_MESSAGES);
-        inner.queues.push((link, sender));
+    }
+
+    pub(super) fn recorded(&self, result: RaceResult) {
+        drop(self.handle(Event::Recorded(result.into())));
+    }
+
+    /// Gives the room an event that no socket brought.
+    pub(super) fn handle(&self, event: Event) -> Result<(), ApiError> {
+        self.lock().handle(event, self.clock.now())
+    }
+
+    /// Seats a player, in place of any connection that they had, and returns their queue.
+    pub(super) fn connect(&self, player: Player) -> Result<(Link, Receiver<Utf8Bytes>), ApiError> {
+        let (mut inner, to) = (self.lock(), Recipient::Member(player.id));
+        let replaced = ApiError::new(ErrorCode::Replaced, "you joined this room again elsewhere");
+        inner.outlets.dismiss(to, replaced);
+        let (link, queue) = inner.outlets.open(to, None);
         let seated = inner.handle(Event::Connected(player), self.clock.now());
-        seated.inspect_err(|_| drop(inner.unlink(link.player))).map(|()| (link, receiver))
+        seated.inspect_err(|_| inner.outlets.close(link)).map(|()| (link, queue))
+    }
+
+    /// A queue that starts with the room as it stands, and goes on with all that happens in it.
+    pub(super) fn watch(&self) -> Result<(Link, Receiver<Utf8Bytes>), ApiError> {
+        let mut inner = self.lock();
+        if inner.room.access() == Access::Private {
+            return Err(gone_private());
+        }
+        if inner.outlets.watchers() >= WATCHERS {
+            let message = format!("this room already has {WATCHERS} watchers");
+            return Err(ApiError::new(ErrorCode::RoomFull, message));
+        }
+        let event = Event::Watched(inner.outlets.watchers() as u32 + 1);
+        inner.handle(event, self.clock.now())?;
+        let view = ServerMessage::Room(inner.room.view().into());
+        Ok(inner.outlets.open(Recipient::Watchers, Some(&view)))
     }
 
     /// Gives the room an event from a member's socket. A refusal joins that socket's queue.
     pub(super) fn receive(&self, link: Link, event: Event) {
         let (mut inner, now) = (self.lock(), self.clock.now());
-        if !inner.queues.iter().any(|(current, _)| *current == link) {
-            return;
-        }
-        if matches!(event, Event::Left(_) | Event::Disconnected(_)) {
-            inner.unlink(link.player);
-        }
-        if let Err(error) = inner.handle(event, now) {
-            let message = ServerMessage::Error(error);
-            inner.deliveries.push(Delivery { to: link.player, message });
+        if inner.outlets.is_current(link)
+            && let Err(error) = inner.handle(event, now)
+        {
+            inner.deliveries.push(Delivery { to: link.to, message: ServerMessage::Error(error) });
             inner.deliver(now);
         }
     }
 
-    /// Returns whether the room is still open.
-    pub(super) fn tick(&self) -> bool {
-        self.lock().handle(Event::Tick, self.clock.now()).is_ok()
+    pub(super) fn disconnect(&self, link: Link) {
+        let mut inner = self.lock();
+        if link.to == Recipient::Watchers || inner.outlets.is_current(link) {
+            inner.outlets.close(link);
+            let event = inner.loss_of(link.to);
+            drop(inner.handle(event, self.clock.now()));
+        }
     }
 
     pub(super) fn hang_up(&self) {
-        self.lock().queues.clear();
+        self.lock().outlets = Outlets::default();
     }
 
     /// A panic in one room must not reach the sweep that serves them all.
@@ -146,87 +159,100 @@ impl LiveRoom {
 
 impl Inner {
     fn handle(&mut self, event: Event, now: Timestamp) -> Result<(), ApiError> {
+        let is_batch = matches!(event, Event::Batch(..));
         let result = self.step(event, now);
         self.deliver(now);
+        if !is_batch {
+            self.close_outlets();
+        }
         result
     }
 
     /// Every event reaches the room this way, since any of them can begin a phase.
     fn step(&mut self, event: Event, now: Timestamp) -> Result<(), ApiError> {
         let before = self.room.phase();
-        // No race loads until its members say that they are ready, so this is always in time.
-        if let Some(deal) = self.dealer
-            && matches!(event, Event::Ready(..))
-            && !self.room.holds_dealt_course()
-        {
-            let Picked { summary, course } = deal();
-            self.room.handle(Event::Dealt(summary.into(), course), now, &mut self.deliveries)?;
-        }
         let result = self.room.handle(event, now, &mut self.deliveries);
         match self.room.phase() {
             phase if phase == before => {}
-            Phase::Lobby => self.race = new_race(),
+            Phase::Lobby => {
+                let ended = std::mem::replace(&mut self.race, RaceId(random()));
+                if let Some(finish) = self.room.take_finish() {
+                    self.ledger.note_finish(ended, finish, self.this.clone());
+                }
+            }
             Phase::Loading => {}
-            Phase::Racing { starts_at } => self.starts.note(self.race, starts_at),
+            Phase::Racing { starts_at } => self.ledger.note_start(self.race, starts_at),
         }
         result
+    }
+
+    /// Queues what the room has said. Whoever's queue is full is disconnected.
+    fn deliver(&mut self, now: Timestamp) {
+        while !self.deliveries.is_empty() {
+            let sent = self.deliveries.drain(..);
+            let lost: Vec<_> = sent.filter(|next| self.outlets.send(next)).collect();
+            for Delivery { to, .. } in lost {
+                // It is refused only if they have already gone.
+                drop(self.step(self.loss_of(to), now));
+            }
+        }
+    }
+
+    /// Closes the sockets of those who may no longer hear the room.
+    fn close_outlets(&mut self) {
+        self.outlets.keep_members(|player| self.room.is_member(player));
+        if self.outlets.watchers() == 0 {
+            return;
+        }
+        if self.room.is_closed() {
+            let closed = ApiError::new(ErrorCode::NotFound, "the room has closed");
+            self.outlets.dismiss(Recipient::Watchers, closed);
+        } else if self.room.access() == Access::Private {
+            self.outlets.dismiss(Recipient::Watchers, gone_private());
+        }
+    }
+
+    fn loss_of(&self, lost: Recipient) -> Event {
+        match lost {
+            Recipient::Member(player) => Event::Disconnected(player),
+            Recipient::Watchers => Event::Watched(self.outlets.watchers() as u32),
+        }
     }
 
     fn course_for(&self, member: PlayerId) -> Result<Picked, ApiError> {
         if !self.room.is_member(member) {
             return Err(ApiError::new(ErrorCode::Forbidden, "you are not in this room"));
         }
-        Ok(Picked { summary: self.room.summary().clone(), course: self.room.course().clone() })
-    }
-
-    /// Queues what the room has said. A member whose queue is full is disconnected.
-    fn deliver(&mut self, now: Timestamp) {
-        while !self.deliveries.is_empty() {
-            let mut lost = Vec::new();
-            for Delivery { to, message } in self.deliveries.drain(..) {
-                if let Some(index) = self.queues.iter().position(|(link, _)| link.player == to)
-                    && self.queues[index].1.try_send(encode(&message)).is_err()
-                {
-                    self.queues.swap_remove(index);
-                    lost.push(to);
-                }
-            }
-            for player in lost {
-                // It is refused only if they have already gone.
-                drop(self.step(Event::Disconnected(player), now));
-            }
-        }
-    }
-
-    fn unlink(&mut self, player: PlayerId) -> Option<mpsc::Sender<Utf8Bytes>> {
-        let index = self.queues.iter().position(|(link, _)| link.player == player)?;
-        Some(self.queues.swap_remove(index).1)
+        let selection = self.room.selection();
+        Ok(Picked { summary: selection.summary.clone(), course: selection.course.clone() })
     }
 }
 
-fn new_race() -> RaceId {
-    RaceId(u128::from_le_bytes(random()))
+fn gone_private() -> ApiError {
+    ApiError::new(ErrorCode::NotFound, "the room has become private")
 }
 
 #[cfg(test)]
 mod tests {
-    use pulsegrid_shared::protocol::League;
+    use pulsegrid_shared::protocol::{League, RoomCode};
     use pulsegrid_shared::rhythm::Difficulty;
     use pulsegrid_shared::{ComposedId, Seed};
 
     use super::*;
+    use crate::rooms::limits::OUTGOING_MESSAGES;
     use crate::{courses, songs};
 
     fn player(number: u8) -> Player {
         Player { id: PlayerId([number; 8]), name: "Ann".parse().unwrap(), league: League::People }
     }
 
-    fn room() -> LiveRoom {
+    fn room() -> Arc<LiveRoom> {
         let (song, music) = songs::composed(ComposedId::full(Seed(1))).unwrap();
         let picked = courses::chart(song, &music.analysis(), Difficulty::ALL[0], Seed(0)).unwrap();
         let code = RoomCode::from_random([0; 5]);
-        let programme = Programme { picked, dealer: None };
-        LiveRoom::new(code, player(1).id, programme, Arc::default(), Clock::new(|| Timestamp(0)))
+        let (selection, _) = Programme { picked, dealer: None, is_personal: false }.split();
+        let room = Room::hosted(code, player(1).id, selection, Timestamp(0));
+        LiveRoom::new(room, None, Arc::default(), Clock::new(|| Timestamp(0)))
     }
 
     #[test]
@@ -236,7 +262,7 @@ mod tests {
         let (_, stalled) = room.connect(player(2)).unwrap();
         let mut heard = Vec::new();
         for change in 0..OUTGOING_MESSAGES {
-            room.receive(link, Event::Ready(link.player, change % 2 == 0));
+            room.receive(link, Event::Ready(player(1).id, change % 2 == 0));
             heard.extend(std::iter::from_fn(|| reading.try_recv().ok()));
         }
         assert!(stalled.is_closed());
@@ -250,7 +276,7 @@ mod tests {
         let room = room();
         let (old, _) = room.connect(player(1)).unwrap();
         let (_, queue) = room.connect(player(1)).unwrap();
-        room.receive(old, Event::Left(old.player));
+        room.receive(old, Event::Left(player(1).id));
         assert!(!room.is_closed() && !queue.is_closed());
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use crate::limits::{MESSAGE_BURST, MESSAGES_PER_SECOND};
+use super::limits::{MESSAGE_BURST, MESSAGES_PER_SECOND};
 
 pub(super) struct RateLimit {
     /// When the messages so far would have ended, had they come at the steady rate.

@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite;
 
 use super::rate::RateLimit;
 use crate::http::Refusal;
-use crate::limits::{MESSAGES_PER_SECOND, SOCKET_LINGER, SOCKET_SILENCE};
+use super::limits::{MESSAGES_PER_SECOND, SOCKET_LINGER, SOCKET_SILENCE};
 
 /// Why a connection ends.
 pub(super) enum End {
@@ -85,6 +85,12 @@ impl Wire {
 
     pub(super) async fn send(&mut self, message: &ServerMessage) -> Result<(), End> {
         self.write(std::iter::once(encode(message))).await
+    }
+
+    /// A ping of the WebSocket's own, which the other end answers without its program's help.
+    pub(super) async fn ping(&mut self) -> Result<(), End> {
+        let ping = self.socket.send(Message::Ping(Default::default()));
+        timeout(SOCKET_SILENCE, ping).await.ok().and_then(Result::ok).ok_or(End::Lost)
     }
 
     /// Says goodbye, as far as the client will listen.

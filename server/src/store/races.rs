@@ -1,29 +1,13 @@
-//! When races started.
+//! When races started, and how they ended.
 
-use std::fmt;
-use std::str::FromStr;
+use pulsegrid_shared::protocol::{Access, Placing, Player, RaceResult, RacerStatus, RatingChange};
+use pulsegrid_shared::race::Finish;
+use pulsegrid_shared::{PlayerId, RaceId, Timestamp};
+use sqlx::Row;
+use sqlx::any::AnyRow;
 
-use pulsegrid_shared::Timestamp;
-
-use super::{Result, Store};
-
-/// Names one race of one room. It never leaves the server.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct RaceId(pub(crate) u128);
-
-impl fmt::Display for RaceId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:032x}", self.0)
-    }
-}
-
-impl FromStr for RaceId {
-    type Err = std::num::ParseIntError;
-
-    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
-        u128::from_str_radix(text, 16).map(Self)
-    }
-}
+use super::columns::{from_json, league, number, parsed, to_json};
+use super::{Result, Store, ratings};
 
 impl Store {
     pub(crate) async fn add_race_starts(&self, starts: &[(RaceId, Timestamp)]) -> Result<()> {
@@ -45,4 +29,121 @@ impl Store {
             .await?;
         Ok(start.map(Timestamp))
     }
+
+    /// Stores a race and its change of ratings, both or neither. A repeat changes nothing.
+    pub(crate) async fn add_race_result(&self, race: RaceId, finish: &Finish) -> Result<()> {
+        let mut transaction = self.writer.begin().await?;
+        let added = sqlx::query(
+            "INSERT INTO race_results (id, access, course, started_at, ended_at)
+             VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+        )
+        .bind(race.to_string())
+        .bind(to_json(&finish.access)?)
+        .bind(to_json(&finish.course)?)
+        .bind(finish.started_at.0)
+        .bind(finish.ended_at.0)
+        .execute(&mut *transaction)
+        .await?;
+        if added.rows_affected() == 0 {
+            return Ok(());
+        }
+        let mut placed = 0;
+        for racer in &finish.racers {
+            // A racer may have deleted their account since the start.
+            let added = sqlx::query(
+                "INSERT INTO race_places (race_id, player_id, place, score, finished, ended_at)
+                 SELECT $1, id, $3, $4, $5, $6 FROM players WHERE id = $2",
+            )
+            .bind(race.to_string())
+            .bind(racer.player.id.to_string())
+            .bind(i64::from(racer.place))
+            .bind(i64::from(racer.standing.score))
+            .bind(i64::from(racer.status == RacerStatus::Finished))
+            .bind(finish.ended_at.0)
+            .execute(&mut *transaction)
+            .await?;
+            placed += added.rows_affected();
+        }
+        match &finish.racers[..] {
+            _ if placed == 0 => return Ok(()),
+            [first, second] if finish.is_rated && placed == 2 => {
+                let (mode, at) = (finish.course.mode, finish.ended_at);
+                ratings::settle(&mut transaction, race, mode, [first, second], at).await?;
+            }
+            _ => {}
+        }
+        transaction.commit().await
+    }
+
+    /// Whoever asks; a private race's is only for its racers to see.
+    pub(crate) async fn race_result(&self, race: RaceId) -> Result<Option<RaceResult>> {
+        let rows = sqlx::query(
+            "SELECT access, course, started_at, race_results.ended_at AS ended_at, place, score,
+                 finished, rating_before, rating_after, player_id, name, league,
+                 (SELECT MIN(runs.id) FROM tickets JOIN runs ON runs.ticket_id = tickets.id
+                  WHERE tickets.race_id = $1 AND tickets.player_id = players.id) AS run_id
+             FROM race_results
+                 JOIN race_places ON race_id = race_results.id
+                 JOIN players ON players.id = player_id
+             WHERE race_results.id = $1 ORDER BY place, player_id",
+        )
+        .bind(race.to_string())
+        .fetch_all(&self.readers)
+        .await?;
+        let Some(row) = rows.first() else { return Ok(None) };
+        Ok(Some(RaceResult {
+            id: race,
+            access: from_json(row.try_get("access")?)?,
+            course: from_json(row.try_get("course")?)?,
+            started_at: Timestamp(row.try_get("started_at")?),
+            ended_at: Timestamp(row.try_get("ended_at")?),
+            places: rows.iter().map(placing).collect::<Result<_>>()?,
+        }))
+    }
+
+    /// A player's latest races, newest first. Those in private rooms are for their own eyes.
+    pub(crate) async fn races_of(
+        &self,
+        player: PlayerId,
+        with_private: bool,
+        most: u32,
+    ) -> Result<Vec<RaceResult>> {
+        let rows = sqlx::query(
+            "SELECT race_id FROM race_places JOIN race_results ON id = race_id
+             WHERE player_id = $1 AND ($2 = 1 OR access <> $3)
+             ORDER BY race_places.ended_at DESC LIMIT $4",
+        )
+        .bind(player.to_string())
+        .bind(i64::from(with_private))
+        .bind(to_json(&Access::Private)?)
+        .bind(i64::from(most))
+        .fetch_all(&self.readers)
+        .await?;
+        let mut races = Vec::new();
+        for row in rows {
+            races.extend(self.race_result(parsed(&row, "race_id")?).await?);
+        }
+        Ok(races)
+    }
+}
+
+fn placing(row: &AnyRow) -> Result<Placing> {
+    let (id, name) = (parsed(row, "player_id")?, parsed(row, "name")?);
+    let rating = match row.try_get::<Option<i64>, _>("rating_after")? {
+        Some(_) => {
+            let (before, after) = (number(row, "rating_before")?, number(row, "rating_after")?);
+            Some(RatingChange { before, after })
+        }
+        None => None,
+    };
+    let has_finished = row.try_get::<i64, _>("finished")? != 0;
+    let run_id = row.try_get::<Option<&str>, _>("run_id")?.map(|_| parsed(row, "run_id"));
+    Ok(Placing {
+        place: number(row, "place")?,
+        player: Player { id, name, league: league(row)? },
+        score: number(row, "score")?,
+        status: if has_finished { RacerStatus::Finished } else { RacerStatus::Left },
+        rating,
+        run_id: run_id.transpose()?,
+    })
 }

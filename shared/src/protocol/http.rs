@@ -176,12 +176,3 @@ impl fmt::Display for Unranked {
         }
     }
 }
-
-/// The reply to `POST /rooms` and `GET /rooms/{code}`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct RoomAddress {
-    pub code: RoomCode,
-    /// The room's WebSocket: a `ws` or `wss` URL, or a path on the server that was asked.
-    pub socket_url: String,
-}

@@ -27,6 +27,8 @@ pub const CHECKPOINT_WINDOW: Millis = Millis::from_seconds(10);
 pub const CHECKPOINTS: usize = crate::puzzle::MAX_BOARDS;
 
 pub const ROOM_MEMBERS: usize = 8;
+/// Emotes from one member that come closer together than this are dropped.
+pub const EMOTE_INTERVAL: Millis = Millis(1000);
 /// One WebSocket message from a client: a full batch, with room to spare.
 pub const FRAME_BYTES: usize = 32 << 10;
 /// Clients send batches no more often than this.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ApiError, CourseSummary, Player, RoomCode, Token};
+use super::{ApiError, RoomView, Token};
 use crate::run::{Judgment, Move, Standing};
 use crate::{Millis, PlayerId, Timestamp};
 
@@ -22,11 +22,38 @@ pub enum ClientMessage {
     Ready {
         ready: bool,
     },
+    /// Sits races out, or takes part again. The ready check passes over those who sit out.
+    Spectate {
+        spectating: bool,
+    },
+    /// How much of the room's song this member has, or `null` once they are not fetching it.
+    Download {
+        percent: Option<u8>,
+    },
+    Emote(Emote),
+    /// From the host.
+    Order(Order),
     /// While loading: this member has a ticket and the song.
     Loaded,
     Batch(Batch),
+    /// Ends this member's part in the race. They stay in the room.
+    GiveUp,
     /// Gives up this member's place. Closing the socket alone keeps it for a while.
     Leave,
+}
+
+/// What only a room's host may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    /// Begins loading with those who are ready.
+    Start,
+    /// Puts the room on the list of open rooms, or takes it off.
+    List { listed: bool },
+    HandOver { to: PlayerId },
+    /// Removes a member who is not racing, for as long as the room lasts.
+    Kick { player: PlayerId },
 }
 
 /// A stretch of a racer's run.
@@ -71,57 +98,44 @@ pub enum ServerMessage {
         number: u32,
         standing: Standing,
     },
+    Emote {
+        player: PlayerId,
+        emote: Emote,
+    },
     Error(ApiError),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct RoomView {
-    pub code: RoomCode,
-    pub host: PlayerId,
-    pub course: CourseSummary,
-    pub phase: Phase,
-    /// In the order that they joined.
-    pub members: Vec<Member>,
-    /// The racers of the race under way, or else of the last one, best first. Those who left stay.
-    pub racers: Vec<Racer>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(tag = "name", rename_all = "snake_case")]
-pub enum Phase {
-    /// Before the first race, and again after each.
-    Lobby,
-    /// Members fetch a ticket and the song.
-    Loading,
-    /// Run time is zero at `starts_at` for everyone; until then, the countdown runs.
-    Racing { starts_at: Timestamp },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Member {
-    pub player: Player,
-    pub connected: bool,
-    /// In the lobby, ready to race; while loading, loaded.
-    pub ready: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Racer {
-    pub player: Player,
-    pub standing: Standing,
-    pub status: RacerStatus,
-}
-
+/// All that members can say to each other, so there is nothing to moderate or translate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
-pub enum RacerStatus {
-    Playing,
-    Finished,
-    /// Left, or was still silent when the race's time ran out.
-    Left,
+pub enum Emote {
+    Hello,
+    GoodLuck,
+    Wait,
+    Nice,
+    Oops,
+    GoodGame,
+    Again,
+    Bye,
+}
+
+impl Emote {
+    pub const ALL: [Self; 8] = {
+        use Emote::*;
+        [Hello, GoodLuck, Wait, Nice, Oops, GoodGame, Again, Bye]
+    };
+
+    pub const fn text(self) -> &'static str {
+        match self {
+            Self::Hello => "Hello!",
+            Self::GoodLuck => "Good luck!",
+            Self::Wait => "One moment",
+            Self::Nice => "Nice!",
+            Self::Oops => "Oops",
+            Self::GoodGame => "Good game",
+            Self::Again => "Again?",
+            Self::Bye => "Bye!",
+        }
+    }
 }

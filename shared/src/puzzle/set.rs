@@ -72,6 +72,12 @@ impl BoardSet {
         Self::of_levels(RACE_LEVELS.map(Level), seed, Timing::Timed)
     }
 
+    /// A race for one of five grades of player, from 0. The middle one is [`Self::race`].
+    pub fn graded_race(grade: usize, seed: Seed) -> Self {
+        let levels = [[1, 2, 4], [3, 6, 9], RACE_LEVELS, [10, 16, 21], [18, 24, 30]];
+        Self::of_levels(levels[grade.min(levels.len() - 1)].map(Level), seed, Timing::Timed)
+    }
+
     /// Thirty levels from `first` up. They are the boards that the same seed's ladder has, or would
     /// have if it went on.
     pub fn practice(first: Level, seed: Seed, timing: Timing) -> Self {

@@ -1,8 +1,21 @@
 //! What goes into a room, and what comes out.
 
-use crate::PlayerId;
-use crate::protocol::{Batch, CourseSummary, Player, ServerMessage};
+use crate::protocol::{
+    Access, Batch, CourseSummary, Emote, Order, Player, RaceResult, Racer, ServerMessage,
+};
 use crate::run::Course;
+use crate::{PlayerId, Timestamp};
+
+/// What a room plays.
+#[derive(Clone, Debug)]
+pub struct Selection {
+    pub summary: CourseSummary,
+    pub course: Course,
+    /// Whether each race needs a course of its own from [`Event::Dealt`].
+    pub is_fresh: bool,
+    /// Whether it is a player's own file, which keeps the room private.
+    pub is_personal: bool,
+}
 
 /// Something that happens to a room.
 #[derive(Clone, Debug)]
@@ -13,21 +26,57 @@ pub enum Event {
     /// A member's socket closed. They keep their place for a while.
     Disconnected(PlayerId),
     Ready(PlayerId, bool),
+    Spectate(PlayerId, bool),
+    Download(PlayerId, Option<u8>),
+    Emote(PlayerId, Emote),
+    Order(PlayerId, Order),
     Loaded(PlayerId),
     Batch(PlayerId, Batch),
+    /// A racer stopped playing, and stays in the room.
+    GaveUp(PlayerId),
     /// A member gave up their place.
     Left(PlayerId),
     /// A player chose another course.
-    Picked(PlayerId, Box<CourseSummary>, Course),
+    Picked(PlayerId, Box<Selection>),
     /// A course for the next race alone. The room tells nobody of it until that race loads.
     Dealt(Box<CourseSummary>, Course),
+    /// This many now watch from outside.
+    Watched(u32),
+    /// A [`Finish`] has been stored, with any change of ratings.
+    Recorded(Box<RaceResult>),
     /// Time has passed. Time-outs are as prompt as these are frequent.
     Tick,
 }
 
-/// A message for a connected member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recipient {
+    Member(PlayerId),
+    /// Everyone who watches from outside.
+    Watchers,
+}
+
+/// A message for those who are connected.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Delivery {
-    pub to: PlayerId,
+    pub to: Recipient,
     pub message: ServerMessage,
+}
+
+impl Delivery {
+    pub fn to(member: PlayerId, message: ServerMessage) -> Self {
+        Self { to: Recipient::Member(member), message }
+    }
+}
+
+/// A race that began and has ended, for the caller to store.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finish {
+    pub access: Access,
+    pub course: CourseSummary,
+    pub started_at: Timestamp,
+    pub ended_at: Timestamp,
+    /// Best first.
+    pub racers: Vec<Racer>,
+    /// Whether it is a quick match between people, and somebody saw it through or gave it up.
+    pub is_rated: bool,
 }

@@ -1,52 +1,71 @@
-//! A room's phases: lobby, loading, race, and the lobby again.
+//! A room's state, and what each event does to it.
 
-use std::cmp::Reverse;
-
-use super::limits::{ABSENCE, COUNTDOWN, FEWEST_RACERS, FINISH_GRACE, LOADING};
+use super::contest::Contest;
+use super::limits::ABSENCE;
+use super::phases::Stage;
 use super::roster::Roster;
 use super::runner::Runner;
-use super::{Delivery, Event};
+use super::{Delivery, Event, Finish, Recipient, Selection};
+use crate::protocol::limits::EMOTE_INTERVAL;
 use crate::protocol::{
-    ApiError, Batch, CourseSummary, ErrorCode, Phase, RoomCode, RoomView, ServerMessage,
+    Access, ApiError, Batch, CourseSummary, ErrorCode, MemberState, Player, RaceResult, RoomCode,
+    RoomListing, RoomView, ServerMessage,
 };
 use crate::run::Course;
 use crate::{PlayerId, Timestamp};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Stage {
-    Lobby,
-    Loading { deadline: Timestamp },
-    Racing { starts_at: Timestamp, deadline: Timestamp },
-}
 
 /// Up to eight players, the course that they race on, and their race.
 #[derive(Clone, Debug)]
 pub struct Room {
     code: RoomCode,
-    summary: CourseSummary,
-    course: Course,
+    pub(super) access: Access,
+    pub(super) selection: Selection,
     /// Takes the course's place when loading next begins.
-    dealt: Option<(CourseSummary, Course)>,
-    stage: Stage,
-    roster: Roster,
-    /// Of the race under way, or else of the last one.
-    runners: Vec<Runner>,
-    /// Whether members are owed a new view of the room.
-    changed: bool,
+    pub(super) dealt: Option<(CourseSummary, Course)>,
+    pub(super) stage: Stage,
+    pub(super) roster: Roster,
+    /// The race under way, or else the last one.
+    pub(super) contest: Option<Contest>,
+    pub(super) finish: Option<Box<Finish>>,
+    watchers: u32,
+    /// Whether everyone is owed a new view of the room.
+    pub(super) changed: bool,
+    /// Whether they are owed one by the next tick. What outsiders or a download can change at any
+    /// rate waits for it, so that it cannot flood the racers.
+    stale: bool,
 }
 
 impl Room {
-    /// An empty lobby, which waits a while for its host to connect.
-    pub fn new(
+    /// An empty private lobby, which waits a while for its host to connect.
+    pub fn hosted(code: RoomCode, host: PlayerId, selection: Selection, now: Timestamp) -> Self {
+        Self::new(code, Access::Private, Roster::hosted(host, now), selection)
+    }
+
+    /// A room for two players, each with their rating. It loads as soon as both have connected.
+    pub fn matched(
         code: RoomCode,
-        host: PlayerId,
-        summary: CourseSummary,
-        course: Course,
+        rivals: [(Player, i32); 2],
+        selection: Selection,
         now: Timestamp,
     ) -> Self {
-        let roster = Roster::new(host, now);
-        let (stage, runners) = (Stage::Lobby, Vec::new());
-        Self { code, summary, course, dealt: None, stage, roster, runners, changed: false }
+        let dealt = Some((selection.summary.clone(), selection.course.clone()));
+        Self { dealt, ..Self::new(code, Access::QuickMatch, Roster::matched(rivals, now), selection) }
+    }
+
+    fn new(code: RoomCode, access: Access, roster: Roster, selection: Selection) -> Self {
+        Self {
+            code,
+            access,
+            selection,
+            dealt: None,
+            stage: Stage::LOBBY,
+            roster,
+            contest: None,
+            finish: None,
+            watchers: 0,
+            changed: false,
+            stale: false,
+        }
     }
 
     /// Adds the messages that follow from `event` to `out`, in the order to send them.
@@ -63,10 +82,19 @@ impl Room {
         }
         let result = self.apply(event, now, out);
         self.move_on(now, out);
+        if self.access == Access::Private {
+            self.watchers = 0;
+        }
         if std::mem::take(&mut self.changed) {
+            self.stale = false;
             self.broadcast(&ServerMessage::Room(Box::new(self.view())), out);
         }
         result
+    }
+
+    /// The race that the last event ended, once.
+    pub fn take_finish(&mut self) -> Option<Box<Finish>> {
+        self.finish.take()
     }
 
     /// Whether everyone has gone. A closed room never opens again.
@@ -75,49 +103,57 @@ impl Room {
     }
 
     pub fn is_member(&self, player: PlayerId) -> bool {
-        self.roster.seats.iter().any(|seat| seat.player.id == player)
+        self.roster.find(player).is_some()
     }
 
-    pub fn summary(&self) -> &CourseSummary {
-        &self.summary
+    /// Whether a place is held for this player, who has never yet connected.
+    pub fn awaits(&self, player: PlayerId) -> bool {
+        self.roster.find(player).is_some_and(|seat| !seat.has_arrived)
     }
 
-    pub fn course(&self) -> &Course {
-        &self.course
+    pub fn access(&self) -> Access {
+        self.access
     }
 
-    /// Whether a course from [`Event::Dealt`] is waiting for its race.
-    pub fn holds_dealt_course(&self) -> bool {
-        self.dealt.is_some()
+    pub fn selection(&self) -> &Selection {
+        &self.selection
     }
 
-    pub fn phase(&self) -> Phase {
-        match self.stage {
-            Stage::Lobby => Phase::Lobby,
-            Stage::Loading { .. } => Phase::Loading,
-            Stage::Racing { starts_at, .. } => Phase::Racing { starts_at },
-        }
+    /// Whether somebody is ready for a race that cannot load without an [`Event::Dealt`].
+    pub fn needs_deal(&self) -> bool {
+        let is_wanted = self.roster.seats.iter().any(|seat| seat.state == MemberState::Ready);
+        is_wanted && self.selection.is_fresh && self.dealt.is_none()
     }
 
-    /// Refuses unless this player may choose the course now.
-    pub fn may_pick(&self, player: PlayerId) -> Result<(), ApiError> {
-        if player != self.roster.host() {
-            return Err(ApiError::new(ErrorCode::Forbidden, "only the host picks the course"));
-        }
-        self.require_lobby()
-    }
-
-    fn view(&self) -> RoomView {
-        let mut racers: Vec<_> = self.runners.iter().map(Runner::view).collect();
-        racers.sort_by_key(|racer| Reverse(racer.standing.score));
+    pub fn view(&self) -> RoomView {
         RoomView {
             code: self.code,
-            host: self.roster.host(),
-            course: self.summary.clone(),
+            access: self.access,
+            host: self.roster.host,
+            course: self.selection.summary.clone(),
+            fresh: self.selection.is_fresh,
             phase: self.phase(),
+            last_call: self.stage.last_call(),
             members: self.roster.members(),
-            racers,
+            watchers: self.watchers,
+            racers: self.contest.as_ref().map(Contest::racers).unwrap_or_default(),
+            result: self.contest.as_ref().and_then(|contest| contest.id),
         }
+    }
+
+    /// Its row in the list of rooms, if it has one: a quick match does only while it is raced.
+    pub fn listing(&self) -> Option<RoomListing> {
+        let is_listed = match self.access {
+            Access::Private => false,
+            Access::Open => self.roster.connected().next().is_some(),
+            Access::QuickMatch => self.stage == Stage::Racing,
+        };
+        is_listed.then(|| {
+            let mut players: Vec<_> = self.roster.seats.iter().map(|s| s.player.clone()).collect();
+            players.sort_by_key(|player| Some(player.id) != self.roster.host);
+            let (course, phase) = (self.selection.summary.clone(), self.phase());
+            RoomListing { code: self.code, access: self.access, course, phase, players }
+        })
     }
 
     fn apply(
@@ -126,46 +162,51 @@ impl Room {
         now: Timestamp,
         out: &mut Vec<Delivery>,
     ) -> Result<(), ApiError> {
-        let loading = matches!(self.stage, Stage::Loading { .. });
         match event {
+            Event::Batch(player, batch) => self.take_batch(player, &batch, now, out)?,
             Event::Connected(player) => {
                 let you = player.id;
                 self.roster.connect(player)?;
-                let acked = if loading { 0 } else { self.acked(you) };
-                out.push(Delivery { to: you, message: ServerMessage::Welcome { you, acked } });
+                out.push(Delivery::to(you, ServerMessage::Welcome { you, acked: self.acked(you) }));
                 self.changed = true;
             }
             Event::Disconnected(player) => {
                 self.roster.seat(player)?.kept_until.get_or_insert(now + ABSENCE);
                 self.changed = true;
             }
-            // A repeat of the message that began the loading.
-            Event::Ready(_, true) if loading => {}
-            Event::Ready(player, ready) => {
-                self.require_lobby()?;
-                self.set_ready(player, ready)?;
+            Event::Ready(player, ready) => self.set_ready(player, ready)?,
+            Event::Spectate(player, spectating) => self.set_spectating(player, spectating)?,
+            Event::Loaded(player) => self.set_loaded(player)?,
+            Event::Download(player, percent) => {
+                self.roster.seat(player)?.download = percent.map(|percent| percent.min(100));
+                self.stale = true;
             }
-            Event::Loaded(player) if loading => self.set_ready(player, true)?,
-            // Too late, and the room has already said what it did without them.
-            Event::Loaded(_) => {}
-            Event::Batch(player, batch) => self.take_batch(player, &batch, now, out)?,
+            Event::Emote(player, emote) => {
+                let seat = self.roster.seat(player)?;
+                if seat.emoted_at.is_none_or(|last| now.since(last) >= EMOTE_INTERVAL) {
+                    seat.emoted_at = Some(now);
+                    self.broadcast(&ServerMessage::Emote { player, emote }, out);
+                }
+            }
+            Event::Order(player, order) => self.obey(player, order, out)?,
+            Event::Picked(player, selection) => self.pick(player, *selection)?,
+            Event::GaveUp(player) => self.give_up(player, now)?,
             Event::Left(player) => {
-                self.roster.seat(player)?;
+                self.give_up(player, now)?;
                 self.roster.remove(player);
-                let own = self.runners.iter_mut().filter(|runner| runner.player.id == player);
-                own.for_each(Runner::retire);
                 self.changed = true;
             }
-            Event::Picked(player, summary, course) => {
-                self.may_pick(player)?;
-                (self.summary, self.course, self.dealt) = (*summary, course, None);
-                self.enter(Stage::Lobby);
+            Event::Dealt(summary, course) if self.selection.is_fresh => {
+                self.dealt.get_or_insert((*summary, course));
             }
-            Event::Dealt(summary, course) => self.dealt = Some((*summary, course)),
+            Event::Dealt(..) => {}
+            Event::Watched(watchers) => (self.watchers, self.stale) = (watchers, true),
+            Event::Recorded(result) => self.record(&result),
             Event::Tick => {
-                let is_racing =
-                    |player| (self.runners.iter()).any(|r| r.player.id == player && r.is_playing());
-                self.changed |= self.roster.expire(now, is_racing);
+                let contest = self.contest.as_mut().filter(|_| self.stage == Stage::Racing);
+                contest.into_iter().for_each(|contest| contest.expire(&self.roster, now));
+                let is_racing = |player| is_racing(self.contest.as_ref(), player);
+                self.changed |= self.roster.expire(now, is_racing) | self.stale;
             }
         }
         Ok(())
@@ -178,106 +219,63 @@ impl Room {
         now: Timestamp,
         out: &mut Vec<Delivery>,
     ) -> Result<(), ApiError> {
-        let Some(runner) = self.runners.iter_mut().find(|runner| runner.player.id == player) else {
-            return Err(ApiError::new(ErrorCode::WrongPhase, "you are not in a race"));
-        };
-        let Stage::Racing { starts_at, .. } = self.stage else { return Ok(()) };
+        let outside = || ApiError::new(ErrorCode::WrongPhase, "you are not in a race");
+        let contest = self.contest.as_mut().ok_or_else(outside)?;
+        let run_time = now.since(contest.starts_at);
+        let runner = contest.runner_mut(player).ok_or_else(outside)?;
         if !runner.is_playing() || batch.number <= runner.acked {
             return Ok(());
         }
-        runner.check(batch, now.since(starts_at))?;
+        runner.check(batch, run_time)?;
+        runner.active_at = now;
         // Half a batch cannot be taken back, and no real run has a move that its judge refuses.
         let judged = runner.judge(batch).inspect_err(|_| runner.retire());
-        self.changed |= !runner.is_playing();
-        let judgments = judged.map_err(|error| ApiError::new(ErrorCode::BadMoves, error))?;
         let standing = runner.standing();
-        if judgments != batch.judgments || standing.score != batch.score {
-            let message = ServerMessage::Correction { number: batch.number, standing };
-            out.push(Delivery { to: player, message });
+        if !runner.is_playing() {
+            contest.decide();
+            self.changed = true;
         }
-        out.extend(self.roster.connected().filter(|&to| to != player).map(|to| {
-            let (judgments, acked) = (judgments.clone(), self.acked(to));
+        let judgments = judged.map_err(|error| ApiError::new(ErrorCode::BadMoves, error))?;
+        if judgments != batch.judgments || standing.score != batch.score {
+            let number = batch.number;
+            out.push(Delivery::to(player, ServerMessage::Correction { number, standing }));
+        }
+        out.extend(self.audience().filter(|&to| to != Recipient::Member(player)).map(|to| {
+            let acked = if let Recipient::Member(member) = to { self.acked(member) } else { 0 };
+            let judgments = judgments.clone();
             Delivery { to, message: ServerMessage::Progress { player, judgments, standing, acked } }
         }));
         Ok(())
     }
 
-    /// Enters the next phase if this one has nothing left to wait for.
-    fn move_on(&mut self, now: Timestamp, out: &mut Vec<Delivery>) {
-        let seats = &mut self.roster.seats;
-        match self.stage {
-            Stage::Lobby => {
-                if seats.len() >= FEWEST_RACERS
-                    && seats.iter().all(|seat| seat.ready && seat.is_connected())
-                {
-                    seats.iter_mut().for_each(|seat| seat.awaited = true);
-                    if let Some(dealt) = self.dealt.take() {
-                        (self.summary, self.course) = dealt;
-                    }
-                    self.enter(Stage::Loading { deadline: now + LOADING });
-                }
-            }
-            Stage::Loading { deadline } => {
-                if seats.len() < FEWEST_RACERS
-                    || now >= deadline
-                    || seats.iter().all(|seat| seat.ready || !seat.awaited)
-                {
-                    self.end_loading(now, out);
-                }
-            }
-            Stage::Racing { deadline, .. } => {
-                if now >= deadline || !self.runners.iter().any(Runner::is_playing) {
-                    self.runners.iter_mut().for_each(Runner::retire);
-                    self.enter(Stage::Lobby);
-                }
+    /// The next race may have begun by now, and then only the members' ratings change.
+    fn record(&mut self, result: &RaceResult) {
+        if let Some(contest) = self.contest.as_mut().filter(|c| c.starts_at == result.started_at) {
+            contest.record(result);
+        }
+        for placing in &result.places {
+            if let (Ok(seat), Some(change)) = (self.roster.seat(placing.player.id), placing.rating) {
+                seat.rating = Some(change.after);
             }
         }
-    }
-
-    fn end_loading(&mut self, now: Timestamp, out: &mut Vec<Delivery>) {
-        let seats = &self.roster.seats;
-        let loaded = || seats.iter().filter(|seat| seat.ready);
-        let timed_out = |message| ServerMessage::Error(ApiError::new(ErrorCode::TimedOut, message));
-        if loaded().count() < FEWEST_RACERS {
-            self.broadcast(&timed_out("the race is off: fewer than two players loaded it"), out);
-            return self.enter(Stage::Lobby);
-        }
-        let stuck = seats.iter().filter(|seat| seat.awaited && !seat.ready && seat.is_connected());
-        out.extend(stuck.map(|seat| Delivery {
-            to: seat.player.id,
-            message: timed_out("loading took too long, so this race starts without you"),
-        }));
-        self.runners =
-            loaded().map(|seat| Runner::new(seat.player.clone(), &self.course)).collect();
-        let starts_at = now + COUNTDOWN;
-        let deadline = starts_at + self.course.content().longest_run() + FINISH_GRACE;
-        self.enter(Stage::Racing { starts_at, deadline });
-    }
-
-    fn enter(&mut self, stage: Stage) {
-        self.stage = stage;
-        self.roster.clear_ready();
         self.changed = true;
     }
 
-    fn set_ready(&mut self, player: PlayerId, ready: bool) -> Result<(), ApiError> {
-        let seat = self.roster.seat(player)?;
-        self.changed |= std::mem::replace(&mut seat.ready, ready) != ready;
-        Ok(())
-    }
-
-    fn require_lobby(&self) -> Result<(), ApiError> {
-        match self.stage {
-            Stage::Lobby => Ok(()),
-            _ => Err(ApiError::new(ErrorCode::WrongPhase, "a race is under way")),
-        }
-    }
-
     fn acked(&self, player: PlayerId) -> u32 {
-        self.runners.iter().find(|runner| runner.player.id == player).map_or(0, |own| own.acked)
+        let contest = self.contest.as_ref().filter(|_| self.stage == Stage::Racing);
+        contest.and_then(|contest| contest.runner(player)).map_or(0, |own| own.acked)
     }
 
-    fn broadcast(&self, message: &ServerMessage, out: &mut Vec<Delivery>) {
-        out.extend(self.roster.connected().map(|to| Delivery { to, message: message.clone() }));
+    fn audience(&self) -> impl Iterator<Item = Recipient> {
+        let watchers = (self.watchers > 0).then_some(Recipient::Watchers);
+        self.roster.connected().map(Recipient::Member).chain(watchers)
     }
+
+    pub(super) fn broadcast(&self, message: &ServerMessage, out: &mut Vec<Delivery>) {
+        out.extend(self.audience().map(|to| Delivery { to, message: message.clone() }));
+    }
+}
+
+pub(super) fn is_racing(contest: Option<&Contest>, player: PlayerId) -> bool {
+    contest.and_then(|contest| contest.runner(player)).is_some_and(Runner::is_playing)
 }

@@ -1,9 +1,9 @@
 //! One racer's run, as the room judges it from their batches.
 
 use super::limits::CLOCK_ALLOWANCE;
-use crate::Millis;
+use crate::{Millis, Timestamp};
 use crate::protocol::limits::BATCH_ITEMS;
-use crate::protocol::{ApiError, Batch, ErrorCode, Player, Racer, RacerStatus};
+use crate::protocol::{ApiError, Batch, ErrorCode, Player, Racer, RacerStatus, RatingChange};
 use crate::run::{Course, Judge, Judgment, MoveError, Rate, Standing};
 
 #[derive(Clone, Debug)]
@@ -12,15 +12,20 @@ pub(super) struct Runner {
     pub(super) status: RacerStatus,
     /// The number of the last batch judged.
     pub(super) acked: u32,
+    /// When the room last took a batch from them, or they gave up.
+    pub(super) active_at: Timestamp,
+    pub(super) rating: Option<RatingChange>,
     judge: Judge,
 }
 
 impl Runner {
-    pub(super) fn new(player: Player, course: &Course) -> Self {
+    pub(super) fn new(player: Player, course: &Course, now: Timestamp) -> Self {
         Self {
             player,
             status: RacerStatus::Playing,
             acked: 0,
+            active_at: now,
+            rating: None,
             judge: Judge::new(course, Rate::NORMAL),
         }
     }
@@ -33,8 +38,17 @@ impl Runner {
         self.judge.standing()
     }
 
-    pub(super) fn view(&self) -> Racer {
-        Racer { player: self.player.clone(), standing: self.standing(), status: self.status }
+    /// Greater is better. Leaving loses to any score, and of those who left the last to go wins.
+    pub(super) fn merit(&self) -> (bool, i64) {
+        match self.status {
+            RacerStatus::Left => (false, self.active_at.0),
+            _ => (true, self.standing().score.into()),
+        }
+    }
+
+    pub(super) fn view(&self, place: u8) -> Racer {
+        let (player, standing) = (self.player.clone(), self.standing());
+        Racer { player, standing, status: self.status, place, rating: self.rating }
     }
 
     /// Ends an unfinished run where it stands.

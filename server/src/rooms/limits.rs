@@ -1,0 +1,50 @@
+//! The limits of rooms, their sockets and quick match.
+
+use std::time::Duration;
+
+use pulsegrid_shared::Millis;
+
+/// Bounds the memory of rooms, each of which holds a course.
+pub(crate) const ROOMS: usize = 10_000;
+/// Open rooms that one player created: more than a person needs, as empty ones soon close.
+pub(crate) const ROOMS_PER_PLAYER: usize = 8;
+/// How often rooms are told the time. Their time-outs are tens of seconds.
+pub(crate) const ROOM_TICK: Duration = Duration::from_millis(250);
+/// Rooms in the list: more than anyone scrolls through.
+pub(crate) const LISTED_ROOMS: usize = 100;
+/// Races in a player's history.
+pub(crate) const LISTED_RACES: u32 = 20;
+/// Watchers of one room. Each costs a write for every batch.
+pub(crate) const WATCHERS: usize = 200;
+/// Codes of no room that one player may try in [`GUESS_PERIOD`]: ample for typing slips, and at
+/// this rate finding one given room takes years.
+pub(crate) const WRONG_CODES: u32 = 20;
+pub(crate) const GUESS_PERIOD: Millis = Millis::from_seconds(60);
+
+/// A search that is not renewed for this long is over. The game renews it every second.
+pub(crate) const SEARCH_SILENCE: Millis = Millis::from_seconds(5);
+/// Searches at once. Each renewal looks at all of them.
+pub(crate) const SEARCHES: usize = 5_000;
+/// How far apart two ratings may be at once, and how much further with each second of waiting.
+pub(crate) const REACH_POINTS: (u32, u32) = (150, 30);
+/// By then an uneven race is better than none.
+pub(crate) const ANYONE_AFTER: Millis = Millis::from_seconds(20);
+/// Long enough for a friend who queues at the same time to get there.
+pub(crate) const BOT_AFTER: Millis = Millis::from_seconds(8);
+
+/// Two players in each of the most rooms.
+pub(crate) const SOCKETS: u32 = 20_000;
+/// A usual batch is a few hundred bytes. The buffers grow for a larger message.
+pub(crate) const SOCKET_BUFFER_BYTES: usize = 2 << 10;
+/// A client sends `hello` as soon as it connects.
+pub(crate) const HELLO_TIME: Duration = Duration::from_secs(5);
+/// Five missed pings. A write may stall for as long.
+pub(crate) const SOCKET_SILENCE: Duration = Duration::from_secs(10);
+/// Time for a client to read why its socket is being closed.
+pub(crate) const SOCKET_LINGER: Duration = Duration::from_secs(1);
+/// Three times what a racer sends.
+pub(crate) const MESSAGES_PER_SECOND: u32 = 30;
+/// A minute of batches, sent at once by a racer who resumes.
+pub(crate) const MESSAGE_BURST: u32 = 600;
+/// Messages waiting for one socket: several racers' bursts. It takes memory only as it fills.
+pub(crate) const OUTGOING_MESSAGES: usize = 2048;

@@ -1,0 +1,80 @@
+//! The queues from a room to its sockets.
+
+use axum::extract::ws::Utf8Bytes;
+use pulsegrid_shared::PlayerId;
+use pulsegrid_shared::protocol::{ApiError, ServerMessage};
+use pulsegrid_shared::race::{Delivery, Recipient};
+use tokio::sync::mpsc::{self, Receiver, Sender};
+
+use super::limits::OUTGOING_MESSAGES;
+use super::wire::encode;
+
+/// One connection. A member's counts for nothing once a later one replaces it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Link {
+    pub(super) to: Recipient,
+    number: u64,
+}
+
+/// Dropping a queue closes its socket, once what is in it has been sent.
+#[derive(Default)]
+pub(super) struct Outlets {
+    members: Vec<(Link, Sender<Utf8Bytes>)>,
+    watchers: Vec<(Link, Sender<Utf8Bytes>)>,
+    links_made: u64,
+}
+
+impl Outlets {
+    /// A new queue, which starts with `first`.
+    pub(super) fn open(
+        &mut self,
+        to: Recipient,
+        first: Option<&ServerMessage>,
+    ) -> (Link, Receiver<Utf8Bytes>) {
+        self.links_made += 1;
+        let link = Link { to, number: self.links_made };
+        let (sender, receiver) = mpsc::channel(OUTGOING_MESSAGES);
+        first.into_iter().for_each(|first| drop(sender.try_send(encode(first))));
+        self.queues(to).push((link, sender));
+        (link, receiver)
+    }
+
+    pub(super) fn is_current(&self, link: Link) -> bool {
+        self.members.iter().any(|(current, _)| *current == link)
+    }
+
+    pub(super) fn watchers(&self) -> usize {
+        self.watchers.len()
+    }
+
+    pub(super) fn close(&mut self, link: Link) {
+        self.queues(link.to).retain(|(open, _)| *open != link);
+    }
+
+    /// Closes the queues of `to`, and tells them why.
+    pub(super) fn dismiss(&mut self, to: Recipient, reason: ApiError) {
+        let reason = encode(&ServerMessage::Error(reason));
+        for (_, queue) in self.queues(to).extract_if(.., |(link, _)| link.to == to) {
+            drop(queue.try_send(reason.clone()));
+        }
+    }
+
+    pub(super) fn keep_members(&mut self, is_member: impl Fn(PlayerId) -> bool) {
+        self.members.retain(|(link, _)| matches!(link.to, Recipient::Member(id) if is_member(id)));
+    }
+
+    /// Closes any queue that is full, and says whether there was one.
+    pub(super) fn send(&mut self, Delivery { to, message }: &Delivery) -> bool {
+        let (text, queues) = (encode(message), self.queues(*to));
+        let before = queues.len();
+        queues.retain(|(link, queue)| link.to != *to || queue.try_send(text.clone()).is_ok());
+        queues.len() < before
+    }
+
+    fn queues(&mut self, to: Recipient) -> &mut Vec<(Link, Sender<Utf8Bytes>)> {
+        match to {
+            Recipient::Member(_) => &mut self.members,
+            Recipient::Watchers => &mut self.watchers,
+        }
+    }
+}

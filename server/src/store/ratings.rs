@@ -1,0 +1,118 @@
+//! Each player's rating in each mode.
+
+use pulsegrid_shared::protocol::{Racer, Rating};
+use pulsegrid_shared::run::Mode;
+use pulsegrid_shared::{PlayerId, RaceId, Timestamp};
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, Row};
+
+use super::columns::{number, to_json};
+use super::{Result, Store};
+use crate::rooms::Strength;
+
+impl Store {
+    /// A newcomer's, in a mode that the player has no rated race in.
+    pub(crate) async fn rating(
+        &self,
+        player: PlayerId,
+        mode: Mode,
+        now: Timestamp,
+    ) -> Result<Rating> {
+        let row = sqlx::query(
+            "SELECT rating, deviation, volatility, races, wins, rated_at FROM ratings
+             WHERE player_id = $1 AND mode = $2",
+        )
+        .bind(player.to_string())
+        .bind(to_json(&mode)?)
+        .fetch_optional(&self.readers)
+        .await?;
+        let (strength, races, wins) = match row {
+            Some(row) => (strength(&row, now)?, number(&row, "races")?, number(&row, "wins")?),
+            None => (Strength::default(), 0, 0),
+        };
+        let (rating, provisional) = (strength.points(), strength.is_provisional());
+        Ok(Rating { mode, rating, provisional, races, wins })
+    }
+
+    /// One for each mode.
+    pub(crate) async fn ratings(&self, player: PlayerId, now: Timestamp) -> Result<Vec<Rating>> {
+        let rhythm = self.rating(player, Mode::Rhythm, now).await?;
+        Ok(vec![rhythm, self.rating(player, Mode::Puzzle, now).await?])
+    }
+}
+
+/// Rates a race whose places this transaction has just stored.
+pub(super) async fn settle(
+    transaction: &mut AnyConnection,
+    race: RaceId,
+    mode: Mode,
+    mut racers: [&Racer; 2],
+    at: Timestamp,
+) -> Result<()> {
+    // Every transaction locks players in one order, so that no two can wait for each other.
+    racers.sort_by_key(|racer| racer.player.id);
+    let mode = to_json(&mode)?;
+    let first = count_race(transaction, racers[0].player.id, &mode, at).await?;
+    let second = count_race(transaction, racers[1].player.id, &mode, at).await?;
+    let before = [first, second];
+    let after = Strength::after_race(before, racers.map(|racer| racer.place));
+    for (index, racer) in racers.into_iter().enumerate() {
+        let (player, Strength(rated)) = (racer.player.id.to_string(), after[index]);
+        sqlx::query(
+            "UPDATE ratings
+             SET rating = $3, deviation = $4, volatility = $5, wins = wins + $6, rated_at = $7
+             WHERE player_id = $1 AND mode = $2",
+        )
+        .bind(&player)
+        .bind(&mode)
+        .bind(rated.rating)
+        .bind(rated.deviation)
+        .bind(rated.volatility)
+        .bind(i64::from(racer.place < racers[1 - index].place))
+        .bind(at.0)
+        .execute(&mut *transaction)
+        .await?;
+        sqlx::query(
+            "UPDATE race_places SET rating_before = $3, rating_after = $4
+             WHERE race_id = $1 AND player_id = $2",
+        )
+        .bind(race.to_string())
+        .bind(&player)
+        .bind(i64::from(before[index].points()))
+        .bind(i64::from(after[index].points()))
+        .execute(&mut *transaction)
+        .await?;
+    }
+    Ok(())
+}
+
+/// Reads a rating by writing its row, which then stays locked until the transaction ends.
+async fn count_race(
+    transaction: &mut AnyConnection,
+    player: PlayerId,
+    mode: &str,
+    at: Timestamp,
+) -> Result<Strength> {
+    let Strength(new) = Strength::default();
+    let row = sqlx::query(
+        "INSERT INTO ratings (player_id, mode, rating, deviation, volatility, races, wins, rated_at)
+         VALUES ($1, $2, $3, $4, $5, 1, 0, $6)
+         ON CONFLICT (player_id, mode) DO UPDATE SET races = ratings.races + 1
+         RETURNING CAST(rating AS DOUBLE PRECISION) AS rating,
+             CAST(deviation AS DOUBLE PRECISION) AS deviation, volatility, rated_at",
+    )
+    .bind(player.to_string())
+    .bind(mode)
+    .bind(new.rating)
+    .bind(new.deviation)
+    .bind(new.volatility)
+    .bind(at.0)
+    .fetch_one(transaction)
+    .await?;
+    strength(&row, at)
+}
+
+fn strength(row: &AnyRow, now: Timestamp) -> Result<Strength> {
+    let stored = (row.try_get("rating")?, row.try_get("deviation")?, row.try_get("volatility")?);
+    Ok(Strength(stored.into()).rested(Timestamp(row.try_get("rated_at")?), now))
+}

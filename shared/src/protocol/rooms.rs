@@ -1,0 +1,210 @@
+//! Rooms, quick match, ratings and the results of races.
+
+use serde::{Deserialize, Serialize};
+
+use super::{CourseSummary, Player, RoomCode};
+use crate::rhythm::Difficulty;
+use crate::run::{Mode, Standing};
+use crate::{Millis, PlayerId, RaceId, RunId, Timestamp};
+
+/// The reply to `POST /rooms` and `GET /rooms/{code}`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct RoomAddress {
+    pub code: RoomCode,
+    /// The room's WebSocket: a `ws` or `wss` URL, or a path on the server that was asked.
+    pub socket_url: String,
+    /// Likewise, the socket for those who only watch.
+    pub watch_url: String,
+}
+
+/// Who may come into a room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    /// Only players who have its code. It is not listed, and cannot be watched from outside.
+    Private,
+    /// Any player may join, and anyone may watch.
+    Open,
+    /// Only the two who were matched play, and anyone may watch. It has no host.
+    QuickMatch,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct RoomView {
+    pub code: RoomCode,
+    pub access: Access,
+    pub host: Option<PlayerId>,
+    pub course: CourseSummary,
+    /// Whether each race gets a new course, in which case a lobby's `course` shows only its kind.
+    pub fresh: bool,
+    pub phase: Phase,
+    /// When loading will begin without those who are not ready.
+    pub last_call: Option<Timestamp>,
+    /// In the order that they joined.
+    pub members: Vec<Member>,
+    /// How many watch from outside.
+    pub watchers: u32,
+    /// The racers of the race under way, or else of the last one, best first. Those who left stay.
+    pub racers: Vec<Racer>,
+    /// Names the result of that race, once it is stored.
+    pub result: Option<RaceId>,
+}
+
+impl RoomView {
+    pub fn member(&self, player: PlayerId) -> Option<&Member> {
+        self.members.iter().find(|member| member.player.id == player)
+    }
+
+    pub fn racer(&self, player: PlayerId) -> Option<&Racer> {
+        self.racers.iter().find(|racer| racer.player.id == player)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(tag = "name", rename_all = "snake_case")]
+pub enum Phase {
+    /// Before the first race, and again after each.
+    Lobby,
+    /// Those who were ready fetch a ticket and the song.
+    Loading,
+    /// Run time is zero at `starts_at` for everyone; until then, the countdown runs.
+    Racing { starts_at: Timestamp },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Member {
+    pub player: Player,
+    pub connected: bool,
+    pub state: MemberState,
+    /// How much of the room's song they have, in percent, while they fetch it.
+    pub download: Option<u8>,
+    /// In a quick match, their rating in its mode.
+    pub rating: Option<i32>,
+}
+
+/// Where a member stands towards the next race.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum MemberState {
+    Idle,
+    Spectating,
+    Ready,
+    Loading,
+    Loaded,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Racer {
+    pub player: Player,
+    pub standing: Standing,
+    pub status: RacerStatus,
+    /// From 1, and shared in a tie. Those who left come after all others, whatever their score.
+    pub place: u8,
+    /// Once a rated race is stored.
+    pub rating: Option<RatingChange>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum RacerStatus {
+    Playing,
+    Finished,
+    /// Gave up or left, or was still silent when the race's time ran out.
+    Left,
+}
+
+/// One room in the reply to `GET /rooms`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct RoomListing {
+    pub code: RoomCode,
+    pub access: Access,
+    pub course: CourseSummary,
+    pub phase: Phase,
+    /// The host first.
+    pub players: Vec<Player>,
+}
+
+impl RoomListing {
+    pub fn has_space(&self) -> bool {
+        self.access == Access::Open && self.players.len() < super::limits::ROOM_MEMBERS
+    }
+}
+
+/// Which race a player wants: the body of `PUT /quick-match` and `POST /quick-match/bot`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Queue {
+    pub mode: Mode,
+    pub difficulty: Difficulty,
+}
+
+/// How a search for a rival stands: the reply to `PUT /quick-match`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Search {
+    /// Once a rival is found.
+    pub room: Option<RoomAddress>,
+    #[serde(rename = "waited_ms")]
+    pub waited: Millis,
+    /// The player's own.
+    pub rating: i32,
+    /// How far from that a rival's rating may be by now. `null` once any will do.
+    pub reach: Option<u32>,
+    /// How many others are searching in this mode, at each difficulty.
+    pub waiting: [u32; 5],
+    /// Whether the player has waited a while with nobody else in their queue.
+    pub bot_offered: bool,
+}
+
+/// A player's strength in one mode, from their quick matches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Rating {
+    pub mode: Mode,
+    pub rating: i32,
+    /// Whether it rests on too few recent races to be trusted.
+    pub provisional: bool,
+    pub races: u32,
+    pub wins: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct RatingChange {
+    pub before: i32,
+    pub after: i32,
+}
+
+/// A race that has ended: the reply to `GET /races/{id}`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct RaceResult {
+    pub id: RaceId,
+    pub access: Access,
+    pub course: CourseSummary,
+    pub started_at: Timestamp,
+    pub ended_at: Timestamp,
+    /// Best first. Those who have deleted their account are missing.
+    pub places: Vec<Placing>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Placing {
+    pub place: u8,
+    pub player: Player,
+    pub score: u32,
+    pub status: RacerStatus,
+    pub rating: Option<RatingChange>,
+    /// Once the racer has submitted their run.
+    pub run_id: Option<RunId>,
+}
