@@ -5,10 +5,9 @@ use RacerStatus::{Finished, Left, Playing};
 use super::*;
 use crate::protocol::limits::BATCH_ITEMS;
 use crate::race::limits::{ABSENCE, FINISH_GRACE};
+use crate::race::Feed;
 use crate::rhythm::FLAWLESS;
-
-/// A little longer than the course.
-const SONG: Millis = Millis::from_seconds(11);
+use crate::run::{Rate, Recorder};
 
 #[test]
 fn each_batch_is_one_progress_for_each_other_member_with_their_own_ack() {
@@ -152,7 +151,7 @@ fn one_who_leaves_stays_in_the_results_and_cannot_race_on() {
 fn a_silent_racer_is_waited_for_until_the_grace_ends_and_then_ignored() {
     let mut bench = Bench::racing(2);
     let run = bench.run(1000);
-    bench.wait(bench.room.course().content().longest_run() + FINISH_GRACE - Millis(1));
+    bench.wait(bench.room.selection().course.content().longest_run() + FINISH_GRACE - Millis(1));
     bench.send(1, &run);
     assert!(bench.is_racing(1));
     bench.wait(Millis(1));
@@ -161,4 +160,53 @@ fn a_silent_racer_is_waited_for_until_the_grace_ends_and_then_ignored() {
     bench.mail.clear();
     bench.send(2, &run);
     assert_eq!(bench.mail, []);
+}
+
+#[test]
+fn one_who_gives_up_stays_in_the_room_and_places_behind_a_lower_score() {
+    let mut bench = Bench::racing(2);
+    bench.wait(SONG);
+    bench.send(1, &bench.run(1000)[..95]);
+    bench.accept(Event::GaveUp(id(1)));
+    bench.send(2, &bench.run(100));
+    let [winner, quitter] = &bench.view(1).racers[..] else { panic!("not two racers") };
+    assert_eq!((winner.player.id, winner.place, quitter.place), (id(2), 1, 2));
+    assert!(quitter.standing.score > winner.standing.score);
+    assert_eq!(bench.members(1), [1, 2]);
+    assert!(!bench.room.take_finish().unwrap().is_rated);
+}
+
+#[test]
+fn those_who_finish_wait_thirty_seconds_for_a_racer_who_has_vanished() {
+    let mut bench = Bench::racing(2);
+    bench.accept(Event::Disconnected(id(2)));
+    bench.now = bench.now + Millis(9000);
+    bench.send(1, &bench.run(1000));
+    bench.wait(FINISH_GRACE - Millis(1));
+    assert!(bench.is_racing(1));
+    bench.wait(Millis(1));
+    assert_eq!(bench.racers(1), [(1, Finished), (2, Left)]);
+}
+
+#[test]
+fn a_racer_cut_off_for_ten_minutes_resumes_in_a_few_batches_with_the_whole_score() {
+    let selection = course_of(1200, 0);
+    let mut bench = Bench::lobby(2);
+    bench.accept(Event::Picked(id(1), selection.clone().into()));
+    (1..=2).for_each(|number| bench.accept(Event::Ready(id(number), true)));
+    (1..=2).for_each(|number| bench.accept(Event::Loaded(id(number))));
+    bench.accept(Event::Disconnected(id(1)));
+    let (mut run, mut feed) = (Recorder::new(selection.course, Rate::NORMAL), Feed::default());
+    for batch in bench.run(1000) {
+        batch.moves.iter().for_each(|next| run.act(next.at, next.action, |_| {}));
+        run.advance(batch.until, |_| {});
+        feed.record(&run, &batch.judgments);
+        feed.cut();
+    }
+    bench.wait(Millis::from_seconds(610));
+    bench.accept(Event::Connected(player(1)));
+    let backlog: Vec<_> = feed.resume(0).cloned().collect();
+    bench.send(1, &backlog);
+    assert_eq!((backlog.len(), bench.view(2).racers[0].standing.score), (12, FLAWLESS));
+    assert!(!bench.take(1).iter().any(|said| matches!(said, ServerMessage::Correction { .. })));
 }

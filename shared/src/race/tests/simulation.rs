@@ -1,123 +1,201 @@
-//! Whole races over a network that delays, repeats and drops, reproducible from a seed.
+//! Whole lives of rooms, each reproducible from its seed.
 
-use std::collections::VecDeque;
-
+use super::simulated_client::{Client, NEVER};
 use super::*;
+use crate::race::Finish;
 use crate::rng::Rng;
-use crate::run::{Judgment, Play};
 
-const STEP: Millis = Millis(100);
-/// After this many steps nobody drops or leaves, so the race must end well before its time-out.
-const STORMY_STEPS: u32 = 150;
-/// Joins as the race starts and never drops, so it must hear every judgment exactly once.
-const WATCHER: u8 = 9;
+const ROOMS: u32 = 10_000;
+const STEP: Millis = Millis(250);
+/// The step while nothing is on its way and nobody plays.
+const IDLE_STEP: Millis = Millis(2000);
+/// Time for a race and a rematch, if all goes well.
+const STORM: Millis = Millis::from_seconds(14);
+/// Far more than all of a room's time-outs in a row.
+const PATIENCE: Millis = Millis::from_seconds(400);
 
-struct Client {
-    number: u8,
-    play: Play,
-    batches: Vec<Batch>,
-    sent: usize,
-    in_flight: VecDeque<Batch>,
-    connected: bool,
-    left: bool,
+/// A room's `handle`, or a broken one in its place.
+type Handle = fn(&mut Room, Event, Timestamp, &mut Vec<Delivery>);
+type Verdict<T> = Result<T, &'static str>;
+
+fn sound(room: &mut Room, event: Event, now: Timestamp, out: &mut Vec<Delivery>) {
+    room.handle(event, now, out).ok();
 }
 
-impl Client {
-    fn new(number: u8, course: &Course, rng: &mut Rng) -> Self {
-        let skill = Skill::per_mille(rng.below(1001) as u16);
-        let moves = course.autoplay(skill, Seed(rng.below(1000)));
-        let batches = batches(course, &moves);
-        let play = Play { moves, ..Play::default() };
-        let in_flight = VecDeque::new();
-        Self { number, play, batches, sent: 0, in_flight, connected: true, left: false }
-    }
+fn require(holds: bool, broken: &'static str) -> Verdict<()> {
+    holds.then_some(()).ok_or(broken)
+}
 
-    fn step(&mut self, bench: &mut Bench, step: u32, rng: &mut Rng, fault: fn(&mut Batch)) {
-        let (own, stormy) = (id(self.number), step < STORMY_STEPS);
-        if !self.connected {
-            if !self.left && (!stormy || rng.chance(60)) {
-                self.resume(bench);
-            }
-            return;
-        }
-        if stormy && rng.chance(20) {
-            (self.connected, self.left) = (false, rng.chance(80));
-            self.in_flight.clear();
-            return bench.accept(if self.left { Event::Left } else { Event::Disconnected }(own));
-        }
-        let played = self.batches.len().min(step as usize);
-        self.in_flight.extend(self.batches[self.sent..played].iter().cloned());
-        self.sent = played;
-        if played > 0 && rng.chance(100) {
-            self.in_flight.push_back(self.batches[rng.below(played as u32) as usize].clone());
-        }
-        for _ in 0..rng.below(6) {
-            let Some(mut batch) = self.in_flight.pop_front() else { break };
-            fault(&mut batch);
-            bench.accept(Event::Batch(own, batch));
-        }
-    }
+struct World {
+    bench: Bench,
+    handle: Handle,
+    rng: Rng,
+    clients: Vec<Client>,
+    /// The room as pieced together by an outsider, who starts watching at any moment.
+    watched: Option<RoomView>,
+    finishes: Vec<Finish>,
+}
 
-    fn resume(&mut self, bench: &mut Bench) {
-        let earlier = bench.mail.len();
-        bench.accept(Event::Connected(player(self.number)));
-        let ServerMessage::Welcome { acked, .. } = bench.mail[earlier].message else {
-            panic!("no welcome");
+impl World {
+    fn new(seed: u32, handle: Handle) -> Self {
+        let (mut rng, selection) = (Rng::new(Seed(seed), "race simulation"), course_of(8, 0));
+        let (room, players) = match rng.chance(300) {
+            true => (Room::matched(code(), [1, 2].map(|n| (player(n), 0)), selection, OPENED), 2),
+            false => (Room::hosted(code(), id(1), selection, OPENED), rng.between(2..=8) as u8),
         };
-        (self.sent, self.connected) = (acked as usize, true);
+        let client = |number| {
+            let delay = if rng.chance(200) { rng.between(0..=STORM.0) } else { 0 };
+            Client::new(number, OPENED + Millis(delay), &mut rng)
+        };
+        let clients = (1..=players).map(client).collect();
+        let mut bench = Bench::of(room);
+        sound(&mut bench.room, Event::Order(id(1), Order::List { listed: true }), OPENED, &mut vec![]);
+        Self { bench, handle, rng, clients, watched: None, finishes: Vec::new() }
     }
 
-    fn heard_by_watcher(&self, bench: &Bench) -> Vec<Judgment> {
-        let heard = bench.mail.iter().filter(|delivery| delivery.to == id(WATCHER));
-        let own = heard.flat_map(|delivery| match &delivery.message {
-            ServerMessage::Progress { player, judgments, .. } if *player == id(self.number) => {
-                &judgments[..]
+    fn give(&mut self, event: Event) {
+        let Bench { room, now, mail } = &mut self.bench;
+        (self.handle)(room, event, *now, mail);
+        self.finishes.extend(room.take_finish().map(|finish| *finish));
+        for Delivery { to, message } in mail.drain(..) {
+            match (to, message, &mut self.watched) {
+                (Recipient::Member(id), message, _) => {
+                    self.clients[usize::from(id.0[0]) - 1].post(message, *now, &mut self.rng);
+                }
+                (_, ServerMessage::Room(view), watched) => *watched = Some(*view),
+                (_, ServerMessage::Progress { player, standing, .. }, Some(view)) => {
+                    let own = view.racers.iter_mut().filter(|racer| racer.player.id == player);
+                    own.for_each(|racer| racer.standing = standing);
+                }
+                _ => {}
             }
-            _ => &[],
-        });
-        own.copied().collect()
-    }
-}
-
-/// Runs one race, with `fault` applied to every batch on its way, and names a rule that it broke.
-fn simulate(seed: u32, fault: fn(&mut Batch)) -> Result<(), &'static str> {
-    let mut rng = Rng::new(Seed(seed), "race simulation");
-    let racers = rng.between(2..=7) as u8;
-    let mut bench = Bench::racing(racers);
-    let course = bench.room.course().clone();
-    let mut clients: Vec<_> = (1..=racers).map(|n| Client::new(n, &course, &mut rng)).collect();
-    bench.accept(Event::Connected(player(WATCHER)));
-    for step in 1..=2 * STORMY_STEPS {
-        bench.wait(STEP);
-        for client in &mut clients {
-            client.step(&mut bench, step, &mut rng, fault);
         }
     }
-    let result = bench.view(WATCHER);
-    let require = |holds: bool, broken| if holds { Ok(()) } else { Err(broken) };
-    require(result.phase == Phase::Lobby, "the race did not end")?;
-    for client in clients.iter().filter(|client| !client.left) {
-        let racer = result.racers.iter().find(|racer| racer.player.id == id(client.number));
-        let (racer, replayed) = (racer.unwrap(), client.play.verify(&course).unwrap());
-        require(racer.status == RacerStatus::Finished, "a racer did not finish")?;
-        require(racer.standing.score == replayed.score, "a score differs from its replay's")?;
-        require(bench.view(client.number) == result, "members see different results")?;
-        let made = client.batches.iter().flat_map(|batch| &batch.judgments);
-        require(made.eq(&client.heard_by_watcher(&bench)), "judgments were lost or repeated")?;
+
+    fn step(&mut self) -> Verdict<()> {
+        let is_stormy = self.bench.now < OPENED + STORM;
+        let is_idle = !is_stormy && self.clients.iter().all(Client::is_quiet);
+        self.bench.now = self.bench.now + if is_idle { IDLE_STEP } else { STEP };
+        let (now, course) = (self.bench.now, self.bench.room.selection().course.clone());
+        require(now < OPENED + PATIENCE, "the room did not end")?;
+        self.give(Event::Tick);
+        for index in 0..self.clients.len() {
+            self.clients[index].step(&course, is_stormy, now, &mut self.rng);
+            while let Some((_, event)) = self.clients[index].up.pop_front_if(|(due, _)| now >= *due) {
+                self.give(event);
+            }
+        }
+        if self.rng.chance(60) { self.watch() } else { Ok(()) }
     }
-    let is_correction = |d: &Delivery| matches!(d.message, ServerMessage::Correction { .. });
-    require(!bench.mail.iter().any(is_correction), "an honest batch was corrected")
+
+    fn watch(&mut self) -> Verdict<()> {
+        let truth = self.bench.room.view();
+        let Some(watched) = &self.watched else {
+            self.watched = Some(truth);
+            self.give(Event::Watched(1));
+            return Ok(());
+        };
+        let seen = |racer: &crate::protocol::Racer| watched.racer(racer.player.id).map(|r| r.standing);
+        let is_true = truth.racers.iter().all(|racer| seen(racer) == Some(racer.standing));
+        require(is_true, "a watcher's standings are wrong")
+    }
+
+    fn has_settled(&self) -> bool {
+        let is_settled = |client: &Client| client.is_quiet() && client.dials_at.is_none_or(|at| at == NEVER);
+        self.bench.now >= OPENED + STORM
+            && self.bench.room.phase() == Phase::Lobby
+            && self.clients.iter().all(is_settled)
+    }
+
+    fn check_results(&self) -> Verdict<()> {
+        let (room, truth) = (&self.bench.room, self.bench.room.view());
+        for client in self.clients.iter().filter(|client| client.dials_at.is_none()) {
+            let agrees = client.view.as_ref().is_some_and(|view| view.racers == truth.racers);
+            require(agrees || !room.is_member(id(client.number)), "members see different results")?;
+        }
+        require(self.finishes.is_sorted_by(|a, b| a.ended_at < b.started_at), "a race ended twice")?;
+        for finish in &self.finishes {
+            for racer in &finish.racers {
+                let client = &self.clients[usize::from(racer.player.id.0[0]) - 1];
+                let attempt = client.attempts.iter().find(|own| own.starts_at == finish.started_at);
+                if racer.status == RacerStatus::Finished {
+                    let replayed = attempt.map(|own| own.run.play().verify(&room.selection().course));
+                    let score = replayed.and_then(Result::ok).map(|outcome| outcome.score);
+                    require(score == Some(racer.standing.score), "a score differs from its replay's")?;
+                } else {
+                    require(!attempt.is_some_and(|own| own.is_honest), "a drop ended a race")?;
+                }
+            }
+        }
+        require(!self.clients.iter().any(|client| client.was_corrected), "an honest batch was corrected")
+    }
+}
+
+/// Gives the races that one room saw through, or names a rule that it broke.
+fn simulate(seed: u32, handle: Handle) -> Verdict<Vec<Finish>> {
+    let mut world = World::new(seed, handle);
+    while !world.has_settled() {
+        world.step()?;
+    }
+    world.check_results()?;
+    // Everyone vanishes without a word, so only its time-outs can close the room.
+    for number in 1..=world.clients.len() {
+        world.clients[number - 1].dials_at = Some(NEVER);
+        world.give(Event::Disconnected(id(number as u8)));
+    }
+    while !world.bench.room.is_closed() {
+        world.step()?;
+    }
+    Ok(world.finishes)
 }
 
 #[test]
-fn drops_delays_and_duplicates_never_change_a_result() {
-    for seed in 0..300 {
-        assert_eq!(simulate(seed, |_| {}), Ok(()), "seed {seed}");
+fn ten_thousand_rooms_end_and_agree_through_drops_delays_duplicates_and_departures() {
+    let (mut races, mut finished, mut left) = (0, 0, 0);
+    for seed in 0..ROOMS {
+        let finishes = simulate(seed, sound).unwrap_or_else(|rule| panic!("seed {seed}: {rule}"));
+        races += finishes.len() as u32;
+        for racer in finishes.iter().flat_map(|finish| &finish.racers) {
+            *(if racer.status == RacerStatus::Left { &mut left } else { &mut finished }) += 1;
+        }
     }
+    println!("{races} races, in which {finished} racers finished and {left} left");
+    assert!(races > ROOMS * 3 / 4 && finished > 2 * ROOMS && left > ROOMS / 10, "too few to tell");
 }
 
 #[test]
-fn the_simulation_notices_lost_moves() {
-    let lose_some = |batch: &mut Batch| batch.moves.retain(|_| !(30..40).contains(&batch.number));
-    assert_eq!(simulate(0, lose_some), Err("a score differs from its replay's"));
+fn the_simulation_fails_a_room_that_is_broken() {
+    let loses_moves: Handle = |room, mut event, now, out| {
+        if let Event::Batch(_, batch @ Batch { number: 5, .. }) = &mut event {
+            batch.moves.clear();
+        }
+        sound(room, event, now, out);
+    };
+    let never_times_out: Handle = |room, event, now, out| {
+        if !matches!(event, Event::Tick) {
+            sound(room, event, now, out);
+        }
+    };
+    let ends_a_race_at_a_drop: Handle = |room, event, now, out| match event {
+        Event::Disconnected(player) => sound(room, Event::Left(player), now, out),
+        event => sound(room, event, now, out),
+    };
+    let keeps_the_result_from_one: Handle = |room, event, now, out| {
+        sound(room, event, now, out);
+        let is_over = room.phase() == Phase::Lobby && !room.view().racers.is_empty();
+        out.retain(|delivery| !is_over || delivery.to != Recipient::Member(id(2)));
+    };
+    let starves_watchers: Handle = |room, event, now, out| {
+        sound(room, event, now, out);
+        out.retain(|d| d.to != Recipient::Watchers || matches!(d.message, ServerMessage::Room(_)));
+    };
+    for (broken, rule) in [
+        (loses_moves, "a score differs from its replay's"),
+        (never_times_out, "the room did not end"),
+        (ends_a_race_at_a_drop, "a drop ended a race"),
+        (keeps_the_result_from_one, "members see different results"),
+        (starves_watchers, "a watcher's standings are wrong"),
+    ] {
+        assert!((0..50).any(|seed| simulate(seed, broken) == Err(rule)), "never found that {rule}");
+    }
 }
