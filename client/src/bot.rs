@@ -1,7 +1,9 @@
 //! A computer player that is a real client: it gets tickets, plays in real time and submits runs.
 
 use anyhow::{Context, bail};
-use pulsegrid_shared::protocol::{Phase, Pick, RoomAddress, RoomView, Ticket, Verdict};
+use pulsegrid_shared::protocol::{
+    MemberState, Phase, Pick, RoomAddress, RoomView, Ticket, Verdict,
+};
 use pulsegrid_shared::run::{Rate, Recorder, Replay, Skill};
 use pulsegrid_shared::{Millis, Seed};
 
@@ -9,6 +11,7 @@ use crate::online::{Entrant, RoomEvent, RoomLink, Session, persist};
 use crate::platform::{self, Moment, task};
 
 const TICK: Millis = Millis(10);
+const ASK_AGAIN: Millis = Millis(500);
 /// A run is sent up to this many times, a second apart, while the server cannot take it.
 const SUBMIT_TRIES: usize = 30;
 
@@ -40,35 +43,7 @@ impl Bot {
         link: &mut RoomLink,
         mut watch: impl FnMut(&RoomView),
     ) -> anyhow::Result<Finished> {
-        let mut ticket: Option<Ticket> = None;
-        let mut asked_at = Moment(i64::MIN);
-        let (ticket, start) = loop {
-            let now = tend(link, &mut watch).await;
-            if let Some(reason) = link.ended() {
-                bail!("{reason}");
-            }
-            let (Some(view), Some(me)) = (link.view(), link.me()) else { continue };
-            match view.phase {
-                Phase::Lobby => {
-                    ticket = None;
-                    if !me.ready && now > asked_at + Millis(500) {
-                        asked_at = now;
-                        link.set_ready(true);
-                    }
-                }
-                Phase::Loading if ticket.is_none() => {
-                    ticket = Some(link.ask_for_ticket().await?);
-                    link.set_loaded();
-                }
-                _ => {
-                    if let Some(start) = link.start()
-                        && let Some(ticket) = ticket.take()
-                    {
-                        break (ticket, start);
-                    }
-                }
-            }
-        };
+        let (ticket, start) = line_up(link, &mut watch).await?;
         self.play(ticket, start, Some(link), &mut watch).await
     }
 
@@ -99,12 +74,17 @@ impl Bot {
             }
             judgments.clear();
         }
-        // The last batch has to go out, and the last note's window to pass on the server's clock.
+        // The last note's window has to pass on the server's clock.
         for _ in 0..30 {
             match &mut link {
                 Some(link) => drop(tend(link, watch).await),
                 None => task::sleep(TICK).await,
             }
+        }
+        while let Some(link) =
+            link.as_mut().filter(|link| link.is_racing() && link.ended().is_none())
+        {
+            tend(link, watch).await;
         }
         let (replay, outcome) = run.finish(|_| {});
         entrant.deliver_checkpoint().await;
@@ -112,6 +92,35 @@ impl Bot {
         let verdict = persist(SUBMIT_TRIES, || self.session.api.submit(&run)).await;
         let verdict = verdict.context("the run was not stored")?;
         Ok(Finished { replay, client_score: outcome.score, verdict })
+    }
+}
+
+/// Readies up, loads, and waits for a countdown to run out. Gives the ticket and run time zero.
+async fn line_up(
+    link: &mut RoomLink,
+    watch: &mut impl FnMut(&RoomView),
+) -> anyhow::Result<(Ticket, Moment)> {
+    let (mut ticket, mut asked_at) = (None, Moment(i64::MIN));
+    loop {
+        let now = tend(link, watch).await;
+        if let Some(reason) = link.ended() {
+            bail!("{reason}");
+        }
+        let (Some(view), Some(me)) = (link.view(), link.me()) else { continue };
+        if view.phase == Phase::Lobby {
+            ticket = None;
+            if me.state != MemberState::Ready && now > asked_at + ASK_AGAIN {
+                asked_at = now;
+                link.set_ready(true);
+            }
+        } else if me.state == MemberState::Loading && ticket.is_none() {
+            ticket = Some(link.ask_for_ticket().await?);
+            link.set_loaded();
+        } else if let Some(start) = link.start().filter(|&start| now + TICK >= start)
+            && let Some(ticket) = ticket.take()
+        {
+            return Ok((ticket, start));
+        }
     }
 }
 

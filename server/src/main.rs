@@ -46,7 +46,8 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         .context("this user has no home folder; pass --data-dir")?;
     let mut config = Config::new(arguments.listen, data_dir);
     config.database_url = arguments.database_url;
-    config.quick_match_seconds = arguments.quick_match_seconds.unwrap_or(config.quick_match_seconds);
+    config.quick_match_seconds =
+        arguments.quick_match_seconds.unwrap_or(config.quick_match_seconds);
     let runtime = tokio::runtime::Runtime::new().context("cannot start threads")?;
     let result = runtime.block_on(async {
         let stop = stop_signal().context("cannot watch for signals")?;

@@ -16,7 +16,9 @@ mod share;
 mod song;
 mod time;
 
-pub use id::{CourseId, FileHash, InvalidId, LeaderboardId, PlayerId, RaceId, RunId, ServerId, TicketId};
+pub use id::{
+    CourseId, FileHash, InvalidId, LeaderboardId, PlayerId, RaceId, RunId, ServerId, TicketId,
+};
 pub use rng::Seed;
 pub use share::{ShareCode, ShareCodeError, SharedSong};
 pub use song::{ComposedId, SongId};

@@ -29,6 +29,9 @@ pub(super) struct BotArgs {
     /// Open a room, print its code on standard error, and race whoever joins
     #[arg(long, conflicts_with = "room")]
     open_room: bool,
+    /// Put that room on the list of open rooms
+    #[arg(long, requires = "open_room")]
+    listed: bool,
 
     /// From 0 to 1, which is flawless
     #[arg(long, value_name = "0..1", default_value = "0.8")]
@@ -87,7 +90,7 @@ async fn play(args: &BotArgs, server: Address) -> anyhow::Result<Finished> {
         if !args.open_room {
             return bot.play_alone(pick).await;
         }
-        let room = api.create_room(pick).await?;
+        let room = api.create_room(pick, args.listed).await?;
         eprintln!("Room {}", room.code);
         room
     };

@@ -73,7 +73,7 @@ async fn race(args: &DemoArgs, api: Api) -> anyhow::Result<Report> {
     }
     let host = &bots[0].session;
     let (pick, description) = args.course.pick(host, true).await?;
-    let room = host.api.create_room(pick).await?;
+    let room = host.api.create_room(pick, false).await?;
     eprintln!("Racing in room {} on {description}", room.code);
 
     let board = Mutex::new(LiveStandings::new());

@@ -102,6 +102,7 @@ impl Room {
                 }
                 recent.push_back((judgment, now));
             }
+            RoomEvent::Emoted(..) => {}
             RoomEvent::Refused(error) => refusal = Some(error.message),
         });
         if !was_in && self.link.me().is_some() {
@@ -131,7 +132,12 @@ impl Room {
             }
             _ if has_it => {}
             _ => {
-                let fetch = song::for_room(self.link.session().clone(), view.code, wanted.clone());
+                let fetch = song::for_room(
+                    self.link.session().clone(),
+                    view.code,
+                    wanted.clone(),
+                    Default::default(),
+                );
                 (self.fetching, self.song) = (Some((wanted.id, Task::spawn(fetch))), None);
             }
         }

@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use pulsegrid_shared::audio::{Analysis, MAX_FILE_BYTES};
 use pulsegrid_shared::protocol::{
-    Account, ApiError, ErrorCode, League, Pick, Player, PlayerName, RoomAddress, RoomCode,
-    ServerInfo, SignUp, Song, Submission, Ticket, Token, Verdict,
+    Account, ApiError, ErrorCode, League, Pick, Player, PlayerName, ServerInfo, SignUp, Song,
+    Submission, Ticket, Token, Verdict,
 };
 use pulsegrid_shared::run::Checkpoint;
 use pulsegrid_shared::{Millis, ServerId, SongId, TicketId};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::platform::http::{Address, Body, Http, Method, Request};
+use crate::platform::http::{Address, Body, Http, Meter, Method, Request};
 use crate::platform::task;
 
 /// How long a kind of request may take, and how large its reply may be.
@@ -92,6 +92,11 @@ impl Api {
         Self { http: self.http.clone(), token: Some(token) }
     }
 
+    /// The same, with how much of each reply has come shown on `meter`.
+    pub(crate) fn metered(&self, meter: Meter) -> Self {
+        Self { http: self.http.metered(meter), ..self.clone() }
+    }
+
     pub(crate) fn address(&self) -> &Address {
         self.http.address()
     }
@@ -167,28 +172,6 @@ impl Api {
 
     pub(crate) async fn submit(&self, submission: &Submission) -> Result<Verdict, Failure> {
         self.send(Method::POST, "/runs", submission).await
-    }
-
-    pub(crate) async fn create_room(&self, pick: Pick) -> Result<RoomAddress, Failure> {
-        self.send(Method::POST, "/rooms", &pick).await
-    }
-
-    pub(crate) async fn find_room(&self, code: RoomCode) -> Result<RoomAddress, Failure> {
-        self.get(&format!("/rooms/{code}"), &[]).await
-    }
-
-    pub(crate) async fn set_course(&self, code: RoomCode, pick: Pick) -> Result<(), Failure> {
-        self.call(Method::PUT, &format!("/rooms/{code}/course"), &[], json(&pick), USUAL).await?;
-        Ok(())
-    }
-
-    pub(crate) async fn room_analysis(&self, code: RoomCode) -> Result<Analysis, Failure> {
-        self.get(&format!("/rooms/{code}/analysis"), &[]).await
-    }
-
-    pub(crate) async fn room_song(&self, code: RoomCode) -> Result<Vec<u8>, Failure> {
-        let path = format!("/rooms/{code}/song");
-        self.call(Method::GET, &path, &[], Body::None, TRANSFER).await
     }
 
     pub(super) async fn get<T: DeserializeOwned>(

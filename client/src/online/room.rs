@@ -1,87 +1,93 @@
-//! A member's link to a room: it keeps the room's state, streams the run, and survives drops.
+//! A player's link to a room: it keeps the room's state, streams the run, and survives drops.
 
-use std::collections::VecDeque;
-
-use pulsegrid_shared::protocol::limits::{BATCH_INTERVAL, BATCH_ITEMS};
+use pulsegrid_shared::protocol::limits::BATCH_INTERVAL;
 use pulsegrid_shared::protocol::{
-    ApiError, Batch, ClientMessage, ErrorCode, Member, Phase, Pick, RoomAddress, RoomCode,
-    RoomView, ServerMessage, Ticket,
+    ApiError, ClientMessage, Emote, ErrorCode, Member, MemberState, Phase, Pick, Racer,
+    RacerStatus, RoomAddress, RoomCode, RoomView, ServerMessage, Ticket,
 };
-use pulsegrid_shared::run::{Judgment, Move, Recorder};
-use pulsegrid_shared::{Millis, PlayerId};
+use pulsegrid_shared::race::Feed;
+use pulsegrid_shared::run::{Judgment, Recorder};
+use pulsegrid_shared::{Millis, PlayerId, Timestamp};
 
-use super::server_clock::ServerClock;
+use super::room_line::{Heard, RoomLine};
 use super::{Failure, Session, persist};
 use crate::platform::Moment;
-use crate::platform::socket::{Incoming, Socket};
 
-/// The first few pings go quickly, to set the clock before a race can start.
-const QUICK_PINGS: usize = 5;
-const PING: (Millis, Millis) = (Millis(150), Millis(2000));
-/// With pings unanswered for this long, the connection is dead whatever the socket says.
-const SILENCE: Millis = Millis(6000);
 const TICKET_TRIES: usize = 5;
-const RECONNECT: Millis = Millis(1000);
-/// How long to go on trying to get back into a room.
+/// How long to go on trying to get back into a room, once there is no run to stream to it.
 const GIVE_UP: Millis = Millis(60_000);
+/// Likewise for a room that has never answered.
+const FIRST_ANSWER: Millis = Millis(10_000);
 
 pub(crate) enum RoomEvent {
     /// Another racer earned this judgment.
     Judged(PlayerId, Judgment),
+    Emoted(PlayerId, Emote),
     Refused(ApiError),
 }
 
-/// The part of the run that has not been put in a batch yet.
-#[derive(Default)]
-struct Unsent {
-    moves: Vec<Move>,
-    judgments: Vec<Judgment>,
-    until: Millis,
-    score: u32,
-    /// How many of the run's moves have been taken.
-    moves_seen: usize,
-    batches: u32,
+/// What the room must be told once on each connection, until its view shows that it knows.
+#[derive(Clone, Copy, PartialEq)]
+enum Notice {
+    None,
+    Due,
+    Sent,
 }
 
 /// Dropping it leaves the room.
 pub(crate) struct RoomLink {
     session: Session,
-    address: RoomAddress,
-    socket: Option<Socket>,
-    welcomed: bool,
+    code: RoomCode,
+    is_member: bool,
+    line: RoomLine,
     view: Option<RoomView>,
-    clock: ServerClock,
-    unsent: Unsent,
-    unacked: VecDeque<Batch>,
-    loaded: bool,
-    heard_at: Moment,
-    dialled_at: Moment,
-    ping_at: Moment,
+    /// The start of the race that `feed` belongs to.
+    race: Option<Timestamp>,
+    feed: Feed,
+    /// What the last welcome acknowledged, until the view after it says whether the race is still on.
+    resumes_from: Option<u32>,
+    loaded: Notice,
+    gave_up: Notice,
     batch_at: Moment,
     ended: Option<String>,
 }
 
 impl RoomLink {
     pub(crate) fn join(session: Session, address: RoomAddress) -> Self {
-        let now = Moment::now();
-        let mut link = Self {
-            session,
-            address,
-            socket: None,
-            welcomed: false,
-            view: None,
-            clock: ServerClock::default(),
-            unsent: Unsent::default(),
-            unacked: VecDeque::new(),
-            loaded: false,
-            heard_at: now,
-            dialled_at: now,
-            ping_at: now,
-            batch_at: now,
-            ended: None,
-        };
-        link.dial(now);
+        let url = session.api.address().socket_url(&address.socket_url);
+        let line = RoomLine::new(Some(url), session.api.token().cloned());
+        Self::new(session, address.code, true, line)
+    }
+
+    /// Follows a room from outside.
+    pub(crate) fn watch(session: Session, address: RoomAddress) -> Self {
+        let url = session.api.address().socket_url(&address.watch_url);
+        Self::new(session, address.code, false, RoomLine::new(Some(url), None))
+    }
+
+    /// For fixtures: it shows `view`, and connects to nothing.
+    pub(crate) fn posed(session: Session, view: RoomView) -> Self {
+        let is_member = view.member(session.player.id).is_some();
+        let mut link = Self::new(session, view.code, is_member, RoomLine::new(None, None));
+        link.see(view);
         link
+    }
+
+    fn new(session: Session, code: RoomCode, is_member: bool, line: RoomLine) -> Self {
+        Self {
+            session,
+            code,
+            is_member,
+            line,
+            view: None,
+            race: None,
+            feed: Feed::default(),
+            resumes_from: None,
+            loaded: Notice::None,
+            gave_up: Notice::None,
+            batch_at: Moment::now(),
+            ended: None,
+        }
     }
 
     pub(crate) fn session(&self) -> &Session {
@@ -89,7 +95,7 @@ impl RoomLink {
     }
 
     pub(crate) fn code(&self) -> RoomCode {
-        self.address.code
+        self.code
     }
 
     /// The room, with every racer's latest standing. `None` until it has been entered.
@@ -97,12 +103,27 @@ impl RoomLink {
         self.view.as_ref()
     }
 
+    /// `None` for one who watches from outside.
+    pub(crate) fn id(&self) -> Option<PlayerId> {
+        self.is_member.then_some(self.session.player.id)
+    }
+
     pub(crate) fn me(&self) -> Option<&Member> {
-        self.view()?.members.iter().find(|member| member.player.id == self.session.player.id)
+        self.view()?.member(self.id()?)
+    }
+
+    /// This member in the race under way, or else in the last one.
+    pub(crate) fn own_racer(&self) -> Option<&Racer> {
+        self.view()?.racer(self.id()?)
+    }
+
+    /// Whether the room is still waiting for this member's run.
+    pub(crate) fn is_racing(&self) -> bool {
+        self.own_racer().is_some_and(|racer| racer.status == RacerStatus::Playing)
     }
 
     pub(crate) fn is_connected(&self) -> bool {
-        self.welcomed
+        self.line.is_up
     }
 
     /// Why the room is lost for good, if it is.
@@ -110,12 +131,24 @@ impl RoomLink {
         self.ended.as_deref()
     }
 
+    /// When the server's clock will show `time`.
+    pub(crate) fn moment(&self, time: Timestamp) -> Option<Moment> {
+        self.line.moment(time)
+    }
+
     /// When run time is zero, if a race is on and this member is in it.
     pub(crate) fn start(&self) -> Option<Moment> {
-        let view = self.view()?;
-        let Phase::Racing { starts_at } = view.phase else { return None };
-        view.racers.iter().find(|racer| racer.player.id == self.session.player.id)?;
-        self.clock.moment(starts_at)
+        self.moment(self.race.filter(|_| self.is_racing() && self.gave_up == Notice::None)?)
+    }
+
+    /// Whether the race that this member was counting down to will not be run.
+    pub(crate) fn is_called_off(&self) -> bool {
+        self.view().is_some_and(|view| view.racers.is_empty())
+    }
+
+    /// For what the player can simply ask for again if a drop swallows it.
+    pub(crate) fn send(&self, message: &ClientMessage) {
+        self.line.send(message);
     }
 
     pub(crate) fn set_ready(&self, ready: bool) {
@@ -124,158 +157,139 @@ impl RoomLink {
 
     /// A ticket for the race that is loading. The whole room waits for it, so it is asked for again.
     pub(crate) fn ask_for_ticket(&self) -> impl Future<Output = Result<Ticket, Failure>> + use<> {
-        let (api, pick) = (self.session.api.clone(), Pick::Room { code: self.code() });
+        let (api, pick) = (self.session.api.clone(), Pick::Room { code: self.code });
         async move { persist(TICKET_TRIES, || api.ticket(pick)).await }
     }
 
-    /// Says that this member has what it needs for the race that is loading.
+    /// Says that this member has what it needs for the race, as soon as it also knows the time.
     pub(crate) fn set_loaded(&mut self) {
-        self.loaded = true;
-        self.send(&ClientMessage::Loaded);
+        self.loaded = Notice::Due;
+    }
+
+    /// Drops out of the race that is loading or under way, and stays in the room.
+    pub(crate) fn give_up(&mut self) {
+        (self.gave_up, self.loaded) = (Notice::Due, Notice::None);
     }
 
     /// Queues the run's new moves, and the judgments made since the last call.
     pub(crate) fn stream(&mut self, run: &Recorder, judgments: &[Judgment]) {
-        let (unsent, moves) = (&mut self.unsent, &run.play().moves);
-        unsent.moves.extend(moves.iter().skip(unsent.moves_seen));
-        unsent.judgments.extend(judgments);
-        unsent.moves_seen = moves.len();
-        unsent.until = run.judge().reached();
-        unsent.score = run.judge().standing().score;
+        if self.is_racing() {
+            self.feed.record(run, judgments);
+        }
     }
 
     /// Receives, sends and reconnects, as each falls due. Call it often.
     pub(crate) fn update(&mut self, now: Moment, mut on_event: impl FnMut(RoomEvent)) {
-        while let Some(incoming) = self.socket.as_ref().and_then(Socket::receive) {
-            match incoming {
-                // A message from a later release is passed over.
-                Incoming::Text(text, arrived) => match serde_json::from_str(&text) {
-                    Ok(message) => self.receive(message, arrived, &mut on_event),
-                    Err(error) => tracing::debug!("unread room message: {error}"),
-                },
-                Incoming::Missing => {
-                    (self.socket, self.ended) = (None, Some("the room has closed".into()))
+        while let Some(heard) = self.line.poll(now) {
+            match heard {
+                Heard::Message(message) => self.receive(message, now, &mut on_event),
+                Heard::Missing => self.end("the room has closed, or is private".into()),
+                Heard::Dropped(reason) => {
+                    let patience = if self.view.is_some() { GIVE_UP } else { FIRST_ANSWER };
+                    if now > self.line.heard_at.max(self.batch_at) + patience {
+                        self.end(format!("the room cannot be reached: {reason}"));
+                    }
                 }
-                Incoming::Closed(reason) => self.hang_up(&reason, now),
             }
         }
-        if self.socket.is_some() && now > self.heard_at.max(self.dialled_at) + SILENCE {
-            self.hang_up("the server stopped answering", now);
-        }
-        if self.socket.is_none() && self.ended.is_none() && now > self.dialled_at + RECONNECT {
-            self.dial(now);
-        }
-        if self.welcomed && now >= self.ping_at {
-            self.ping_at = now + if self.clock.samples() < QUICK_PINGS { PING.0 } else { PING.1 };
-            self.send(&ClientMessage::Ping { sent: Moment::now().0 });
-        }
-        if now >= self.batch_at
-            && let Some(batch) = self.unsent.cut()
-        {
+        if now >= self.batch_at && self.send_batch() {
             self.batch_at = now + BATCH_INTERVAL;
-            self.send(&ClientMessage::Batch(batch.clone()));
-            self.unacked.push_back(batch);
         }
+        if self.loaded == Notice::Due && self.line.knows_the_time() {
+            self.loaded = Notice::Sent;
+            self.send(&ClientMessage::Loaded);
+        }
+        if self.gave_up == Notice::Due {
+            self.gave_up = Notice::Sent;
+            self.send(&ClientMessage::GiveUp);
+        }
+    }
+
+    fn send_batch(&mut self) -> bool {
+        let batch = self.feed.cut();
+        batch.inspect(|&batch| self.line.send(&ClientMessage::Batch(batch.clone()))).is_some()
     }
 
     fn receive(
         &mut self,
         message: ServerMessage,
-        at: Moment,
+        now: Moment,
         on_event: &mut impl FnMut(RoomEvent),
     ) {
-        self.heard_at = at;
         match message {
-            ServerMessage::Welcome { acked, .. } => {
-                self.welcomed = true;
-                self.unacked.retain(|batch| batch.number > acked);
-                for batch in &self.unacked {
-                    self.send(&ClientMessage::Batch(batch.clone()));
-                }
-                if self.loaded {
-                    self.send(&ClientMessage::Loaded);
-                }
-            }
-            ServerMessage::Room(view) => {
-                if view.phase == Phase::Loading {
-                    (self.unsent, self.unacked) = Default::default();
-                } else {
-                    self.loaded = false;
-                }
-                self.view = Some(*view);
-            }
-            ServerMessage::Pong { sent, now } => self.clock.observe(Moment(sent), now, at),
+            ServerMessage::Welcome { acked, .. } => self.resumes_from = Some(acked),
+            ServerMessage::Room(view) => self.see(*view),
             ServerMessage::Progress { player, judgments, standing, acked } => {
-                self.unacked.retain(|batch| batch.number > acked);
+                self.feed.acknowledge(acked);
                 let mut racers = self.view.iter_mut().flat_map(|view| &mut view.racers);
                 if let Some(racer) = racers.find(|racer| racer.player.id == player) {
                     racer.standing = standing;
                 }
-                judgments
-                    .into_iter()
-                    .for_each(|judged| on_event(RoomEvent::Judged(player, judged)));
+                judgments.into_iter().for_each(|made| on_event(RoomEvent::Judged(player, made)));
             }
+            ServerMessage::Emote { player, emote } => on_event(RoomEvent::Emoted(player, emote)),
             ServerMessage::Correction { number, standing } => {
                 tracing::warn!("the server scored batch {number} as {}", standing.score);
             }
-            ServerMessage::Error(error) => match error.code {
-                ErrorCode::Replaced | ErrorCode::RoomFull | ErrorCode::Unauthorized => {
-                    self.ended = Some(error.message);
-                }
-                // A batch was early by the server's clock. Connecting again resends from it.
-                ErrorCode::TooFast => {
-                    self.hang_up(&error.message, at);
-                    self.dialled_at = at;
-                }
-                _ => on_event(RoomEvent::Refused(error)),
-            },
+            ServerMessage::Pong { .. } => {}
+            ServerMessage::Error(error) => self.refused(error, now, on_event),
         }
     }
 
-    fn dial(&mut self, now: Moment) {
-        let socket =
-            Socket::connect(self.session.api.address().socket_url(&self.address.socket_url));
-        if let Some(token) = self.session.api.token() {
-            socket.send(text(&ClientMessage::Hello { token: token.clone() }));
+    fn see(&mut self, view: RoomView) {
+        let race =
+            if let Phase::Racing { starts_at } = view.phase { Some(starts_at) } else { None };
+        (self.view, self.line.is_up) = (Some(view), true);
+        if std::mem::replace(&mut self.race, race) != race || !self.is_racing() {
+            self.feed = Feed::default();
         }
-        (self.socket, self.dialled_at) = (Some(socket), now);
+        let state = self.me().map(|me| me.state);
+        if state != Some(MemberState::Loading) {
+            self.loaded = Notice::None;
+        }
+        if !self.is_racing() && !matches!(state, Some(MemberState::Loading | MemberState::Loaded)) {
+            self.gave_up = Notice::None;
+        }
+        let Some(acked) = self.resumes_from.take() else { return };
+        for batch in self.feed.resume(acked) {
+            self.line.send(&ClientMessage::Batch(batch.clone()));
+        }
+        for notice in [&mut self.loaded, &mut self.gave_up] {
+            if *notice == Notice::Sent {
+                *notice = Notice::Due;
+            }
+        }
     }
 
-    fn hang_up(&mut self, reason: &str, now: Moment) {
-        (self.socket, self.welcomed) = (None, false);
-        if self.view.is_none() || now > self.heard_at + GIVE_UP {
-            self.ended.get_or_insert_with(|| format!("the room cannot be reached: {reason}"));
+    fn refused(&mut self, error: ApiError, now: Moment, on_event: &mut impl FnMut(RoomEvent)) {
+        use ErrorCode::{Busy, Internal, Kicked, NotFound, Replaced, TimedOut, TooFast};
+        match error.code {
+            // The hello of a connection that was given up can still arrive, after a newer one's.
+            Replaced if self.is_racing() && self.feed.has_begun() => {
+                self.line.restart(now);
+            }
+            // A batch was early by the server's clock. Connecting again resends from it.
+            TooFast if self.view.is_some() => self.line.restart(now),
+            Replaced | Kicked => self.end(error.message),
+            NotFound if !self.is_member => self.end(error.message),
+            _ if self.line.is_up => on_event(RoomEvent::Refused(error)),
+            Busy | Internal | TimedOut => {}
+            _ => self.end(error.message),
         }
     }
 
-    /// Nothing is sent between connections; what matters is sent again on `welcome`.
-    fn send(&self, message: &ClientMessage) {
-        if let Some(socket) = self.socket.as_ref().filter(|_| self.welcomed) {
-            socket.send(text(message));
-        }
+    fn end(&mut self, reason: String) {
+        self.line.close();
+        self.ended.get_or_insert(reason);
     }
 }
 
 impl Drop for RoomLink {
     fn drop(&mut self) {
-        self.send(&ClientMessage::Leave);
-    }
-}
-
-impl Unsent {
-    /// The next batch, if there is anything to tell.
-    fn cut(&mut self) -> Option<Batch> {
-        if self.moves.is_empty() && self.judgments.is_empty() {
-            return None;
+        if self.is_member {
+            // A run that has just ended must not count as left for want of its last batch.
+            while self.send_batch() {}
+            self.send(&ClientMessage::Leave);
         }
-        let moves = self.moves.drain(..self.moves.len().min(BATCH_ITEMS)).collect();
-        let judgments = self.judgments.drain(..self.judgments.len().min(BATCH_ITEMS)).collect();
-        let until = self.moves.first().map_or(self.until, |next| next.at);
-        self.batches += 1;
-        Some(Batch { number: self.batches, moves, until, judgments, score: self.score })
     }
-}
-
-fn text(message: &ClientMessage) -> String {
-    serde_json::to_string(message).expect("messages have only string keys")
 }

@@ -1,4 +1,8 @@
 //! The server's clock as seen from here, so that a race starts for everyone at once.
+//!
+//! The server read its clock after a ping left and before the pong came, so each exchange bounds the
+//! difference between the clocks from both sides. The quickest way there and the quickest way back
+//! need not belong to one ping, which is what makes this good under jitter.
 
 use std::collections::VecDeque;
 
@@ -6,32 +10,37 @@ use pulsegrid_shared::Timestamp;
 
 use crate::platform::Moment;
 
-/// About half a minute of pings: enough for one to be quick, too few for the clocks to drift.
-const SAMPLES: usize = 16;
+/// About half a minute of pings: enough for some to be quick, too few for the clocks to drift.
+pub(super) const SAMPLES: usize = 16;
 
 #[derive(Default)]
 pub(super) struct ServerClock {
-    /// Each ping's round trip, and the server's time less ours, in microseconds.
-    samples: VecDeque<(i64, i64)>,
+    /// For each ping, the least and the most that the server's clock is ahead, in microseconds.
+    bounds: VecDeque<(i64, i64)>,
 }
 
 impl ServerClock {
     pub(super) fn observe(&mut self, sent: Moment, server: Timestamp, arrived: Moment) {
-        if self.samples.len() == SAMPLES {
-            self.samples.pop_front();
+        // The server rounds its time down to the millisecond.
+        let read = server.0.saturating_mul(1000);
+        let (least, most) = (read.saturating_sub(arrived.0), read.saturating_sub(sent.0 - 1000));
+        // A ping that contradicts this one is from before a clock was set or this machine slept.
+        self.bounds.retain(|&(low, high)| low <= most && least <= high);
+        if self.bounds.len() == SAMPLES {
+            self.bounds.pop_front();
         }
-        let ahead = server.0.saturating_mul(1000).saturating_sub(sent.0.midpoint(arrived.0));
-        self.samples.push_back((arrived.0.saturating_sub(sent.0), ahead));
+        self.bounds.push_back((least, most));
     }
 
     pub(super) fn samples(&self) -> usize {
-        self.samples.len()
+        self.bounds.len()
     }
 
-    /// When the server's clock will show `time`. The quickest ping had the least room to be lopsided.
+    /// When the server's clock will show `time`.
     pub(super) fn moment(&self, time: Timestamp) -> Option<Moment> {
-        let &(_, ahead) = self.samples.iter().min()?;
-        Some(Moment(time.0.saturating_mul(1000).saturating_sub(ahead)))
+        let least = self.bounds.iter().map(|bounds| bounds.0).max()?;
+        let most = self.bounds.iter().map(|bounds| bounds.1).min()?;
+        Some(Moment(time.0.saturating_mul(1000).saturating_sub(least.midpoint(most))))
     }
 }
 
@@ -39,13 +48,25 @@ impl ServerClock {
 mod tests {
     use super::*;
 
+    /// A ping to a server that is `ahead`, which takes these times there and back, all in ms.
+    fn ping(clock: &mut ServerClock, ahead: i64, there: i64, back: i64) {
+        clock.observe(Moment(0), Timestamp(ahead + there), Moment((there + back) * 1000));
+    }
+
     #[test]
-    fn the_quickest_ping_sets_the_clock() {
+    fn the_quickest_way_there_and_the_quickest_way_back_set_the_clock() {
         let mut clock = ServerClock::default();
         assert_eq!(clock.moment(Timestamp(0)), None);
-        clock.observe(Moment(0), Timestamp(5_280), Moment(300_000));
-        clock.observe(Moment(1_000_000), Timestamp(6_010), Moment(1_020_000));
-        clock.observe(Moment(2_000_000), Timestamp(7_005), Moment(2_200_000));
-        assert_eq!(clock.moment(Timestamp(9_000)), Some(Moment(4_000_000)));
+        ping(&mut clock, 5000, 100, 300);
+        ping(&mut clock, 5000, 350, 101);
+        assert_eq!(clock.moment(Timestamp(9000)), Some(Moment(4_000_000)));
+    }
+
+    #[test]
+    fn a_clock_that_is_set_is_followed_at_once() {
+        let mut clock = ServerClock::default();
+        ping(&mut clock, 5000, 1, 2);
+        ping(&mut clock, 7000, 20, 21);
+        assert_eq!(clock.moment(Timestamp(9000)), Some(Moment(2_000_000)));
     }
 }

@@ -65,7 +65,7 @@ fn a_racer_whose_connection_is_cut_resumes_and_rivals_see_the_whole_score() {
         let server = start_server(&folder).await;
         let (shaky_address, scissors) = cuttable(&server).await;
         let (steady, shaky) = (bot(&server).await, bot(&shaky_address).await);
-        let room = steady.session.api.create_room(short_song()).await.unwrap();
+        let room = steady.session.api.create_room(short_song(), false).await.unwrap();
         let (mut link, mut shaky_link) = (steady.enter(room.clone()), shaky.enter(room));
         let racer = |view: &RoomView| {
             view.racers.iter().find(|r| r.player == shaky.session.player).cloned()

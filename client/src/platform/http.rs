@@ -4,6 +4,8 @@ use std::fmt;
 use std::fs::File;
 use std::net::SocketAddr;
 use std::str::FromStr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::Duration;
 
 pub(crate) use reqwest::Method;
@@ -138,11 +140,22 @@ pub(crate) struct Reply {
     pub(crate) body: Vec<u8>,
 }
 
+/// How much of a reply has come. Clones show the same.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Meter(Arc<AtomicU8>);
+
+impl Meter {
+    pub(crate) fn percent(&self) -> u8 {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Http {
     /// `None` if it is unplugged.
     client: Option<Client>,
     address: Address,
+    meter: Option<Meter>,
 }
 
 impl Http {
@@ -156,12 +169,16 @@ impl Http {
         // Plain HTTP must work on a machine that has no certificates.
         #[cfg(feature = "tls")]
         let builder = if address.is_secure() { builder } else { builder.tls_certs_only([]) };
-        Ok(Self { client: Some(builder.build().map_err(cause)?), address })
+        Ok(Self { client: Some(builder.build().map_err(cause)?), address, meter: None })
     }
 
     /// Sends nothing and never answers.
     pub(crate) fn unplugged(address: Address) -> Self {
-        Self { client: None, address }
+        Self { client: None, address, meter: None }
+    }
+
+    pub(crate) fn metered(&self, meter: Meter) -> Self {
+        Self { meter: Some(meter), ..self.clone() }
     }
 
     pub(crate) fn address(&self) -> &Address {
@@ -188,12 +205,15 @@ impl Http {
             }
         };
         let mut response = builder.send().await.map_err(cause)?;
-        let mut body = Vec::new();
+        let (mut body, length) = (Vec::new(), response.content_length());
         while let Some(chunk) = response.chunk().await.map_err(cause)? {
             if (body.len() + chunk.len()) as u64 > request.reply_bytes {
                 return Err("its reply is too large".into());
             }
             body.extend_from_slice(&chunk);
+            if let (Some(Meter(percent)), Some(length @ 1..)) = (&self.meter, length) {
+                percent.store((100 * body.len() as u64 / length) as u8, Ordering::Relaxed);
+            }
         }
         Ok(Reply { status: response.status().as_u16(), body })
     }

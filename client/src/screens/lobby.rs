@@ -2,7 +2,7 @@
 
 use macroquad::prelude::{Rect, vec2};
 use pulsegrid_shared::protocol::limits::ROOM_MEMBERS;
-use pulsegrid_shared::protocol::{Phase, RoomView, Ticket};
+use pulsegrid_shared::protocol::{MemberState, Phase, RoomView, Ticket};
 
 use super::dialog::Dialog;
 use super::flow::{Offer, Purpose};
@@ -63,7 +63,7 @@ impl Item {
                 Some("the room is full")
             }
             (Self::RemoveBot, _) if !room.has_bots() => Some("you have added no bots"),
-            (Self::ChangeCourse, Some(view)) if view.host != room.link.session().player.id => {
+            (Self::ChangeCourse, Some(view)) if view.host != room.link.id() => {
                 Some("only the host can change the course")
             }
             (Self::Ready | Self::ChangeCourse, Some(view)) if view.phase != Phase::Lobby => {
@@ -139,7 +139,10 @@ impl Lobby {
             vec2(inner.x, area.y + 32.0),
         );
         for (row, member) in view.members.iter().enumerate() {
-            let (state, color) = match (view.phase, member.ready) {
+            let (state, color) = match (
+                view.phase,
+                matches!(member.state, MemberState::Ready | MemberState::Loaded),
+            ) {
                 _ if !member.connected => ("Away", ORANGE),
                 (Phase::Racing { .. }, _) => ("", MUTED),
                 (Phase::Loading, false) => ("Loading", GOLD),
@@ -155,7 +158,7 @@ impl Lobby {
             let style = Style::new(BODY, ink).within(inner.w - 140.0);
             let used =
                 canvas.text(&standings::label(&member.player), vec2(inner.x, line(row)), style);
-            if member.player.id == view.host {
+            if Some(member.player.id) == view.host {
                 canvas.text(
                     "Host",
                     vec2(inner.x + used + 10.0, line(row)),
@@ -183,7 +186,9 @@ impl Screen for Lobby {
         }
         match ITEMS[index] {
             Item::Ready if matches!(room.song(), Some(Err(_))) => room.refetch(),
-            Item::Ready => room.link.set_ready(!room.link.me().is_some_and(|me| me.ready)),
+            Item::Ready => room
+                .link
+                .set_ready(!room.link.me().is_some_and(|me| me.state == MemberState::Ready)),
             Item::AddBot => room.add_bot(),
             Item::RemoveBot => room.remove_bot(),
             Item::ChangeCourse => {
@@ -230,7 +235,8 @@ impl Screen for Lobby {
         canvas.heading("Room", "");
         Self::draw_room(canvas, view, room, &context.connection);
         Self::draw_members(canvas, view, room, context);
-        let ready = view.phase == Phase::Loading || room.link.me().is_some_and(|me| me.ready);
+        let ready = view.phase == Phase::Loading
+            || room.link.me().is_some_and(|me| me.state == MemberState::Ready);
         self.list.draw(canvas, |index| {
             let row = match ITEMS[index] {
                 Item::Ready if matches!(room.song(), Some(Err(_))) => {

@@ -13,6 +13,7 @@ use pulsegrid_shared::{ComposedId, FileHash, Millis, Seed, SongId};
 use super::{Progress, Song, SongFile, Source};
 use crate::online::{Failure, Session};
 use crate::platform::audio::Track;
+use crate::platform::http::Meter;
 use crate::platform::{Storage, task};
 use crate::synth;
 
@@ -55,12 +56,13 @@ pub(crate) async fn for_room(
     session: Session,
     code: RoomCode,
     song: protocol::Song,
+    meter: Meter,
 ) -> anyhow::Result<Arc<Song>> {
     let hash = match song.id {
         SongId::Composed(id) => return composed(id).await,
         SongId::File(hash) => hash,
     };
-    let bytes = session.api.room_song(code).await?;
+    let bytes = session.api.room_song(code, meter).await?;
     let analysis = session.api.room_analysis(code).await?;
     downloaded(song, hash, bytes, analysis).await
 }

@@ -27,7 +27,9 @@ pub(super) async fn serve_member(app: &App, code: RoomCode, socket: WebSocket) {
 pub(super) async fn serve_watcher(app: &App, room: &LiveRoom, socket: WebSocket) {
     let mut wire = Wire::new(socket);
     let Err(end) = match room.watch() {
-        Ok((link, queue)) => Guest { app, room, player: None, link, queue }.converse(&mut wire).await,
+        Ok((link, queue)) => {
+            Guest { app, room, player: None, link, queue }.converse(&mut wire).await
+        }
         Err(error) => Err(End::Refused(error)),
     };
     wire.close(end).await;

@@ -58,7 +58,8 @@ impl Dealer {
                 Ok(picked)
             }
             Self::Song { difficulty, seconds } => {
-                let (song, music) = songs::composed(ComposedId { seconds, ..ComposedId::full(seed) })?;
+                let (song, music) =
+                    songs::composed(ComposedId { seconds, ..ComposedId::full(seed) })?;
                 courses::chart(song, &music.analysis(), difficulty, Seed(0))
             }
         };

@@ -47,7 +47,8 @@ impl LiveRoom {
     ) -> Arc<Self> {
         Arc::new_cyclic(|this| {
             let (race, outlets, deliveries) = (RaceId(random()), Outlets::default(), Vec::new());
-            let inner = Inner { room, dealer, race, ledger, outlets, deliveries, this: this.clone() };
+            let inner =
+                Inner { room, dealer, race, ledger, outlets, deliveries, this: this.clone() };
             Self { inner: Mutex::new(inner), clock }
         })
     }

@@ -109,7 +109,9 @@ impl Rooms {
     /// Answers alike for a private room and for a code of no room.
     pub(crate) fn find_public(&self, code: RoomCode) -> Result<Arc<LiveRoom>> {
         let room = self.get(code).filter(|room| room.read(Room::access) != Access::Private);
-        room.ok_or_else(|| Refusal::new(ErrorCode::NotFound, format!("there is no open room {code}")))
+        room.ok_or_else(|| {
+            Refusal::new(ErrorCode::NotFound, format!("there is no open room {code}"))
+        })
     }
 
     fn get(&self, code: RoomCode) -> Option<Arc<LiveRoom>> {

@@ -29,7 +29,8 @@ pub(crate) async fn result_for(
             || result.places.iter().any(|placing| Some(placing.player.id) == viewer)
     };
     let result = app.store.race_result(race).await?.filter(is_visible);
-    result.ok_or_else(|| Refusal::new(ErrorCode::NotFound, "there is no such race, or it is private"))
+    result
+        .ok_or_else(|| Refusal::new(ErrorCode::NotFound, "there is no such race, or it is private"))
 }
 
 /// How a race ended. One in a private room is only for its racers.

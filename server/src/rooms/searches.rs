@@ -74,7 +74,12 @@ impl Searches {
     }
 
     /// This player and the nearest rival whom both would accept; of equals, the longest waiting.
-    pub(super) fn pair(&self, player: PlayerId, queue: Queue, now: Timestamp) -> Option<[Seeker; 2]> {
+    pub(super) fn pair(
+        &self,
+        player: PlayerId,
+        queue: Queue,
+        now: Timestamp,
+    ) -> Option<[Seeker; 2]> {
         let own = self.get(player).filter(|own| own.found.is_none() && own.queue == queue)?;
         let gap = |other: &Seeker| own.rating.abs_diff(other.rating);
         let suits = |other: &&Seeker| {

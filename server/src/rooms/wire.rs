@@ -9,9 +9,9 @@ use pulsegrid_shared::protocol::{ApiError, ClientMessage, ErrorCode, ServerMessa
 use tokio::time::{Instant, timeout};
 use tokio_tungstenite::tungstenite;
 
+use super::limits::{MESSAGES_PER_SECOND, SOCKET_LINGER, SOCKET_SILENCE};
 use super::rate::RateLimit;
 use crate::http::Refusal;
-use super::limits::{MESSAGES_PER_SECOND, SOCKET_LINGER, SOCKET_SILENCE};
 
 /// Why a connection ends.
 pub(super) enum End {

@@ -12,8 +12,10 @@ use super::Store;
 use crate::StartError;
 
 /// In the order that they apply. A released one is never edited.
-const MIGRATIONS: [(&str, &str); 2] =
-    [("initial", include_str!("../../../migrations/sqlite/0001_initial.sql")), ("races", include_str!("../../../migrations/sqlite/0002_races.sql"))];
+const MIGRATIONS: [(&str, &str); 2] = [
+    ("initial", include_str!("../../../migrations/sqlite/0001_initial.sql")),
+    ("races", include_str!("../../../migrations/sqlite/0002_races.sql")),
+];
 
 /// Each is a thread, and reads are short.
 const READERS: u32 = 4;

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use pulsegrid_shared::Timestamp;
 use pulsegrid_shared::puzzle;
+use pulsegrid_shared::race::batches_of;
 use pulsegrid_shared::run::{Content, Judgment};
 use sqlx::{AnyConnection, Connection};
 
-use super::socket::{Socket, batches};
+use super::socket::Socket;
 use super::*;
 
 struct Duel {
@@ -98,7 +99,7 @@ async fn racers_see_each_other_finish_and_rank_however_slowly_one_loaded() {
     }
 
     for (index, run) in runs.iter().enumerate() {
-        let (stream, mut progress) = (batches(&tickets[0].course, &run.play), 0);
+        let (stream, mut progress) = (batches_of(&tickets[0].course, &run.play.moves).unwrap(), 0);
         duel.sockets[1 - index].catch_up().await;
         for batch in &stream {
             duel.sockets[index].send(ClientMessage::Batch(batch.clone())).await;
@@ -128,7 +129,7 @@ async fn every_race_has_new_boards_that_no_lobby_gives_away_and_its_own_start() 
     let mut seen = vec![duel.view(|_| true).await.course.id];
     for _ in 0..3 {
         duel.sockets[0].send(ClientMessage::Ready { ready: true }).await;
-        let lobby = duel.view(|view| view.members[0].ready).await;
+        let lobby = duel.view(|view| view.members[0].state == MemberState::Ready).await;
         assert_eq!(Some(&lobby.course.id), seen.last());
         duel.ask_ticket(0).await.assert_refused(409, ErrorCode::WrongPhase);
         let [ticket, _] = duel.load().await;
@@ -161,7 +162,10 @@ async fn the_host_can_change_between_songs_and_puzzles() {
     }
     assert_eq!(duel.players[0].call("PUT", &path, &Pick::PuzzleRace).await.status, 204);
     duel.sockets[0].send(ClientMessage::Ready { ready: true }).await;
-    assert_eq!(duel.view(|view| view.members[0].ready).await.course.mode, Mode::Puzzle);
+    assert_eq!(
+        duel.view(|view| view.members[0].state == MemberState::Ready).await.course.mode,
+        Mode::Puzzle
+    );
     duel.ask_ticket(1).await.assert_refused(409, ErrorCode::WrongPhase);
     assert_eq!(duel.players[0].call("PUT", &path, &short_song()).await.status, 204);
     assert_eq!(duel.load().await[0].summary.mode, Mode::Rhythm);
@@ -237,7 +241,7 @@ async fn a_silent_racer_may_finish_until_thirty_seconds_after_the_longest_run() 
     let [ticket, _] = duel.load().await;
     let (zero, run) = (duel.start().await, run_of(&ticket, 1000));
     duel.server.pass_until(zero + ticket.course.content().longest_run() + Millis(29_999));
-    duel.sockets[0].send_batches(&batches(&ticket.course, &run.play)).await;
+    duel.sockets[0].send_batches(&batches_of(&ticket.course, &run.play.moves).unwrap()).await;
     let view = duel.view(|view| view.racers[0].status == RacerStatus::Finished).await;
     assert_eq!(view.phase, Phase::Racing { starts_at: zero });
     duel.server.pass(Millis(1));

@@ -1,8 +1,10 @@
 //! Rooms through their routes and sockets. The room's own rules are tested beside it, in `shared`.
 
-use super::socket::{Socket, batches, start_race};
+use pulsegrid_shared::race::batches_of;
+
+use super::socket::{Socket, start_race};
 use super::*;
-use crate::limits::ROOMS_PER_PLAYER;
+use crate::rooms::limits::ROOMS_PER_PLAYER;
 
 #[tokio::test]
 async fn two_players_race_see_each_other_and_rank_with_the_scores_they_saw() {
@@ -16,7 +18,8 @@ async fn two_players_race_see_each_other_and_rank_with_the_scores_they_saw() {
     let ticket = async |index: usize| players[index].ticket(Pick::Room { code: room.code }).await;
     let tickets = [ticket(0).await, ticket(1).await];
     let runs = [run_of(&tickets[0], 500), run_of(&tickets[1], 950)];
-    let streams = runs.each_ref().map(|run| batches(&tickets[0].course, &run.play));
+    let streams =
+        runs.each_ref().map(|run| batches_of(&tickets[0].course, &run.play.moves).unwrap());
     let starts_at = server.now() + Millis(4000);
     assert_eq!(start_race([&mut ann, &mut bob]).await, [Phase::Racing { starts_at }; 2]);
 
@@ -31,8 +34,8 @@ async fn two_players_race_see_each_other_and_rank_with_the_scores_they_saw() {
         assert_eq!(judgments, batch.judgments);
     }
     bob.send_batches(&streams[1]).await;
-    let result = ann.view(|view| view.phase == Phase::Lobby).await;
-    assert_eq!(bob.view(|view| view.phase == Phase::Lobby).await, result);
+    let result = ann.view(|view| view.result.is_some()).await;
+    assert_eq!(bob.view(|view| view.result.is_some()).await, result);
 
     for (player, run) in players.iter().zip(&runs) {
         assert!(!player.submit(run).await.ok::<Verdict>().corrected);
@@ -51,7 +54,7 @@ async fn a_racer_who_drops_resumes_with_a_burst_of_300_batches_and_loses_nothing
     let (mut first, mut rival) = (Socket::join(&ann, &room).await, Socket::join(&bob, &room).await);
     let ticket = ann.ticket(Pick::Room { code: room.code }).await;
     let run = run_of(&ticket, 800);
-    let stream = batches(&ticket.course, &run.play);
+    let stream = batches_of(&ticket.course, &run.play.moves).unwrap();
     assert!(stream.len() > 310);
     start_race([&mut first, &mut rival]).await;
     server.pass(Millis::from_seconds(5));
@@ -88,13 +91,13 @@ async fn only_members_get_tickets_and_only_the_host_picks_in_the_lobby() {
     bob.post("/tickets", &in_room).await.assert_refused(403, ErrorCode::Forbidden);
     let (mut host, mut guest) = (Socket::join(&ann, &room).await, Socket::join(&bob, &room).await);
     guest.send(ClientMessage::Ready { ready: true }).await;
-    let before = guest.view(|view| view.members[1].ready).await;
+    let before = guest.view(|view| view.members[1].state == MemberState::Ready).await;
 
     let path = format!("/rooms/{}/course", room.code);
     bob.call("PUT", &path, &other_song).await.assert_refused(403, ErrorCode::Forbidden);
     assert_eq!(ann.call("PUT", &path, &other_song).await.status, 204);
     let after = guest.view(|view| view.course != before.course).await;
-    assert!(!after.members[1].ready);
+    assert!(after.members[1].state == MemberState::Idle);
     assert_eq!(bob.ticket(in_room).await.summary, after.course);
     start_race([&mut host, &mut guest]).await;
     ann.call("PUT", &path, &short_song()).await.assert_refused(409, ErrorCode::WrongPhase);
@@ -109,7 +112,7 @@ async fn an_absent_host_is_replaced_and_the_last_to_leave_closes_the_room() {
     drop(host);
     guest.view(|view| !view.members[0].connected).await;
     server.pass(Millis::from_seconds(30));
-    assert_eq!(guest.view(|view| view.members.len() == 1).await.host, bob.id());
+    assert_eq!(guest.view(|view| view.members.len() == 1).await.host, Some(bob.id()));
     guest.send(ClientMessage::Leave).await;
     assert_eq!(guest.next().await, None);
     bob.get(&format!("/rooms/{}", room.code)).await.assert_refused(404, ErrorCode::NotFound);

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
-use pulsegrid_shared::run::{Course, Judge, Rate};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
@@ -102,23 +101,4 @@ pub(super) async fn start_race(mut sockets: [&mut Socket; 2]) -> [Phase; 2] {
     }
     let started = |view: &RoomView| view.phase != Phase::Loading;
     [sockets[0].view(started).await.phase, sockets[1].view(started).await.phase]
-}
-
-/// The batches that an honest client sends for a play, one for each 100 ms.
-pub(super) fn batches(course: &Course, play: &Play) -> Vec<Batch> {
-    let mut judge = Judge::new(course, Rate::NORMAL);
-    let mut rest = &play.moves[..];
-    let mut batches = Vec::new();
-    while !judge.is_over() {
-        let number = batches.len() as u32 + 1;
-        let until = Millis(100 * number as i32);
-        let moves = rest.split_off(..rest.partition_point(|m| m.at < until)).unwrap().to_vec();
-        let mut judgments = Vec::new();
-        for &next in &moves {
-            judge.apply(next, |judgment| judgments.push(judgment)).unwrap();
-        }
-        judge.advance(until, |judgment| judgments.push(judgment));
-        batches.push(Batch { number, moves, until, judgments, score: judge.standing().score });
-    }
-    batches
 }

@@ -7,7 +7,7 @@ use tokio_tungstenite::tungstenite::Message;
 
 use super::socket::Socket;
 use super::*;
-use crate::limits::{MESSAGE_BURST, SOCKET_SILENCE};
+use crate::rooms::limits::{MESSAGE_BURST, SOCKET_SILENCE};
 
 /// A room with its host in it, and another player who has not joined.
 async fn room_with_host(server: &TestServer) -> (RoomAddress, Socket, Caller) {

@@ -50,10 +50,16 @@ pub enum Order {
     /// Begins loading with those who are ready.
     Start,
     /// Puts the room on the list of open rooms, or takes it off.
-    List { listed: bool },
-    HandOver { to: PlayerId },
+    List {
+        listed: bool,
+    },
+    HandOver {
+        to: PlayerId,
+    },
     /// Removes a member who is not racing, for as long as the room lasts.
-    Kick { player: PlayerId },
+    Kick {
+        player: PlayerId,
+    },
 }
 
 /// A stretch of a racer's run.

@@ -46,6 +46,11 @@ impl Feed {
         self.unacked.back()
     }
 
+    /// Whether any batch has been cut.
+    pub fn has_begun(&self) -> bool {
+        self.last_number > 0
+    }
+
     pub fn acknowledge(&mut self, acked: u32) {
         while self.unacked.pop_front_if(|batch| batch.number <= acked).is_some() {}
     }

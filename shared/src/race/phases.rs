@@ -11,8 +11,13 @@ use crate::{PlayerId, Timestamp};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stage {
     /// `is_hurried` once the host has said to start with those who are ready.
-    Lobby { last_call: Option<Timestamp>, is_hurried: bool },
-    Loading { deadline: Timestamp },
+    Lobby {
+        last_call: Option<Timestamp>,
+        is_hurried: bool,
+    },
+    Loading {
+        deadline: Timestamp,
+    },
     Racing,
 }
 
@@ -88,7 +93,9 @@ impl Room {
     /// Enters the next phase if this one has nothing left to wait for.
     pub(super) fn move_on(&mut self, now: Timestamp, out: &mut Vec<Delivery>) {
         match (self.stage, &self.contest) {
-            (Stage::Lobby { last_call, is_hurried }, _) => self.check_ready(last_call, is_hurried, now),
+            (Stage::Lobby { last_call, is_hurried }, _) => {
+                self.check_ready(last_call, is_hurried, now)
+            }
             (Stage::Loading { deadline }, _) => {
                 if self.count(Seat::is_entered) < FEWEST_RACERS {
                     self.call_off("the race is off: too few players are left in it", out);

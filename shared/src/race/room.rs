@@ -49,7 +49,10 @@ impl Room {
         now: Timestamp,
     ) -> Self {
         let dealt = Some((selection.summary.clone(), selection.course.clone()));
-        Self { dealt, ..Self::new(code, Access::QuickMatch, Roster::matched(rivals, now), selection) }
+        Self {
+            dealt,
+            ..Self::new(code, Access::QuickMatch, Roster::matched(rivals, now), selection)
+        }
     }
 
     fn new(code: RoomCode, access: Access, roster: Roster, selection: Selection) -> Self {
@@ -254,7 +257,8 @@ impl Room {
             contest.record(result);
         }
         for placing in &result.places {
-            if let (Ok(seat), Some(change)) = (self.roster.seat(placing.player.id), placing.rating) {
+            if let (Ok(seat), Some(change)) = (self.roster.seat(placing.player.id), placing.rating)
+            {
                 seat.rating = Some(change.after);
             }
         }

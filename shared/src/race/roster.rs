@@ -20,7 +20,15 @@ pub(super) struct Seat {
 
 impl Seat {
     fn new(player: Player) -> Self {
-        Self { player, kept_until: None, has_arrived: true, state: MemberState::Idle, download: None, rating: None, emoted_at: None }
+        Self {
+            player,
+            kept_until: None,
+            has_arrived: true,
+            state: MemberState::Idle,
+            download: None,
+            rating: None,
+            emoted_at: None,
+        }
     }
 
     pub(super) fn is_connected(&self) -> bool {
@@ -161,7 +169,8 @@ impl Roster {
     fn hand_over(&mut self) {
         if self.host_due.is_none()
             && self.host.is_some_and(|host| self.find(host).is_none())
-            && let Some(heir) = self.seats.iter().min_by_key(|s| (!s.is_person(), !s.is_connected()))
+            && let Some(heir) =
+                self.seats.iter().min_by_key(|s| (!s.is_person(), !s.is_connected()))
         {
             self.host = Some(heir.player.id);
         }

@@ -1,10 +1,10 @@
 //! One racer's run, as the room judges it from their batches.
 
 use super::limits::CLOCK_ALLOWANCE;
-use crate::{Millis, Timestamp};
 use crate::protocol::limits::BATCH_ITEMS;
 use crate::protocol::{ApiError, Batch, ErrorCode, Player, Racer, RacerStatus, RatingChange};
 use crate::run::{Course, Judge, Judgment, MoveError, Rate, Standing};
+use crate::{Millis, Timestamp};
 
 #[derive(Clone, Debug)]
 pub(super) struct Runner {

@@ -44,7 +44,7 @@ pub(super) fn propose(pick: Pick, song: Option<Arc<Song>>) -> Box<dyn Screen> {
         async move {
             let opened = match current {
                 Some(code) => session.api.set_course(code, pick).await.map(|()| None)?,
-                None => Some(session.api.create_room(pick).await?),
+                None => Some(session.api.create_room(pick, false).await?),
             };
             Ok(then(|context| {
                 if let Some(address) = opened {

@@ -181,6 +181,7 @@ fn everyone_hears_an_emote_and_nobody_hears_a_flood() {
         bench.wait(Millis(pause));
         bench.accept(Event::Emote(id(2), emote));
     }
-    let heard = [Emote::Hello, Emote::Bye].map(|emote| ServerMessage::Emote { player: id(2), emote });
+    let heard =
+        [Emote::Hello, Emote::Bye].map(|emote| ServerMessage::Emote { player: id(2), emote });
     assert_eq!((bench.take(1), bench.take(2)), (heard.to_vec(), heard.to_vec()));
 }

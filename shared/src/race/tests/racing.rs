@@ -4,8 +4,8 @@ use RacerStatus::{Finished, Left, Playing};
 
 use super::*;
 use crate::protocol::limits::BATCH_ITEMS;
-use crate::race::limits::{ABSENCE, FINISH_GRACE};
 use crate::race::Feed;
+use crate::race::limits::{ABSENCE, FINISH_GRACE};
 use crate::rhythm::FLAWLESS;
 use crate::run::{Rate, Recorder};
 

@@ -49,7 +49,12 @@ impl World {
         };
         let clients = (1..=players).map(client).collect();
         let mut bench = Bench::of(room);
-        sound(&mut bench.room, Event::Order(id(1), Order::List { listed: true }), OPENED, &mut vec![]);
+        sound(
+            &mut bench.room,
+            Event::Order(id(1), Order::List { listed: true }),
+            OPENED,
+            &mut vec![],
+        );
         Self { bench, handle, rng, clients, watched: None, finishes: Vec::new() }
     }
 
@@ -81,7 +86,8 @@ impl World {
         self.give(Event::Tick);
         for index in 0..self.clients.len() {
             self.clients[index].step(&course, is_stormy, now, &mut self.rng);
-            while let Some((_, event)) = self.clients[index].up.pop_front_if(|(due, _)| now >= *due) {
+            while let Some((_, event)) = self.clients[index].up.pop_front_if(|(due, _)| now >= *due)
+            {
                 self.give(event);
             }
         }
@@ -95,13 +101,15 @@ impl World {
             self.give(Event::Watched(1));
             return Ok(());
         };
-        let seen = |racer: &crate::protocol::Racer| watched.racer(racer.player.id).map(|r| r.standing);
+        let seen =
+            |racer: &crate::protocol::Racer| watched.racer(racer.player.id).map(|r| r.standing);
         let is_true = truth.racers.iter().all(|racer| seen(racer) == Some(racer.standing));
         require(is_true, "a watcher's standings are wrong")
     }
 
     fn has_settled(&self) -> bool {
-        let is_settled = |client: &Client| client.is_quiet() && client.dials_at.is_none_or(|at| at == NEVER);
+        let is_settled =
+            |client: &Client| client.is_quiet() && client.dials_at.is_none_or(|at| at == NEVER);
         self.bench.now >= OPENED + STORM
             && self.bench.room.phase() == Phase::Lobby
             && self.clients.iter().all(is_settled)
@@ -113,21 +121,31 @@ impl World {
             let agrees = client.view.as_ref().is_some_and(|view| view.racers == truth.racers);
             require(agrees || !room.is_member(id(client.number)), "members see different results")?;
         }
-        require(self.finishes.is_sorted_by(|a, b| a.ended_at < b.started_at), "a race ended twice")?;
+        require(
+            self.finishes.is_sorted_by(|a, b| a.ended_at < b.started_at),
+            "a race ended twice",
+        )?;
         for finish in &self.finishes {
             for racer in &finish.racers {
                 let client = &self.clients[usize::from(racer.player.id.0[0]) - 1];
                 let attempt = client.attempts.iter().find(|own| own.starts_at == finish.started_at);
                 if racer.status == RacerStatus::Finished {
-                    let replayed = attempt.map(|own| own.run.play().verify(&room.selection().course));
+                    let replayed =
+                        attempt.map(|own| own.run.play().verify(&room.selection().course));
                     let score = replayed.and_then(Result::ok).map(|outcome| outcome.score);
-                    require(score == Some(racer.standing.score), "a score differs from its replay's")?;
+                    require(
+                        score == Some(racer.standing.score),
+                        "a score differs from its replay's",
+                    )?;
                 } else {
                     require(!attempt.is_some_and(|own| own.is_honest), "a drop ended a race")?;
                 }
             }
         }
-        require(!self.clients.iter().any(|client| client.was_corrected), "an honest batch was corrected")
+        require(
+            !self.clients.iter().any(|client| client.was_corrected),
+            "an honest batch was corrected",
+        )
     }
 }
 
