@@ -278,6 +278,6 @@ mod tests {
         let (old, _) = room.connect(player(1)).unwrap();
         let (_, queue) = room.connect(player(1)).unwrap();
         room.receive(old, Event::Left(player(1).id));
-        assert!(!room.is_closed() && !queue.is_closed());
+        assert!(!room.read(Room::is_closed) && !queue.is_closed());
     }
 }

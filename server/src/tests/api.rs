@@ -28,7 +28,7 @@ fn references(value: &Value) -> Vec<&str> {
 async fn the_openapi_document_is_whole_and_the_manual_lists_its_routes() {
     let (document, operations) = operations(&TestServer::start().await).await;
     let manual = include_str!("../../../docs/protocol.md");
-    assert_eq!(operations.len(), 21);
+    assert_eq!(operations.len(), 29);
     for (method, path, operation) in &operations {
         let route = format!("`{method} {}`", path.trim_start_matches("/api/v1"));
         assert!(manual.contains(&route), "{route}");

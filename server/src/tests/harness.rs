@@ -41,6 +41,7 @@ impl TestServer {
     pub(super) async fn start_with(folder: TempDir, local_daily: bool, now: Timestamp) -> Self {
         let mut config = Config::new(([127, 0, 0, 1], 0).into(), folder.path().into());
         config.local_daily = local_daily;
+        config.quick_match_seconds = 8;
         let time = Arc::new(AtomicI64::new(now.0));
         let read = Arc::clone(&time);
         let clock = Clock::new(move || Timestamp(read.load(Ordering::SeqCst)));

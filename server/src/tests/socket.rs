@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
-use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
 
 use super::*;
@@ -17,6 +17,21 @@ pub(super) struct Socket(pub(super) WebSocketStream<MaybeTlsStream<TcpStream>>);
 impl Socket {
     pub(super) async fn open(caller: &Caller, room: &RoomAddress) -> Self {
         Self(connect_async(format!("ws://{}{}", caller.address, room.socket_url)).await.unwrap().0)
+    }
+
+    /// The watch socket, or the status that it was refused with.
+    pub(super) async fn watch(caller: &Caller, room: &RoomAddress) -> Result<Self, u16> {
+        match connect_async(format!("ws://{}{}", caller.address, room.watch_url)).await {
+            Err(Error::Http(reply)) => Err(reply.status().as_u16()),
+            connected => Ok(Self(connected.unwrap().0)),
+        }
+    }
+
+    /// Why this player's hello is refused.
+    pub(super) async fn refusal(player: &Caller, room: &RoomAddress) -> ErrorCode {
+        let mut socket = Self::open(player, room).await;
+        socket.send(ClientMessage::Hello { token: player.token() }).await;
+        socket.last_error().await
     }
 
     /// Says hello, and returns the batch that the welcome acknowledges.
@@ -45,9 +60,12 @@ impl Socket {
 
     /// `None` once the server has closed the socket.
     pub(super) async fn next(&mut self) -> Option<ServerMessage> {
-        match tokio::time::timeout(PATIENCE, self.0.next()).await.expect("the server is silent") {
-            Some(Ok(Message::Text(text))) => Some(serde_json::from_str(&text).unwrap()),
-            _ => None,
+        loop {
+            match tokio::time::timeout(PATIENCE, self.0.next()).await.expect("the server is silent") {
+                Some(Ok(Message::Text(text))) => return Some(serde_json::from_str(&text).unwrap()),
+                Some(Ok(Message::Ping(_))) => {}
+                _ => return None,
+            }
         }
     }
 

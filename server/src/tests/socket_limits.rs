@@ -31,9 +31,7 @@ async fn a_socket_must_begin_with_a_true_hello_to_a_room_with_space() {
     for number in 1..limits::ROOM_MEMBERS {
         members.push(Socket::join(&server.person(&format!("P{number}")).await, &room).await);
     }
-    let mut ninth = Socket::open(&bob, &room).await;
-    ninth.send(ClientMessage::Hello { token: bob.token() }).await;
-    assert_eq!(ninth.last_error().await, ErrorCode::RoomFull);
+    assert_eq!(Socket::refusal(&bob, &room).await, ErrorCode::RoomFull);
 }
 
 #[tokio::test]
