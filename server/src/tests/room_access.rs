@@ -136,7 +136,8 @@ async fn codes_cannot_be_found_by_guessing() {
     let _members = (Socket::join(&ann, &room).await, Socket::join(&bob, &own).await);
     let wrong = ["AAAAA", "BBBBB", "CCCCC"].map(|code| code.parse::<RoomCode>().unwrap());
     let wrong = wrong.into_iter().find(|&code| code != room.code && code != own.code).unwrap();
-    let nowhere = RoomAddress { socket_url: format!("/api/v1/rooms/{wrong}/socket"), ..room.clone() };
+    let nowhere =
+        RoomAddress { socket_url: format!("/api/v1/rooms/{wrong}/socket"), ..room.clone() };
     assert_eq!(Socket::refusal(&bob, &nowhere).await, ErrorCode::NotFound);
     for _ in 1..WRONG_CODES {
         bob.get(&format!("/rooms/{wrong}")).await.assert_refused(404, ErrorCode::NotFound);

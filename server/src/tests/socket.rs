@@ -61,7 +61,8 @@ impl Socket {
     /// `None` once the server has closed the socket.
     pub(super) async fn next(&mut self) -> Option<ServerMessage> {
         loop {
-            match tokio::time::timeout(PATIENCE, self.0.next()).await.expect("the server is silent") {
+            match tokio::time::timeout(PATIENCE, self.0.next()).await.expect("the server is silent")
+            {
                 Some(Ok(Message::Text(text))) => return Some(serde_json::from_str(&text).unwrap()),
                 Some(Ok(Message::Ping(_))) => {}
                 _ => return None,
