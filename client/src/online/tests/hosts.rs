@@ -16,7 +16,7 @@ fn host(machine: &mut Machine, port: u16) {
 #[test]
 fn a_friend_enters_a_room_that_was_opened_before_hosting_began() {
     let mut ada = Machine::start(Target::Embedded);
-    let room = task::block_on(ada.session().api.create_room(short_song())).unwrap();
+    let room = task::block_on(ada.session().api.create_room(short_song(), false)).unwrap();
     let mut own_link = RoomLink::join(ada.session(), room.clone());
     assert_eq!(ada.connection.invite(room.code), None);
     host(&mut ada, 0);

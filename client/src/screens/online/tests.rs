@@ -149,7 +149,7 @@ fn a_friend_joins_by_the_copied_address_and_enters_a_room_by_a_pasted_invite() {
     friend.until(is_on(own_server));
     assert!(friend.context.connection.servers.remembered().is_empty());
 
-    let room = task::block_on(session(&host).api.create_room(short_song())).unwrap();
+    let room = task::block_on(session(&host).api.create_room(short_song(), false)).unwrap();
     clipboard::copy(&format!("race me!\n<{}>", host.context.connection.invite(room.code).unwrap()));
     choose(&mut friend, servers::describe, "Join another");
     friend.send(Event::Paste);
