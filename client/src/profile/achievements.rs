@@ -63,7 +63,7 @@ fn album_clears(career: &Career) -> u64 {
 
 #[rustfmt::skip]
 pub(crate) static ACHIEVEMENTS: [Achievement; 38] = [
-    goal(Rhythm, "First light", "Clear a song with a C or better", 1, |career| clears_from(career, 0)),
+    goal(Rhythm, "First light", "Clear a song with a C or better", 1, |career| clears_from(career, 0) + u64::from(career.tutorial_done)),
     goal(Rhythm, "Overdrive", "Clear a song on Hard or above", 1, |career| clears_from(career, 2)),
     goal(Rhythm, "Redline", "Clear a song on Master", 1, |career| clears_from(career, 4)),
     goal(Rhythm, "Unbroken", "Play a full combo", 1, |career| career.rhythm.full_combos),
@@ -79,9 +79,9 @@ pub(crate) static ACHIEVEMENTS: [Achievement; 38] = [
     goal(Rhythm, "Both sides", "Clear every song of the album", ALBUM.len() as u64, album_clears),
     goal(Puzzle, "Live wire", "Complete a board", 1, |career| career.puzzle.boards),
     goal(Puzzle, "Electrician", "Complete 250 boards", 250, |career| career.puzzle.boards),
-    goal(Puzzle, "Ten rungs", "Complete level 10 of the ladder", 10, |career| career.puzzle.most_boards),
-    goal(Puzzle, "Thin air", "Complete level 20 of the ladder", 20, |career| career.puzzle.most_boards),
-    goal(Puzzle, "Summit", "Complete the whole ladder", 30, |career| career.puzzle.most_boards),
+    goal(Puzzle, "Ten rungs", "Complete level 10 of the ladder", 10, |career| career.puzzle.ladder_level),
+    goal(Puzzle, "Thin air", "Complete level 20 of the ladder", 20, |career| career.puzzle.ladder_level),
+    goal(Puzzle, "Summit", "Complete the whole ladder", 30, |career| career.puzzle.ladder_level),
     goal(Puzzle, "Seven bridges", "Meet par on 50 boards", 50, |career| career.puzzle.at_par),
     goal(Puzzle, "Steady hand", "Complete 100 boards with no mistake", 100, |career| career.puzzle.clean),
     goal(Puzzle, "Blueprint", "End a run of 5 or more boards, all clean and at par", 5, |career| career.puzzle.most_flawless_boards),

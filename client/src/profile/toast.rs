@@ -96,7 +96,7 @@ pub(crate) fn draw(canvas: &mut Canvas, profile: &Profile, now: Moment) {
     let out = (1.0 - nearest_end / SLIDE_SECONDS).clamp(0.0, 1.0).powi(2);
     let (bounds, opacity) = (canvas.bounds(), canvas.opacity);
     let card =
-        Rect::new(bounds.right() - SIZE.x - 24.0, bounds.y + 22.0 - 16.0 * out, SIZE.x, SIZE.y);
+        Rect::new(bounds.right() - SIZE.x - 24.0, bounds.y + 38.0 - 16.0 * out, SIZE.x, SIZE.y);
     canvas.opacity = 1.0 - out;
     canvas.fill(&cut_corners(card, 12.0), PANEL);
     canvas.neon(&cut_corners(card, 12.0), 1.5, field.color());

@@ -110,13 +110,16 @@ impl Summary {
     }
 
     fn draw_lanes(&self, canvas: &mut Canvas, area: Rect, grown: f32, context: &Context) {
+        // The bars start a little below the worst lane, so that a few percent can be seen.
+        let floor = self.lanes.iter().flatten().min().map_or(0, |worst| worst.saturating_sub(1000));
         // Half a column parts the hands.
         let step = area.w / (Lane::COUNT as f32 + 0.5);
         for (index, (lane, accuracy)) in Lane::ALL.into_iter().zip(self.lanes).enumerate() {
             let x = area.x + step * (index as f32 + 0.5 + 0.5 * (index / 4) as f32);
             let color = canvas.colors.lanes[index];
             let well = Rect::new(x - step * 0.36, area.y + 18.0, step * 0.72, area.h - 36.0);
-            let height = well.h * grown * f32::from(accuracy.unwrap_or(0)) / 10_000.0;
+            let share = f32::from(accuracy.unwrap_or(floor) - floor) / f32::from(10_000 - floor);
+            let height = well.h * grown * share;
             canvas.rect(well, VIOLET.fade(0.2));
             let bar = Rect { y: well.bottom() - height, h: height, ..well };
             canvas.shade_down(bar, color, color.fade(0.35));

@@ -50,7 +50,7 @@ pub(crate) struct PuzzleTotals {
     pub(crate) at_par: u64,
     pub(crate) clean: u64,
     /// The rest count fair runs only.
-    pub(crate) most_boards: u64,
+    pub(crate) ladder_level: u64,
     pub(crate) most_flawless_boards: u64,
     pub(crate) longest_combo: u64,
 }
@@ -199,7 +199,9 @@ impl PuzzleTotals {
         self.at_par += u64::from(tally.at_par);
         self.clean += u64::from(tally.clean);
         if run.is_fair() {
-            raise(&mut self.most_boards, tally.completed);
+            if run.kind == Kind::Solo {
+                raise(&mut self.ladder_level, tally.completed);
+            }
             raise(&mut self.longest_combo, tally.max_combo);
             if tally.at_par.min(tally.clean) == tally.completed {
                 raise(&mut self.most_flawless_boards, tally.completed);

@@ -87,9 +87,10 @@ fn flawless_play_and_every_deed_earn_every_achievement() {
     let ladder = puzzle::BoardSet::ladder(pulsegrid_shared::Seed(1)).into();
     let album = (0..12).map(|track| samples::chart(track, Difficulty::ALL[4]).1);
     for course in album.chain([ladder]) {
-        let run = samples::run(0, Kind::Daily, ["", ""], &samples::replay(&course, 1000));
+        let run = samples::run(0, Kind::Solo, ["", ""], &samples::replay(&course, 1000));
         for day in 0..30 {
-            let event = Event::Run(run.clone().into());
+            let kind = if day == 0 { Kind::Daily } else { run.kind };
+            let event = Event::Run(Run { kind, ..run.clone() }.into());
             profile.add(Entry { at: Timestamp(day * 86_400_000), event }, None);
         }
     }

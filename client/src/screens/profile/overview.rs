@@ -1,5 +1,6 @@
 //! The player at a glance: their level, their latest runs, and the nearest goals.
 
+use std::cmp::Reverse;
 use std::f32::consts::FRAC_PI_2;
 
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
@@ -7,7 +8,7 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 use super::statistics::figure;
 use super::{achievements, runs};
 use crate::game::Context;
-use crate::profile::{ACHIEVEMENTS, Achievement, Experience, Record, theme_levels};
+use crate::profile::{ACHIEVEMENTS, Achievement, Career, Experience, Record, theme_levels};
 use crate::ui::chrome::inset;
 use crate::ui::symbols::ring;
 use crate::ui::theme::{BODY, CYAN, GOLD, MUTED, PADDING, PINK, SMALL, TEXT, TITLE, Tint, WHITE};
@@ -56,9 +57,7 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, latest: &[Record], context: 
     rows.zip(latest).for_each(|(row, record)| runs::draw_run(canvas, row, record));
 
     let career = context.profile().career();
-    let mut open: Vec<&Achievement> =
-        ACHIEVEMENTS.iter().filter(|goal| !goal.is_earned(career)).collect();
-    open.sort_by_key(|goal| std::cmp::Reverse(100 * goal.progress(career) / goal.goal));
+    let open = within_reach(career);
     let rows = section(
         canvas,
         first.offset(step),
@@ -66,6 +65,20 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, latest: &[Record], context: 
         open.is_empty().then_some("You have earned them all."),
     );
     rows.zip(open).for_each(|(row, goal)| achievements::draw_row(canvas, row, goal, career));
+}
+
+/// The achievements still to earn, nearest first. Among equals the fields take turns.
+fn within_reach(career: &Career) -> Vec<&'static Achievement> {
+    let open = ACHIEVEMENTS.iter().filter(|goal| !goal.is_earned(career));
+    let mut turns = [0; 4];
+    let mut keyed: Vec<_> = open
+        .map(|goal| {
+            turns[goal.field as usize] += 1;
+            ((Reverse(100 * goal.progress(career) / goal.goal), turns[goal.field as usize]), goal)
+        })
+        .collect();
+    keyed.sort_by_key(|&(key, _)| key);
+    keyed.into_iter().map(|(_, goal)| goal).collect()
 }
 
 /// Draws a captioned panel, and gives the rows that fit in it.

@@ -39,7 +39,7 @@ fn groups(career: &Career) -> [(&'static str, Vec<(&'static str, String)>); 3] {
         ("Boards", figure(puzzle.boards)),
         ("At par", share(puzzle.at_par, puzzle.boards)),
         ("Clean", share(puzzle.clean, puzzle.boards)),
-        ("Most boards in a run", figure(puzzle.most_boards)),
+        ("Highest ladder level", figure(puzzle.ladder_level)),
         ("Longest flawless run", figure(puzzle.most_flawless_boards)),
         ("Longest combo", figure(puzzle.longest_combo)),
     ];

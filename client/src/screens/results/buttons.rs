@@ -8,10 +8,12 @@ use pulsegrid_shared::run::{Content, Tally};
 use super::Results;
 use crate::game::Context;
 use crate::ghost::Ghost;
+use crate::platform::clipboard;
 use crate::profile::Kind;
 use crate::screens::dialog::Dialog;
 use crate::screens::flow::{self, Offer, Purpose};
-use crate::screens::{Go, watch};
+use crate::screens::{Go, daily, leaderboard, watch};
+use crate::ui::format;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Button {
@@ -46,7 +48,7 @@ impl Button {
 }
 
 impl Results {
-    pub(super) fn buttons(&self) -> Vec<Button> {
+    pub(super) fn buttons(&self, context: &Context) -> Vec<Button> {
         use Button::*;
         let run = &self.card.run;
         if run.kind == Kind::Race {
@@ -67,8 +69,8 @@ impl Results {
             climb,
             Some(Watch),
             Some(Ghost),
-            (run.kind != Kind::Practice).then_some(Leaderboard),
-            (run.kind == Kind::Daily).then_some(Share),
+            self.offer.pick.map(|_| Leaderboard),
+            self.share_text(context).map(|_| Share),
             Some(Export),
         ];
         buttons.into_iter().flatten().collect()
@@ -85,10 +87,20 @@ impl Results {
             }
             Button::Watch => Go::Push(watch::open((*self.replay).clone(), offer.song, title)),
             Button::Ghost => self.choose_ghost(context),
-            Button::Leaderboard => Go::Stay,
-            Button::Share => Go::Stay,
+            Button::Leaderboard => Go::Push(leaderboard::open(offer.leaderboard, title)),
+            Button::Share => {
+                if let Some(text) = self.share_text(context) {
+                    clipboard::copy(&text);
+                    context.notify("your result is copied, ready to paste");
+                }
+                Go::Stay
+            }
             Button::Export => Go::Push(flow::export_replay((*self.replay).clone(), title)),
         }
+    }
+
+    fn share_text(&self, context: &Context) -> Option<String> {
+        daily::share_text(&self.offer, &self.outcome, self.verdict.as_ref(), context)
     }
 
     /// Races this run, or asks which if the player's best is another.
@@ -99,7 +111,7 @@ impl Results {
         let Some(best) = best.filter(|best| best.id != self.card.run.id) else {
             return Go::Replace(flow::take(offer, Purpose::Solo));
         };
-        let [this, highest] = [self.card.run.score, best.score].map(crate::ui::format::number);
+        let [this, highest] = [self.card.run.score, best.score].map(format::number);
         let text = format!(
             "This run scored {this}, and your best {highest}.\n\nA run against a ghost is ranked like any other."
         );

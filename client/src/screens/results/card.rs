@@ -59,7 +59,7 @@ impl Card {
 
         let figures = Rect { x: inner.x + FIGURES_X, w: inner.w - FIGURES_X, ..inner };
         let so_far = |value: u32| (f64::from(value) * f64::from(counted)).round() as u32;
-        let at = vec2(figures.x + 4.0, figures.y + 26.0);
+        let at = vec2(figures.x + 4.0, figures.y + 22.0);
         canvas.lettering(
             &format::number(so_far(self.run.score)),
             at,
@@ -145,8 +145,9 @@ impl Card {
         }
         if let Some((name, score)) = &self.ghost {
             let color = if self.run.score > *score { GREEN } else { ORANGE };
-            let text = format!("{} on {name}", format_change(self.run.score, *score));
-            canvas.text(&text, at + vec2(0.0, 64.0), style(SMALL, color).bold());
+            let text = format!("{} on the ghost", format_change(self.run.score, *score));
+            canvas.text(&text, at + vec2(0.0, 60.0), style(SMALL, color).bold());
+            canvas.text(name, at + vec2(0.0, 79.0), style(SMALL - 2.0, MUTED));
         }
     }
 

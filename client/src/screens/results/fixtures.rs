@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pulsegrid_shared::Millis;
-use pulsegrid_shared::protocol::Pick;
+use pulsegrid_shared::protocol::{Date, Pick};
 use pulsegrid_shared::puzzle::BoardSet;
 use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::run::{Content, Replay, Standing};
@@ -12,17 +12,25 @@ use super::verdict::Status;
 use super::{Finished, Results};
 use crate::game::Context;
 use crate::ghost::Ghost;
+use crate::platform::calendar;
+use crate::platform::input::{Event, Nav};
 use crate::profile::samples;
+use crate::screens::Fixture;
 use crate::screens::flow::Offer;
-use crate::screens::{Fixture, Screen};
 use crate::ui::theme::GOLD;
 
 pub(in crate::screens) const FIXTURES: &[Fixture] = &[
-    Fixture::new("results", |context| ranked(context, Millis(3000))),
-    Fixture::new("results-revealing", |context| ranked(context, Millis(950))),
+    Fixture::new("results", |context| Box::new(ranked(context, Millis(3000)))),
+    Fixture::new("results-revealing", |context| Box::new(ranked(context, Millis(950)))),
+    Fixture::new("results-leaderboard", |context| {
+        let mut results = ranked(context, Millis(3000));
+        results.details.leaderboard.pose(context);
+        Fixture::after(Box::new(results), [Event::Nav(Nav::Switch)], context)
+    }),
     Fixture::new("results-offset", |context| {
         let (mut offer, mut replay) = song(900);
         offer.pick = Some(Pick::Daily { difficulty: Difficulty::ALL[2] });
+        offer.ticket_day = Some(Date::of(calendar::now()));
         offer.ghost = Some(Arc::new(Ghost::new(&replay, "Pilot 2049".into())));
         finish(offer.clone(), replay.clone(), context);
         replay.play.moves.iter_mut().for_each(|next| next.at += Millis(27));
@@ -55,7 +63,7 @@ pub(super) fn finish(offer: Offer, replay: Replay, context: &mut Context) -> Res
     results
 }
 
-fn ranked(context: &mut Context, shown_for: Millis) -> Box<dyn Screen> {
+fn ranked(context: &mut Context, shown_for: Millis) -> Results {
     let [_, mut results] = [700, 820].map(|skill| {
         let (offer, replay) = song(skill);
         finish(offer, replay, context)
@@ -63,5 +71,5 @@ fn ranked(context: &mut Context, shown_for: Millis) -> Box<dyn Screen> {
     let status = Status::new("Verified. This run takes rank 12 of 340", GOLD);
     results.card.status = Status { rank: Some(12), ..status };
     results.shown_at = Some(context.now - shown_for);
-    Box::new(results)
+    results
 }

@@ -48,6 +48,8 @@ pub(super) struct Finished {
 struct Results {
     offer: Offer,
     replay: Arc<Replay>,
+    outcome: Outcome,
+    verdict: Option<Verdict>,
     card: Card,
     card_area: Rect,
     details: Details,
@@ -123,13 +125,15 @@ impl Results {
             card_area: Rect::default(),
             offer,
             replay,
+            outcome,
+            verdict: None,
             buttons: Vec::new(),
             tiles: Tiles::default(),
             sending,
             shown_at: None,
             level: before.level(),
         };
-        results.buttons = results.buttons();
+        results.buttons = results.buttons(context);
         results
     }
 
@@ -138,7 +142,7 @@ impl Results {
     }
 
     fn hear(&mut self, answer: &Result<Verdict, Failure>, context: &mut Context) {
-        self.card.status = Status::of(answer);
+        (self.card.status, self.verdict) = (Status::of(answer), answer.clone().ok());
         tracing::info!("scored {}: {}", self.card.run.score, self.card.status.text);
         match (answer, self.card.status.rank) {
             (Err(failure), _) => context.connection.report(failure, context.now),

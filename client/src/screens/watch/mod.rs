@@ -1,14 +1,16 @@
 //! Watching a replay on its mode's own field, with its music, at any speed and from any point.
 
 pub(super) mod fixtures;
+mod heading;
 mod playback;
 #[cfg(test)]
 mod tests;
 mod transport;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use macroquad::prelude::{Rect, Vec2, vec2};
+use macroquad::prelude::Vec2;
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::rhythm::Lane;
 use pulsegrid_shared::run::{Aid, Judgment, Rate, Replay};
@@ -21,11 +23,10 @@ use crate::platform::audio::{SongClock, Timeline};
 use crate::platform::input::{Event, Nav, Touch};
 use crate::profile::Deed;
 use crate::song::Song;
+use crate::synth::Cue;
+use crate::ui::Canvas;
 use crate::ui::backdrop::Scene;
-use crate::ui::format::Number;
-use crate::ui::symbols::Symbol;
-use crate::ui::theme::{CYAN, GOLD, LARGE, MUTED, ORANGE, SMALL, WHITE};
-use crate::ui::{Canvas, Style};
+use crate::ui::chrome::BACK_BUTTON;
 use playback::Playback;
 use transport::Transport;
 
@@ -178,24 +179,6 @@ impl Watch {
     fn faster(&self) -> Option<u8> {
         SPEEDS.into_iter().find(|&speed| speed > self.rate.percent())
     }
-
-    fn draw_heading(&self, canvas: &mut Canvas, size: Vec2) {
-        canvas.bar(Rect { h: 4.0, ..canvas.bounds() }, 0.0, self.playback.share(), CYAN);
-        let score = Number(self.playback.judge.standing().score);
-        canvas.lettering(score, vec2(size.x - 34.0, 46.0), Style::new(30.0, CYAN).right());
-        canvas.symbol(Symbol::Chevron(Vec2::NEG_X), vec2(34.0, 48.0), Vec2::splat(10.0), MUTED);
-        let room = (size.x - 360.0).min(440.0);
-        canvas.text(&self.title, vec2(64.0, 36.0), Style::new(LARGE, WHITE).bold().within(room));
-        let kind = if self.is_autoplay() { "AUTOPLAY" } else { "REPLAY" };
-        canvas.text(kind, vec2(64.0, 62.0), Style::new(SMALL, GOLD).bold());
-        if let Some(silence) = &self.silence {
-            canvas.paragraph(
-                silence,
-                Rect::new(64.0, 74.0, room, 70.0),
-                Style::new(SMALL, ORANGE).bold(),
-            );
-        }
-    }
 }
 
 impl Screen for Watch {
@@ -205,8 +188,6 @@ impl Screen for Watch {
             tracing::info!("watching {}", self.title);
             self.jump(self.playback.start);
             self.play(context);
-        } else if self.clock.is_some() {
-            self.play(context);
         }
     }
 
@@ -215,6 +196,10 @@ impl Screen for Watch {
             self.touched_at = context.now;
         }
         match *event {
+            Event::Escape | Event::Nav(Nav::Back) => return self.back(context),
+            Event::Pointer(Touch::Press, at) if BACK_BUTTON.contains(at) => {
+                return self.back(context);
+            }
             Event::Nav(Nav::Confirm) | Event::Text(' ') | Event::Start => self.toggle(context),
             Event::Nav(Nav::Left) => self.skip(Millis::ZERO - SEEK_STEP, context),
             Event::Nav(Nav::Right) => self.skip(SEEK_STEP, context),
@@ -234,6 +219,7 @@ impl Screen for Watch {
 
     fn back(&mut self, context: &mut Context) -> Go {
         self.pause(context);
+        context.audio().cue(Cue::Back);
         context.music.ensure_background();
         Go::Back
     }
@@ -275,23 +261,24 @@ impl Screen for Watch {
         let time = self.clock.as_ref().map_or(self.playback.time, |clock| clock.shown(delay));
         field.draw(canvas, &self.playback.judge, time, context);
         self.draw_heading(canvas, context.page.size);
-        let (opacity, is_playing) = (canvas.opacity, self.clock.is_some());
-        if is_playing {
-            let left = CONTROLS_SECONDS - context.now.seconds_since(self.touched_at);
-            canvas.opacity *= (left * 4.0).clamp(0.0, 1.0);
+        let is_playing = self.clock.is_some();
+        let left = CONTROLS_SECONDS - context.now.seconds_since(self.touched_at);
+        if !is_playing || left > 0.0 {
+            canvas.faded(if is_playing { (left * 4.0).min(1.0) } else { 1.0 }, |canvas| {
+                Transport::on(&context.page).draw(canvas, &self.playback, self.rate, is_playing);
+                transport::draw_hints(canvas, is_playing, context);
+            });
         }
-        if canvas.opacity > 0.0 {
-            Transport::on(&context.page).draw(canvas, &self.playback, self.rate, is_playing);
-            let hints = [
-                (Nav::Confirm, if is_playing { "Pause" } else { "Play" }),
-                (Nav::Right, "Seek"),
-                (Nav::Up, "Speed"),
-                (Nav::Switch, "Export"),
-                (Nav::Back, "Back"),
-            ];
-            canvas.hints(context.controls.device, &hints);
-        }
-        canvas.opacity = opacity;
+    }
+
+    fn dropped(&mut self, paths: Vec<PathBuf>, context: &mut Context) -> Go {
+        self.pause(context);
+        flow::take_drop(paths, false, context, || Go::Stay)
+    }
+
+    /// Nothing is to be shown over it, as in a run.
+    fn is_playing(&self) -> bool {
+        true
     }
 
     fn scene(&self) -> Scene {

@@ -1,3 +1,4 @@
+use macroquad::math::vec2;
 use pulsegrid_shared::puzzle::Level;
 
 use super::*;

@@ -4,6 +4,8 @@ use macroquad::prelude::{Rect, Vec2, vec2};
 use pulsegrid_shared::run::Rate;
 
 use super::playback::{Playback, SLOTS};
+use crate::game::Context;
+use crate::platform::input::Nav;
 use crate::ui::chrome::cut_corners;
 use crate::ui::format::Length;
 use crate::ui::symbols::{Symbol, ring};
@@ -24,7 +26,9 @@ pub(super) struct Transport {
 
 impl Transport {
     pub(super) fn on(page: &Page) -> Self {
-        let strip = Rect { y: page.size.y - HEIGHT - 58.0, h: HEIGHT, ..page.content() };
+        // On the wide page only the very bottom is clear of the receptors.
+        let below = if page.is_tall { 58.0 } else { 6.0 };
+        let strip = Rect { y: page.size.y - HEIGHT - below, h: HEIGHT, ..page.content() };
         let pause = Rect { w: 52.0, ..strip };
         let export = Rect { x: strip.right() - 88.0, w: 88.0, ..strip };
         let speed = Rect { x: export.x - 72.0, w: 72.0, ..strip };
@@ -50,7 +54,7 @@ impl Transport {
         rate: Rate,
         is_playing: bool,
     ) {
-        canvas.fill(&cut_corners(self.strip, 10.0), PANEL.fade(0.94));
+        canvas.fill(&cut_corners(self.strip, 10.0), PANEL);
         canvas.stroke(&cut_corners(self.strip, 10.0), 1.2, VIOLET.fade(0.7));
         let (middle, y) = (self.pause.center() + vec2(4.0, 0.0), self.strip.center().y);
         if is_playing {
@@ -80,5 +84,26 @@ impl Transport {
         for button in [self.speed, self.export] {
             canvas.rect(Rect::new(button.x, y - 13.0, 1.0, 26.0), VIOLET.fade(0.6));
         }
+    }
+}
+
+/// Along the bottom of the tall page, and up the side of the wide one, where the strip is not.
+pub(super) fn draw_hints(canvas: &mut Canvas, is_playing: bool, context: &Context) {
+    let hints = [
+        (Nav::Confirm, if is_playing { "Pause" } else { "Play" }),
+        (Nav::Right, "Seek"),
+        (Nav::Up, "Speed"),
+        (Nav::Switch, "Export"),
+        (Nav::Back, "Back"),
+    ];
+    if context.page.is_tall {
+        return canvas.hints(context.controls.device, &hints);
+    }
+    let area = Rect::new(20.0, context.page.size.y - 300.0, 156.0, 176.0);
+    canvas.fill(&cut_corners(area, 10.0), PANEL.fade(0.85));
+    for (row, (nav, action)) in hints.into_iter().enumerate() {
+        let at = area.point() + vec2(14.0, 24.0 + 32.0 * row as f32);
+        let used = canvas.cap(context.controls.nav(nav), at).max(56.0);
+        canvas.text(action, at + vec2(used + 12.0, 0.0), Style::new(SMALL, TEXT));
     }
 }

@@ -18,6 +18,9 @@ use crate::screens::waiting::{then, wait_for};
 use crate::screens::{Go, Screen, watch};
 use crate::song::{self, LoadError, Progress, Sharing, Song, Source};
 
+#[cfg(all(test, feature = "embedded-server"))]
+mod tests;
+
 const OWN_BEST: &str = "Your best";
 
 /// Does `work` off the frame and goes on with what it gives, or says why it failed.
@@ -180,15 +183,19 @@ fn find_song(
 ) -> impl Future<Output = Result<Arc<Song>, String>> + use<> {
     let source = match id {
         SongId::Composed(id) => Some(Source::Composed(id)),
-        SongId::File(_) => None,
+        SongId::File(_) => context.library.locate(id).map(Source::File),
     };
     let sharing = match context.connection.session() {
         Ok(session) => Sharing::Yes { session: session.clone(), keep: false, consented: false },
         Err(reason) => Sharing::No(reason.into()),
     };
-    let storage = context.storage.clone();
+    let (storage, session) = (context.storage.clone(), context.connection.session().ok().cloned());
     async move {
-        let source = source.ok_or("the song's file is not in your library")?;
+        let Some(source) = source else {
+            // The server gives out the songs of its operator's library, and no others.
+            let missing = "the song's file is not in your library";
+            return song::from_server(&session.ok_or(missing)?, id).await.or(Err(missing.into()));
+        };
         let load = |sharing| song::load(source.clone(), sharing, storage.clone(), progress.clone());
         let mut loaded = load(sharing).await;
         if matches!(loaded, Err(LoadError::NeedsConsent)) {

@@ -1,0 +1,74 @@
+use pulsegrid_shared::run::Play;
+use pulsegrid_shared::{FileHash, Millis, Seed};
+
+use super::*;
+use crate::game::Driver;
+use crate::library::Library;
+use crate::online::Target;
+use crate::platform::Moment;
+use crate::platform::input::Event;
+use crate::profile::samples;
+
+#[test]
+fn a_run_against_a_ghost_is_ranked() {
+    let mut game = Driver::on(Target::Embedded);
+    let idle = Replay { course: BoardSet::ladder(Seed(1)).into(), play: Play::default() };
+    game.go(Go::Push(race_ghost(idle, "Rival".into())));
+    game.until_playing();
+    let started = Moment::now();
+    game.until(|context| context.now > started + Millis(1500));
+    // Level 1 is a chain, so trying each direction in turn draws it.
+    game.send(Event::Grip(true));
+    for (side, down) in (0..16).flat_map(|step| [(step % 4, true), (step % 4, false)]) {
+        game.send(Event::Direction { side, down });
+    }
+    game.until(|context| context.profile().puzzle_level > Level::FIRST);
+    (0..2).for_each(|_| game.send(Event::Escape));
+    game.until(|context| context.profile().career().online.ranked_runs == 1);
+    assert_eq!(game.context.profile().career().ghosts_beaten, 1);
+}
+
+#[test]
+fn an_exported_replay_that_is_dropped_on_the_window_plays_to_its_end() {
+    let mut game = Driver::on(Target::Embedded);
+    let replay = samples::replay(&samples::boards(), 800);
+    let path = replays::export(&game.context.storage, &replay, "Puzzle").unwrap();
+    game.send(Event::FilesDropped(vec![path]));
+    game.until_playing();
+    game.frame(Moment::now() + Millis::from_seconds(600));
+    assert_eq!(game.context.profile().career().replays_watched, 1);
+}
+
+#[test]
+fn a_song_is_found_in_the_library_or_the_reason_is_given() {
+    let mut game = Driver::on(Target::Embedded);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tick.wav");
+    let spec = hound::WavSpec {
+        channels: 1,
+        sample_rate: 8000,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let write = |period: i32| {
+        let mut wav = hound::WavWriter::create(&path, spec).unwrap();
+        for frame in 0..80_000 {
+            wav.write_sample(if frame % period < 40 { 20_000 } else { 0 }).unwrap();
+        }
+    };
+    write(4000);
+    let id = SongId::File(FileHash::of_bytes(&std::fs::read(&path).unwrap()));
+    let find = |context: &Context| {
+        task::block_on(find_song(id, context, Progress::default())).map(|song| song.id)
+    };
+    assert_eq!(find(&game.context), Err("the song's file is not in your library".into()));
+
+    game.context.library = Library::start(game.context.storage.clone());
+    game.context.library.opened(&path, id);
+    game.until(|context| context.library.locate(id).is_some());
+    assert_eq!(find(&game.context), Ok(id));
+    write(3000);
+    assert_eq!(find(&game.context), Err("the song's file has changed since this run".into()));
+    std::fs::remove_file(&path).unwrap();
+    assert!(find(&game.context).unwrap_err().starts_with("tick.wav: "));
+}
