@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use pulsegrid_shared::ServerId;
+use pulsegrid_shared::protocol::Date;
 
 use crate::clock::Clock;
 use crate::daily::Dailies;
@@ -25,6 +26,8 @@ pub(crate) struct App {
     pub(crate) analysts: Workers,
     /// For judging runs and making charts.
     pub(crate) workers: Workers,
+    /// For passwords, so that a flood of guesses holds up nothing else.
+    pub(crate) hashers: Workers,
 }
 
 impl App {
@@ -32,8 +35,9 @@ impl App {
         let audio = AudioFiles::open(config.data_dir.join("songs"))
             .map_err(|cause| StartError::DataDir { path: config.data_dir.clone(), cause })?;
         let store = Store::open(config.database_url.as_deref(), &config.data_dir).await?;
-        let (id, secret) =
-            identity(&store).await.map_err(|e| StartError::Database(e.to_string()))?;
+        let (id, secret, first_day) = identity(&store, Date::of(clock.now()))
+            .await
+            .map_err(|e| StartError::Database(e.to_string()))?;
         (courses::open_leaderboards(&store).await)
             .map_err(|e| StartError::Database(e.to_string()))?;
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
@@ -41,26 +45,36 @@ impl App {
             id,
             store,
             audio,
-            dailies: Dailies::new((!config.local_daily).then_some(secret)),
+            dailies: Dailies::new((!config.local_daily).then_some(secret), first_day),
             rooms: Rooms::new(clock.clone(), config.quick_match_seconds),
             clock,
             // Half of the cores, so that races beside an upload keep their pace.
             analysts: Workers::new(cores.div_ceil(2), limits::UPLOADS),
             workers: Workers::new(cores, limits::SHORT_JOBS),
+            hashers: Workers::new(cores.div_ceil(2), limits::PASSWORD_JOBS),
         })
     }
 }
 
-/// The server's id and the daily's secret, both made on first start.
-async fn identity(store: &Store) -> anyhow::Result<(ServerId, String)> {
+/// The server's id, the daily's secret and the calendar's first day, all made on first start.
+async fn identity(store: &Store, today: Date) -> anyhow::Result<(ServerId, String, Date)> {
     let id = store.setting_or("server_id", &ServerId(random()).to_string()).await?;
     let secret = blake3::Hash::from_bytes(random()).to_string();
-    Ok((id.parse()?, store.setting_or("daily_secret", &secret).await?))
+    let first_day = today.plus_days(-limits::BACK_DAYS).to_string();
+    let first_day = store.setting_or("first_day", &first_day).await?;
+    Ok((id.parse()?, store.setting_or("daily_secret", &secret).await?, first_day.parse()?))
 }
 
 /// Bytes that nobody can guess.
 pub(crate) fn random<const N: usize>() -> [u8; N] {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes).expect("the system has a source of randomness");
+    bytes
+}
+
+/// Bytes that follow from `text`, and differ for each purpose.
+pub(crate) fn derive<const N: usize>(purpose: &str, text: &str) -> [u8; N] {
+    let mut bytes = [0; N];
+    blake3::Hasher::new_derive_key(purpose).update(text.as_bytes()).finalize_xof().fill(&mut bytes);
     bytes
 }

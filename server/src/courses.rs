@@ -1,17 +1,19 @@
 //! From a player's pick to a stored course. No other part of the server tells the modes apart.
 
 use pulsegrid_shared::audio::Analysis;
-use pulsegrid_shared::protocol::{CourseSummary, ErrorCode, Pick, Song, ladder_leaderboard};
+use pulsegrid_shared::protocol::{
+    CourseSummary, Date, ErrorCode, Pick, Song, Unranked, ladder_leaderboard,
+};
 use pulsegrid_shared::puzzle::BoardSet;
 use pulsegrid_shared::rhythm::{self, Difficulty};
-use pulsegrid_shared::run::{Course, Mode};
-use pulsegrid_shared::{ComposedId, PlayerId, Seed, SongId, Timestamp};
+use pulsegrid_shared::run::{Content, Course, Mode};
+use pulsegrid_shared::{ComposedId, CourseId, LeaderboardId, PlayerId, Seed, SongId, Timestamp};
 
 use crate::app::{App, random};
 use crate::http::{Refusal, Result};
 use crate::rooms::{Dealer, Programme};
 use crate::songs;
-use crate::store::{Document, RaceId, Store};
+use crate::store::{Document, RaceId, Store, StoredSubject};
 
 /// A course, with what players are told of it.
 pub(crate) struct Picked {
@@ -28,7 +30,7 @@ pub(crate) struct Featured {
 
 /// Opens the leaderboards that belong to no one course.
 pub(crate) async fn open_leaderboards(store: &Store) -> sqlx::Result<()> {
-    store.add_leaderboard(ladder_leaderboard()).await
+    store.add_leaderboard(ladder_leaderboard(), &StoredSubject::PUZZLE).await
 }
 
 /// The course that `player` means by `pick` at `now`, and its race if it is a room's. The course
@@ -41,12 +43,14 @@ pub(crate) async fn for_ticket(
 ) -> Result<(Picked, Option<RaceId>)> {
     let picked = match pick {
         Pick::Song { song, difficulty, seed } => of_song(app, player, song, difficulty, seed).await,
-        Pick::Daily { difficulty } => of_today(app, now, Mode::Rhythm, Some(difficulty)).await,
-        Pick::DailyPuzzle => of_today(app, now, Mode::Puzzle, None).await,
+        Pick::Daily { difficulty } => of_day(app, Date::of(now), now, Some(difficulty)).await,
+        Pick::DailyPuzzle => of_day(app, Date::of(now), now, None).await,
         Pick::Ladder => make(app, || Ok(ladder())).await,
-        Pick::PastDaily { .. } | Pick::Course { .. } => {
-            Err(Refusal::new(ErrorCode::NotFound, "this server has no such course"))
+        Pick::PastDaily { date, .. } if date == Date::of(now) => {
+            Err(Refusal::new(ErrorCode::NotFound, "that day is not over"))
         }
+        Pick::PastDaily { date, difficulty } => of_day(app, date, now, difficulty).await,
+        Pick::Course { course } => of_id(app, player, course, now).await,
         Pick::PuzzleRace => {
             Err(Refusal::new(ErrorCode::Malformed, "a puzzle race's ticket comes from its room"))
         }
@@ -58,18 +62,43 @@ pub(crate) async fn for_ticket(
     Ok((picked?, None))
 }
 
+/// Why no run of a course that was picked this way can rank, if none can.
+pub(crate) fn objection(pick: Pick, mode: Mode) -> Option<Unranked> {
+    match (pick, mode) {
+        (Pick::PastDaily { .. }, _) => Some(Unranked::PastDay),
+        (Pick::Course { .. }, Mode::Puzzle) => Some(Unranked::KnownBoards),
+        _ => None,
+    }
+}
+
+/// The pick that plays what a leaderboard ranks. `date` is set for a daily's.
+pub(crate) fn pick_for(
+    leaderboard: LeaderboardId,
+    difficulty: Option<Difficulty>,
+    date: Option<Date>,
+    today: Date,
+) -> Pick {
+    match (date, difficulty) {
+        (Some(date), _) if date != today => Pick::PastDaily { date, difficulty },
+        (Some(_), Some(difficulty)) => Pick::Daily { difficulty },
+        (Some(_), None) => Pick::DailyPuzzle,
+        (None, _) if leaderboard == ladder_leaderboard() => Pick::Ladder,
+        (None, _) => Pick::Course { course: CourseId(leaderboard.0) },
+    }
+}
+
 /// What a room plays once `player` gives it `pick`.
 pub(crate) async fn for_room(app: &App, player: PlayerId, pick: Pick) -> Result<Programme> {
     let picked = match pick {
-        Pick::Song { .. } | Pick::Daily { .. } => {
-            for_ticket(app, player, pick, app.clock.now()).await?.0
+        Pick::Song { .. } | Pick::Daily { .. } | Pick::Course { .. } => {
+            let picked = for_ticket(app, player, pick, app.clock.now()).await?.0;
+            if let Some(reason) = objection(pick, picked.summary.mode) {
+                return Err(Refusal::new(ErrorCode::Malformed, format!("no race: {reason}")));
+            }
+            picked
         }
         Pick::PuzzleRace => return Dealer::Boards(None).programme(app).await,
-        Pick::Ladder
-        | Pick::DailyPuzzle
-        | Pick::PastDaily { .. }
-        | Pick::Course { .. }
-        | Pick::Room { .. } => {
+        Pick::Ladder | Pick::DailyPuzzle | Pick::PastDaily { .. } | Pick::Room { .. } => {
             let message = "a room's course is a song, the daily song or a puzzle race";
             return Err(Refusal::new(ErrorCode::Malformed, message));
         }
@@ -125,25 +154,38 @@ async fn of_song(
             .await
         }
         SongId::File(hash) => {
-            let song = songs::sent_by(app, player, hash).await?;
+            let song = songs::file_for(app, player, hash).await?;
             let analysis = app.store.analysis(hash).await?;
             make(app, move || chart(song, &analysis.read()?, difficulty, seed)).await
         }
     }
 }
 
-async fn of_today(
+/// The day's song at a difficulty, or with none its puzzle set.
+async fn of_day(
     app: &App,
+    date: Date,
     now: Timestamp,
-    mode: Mode,
     difficulty: Option<Difficulty>,
 ) -> Result<Picked> {
-    let daily = (app.dailies.courses(app, now).await?.into_iter())
-        .find(|daily| (daily.listed.mode, daily.listed.difficulty) == (mode, difficulty))
-        .ok_or_else(|| Refusal::new(ErrorCode::NotFound, "today has no such course"))?;
+    let daily = (app.dailies.on(app, date, now).await?.into_iter())
+        .find(|daily| daily.listed.difficulty == difficulty)
+        .ok_or_else(|| Refusal::new(ErrorCode::NotFound, "that day has no such course"))?;
     let course = app.store.course(daily.id).await?;
     let summary = CourseSummary { id: daily.id, ..daily.listed };
     app.workers.run(move || Ok(Picked { summary, course: course.read()? })).await
+}
+
+/// A secret course is refused exactly as an unknown one, or else this would confirm a guess at it.
+async fn of_id(app: &App, player: PlayerId, id: CourseId, now: Timestamp) -> Result<Picked> {
+    let stored = (app.store.open_course(id, now).await?)
+        .ok_or_else(|| Refusal::new(ErrorCode::NotFound, "this server has no such course"))?;
+    let mut picked = app.workers.run(move || Ok(on_own_leaderboard(stored.read()?))).await?;
+    if let Content::Rhythm(chart) = picked.course.content() {
+        picked.summary.difficulty = Some(chart.difficulty());
+        picked.summary.song = Some(songs::describe(app, player, chart.song()).await?);
+    }
+    make(app, || Ok(picked)).await
 }
 
 async fn of_room(app: &App, mut picked: Picked, is_dealt: bool, now: Timestamp) -> Result<Picked> {

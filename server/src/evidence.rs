@@ -3,7 +3,7 @@
 use pulsegrid_shared::Timestamp;
 use pulsegrid_shared::protocol::Unranked;
 use pulsegrid_shared::protocol::limits::CHECKPOINT_WINDOW;
-use pulsegrid_shared::run::{Checkpoint, Outcome};
+use pulsegrid_shared::run::{Checkpoint, Outcome, Tally};
 
 use crate::app::App;
 use crate::http::Result;
@@ -14,15 +14,15 @@ pub(crate) struct Evidence {
     issued_at: Timestamp,
     /// When run time was zero: the start of the ticket's race, or with none, the ticket's issue.
     zero: Timestamp,
-
-    was_seen: bool,
+    foregone: Option<Unranked>,
     checkpoints: Vec<StoredCheckpoint>,
 }
 
-/// Whether an earlier ticket had shown the player this secret course.
-pub(crate) async fn was_seen(app: &App, ticket: &StoredTicket) -> Result<bool> {
+/// Why no run of the ticket can rank: its pick, or an earlier ticket that showed a secret course.
+pub(crate) async fn foregone(app: &App, ticket: &StoredTicket) -> Result<Option<Unranked>> {
     let first = app.store.first_ticket(ticket.leaderboard, ticket.player).await?;
-    Ok(first.is_some_and(|first| first != ticket.id))
+    let was_seen = first.is_some_and(|first| first != ticket.id);
+    Ok(ticket.unranked.or(was_seen.then_some(Unranked::NotFirst)))
 }
 
 impl Evidence {
@@ -40,7 +40,7 @@ impl Evidence {
             received_at,
             issued_at: ticket.issued_at,
             zero: race_start.unwrap_or(ticket.issued_at),
-            was_seen: was_seen(app, ticket).await?,
+            foregone: foregone(app, ticket).await?,
             checkpoints: app.store.checkpoints(ticket.id).await?,
         })
     }
@@ -49,8 +49,10 @@ impl Evidence {
     pub(crate) fn objection(&self, outcome: &Outcome) -> Option<Unranked> {
         // A racer only estimates the start, so their time is counted from their earlier ticket.
         let earliest_start = self.zero.min(self.issued_at);
-        if self.was_seen {
-            Some(Unranked::NotFirst)
+        if self.foregone.is_some() {
+            self.foregone
+        } else if matches!(outcome.tally, Tally::Puzzle(_)) && outcome.score == 0 {
+            Some(Unranked::NoPoints)
         } else if self.received_at.since(earliest_start) < outcome.time_needed {
             Some(Unranked::TooSoon)
         } else if !outcome.checkpoints.iter().all(|due| self.arrived_on_time(due)) {

@@ -1,9 +1,12 @@
 //! Pulsegrid's server: accounts, songs, tickets, verified scores, leaderboards, the daily and races.
 //!
 //! [`Server::bind`] opens the data folder and the port; [`Server::serve`] answers until told to stop.
+//! An [`Operator`] works on the same folder, whether or not a server is running.
 
 mod accounts;
 mod app;
+#[cfg(feature = "bench")]
+pub mod bench;
 mod clock;
 mod config;
 mod courses;
@@ -13,6 +16,8 @@ mod evidence;
 mod http;
 mod leaderboards;
 mod limits;
+mod operator;
+mod players;
 mod rooms;
 mod runs;
 mod server;
@@ -25,4 +30,5 @@ mod workers;
 
 pub use config::{Config, StartError};
 pub use entrance::Entrance;
+pub use operator::{FlaggedRun, Operator, OperatorError};
 pub use server::Server;

@@ -1,5 +1,7 @@
 //! The `pulsegrid-server` command.
 
+mod commands;
+
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -10,6 +12,8 @@ use pulsegrid_server::{Config, Server};
 use pulsegrid_shared::protocol::DEFAULT_PORT;
 
 /// Serves Pulsegrid's verified scores, leaderboards, daily and races.
+///
+/// With a command, it works on the data of a server, which may be running.
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
@@ -18,15 +22,18 @@ struct Arguments {
     #[arg(default_value_t = (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into())]
     listen: SocketAddr,
     /// The folder for the database and kept audio [default: the platform's data folder]
-    #[arg(long, env = "PULSEGRID_DATA_DIR", value_name = "DIR")]
+    #[arg(long, env = "PULSEGRID_DATA_DIR", value_name = "DIR", global = true)]
     data_dir: Option<PathBuf>,
     /// A sqlite: URL [default: pulsegrid.db in the data folder]
     #[arg(long, env = "PULSEGRID_DATABASE_URL", value_name = "URL", hide_env_values = true)]
+    #[arg(global = true)]
     database_url: Option<String>,
     /// How long the song of a quick match lasts [default: 90]
     #[arg(long, env = "PULSEGRID_QUICK_MATCH_SECONDS", value_name = "SECONDS")]
     #[arg(value_parser = clap::value_parser!(u16).range(8..=600))]
     quick_match_seconds: Option<u16>,
+    #[command(subcommand)]
+    command: Option<commands::Command>,
 }
 
 fn main() -> ExitCode {
@@ -50,6 +57,9 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         arguments.quick_match_seconds.unwrap_or(config.quick_match_seconds);
     let runtime = tokio::runtime::Runtime::new().context("cannot start threads")?;
     let result = runtime.block_on(async {
+        if let Some(command) = arguments.command {
+            return command.run(&config).await;
+        }
         let stop = stop_signal().context("cannot watch for signals")?;
         let server = Server::bind(config).await?;
         tracing::info!("listening on http://{}", server.address());

@@ -7,20 +7,25 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use pulsegrid_shared::RunId;
 use pulsegrid_shared::protocol::limits::RUN_BODY_BYTES;
-use pulsegrid_shared::protocol::{ErrorCode, League, Submission, Unranked, Verdict};
+use pulsegrid_shared::protocol::{
+    ErrorCode, League, Player, RunSummary, Submission, Unranked, Verdict,
+};
 use pulsegrid_shared::run::{Course, Examination, Play, Replay};
 use utoipa_axum::routes;
 
-use crate::accounts::SignedIn;
-use crate::app::{Shared, random};
+use crate::accounts::{self, SignedIn};
+use crate::app::{App, Shared, random};
 use crate::evidence::Evidence;
 use crate::http::{Refusal, Result, Routes};
-use crate::store::{Document, NewRun, StoredRun};
-use crate::tickets;
+use crate::store::{Document, NewRun, PastRun, StoredReplay, StoredRun};
+use crate::{leaderboards, tickets};
 
 pub(crate) fn routes() -> Routes {
     let submit = Routes::default().routes(routes!(submit_run));
-    submit.layer(DefaultBodyLimit::max(RUN_BODY_BYTES)).routes(routes!(replay))
+    submit
+        .layer(DefaultBodyLimit::max(RUN_BODY_BYTES))
+        .routes(routes!(run_summary))
+        .routes(routes!(replay))
 }
 
 /// Ends a ranked run. The server judges the moves itself, and stores the result before it answers.
@@ -51,16 +56,16 @@ async fn submit_run(
             let evidence = Evidence::gather(&app, &ticket, now).await?;
             let course = app.store.course(ticket.course).await?;
             let job = move || judge(&course.read()?, &play, moves_hash, player.league, &evidence);
-            app.store.add_run(&ticket, app.workers.run(job).await?).await?
+            let added = app.store.add_run(&ticket, app.workers.run(job).await?).await?;
+            added.ok_or_else(accounts::banned)?
         }
     };
     if run.moves_hash != moves_hash {
         return Err(Refusal::new(ErrorCode::TicketUsed, "the ticket was spent on another run"));
     }
-    let entry = match run.unranked {
-        None => app.store.entry_of(ticket.leaderboard, player.league, player.id).await?,
-        Some(_) => None,
-    };
+    let (total, entry) =
+        app.store.standing(ticket.leaderboard, player.league, Some(player.id)).await?;
+    let entry = entry.filter(|_| run.unranked.is_none());
     Ok(Json(Verdict {
         run_id: run.id,
         leaderboard_id: ticket.leaderboard,
@@ -69,12 +74,8 @@ async fn submit_run(
         tally: run.tally,
         unranked: run.unranked,
         personal_best: entry.as_ref().is_some_and(|entry| entry.run_id == run.id),
-        total: app
-            .store
-            .leaderboard(ticket.leaderboard, player.league, 0, None)
-            .await?
-            .map_or(0, |page| page.total),
         entry,
+        total,
     }))
 }
 
@@ -95,7 +96,7 @@ fn judge(
     league: League,
     evidence: &Evidence,
 ) -> Result<NewRun> {
-    let Examination { outcome, fingerprint, .. } =
+    let Examination { outcome, fingerprint, too_even } =
         play.examine(course).map_err(|error| Refusal::new(ErrorCode::BadMoves, error))?;
     let aided = play.aid_used().map(|aid| Unranked::Aided { aid });
     let run = StoredRun {
@@ -106,7 +107,40 @@ fn judge(
         unranked: aided.or_else(|| evidence.objection(&outcome)),
     };
     let received_at = evidence.received_at;
-    Ok(NewRun { run, league, fingerprint, received_at, play: Document::write(play)? })
+    let flag = too_even.filter(|_| league == League::People).map(|found| found.to_string());
+    Ok(NewRun { run, league, fingerprint, flag, received_at, play: Document::write(play)? })
+}
+
+/// A run: whose it is, what it played and how it ranks.
+#[utoipa::path(
+    get,
+    path = "/runs/{id}",
+    security((), ("token" = [])),
+    params(("id" = RunId, Path)),
+    responses((status = OK, description = "The run", body = RunSummary))
+)]
+async fn run_summary(
+    State(app): Shared,
+    viewer: Option<SignedIn>,
+    Path(id): Path<RunId>,
+) -> Result<Json<RunSummary>> {
+    summarise(&app, SignedIn::viewer(&viewer), find(&app, id).await?).await.map(Json)
+}
+
+pub(crate) async fn find(app: &App, id: RunId) -> Result<PastRun> {
+    app.store.past_run(id).await?.ok_or_else(no_such_run)
+}
+
+pub(crate) async fn summarise(
+    app: &App,
+    viewer: Option<&Player>,
+    run: PastRun,
+) -> Result<RunSummary> {
+    let PastRun { id, player, leaderboard, score, tally, unranked, received_at, .. } = run;
+    let subject = leaderboards::subject(app, viewer, leaderboard).await?;
+    let (_, entry) = app.store.standing(leaderboard, player.league, Some(player.id)).await?;
+    let rank = entry.filter(|entry| entry.run_id == id).map(|entry| entry.rank);
+    Ok(RunSummary { id, player, subject, score, tally, unranked, received_at, rank })
 }
 
 /// A replay file, which `pulsegrid verify` judges with nothing else.
@@ -134,19 +168,32 @@ async fn replay(
     viewer: Option<SignedIn>,
     Path(id): Path<RunId>,
 ) -> Result<impl IntoResponse> {
-    let found = (app.store.replay(id).await?)
-        .ok_or_else(|| Refusal::new(ErrorCode::NotFound, "there is no such run"))?;
-    if found.secret_until.is_some_and(|until| app.clock.now() < until) {
-        let ticket = match viewer {
-            Some(SignedIn(player)) => app.store.first_ticket(found.leaderboard, player.id).await?,
-            None => None,
-        };
-        if ticket.is_none() {
-            let message = "this replay is hidden until you have played its course or the day ends";
-            return Err(Refusal::new(ErrorCode::Forbidden, message));
-        }
-    }
+    let found = open_replay(&app, SignedIn::viewer(&viewer), id).await?.ok_or_else(|| {
+        let message = "this replay is hidden until you have played its course or the day ends";
+        Refusal::new(ErrorCode::Forbidden, message)
+    })?;
     let write =
         move || Ok(Replay { course: found.course.read()?, play: found.play.read()? }.to_bytes());
     Ok(([(CONTENT_TYPE, "application/json")], app.workers.run(write).await?))
+}
+
+/// `None` while it is a secret from the viewer.
+pub(crate) async fn open_replay(
+    app: &App,
+    viewer: Option<&Player>,
+    id: RunId,
+) -> Result<Option<StoredReplay>> {
+    let found = app.store.replay(id).await?.ok_or_else(no_such_run)?;
+    if found.secret_until.is_some_and(|until| app.clock.now() < until) {
+        let Some(viewer) = viewer else { return Ok(None) };
+        let Some(ticket) = app.store.first_ticket(found.leaderboard, viewer.id).await? else {
+            return Ok(None);
+        };
+        app.store.note_peek(ticket).await?;
+    }
+    Ok(Some(found))
+}
+
+fn no_such_run() -> Refusal {
+    Refusal::new(ErrorCode::NotFound, "there is no such run")
 }

@@ -1,23 +1,33 @@
 //! Tickets: each is the right to submit one run, and records when that run can have begun.
 
 use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use pulsegrid_shared::protocol::limits::{CHECKPOINTS, TICKET_LIFE};
-use pulsegrid_shared::protocol::{ErrorCode, Pick, Ticket, Unranked};
+use pulsegrid_shared::protocol::{ErrorCode, Pick, Ticket};
 use pulsegrid_shared::run::Checkpoint;
 use pulsegrid_shared::{PlayerId, TicketId, Timestamp};
+use serde::Deserialize;
 use utoipa_axum::routes;
 
 use crate::accounts::SignedIn;
-use crate::app::{App, Shared, random};
+use crate::app::{App, Shared, derive, random};
 use crate::courses::{self, Picked};
 use crate::evidence;
 use crate::http::{Refusal, Result, Routes};
+use crate::limits::TICKET_KEY_BYTES;
 use crate::store::{StoredCheckpoint, StoredTicket};
 
 pub(crate) fn routes() -> Routes {
     Routes::default().routes(routes!(issue_ticket)).routes(routes!(take_checkpoint))
+}
+
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Retry {
+    /// Any text of up to 64 bytes. Until a ticket is used, the same key and pick give it again,
+    /// with its clock restarted, so a reply that was lost costs no attempt.
+    key: Option<String>,
 }
 
 /// Starts a ranked run.
@@ -25,19 +35,25 @@ pub(crate) fn routes() -> Routes {
     post,
     path = "/tickets",
     security(("token" = [])),
+    params(Retry),
     request_body = Pick,
     responses((status = OK, description = "The ticket, with the course to play", body = Ticket))
 )]
 async fn issue_ticket(
     State(app): Shared,
     SignedIn(player): SignedIn,
+    Query(Retry { key }): Query<Retry>,
     Json(pick): Json<Pick>,
 ) -> Result<Json<Ticket>> {
+    if key.as_ref().is_some_and(|key| key.len() > TICKET_KEY_BYTES) {
+        let message = format!("a key has at most {TICKET_KEY_BYTES} bytes");
+        return Err(Refusal::new(ErrorCode::TooLarge, message));
+    }
     let (Picked { summary, course }, race) =
         courses::for_ticket(&app, player.id, pick, app.clock.now()).await?;
     // The wait for a course is no part of its run.
     let now = app.clock.now();
-    let ticket = StoredTicket {
+    let mut ticket = StoredTicket {
         id: TicketId(random()),
         player: player.id,
         course: summary.id,
@@ -45,10 +61,23 @@ async fn issue_ticket(
         race,
         issued_at: now,
         expires_at: now + TICKET_LIFE,
+        unranked: courses::objection(pick, summary.mode),
     };
-    app.store.add_ticket(&ticket).await?;
-    let unranked = evidence::was_seen(&app, &ticket).await?.then_some(Unranked::NotFirst);
+    let keyed = key.map(|key| StoredTicket { id: keyed_id(&ticket, &key), ..ticket });
+    match keyed {
+        Some(keyed) if app.store.add_ticket(&keyed).await? => ticket = keyed,
+        _ => drop(app.store.add_ticket(&ticket).await?),
+    }
+    let unranked = evidence::foregone(&app, &ticket).await?;
     Ok(Json(Ticket { id: ticket.id, summary, course, expires_at: ticket.expires_at, unranked }))
+}
+
+/// The same for the same request, and for no other.
+fn keyed_id(ticket: &StoredTicket, key: &str) -> TicketId {
+    let StoredTicket { player, course, leaderboard, race, unranked, .. } = ticket;
+    let race = race.map(|race| race.to_string()).unwrap_or_default();
+    let request = format!("{player} {course} {leaderboard} {race} {} {key}", unranked.is_some());
+    TicketId(derive("pulsegrid keyed ticket", &request))
 }
 
 /// Commits a run in progress to its moves so far. The first checkpoint with an index stands.

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use axum::Json;
-use pulsegrid_shared::protocol::{ApiError, ClientMessage, League, ServerMessage};
+use pulsegrid_shared::protocol::{ApiError, ClientMessage, League, ServerMessage, View};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{self, Content, Ref, ResponseBuilder};
 use utoipa::{OpenApi, ToSchema};
@@ -14,7 +14,7 @@ use super::Routes;
 #[derive(OpenApi)]
 #[openapi(
     info(title = "Pulsegrid"),
-    components(schemas(ApiError, League, ClientMessage, ServerMessage))
+    components(schemas(ApiError, League, View, ClientMessage, ServerMessage))
 )]
 struct Outline;
 
@@ -45,8 +45,9 @@ async fn describe() -> Json<&'static openapi::OpenApi> {
 fn document() -> openapi::OpenApi {
     let mut document = super::all_routes().into_openapi();
     let items = document.paths.paths.values_mut();
-    let operations =
-        items.flat_map(|item| [&mut item.get, &mut item.post, &mut item.put, &mut item.patch]);
+    let operations = items.flat_map(|item| {
+        [&mut item.get, &mut item.post, &mut item.put, &mut item.patch, &mut item.delete]
+    });
     for operation in operations.flatten() {
         for (statuses, description) in [
             ("4XX", "The request is refused; `code` says why"),

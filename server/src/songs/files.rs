@@ -44,6 +44,13 @@ impl AudioFiles {
         tokio::task::spawn_blocking(copy).await?
     }
 
+    pub(super) async fn remove(&self, hash: FileHash) -> io::Result<()> {
+        match tokio::fs::remove_file(self.path(hash)).await {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            other => other,
+        }
+    }
+
     /// A kept file's length and bytes.
     pub(crate) async fn get(&self, hash: FileHash) -> io::Result<(u64, Body)> {
         let file = tokio::fs::File::open(self.path(hash)).await?;

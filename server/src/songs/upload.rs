@@ -9,17 +9,17 @@ use axum::extract::{Query, State};
 use futures_util::StreamExt;
 use pulsegrid_shared::FileHash;
 use pulsegrid_shared::audio::{self, Decoder, MAX_FILE_BYTES};
-use pulsegrid_shared::protocol::limits::TITLE_CHARS;
-use pulsegrid_shared::protocol::{ErrorCode, Song};
+use pulsegrid_shared::protocol::{ErrorCode, Song, tidy_title};
 use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
 use tokio::time::timeout;
 
 use crate::accounts::SignedIn;
-use crate::app::Shared;
+use crate::app::{App, Shared};
 use crate::http::{AudioFile, Refusal, Result};
 use crate::limits::UPLOAD_SILENCE;
 use crate::store::{AnalyzedFile, Document};
+use crate::workers::Place;
 
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -48,17 +48,37 @@ pub(super) async fn upload_song(
     check_size(body.size_hint().lower())?;
     let place = app.analysts.reserve()?;
     let (hash, file) = receive(body, app.audio.scratch().await?).await?;
-    if !app.store.has_current_analysis(hash).await? {
-        let file = file.try_clone()?;
-        app.store.add_file(hash, place.run(move || analyze(file)).await?).await?;
-    }
+    learn(&app, place, hash, &file).await?;
     let keep = options.keep.unwrap_or(true);
     if keep {
         app.audio.put(hash, file).await?;
     }
-    let name = options.name.as_deref().and_then(tidy).unwrap_or_else(|| "Untitled".into());
+    let name = title(options.name.as_deref().unwrap_or_default());
     app.store.add_upload(player.id, hash, &name, keep, app.clock.now()).await?;
-    super::sent_by(&app, player.id, hash).await.map(Json)
+    super::file_for(&app, player.id, hash).await.map(Json)
+}
+
+/// Analyses and keeps one of the operator's files. `name` is its title if its tags have none.
+pub(crate) async fn add_to_library(app: &App, file: File, name: &str) -> Result<FileHash> {
+    let source = file.try_clone()?;
+    let hash = app.analysts.run(move || Ok(FileHash::of(source)?)).await?;
+    learn(app, app.analysts.reserve()?, hash, &file).await?;
+    app.audio.put(hash, file).await?;
+    app.store.add_to_library(hash, &title(name)).await?;
+    Ok(hash)
+}
+
+/// Analyses a file, unless that has been done.
+async fn learn(app: &App, place: Place, hash: FileHash, file: &File) -> Result<()> {
+    if !app.store.has_current_analysis(hash).await? {
+        let file = file.try_clone()?;
+        app.store.add_file(hash, place.run(move || analyze(file)).await?).await?;
+    }
+    Ok(())
+}
+
+fn title(name: &str) -> String {
+    tidy_title(name).unwrap_or_else(|| "Untitled".into())
 }
 
 fn check_size(bytes: u64) -> Result<()> {
@@ -89,17 +109,9 @@ fn analyze(mut file: File) -> Result<AnalyzedFile> {
     file.rewind()?;
     let decoder = Decoder::open(file).map_err(bad_audio)?;
     let tags = decoder.tags();
-    let [title, artist] = [&tags.title, &tags.artist].map(|tag| tag.as_deref().and_then(tidy));
+    let [title, artist] =
+        [&tags.title, &tags.artist].map(|tag| tag.as_deref().and_then(tidy_title));
     let analysis = audio::analyze(decoder, |_| {}).map_err(bad_audio)?;
     let (duration, milli_bpm) = (analysis.duration, analysis.milli_bpm);
     Ok(AnalyzedFile { title, artist, duration, milli_bpm, analysis: Document::write(&analysis)? })
-}
-
-/// One short line with nothing in it that steers a display, or `None` if nothing is left.
-fn tidy(text: &str) -> Option<String> {
-    let steers = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control() || steers(c));
-    let spaced = words.filter(|word| !word.is_empty()).flat_map(|word| word.chars().chain([' ']));
-    let line: String = spaced.take(TITLE_CHARS).collect();
-    (!line.is_empty()).then(|| line.trim_end().into())
 }

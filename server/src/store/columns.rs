@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use pulsegrid_shared::protocol::League;
+use pulsegrid_shared::protocol::{League, Player};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::Row;
@@ -17,6 +17,14 @@ fn damaged(error: impl Display) -> sqlx::Error {
 
 pub(super) fn parsed<T: FromStr<Err: Display>>(row: &AnyRow, column: &str) -> Result<T> {
     row.try_get::<&str, _>(column)?.parse().map_err(damaged)
+}
+
+pub(super) fn optional<T: FromStr<Err: Display>>(row: &AnyRow, column: &str) -> Result<Option<T>> {
+    row.try_get::<Option<&str>, _>(column)?.map(|text| text.parse().map_err(damaged)).transpose()
+}
+
+pub(super) fn optional_json<T: DeserializeOwned>(row: &AnyRow, column: &str) -> Result<Option<T>> {
+    row.try_get::<Option<&str>, _>(column)?.map(from_json).transpose()
 }
 
 pub(super) fn number<T: TryFrom<i64, Error: Display>>(row: &AnyRow, column: &str) -> Result<T> {
@@ -44,6 +52,11 @@ pub(super) fn league(row: &AnyRow) -> Result<League> {
         "bots" => Ok(League::Bots),
         other => Err(damaged(format!("unknown league {other}"))),
     }
+}
+
+/// From the columns `player_id`, `name` and `league`.
+pub(super) fn player(row: &AnyRow) -> Result<Player> {
+    Ok(Player { id: parsed(row, "player_id")?, name: parsed(row, "name")?, league: league(row)? })
 }
 
 /// A large document as it is stored, so that reading and writing it can be left to a worker.

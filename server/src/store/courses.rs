@@ -1,12 +1,14 @@
 //! Courses, and which of them are each day's.
 
-use pulsegrid_shared::protocol::CourseSummary;
-use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{CourseId, LeaderboardId, Timestamp};
+use pulsegrid_shared::protocol::{CourseSummary, Date, Song};
+use pulsegrid_shared::rhythm::Difficulty;
+use pulsegrid_shared::run::{Course, Mode};
+use pulsegrid_shared::{CourseId, LeaderboardId, SongId, Timestamp};
+use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
-use super::columns::{from_json, parsed, to_json};
+use super::columns::{from_json, optional, parsed, to_json};
 use super::{Document, Result, Store};
 
 #[derive(Clone)]
@@ -22,10 +24,49 @@ pub(crate) struct NewDailyCourse {
     pub(crate) secret_until: Option<Timestamp>,
 }
 
+/// What a leaderboard ranks. Of a file it has only the id, as the rest is for those who sent it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredSubject {
+    pub(crate) mode: Mode,
+    pub(crate) difficulty: Option<Difficulty>,
+    pub(crate) song: Option<SongId>,
+    pub(crate) composed: Option<Song>,
+}
+
+impl StoredSubject {
+    pub(crate) const PUZZLE: Self =
+        Self { mode: Mode::Puzzle, difficulty: None, song: None, composed: None };
+
+    fn of(summary: &CourseSummary) -> Self {
+        let song = summary.song.as_ref();
+        Self {
+            mode: summary.mode,
+            difficulty: summary.difficulty,
+            song: song.map(|song| song.id),
+            composed: song.filter(|song| matches!(song.id, SongId::Composed(_))).cloned(),
+        }
+    }
+}
+
 impl Store {
+    /// What a leaderboard ranks, and its day if it is a daily's.
+    pub(crate) async fn subject(
+        &self,
+        id: LeaderboardId,
+    ) -> Result<Option<(StoredSubject, Option<Date>)>> {
+        let query = sqlx::query("SELECT subject, date FROM leaderboards WHERE id = $1");
+        let row = query.bind(id.to_string()).fetch_optional(&self.readers).await?;
+        row.map(|row| Ok((from_json(row.try_get("subject")?)?, optional(&row, "date")?)))
+            .transpose()
+    }
+
     /// Opens a leaderboard that belongs to no one course, unless that is already done.
-    pub(crate) async fn add_leaderboard(&self, id: LeaderboardId) -> Result<()> {
-        insert_leaderboard(&mut *self.writer.acquire().await?, id, None).await
+    pub(crate) async fn add_leaderboard(
+        &self,
+        id: LeaderboardId,
+        subject: &StoredSubject,
+    ) -> Result<()> {
+        insert_leaderboard(&mut *self.writer.acquire().await?, id, subject, None).await
     }
 
     /// Stores a course and opens its leaderboard, unless that is already done.
@@ -35,8 +76,9 @@ impl Store {
         course: Document<Course>,
     ) -> Result<()> {
         let mut transaction = self.writer.begin().await?;
-        insert_course(&mut transaction, summary.id, course).await?;
-        insert_leaderboard(&mut transaction, summary.leaderboard_id, None).await?;
+        insert_course(&mut transaction, summary.id, course, None).await?;
+        let subject = StoredSubject::of(summary);
+        insert_leaderboard(&mut transaction, summary.leaderboard_id, &subject, None).await?;
         transaction.commit().await
     }
 
@@ -48,13 +90,29 @@ impl Store {
             .map(Document::stored)
     }
 
+    /// `None` alike for a course that is not stored and for one that is still secret.
+    pub(crate) async fn open_course(
+        &self,
+        id: CourseId,
+        now: Timestamp,
+    ) -> Result<Option<Document<Course>>> {
+        let course = sqlx::query_scalar(
+            "SELECT course FROM courses WHERE id = $1 AND COALESCE(secret_until, $2) <= $2",
+        )
+        .bind(id.to_string())
+        .bind(now.0)
+        .fetch_optional(&self.readers)
+        .await?;
+        Ok(course.map(Document::stored))
+    }
+
     /// Empty until the day's courses are stored.
-    pub(crate) async fn daily(&self, date: &str, local: bool) -> Result<Vec<DailyCourse>> {
+    pub(crate) async fn daily(&self, date: Date, local: bool) -> Result<Vec<DailyCourse>> {
         let rows = sqlx::query(
             "SELECT course_id, summary FROM dailies
              WHERE date = $1 AND is_local = $2 ORDER BY position",
         )
-        .bind(date)
+        .bind(date.to_string())
         .bind(i64::from(local))
         .fetch_all(&self.readers)
         .await?;
@@ -64,23 +122,25 @@ impl Store {
     /// The first to store a day's courses decides them.
     pub(crate) async fn add_daily(
         &self,
-        date: &str,
+        date: Date,
         local: bool,
         courses: Vec<NewDailyCourse>,
     ) -> Result<()> {
         let mut transaction = self.writer.begin().await?;
         for (position, NewDailyCourse { daily, course, secret_until }) in (0_i64..).zip(courses) {
-            insert_course(&mut transaction, daily.id, course).await?;
-            insert_leaderboard(&mut transaction, daily.listed.leaderboard_id, secret_until).await?;
+            insert_course(&mut transaction, daily.id, course, secret_until).await?;
+            let (subject, day) = (StoredSubject::of(&daily.listed), Some((date, secret_until)));
+            insert_leaderboard(&mut transaction, daily.listed.leaderboard_id, &subject, day)
+                .await?;
             // A leaderboard under a secret course's id would confirm a guess at its seed.
             if secret_until.is_none() {
-                insert_leaderboard(&mut transaction, daily.id.into(), None).await?;
+                insert_leaderboard(&mut transaction, daily.id.into(), &subject, None).await?;
             }
             sqlx::query(
                 "INSERT INTO dailies (date, is_local, position, course_id, summary)
                  VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
             )
-            .bind(date)
+            .bind(date.to_string())
             .bind(i64::from(local))
             .bind(position)
             .bind(daily.id.to_string())
@@ -100,26 +160,35 @@ async fn insert_course(
     connection: &mut AnyConnection,
     id: CourseId,
     course: Document<Course>,
-) -> Result<()> {
-    sqlx::query("INSERT INTO courses (id, course) VALUES ($1, $2) ON CONFLICT DO NOTHING")
-        .bind(id.to_string())
-        .bind(course.0)
-        .execute(connection)
-        .await?;
-    Ok(())
-}
-
-async fn insert_leaderboard(
-    connection: &mut AnyConnection,
-    id: LeaderboardId,
     secret_until: Option<Timestamp>,
 ) -> Result<()> {
     sqlx::query(
-        "INSERT INTO leaderboards (id, secret_until) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+        "INSERT INTO courses (id, course, secret_until) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
     )
     .bind(id.to_string())
+    .bind(course.0)
     .bind(secret_until.map(|time| time.0))
     .execute(connection)
-    .await?;
-    Ok(())
+    .await
+    .map(drop)
+}
+
+/// A daily's has a `day`: its date and, if its course is a secret, when that ends.
+async fn insert_leaderboard(
+    connection: &mut AnyConnection,
+    id: LeaderboardId,
+    subject: &StoredSubject,
+    day: Option<(Date, Option<Timestamp>)>,
+) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO leaderboards (id, subject, date, secret_until) VALUES ($1, $2, $3, $4)
+         ON CONFLICT DO NOTHING",
+    )
+    .bind(id.to_string())
+    .bind(to_json(subject)?)
+    .bind(day.map(|(date, _)| date.to_string()))
+    .bind(day.and_then(|(_, secret_until)| secret_until).map(|time| time.0))
+    .execute(connection)
+    .await
+    .map(drop)
 }

@@ -1,101 +1,223 @@
-//! Pages and ranks.
+//! Pages of a leaderboard. Each is read from one snapshot, so its ranks and total agree.
 
-use pulsegrid_shared::protocol::{Entry, Leaderboard, League};
+use std::sync::LazyLock;
+
+use pulsegrid_shared::protocol::{Cursor, Entry, Leaderboard, League, View};
 use pulsegrid_shared::{LeaderboardId, PlayerId, Timestamp};
-use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, Row};
+use sqlx::any::{AnyArguments, AnyRow};
+use sqlx::query::Query;
+use sqlx::{Any, AnyConnection, Row};
 
 use super::columns::{league_name, number, parsed};
+use super::entries::{Place, RANK, TOTAL};
 use super::{Result, Store};
 
+/// Which page to read.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Window {
+    pub(crate) league: League,
+    pub(crate) view: View,
+    /// Overrides where the view would begin.
+    pub(crate) reach: Option<Reach>,
+    pub(crate) limit: u32,
+    pub(crate) viewer: Option<PlayerId>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Reach {
+    After(Cursor),
+    Before(Cursor),
+}
+
+const FROM_THE_TOP: Reach = Reach::After(Cursor(-1));
+const COLUMNS: &str = "own.place, own.player_id, own.run_id, own.set_at, players.name";
+
+type Placed = (Place, Entry);
+
 impl Store {
-    /// The top `limit` entries and `viewer`'s own, or `None` if there is no such leaderboard.
+    /// `None` if there is no such leaderboard.
     pub(crate) async fn leaderboard(
         &self,
         id: LeaderboardId,
-        league: League,
-        limit: u32,
-        viewer: Option<PlayerId>,
+        window: Window,
     ) -> Result<Option<Leaderboard>> {
-        // One snapshot, so that the page, the total and the rank agree.
         let mut transaction = self.readers.begin().await?;
-        let total = sqlx::query(
-            "SELECT (SELECT COUNT(*) FROM entries WHERE leaderboard_id = $1 AND league = $2) AS total
-             FROM leaderboards WHERE id = $1",
-        )
-        .bind(id.to_string())
-        .bind(league_name(league))
-        .fetch_optional(&mut *transaction)
-        .await?;
-        let Some(total) = total else { return Ok(None) };
-        let rows = sqlx::query(
-            "SELECT name, score, player_id, run_id, set_at
-             FROM entries JOIN players ON players.id = player_id
-             WHERE leaderboard_id = $1 AND entries.league = $2
-             ORDER BY score DESC, arrival LIMIT $3",
-        )
-        .bind(id.to_string())
-        .bind(league_name(league))
-        .bind(i64::from(limit))
-        .fetch_all(&mut *transaction)
-        .await?;
-        let entries =
-            (1..).zip(&rows).map(|(rank, row)| entry(rank, row)).collect::<Result<_>>()?;
-        let own = match viewer {
-            Some(player) => entry_of(&mut transaction, id, league, player).await?,
-            None => None,
-        };
+        let page = Reader { connection: &mut transaction, id, window }.page().await?;
         transaction.commit().await?;
-        Ok(Some(Leaderboard {
-            entries,
-            total: number(&total, "total")?,
-            own,
-            ..Leaderboard::default()
-        }))
+        Ok(page)
     }
 
-    pub(crate) async fn entry_of(
+    /// How many players a league has on a leaderboard, and the entry of one of them.
+    pub(crate) async fn standing(
         &self,
         id: LeaderboardId,
         league: League,
-        player: PlayerId,
-    ) -> Result<Option<Entry>> {
-        entry_of(&mut *self.readers.acquire().await?, id, league, player).await
+        viewer: Option<PlayerId>,
+    ) -> Result<(u32, Option<Entry>)> {
+        let window = Window { league, viewer, ..Window::default() };
+        let connection = &mut *self.readers.acquire().await?;
+        let (total, own) = Reader { connection, id, window }.standing().await?.unwrap_or_default();
+        Ok((total, own.map(|(_, entry)| entry)))
     }
 }
 
-async fn entry_of(
-    connection: &mut AnyConnection,
+struct Reader<'a> {
+    connection: &'a mut AnyConnection,
     id: LeaderboardId,
-    league: League,
-    player: PlayerId,
-) -> Result<Option<Entry>> {
-    // Two counts, since each is one range of the index and their union is not.
-    let row = sqlx::query(
-        "SELECT name, score, player_id, run_id, set_at, 1
-             + (SELECT COUNT(*) FROM entries AS other
-                WHERE other.leaderboard_id = $1 AND other.league = $2 AND other.score > own.score)
-             + (SELECT COUNT(*) FROM entries AS other
-                WHERE other.leaderboard_id = $1 AND other.league = $2 AND other.score = own.score
-                    AND other.arrival < own.arrival) AS place
-         FROM entries AS own JOIN players ON players.id = player_id
-         WHERE leaderboard_id = $1 AND own.league = $2 AND player_id = $3",
-    )
-    .bind(id.to_string())
-    .bind(league_name(league))
-    .bind(player.to_string())
-    .fetch_optional(connection)
-    .await?;
-    row.map(|row| entry(number(&row, "place")?, &row)).transpose()
+    window: Window,
 }
 
-fn entry(rank: u32, row: &AnyRow) -> Result<Entry> {
-    Ok(Entry {
+impl Reader<'_> {
+    async fn page(&mut self) -> Result<Option<Leaderboard>> {
+        let Some((total, own)) = self.standing().await? else { return Ok(None) };
+        let Window { view, reach, limit, .. } = self.window;
+        let (page, [has_above, has_below]) = if view == View::Followed {
+            self.followed(reach.unwrap_or(FROM_THE_TOP)).await?
+        } else {
+            let page = match (reach, view, &own) {
+                (None, View::Around, Some(own)) if limit > 0 => self.around(own, total).await?,
+                (None, ..) => self.stretch(FROM_THE_TOP, limit, 1).await?,
+                (Some(reach), ..) => self.stretch_from(reach).await?,
+            };
+            let has_above = page.first().is_some_and(|(_, first)| first.rank > 1);
+            let has_below = page.last().is_some_and(|(_, last)| last.rank < total);
+            (page, [has_above, has_below])
+        };
+        let cursor = |(place, _): &Placed| Cursor(place.0);
+        Ok(Some(Leaderboard {
+            previous: page.first().filter(|_| has_above).map(cursor),
+            next: page.last().filter(|_| has_below).map(cursor),
+            entries: page.into_iter().map(|(_, entry)| entry).collect(),
+            total,
+            own: own.map(|(_, entry)| entry),
+        }))
+    }
+
+    fn query(&self, sql: &'static str) -> Query<'static, Any, AnyArguments> {
+        sqlx::query(sql).bind(self.id.to_string()).bind(league_name(self.window.league))
+    }
+
+    fn viewer(&self) -> String {
+        self.window.viewer.map(|player| player.to_string()).unwrap_or_default()
+    }
+
+    async fn standing(&mut self) -> Result<Option<(u32, Option<Placed>)>> {
+        static SQL: LazyLock<String> = LazyLock::new(|| {
+            format!(
+                "SELECT {} AS total, {} AS rank, {COLUMNS} FROM leaderboards
+                 LEFT JOIN entries AS own
+                     ON own.player_id = $3 AND own.leaderboard_id = $1 AND own.league = $2
+                 LEFT JOIN players ON players.id = own.player_id
+                 WHERE leaderboards.id = $1",
+                *TOTAL, *RANK
+            )
+        });
+        let query = self.query(&SQL).bind(self.viewer());
+        let Some(row) = query.fetch_optional(&mut *self.connection).await? else { return Ok(None) };
+        let own = row.try_get::<Option<i64>, _>("place")?.map(|_| ranked(&row));
+        Ok(Some((number(&row, "total")?, own.transpose()?)))
+    }
+
+    async fn around(&mut self, own: &Placed, total: u32) -> Result<Vec<Placed>> {
+        let (Place(place), rank, limit) = (own.0, own.1.rank, self.window.limit);
+        // Near either end, the other side gets the rows that are left over.
+        let above = (limit / 2).max(limit.saturating_sub(total + 1 - rank)).min(rank - 1);
+        let mut page = self.stretch(Reach::Before(Cursor(place)), above, rank - above).await?;
+        page.extend(self.stretch(Reach::After(Cursor(place - 1)), limit - above, rank).await?);
+        Ok(page)
+    }
+
+    async fn stretch_from(&mut self, reach: Reach) -> Result<Vec<Placed>> {
+        static SQL: LazyLock<String> = LazyLock::new(|| {
+            format!("SELECT {} AS rank FROM (SELECT CAST($3 AS BIGINT) AS place) AS own", *RANK)
+        });
+        let mut page = self.stretch(reach, self.window.limit, 0).await?;
+        if let Some(&(first, _)) = page.first() {
+            let row = self.query(&SQL).bind(first.0).fetch_one(&mut *self.connection).await?;
+            let first_rank: u32 = number(&row, "rank")?;
+            page.iter_mut().for_each(|(_, entry)| entry.rank += first_rank);
+        }
+        Ok(page)
+    }
+
+    /// The entries next to a cursor, in rank order and numbered from `first_rank`.
+    async fn stretch(&mut self, reach: Reach, limit: u32, first_rank: u32) -> Result<Vec<Placed>> {
+        static SQL: LazyLock<[String; 2]> = LazyLock::new(|| {
+            each_way(|compare, order| {
+                format!(
+                    "SELECT {COLUMNS} FROM entries AS own JOIN players ON players.id = own.player_id
+                     WHERE own.leaderboard_id = $1 AND own.league = $2 AND own.place {compare} $3
+                     ORDER BY own.place {order} LIMIT $4"
+                )
+            })
+        });
+        let (sql, cursor) = reach.choose(&SQL);
+        let query = self.query(sql).bind(cursor.0).bind(i64::from(limit));
+        let mut rows = query.fetch_all(&mut *self.connection).await?;
+        if let Reach::Before(_) = reach {
+            rows.reverse();
+        }
+        (first_rank..).zip(&rows).map(|(rank, row)| placed(rank, row)).collect()
+    }
+
+    /// The page, and whether there is more above and below it.
+    async fn followed(&mut self, reach: Reach) -> Result<(Vec<Placed>, [bool; 2])> {
+        // The sums keep the planner on the few followed players, and off the leaderboard's range.
+        static SQL: LazyLock<[String; 2]> = LazyLock::new(|| {
+            each_way(|compare, order| {
+                format!(
+                    "SELECT {} AS rank, {COLUMNS} FROM (
+                         SELECT place, player_id, run_id, set_at
+                         FROM (SELECT followed_id FROM follows WHERE player_id = $5 UNION SELECT $5)
+                             AS circle CROSS JOIN entries
+                         WHERE player_id = followed_id AND leaderboard_id = $1
+                             AND league || '' = $2 AND place + 0 {compare} $3
+                         ORDER BY place + 0 {order} LIMIT $4
+                     ) AS own JOIN players ON players.id = own.player_id ORDER BY own.place {order}",
+                    *RANK
+                )
+            })
+        });
+        let ((sql, cursor), limit) = (reach.choose(&SQL), self.window.limit);
+        let query = self.query(sql).bind(cursor.0).bind(i64::from(limit) + 1).bind(self.viewer());
+        let rows = query.fetch_all(&mut *self.connection).await?;
+        let mut page = rows.iter().take(limit as usize).map(ranked).collect::<Result<Vec<_>>>()?;
+        let has_more = rows.len() > page.len();
+        if let Reach::Before(_) = reach {
+            page.reverse();
+            return Ok((page, [has_more, true]));
+        }
+        Ok((page, [self.window.reach.is_some(), has_more]))
+    }
+}
+
+/// A query that walks down the leaderboard from a cursor, and one that walks up.
+fn each_way(write: impl Fn(&str, &str) -> String) -> [String; 2] {
+    [write(">", "ASC"), write("<", "DESC")]
+}
+
+impl Reach {
+    fn choose(self, [down, up]: &'static [String; 2]) -> (&'static str, Cursor) {
+        match self {
+            Self::After(cursor) => (down, cursor),
+            Self::Before(cursor) => (up, cursor),
+        }
+    }
+}
+
+fn ranked(row: &AnyRow) -> Result<Placed> {
+    placed(number(row, "rank")?, row)
+}
+
+fn placed(rank: u32, row: &AnyRow) -> Result<Placed> {
+    let place = Place(row.try_get("place")?);
+    let entry = Entry {
         rank,
         name: parsed(row, "name")?,
-        score: number(row, "score")?,
+        score: place.score(),
         player_id: parsed(row, "player_id")?,
         run_id: parsed(row, "run_id")?,
         set_at: Timestamp(row.try_get("set_at")?),
-    })
+    };
+    Ok((place, entry))
 }

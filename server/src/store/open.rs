@@ -8,7 +8,7 @@ use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::{Migration, MigrationType, Migrator};
 use sqlx::{AnyConnection, AnyPool, Connection, Executor, SqlStr};
 
-use super::Store;
+use super::{DATABASE_FILE, Store};
 use crate::StartError;
 
 /// In the order that they apply. A released one is never edited.
@@ -20,14 +20,15 @@ const MIGRATIONS: [(&str, &str); 2] = [
 /// Each is a thread, and reads are short.
 const READERS: u32 = 4;
 
-/// A commit reaches the disk before it returns, and waits for another process's to end.
-const PRAGMAS: &str =
-    "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;";
+/// A commit reaches the disk before it returns, and waits for another process's to end. What is
+/// deleted is overwritten. Mapping the file lets all connections read from one cache.
+const PRAGMAS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA mmap_size = 2000000000;";
 
 impl Store {
     /// Opens the database at `url`, or else the one in `data_dir`, and brings it up to date.
     pub(crate) async fn open(url: Option<&str>, data_dir: &Path) -> Result<Self, StartError> {
-        let url = url.map_or_else(|| Ok(file_url(&data_dir.join("pulsegrid.db"))), checked_url)?;
+        let url = url.map_or_else(|| Ok(file_url(&data_dir.join(DATABASE_FILE))), checked_url)?;
         // Neither the switch to WAL nor sqlx's migrator is safe against a second process.
         let _lock = (lock(&data_dir.join("start.lock")).await)
             .map_err(|cause| StartError::DataDir { path: data_dir.into(), cause })?;

@@ -5,7 +5,8 @@ use pulsegrid_shared::run::{Course, Play, Tally};
 use pulsegrid_shared::{LeaderboardId, RunId, TicketId, Timestamp};
 use sqlx::{AnyConnection, Row};
 
-use super::columns::{from_json, league_name, number, parsed, to_json};
+use super::columns::{from_json, number, optional_json, parsed, to_json};
+use super::entries::{self, NewEntry, Place};
 use super::{Document, Result, Store, StoredTicket};
 
 /// What the server made of a ticket's run.
@@ -22,6 +23,8 @@ pub(crate) struct NewRun {
     pub(crate) run: StoredRun,
     pub(crate) league: League,
     pub(crate) fingerprint: Option<[u8; 16]>,
+    /// Why the operator should look at it.
+    pub(crate) flag: Option<String>,
     pub(crate) received_at: Timestamp,
     pub(crate) play: Document<Play>,
 }
@@ -38,21 +41,28 @@ impl Store {
         run_of(&mut *self.readers.acquire().await?, ticket).await
     }
 
-    /// Stores a run and ranks it, durably, unless the ticket has one. Returns the ticket's run.
-    pub(crate) async fn add_run(&self, ticket: &StoredTicket, new: NewRun) -> Result<StoredRun> {
-        let NewRun { mut run, league, fingerprint, received_at, play } = new;
+    /// Stores a run and ranks it, durably, unless the ticket has one. Returns the ticket's run, or
+    /// `None` if its player has been banned or deleted meanwhile.
+    pub(crate) async fn add_run(
+        &self,
+        ticket: &StoredTicket,
+        new: NewRun,
+    ) -> Result<Option<StoredRun>> {
+        let NewRun { mut run, league, fingerprint, flag, received_at, play } = new;
         let fingerprint = fingerprint.map(|bytes| format!("{:032x}", u128::from_be_bytes(bytes)));
         let mut transaction = self.writer.begin().await?;
-        // Writing first makes the runs of a leaderboard take turns, in any process and database.
-        let arrival: Vec<i64> = sqlx::query_scalar(
-            "UPDATE leaderboards SET runs = runs + 1 WHERE id = $1 RETURNING runs",
-        )
-        .bind(ticket.leaderboard.to_string())
-        .fetch_all(&mut *transaction)
-        .await?;
-        let arrival = *arrival.first().ok_or(sqlx::Error::RowNotFound)?;
+        // Counting first makes a player's runs take turns, and likewise a leaderboard's, in any
+        // process and database.
+        let count =
+            "UPDATE players SET runs = runs + 1 WHERE id = $1 AND banned = 0 RETURNING runs";
+        let Some(nth) = counted(&mut transaction, count, ticket.player.to_string()).await? else {
+            return Ok(None);
+        };
+        let count = "UPDATE leaderboards SET runs = runs + 1 WHERE id = $1 RETURNING runs";
+        let arrival = counted(&mut transaction, count, ticket.leaderboard.to_string()).await?;
+        let arrival = arrival.ok_or(sqlx::Error::RowNotFound)?;
         if let Some(earlier) = run_of(&mut transaction, ticket.id).await? {
-            return Ok(earlier);
+            return Ok(Some(earlier));
         }
         // Bots are deterministic, so theirs may be the same moves honestly.
         if let (None, League::People, Some(fingerprint)) = (run.unranked, league, &fingerprint) {
@@ -66,8 +76,9 @@ impl Store {
         }
         sqlx::query(
             "INSERT INTO runs (id, ticket_id, course_id, moves_hash, fingerprint,
-                               score, tally, unranked, received_at, play)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+                               score, tally, unranked, received_at, play,
+                               player_id, leaderboard_id, number, arrival, flag)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)",
         )
         .bind(run.id.to_string())
         .bind(ticket.id.to_string())
@@ -79,39 +90,34 @@ impl Store {
         .bind(run.unranked.as_ref().map(to_json).transpose()?)
         .bind(received_at.0)
         .bind(play.0)
+        .bind(ticket.player.to_string())
+        .bind(ticket.leaderboard.to_string())
+        .bind(i64::from(nth))
+        .bind(i64::from(arrival))
+        .bind(flag)
         .execute(&mut *transaction)
         .await?;
         if run.unranked.is_none() {
-            sqlx::query(
-                "INSERT INTO entries
-                     (leaderboard_id, player_id, league, score, arrival, run_id, set_at)
-                 VALUES ($1, $2, $3, $4, $5, $6, $7)
-                 ON CONFLICT (leaderboard_id, player_id) DO UPDATE SET
-                     score = excluded.score, arrival = excluded.arrival,
-                     run_id = excluded.run_id, set_at = excluded.set_at
-                 WHERE entries.score < excluded.score",
-            )
-            .bind(ticket.leaderboard.to_string())
-            .bind(ticket.player.to_string())
-            .bind(league_name(league))
-            .bind(i64::from(run.score))
-            .bind(arrival)
-            .bind(run.id.to_string())
-            .bind(received_at.0)
-            .execute(&mut *transaction)
-            .await?;
+            let entry = NewEntry {
+                leaderboard: ticket.leaderboard,
+                league,
+                player: ticket.player,
+                place: Place::new(run.score, arrival),
+                run: run.id,
+                set_at: received_at,
+            };
+            entries::offer(&mut transaction, &entry).await?;
         }
         transaction.commit().await?;
-        Ok(run)
+        Ok(Some(run))
     }
 
     pub(crate) async fn replay(&self, run: RunId) -> Result<Option<StoredReplay>> {
         let row = sqlx::query(
             "SELECT course, play, leaderboard_id, secret_until FROM runs
-             JOIN courses ON courses.id = runs.course_id
-             JOIN tickets ON tickets.id = ticket_id
-             JOIN leaderboards ON leaderboards.id = leaderboard_id
-             WHERE runs.id = $1",
+             JOIN courses ON courses.id = course_id
+             JOIN players ON players.id = player_id
+             WHERE runs.id = $1 AND banned = 0",
         )
         .bind(run.to_string())
         .fetch_optional(&self.readers)
@@ -126,6 +132,15 @@ impl Store {
     }
 }
 
+async fn counted(
+    connection: &mut AnyConnection,
+    update: &'static str,
+    id: String,
+) -> Result<Option<u32>> {
+    let rows = sqlx::query(update).bind(id).fetch_all(connection).await?;
+    rows.first().map(|row| number(row, "runs")).transpose()
+}
+
 async fn run_of(connection: &mut AnyConnection, ticket: TicketId) -> Result<Option<StoredRun>> {
     let row =
         sqlx::query("SELECT id, moves_hash, score, tally, unranked FROM runs WHERE ticket_id = $1")
@@ -138,6 +153,6 @@ async fn run_of(connection: &mut AnyConnection, ticket: TicketId) -> Result<Opti
         moves_hash: parsed(&row, "moves_hash")?,
         score: number(&row, "score")?,
         tally: from_json(row.try_get("tally")?)?,
-        unranked: row.try_get::<Option<&str>, _>("unranked")?.map(from_json).transpose()?,
+        unranked: optional_json(&row, "unranked")?,
     }))
 }

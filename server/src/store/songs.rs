@@ -1,11 +1,12 @@
-//! Analysed files, and who sent them.
+//! Analysed files, who sent them, and which are the library's.
 
 use pulsegrid_shared::audio::{ANALYSIS_VERSION, Analysis};
 use pulsegrid_shared::protocol::Song;
 use pulsegrid_shared::{FileHash, Millis, PlayerId, SongId, Timestamp};
 use sqlx::Row;
+use sqlx::any::AnyRow;
 
-use super::columns::number;
+use super::columns::{number, parsed};
 use super::{Document, Result, Store};
 
 /// All that follows from a file's bytes, by this build's analyser.
@@ -85,24 +86,74 @@ impl Store {
         Ok(())
     }
 
-    /// The file as this player sent it, if they did.
-    pub(crate) async fn upload(&self, player: PlayerId, hash: FileHash) -> Result<Option<Song>> {
+    /// The file as the library has it, or else as this player sent it, if they did.
+    pub(crate) async fn file_for(
+        &self,
+        player: Option<PlayerId>,
+        hash: FileHash,
+    ) -> Result<Option<Song>> {
         let row = sqlx::query(
-            "SELECT COALESCE(title, name) AS title, artist, duration_ms, milli_bpm, kept
-             FROM uploads JOIN files ON hash = file_hash WHERE player_id = $1 AND file_hash = $2",
+            "SELECT hash, COALESCE(title, library.name, uploads.name) AS title, artist,
+                    duration_ms, milli_bpm, COALESCE(kept, 0) AS kept, library.name AS listed
+             FROM files LEFT JOIN library ON library.file_hash = hash
+             LEFT JOIN uploads ON uploads.file_hash = hash AND player_id = $1
+             WHERE hash = $2 AND COALESCE(library.name, uploads.name) IS NOT NULL",
         )
-        .bind(player.to_string())
+        .bind(player.map(|player| player.to_string()).unwrap_or_default())
         .bind(hash.to_string())
         .fetch_optional(&self.readers)
         .await?;
-        let Some(row) = row else { return Ok(None) };
-        Ok(Some(Song {
-            id: SongId::File(hash),
-            title: row.try_get("title")?,
-            artist: row.try_get("artist")?,
-            duration: Millis(number(&row, "duration_ms")?),
-            milli_bpm: number(&row, "milli_bpm")?,
-            playable_in_rooms: row.try_get::<i64, _>("kept")? != 0,
-        }))
+        row.as_ref().map(song).transpose()
     }
+
+    /// Whether the library or any player has the server keep the file's audio.
+    pub(crate) async fn is_kept(&self, hash: FileHash) -> Result<bool> {
+        let query = sqlx::query(
+            "SELECT 1 FROM uploads WHERE file_hash = $1 AND kept = 1
+             UNION SELECT 1 FROM library WHERE file_hash = $1",
+        );
+        Ok(query.bind(hash.to_string()).fetch_optional(&self.readers).await?.is_some())
+    }
+
+    pub(crate) async fn add_to_library(&self, hash: FileHash, name: &str) -> Result<()> {
+        sqlx::query(
+            "INSERT INTO library (file_hash, name) VALUES ($1, $2)
+             ON CONFLICT (file_hash) DO UPDATE SET name = excluded.name",
+        )
+        .bind(hash.to_string())
+        .bind(name)
+        .execute(&self.writer)
+        .await
+        .map(drop)
+    }
+
+    /// Returns false if it was not there.
+    pub(crate) async fn remove_from_library(&self, hash: FileHash) -> Result<bool> {
+        let query = sqlx::query("DELETE FROM library WHERE file_hash = $1").bind(hash.to_string());
+        Ok(query.execute(&self.writer).await?.rows_affected() > 0)
+    }
+
+    pub(crate) async fn library(&self) -> Result<Vec<Song>> {
+        let rows = sqlx::query(
+            "SELECT hash, COALESCE(title, name) AS title, artist, duration_ms, milli_bpm,
+                    CAST(1 AS BIGINT) AS kept, name AS listed
+             FROM library JOIN files ON hash = file_hash ORDER BY LOWER(COALESCE(title, name)), hash",
+        )
+        .fetch_all(&self.readers)
+        .await?;
+        rows.iter().map(song).collect()
+    }
+}
+
+fn song(row: &AnyRow) -> Result<Song> {
+    let in_library = row.try_get::<Option<&str>, _>("listed")?.is_some();
+    Ok(Song {
+        id: SongId::File(parsed(row, "hash")?),
+        title: row.try_get("title")?,
+        artist: row.try_get("artist")?,
+        duration: Millis(number(row, "duration_ms")?),
+        milli_bpm: number(row, "milli_bpm")?,
+        playable_in_rooms: in_library || row.try_get::<i64, _>("kept")? != 0,
+        in_library,
+    })
 }

@@ -1,11 +1,12 @@
 //! Tickets, and the checkpoints that arrive while their runs are played.
 
+use pulsegrid_shared::protocol::Unranked;
 use pulsegrid_shared::run::Checkpoint;
 use pulsegrid_shared::{CourseId, LeaderboardId, Millis, PlayerId, TicketId, Timestamp};
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
-use super::columns::{number, parsed};
+use super::columns::{number, optional, optional_json, parsed, to_json};
 use super::{RaceId, Result, Store};
 
 #[derive(Clone, Copy)]
@@ -17,6 +18,8 @@ pub(crate) struct StoredTicket {
     pub(crate) race: Option<RaceId>,
     pub(crate) issued_at: Timestamp,
     pub(crate) expires_at: Timestamp,
+    /// Why its run cannot rank, if its pick decided that.
+    pub(crate) unranked: Option<Unranked>,
 }
 
 pub(crate) struct StoredCheckpoint {
@@ -26,12 +29,20 @@ pub(crate) struct StoredCheckpoint {
 
 impl Store {
     /// Stores a ticket and, for a secret course, notes whether it is its player's first.
-    pub(crate) async fn add_ticket(&self, ticket: &StoredTicket) -> Result<()> {
+    ///
+    /// One that is stored already starts again, unless something shows that its player received
+    /// it. Then nothing changes, and this returns false.
+    pub(crate) async fn add_ticket(&self, ticket: &StoredTicket) -> Result<bool> {
         let mut transaction = self.writer.begin().await?;
-        sqlx::query(
-            "INSERT INTO tickets
-                 (id, player_id, course_id, leaderboard_id, race_id, issued_at, expires_at)
-             VALUES ($1, $2, $3, $4, $5, $6, $7)",
+        let stored = sqlx::query(
+            "INSERT INTO tickets (id, player_id, course_id, leaderboard_id, race_id,
+                                  issued_at, expires_at, unranked)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+             ON CONFLICT (id) DO UPDATE SET
+                 issued_at = excluded.issued_at, expires_at = excluded.expires_at
+             WHERE tickets.has_peeked = 0
+                 AND NOT EXISTS (SELECT 1 FROM checkpoints WHERE ticket_id = $1)
+                 AND NOT EXISTS (SELECT 1 FROM runs WHERE ticket_id = $1)",
         )
         .bind(ticket.id.to_string())
         .bind(ticket.player.to_string())
@@ -40,37 +51,46 @@ impl Store {
         .bind(ticket.race.map(|race| race.to_string()))
         .bind(ticket.issued_at.0)
         .bind(ticket.expires_at.0)
+        .bind(ticket.unranked.as_ref().map(to_json).transpose()?)
         .execute(&mut *transaction)
         .await?;
-        sqlx::query(
-            "INSERT INTO first_tickets (leaderboard_id, player_id, ticket_id)
-             SELECT id, $2, $3 FROM leaderboards WHERE id = $1 AND secret_until IS NOT NULL
-             ON CONFLICT DO NOTHING",
-        )
-        .bind(ticket.leaderboard.to_string())
-        .bind(ticket.player.to_string())
-        .bind(ticket.id.to_string())
-        .execute(&mut *transaction)
-        .await?;
-        transaction.commit().await
+        if ticket.unranked.is_none() {
+            sqlx::query(
+                "INSERT INTO first_tickets (leaderboard_id, player_id, ticket_id)
+                 SELECT id, $2, $3 FROM leaderboards WHERE id = $1 AND secret_until IS NOT NULL
+                 ON CONFLICT DO NOTHING",
+            )
+            .bind(ticket.leaderboard.to_string())
+            .bind(ticket.player.to_string())
+            .bind(ticket.id.to_string())
+            .execute(&mut *transaction)
+            .await?;
+        }
+        transaction.commit().await?;
+        Ok(stored.rows_affected() > 0)
+    }
+
+    pub(crate) async fn note_peek(&self, ticket: TicketId) -> Result<()> {
+        let query = sqlx::query("UPDATE tickets SET has_peeked = 1 WHERE id = $1");
+        query.bind(ticket.to_string()).execute(&self.writer).await.map(drop)
     }
 
     pub(crate) async fn ticket(&self, id: TicketId) -> Result<Option<StoredTicket>> {
         let row = sqlx::query(
-            "SELECT player_id, course_id, leaderboard_id, race_id, issued_at, expires_at
+            "SELECT player_id, course_id, leaderboard_id, race_id, issued_at, expires_at, unranked
              FROM tickets WHERE id = $1",
         )
         .bind(id.to_string())
         .fetch_optional(&self.readers)
         .await?;
         let Some(row) = row else { return Ok(None) };
-        let race = row.try_get::<Option<&str>, _>("race_id")?.map(|_| parsed(&row, "race_id"));
         Ok(Some(StoredTicket {
             id,
             player: parsed(&row, "player_id")?,
             course: parsed(&row, "course_id")?,
             leaderboard: parsed(&row, "leaderboard_id")?,
-            race: race.transpose()?,
+            race: optional(&row, "race_id")?,
+            unranked: optional_json(&row, "unranked")?,
             issued_at: Timestamp(row.try_get("issued_at")?),
             expires_at: Timestamp(row.try_get("expires_at")?),
         }))

@@ -32,6 +32,9 @@ pub struct Song {
     pub milli_bpm: u32,
     /// Whether a room's members can get its sound: it is composed, or the server kept the file.
     pub playable_in_rooms: bool,
+    /// Whether it is a file of the operator's, which anyone may pick and download.
+    #[serde(default)]
+    pub in_library: bool,
 }
 
 /// What to play: the body of `POST /tickets`, `POST /rooms` and `PUT /rooms/{code}/course`.

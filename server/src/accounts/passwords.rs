@@ -1,0 +1,55 @@
+//! Hashing and checking passwords, on threads of their own.
+
+use argon2::Argon2;
+use argon2::password_hash::{Error, PasswordHasher, PasswordVerifier};
+use pulsegrid_shared::PlayerId;
+use pulsegrid_shared::protocol::{ErrorCode, Password};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::app::App;
+use crate::http::{Refusal, Result};
+use crate::limits::GUESS_PERIOD;
+use crate::store::Guess;
+
+pub(crate) async fn hash(app: &App, password: &Password) -> Result<String> {
+    let bytes = bytes(password);
+    let job = move || Argon2::default().hash_password(&bytes).map_err(Refusal::internal);
+    Ok(app.hashers.run(job).await?.to_string())
+}
+
+/// Refuses a guess that is not the player's password. Returns the hash that it matched, or `None`
+/// if they have no password.
+pub(super) async fn check(
+    app: &App,
+    player: PlayerId,
+    guess: Option<&Password>,
+) -> Result<Option<String>> {
+    // A guess that the queue turns away is not counted.
+    let place = app.hashers.reserve()?;
+    let hash = match app.store.count_guess(player, app.clock.now()).await? {
+        Guess::NoPassword => return Ok(None),
+        Guess::Allowed(hash) => hash,
+        Guess::TooMany => {
+            let minutes = GUESS_PERIOD.0 / 60_000;
+            let message = format!("too many wrong passwords; try again in {minutes} minutes");
+            return Err(Refusal::new(ErrorCode::TooFast, message));
+        }
+    };
+    let missing = || Refusal::new(ErrorCode::WrongPassword, "this needs the account's password");
+    let bytes = bytes(guess.ok_or_else(missing)?);
+    let job = move || match Argon2::default().verify_password(&bytes, hash.as_str()) {
+        Ok(()) => Ok(Some(hash)),
+        Err(Error::PasswordInvalid) => Err(wrong_password()),
+        Err(other) => Err(Refusal::internal(other)),
+    };
+    place.run(job).await
+}
+
+pub(super) fn wrong_password() -> Refusal {
+    Refusal::new(ErrorCode::WrongPassword, "the password is wrong")
+}
+
+/// Keyboards differ in whether they type "é" as one character or as two.
+fn bytes(password: &Password) -> Vec<u8> {
+    password.reveal().nfkc().collect::<String>().into_bytes()
+}

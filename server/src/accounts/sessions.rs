@@ -1,0 +1,93 @@
+//! Signing in and out, and the password that allows it.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use pulsegrid_shared::protocol::{Account, ErrorCode, SetPassword, SignIn, Token};
+use utoipa_axum::routes;
+
+use super::bearer::{Owner, admit, unknown_token};
+use super::passwords::{self, wrong_password};
+use crate::app::{Shared, random};
+use crate::http::{Refusal, Result, Routes};
+
+pub(super) fn routes() -> Routes {
+    Routes::default()
+        .routes(routes!(open_session, sign_out_everywhere))
+        .routes(routes!(sign_out))
+        .routes(routes!(set_password))
+}
+
+/// Signs in on another machine.
+#[utoipa::path(
+    post,
+    path = "/sessions",
+    request_body = SignIn,
+    responses((status = OK, description = "The account and a new token", body = Account))
+)]
+async fn open_session(State(app): Shared, Json(request): Json<SignIn>) -> Result<Json<Account>> {
+    // Names are public, so there is nothing to hide by answering as for a wrong password.
+    let refuse = |message| Refusal::new(ErrorCode::WrongPassword, message);
+    let stored = app.store.player_named(&request.name).await?;
+    let stored = stored.ok_or_else(|| refuse("this server has no player of that name"))?;
+    let hash = passwords::check(&app, stored.player.id, Some(&request.password)).await?;
+    let hash =
+        hash.ok_or_else(|| refuse("that account has no password; add one where it is signed in"))?;
+    let (player, token) = (admit(stored)?, Token::from_random(random()));
+    if !app.store.add_session(player.id, &hash, &token, app.clock.now()).await? {
+        return Err(wrong_password());
+    }
+    Ok(Json(Account { player, token }))
+}
+
+/// Ends this token. An account with no password and no other token cannot be signed in again.
+#[utoipa::path(
+    delete,
+    path = "/sessions/current",
+    security(("token" = [])),
+    responses((status = NO_CONTENT, description = "The token is ended"))
+)]
+async fn sign_out(State(app): Shared, owner: Owner) -> Result<StatusCode> {
+    app.store.end_token(&owner.token).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Ends every token of the account, and gives this machine a new one.
+#[utoipa::path(
+    delete,
+    path = "/sessions",
+    security(("token" = [])),
+    responses((status = OK, description = "The account and its only token", body = Account))
+)]
+async fn sign_out_everywhere(State(app): Shared, owner: Owner) -> Result<Json<Account>> {
+    let (player, token) = (owner.stored.player, Token::from_random(random()));
+    if !app.store.replace_tokens(player.id, (&owner.token, &token), app.clock.now()).await? {
+        return Err(unknown_token());
+    }
+    Ok(Json(Account { player, token }))
+}
+
+/// Adds or changes the password, and ends every other token.
+#[utoipa::path(
+    put,
+    path = "/accounts/me/password",
+    security(("token" = [])),
+    request_body = SetPassword,
+    responses((status = NO_CONTENT, description = "The password is set"))
+)]
+async fn set_password(
+    State(app): Shared,
+    owner: Owner,
+    Json(request): Json<SetPassword>,
+) -> Result<StatusCode> {
+    let player = admit(owner.stored)?.id;
+    if let Some(objection) = request.password.objection() {
+        return Err(Refusal::new(ErrorCode::Malformed, objection));
+    }
+    let old = passwords::check(&app, player, request.current.as_ref()).await?;
+    let new = passwords::hash(&app, &request.password).await?;
+    if !app.store.change_password(player, (old.as_deref(), &new), &owner.token).await? {
+        return Err(wrong_password());
+    }
+    Ok(StatusCode::NO_CONTENT)
+}

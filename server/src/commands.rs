@@ -1,0 +1,121 @@
+//! The operator's subcommands of `pulsegrid-server`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Subcommand;
+use pulsegrid_server::{Config, FlaggedRun, Operator};
+use pulsegrid_shared::{FileHash, RunId};
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// List ranked runs whose timing is too even for a person, the latest first
+    Flagged {
+        /// The most runs to list
+        #[arg(long, default_value_t = 100)]
+        limit: u32,
+        /// Print a JSON array
+        #[arg(long)]
+        json: bool,
+    },
+    /// Take a run off its leaderboard; its player's next best counts instead
+    RemoveScore { run: RunId },
+    /// Keep a player from playing, and hide their scores
+    Ban {
+        /// An id or a name
+        player: String,
+    },
+    /// Lift a ban, and restore the player's scores
+    Unban {
+        /// An id or a name
+        player: String,
+    },
+    /// Print a new password for a player, and sign them out everywhere
+    ResetPassword {
+        /// An id or a name
+        player: String,
+    },
+    /// Copy audio files into the library, for every player to pick and download
+    AddSongs {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// List the library
+    Songs,
+    /// Take a song out of the library; its leaderboards stay
+    RemoveSong { id: FileHash },
+}
+
+impl Command {
+    pub(crate) async fn run(self, config: &Config) -> anyhow::Result<()> {
+        let operator = match self {
+            Self::AddSongs { .. } => Operator::open_or_create(config).await?,
+            _ => Operator::open(config).await?,
+        };
+        let result = self.carry_out(&operator, &mut std::io::stdout()).await;
+        operator.close().await;
+        result
+    }
+
+    async fn carry_out(self, operator: &Operator, out: &mut impl Write) -> anyhow::Result<()> {
+        match self {
+            Self::Flagged { limit, json: true } => {
+                writeln!(out, "{}", serde_json::to_string(&operator.flagged_runs(limit).await?)?)?;
+            }
+            Self::Flagged { limit, json: false } => {
+                let runs = operator.flagged_runs(limit).await?;
+                if runs.is_empty() {
+                    writeln!(out, "No run is flagged.")?;
+                }
+                for FlaggedRun { run_id, player, score, reason, .. } in runs {
+                    writeln!(
+                        out,
+                        "{run_id}  {score:>9}  {} ({}): {reason}",
+                        player.name, player.id
+                    )?;
+                }
+            }
+            Self::RemoveScore { run } => {
+                let player = operator.remove_score(run).await?;
+                writeln!(out, "Removed that run of {} ({}).", player.name, player.id)?;
+            }
+            Self::Ban { player } => {
+                let player = operator.set_banned(&player, true).await?;
+                writeln!(out, "Banned {} ({}).", player.name, player.id)?;
+            }
+            Self::Unban { player } => {
+                let player = operator.set_banned(&player, false).await?;
+                writeln!(out, "{} ({}) may play again.", player.name, player.id)?;
+            }
+            Self::ResetPassword { player } => {
+                let (player, password) = operator.reset_password(&player).await?;
+                writeln!(out, "The password of {} is now {}", player.name, password.reveal())?;
+            }
+            Self::AddSongs { files } => add_songs(operator, &files, out).await?,
+            Self::Songs => {
+                for song in operator.songs().await? {
+                    writeln!(out, "{}  {}", song.id, song.title)?;
+                }
+            }
+            Self::RemoveSong { id } => operator.remove_song(id).await?,
+        }
+        Ok(())
+    }
+}
+
+/// One bad file does not keep the rest of an album out.
+async fn add_songs(
+    operator: &Operator,
+    files: &[PathBuf],
+    out: &mut impl Write,
+) -> anyhow::Result<()> {
+    let mut failures = Vec::new();
+    for path in files {
+        match operator.add_song(path).await {
+            Ok(song) => writeln!(out, "{}  {}", song.id, song.title)?,
+            Err(error) => failures.push(format!("{path:?}: {error}")),
+        }
+    }
+    anyhow::ensure!(failures.is_empty(), "cannot add {}", failures.join("; "));
+    Ok(())
+}

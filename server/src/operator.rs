@@ -1,0 +1,147 @@
+//! What an operator does to a server's data. Each is one transaction, so a server may be running.
+
+use std::fs::File;
+use std::path::Path;
+
+use pulsegrid_shared::protocol::{Password, Player, Song, Subject};
+use pulsegrid_shared::{FileHash, RunId, Timestamp};
+use serde::Serialize;
+
+use crate::accounts::passwords;
+use crate::app::{App, random};
+use crate::clock::Clock;
+use crate::http::Refusal;
+use crate::store::DATABASE_FILE;
+use crate::{Config, leaderboards, runs, songs};
+
+pub struct Operator(App);
+
+/// One line that names the cause.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct OperatorError(String);
+
+type Result<T> = std::result::Result<T, OperatorError>;
+
+impl From<Refusal> for OperatorError {
+    fn from(Refusal(error): Refusal) -> Self {
+        Self(error.message)
+    }
+}
+
+/// Unlike a player, an operator may be told what the database said.
+fn failed(error: impl ToString) -> OperatorError {
+    OperatorError(error.to_string())
+}
+
+/// A ranked run whose timing is too even for a person.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct FlaggedRun {
+    pub run_id: RunId,
+    pub player: Player,
+    pub subject: Subject,
+    pub score: u32,
+    pub received_at: Timestamp,
+    pub reason: String,
+}
+
+impl Operator {
+    /// Opens a server's data, which must exist: a mistyped folder would seem to have no players.
+    pub async fn open(config: &Config) -> Result<Self> {
+        if config.database_url.is_none() && !config.data_dir.join(DATABASE_FILE).exists() {
+            let folder = config.data_dir.display();
+            return Err(failed(format!("no server has been started in {folder}")));
+        }
+        Self::open_or_create(config).await
+    }
+
+    /// Opens a server's data, or prepares it for a first start.
+    pub async fn open_or_create(config: &Config) -> Result<Self> {
+        App::open(config, Clock::system()).await.map(Self).map_err(failed)
+    }
+
+    pub async fn close(self) {
+        self.0.store.close().await;
+    }
+
+    /// The latest first.
+    pub async fn flagged_runs(&self, limit: u32) -> Result<Vec<FlaggedRun>> {
+        let mut flagged = Vec::new();
+        for run in self.0.store.flagged_runs(limit).await.map_err(failed)? {
+            flagged.push(FlaggedRun {
+                run_id: run.id,
+                subject: leaderboards::subject(&self.0, Some(&run.player), run.leaderboard).await?,
+                player: run.player,
+                score: run.score,
+                received_at: run.received_at,
+                reason: run.flag.unwrap_or_default(),
+            });
+        }
+        Ok(flagged)
+    }
+
+    /// Takes a run off its leaderboard, where its player's next best then counts. Returns them.
+    pub async fn remove_score(&self, run: RunId) -> Result<Player> {
+        let run = runs::find(&self.0, run).await?;
+        self.0.store.remove_score(&run).await.map_err(failed)?;
+        Ok(run.player)
+    }
+
+    /// Keeps a player, named by id or by name, from playing, and hides all that they have done;
+    /// or undoes that.
+    pub async fn set_banned(&self, player: &str, is_banned: bool) -> Result<Player> {
+        let player = self.player(player).await?;
+        self.0.store.set_banned(player.id, is_banned).await.map_err(failed)?;
+        Ok(player)
+    }
+
+    /// Gives a player a new random password, and ends all their tokens.
+    pub async fn reset_password(&self, player: &str) -> Result<(Player, Password)> {
+        /// Easy to read out and to type with a pad. Sixteen of them are 80 bits.
+        const LETTERS: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
+        let player = self.player(player).await?;
+        let letters = random::<16>().map(|byte| char::from(LETTERS[usize::from(byte % 32)]));
+        let password = String::from_iter(letters).as_str().into();
+        let hash = passwords::hash(&self.0, &password).await?;
+        self.0.store.reset_password(player.id, &hash).await.map_err(failed)?;
+        Ok((player, password))
+    }
+
+    /// Copies an audio file into the library, for every player to pick and download.
+    pub async fn add_song(&self, path: &Path) -> Result<Song> {
+        let file = File::open(path).map_err(failed)?;
+        if !file.metadata().map_err(failed)?.is_file() {
+            return Err(failed("it is not a file"));
+        }
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let hash = songs::add_to_library(&self.0, file, &name).await?;
+        let song = self.0.store.file_for(None, hash).await.map_err(failed)?;
+        song.ok_or_else(|| failed("it was removed as it was added"))
+    }
+
+    pub async fn songs(&self) -> Result<Vec<Song>> {
+        self.0.store.library().await.map_err(failed)
+    }
+
+    /// Its leaderboards stay.
+    pub async fn remove_song(&self, hash: FileHash) -> Result<()> {
+        if !self.0.store.remove_from_library(hash).await.map_err(failed)? {
+            return Err(failed("the library has no such song"));
+        }
+        Ok(songs::discard_unless_kept(&self.0, hash).await?)
+    }
+
+    /// An id comes first, so that nobody escapes a ban by taking another's id as their name.
+    async fn player(&self, text: &str) -> Result<Player> {
+        let mut found = None;
+        if let Ok(id) = text.parse() {
+            found = self.0.store.player(id).await.map_err(failed)?;
+        }
+        if let (None, Ok(name)) = (&found, text.parse()) {
+            found = self.0.store.player_named(&name).await.map_err(failed)?;
+        }
+        let missing = || failed(format!("no player has the id or name {text:?}"));
+        found.map(|stored| stored.player).ok_or_else(missing)
+    }
+}

@@ -1,0 +1,81 @@
+//! Taking scores and players off the leaderboards.
+
+use pulsegrid_shared::protocol::Unranked;
+use pulsegrid_shared::{FileHash, PlayerId};
+use sqlx::AnyConnection;
+
+use super::accounts::lock_player;
+use super::columns::{parsed, to_json};
+use super::{PastRun, Result, Store, entries};
+
+impl Store {
+    /// The run stops ranking, and its player's next best takes its place.
+    pub(crate) async fn remove_score(&self, run: &PastRun) -> Result<()> {
+        let mut transaction = self.writer.begin().await?;
+        lock_player(&mut transaction, run.player.id).await?;
+        sqlx::query("UPDATE runs SET unranked = $2 WHERE id = $1 AND unranked IS NULL")
+            .bind(run.id.to_string())
+            .bind(to_json(&Unranked::Removed)?)
+            .execute(&mut *transaction)
+            .await?;
+        entries::review(&mut transaction, run.leaderboard, run.player.id).await?;
+        transaction.commit().await
+    }
+
+    /// Lifting a ban gives the player back the places that their runs earn.
+    pub(crate) async fn set_banned(&self, player: PlayerId, is_banned: bool) -> Result<()> {
+        let mut transaction = self.writer.begin().await?;
+        set_banned(&mut transaction, player, is_banned).await?;
+        transaction.commit().await
+    }
+
+    /// Deletes all that is the player's. Returns the files that they had sent.
+    pub(crate) async fn delete_player(&self, player: PlayerId) -> Result<Vec<FileHash>> {
+        let mut transaction = self.writer.begin().await?;
+        set_banned(&mut transaction, player, true).await?;
+        let uploads = sqlx::query("DELETE FROM uploads WHERE player_id = $1 RETURNING file_hash")
+            .bind(player.to_string())
+            .fetch_all(&mut *transaction)
+            .await?;
+        let files = uploads.iter().map(|row| parsed(row, "file_hash"));
+        let files = files.collect::<Result<Vec<FileHash>>>()?;
+        for hash in &files {
+            sqlx::query(
+                "DELETE FROM files WHERE hash = $1
+                 AND NOT EXISTS (SELECT 1 FROM uploads WHERE file_hash = $1)
+                 AND NOT EXISTS (SELECT 1 FROM library WHERE file_hash = $1)",
+            )
+            .bind(hash.to_string())
+            .execute(&mut *transaction)
+            .await?;
+        }
+        let delete = sqlx::query("DELETE FROM players WHERE id = $1").bind(player.to_string());
+        delete.execute(&mut *transaction).await?;
+        transaction.commit().await?;
+        Ok(files)
+    }
+}
+
+async fn set_banned(
+    connection: &mut AnyConnection,
+    player: PlayerId,
+    is_banned: bool,
+) -> Result<()> {
+    sqlx::query("UPDATE players SET banned = $2 WHERE id = $1")
+        .bind(player.to_string())
+        .bind(i64::from(is_banned))
+        .execute(&mut *connection)
+        .await?;
+    // In order, so that two of these cannot wait for each other's leaderboards.
+    let played = sqlx::query(
+        "SELECT leaderboard_id FROM runs WHERE player_id = $1
+         UNION SELECT leaderboard_id FROM entries WHERE player_id = $1 ORDER BY leaderboard_id",
+    )
+    .bind(player.to_string())
+    .fetch_all(&mut *connection)
+    .await?;
+    for row in played {
+        entries::review(connection, parsed(&row, "leaderboard_id")?, player).await?;
+    }
+    Ok(())
+}
