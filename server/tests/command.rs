@@ -157,3 +157,31 @@ fn a_failure_to_start_is_one_line_and_exit_code_1() {
         assert!(said.contains(cause) && !said.contains("hunter2"), "{said}");
     }
 }
+
+#[test]
+fn an_operators_commands_reach_a_running_server_and_name_what_they_cannot_do() {
+    let folder = TempDir::new().unwrap();
+    let run = |arguments: &[&str]| {
+        let output = command(folder.path()).args(arguments).output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        (output.status.code().unwrap(), said.trim_end().to_owned())
+    };
+    assert!(matches!(run(&["flagged"]), (1, said) if said.contains("no server has been started")));
+    let server = Running::spawn(&mut command(folder.path())).listening();
+    server.sign_up();
+    assert_eq!(run(&["flagged", "--json"]), (0, "[]".into()));
+    assert!(matches!(run(&["ban", "ann"]), (0, said) if said.starts_with("Banned Ann (")));
+    assert_eq!(run(&["unban", "ann"]).0, 0);
+    let (_, said) = run(&["reset-password", "Ann"]);
+    let password = said.rsplit(' ').next().unwrap();
+    server.post("/sessions", "", &json!({"name": "Ann", "password": password}));
+    for (arguments, cause) in [
+        (["ban", "Bob"], "no player has the id or name \"Bob\""),
+        (["remove-score", &"0".repeat(32)], "no such run"),
+        (["add-songs", "Cargo.toml"], "cannot add \"Cargo.toml\": "),
+        (["add-songs", "src"], "not a file"),
+    ] {
+        let (code, said) = run(&arguments);
+        assert!(code == 1 && said.contains(cause) && said.lines().count() == 1, "{said}");
+    }
+}

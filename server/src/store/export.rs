@@ -19,6 +19,8 @@ const SECTIONS: &[(&str, &str)] = &[
         "SELECT checkpoints.* FROM tickets JOIN checkpoints ON ticket_id = id WHERE player_id = $1",
     ),
     ("entries", "SELECT leaderboard_id, run_id, set_at FROM entries WHERE player_id = $1"),
+    ("race_places", "SELECT * FROM race_places WHERE player_id = $1 ORDER BY ended_at"),
+    ("ratings", "SELECT * FROM ratings WHERE player_id = $1"),
 ];
 
 /// Columns that hold JSON, which goes into the export as it is.
@@ -54,7 +56,7 @@ impl Store {
 }
 
 fn object(row: &AnyRow) -> Result<String> {
-    let field = |column: &sqlx::any::AnyColumn| {
+    let field = |column: &<sqlx::Any as sqlx::Database>::Column| {
         let (name, index) = (column.name(), column.ordinal());
         let value = match row.try_get::<Option<&str>, _>(index) {
             Ok(Some(document)) if DOCUMENTS.contains(&name) => document.into(),

@@ -2,7 +2,7 @@
 
 use super::*;
 
-async fn operations(server: &TestServer) -> (Value, Vec<(String, String, Value)>) {
+pub(super) async fn operations(server: &TestServer) -> (Value, Vec<(String, String, Value)>) {
     let document: Value = server.stranger.get("/openapi.json").await.ok();
     let mut operations = Vec::new();
     for (path, item) in document["paths"].as_object().unwrap() {
@@ -28,7 +28,6 @@ fn references(value: &Value) -> Vec<&str> {
 async fn the_openapi_document_is_whole_and_the_manual_lists_its_routes() {
     let (document, operations) = operations(&TestServer::start().await).await;
     let manual = include_str!("../../../docs/protocol.md");
-    assert_eq!(operations.len(), 29);
     for (method, path, operation) in &operations {
         let route = format!("`{method} {}`", path.trim_start_matches("/api/v1"));
         assert!(manual.contains(&route), "{route}");

@@ -52,7 +52,9 @@ async fn of_many_tickets_asked_of_two_servers_at_once_exactly_one_is_first() {
     let mut reasons = Vec::new();
     for ticket in join_all(asking).await {
         let run = Submission { play: Play::default(), ..run_of(&ticket, 1000) };
-        reasons.push(ann.submit(&run).await.ok::<Verdict>().unranked);
+        let verdict: Verdict = ann.submit(&run).await.ok();
+        assert_eq!(verdict.unranked, ticket.unranked.or(Some(Unranked::NoPoints)));
+        reasons.push(ticket.unranked);
     }
     let count = |wanted| reasons.iter().filter(|&&reason| reason == wanted).count();
     assert_eq!((count(None), count(Some(Unranked::NotFirst))), (1, 11));
@@ -120,13 +122,49 @@ async fn the_same_strokes_are_a_copy_only_with_the_same_timing() {
 }
 
 #[tokio::test]
-async fn two_players_who_only_hold_down_undo_have_not_copied_each_other() {
+async fn a_run_that_earns_nothing_takes_no_place() {
     let server = TestServer::start().await;
     let repeat = |count| Move { at: Millis(40 * count), action: puzzle::Action::Undo.into() };
-    for name in ["Ann", "Bob"] {
-        let player = server.person(name).await;
-        let mut run = run_of(&player.ticket(Pick::DailyPuzzle).await, 1000);
+    let ann = server.person("Ann").await;
+    for pick in [Pick::DailyPuzzle, Pick::Ladder] {
+        let mut run = run_of(&ann.ticket(pick).await, 1000);
         run.play.moves = (0..20).map(repeat).collect();
-        assert_eq!(player.submit(&run).await.ok::<Verdict>().unranked, None);
+        let verdict: Verdict = ann.submit(&run).await.ok();
+        assert_eq!((verdict.unranked, verdict.total), (Some(Unranked::NoPoints), 0));
+    }
+}
+
+async fn keyed(player: &Caller, key: &str) -> Ticket {
+    player.post(&format!("/tickets?key={key}"), &Pick::DailyPuzzle).await.ok()
+}
+
+#[tokio::test]
+async fn a_lost_ticket_reply_costs_neither_the_attempt_nor_time() {
+    let server = TestServer::start().await;
+    let (mut ann, bob) = (server.person("Ann").await, server.person("Bob").await);
+    let lost = keyed(&ann, "k").await;
+    let server = server.restart(&mut [&mut ann]).await;
+    server.pass(Millis::from_seconds(3600));
+    let heard = keyed(&ann, "k").await;
+    assert_eq!((heard.id, heard.unranked), (lost.id, None));
+    assert_ne!(keyed(&Caller { address: ann.address, ..bob }, "k").await.id, lost.id);
+    let verdict = server.play_out(&ann, &heard, &run_of(&heard, 900), server.now()).await;
+    assert_eq!(verdict.unranked, None);
+    assert_eq!(ann.get("/daily").await.ok::<Daily>().results[5].attempts, 1);
+    assert_eq!(keyed(&ann, "k").await.unranked, Some(Unranked::NotFirst));
+}
+
+#[tokio::test]
+async fn a_key_does_not_restart_a_ticket_that_was_evidently_received() {
+    let server = TestServer::start().await;
+    let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
+    let replay =
+        format!("/runs/{}/replay", play(&server, &server.person("Cat").await, 900).await.run_id);
+    let ticket = keyed(&ann, "k").await;
+    ann.checkpoint(&ticket, checkpoints(&ticket, &run_of(&ticket, 900))[0]).await;
+    keyed(&bob, "k").await;
+    assert_eq!(bob.get(&replay).await.status, 200);
+    for player in [ann, bob] {
+        assert_eq!(keyed(&player, "k").await.unranked, Some(Unranked::NotFirst));
     }
 }

@@ -17,10 +17,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::*;
 use crate::clock::Clock;
-use crate::{Config, Server};
+use crate::{Config, Operator, Server};
 
 /// Noon on 2031-01-31, UTC.
 pub(super) const START: Timestamp = Timestamp(1_927_627_200_000);
+pub(super) const DAY: Millis = Millis::from_seconds(24 * 60 * 60);
 /// Longer than any course of [`short_song`].
 pub(super) const SONG_TIME: Millis = Millis::from_seconds(15);
 
@@ -65,13 +66,40 @@ impl TestServer {
 
     /// The address of a second server, which shares this one's folder and clock and stops with it.
     pub(super) async fn twin(&self) -> SocketAddr {
-        let config = Config::new(([127, 0, 0, 1], 0).into(), self.folder.path().into());
+        let config = self.config();
         let read = Arc::clone(&self.time);
         let clock = Clock::new(move || Timestamp(read.load(Ordering::SeqCst)));
         let twin = Server::bind_with_clock(config, clock).await.unwrap();
         let address = twin.address();
         tokio::spawn(twin.serve(self.stop.clone().cancelled_owned()));
         address
+    }
+
+    pub(super) fn config(&self) -> Config {
+        Config::new(([127, 0, 0, 1], 0).into(), self.folder.path().into())
+    }
+
+    /// It has connections of its own, as another process would.
+    pub(super) async fn operator(&self) -> Operator {
+        Operator::open(&self.config()).await.unwrap()
+    }
+
+    /// Adds a file of [`wav`] to the library, under a title.
+    pub(super) async fn library_song(&self, title: &str, volume: f32) -> Song {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join(format!("{title}.wav"));
+        std::fs::write(&path, wav(volume)).unwrap();
+        self.operator().await.add_song(&path).await.unwrap()
+    }
+
+    /// Takes a ticket, lets it be played and submits a bot's moves.
+    pub(super) async fn play_pick(&self, player: &Caller, pick: Pick, skill: u16) -> Verdict {
+        let ticket = player.ticket(pick).await;
+        let (run, zero) = (run_of(&ticket, skill), self.now());
+        if ticket.summary.song.is_some() {
+            self.pass(ticket.course.content().longest_run());
+        }
+        self.play_out(player, &ticket, &run, zero).await
     }
 
     pub(super) fn now(&self) -> Timestamp {

@@ -69,6 +69,7 @@ fn posed(days_ago: i32, is_played: bool, context: &Context) -> DailyScreen {
             duration: song.analysis.duration,
             milli_bpm: song.analysis.milli_bpm,
             playable_in_rooms: true,
+            in_library: false,
         }),
     };
     let daily = Daily {
