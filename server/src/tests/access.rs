@@ -35,6 +35,7 @@ async fn table(server: &TestServer, owner: &Caller) -> Vec<Row> {
     let address = owner.open_room(pick(file)).await;
     // A member keeps their place after their socket drops.
     let (room, _) = (address.code, Socket::join(owner, &address).await);
+    let queue = json!({"mode": "puzzle", "difficulty": 1});
     let password = json!({"password": "open sesame"});
 
     let get = |route, id: &dyn ToString, statuses| (route, id.to_string(), Value::Null, statuses);
@@ -87,6 +88,14 @@ async fn table(server: &TestServer, owner: &Caller) -> Vec<Row> {
         ("PUT /rooms/{code}/course", room.to_string(), json!(short_song()), [401, 403, 204]),
         // A socket's token comes in its first message, which the tests of rooms cover.
         get("GET /rooms/{code}/socket", &room, [400; 3]),
+        get("GET /rooms/{code}/watch", &room, [400; 3]),
+        get("GET /rooms", &"", PUBLIC),
+        send("PUT /quick-match", &queue, PLAYERS),
+        get("DELETE /quick-match", &"", [401, 204, 204]),
+        send("POST /quick-match/bot", &queue, PLAYERS),
+        get("GET /races/{id}", &"0".repeat(32), [404; 3]),
+        get("GET /players/{id}/races", &player, PUBLIC),
+        get("GET /players/{id}/ratings", &player, PUBLIC),
         send("POST /accounts", &json!({"name": "Cat"}), [409; 3]),
         get("GET /accounts/me", &"", PLAYERS),
         send("PATCH /accounts/me", &json!({"name": "ANN"}), [401, 409, 200]),
