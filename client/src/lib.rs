@@ -19,7 +19,7 @@ mod synth;
 mod ui;
 
 #[doc(hidden)]
-pub use game::Browsing;
+pub use game::{Browsing, Rehearsal};
 
 /// Runs the command line.
 pub fn main() -> std::process::ExitCode {

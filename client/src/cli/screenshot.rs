@@ -61,7 +61,7 @@ pub(super) fn run(args: ScreenshotArgs, common: &Common) -> anyhow::Result<()> {
     for fixture in fixtures {
         let path =
             if is_file { args.out.clone() } else { args.out.join(format!("{}.png", fixture.name)) };
-        let picture = Studio::open(fixture, args.size)?.picture().to_png()?;
+        let picture = Studio::open(args.size, fixture.build)?.picture().to_png()?;
         std::fs::create_dir_all(path.parent().unwrap_or(Path::new(".")))
             .and_then(|()| std::fs::write(&path, picture))
             .with_context(|| format!("cannot write {}", path.display()))?;

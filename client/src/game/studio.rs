@@ -9,7 +9,7 @@ use crate::online::{Connection, Target};
 use crate::platform::audio::Audio;
 use crate::platform::{Moment, Storage, task};
 use crate::profile::Profile;
-use crate::screens::Fixture;
+use crate::screens::Screen;
 use crate::ui::{Page, Picture};
 
 /// Every transition is over in this long.
@@ -24,7 +24,10 @@ pub(crate) struct Studio {
 }
 
 impl Studio {
-    pub(crate) fn open(fixture: &Fixture, window: Vec2) -> anyhow::Result<Self> {
+    pub(crate) fn open(
+        window: Vec2,
+        build: impl FnOnce(&mut Context) -> Box<dyn Screen>,
+    ) -> anyhow::Result<Self> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let storage = Storage::new(Some(folder.path().into()))?;
         let mut profile = Profile::default();
@@ -33,11 +36,20 @@ impl Studio {
             Context::new(Audio::unplugged(), Target::Embedded, storage.clone(), profile);
         context.connection = Connection::unplugged(storage, context.profile().name.clone());
         (context.page, context.now) = (Page::of(window), Moment::now() + SETTLED);
-        let mut screen = (fixture.build)(&mut context);
+        let mut screen = build(&mut context);
         screen.arrange(&context.page);
         context.now = context.now.max(Moment::now() + SETTLED);
         let stack = Stack::of(screen, context.now - SETTLED, &context);
         Ok(Self { context, stack, view: View::new(), window, _folder: folder })
+    }
+
+    /// Lets what the fixture changed be saved, so that later frames have nothing to do for it.
+    pub(super) fn finish_saving(&mut self) {
+        self.context.update(self.context.now);
+        while self.context.is_saving() {
+            task::block_on(task::sleep(Millis(5)));
+            self.context.update(self.context.now);
+        }
     }
 
     pub(crate) fn draw(&mut self) {

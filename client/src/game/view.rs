@@ -7,7 +7,7 @@ use macroquad::math::{Vec2, vec2};
 use super::{Context, Stack, status};
 use crate::platform::Moment;
 use crate::ui::backdrop::Backdrop;
-use crate::ui::{Afterimage, Canvas, Colors, Mark, Restraint};
+use crate::ui::{Afterimage, Canvas, Colors, Mark, Restraint, Spectrum};
 
 /// A screen arrives in this long, and the one before it has gone in the first part of that.
 const ARRIVAL_SECONDS: f32 = 0.26;
@@ -18,6 +18,7 @@ const SLIDE: f32 = 56.0;
 pub(super) struct View {
     pub(super) canvas: Canvas,
     backdrop: Backdrop,
+    spectrum: Spectrum,
     /// Where the screen is in the last frame, and when that screen had come into view.
     screen: Option<(Range<Mark>, Moment)>,
     leaving: Afterimage,
@@ -28,6 +29,7 @@ impl View {
         Self {
             canvas: Canvas::new(),
             backdrop: Backdrop::new(),
+            spectrum: Spectrum::new(),
             screen: None,
             leaving: Afterimage::new(),
         }
@@ -45,13 +47,20 @@ impl View {
         }
         canvas.begin(window, density);
         canvas.controls = context.controls;
-        let Restraint { reduced_flash, reduced_motion, .. } = canvas.restraint;
-        canvas.colors = Colors::new(context.profile().theme, crate::ui::Palette::Standard);
+        let display = &context.settings().display;
+        let (low_effects, reduced_flash, reduced_motion) =
+            (display.low_effects, display.reduced_flash, display.reduced_motion);
+        canvas.restraint = Restraint { low_effects, reduced_flash, reduced_motion };
+        canvas.colors = Colors::new(context.profile().theme, display.palette);
         let (pulse, seconds) = (context.music.pulse(now), now.seconds_since(canvas.now));
         (canvas.now, canvas.pulse) = (now, if reduced_flash { 0.0 } else { pulse });
 
-        self.backdrop.update(screen.scene(), seconds);
-        self.backdrop.draw(canvas, canvas.pulse);
+        self.spectrum.update(seconds, reduced_flash, |samples| {
+            (!reduced_motion).then(|| context.music.recent(now, samples))?
+        });
+        canvas.levels = self.spectrum.levels;
+        self.backdrop.update(screen.scene(), seconds, canvas);
+        self.backdrop.draw(canvas, &self.spectrum);
 
         let arrived = (now.seconds_since(stack.changed_at()) / ARRIVAL_SECONDS).clamp(0.0, 1.0);
         // A field stays where its horizon is.

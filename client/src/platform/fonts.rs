@@ -13,8 +13,10 @@ static INSTALLED: LazyLock<(Database, Vec<fontdb::ID>)> = LazyLock::new(|| {
         let name = face.post_script_name.as_str();
         // Apple's LastResort has a placeholder for every character.
         let is_poor = name.contains("LastResort") || name.contains("Unifont");
-        let is_plain = face.style == Style::Normal && !face.monospaced && !name.contains("Serif");
-        (is_poor, !is_plain, face.weight.0.abs_diff(400), !name.contains("Sans"), name)
+        let is_plain =
+            face.style == Style::Normal && !name.contains("Mono") && !name.contains("Serif");
+        let kind = ["Sans", "Emoji", ""].iter().position(|kind| name.contains(kind));
+        (is_poor, !is_plain, face.weight.0.abs_diff(400), kind, name)
     });
     let order = faces.iter().map(|face| face.id).collect();
     (database, order)

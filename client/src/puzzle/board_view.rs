@@ -11,12 +11,14 @@ use super::{is_wanted, node_ids, place};
 use crate::ui::Canvas;
 use crate::ui::symbols::ring;
 use crate::ui::theme::{
-    MUTED, NIGHT, NODE_IDLE, NODE_LIVE, NODE_SOURCE, NODE_TARGET, RED, Tint, WHITE,
+    MUTED, NIGHT, NODE_IDLE, NODE_LIVE, NODE_SOURCE, NODE_TARGET, RED, Tint, VIOLET, WHITE,
 };
 
 /// A node's core, in board units.
 const NODE_RADIUS: f32 = 23.0;
 const DASH: f32 = 5.0;
+/// A spark of current crosses an edge in this long.
+const CURRENT_MS: i32 = 1400;
 
 pub(super) struct BoardView<'a> {
     pub(super) board: &'a Board,
@@ -34,6 +36,25 @@ impl BoardView<'_> {
         NODE_RADIUS * self.layout.scale()
     }
 
+    /// The panel that the board lies on, ruled like a circuit board.
+    pub(super) fn draw_ground(&self, canvas: &mut Canvas) {
+        const RULES: u8 = 16;
+        let area = self.layout.board;
+        canvas.panel(area);
+        if canvas.restraint.low_effects {
+            return;
+        }
+        canvas.halo(area.center(), area.size() * 0.5, VIOLET.light(0.16 + 0.05 * canvas.pulse));
+        for rule in 1..RULES {
+            let (at, light) = (
+                area.point() + area.size() * f32::from(rule) / f32::from(RULES),
+                VIOLET.light(0.085),
+            );
+            canvas.stroke(&[vec2(at.x, area.y), vec2(at.x, area.bottom())], 1.0, light);
+            canvas.stroke(&[vec2(area.x, at.y), vec2(area.right(), at.y)], 1.0, light);
+        }
+    }
+
     pub(super) fn draw_edges(&self, canvas: &mut Canvas) {
         for &Edge([from, to]) in self.board.edges() {
             if is_wanted(self.board, self.attempt, from, to) {
@@ -49,7 +70,13 @@ impl BoardView<'_> {
         for made in self.attempt.made() {
             let (width, color) =
                 if made.is_extra { (2.0, RED.fade(0.75)) } else { (4.0, NODE_LIVE) };
-            canvas.neon(&[self.at(made.from), self.at(made.to)], width, color);
+            let (from, to) = (self.at(made.from), self.at(made.to));
+            canvas.neon(&[from, to], width, color);
+            // A current runs the way that the edge was drawn.
+            if !made.is_extra && !canvas.restraint.reduced_motion {
+                let along = self.time.0.rem_euclid(CURRENT_MS) as f32 / CURRENT_MS as f32;
+                canvas.halo(from.lerp(to, along), Vec2::splat(13.0), WHITE.light(0.9));
+            }
         }
     }
 
@@ -72,7 +99,7 @@ impl BoardView<'_> {
             let connected =
                 self.attempt.made().iter().any(|made| made.from == node || made.to == node);
             let (color, glow) = match kind {
-                NodeKind::Source => (NODE_SOURCE, 1.0),
+                NodeKind::Source => (canvas.colors.ink(NODE_SOURCE), 1.0),
                 NodeKind::Target => (NODE_TARGET, 0.6),
                 NodeKind::Normal if connected => (NODE_LIVE, 0.6),
                 NodeKind::Normal => (NODE_IDLE, 0.9),
@@ -82,7 +109,8 @@ impl BoardView<'_> {
                 }
             };
             let pulse = 1.0 + 0.2 * (0.003 * self.time.0 as f32 + f32::from(node.0) * 1.7).sin();
-            let radius = self.node_radius() * pulse;
+            let radius =
+                self.node_radius() * if canvas.restraint.reduced_motion { 1.0 } else { pulse };
             canvas.halo(center, Vec2::splat(radius * (2.4 + 1.2 * glow)), color.light(glow));
             let color = if lit(node) { color.mix(WHITE, 0.4) } else { color };
             if lit(node) {

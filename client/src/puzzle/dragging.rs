@@ -3,7 +3,7 @@
 use macroquad::math::Vec2;
 use pulsegrid_shared::puzzle::{Action, Attempt, Board, NodeId};
 
-use super::{is_wanted, node_ids, place};
+use super::{Steps, is_wanted, node_ids, place};
 use crate::platform::input::Touch;
 
 /// A press or a release takes the nearest node within this, which is half the least distance
@@ -42,9 +42,9 @@ impl Dragging {
         to: Vec2,
         board: &Board,
         attempt: &Attempt,
-    ) -> Vec<Action> {
+    ) -> Steps {
         let from = self.at.replace(to).unwrap_or(to);
-        let (mut head, mut actions) = (attempt.head(), Vec::new());
+        let (mut head, mut actions) = (attempt.head(), Steps::new());
         if touch == Touch::Press {
             (self.pressed, self.inside) = (true, self.hovered(board));
             return self.inside.map(Action::Begin).into_iter().collect();

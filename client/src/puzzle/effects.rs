@@ -8,10 +8,11 @@ use super::layout::Layout;
 use super::place;
 use crate::platform::Moment;
 use crate::ui::chrome::cut_corners;
+use crate::ui::format::Number;
 use crate::ui::theme::{
     BODY, GOLD, GREEN, MUTED, NIGHT, NODE_LIVE, ORANGE, RED, SMALL, Tint, WHITE,
 };
-use crate::ui::{Canvas, Particles, Style, format};
+use crate::ui::{Canvas, Particles, Style};
 
 const FLASH_SECONDS: f32 = 0.5;
 /// Energy crosses the whole of any board in this long.
@@ -79,20 +80,22 @@ impl Effects {
             let left = 1.0 - now.seconds_since(at) / FLASH_SECONDS;
             let ends = ends.map(|end| view.layout.to_screen(end));
             if left > 0.0 {
-                canvas.neon(&cut_corners(area, 16.0), 3.0, RED.fade(left));
                 canvas.neon(&ends, 5.0, RED.fade(left * 1.5));
+            }
+            if left > 0.0 && !canvas.restraint.reduced_flash {
+                canvas.neon(&cut_corners(area, 16.0), 3.0, RED.fade(left));
                 canvas.halo(ends[1], Vec2::splat(view.node_radius() * 6.0), RED.light(left * 1.5));
             }
             let above = vec2(
                 ends[1].x.clamp(area.x + 90.0, area.right() - 90.0),
                 (ends[1].y - 46.0).max(area.y + 16.0),
             );
-            let style = Style::new(BODY, RED.mix(WHITE, 0.4).fade((left + 1.0) * 2.0));
+            let style =
+                Style::new(BODY, canvas.colors.ink(RED).mix(WHITE, 0.4).fade((left + 1.0) * 2.0));
             canvas.text(word, above, style.bold().centered());
         }
         if let Some((at, points)) = view.attempt.completed_at().zip(view.attempt.points()) {
             let age = (view.time - at).0 as f32 / 1000.0;
-
             draw_points(canvas, area, points, (age - FLOW_SECONDS * 0.7) * 6.0);
         }
     }
@@ -133,9 +136,8 @@ fn draw_points(canvas: &mut Canvas, area: Rect, points: Points, opacity: f32) {
     let card = Rect::new(area.center().x - 190.0, area.center().y - 62.0, 380.0, 124.0);
     canvas.fill(&cut_corners(card, 14.0), NIGHT.fade(opacity));
     canvas.neon(&cut_corners(card, 14.0), 1.5, GOLD.fade(opacity));
-    let total = format!("+{}", format::number(points.total()));
     canvas.lettering(
-        &total,
+        format_args!("+{}", Number(points.total())),
         card.center() - vec2(0.0, 20.0),
         Style::new(34.0, GOLD.fade(opacity)).centered(),
     );
@@ -146,6 +148,6 @@ fn draw_points(canvas: &mut Canvas, area: Rect, points: Points, opacity: f32) {
             Style::new(SMALL, (if earned > 0 { GREEN } else { MUTED.fade(0.6) }).fade(opacity))
                 .centered();
         canvas.text(name, at, style);
-        canvas.text(&format!("+{}", format::number(earned)), at + vec2(0.0, 20.0), style.bold());
+        canvas.text(format_args!("+{}", Number(earned)), at + vec2(0.0, 20.0), style.bold());
     }
 }

@@ -3,22 +3,20 @@
 use macroquad::prelude::{Rect, Vec2, vec2};
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::puzzle::{self, BoardSet, Hint, Level};
-use pulsegrid_shared::run::{Action, Judge, Judgment, State};
+use pulsegrid_shared::run::{Judge, Judgment, State};
 
 use super::board_view::BoardView;
 use super::dragging::Dragging;
 use super::effects::Effects;
 use super::layout::Layout;
-use super::panel;
 use super::steering::Steering;
+use super::{Steps, panel};
 use crate::game::Context;
-use crate::platform::Moment;
 use crate::platform::input::{Command, Device, Event, Nav, Touch};
-use crate::screens::{Field, Pacing};
+use crate::screens::{Actions, Field, Pacing};
 use crate::synth::Cue;
 use crate::ui::backdrop::Scene;
-use crate::ui::chrome::inset;
-use crate::ui::theme::{GOLD, MUTED, NIGHT, NODE_LIVE, ORANGE, SMALL, TEXT, Tint, WHITE};
+use crate::ui::theme::{GOLD, MUTED, NIGHT, NODE_LIVE, ORANGE, Tint, WHITE};
 use crate::ui::{Canvas, Page, Style};
 
 /// A new board fades in for this long.
@@ -75,26 +73,21 @@ impl PuzzleField {
         }
     }
 
-    /// What to say beside the board: a lesson on the first levels, and then the controls.
-    fn help(&self, state: &puzzle::Judge, device: Device) -> &'static str {
-        let (level, attempt) = (state.board().level().number(), state.attempt());
-        match (level, self.steered, device) {
-            (1, false, _) if attempt.strokes() == 0 => {
-                "Press the green node and drag along the dashes to the next one.\n\nOr hold Space and steer with the arrows."
+    /// Beside the board: a lesson on the first levels, and the controls while they are in use.
+    fn draw_help(&self, canvas: &mut Canvas, area: Rect, state: &puzzle::Judge) {
+        let lesson = match state.board().level().number() {
+            11 => "Crossed-out nodes are dead. Steer clear of them.",
+            _ if self.steered => "Hold one direction and tap another to turn your aim.",
+            1 if state.attempt().strokes() == 0 => {
+                "Press the triangle and drag along the dashes to the next node. Or:"
             }
-            (1, false, _) => "Keep going without letting go. The fewer strokes, the more points.",
-            (2, false, _) => {
-                "Link every dashed line. Par is the fewest strokes that can do it: green to orange is a good start."
+            1 => "Keep going without letting go. The fewer strokes, the more points.",
+            2 => {
+                "Link every dashed line. Par is the fewest strokes that can do it: from the triangle to the diamond is a good start."
             }
-            (11, ..) => "Crossed-out nodes are dead. Steer clear of them.",
-            (_, false, _) => "",
-            (_, true, Device::Keyboard) => {
-                "Arrows move. Hold Space to draw.\n\nHold one arrow and tap another to turn your aim."
-            }
-            (_, true, Device::Pad) => {
-                "Flick the stick or the d-pad to move. Hold the bottom button to draw.\n\nHold one direction and tap another to turn your aim."
-            }
-        }
+            _ => return,
+        };
+        panel::draw_help(canvas, area, lesson, self.steered || lesson.ends_with(':'));
     }
 
     fn draw_guides(&self, canvas: &mut Canvas, view: &BoardView, state: &puzzle::Judge) {
@@ -140,7 +133,7 @@ impl Field for PuzzleField {
         Layout::of(page).rivals
     }
 
-    fn handle(&mut self, event: &Event, judge: &Judge, context: &Context) -> Vec<(Moment, Action)> {
+    fn handle(&mut self, event: &Event, judge: &Judge, context: &Context) -> Actions {
         let (state, layout) = (state_of(judge), Layout::of(&context.page));
         let (board, attempt, [undo, hint]) = (state.board(), state.attempt(), layout.buttons);
         self.follow_board(state);
@@ -149,12 +142,12 @@ impl Field for PuzzleField {
         let pressed = |button: Rect| matches!(*event, Event::Pointer(Touch::Press, at) if button.contains(at));
         let actions = match *event {
             _ if *event == Event::Command(Command::Undo) || right_click => {
-                vec![puzzle::Action::Undo]
+                Steps::from_iter([puzzle::Action::Undo])
             }
-            _ if pressed(undo) => vec![puzzle::Action::Undo],
+            _ if pressed(undo) => Steps::from_iter([puzzle::Action::Undo]),
             _ if pressed(hint) || *event == Event::Command(Command::Hints) => {
                 self.shows_hints = self.offers_hints && !self.shows_hints;
-                Vec::new()
+                Steps::new()
             }
             Event::Pointer(touch, at) => {
                 self.steered &= self.steering.is_gripping();
@@ -163,7 +156,7 @@ impl Field for PuzzleField {
             Event::FocusLost => {
                 self.dragging.let_go();
                 self.steering.handle(event, board, attempt);
-                vec![puzzle::Action::End]
+                Steps::from_iter([puzzle::Action::End])
             }
             _ => {
                 self.steered |=
@@ -217,29 +210,26 @@ impl Field for PuzzleField {
     fn draw(&self, canvas: &mut Canvas, judge: &Judge, time: Millis, context: &Context) {
         let (state, layout) = (state_of(judge), Layout::of(&context.page));
         let view = BoardView { board: state.board(), attempt: state.attempt(), layout, time };
-        let device = context.controls.device;
-        canvas.rect(inset(layout.board, 8.0), NIGHT);
-        canvas.panel(layout.board);
+        view.draw_ground(canvas);
         panel::draw(canvas, layout, state, time);
         let pointer = self.dragging.at.filter(|_| !self.steered).map(|at| layout.to_screen(at));
         let hint = if self.shows_hints { "No hints" } else { "Hints" };
-        let buttons = [("Undo", Nav::Erase), (hint, Nav::Switch)].into_iter().zip(layout.buttons);
-        for ((label, nav), area) in
+        let buttons =
+            [("Undo", Command::Undo), (hint, Command::Hints)].into_iter().zip(layout.buttons);
+        for ((label, command), area) in
             buttons.take(usize::from(!self.is_watched) + usize::from(self.offers_hints))
         {
             panel::draw_button(
                 canvas,
                 area,
                 label,
-                (device, nav),
+                command,
                 pointer.is_some_and(|at| area.contains(at)),
             );
         }
-        let help = self.help(state, device);
         let covered_by_rivals = context.page.is_tall && context.room.is_some();
-        if !help.is_empty() && !covered_by_rivals && !self.is_watched {
-            canvas.panel(layout.help);
-            canvas.paragraph(help, inset(layout.help, 14.0), Style::new(SMALL + 1.0, TEXT));
+        if !covered_by_rivals && !self.is_watched {
+            self.draw_help(canvas, layout.help, state);
         }
 
         let opacity = canvas.opacity;

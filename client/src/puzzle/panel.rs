@@ -5,7 +5,8 @@ use pulsegrid_shared::Millis;
 use pulsegrid_shared::puzzle::Judge;
 
 use super::layout::Layout;
-use crate::platform::input::{Device, Nav};
+use crate::platform::input::Command;
+use crate::ui::chrome::inset;
 use crate::ui::theme::{
     BODY, CYAN, GOLD, GREEN, LARGE, MUTED, ORANGE, PADDING, PINK, RED, SMALL, TEXT, Tint, WHITE,
 };
@@ -23,15 +24,24 @@ pub(super) fn time_left(state: &Judge, time: Millis) -> Option<Millis> {
 
 pub(super) fn draw(canvas: &mut Canvas, layout: &Layout, state: &Judge, time: Millis) {
     let (board, attempt) = (state.board(), state.attempt());
-    canvas.lettering(&format!("Level {}", board.level()), layout.level, Style::new(26.0, PINK));
-    let place = format!("Board {} of {}", state.index() + 1, state.set().boards().len());
-    canvas.text(&place, layout.level + vec2(0.0, 31.0), Style::new(SMALL, MUTED));
+    canvas.lettering(format_args!("Level {}", board.level()), layout.level, Style::new(26.0, PINK));
+    let (place, of) = (state.index() + 1, state.set().boards().len());
+    canvas.text(
+        format_args!("Board {place} of {of}"),
+        layout.level + vec2(0.0, 33.0),
+        Style::new(SMALL, MUTED),
+    );
     if let Some(left) = time_left(state, time) {
         let urgent = left <= WARNING;
-        let beat = if urgent { (left.0 % 1000) as f32 / 1000.0 } else { 0.0 };
-        let color = if urgent { RED.mix(WHITE, 0.3 * beat * beat) } else { GOLD };
-        let text = format!("{}.{}", left.0 / 1000, left.0 % 1000 / 100);
-        canvas.lettering(&text, layout.clock, Style::new(36.0 + 6.0 * beat * beat, color).right());
+        let beat = if urgent && !canvas.restraint.reduced_motion {
+            (left.0 % 1000) as f32 / 1000.0
+        } else {
+            0.0
+        };
+        let color =
+            if urgent { canvas.colors.ink(RED).mix(WHITE, 0.3 * beat * beat) } else { GOLD };
+        let text = format_args!("{}.{}", left.0 / 1000, left.0 % 1000 / 100);
+        canvas.lettering(text, layout.clock, Style::new(36.0 + 6.0 * beat * beat, color).right());
         let track =
             Rect::new(layout.board.x + 20.0, layout.board.y + 7.0, layout.board.w - 40.0, 3.0);
         canvas.bar(track, 0.0, left.0 as f32 / board.time_limit().0 as f32, color);
@@ -40,16 +50,16 @@ pub(super) fn draw(canvas: &mut Canvas, layout: &Layout, state: &Judge, time: Mi
     let counters = [
         (
             "Strokes",
-            format!("{strokes} / par {}", board.par()),
+            format_args!("{strokes} / par {}", board.par()),
             if strokes > board.par() { ORANGE } else { GREEN },
         ),
-        ("Mistakes", mistakes.to_string(), if mistakes > 0 { RED } else { GREEN }),
+        ("Mistakes", format_args!("{mistakes}"), if mistakes > 0 { RED } else { GREEN }),
     ];
     for (area, (name, value, color)) in layout.counters.into_iter().zip(counters) {
         canvas.panel(area);
         let y = area.center().y;
         canvas.text(name, vec2(area.x + 16.0, y), Style::new(BODY, MUTED));
-        canvas.text(&value, vec2(area.right() - 16.0, y), Style::new(LARGE, color).bold().right());
+        canvas.text(value, vec2(area.right() - 16.0, y), Style::new(LARGE, color).bold().right());
     }
 }
 
@@ -58,11 +68,36 @@ pub(super) fn draw_button(
     canvas: &mut Canvas,
     area: Rect,
     label: &str,
-    control: (Device, Nav),
+    command: Command,
     hovered: bool,
 ) {
     List::plate(canvas, area, CYAN, hovered);
     let y = area.center().y;
     canvas.text(label, vec2(area.x + PADDING, y), Style::new(BODY, TEXT).bold());
-    canvas.control(control.0, control.1, vec2(area.center().x - 6.0, y));
+    let glyph = canvas.controls.command(command);
+    let width = canvas.unseen(|canvas| canvas.cap(glyph, area.center()));
+    canvas.cap(glyph, vec2(area.right() - 16.0 - width, y));
+}
+
+/// A few words at the foot of `area`, over the controls for steering if those are wanted.
+pub(super) fn draw_help(canvas: &mut Canvas, area: Rect, lesson: &str, with_controls: bool) {
+    const ROW: f32 = 32.0;
+    let (inner, style) = (inset(area, 14.0), Style::new(SMALL + 1.0, TEXT));
+    let rows: &[(&[Command], &str)] = if with_controls {
+        &[(&Command::MOVES, "Move"), (&[Command::Draw], "Hold to draw")]
+    } else {
+        &[]
+    };
+    let words = canvas.unseen(|canvas| canvas.paragraph(lesson, inner, style));
+    let spare = inner.h - words - ROW * rows.len() as f32;
+    let top = if canvas.page.is_tall { 0.0 } else { spare };
+    canvas.panel(Rect { y: area.y + top, h: area.h - spare, ..area });
+    canvas.paragraph(lesson, inner.offset(vec2(0.0, top)), style);
+    for (row, (commands, action)) in rows.iter().enumerate() {
+        let mut at = inner.point() + vec2(0.0, top + words + ROW * (row as f32 + 0.6));
+        for &command in *commands {
+            at.x += canvas.cap(canvas.controls.command(command), at) + 5.0;
+        }
+        canvas.text(action, at + vec2(5.0, 0.0), style.within(inner.right() - at.x));
+    }
 }

@@ -8,7 +8,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use macroquad::math::Vec2;
 use pulsegrid_shared::puzzle::{Action, Attempt, Board, NodeId, NodeKind};
 
-use super::{is_wanted, node_ids, place};
+use super::{Steps, is_wanted, node_ids, place};
 use crate::platform::input::Event;
 use crate::ui::symbols::DIRECTIONS;
 
@@ -37,13 +37,8 @@ impl Steering {
         self.gripping
     }
 
-    pub(super) fn handle(
-        &mut self,
-        event: &Event,
-        board: &Board,
-        attempt: &Attempt,
-    ) -> Vec<Action> {
-        let mut actions = Vec::new();
+    pub(super) fn handle(&mut self, event: &Event, board: &Board, attempt: &Attempt) -> Steps {
+        let mut actions = Steps::new();
         // An undo can take the stroke's head back.
         self.cursor = attempt.head().filter(|_| self.gripping).unwrap_or(self.cursor);
         match *event {
@@ -101,7 +96,7 @@ impl Steering {
         };
     }
 
-    fn go(&mut self, board: &Board, attempt: &Attempt, actions: &mut Vec<Action>) {
+    fn go(&mut self, board: &Board, attempt: &Attempt, actions: &mut Steps) {
         let Some(aim) = self.aim.take() else { return };
         if self.gripping && is_wanted(board, attempt, self.cursor, aim) {
             // A grip that is held from the last board has no stroke on this one yet.

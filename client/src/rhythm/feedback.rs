@@ -6,11 +6,11 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::rhythm::{Grade, Judgment, Lane, Windows};
 
-use super::highway::{self, VIEW};
+use super::road::Road;
+use super::shapes::Shape;
 use crate::platform::Moment;
-use crate::ui::theme::{
-    BLUE, CLEAR, GOLD, GREEN, LANES, MUTED, NIGHT, ORANGE, RED, SMALL, TEXT, Tint, WHITE,
-};
+use crate::ui::symbols::Symbol;
+use crate::ui::theme::{BLUE, CLEAR, GOLD, GREEN, MUTED, ORANGE, RED, SMALL, TEXT, Tint, WHITE};
 use crate::ui::{Canvas, Particles, Style};
 
 const WORD_SECONDS: f32 = 0.55;
@@ -19,6 +19,11 @@ const TICK_SECONDS: f32 = 4.0;
 const TICKS: usize = 32;
 /// A combo is worth showing from this length.
 const SHOWN_COMBO: u32 = 4;
+/// Each time that the combo grows by this much, a wave runs up the road, for this long.
+const MILESTONE: u32 = 50;
+const WAVE_SECONDS: f32 = 0.7;
+/// A note that is held throws a spark this often.
+const SPARK_INTERVAL: Millis = Millis(25);
 
 /// A judgment's word and colour.
 pub(crate) fn describe(judgment: Judgment) -> (&'static str, Color) {
@@ -41,27 +46,43 @@ pub(super) fn describe_grade(grade: Grade) -> (&'static str, Color) {
 
 pub(super) struct Feedback {
     last: Option<(Judgment, Moment)>,
-    flashes: [Option<(Color, Moment)>; Lane::COUNT],
+    /// Each lane's last judgment: whether it went well, and when it came.
+    flashes: [Option<(bool, Moment)>; Lane::COUNT],
     ticks: VecDeque<(Millis, Grade, Moment)>,
+    milestone: Option<Moment>,
     sparks: Particles,
+    sparked_at: Moment,
 }
 
 impl Feedback {
     pub(super) fn new() -> Self {
-        let ticks = VecDeque::with_capacity(TICKS);
-        Self { last: None, flashes: [None; Lane::COUNT], ticks, sparks: Particles::new() }
+        Self {
+            last: None,
+            flashes: [None; Lane::COUNT],
+            ticks: VecDeque::with_capacity(TICKS),
+            milestone: None,
+            sparks: Particles::new(),
+            sparked_at: Moment::default(),
+        }
     }
 
-    pub(super) fn add(&mut self, judgment: Judgment, now: Moment) {
+    pub(super) fn add(
+        &mut self,
+        judgment: Judgment,
+        combo: u32,
+        road: Road,
+        colors: [Color; Lane::COUNT],
+        now: Moment,
+    ) {
         let (lane, sparks) = match judgment {
             Judgment::Hit { lane, grade, error } => {
                 if self.ticks.len() == TICKS {
                     self.ticks.pop_front();
                 }
                 self.ticks.push_back((error, grade, now));
-                (lane, if grade == Grade::Perfect { 12 } else { 5 })
+                (lane, if grade == Grade::Perfect { 14 } else { 6 })
             }
-            Judgment::Kept { lane } => (lane, 8),
+            Judgment::Kept { lane } => (lane, 10),
             Judgment::Miss { lane } | Judgment::Stray { lane } | Judgment::Dropped { lane } => {
                 (lane, 0)
             }
@@ -71,70 +92,112 @@ impl Feedback {
         if !just_missed && !matches!(judgment, Judgment::Kept { .. }) {
             self.last = Some((judgment, now));
         }
-        let color = if sparks > 0 { LANES[lane.index()].mix(WHITE, 0.4) } else { RED.fade(0.5) };
-        self.flashes[lane.index()] = Some((color, now));
+        if combo > 0 && combo.is_multiple_of(MILESTONE) {
+            self.milestone = Some(now);
+        }
+        self.flashes[lane.index()] = Some((sparks > 0, now));
         self.sparks.burst(
-            highway::receptor(lane),
-            vec2(0.0, -130.0),
+            road.point(lane, 1.0),
+            vec2(0.0, -150.0),
             sparks,
-            LANES[lane.index()],
+            colors[lane.index()],
             now,
         );
     }
 
-    /// The part that notes pass over.
-    pub(super) fn draw_behind(&self, canvas: &mut Canvas, combo: u32, now: Moment) {
-        let Some((judgment, at)) = self.last else { return };
-        let (age, center) = (now.seconds_since(at), VIEW.vanishing.x);
-        let pop = 1.0 + 0.16 * (-age * 22.0).exp();
-        if combo >= SHOWN_COMBO {
-            canvas.halo(vec2(center, 100.0), vec2(170.0, 95.0), NIGHT.fade(0.85));
-            let style = Style::new(40.0 * pop, TEXT.fade(0.9)).centered();
-            canvas.lettering(&combo.to_string(), vec2(center, 92.0), style);
-            canvas.text("COMBO", vec2(center, 132.0), Style::new(13.0, TEXT).bold().centered());
-        }
-        let ((word, color), opacity) = (describe(judgment), (WORD_SECONDS - age) * 5.0);
-        if opacity > 0.0 {
-            canvas.lettering(
-                word,
-                vec2(center, 420.0),
-                Style::new(22.0 * pop, color.fade(opacity)).centered(),
-            );
-        }
-        if let Judgment::Hit { grade: Grade::Great | Grade::Good, error, .. } = judgment {
-            let (side, color) =
-                if error < Millis::ZERO { ("EARLY", BLUE) } else { ("LATE", ORANGE) };
-            canvas.text(
-                side,
-                vec2(center, 450.0),
-                Style::new(SMALL, color.fade(opacity)).bold().centered(),
-            );
-        }
-    }
-
-    pub(super) fn draw_in_front(&self, canvas: &mut Canvas, windows: Windows, now: Moment) {
-        for (lane, flash) in Lane::ALL.into_iter().zip(self.flashes) {
-            let Some((color, at)) = flash else { continue };
-            let left = 1.0 - now.seconds_since(at) / FLASH_SECONDS;
-            if left > 0.0 {
-                let center = highway::receptor(lane);
-                highway::strip(canvas, lane, 1.0, [(0.7, CLEAR), (1.0, color.light(0.3 * left))]);
-                canvas.halo(center, vec2(95.0, 55.0), color.light(left));
-                let ripple = highway::plate(
-                    center,
-                    vec2(46.0, 18.0) + Vec2::splat(24.0 * (1.0 - left * left)),
+    /// Throws sparks from the lanes whose notes are being held.
+    pub(super) fn grind(
+        &mut self,
+        lanes: impl Iterator<Item = Lane>,
+        road: Road,
+        colors: [Color; Lane::COUNT],
+        now: Moment,
+    ) {
+        if now >= self.sparked_at + SPARK_INTERVAL {
+            self.sparked_at = now;
+            for lane in lanes {
+                self.sparks.burst(
+                    road.point(lane, 1.0),
+                    vec2(0.0, -220.0),
+                    1,
+                    colors[lane.index()],
+                    now,
                 );
-                canvas.stroke(&ripple, 1.0 + 2.5 * left, color.light(left));
             }
         }
-        self.sparks.draw(canvas, now);
-        self.draw_timing_bar(canvas, windows, now);
     }
 
-    /// Recent presses' errors: early to the left, late to the right.
-    fn draw_timing_bar(&self, canvas: &mut Canvas, windows: Windows, now: Moment) {
-        const HALF_WIDTH: f32 = 130.0;
-        let center = vec2(VIEW.vanishing.x, 696.0);
+    /// The part that notes pass over.
+    pub(super) fn draw_behind(&self, canvas: &mut Canvas, road: Road, combo: u32) {
+        let Some((judgment, at)) = self.last else { return };
+        let (age, restraint) = (canvas.now.seconds_since(at), canvas.restraint);
+        let is_still = restraint.reduced_motion || restraint.reduced_flash;
+        let pop = if is_still { 1.0 } else { 1.0 + 0.16 * (-age * 22.0).exp() };
+        let wave = self.milestone.map_or(1.0, |at| canvas.now.seconds_since(at) / WAVE_SECONDS);
+        if wave < 1.0 && !is_still {
+            let front = (1.0 - wave).powi(2);
+            for lane in Lane::ALL {
+                road.strip(canvas, lane, 1.0, [(front, GOLD.light(0.22)), (front * 1.25, CLEAR)]);
+            }
+        }
+        if combo >= SHOWN_COMBO {
+            let (center, color) =
+                (road.view.point(0.0, 0.43), if wave < 1.0 { GOLD } else { TEXT });
+            canvas.lettering(combo, center, Style::new(36.0 * pop, color.fade(0.6)).centered());
+            canvas.text(
+                "COMBO",
+                center + vec2(0.0, 35.0),
+                Style::new(12.0, MUTED).bold().centered(),
+            );
+        }
+        let ((word, color), center) =
+            (describe(judgment), road.view.point(0.0, 0.43) + vec2(0.0, 76.0));
+        canvas.faded((WORD_SECONDS - age) * 5.0, |canvas| {
+            canvas.lettering(word, center, Style::new(22.0 * pop, color).centered());
+            if let Judgment::Hit { grade: Grade::Great | Grade::Good, error, .. } = judgment {
+                let (word, color, side) = if error < Millis::ZERO {
+                    ("EARLY", BLUE, -1.0)
+                } else {
+                    ("LATE", ORANGE, 1.0)
+                };
+                canvas.text(
+                    word,
+                    center + vec2(44.0 * side, 30.0),
+                    Style::new(SMALL + 2.0, color).bold().centered(),
+                );
+            }
+        });
+    }
+
+    pub(super) fn draw_in_front(&self, canvas: &mut Canvas, road: Road, windows: Windows) {
+        for (lane, flash) in Lane::ALL.into_iter().zip(self.flashes) {
+            let Some((went_well, at)) = flash else { continue };
+            let left = 1.0 - canvas.now.seconds_since(at) / FLASH_SECONDS;
+            if left <= 0.0 {
+                continue;
+            }
+            let color = if went_well {
+                canvas.colors.lanes[lane.index()].mix(WHITE, 0.4)
+            } else {
+                RED.fade(0.6)
+            };
+            let (center, restraint) = (road.point(lane, 1.0), canvas.restraint);
+            if !restraint.reduced_flash {
+                road.strip(canvas, lane, 1.0, [(0.62, CLEAR), (1.0, color.light(0.34 * left))]);
+                canvas.halo(center, vec2(105.0, 62.0), color.light(left));
+                canvas.halo(center, vec2(190.0, 9.0), color.light(left));
+            }
+            let growth = if restraint.reduced_motion { 0.25 } else { 0.75 * (1.0 - left * left) };
+            let ripple = Shape::new(lane, center, road.note_radii() * (1.0 + growth));
+            canvas.stroke(&ripple.outline, 1.0 + 2.5 * left, color.light(left));
+        }
+        self.sparks.draw(canvas, canvas.now);
+        self.draw_timing_bar(canvas, road.view.point(0.0, 1.0) + vec2(0.0, 94.0), windows);
+    }
+
+    /// Recent presses' errors, early to the left and late to the right, under a mark at their mean.
+    fn draw_timing_bar(&self, canvas: &mut Canvas, center: Vec2, windows: Windows) {
+        const HALF_WIDTH: f32 = 140.0;
         let reach = |error: Millis| HALF_WIDTH * error.0 as f32 / windows.good.0 as f32;
         let around = |x: f32, half: Vec2| {
             Rect::new(center.x + x - half.x, center.y - half.y, half.x * 2.0, half.y * 2.0)
@@ -144,16 +207,30 @@ impl Feedback {
             (windows.great, Grade::Great),
             (windows.perfect, Grade::Perfect),
         ] {
-            let color = NIGHT.mix(describe_grade(grade).1, 0.45);
-            canvas.rect(around(0.0, vec2(reach(window), 2.0)), color);
+            let color =
+                canvas.colors.mood.night.mix(canvas.colors.ink(describe_grade(grade).1), 0.5);
+            canvas.rect(around(0.0, vec2(reach(window), 2.5)), color);
         }
+        let style = Style::new(11.0, MUTED).bold();
+        canvas.text("EARLY", center - vec2(HALF_WIDTH + 10.0, 0.0), style.right());
+        canvas.text("LATE", center + vec2(HALF_WIDTH + 10.0, 0.0), style);
         for &(error, grade, at) in &self.ticks {
-            let left = 1.0 - now.seconds_since(at) / TICK_SECONDS;
+            let left = 1.0 - canvas.now.seconds_since(at) / TICK_SECONDS;
             canvas.rect(
                 around(reach(error), vec2(1.0, 7.0)),
                 describe_grade(grade).1.light(left * 0.8),
             );
         }
         canvas.rect(around(0.0, vec2(1.0, 10.0)), WHITE);
+        if !self.ticks.is_empty() {
+            let mean = self.ticks.iter().map(|&(error, ..)| reach(error)).sum::<f32>()
+                / self.ticks.len() as f32;
+            canvas.symbol(
+                Symbol::Wedge(Vec2::Y),
+                center + vec2(mean, -15.0),
+                Vec2::splat(4.5),
+                WHITE,
+            );
+        }
     }
 }

@@ -2,22 +2,24 @@
 
 use std::sync::Arc;
 
-use macroquad::prelude::{Rect, vec2};
+use macroquad::prelude::{Color, Rect, vec2};
 use pulsegrid_shared::Millis;
-use pulsegrid_shared::rhythm::{self, Chart, Lane};
-use pulsegrid_shared::run::{Action, Judge, Judgment, State};
+use pulsegrid_shared::rhythm::{self, Chart, Lane, NoteState};
+use pulsegrid_shared::run::{Judge, Judgment, State};
 
+use super::approach::Approach;
 use super::feedback::Feedback;
-use super::highway::{Highway, VIEW};
+use super::highway::Highway;
+use super::road::{self, Road};
 use crate::game::Context;
-use crate::platform::Moment;
 use crate::platform::input::Event;
-use crate::screens::{Field, Pacing};
+use crate::screens::{Actions, Field, Pacing};
 use crate::song::Song;
 use crate::synth::Cue;
 use crate::ui::backdrop::Scene;
-use crate::ui::theme::{BODY, SCREEN, TEXT};
-use crate::ui::{Canvas, Page, Style, format};
+use crate::ui::format::Percent;
+use crate::ui::theme::{GOLD, LARGE, NIGHT, TEXT, Tint};
+use crate::ui::{Canvas, Colors, Page, Style};
 
 /// The first note comes no sooner than this after the screen does.
 const TIME_TO_FIRST_NOTE: Millis = Millis(3000);
@@ -52,29 +54,45 @@ impl Field for RhythmField {
         Pacing { lead_in, run_up: Millis(2000), ranked_may_pause: true, counts_unfinished: false }
     }
 
-    fn rivals_area(&self, _: &Page) -> Rect {
-        Rect::new(24.0, 182.0, 290.0, 260.0)
-    }
-
-    fn scene(&self) -> Scene {
-        Scene {
-            horizon: VIEW.vanishing.y,
-            sun_radius: 104.0,
-            brightness: 0.62,
-            speed: vec2(0.0, 2.2),
+    fn rivals_area(&self, page: &Page) -> Rect {
+        if page.is_tall {
+            Rect::new(20.0, 326.0, 250.0, 250.0)
+        } else {
+            Rect::new(24.0, 190.0, 290.0, 260.0)
         }
     }
 
-    fn handle(&mut self, event: &Event, _: &Judge, _: &Context) -> Vec<(Moment, Action)> {
-        let Event::Lane { lane, down, at } = *event else { return Vec::new() };
+    fn scene(&self) -> Scene {
+        road::SCENE
+    }
+
+    fn handle(&mut self, event: &Event, _: &Judge, _: &Context) -> Actions {
+        let Event::Lane { lane, down, at } = *event else { return Actions::new() };
         self.held[lane.index()] = down;
         let action = if down { rhythm::Action::Down(lane) } else { rhythm::Action::Up(lane) };
-        vec![(at, action.into())]
+        Actions::from_iter([(at, action.into())])
+    }
+
+    fn update(&mut self, judge: &Judge, time: Millis, context: &Context) {
+        let State::Rhythm(state) = judge.state() else { return };
+        let notes = state.chart().notes();
+        let first = notes.partition_point(|note| note.time + self.longest_hold < time);
+        let begun = notes[first..]
+            .iter()
+            .zip(&state.states()[first..])
+            .take_while(|(note, _)| note.time <= time);
+        let holding =
+            begun.filter(|(_, state)| **state == NoteState::Holding).map(|(note, _)| note.lane);
+        self.feedback.grind(
+            holding,
+            Road::on(&context.page, 0.0),
+            lane_colors(context),
+            context.now,
+        );
     }
 
     fn react(&mut self, judgment: Judgment, _: &Judge, context: &mut Context) {
         let Judgment::Rhythm(judgment) = judgment else { return };
-        self.feedback.add(judgment, context.now);
         match judgment {
             rhythm::Judgment::Hit { .. } => {
                 self.combo += 1;
@@ -84,18 +102,46 @@ impl Field for RhythmField {
             _ if std::mem::take(&mut self.combo) >= MOURNED_COMBO => context.audio().cue(Cue::Miss),
             _ => {}
         }
+        self.feedback.add(
+            judgment,
+            self.combo,
+            Road::on(&context.page, 0.0),
+            lane_colors(context),
+            context.now,
+        );
     }
 
     fn draw(&self, canvas: &mut Canvas, judge: &Judge, time: Millis, context: &Context) {
         let State::Rhythm(state) = judge.state() else { return };
-        let (highway, now) = (Highway { judge: state, time }, context.now);
-        let beats = self.song.as_ref().map_or(&[][..], |song| &song.analysis.beats);
-        highway.draw_road(canvas, beats, context.music.pulse(now));
-        self.feedback.draw_behind(canvas, judge.standing().combo, now);
-        Highway::draw_receptors(canvas, self.held, context.controls);
+        let (road, play, tally) =
+            (Road::on(&context.page, canvas.breath), &context.settings().play, state.tally());
+        let approach = Approach::new(
+            time,
+            state.chart().difficulty(),
+            state.rate(),
+            play.scroll_speed,
+            play.perspective,
+        );
+        let highway = Highway { road, approach, judge: state };
+        road.draw(canvas);
+        highway.draw_beats(canvas, self.song.as_ref().map_or(&[], |song| &song.analysis.beats));
+        self.feedback.draw_behind(canvas, road, judge.standing().combo);
+        highway.draw_receptors(canvas, self.held, &context.controls);
         highway.draw_notes(canvas, self.longest_hold);
-        self.feedback.draw_in_front(canvas, state.chart().difficulty().windows(), now);
-        let accuracy = format::percent(state.tally().accuracy);
-        canvas.text(&accuracy, vec2(SCREEN.x - 34.0, 88.0), Style::new(BODY, TEXT).bold().right());
+        self.feedback.draw_in_front(canvas, road, state.windows());
+        let accuracy = Style::new(LARGE, TEXT).bold().right();
+        canvas.text(Percent(tally.accuracy), vec2(context.page.size.x - 32.0, 88.0), accuracy);
+        if judge.is_over() && tally.is_full_combo() {
+            let (at, age) =
+                (road.view.point(0.0, 0.43) - vec2(0.0, 84.0), time - state.chart().end());
+            canvas.faded(age.0 as f32 / 250.0, |canvas| {
+                canvas.halo(at, vec2(420.0, 90.0), NIGHT);
+                canvas.lettering("Full combo", at, Style::new(52.0, GOLD).centered());
+            });
+        }
     }
+}
+
+fn lane_colors(context: &Context) -> [Color; Lane::COUNT] {
+    Colors::new(context.profile().theme, context.settings().display.palette).lanes
 }

@@ -23,6 +23,7 @@ const MODULES: &[&[Fixture]] = &[
     super::puzzles::FIXTURES,
     // Playing.
     super::tutorial::FIXTURES,
+    super::play::fixtures::FIXTURES,
     // After a run.
     super::profile::fixtures::FIXTURES,
     super::results::fixtures::FIXTURES,

@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::mesh::{Mesh, Vertex};
+use super::spectrum::Levels;
 use super::text::{Atlas, Typesetter};
 use super::theme::{CLEAR, Tint, WHITE};
 use super::{Colors, Page, Viewport};
@@ -43,7 +44,7 @@ pub(crate) struct Canvas {
     pub(super) pixel: f32,
     /// The top and bottom of what may be drawn on, in pixels.
     pub(super) clip: (f32, f32),
-    pub(super) page: Page,
+    pub(crate) page: Page,
     /// The moment that the frame shows.
     pub(crate) now: Moment,
     pub(crate) colors: Colors,
@@ -51,6 +52,10 @@ pub(crate) struct Canvas {
     pub(crate) restraint: Restraint,
     /// 1 on a beat of the music, falling to 0, for light that follows it. Reduced flash keeps it at 0.
     pub(crate) pulse: f32,
+    /// How far the camera has drawn breath with the beat, from 0 to 1.
+    pub(crate) breath: f32,
+    /// The music's spectrum.
+    pub(crate) levels: Levels,
     /// Everything drawn is faded by this much.
     pub(crate) opacity: f32,
     /// Everything drawn is moved by this much.
@@ -74,6 +79,8 @@ impl Canvas {
             controls: Controls::default(),
             restraint: Restraint::default(),
             pulse: 0.0,
+            breath: 0.0,
+            levels: Levels::default(),
             opacity: 1.0,
             shift: Vec2::ZERO,
         }

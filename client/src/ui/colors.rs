@@ -10,12 +10,7 @@ use super::mood::Mood;
 use super::theme::{
     BLUE, CYAN, GOLD, GREEN, MUTED, NIGHT, NODE_SOURCE, ORANGE, PANEL, PINK, RED, VIOLET, hex,
 };
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Palette {
-    Standard,
-    RedGreen,
-    BlueYellow,
-}
+use crate::settings::Palette;
 
 /// The named colours that a theme replaces, and then those that a palette does.
 const NAMED: [Color; 12] =

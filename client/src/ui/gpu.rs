@@ -3,7 +3,7 @@
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
 use macroquad::prelude::{
     FilterMode, Image, Material, MaterialParams, Mesh, PipelineParams, ShaderSource, Texture2D,
-    Vec4, Vertex, draw_mesh, gl_use_material, load_material,
+    Vec4, Vertex, clear_background, draw_mesh, gl_use_material, load_material,
 };
 
 use super::Canvas;
@@ -70,6 +70,7 @@ impl Gpu {
             let (top, height) = (changed.start as i32, changed.len() as i32);
             self.atlas.update_part(&self.rows, 0, top, ATLAS_SIDE as i32, height);
         }
+        clear_background(canvas.colors.mood.night);
         gl_use_material(&self.material);
         for indices in canvas.mesh.indices.chunks(BATCH_INDICES) {
             let (first, last) = indices

@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use macroquad::prelude::{Color, Vec2, vec2};
 use macroquad::rand::gen_range;
 
-use super::Canvas;
 use super::theme::{Tint, WHITE};
+use super::{Canvas, Restraint};
 use crate::platform::Moment;
 
 const POOL: usize = 256;
@@ -49,10 +49,14 @@ impl Particles {
     }
 
     pub(crate) fn draw(&self, canvas: &mut Canvas, now: Moment) {
+        let Restraint { low_effects, reduced_flash, reduced_motion } = canvas.restraint;
+        if low_effects || reduced_flash || reduced_motion {
+            return;
+        }
         for spark in self.sparks.iter().flatten() {
             let age = now.seconds_since(spark.born);
             let left = 1.0 - age / LIFE_SECONDS;
-            if left > 0.0 {
+            if left > 0.0 && age >= 0.0 {
                 let at = |age: f32| spark.origin + (spark.velocity + GRAVITY * age / 2.0) * age;
                 let light = spark.color.mix(WHITE, left * 0.6).light(left * 1.5);
                 canvas.stroke(&[at(age * 0.85 - 0.01), at(age)], 1.0 + 1.8 * left, light);

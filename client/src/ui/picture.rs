@@ -15,7 +15,7 @@ pub(crate) struct Picture {
 impl Picture {
     pub(crate) fn of(canvas: &Canvas) -> Self {
         let size = (canvas.view.window() * canvas.density).round().as_uvec2();
-        let pixels = vec![Vec3::ZERO; (size.x * size.y) as usize];
+        let pixels = vec![canvas.colors.mood.night.to_vec().truncate(); (size.x * size.y) as usize];
         let mut picture = Self { width: size.x as usize, pixels };
         for triangle in canvas.mesh.indices.as_chunks::<3>().0 {
             let corners = triangle.map(|index| canvas.mesh.vertices[index as usize]);

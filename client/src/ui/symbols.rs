@@ -1,4 +1,4 @@
-//! Arrows and pad buttons, which the typeface lacks.
+//! Arrows, which the typeface lacks.
 
 use std::f32::consts::TAU;
 
@@ -14,8 +14,6 @@ pub(crate) enum Symbol {
     Wedge(Vec2),
     /// One with a shaft, as on a key.
     Arrow(Vec2),
-    /// A pad's four face buttons with the one on this side marked, which suits any maker's pad.
-    FaceButton(Vec2),
 }
 
 /// The directions of a hand's four lanes, from the left.
@@ -48,15 +46,6 @@ impl Canvas {
                 let head = [place(to, 0.2, -0.7), place(to, 0.9, 0.0), place(to, 0.2, 0.7)];
                 self.stroke(&head, weight, color);
                 self.stroke(&[place(to, -0.9, 0.0), head[1]], weight, color);
-            }
-            Symbol::FaceButton(marked) => {
-                for side in DIRECTIONS {
-                    let button = ring::<11>(place(side, 0.85, 0.0), radii * 0.36, 0.0);
-                    if side == marked {
-                        self.fill(&button, color);
-                    }
-                    self.stroke(&button, weight * 0.45, color);
-                }
             }
         }
     }

@@ -51,8 +51,6 @@ pub(crate) const NODE_TARGET: Color = hex(0xff6400);
 
 /// These are the same in every theme.
 pub(crate) const DIFFICULTIES: [Color; 5] = [GREEN, hex(0x28e4ff), GOLD, ORANGE, hex(0xff46b8)];
-/// The left hand is cool and the right warm; a hand's up and down lanes differ from its sides.
-pub(crate) const LANES: [Color; 8] = [CYAN, BLUE, BLUE, CYAN, PINK, ORANGE, ORANGE, PINK];
 
 pub(crate) trait Tint {
     /// The same paint, thinner.

@@ -24,6 +24,9 @@ struct Stroke {
     length: usize,
 }
 
+/// Every pair of twelve nodes.
+const MOST_CONNECTIONS: usize = 66;
+
 /// One board in play.
 #[derive(Clone, Debug)]
 pub struct Attempt {
@@ -38,9 +41,20 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    pub(super) fn new(board: &Board, appeared: Millis, deadline: Option<Millis>) -> Self {
+    /// Reuses the memory of the attempt `before`, so that play allocates nothing.
+    pub(super) fn new(
+        board: &Board,
+        appeared: Millis,
+        deadline: Option<Millis>,
+        before: Option<&mut Self>,
+    ) -> Self {
+        let mut made = before.map_or_else(
+            || Vec::with_capacity(MOST_CONNECTIONS),
+            |before| std::mem::take(&mut before.made),
+        );
+        made.clear();
         let left = board.pattern();
-        Self { appeared, deadline, left, made: vec![], stroke: None, mistakes: 0, completion: None }
+        Self { appeared, deadline, left, made, stroke: None, mistakes: 0, completion: None }
     }
 
     /// The first moment at which a move counts.

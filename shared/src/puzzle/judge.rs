@@ -29,7 +29,7 @@ pub struct Judge {
 impl Judge {
     pub(crate) fn new(set: Arc<BoardSet>) -> Self {
         Self {
-            attempt: open(&set, 0, Millis::ZERO),
+            attempt: open(&set, 0, Millis::ZERO, None),
             set,
             index: 0,
             is_over: false,
@@ -95,7 +95,7 @@ impl Judge {
                 return;
             }
             self.index += 1;
-            self.attempt = open(&self.set, self.index, completed + PAUSE);
+            self.attempt = open(&self.set, self.index, completed + PAUSE, Some(&mut self.attempt));
         }
         self.tally.timed_out = self.attempt.deadline().is_some_and(|deadline| deadline < now);
         // The end of time is how an untimed run is given up.
@@ -179,7 +179,12 @@ impl Judge {
     }
 }
 
-fn open(set: &BoardSet, index: usize, at: Millis) -> Attempt {
+fn open(set: &BoardSet, index: usize, at: Millis, before: Option<&mut Attempt>) -> Attempt {
     let board = &set.boards()[index];
-    Attempt::new(board, at, (set.timing() == Timing::Timed).then(|| at + board.time_limit()))
+    Attempt::new(
+        board,
+        at,
+        (set.timing() == Timing::Timed).then(|| at + board.time_limit()),
+        before,
+    )
 }

@@ -44,6 +44,7 @@ pub enum NoteState {
 #[derive(Clone, Debug)]
 pub struct Judge {
     chart: Arc<Chart>,
+    rate: Rate,
     windows: Windows,
     states: Vec<NoteState>,
     /// No note before this one is open.
@@ -62,6 +63,7 @@ impl Judge {
             good: rate.to_run_time(real.good),
         };
         Self {
+            rate,
             windows,
             states: vec![NoteState::Open; chart.notes().len()],
             first_open: 0,
@@ -73,6 +75,15 @@ impl Judge {
 
     pub fn chart(&self) -> &Chart {
         &self.chart
+    }
+
+    pub fn rate(&self) -> Rate {
+        self.rate
+    }
+
+    /// The windows in the song's time, like a judgment's error.
+    pub fn windows(&self) -> Windows {
+        self.windows
     }
 
     /// The state of each of the chart's notes.

@@ -12,6 +12,9 @@ use super::Move;
 use crate::id::serde_as_text;
 use crate::{InvalidId, Millis};
 
+/// More than the ladder has.
+const RESERVED_STAGES: usize = 32;
+
 /// A run's moves up to the end of one of its stages, such as a puzzle's board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -52,10 +55,15 @@ pub(super) struct Trail {
 }
 
 impl Trail {
+    /// Takes its memory now, so that a move allocates nothing.
+    pub(super) fn with_stages() -> Self {
+        let hasher = Box::new(blake3::Hasher::new_derive_key("pulsegrid checkpoint"));
+        Self { hasher: Some(hasher), checkpoints: Vec::with_capacity(RESERVED_STAGES) }
+    }
+
     /// Takes in a move, after which the run has ended this many stages.
     pub(super) fn record(&mut self, next: Move, stages_ended: usize) {
-        let new_hasher = || Box::new(blake3::Hasher::new_derive_key("pulsegrid checkpoint"));
-        let hasher = self.hasher.get_or_insert_with(new_hasher);
+        let Some(hasher) = &mut self.hasher else { return };
         hasher.update(&next.at.0.to_le_bytes()).update(&next.action_bytes());
         if stages_ended > self.checkpoints.len() {
             let mut hash = MovesHash([0; 16]);

@@ -3,6 +3,9 @@
 use super::{Action, Aid, Checkpoint, Course, Judge, Judgment, Move, Outcome, Play, Rate, Replay};
 use crate::Millis;
 
+/// Room for eight minutes of the densest chart is made at the start, so that a press allocates nothing.
+const RESERVED_MOVES: usize = 16_384;
+
 /// A run in progress. Whatever it is fed, its replay verifies to the score that it showed.
 #[derive(Clone, Debug)]
 pub struct Recorder {
@@ -13,7 +16,8 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(course: Course, rate: Rate) -> Self {
-        Self { judge: Judge::new(&course, rate), course, play: Play { rate, ..Play::default() } }
+        let play = Play { rate, moves: Vec::with_capacity(RESERVED_MOVES), ..Play::default() };
+        Self { judge: Judge::new(&course, rate), course, play }
     }
 
     /// Judges and records an action. One stamped before time that is already judged counts from

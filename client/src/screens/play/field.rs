@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
 use macroquad::math::Rect;
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::run::{Action, Content, Course, Judge, Judgment};
@@ -15,6 +16,9 @@ use crate::screens::flow::Offer;
 use crate::song::Song;
 use crate::ui::backdrop::Scene;
 use crate::ui::{Canvas, Page};
+
+/// What one event does. The most is a drag across every node of a board.
+pub(crate) type Actions = ArrayVec<(Moment, Action), 20>;
 
 pub(crate) struct Pacing {
     /// How long to wait before run time zero when playing alone.
@@ -36,7 +40,7 @@ pub(crate) trait Field {
     fn rivals_area(&self, page: &Page) -> Rect;
 
     /// Turns an event into actions, each with the moment that it happened.
-    fn handle(&mut self, event: &Event, judge: &Judge, context: &Context) -> Vec<(Moment, Action)>;
+    fn handle(&mut self, event: &Event, judge: &Judge, context: &Context) -> Actions;
 
     fn uses_hints(&self) -> bool {
         false

@@ -1,16 +1,20 @@
 //! What surrounds the field in every mode: title, score, progress, rivals and the countdown.
 
+use std::fmt::Display;
+
 use macroquad::prelude::{Rect, Vec2, vec2};
 use pulsegrid_shared::Millis;
 
 use super::Play;
 use crate::game::Context;
 use crate::screens::standings;
+use crate::ui::format::Number;
 use crate::ui::theme::{BODY, CYAN, GOLD, LARGE, MUTED, ORANGE, SMALL, Tint, WHITE};
-use crate::ui::{Canvas, Style, format};
+use crate::ui::{Canvas, Style};
 
 const TITLE_X: f32 = 64.0;
-const TITLE_WIDTH: f32 = 440.0;
+/// The title stops short of the sun, and of a tall page's score.
+const TITLE_WIDTH: f32 = 370.0;
 
 pub(super) const PAUSE_BUTTON: Rect = Rect { x: 0.0, y: 16.0, w: TITLE_X, h: 64.0 };
 
@@ -22,8 +26,8 @@ pub(super) fn count(time: Millis) -> i32 {
 pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Context) {
     let (standing, bounds) = (play.run.judge().standing(), canvas.bounds());
     canvas.bar(Rect { h: 4.0, ..bounds }, 0.0, f32::from(standing.progress) / 1000.0, CYAN);
-    let score = format::number(standing.score);
-    canvas.lettering(&score, vec2(size.x - 34.0, 46.0), Style::new(30.0, CYAN).right());
+    let score = Style::new(30.0, CYAN).right();
+    canvas.lettering(Number(standing.score), vec2(size.x - 34.0, 46.0), score);
     // Two bars pause, and a cross leaves.
     for side in [-1.0, 1.0] {
         let (top, bottom) =
@@ -33,28 +37,27 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
     }
     let title = Style::new(LARGE, WHITE).bold().within(TITLE_WIDTH);
     canvas.text(&play.offer.title, vec2(TITLE_X, 36.0), title);
-    canvas.text(&play.offer.label, vec2(TITLE_X, 62.0), Style::new(SMALL, MUTED));
+    canvas.text(
+        &play.offer.label,
+        vec2(TITLE_X, 62.0),
+        Style::new(SMALL, MUTED).within(TITLE_WIDTH),
+    );
 
     let room = context.room.as_ref().filter(|_| play.racing);
-    let warning = match (&play.ranking, play.run.play().aid_used()) {
-        _ if context.now < play.leaving_until => Some(
-            if play.racing {
-                "Press again to leave the race and the room"
-            } else {
-                "Press again to end the run"
-            }
-            .into(),
-        ),
-        _ if room.is_some_and(|room| !room.link.is_connected()) => {
-            Some("Reconnecting. Play on.".into())
-        }
-        _ if play.offer.pick.is_none() => None,
-        (Err(reason), _) => Some(format!("Unranked: {reason}")),
-        (_, aid) => aid.map(|aid| format!("Unranked: the run used {aid}")),
+    let mut warn = |warning: &dyn Display| {
+        let style = Style::new(SMALL, ORANGE).bold().within(TITLE_WIDTH + 90.0);
+        canvas.text(warning, vec2(TITLE_X, 86.0), style);
     };
-    if let Some(warning) = warning {
-        let style = Style::new(SMALL, ORANGE).bold().within(TITLE_WIDTH.min(size.x - TITLE_X));
-        canvas.text(&warning, vec2(TITLE_X, 86.0), style);
+    match (&play.ranking, play.run.play().aid_used()) {
+        _ if context.now < play.leaving_until && play.racing => {
+            warn(&"Press again to leave the race and the room")
+        }
+        _ if context.now < play.leaving_until => warn(&"Press again to end the run"),
+        _ if room.is_some_and(|room| !room.link.is_connected()) => warn(&"Reconnecting. Play on."),
+        _ if play.offer.pick.is_none() => {}
+        (Err(reason), _) => warn(&format_args!("Unranked: {reason}")),
+        (_, Some(aid)) => warn(&format_args!("Unranked: the run used {aid}")),
+        (_, None) => {}
     }
     if let Some(room) = room {
         standings::draw(
@@ -78,7 +81,7 @@ fn draw_countdown(canvas: &mut Canvas, time: Millis, at: Vec2) {
         0 => {}
         count @ 1..=3 => {
             let style = Style::new(64.0 + 20.0 * left * left, GOLD.fade(left * 3.0)).centered();
-            canvas.lettering(&count.to_string(), at, style);
+            canvas.lettering(count, at, style);
         }
         _ => _ = canvas.text("Get ready", at, Style::new(BODY, GOLD).bold().centered()),
     }

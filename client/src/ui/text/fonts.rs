@@ -110,23 +110,20 @@ fn is_invisible(character: char) -> bool {
         | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{1f3fb}'..='\u{1f3ff}' | '\u{e0000}'..='\u{e01ef}')
 }
 
-/// Outlines are sharper than bitmaps, so every font is asked for those first.
 fn find(mut wanted: Vec<char>) -> Vec<(char, Borrowed)> {
-    let outline = |face: &Face, glyph| {
+    let read = |face: &Face, glyph| {
         let mut shape = Shape::default();
-        shape.read_outline(face, glyph).then_some(shape)
+        shape.read_outline(face, glyph).then_some(shape).or_else(|| Shape::from_bitmap(face, glyph))
     };
     let mut found = Vec::new();
-    for read in [outline, Shape::from_bitmap] {
-        fonts::search(|bytes, index| {
-            let Ok(face) = Face::parse(bytes, index) else { return false };
-            wanted.retain(|&character| {
-                let shape = face.glyph_index(character).and_then(|glyph| read(&face, glyph));
-                shape.map(|shape| found.push((character, Borrowed::Found(shape)))).is_none()
-            });
-            wanted.is_empty()
+    fonts::search(|bytes, index| {
+        let Ok(face) = Face::parse(bytes, index) else { return false };
+        wanted.retain(|&character| {
+            let shape = face.glyph_index(character).and_then(|glyph| read(&face, glyph));
+            shape.map(|shape| found.push((character, Borrowed::Found(shape)))).is_none()
         });
-    }
+        wanted.is_empty()
+    });
     found.extend(wanted.into_iter().map(|character| (character, Borrowed::Missing)));
     found
 }

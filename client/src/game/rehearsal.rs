@@ -1,0 +1,147 @@
+//! The busiest run of each mode, stepped a frame at a time through the real screens.
+
+use macroquad::prelude::{Vec2, next_frame};
+use pulsegrid_shared::Millis;
+
+use super::Studio;
+use crate::platform::window;
+use crate::screens::{Script, Take};
+use crate::ui::{Gpu, Page};
+
+/// Sixty frames a second.
+const FRAME_MICROS: i64 = 16_667;
+/// The densest chart is over by then.
+const LONGEST: Millis = Millis(63_000);
+
+/// For the frame benchmark alone, which is a crate of its own. It may change at any time.
+#[doc(hidden)]
+pub struct Rehearsal {
+    pub(super) studio: Studio,
+    script: Script,
+}
+
+impl Rehearsal {
+    /// The densest boards if `puzzle`, and else the densest chart, at 1280×720.
+    pub fn new(puzzle: bool, low_effects: bool) -> anyhow::Result<Self> {
+        Self::with(puzzle, Page::WIDE.size, |settings| settings.display.low_effects = low_effects)
+    }
+
+    pub(super) fn with(
+        puzzle: bool,
+        window: Vec2,
+        change: impl FnOnce(&mut crate::settings::Settings),
+    ) -> anyhow::Result<Self> {
+        let mut script = None;
+        let mut studio = Studio::open(window, |context| {
+            change(context.settings_mut());
+            let take =
+                if puzzle { Take::densest_boards(context) } else { Take::densest_chart(context) };
+            take.wait_for_sound(LONGEST);
+            script = Some(take.script);
+            take.screen
+        })?;
+        studio.finish_saving();
+        studio.draw();
+        Ok(Self { studio, script: script.expect("the studio builds its screen") })
+    }
+
+    /// Does all of our own work for one frame, unless the run would end in it and open its results.
+    pub fn frame(&mut self) -> bool {
+        let Studio { context, stack, .. } = &mut self.studio;
+        let mut now = context.now;
+        now.0 += FRAME_MICROS;
+        if self.script.end().is_none_or(|end| now + Millis(1000) > end) {
+            return false;
+        }
+        context.update(now);
+        while let Some(event) = self.script.due(now) {
+            stack.handle(&event, context);
+        }
+        stack.update(context);
+        self.studio.draw();
+        true
+    }
+
+    /// Plays it in a window as fast as it will go, for as long as `go_on` says after each frame.
+    pub fn show(mut self, mut go_on: impl FnMut() -> bool + 'static) -> anyhow::Result<()> {
+        window::check_display()?;
+        window::open(async move {
+            let mut gpu = Gpu::new().expect("the graphics driver can draw");
+            while go_on() && self.frame() {
+                gpu.show(&mut self.studio.view.canvas);
+                next_frame().await;
+            }
+        });
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use macroquad::math::{vec2, vec3};
+
+    use super::*;
+    use crate::ui::Picture;
+
+    #[test]
+    fn a_frame_of_either_mode_allocates_nothing() {
+        for puzzle in [false, true] {
+            let (mut run, mut frames) = (Rehearsal::new(puzzle, false).unwrap(), 0);
+            let counted = allocation_counter::measure(|| {
+                while frames < 1500 && run.frame() {
+                    frames += 1;
+                }
+            });
+            assert_eq!((counted.count_total, frames), (0, 1500), "puzzle: {puzzle}");
+        }
+    }
+
+    /// The most flashes in one second in any part of the picture.
+    ///
+    /// WCAG counts a rise and fall of 10% in luminance over a quarter of a block that is a third of
+    /// the screen each way. This counts any that moves such a block's mean as much, which is stricter.
+    fn most_flashes_a_second(reduced_flash: bool) -> usize {
+        const LEAST_CHANGE: f32 = 0.1 / 4.0;
+        let mut run = Rehearsal::with(false, vec2(192.0, 108.0), |settings| {
+            settings.display.reduced_flash = reduced_flash
+        })
+        .unwrap();
+        (0..600).for_each(|_| assert!(run.frame()));
+        let frames = (0..240).map(|_| {
+            assert!(run.frame());
+            let Picture { width, pixels } = run.studio.picture();
+            let luminance: Vec<f32> = pixels
+                .iter()
+                .map(|pixel| pixel.powf(2.2).dot(vec3(0.2126, 0.7152, 0.0722)))
+                .collect();
+            std::array::from_fn::<f32, 25, _>(|block| {
+                let rows = luminance.chunks(width).skip(block / 5 * 18).take(36);
+                rows.flat_map(|row| &row[block % 5 * 32..][..64]).sum::<f32>() / (64.0 * 36.0)
+            })
+        });
+        let frames: Vec<_> = frames.collect();
+        let flashes = |second: &[[f32; 25]], block: usize| {
+            let (mut extreme, mut direction, mut turns) = (second[0][block], 0.0, 0);
+            for level in second.iter().map(|frame| frame[block]) {
+                let change = level - extreme;
+                if change * direction > 0.0 {
+                    extreme = level;
+                } else if change.abs() >= LEAST_CHANGE {
+                    (extreme, direction, turns) = (level, change.signum(), turns + 1);
+                }
+            }
+            turns / 2
+        };
+        frames
+            .windows(60)
+            .flat_map(|second| (0..25).map(|block| flashes(second, block)))
+            .max()
+            .unwrap()
+    }
+
+    #[test]
+    fn reduced_flash_stays_under_three_flashes_a_second_at_200_bpm() {
+        let (reduced, usual) = (most_flashes_a_second(true), most_flashes_a_second(false));
+        assert!(reduced < 3 && usual >= 3, "{reduced} flashes, and {usual} without the option");
+    }
+}
