@@ -171,7 +171,7 @@ impl Take {
         // The hands take turns, and a hold takes its hand's next turn too.
         let notes = (0..1000).filter(|step| step % 20 != 2).map(|step: usize| Note {
             time: Millis(1200 + 60 * step as i32),
-            lane: Lane::ALL[step % 2 * 4 + [0, 2, 1, 3, 2, 0, 3][step / 2 % 7]],
+            lane: Lane::ALL[step % 2 * 4 + [0, 2, 1, 3, 0, 1, 2, 3][step / 2 % 8]],
             hold: Millis(if step.is_multiple_of(20) { 120 } else { 0 }),
         });
         let chart =
