@@ -1,6 +1,7 @@
 //! Pulsegrid: the game and its command line.
 
 mod bot;
+mod calibration;
 mod cli;
 mod document;
 mod game;

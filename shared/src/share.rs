@@ -1,4 +1,4 @@
-//! Short codes that name a course, to be read out, typed or pasted.
+//! Short codes that name a chart, to be read out, typed or pasted.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 
 use data_encoding::{Encoding, Specification};
 
-use crate::puzzle::Level;
 use crate::rhythm::Difficulty;
 use crate::{ComposedId, FileHash, Seed, SongId};
 
@@ -24,16 +23,17 @@ static BASE32: LazyLock<Encoding> = LazyLock::new(|| {
 });
 
 /// ```
-/// use pulsegrid_shared::{Seed, ShareCode, puzzle::Level};
+/// use pulsegrid_shared::{Seed, ShareCode, SharedSong, rhythm::Difficulty};
 ///
-/// let code = ShareCode::Puzzle { level: Level::FIRST, seed: Seed(7) };
+/// let song = SharedSong::File([1, 2, 3, 4]);
+/// let code = ShareCode { song, difficulty: Difficulty::ALL[2], seed: Seed(7) };
 /// assert_eq!(code.to_string().to_lowercase().parse(), Ok(code));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ShareCode {
-    Chart { song: SharedSong, difficulty: Difficulty, seed: Seed },
-    Puzzle { level: Level, seed: Seed },
+pub struct ShareCode {
+    pub song: SharedSong,
+    pub difficulty: Difficulty,
+    pub seed: Seed,
 }
 
 /// A song as a code names it.
@@ -72,7 +72,7 @@ impl ShareCode {
     fn from_numbers(first: u8, numbers: &[u32]) -> Option<Self> {
         let chart = |song, seed| {
             let difficulty = (first % KIND).try_into().ok()?;
-            Some(Self::Chart { song, difficulty, seed: Seed(seed) })
+            Some(Self { song, difficulty, seed: Seed(seed) })
         };
         match (first / KIND, numbers) {
             (1, &[version, song, seconds, seed]) => {
@@ -80,9 +80,6 @@ impl ShareCode {
                 chart(SharedSong::Composed(ComposedId { version, seed: Seed(song), seconds }), seed)
             }
             (2, &[hash, seed]) => chart(SharedSong::File(hash.to_be_bytes()), seed),
-            (3, &[level, seed]) if first.is_multiple_of(KIND) => {
-                Some(Self::Puzzle { level: level.try_into().ok()?, seed: Seed(seed) })
-            }
             _ => None,
         }
     }
@@ -96,18 +93,12 @@ fn check(bytes: &[u8]) -> [u8; 2] {
 /// The first byte, then numbers in LEB128, then two check bytes.
 impl fmt::Display for ShareCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (first, numbers) = match *self {
-            Self::Chart { song: SharedSong::Composed(id), difficulty, seed } => (
-                KIND + u8::from(difficulty),
-                vec![id.version.into(), id.seed.0, id.seconds.into(), seed.0],
-            ),
-            Self::Chart { song: SharedSong::File(hash), difficulty, seed } => {
-                (2 * KIND + u8::from(difficulty), vec![u32::from_be_bytes(hash), seed.0])
-            }
-            Self::Puzzle { level, seed } => (3 * KIND, vec![level.number(), seed.0]),
+        let (kind, numbers) = match self.song {
+            SharedSong::Composed(id) => (1, vec![id.version.into(), id.seed.0, id.seconds.into()]),
+            SharedSong::File(hash) => (2, vec![u32::from_be_bytes(hash)]),
         };
-        let mut bytes = vec![first];
-        for number in numbers {
+        let mut bytes = vec![kind * KIND + u8::from(self.difficulty)];
+        for number in numbers.into_iter().chain([self.seed.0]) {
             leb128::write::unsigned(&mut bytes, number.into()).map_err(|_| fmt::Error)?;
         }
         bytes.extend(check(&bytes));
@@ -158,15 +149,12 @@ mod tests {
             SongId::File(FileHash([0xa7; 32])),
         ];
         let charts = songs.into_iter().zip([0, 4, 2]).zip([0, u32::MAX, 9999]);
-        let chart = |((song, difficulty), seed): ((SongId, usize), u32)| ShareCode::Chart {
+        let chart = |((song, difficulty), seed): ((SongId, usize), u32)| ShareCode {
             song: song.into(),
             difficulty: Difficulty::ALL[difficulty],
             seed: Seed(seed),
         };
-        charts
-            .map(chart)
-            .chain([ShareCode::Puzzle { level: Level::LAST_RANKED, seed: Seed(5) }])
-            .collect()
+        charts.map(chart).collect()
     }
 
     #[test]
@@ -183,7 +171,7 @@ mod tests {
 
     #[test]
     fn codes_keep_their_form() {
-        assert_eq!(codes()[0].to_string(), "GOLDEN");
+        assert_eq!(codes()[0].to_string(), "100K-Y000-H04G");
     }
 
     #[test]

@@ -4,6 +4,7 @@ use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::Verdict;
 
 use super::Room;
+use super::debug::DebugPanel;
 use super::jukebox::Jukebox;
 use crate::library::Library;
 use crate::online::{Connection, Target};
@@ -28,6 +29,9 @@ pub(crate) struct Context {
     pub(crate) storage: Storage,
     /// The answer for the last run that had to wait in the outbox.
     pub(crate) late_verdict: Option<Verdict>,
+    pub(crate) debug: DebugPanel,
+    /// Whether the pad is to shake at the end of this frame.
+    pub(super) shakes: bool,
     profile: Profile,
     pub(super) settings: Keeper,
     /// The revision of the settings that the sound follows.
@@ -48,6 +52,8 @@ impl Context {
             late_verdict: None,
             storage,
             profile,
+            debug: DebugPanel::new(),
+            shakes: false,
             settings: Keeper::default(),
             configured: None,
             notice: None,
@@ -91,6 +97,17 @@ impl Context {
         self.profile.record(deed);
     }
 
+    /// Shakes the pad, if the player likes that.
+    pub(crate) fn rumble(&mut self) {
+        self.shakes = self.settings().play.rumble;
+    }
+
+    /// Shows a message about something that went wrong, which the debug panel keeps.
+    pub(crate) fn complain(&mut self, trouble: &str) {
+        self.debug.add_error(trouble);
+        self.notify(trouble);
+    }
+
     /// Shows a message for a few seconds, over whichever screen is up.
     pub(crate) fn notify(&mut self, message: &str) {
         tracing::info!("{message}");
@@ -102,12 +119,13 @@ impl Context {
     }
 
     pub(crate) fn update(&mut self, now: Moment) {
+        self.debug.add_frame(now.seconds_since(self.now));
         self.now = now;
         if self.configured.replace(self.settings.revision()) != self.configured {
             self.music.configure(self.settings.get());
         }
         if let Some(trouble) = self.settings.update(now) {
-            self.notify(&trouble);
+            self.complain(&trouble);
         }
         self.music.update(now);
         for answer in self.connection.update(now) {
@@ -121,10 +139,10 @@ impl Context {
             self.notify(&notice);
         }
         if let Some(refusal) = self.room.as_mut().and_then(|room| room.update(now)) {
-            self.notify(&refusal);
+            self.complain(&refusal);
         }
         if let Some(trouble) = self.profile.update(now) {
-            self.notify(&trouble);
+            self.complain(&trouble);
         }
     }
 

@@ -75,5 +75,6 @@ impl View {
         self.screen = Some((start..canvas.mark(), stack.changed_at()));
         canvas.shift = Vec2::ZERO;
         status::draw(canvas, context, screen.is_playing());
+        context.debug.draw(canvas, context);
     }
 }

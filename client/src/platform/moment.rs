@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Sub};
 use std::sync::LazyLock;
-use std::time::Instant;
+use std::time::{Instant, UNIX_EPOCH};
 
 use pulsegrid_shared::Millis;
 
@@ -21,6 +21,11 @@ impl Moment {
     pub(crate) fn since(self, earlier: Self) -> Millis {
         let millis = (self.0 - earlier.0 + 500).div_euclid(1000);
         Millis(millis.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+    }
+
+    /// Microseconds since 1970, by which another program can tell when this was.
+    pub(crate) fn on_the_calendar(self) -> i64 {
+        UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as i64 + self.0 - Self::now().0
     }
 
     pub(crate) fn seconds_since(self, earlier: Self) -> f32 {

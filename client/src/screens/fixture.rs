@@ -17,9 +17,15 @@ const MODULES: &[&[Fixture]] = &[
     // The menus.
     super::entry::FIXTURES,
     super::menu::FIXTURES,
+    super::settings::FIXTURES,
+    super::settings::calibrate::FIXTURES,
+    super::settings::capture::FIXTURES,
+    super::settings::input_test::FIXTURES,
+    super::settings::welcome::FIXTURES,
     // Choosing a course.
     super::songs::FIXTURES,
     super::difficulty::FIXTURES,
+    super::practice::FIXTURES,
     super::puzzles::FIXTURES,
     // Playing.
     super::tutorial::FIXTURES,

@@ -3,12 +3,13 @@
 use macroquad::prelude::{Rect, vec2};
 
 use super::flow::{self, Purpose};
-use super::{Fixture, Go, Screen, daily, online, puzzles, songs};
+use super::{Fixture, Go, Screen, daily, online, profile, puzzles, settings, songs};
 use crate::game::Context;
 use crate::platform::input::{Event, Nav};
+use crate::synth::Cue;
 use crate::ui::backdrop::Scene;
-use crate::ui::theme::{CYAN, SCREEN, Tint, WHITE};
-use crate::ui::{Canvas, List, Row, Style};
+use crate::ui::theme::{CYAN, PINK, Tint, WHITE};
+use crate::ui::{Canvas, List, Page, Row, Style};
 
 pub(super) const FIXTURES: &[Fixture] = &[Fixture::new("menu", |_| menu())];
 
@@ -18,7 +19,8 @@ struct Item {
     open: fn(&Context) -> Go,
 }
 
-const ITEMS: [Item; 7] = [
+/// The ways to play, in a column.
+const MODES: [Item; 4] = [
     Item {
         label: "Rhythm",
         detail: "The album, or your own songs",
@@ -35,56 +37,101 @@ const ITEMS: [Item; 7] = [
         open: |_| Go::Push(daily::open()),
     },
     Item { label: "Race", detail: "Head to head, live", open: |_| Go::Push(flow::race()) },
-    Item {
-        label: "Profile",
-        detail: "History, bests and achievements",
-        open: |_| Go::Push(super::profile::open()),
-    },
-    Item {
-        label: "Online",
-        detail: "Your account, servers and hosting",
-        open: |context| Go::Push(online::open(context)),
-    },
-    Item { label: "Quit", detail: " ", open: |_| Go::Quit },
+];
+
+/// The rest, in a row under them.
+const EXTRAS: [Item; 5] = [
+    Item { label: "Profile", detail: "", open: |_| Go::Push(profile::open()) },
+    Item { label: "Online", detail: "", open: |context| Go::Push(online::open(context)) },
+    Item { label: "Code", detail: "", open: |_| Go::Push(flow::ask_for_share_code()) },
+    Item { label: "Settings", detail: "", open: |context| Go::Push(settings::open(context)) },
+    Item { label: "Quit", detail: "", open: |_| Go::Quit },
 ];
 
 struct Menu {
-    list: List,
+    modes: List,
+    extras: List,
+    is_in_extras: bool,
 }
 
 pub(crate) fn menu() -> Box<dyn Screen> {
-    let area = Rect::new(SCREEN.x / 2.0 - 240.0, 414.0, 480.0, 270.0);
-    Box::new(Menu { list: List::column(area, 36.0, ITEMS.len()) })
+    Box::new(Menu {
+        modes: List::column(Rect::default(), 44.0, MODES.len()),
+        extras: List::buttons(Rect::default(), EXTRAS.len()),
+        is_in_extras: false,
+    })
+}
+
+impl Menu {
+    /// Moves between the column and the row, if the event leads out of one.
+    fn cross(&mut self, event: &Event) -> bool {
+        let last = MODES.len() - 1;
+        let (is_in_extras, mode) = match (event, self.is_in_extras, self.modes.selected()) {
+            (Event::Nav(Nav::Up), true, _) => (false, last),
+            (Event::Nav(Nav::Down), true, _) => (false, 0),
+            (Event::Nav(Nav::Up), false, 0) => (true, 0),
+            (Event::Nav(Nav::Down), false, mode) if mode == last => (true, last),
+            _ => return false,
+        };
+        self.is_in_extras = is_in_extras;
+        self.modes.select(mode);
+        true
+    }
 }
 
 impl Screen for Menu {
+    fn arrange(&mut self, page: &Page) {
+        let (top, width) = if page.is_tall { (780.0, 656.0) } else { (416.0, 620.0) };
+        let area = Rect { y: top, ..page.centered(width, 200.0) };
+        self.modes.place(area);
+        self.extras.place(Rect { y: area.bottom() + 12.0, h: 38.0, ..area });
+    }
+
     fn shown(&mut self, context: &mut Context) {
         context.room = None;
         context.music.ensure_background();
     }
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
-        let chosen = self.list.handle(event, context.audio());
-        chosen.map_or(Go::Stay, |index| (ITEMS[index].open)(context))
+        if self.cross(event) {
+            context.audio().cue(Cue::Move);
+            return Go::Stay;
+        }
+        if let Event::Pointer(_, at) = *event {
+            let is_over = |list: &List| list.rows().any(|(_, area)| area.contains(at));
+            self.is_in_extras = is_over(&self.extras) || self.is_in_extras && !is_over(&self.modes);
+        }
+        let (list, items) = match self.is_in_extras {
+            true => (&mut self.extras, &EXTRAS[..]),
+            false => (&mut self.modes, &MODES[..]),
+        };
+        list.handle(event, context.audio()).map_or(Go::Stay, |index| (items[index].open)(context))
     }
 
     /// One press too many on the way back must not close the game.
     fn back(&mut self, _: &mut Context) -> Go {
-        self.list.select(ITEMS.len() - 1);
+        self.is_in_extras = true;
+        self.extras.select(EXTRAS.len() - 1);
         Go::Stay
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &Context) {
-        let color = CYAN.mix(WHITE, 0.25 * context.music.pulse(context.now));
+        let (page, color) =
+            (&context.page, canvas.colors.ink(CYAN).mix(WHITE, 0.25 * canvas.pulse));
+        let at = vec2(page.size.x / 2.0, if page.is_tall { 250.0 } else { 92.0 });
         canvas.lettering(
             "Pulsegrid",
-            vec2(SCREEN.x / 2.0, 92.0),
-            Style::new(84.0, color).centered(),
+            at,
+            Style::new(84.0, color).centered().within(page.content().w),
         );
-        self.list.draw(canvas, |index| Row {
-            detail: ITEMS[index].detail,
-            ..Row::new(ITEMS[index].label)
-        });
+        let groups = [(&self.modes, &MODES[..], CYAN), (&self.extras, &EXTRAS[..], PINK)];
+        for (is_extras, (list, items, color)) in [false, true].into_iter().zip(groups) {
+            list.draw_each(canvas, |canvas, index, area| {
+                let Item { label, detail, .. } = items[index];
+                let selected = is_extras == self.is_in_extras && index == list.selected();
+                List::draw_row(canvas, area, Row { label, detail, color }, selected);
+            });
+        }
         canvas.hints(context.controls.device, &[(Nav::Confirm, "Choose")]);
     }
 

@@ -36,7 +36,15 @@ impl Desktop {
             .find(|line| line.parse::<u16>().is_ok());
         let display = format!(":{}", number.unwrap());
         let (x, _) = x11rb::connect(Some(&display)).unwrap();
-        Self { x, display, _screen: screen, folder: tempfile::tempdir().unwrap() }
+        let desktop = Self { x, display, _screen: screen, folder: tempfile::tempdir().unwrap() };
+        desktop.set("[display]\nlow_effects = true\nframe_cap = 60");
+        desktop
+    }
+
+    /// Writes the settings file, which also makes the next launch not the first.
+    pub(crate) fn set(&self, settings: &str) {
+        std::fs::create_dir_all(self.path("data")).unwrap();
+        std::fs::write(self.path("data/settings.toml"), settings).unwrap();
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -55,6 +63,10 @@ impl Desktop {
     }
 
     pub(crate) fn start_sound(&self) -> Process {
+        self.start_sound_at(48_000)
+    }
+
+    pub(crate) fn start_sound_at(&self, rate: u32) -> Process {
         let socket = format!(
             "module-native-protocol-unix socket={} auth-anonymous=1",
             self.path("pulse").display()
@@ -69,7 +81,10 @@ impl Desktop {
                     "-L",
                     &socket,
                 ])
-                .args(["-L", "module-null-sink sink_name=silent rate=48000 norewinds=1"]),
+                .args([
+                    "-L",
+                    &format!("module-null-sink sink_name=silent rate={rate} norewinds=1"),
+                ]),
         );
         server.wait_for("Daemon startup complete");
         server
@@ -133,6 +148,12 @@ impl Desktop {
         }
     }
 
+    /// Presses and at once lets go of the key in this place.
+    pub(crate) fn tap(&self, keycode: u8) {
+        self.inject(KEY_PRESS_EVENT, keycode, (0, 0));
+        self.inject(KEY_RELEASE_EVENT, keycode, (0, 0));
+    }
+
     /// Sends one X event of this kind, for a key or button, or for the pointer at a place.
     pub(crate) fn inject(&self, kind: u8, detail: u8, (x, y): (i16, i16)) {
         self.x.xtest_fake_input(kind, detail, 0, 0, x, y, 0).unwrap();
@@ -158,7 +179,9 @@ impl Desktop {
 /// Waits for a run to begin, and gives the moment at which its time is zero.
 pub(crate) fn start_of_run(game: &mut Process) -> Instant {
     let (rest, at) = game.wait_for("starts in");
-    at + Duration::from_millis(rest.trim_end_matches(" ms").parse().unwrap())
+    let millis: i64 = rest.trim_end_matches(" ms").parse().unwrap();
+    let length = Duration::from_millis(millis.unsigned_abs());
+    if millis < 0 { at - length } else { at + length }
 }
 
 /// The lanes that a replay pressed, in order.

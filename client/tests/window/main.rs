@@ -3,10 +3,12 @@
 
 mod desktop;
 mod drop;
+mod ear;
 mod pad;
 mod process;
 mod puzzle;
 mod rhythm;
 #[path = "../support/mod.rs"]
 mod support;
+mod timing;
 mod troubles;

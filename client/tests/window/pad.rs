@@ -14,6 +14,10 @@ pub(crate) const DPAD: [Control; 4] = [(3, 0x10, -1), (3, 0x11, 1), (3, 0x11, -1
 /// X, A, Y and B, which lie in the same order.
 pub(crate) const FACE: [Control; 4] = [(1, 0x133, 1), (1, 0x130, 1), (1, 0x134, 1), (1, 0x131, 1)];
 
+pub(crate) const LEFT_TRIGGER: Control = (3, 2, 255);
+pub(crate) const RIGHT_STICK_RIGHT: Control = (3, 3, 32_000);
+pub(crate) const RIGHT_STICK_PRESS: Control = (1, 0x13e, 1);
+
 #[derive(Default)]
 pub(crate) struct Script {
     events: String,

@@ -1,5 +1,5 @@
 use crate::desktop::{Desktop, lanes_pressed, start_of_run};
-use crate::pad::{DPAD, FACE, Script};
+
 use crate::process::Process;
 use crate::support::{GAME, get, json, write_drums};
 
@@ -19,7 +19,7 @@ fn a_player_races_a_bot_on_an_audio_file_and_is_on_the_leaderboard() {
 
     let mut game = desktop.start_game(&["--server", &url]);
     let name = game.wait_for(&format!("signed in to {url} as")).0;
-    desktop.keys("Up Up Up Return Right Return");
+    desktop.keys("Down Down Down Return Right Return");
     desktop.tool("xdotool", &["type", &code.to_lowercase()]);
     desktop.keys("Return");
     game.wait_for("in room");
@@ -63,18 +63,4 @@ fn the_same_physical_keys_play_a_file_on_the_embedded_server_with_an_azerty_layo
     assert_eq!(pressed, charted);
     let kept = std::fs::read_dir(desktop.path("data/embedded-server/songs")).unwrap();
     assert_eq!(kept.count(), 0, "playing alone keeps no copy of the file");
-}
-
-#[test]
-#[ignore = "needs Xvfb and umockdev"]
-fn a_gamepad_presses_all_eight_lanes() {
-    let mut script = Script::default();
-    for control in DPAD.into_iter().chain(FACE).cycle().take(400) {
-        script.set(control, true).wait(100).set(control, false).wait(100);
-    }
-    let desktop = Desktop::new();
-    let _game = script.start_game(&desktop, &["play", "--song-seed", "1", "--seconds", "8"]);
-
-    let pressed = lanes_pressed(&desktop.replay());
-    assert!(pressed.windows(8).any(|lanes| lanes == [0, 1, 2, 3, 4, 5, 6, 7]), "{pressed:?}");
 }

@@ -38,6 +38,10 @@ impl SongClock {
         self.time = self.time.max(self.time_at(now));
     }
 
+    pub(crate) fn zero(&self) -> Moment {
+        self.timeline.zero
+    }
+
     /// Song time at the last tick.
     pub(crate) fn time(&self) -> Millis {
         self.time

@@ -34,6 +34,7 @@ const GAP: f32 = 16.0;
 #[derive(Clone, Copy, PartialEq)]
 enum Action {
     Play,
+    Practice,
     Race,
     Ghost,
     Leaderboard,
@@ -43,6 +44,7 @@ impl Action {
     /// Its button, and its hint.
     fn names(self) -> (&'static str, &'static str) {
         match self {
+            Self::Practice => ("Practice", "Speed, sections, loops and share codes"),
             Self::Play => ("Play", "Play"),
             Self::Race => ("Race", "Race on this"),
             Self::Ghost => ("Ghost", "Race your best run"),
@@ -90,7 +92,7 @@ fn build(
     list.select(rungs.partition_point(|rung| rung.difficulty < context.profile().difficulty));
     let actions: &[_] = match purpose.is_race() {
         true => &[Action::Race, Action::Leaderboard],
-        false => &[Action::Play, Action::Ghost, Action::Leaderboard],
+        false => &[Action::Play, Action::Practice, Action::Ghost, Action::Leaderboard],
     };
     let mut screen = Difficulties {
         song,
@@ -143,6 +145,7 @@ impl Difficulties {
         context.profile_mut().difficulty = *difficulty;
         Go::Push(match action {
             Action::Play | Action::Race => flow::take(offer.clone(), self.purpose),
+            Action::Practice => super::practice::open(Arc::clone(&self.song), *difficulty, context),
             Action::Leaderboard => {
                 leaderboard::open(offer.leaderboard, format!("{} · {}", offer.title, offer.label))
             }

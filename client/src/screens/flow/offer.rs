@@ -13,6 +13,7 @@ use crate::ghost::Ghost;
 use crate::online::{Entrant, Failure, Session, ticket_day};
 use crate::platform::{self, task};
 use crate::screens::dialog::Dialog;
+use crate::screens::play::Drill;
 use crate::screens::waiting::{then, wait_for};
 use crate::screens::{Go, Screen, play};
 use crate::song::Song;
@@ -31,6 +32,7 @@ pub(in crate::screens) struct Offer {
     /// The server's date when the run's ticket was taken.
     pub(in crate::screens) ticket_day: Option<Date>,
     pub(in crate::screens) ghost: Option<Arc<Ghost>>,
+    pub(in crate::screens) drill: Drill,
 }
 
 /// A run's ticket, or why it is unranked.
@@ -48,6 +50,7 @@ impl Offer {
             title: song.title.clone(),
             ticket_day: None,
             ghost: None,
+            drill: Drill::default(),
             label: match seed.0 {
                 0 => difficulty.name().into(),
                 seed => format!("{} · seed {seed}", difficulty.name()),
@@ -77,6 +80,7 @@ impl Offer {
             title,
             label: label.into(),
             ghost: None,
+            drill: Drill::default(),
         }
     }
 
@@ -116,6 +120,7 @@ impl Offer {
             label: "Practice".into(),
             ticket_day: None,
             ghost: None,
+            drill: Drill::default(),
         }
     }
 }

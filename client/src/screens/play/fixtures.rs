@@ -43,6 +43,16 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
         let screen = Take::song(3, GOOD, context).until(MIDWAY, context);
         Fixture::after(screen, [Event::Escape], context)
     }),
+    Fixture::new("rhythm-count-in", |context| {
+        let screen = Take::song(3, GOOD, context).until(MIDWAY, context);
+        Fixture::after(screen, [Event::Escape, Event::Escape], context)
+    }),
+    Fixture::new("rhythm-debug", |context| {
+        context.debug.is_open = true;
+        (0..200)
+            .for_each(|frame| context.debug.add_frame(0.015 + 0.001 * (frame * frame % 5) as f32));
+        with(context, |_| {})
+    }),
     Fixture::new("rhythm-pad", |context| {
         context.controls.device = Device::Pad;
         with(context, |_| {})

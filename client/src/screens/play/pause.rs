@@ -11,11 +11,16 @@ use crate::ui::{Canvas, List, Row, Style};
 pub(super) enum Choice {
     Resume,
     Retry,
+    Settings,
     Quit,
 }
 
-const CHOICES: [(Choice, &str); 3] =
-    [(Choice::Resume, "Resume"), (Choice::Retry, "Start again"), (Choice::Quit, "Give up")];
+const CHOICES: [(Choice, &str); 4] = [
+    (Choice::Resume, "Resume"),
+    (Choice::Retry, "Start again"),
+    (Choice::Settings, "Settings"),
+    (Choice::Quit, "Give up"),
+];
 
 /// `size` is that of the field's layout, which can change while the menu is up.
 #[derive(Default)]
@@ -55,7 +60,7 @@ impl PauseMenu {
     }
 
     fn list(&self, size: Vec2) -> List {
-        let area = Rect::new(size.x / 2.0 - 170.0, size.y / 2.0 - 50.0, 340.0, 200.0);
+        let area = Rect::new(size.x / 2.0 - 170.0, size.y / 2.0 - 50.0, 340.0, 260.0);
         let mut list = List::column(area, 56.0, CHOICES.len());
         list.select(self.selected);
         list

@@ -1,0 +1,22 @@
+//! Keeps the window to the player's display settings.
+
+use crate::platform::{Moment, window};
+use crate::settings::Display;
+
+#[derive(Default)]
+pub(super) struct Pacer {
+    is_full_screen: bool,
+    due: Moment,
+}
+
+impl Pacer {
+    /// Called after each frame. A frame that ends late is made up for by the next, but no further.
+    pub(super) fn end_frame(&mut self, display: Display) {
+        if std::mem::replace(&mut self.is_full_screen, display.full_screen) != display.full_screen {
+            window::set_full_screen(display.full_screen);
+        }
+        let length = 1_000_000 / i64::from(display.frame_cap);
+        self.due = Moment((self.due.0 + length).max(Moment::now().0 - length));
+        window::rest_until(self.due);
+    }
+}

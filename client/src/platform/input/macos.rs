@@ -1,0 +1,66 @@
+//! Keys by position from an `NSEvent` monitor, with the time at which the system saw each.
+//!
+//! A local monitor hears only this program's events. They come with the frame, but keep their stamps.
+#![allow(unsafe_code, reason = "AppKit's event monitor has no safe binding")]
+
+use std::ptr::NonNull;
+use std::sync::mpsc::Sender;
+
+use anyhow::Context;
+use block2::RcBlock;
+use keycode::{KeyMapping, KeyMappingCode as Code};
+use objc2_app_kit::{NSEvent, NSEventMask, NSEventModifierFlags, NSEventType};
+use objc2_foundation::NSProcessInfo;
+
+use super::{Key, Raw};
+use crate::platform::Moment;
+
+pub(super) const NAME: &str = "AppKit timestamps";
+pub(super) const REPORTS_FOCUS: bool = false;
+
+/// Each modifier's own bit in an event's flags, as `IOLLEvent.h` gives them.
+const MODIFIERS: [(Code, usize); 8] = [
+    (Code::ControlLeft, 0x1),
+    (Code::ShiftLeft, 0x2),
+    (Code::ShiftRight, 0x4),
+    (Code::MetaLeft, 0x8),
+    (Code::MetaRight, 0x10),
+    (Code::AltLeft, 0x20),
+    (Code::AltRight, 0x40),
+    (Code::ControlRight, 0x2000),
+];
+/// AppKit gives arrows and function keys characters from here up.
+const PRIVATE_USE: char = '\u{e000}';
+
+pub(super) fn start(sender: Sender<Raw>) -> anyhow::Result<()> {
+    let handler = RcBlock::new(move |event: NonNull<NSEvent>| {
+        // SAFETY: AppKit keeps the event alive while its monitor runs.
+        hear(unsafe { event.as_ref() }, &sender);
+        event.as_ptr()
+    });
+    let mask = NSEventMask::KeyDown | NSEventMask::KeyUp | NSEventMask::FlagsChanged;
+    // SAFETY: the handler returns the event that it was given, which is valid.
+    let monitor = unsafe { NSEvent::addLocalMonitorForEventsMatchingMask_handler(mask, &handler) };
+    // It lasts as long as the program.
+    std::mem::forget(monitor.context("AppKit refused a key monitor")?);
+    Ok(())
+}
+
+fn hear(event: &NSEvent, sender: &Sender<Raw>) -> Option<()> {
+    let age = (NSProcessInfo::processInfo().systemUptime() - event.timestamp()).clamp(0.0, 2.0);
+    let at = Moment(Moment::now().0 - (age * 1e6) as i64);
+    let (key, flags) = (Key::at(KeyMapping::Mac(event.keyCode()))?, event.modifierFlags());
+    let down = match event.r#type() {
+        NSEventType::FlagsChanged => {
+            flags.0 & MODIFIERS.iter().find(|(code, _)| *code == key.0)?.1 != 0
+        }
+        kind => kind == NSEventType::KeyDown,
+    };
+    // A key's legend is learnt when it is first pressed.
+    if event.r#type() == NSEventType::KeyDown && !flags.contains(NSEventModifierFlags::Shift) {
+        let typed =
+            event.charactersIgnoringModifiers().and_then(|text| text.to_string().chars().next());
+        sender.send(Raw::Legend(key, typed.filter(|&typed| typed < PRIVATE_USE))).ok();
+    }
+    sender.send(Raw::key(key, down, at)).ok()
+}

@@ -1,0 +1,27 @@
+//! How a run departs from playing its course once, from the start, at its own speed.
+
+use pulsegrid_shared::Millis;
+use pulsegrid_shared::run::{Aid, Course, Rate, Recorder};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::screens) struct Drill {
+    pub(in crate::screens) rate: Rate,
+    /// Where in the song the course starts, if it is only a part of a chart.
+    pub(in crate::screens) from: Option<Millis>,
+    /// Whether it starts again each time that it ends.
+    pub(in crate::screens) loops: bool,
+}
+
+impl Drill {
+    pub(super) fn recorder(self, course: &Course) -> Recorder {
+        let mut run = Recorder::new(course.clone(), self.rate);
+        let aids = [self.from.map(|_| Aid::Seek), self.loops.then_some(Aid::Loop)];
+        aids.into_iter().flatten().for_each(|aid| run.note_aid(aid));
+        run
+    }
+
+    /// The song time that passes in `real` time.
+    pub(super) fn scale(self, real: Millis) -> Millis {
+        Millis(real.0 * i32::from(self.rate.percent()) / 100)
+    }
+}

@@ -1,0 +1,165 @@
+//! The play screen on a made-up clock, with no window or sound.
+
+use std::sync::Arc;
+
+use pulsegrid_shared::Seed;
+use pulsegrid_shared::rhythm::{self, Chart, Difficulty, Note};
+use pulsegrid_shared::run::{Rate, State};
+
+use super::*;
+use crate::screens::Fixture;
+use crate::screens::testing::offline;
+use crate::settings::Offset;
+
+const FIRST: i32 = 20_000;
+
+struct Bench {
+    play: Play,
+    context: Context,
+    _folder: tempfile::TempDir,
+}
+
+impl Bench {
+    /// A tap in each lane half a second apart from `FIRST`, and then a 3 s hold in lane 0.
+    fn new(drill: Drill) -> Self {
+        let (mut context, folder) = offline();
+        let song = Fixture::song();
+        let note = |step: usize| Note {
+            time: Millis(FIRST + 500 * step as i32),
+            lane: Lane::ALL[step % Lane::COUNT],
+            hold: Millis(if step == 8 { 3000 } else { 0 }),
+        };
+        let notes = (0..9).map(note).collect();
+        let chart = Chart::new(song.id, Difficulty::ALL[4], Seed(0), notes).unwrap();
+        let mut offer = Offer::of_chart(&Arc::clone(&song), chart.clone());
+        offer.drill = drill;
+        let play = Play::new(offer, chart.into(), Err("a test".into()), None, &mut context);
+        Self { play, context, _folder: folder }
+    }
+
+    fn frame(&mut self, micros: i64) {
+        self.context.now.0 += micros;
+        self.play.update(&mut self.context);
+    }
+
+    fn run_to(&mut self, time: i32) {
+        while self.play.clock.time() < Millis(time) {
+            self.frame(5000);
+        }
+    }
+
+    fn send(&mut self, event: Event) {
+        self.play.handle(&event, &mut self.context);
+    }
+
+    fn lane(&mut self, lane: usize, down: bool) {
+        self.send(Event::Lane { lane: Lane::ALL[lane], down, at: self.context.now });
+    }
+
+    fn states(&self) -> &[rhythm::NoteState] {
+        let State::Rhythm(judge) = self.play.run.judge().state() else { panic!() };
+        judge.states()
+    }
+
+    fn aids(&self) -> Vec<Aid> {
+        self.play.run.play().aids.iter().copied().collect()
+    }
+}
+
+#[test]
+fn the_same_presses_score_the_same_at_any_frame_rate_and_across_a_stall() {
+    let runs = [(33_333, 0), (16_667, 0), (4167, 0), (16_667, 200_000)].map(|(frame, stall)| {
+        let mut bench = Bench::new(Drill::default());
+        bench.run_to(FIRST - 500);
+        let zero = bench.play.clock.zero();
+        let errors = [0, -25, 26, -51, 94, 7, -95, 96].into_iter().zip(0..);
+        let mut presses = errors
+            .map(|(error, step)| (step, zero + Millis(FIRST + 500 * step + error)))
+            .peekable();
+        let mut stall = Some(stall);
+        while bench.play.clock.time() < Millis(FIRST + 3900) {
+            let stalled = stall.take_if(|_| bench.play.clock.time() > Millis(FIRST + 1990));
+            bench.context.now.0 += frame + stalled.unwrap_or(0);
+            while let Some((step, at)) = presses.next_if(|&(_, at)| at <= bench.context.now) {
+                bench.send(Event::Lane { lane: Lane::ALL[step as usize], down: true, at });
+            }
+            bench.frame(0);
+        }
+        (bench.play.run.play().moves.clone(), bench.play.run.judge().standing().score)
+    });
+    assert!(runs[0].0.len() == 8 && runs[0].1 > 300_000, "{:?}", runs[0]);
+    assert!(runs.iter().all(|run| *run == runs[0]), "{runs:?}");
+}
+
+#[test]
+fn skipping_the_intro_keeps_the_run_ranked_and_is_over_before_the_first_note() {
+    let mut bench = Bench::new(Drill::default());
+    bench.send(Event::Command(Command::Skip));
+    assert_eq!((bench.play.clock.time(), bench.aids()), (Millis(FIRST - 2500), vec![]));
+    bench.run_to(FIRST - 100);
+    bench.send(Event::Command(Command::Skip));
+    assert_eq!(bench.play.clock.time(), Millis(FIRST - 100));
+}
+
+#[test]
+fn a_hold_survives_a_pause_only_if_it_is_held_again_by_the_end_of_the_count_in() {
+    for (held_again, end) in [(true, rhythm::NoteState::Cleared), (false, rhythm::NoteState::Lost)]
+    {
+        let mut bench = Bench::new(Drill::default());
+        bench.run_to(FIRST + 4000);
+        bench.lane(0, true);
+        bench.run_to(FIRST + 4500);
+        bench.send(Event::FocusLost);
+        bench.lane(0, false);
+        bench.frame(60_000_000);
+        bench.send(Event::Escape);
+        assert_eq!((bench.play.count_in(), bench.aids()), (Some(3.0), vec![Aid::Pause]));
+        bench.run_to(FIRST + 4000);
+        bench.lane(0, held_again);
+        bench.run_to(FIRST + 7100);
+        assert_eq!(bench.states()[8], end);
+    }
+}
+
+#[test]
+fn song_time_runs_at_the_rate_and_the_windows_stay_as_long_in_real_time() {
+    for percent in [50_u8, 200] {
+        let rate = Rate::try_from(percent).unwrap();
+        let mut bench = Bench::new(Drill { rate, from: Some(Millis(FIRST)), loops: false });
+        assert_eq!(bench.aids(), [Aid::Seek]);
+        // The run-up is two seconds of real time, and the Good window 95 ms.
+        bench.frame(2_090_000);
+        assert_eq!(bench.play.clock.time(), Millis(FIRST + 90 * i32::from(percent) / 100));
+        bench.lane(0, true);
+        assert_eq!(bench.states()[0], rhythm::NoteState::Cleared, "{percent}%");
+    }
+}
+
+#[test]
+fn a_loop_goes_round_with_fresh_notes_at_the_same_times() {
+    let mut bench =
+        Bench::new(Drill { from: Some(Millis(FIRST)), loops: true, ..Drill::default() });
+    for pass in 1..=50 {
+        bench.run_to(FIRST);
+        bench.lane(0, true);
+        bench.lane(0, false);
+        assert_eq!(bench.play.run.play().moves.first().map(|press| press.at), Some(Millis(FIRST)));
+        assert_eq!(
+            (bench.states()[0], bench.aids()),
+            (rhythm::NoteState::Cleared, vec![Aid::Seek, Aid::Loop])
+        );
+        while bench.play.passes < pass {
+            bench.frame(100_000);
+        }
+    }
+}
+
+#[test]
+fn a_visual_offset_moves_the_picture_and_not_the_judging() {
+    let mut bench = Bench::new(Drill::default());
+    bench.context.settings_mut().timing.visual = Offset::new(Millis(120));
+    bench.run_to(FIRST);
+    bench.lane(0, true);
+    assert_eq!(bench.play.shown_time(&bench.context), Millis(FIRST + 120));
+    assert_eq!(bench.play.run.play().moves[0].at, Millis(FIRST));
+}
