@@ -42,6 +42,7 @@ pub(crate) struct PuzzleField {
     shows_hints: bool,
     /// Whether it shows a replay, which has no controls and earns nothing.
     is_watched: bool,
+    has_ghost: bool,
     /// The whole seconds that were left when the clock last sounded.
     warned_at: i32,
     effects: Effects,
@@ -57,9 +58,14 @@ impl PuzzleField {
             offers_hints,
             shows_hints: false,
             is_watched: false,
+            has_ghost: false,
             warned_at: i32::MAX,
             effects: Effects::new(),
         }
+    }
+
+    pub(crate) fn with_ghost(self, has_ghost: bool) -> Self {
+        Self { has_ghost, ..self }
     }
 
     pub(crate) fn watched(set: &BoardSet) -> Self {
@@ -227,7 +233,7 @@ impl Field for PuzzleField {
                 pointer.is_some_and(|at| area.contains(at)),
             );
         }
-        let covered_by_rivals = context.page.is_tall && context.room.is_some();
+        let covered_by_rivals = context.page.is_tall && (context.room.is_some() || self.has_ghost);
         if !covered_by_rivals && !self.is_watched {
             self.draw_help(canvas, layout.help, state);
         }

@@ -58,9 +58,10 @@ pub(crate) trait Field {
 pub(super) fn for_course(course: &Course, offer: &Offer, context: &Context) -> Box<dyn Field> {
     match course.content() {
         Content::Rhythm(chart) => Box::new(RhythmField::new(chart, offer.song.clone())),
-        Content::Puzzle(set) => {
-            Box::new(PuzzleField::new(set, offer.pick.is_none(), context.controls.device))
-        }
+        Content::Puzzle(set) => Box::new(
+            PuzzleField::new(set, offer.pick.is_none(), context.controls.device)
+                .with_ghost(offer.ghost.is_some()),
+        ),
     }
 }
 

@@ -10,8 +10,10 @@ use pulsegrid_shared::{Millis, Seed};
 
 use super::{Script, field};
 use crate::game::Context;
+use crate::ghost::Ghost;
 use crate::platform::input::{Command, Device, Event, Touch};
 use crate::platform::task;
+use crate::profile::samples;
 use crate::puzzle;
 use crate::screens::flow::Offer;
 use crate::screens::{Fixture, Screen};
@@ -156,6 +158,16 @@ impl Take {
         Self { screen, script, song }
     }
 
+    fn against_ghost(
+        mut offer: Offer,
+        course: Course,
+        skill: Skill,
+        context: &mut Context,
+    ) -> Self {
+        offer.ghost = Some(Ghost::new(&samples::replay(&course, 750), "Pilot 2049".into()).into());
+        Self::new(offer, course, skill, context)
+    }
+
     fn song(difficulty: usize, skill: Skill, context: &mut Context) -> Self {
         let song = Fixture::song();
         let chart = song.chart(Difficulty::ALL[difficulty], Seed(0)).expect("the album has notes");
@@ -186,12 +198,8 @@ impl Take {
         });
         let chart =
             Chart::new(id, difficulty, Seed(0), notes.collect()).expect("the gaps are kept");
-        Self::new(
-            Offer::of_chart(&Arc::new(song), chart.clone()),
-            chart.into(),
-            Skill::per_mille(940),
-            context,
-        )
+        let offer = Offer::of_chart(&Arc::new(song), chart.clone());
+        Self::against_ghost(offer, chart.into(), Skill::per_mille(940), context)
     }
 
     fn boards(level: u32, context: &mut Context) -> Self {
@@ -204,7 +212,10 @@ impl Take {
     pub(crate) fn densest_boards(context: &mut Context) -> Self {
         // Reaching a level for the first time would save the profile.
         context.profile_mut().puzzle_level = 30.try_into().expect("the level exists");
-        let mut take = Self::boards(26, context);
+        let level = 26.try_into().expect("the level exists");
+        let course = BoardSet::practice(level, SEED, Timing::Timed).into();
+        let offer = Offer::practice(level, Timing::Timed, Some(SEED));
+        let mut take = Self::against_ghost(offer, course, GOOD, context);
         take.screen.handle(&Event::Command(Command::Hints), context);
         take
     }
