@@ -116,7 +116,7 @@ impl Summary {
             draw(canvas, board, column);
             if index % labelled_every == 0 {
                 let at = vec2(column.center().x, area.bottom() + 12.0);
-                canvas.text(&board.level.to_string(), at, style);
+                canvas.text(board.level, at, style);
             }
         }
     }

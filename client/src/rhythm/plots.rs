@@ -68,8 +68,18 @@ impl Summary {
             canvas.shade_down(bar, color, color.fade(0.45));
         }
         let good = self.windows.good.0;
-        canvas.text(&format!("{good} ms early"), vec2(area.x, area.y + 8.0), NOTE);
-        canvas.text(&format!("{good} ms late"), vec2(area.right(), area.y + 8.0), NOTE.right());
+        // An end's label gives way to a bar that reaches it.
+        let is_clear = |end: &[u32]| end.iter().all(|&count| 2 * count <= tallest);
+        if is_clear(&bars[..BARS / 5]) {
+            canvas.text(format_args!("{good} ms early"), vec2(area.x, area.y + 8.0), NOTE);
+        }
+        if is_clear(&bars[BARS - BARS / 5..]) {
+            canvas.text(
+                format_args!("{good} ms late"),
+                vec2(area.right(), area.y + 8.0),
+                NOTE.right(),
+            );
+        }
         if let Some((median, spread)) = self.median().zip(self.spread()) {
             let x = area.center().x - 1.0 + self.share(median) * half * step;
             canvas.stroke(&[vec2(x, area.y - 2.0), vec2(x, area.bottom())], 1.5, WHITE.fade(grown));

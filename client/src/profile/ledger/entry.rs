@@ -130,7 +130,7 @@ impl Run {
 
     /// Where its replay is in the data folder.
     pub(crate) fn replay_name(&self) -> String {
-        format!("replays/{:016x}.json", self.id)
+        format!("replays/{}.json", self.id)
     }
 
     /// Whether it was played with no help, and so counts as a feat.

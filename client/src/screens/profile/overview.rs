@@ -25,7 +25,7 @@ pub(in crate::screens) fn draw_level(
 ) {
     let ((earned, needed), y) = (experience.within_level(), area.y + 10.0);
     let used = canvas.text(
-        &format!("Level {}", experience.level()),
+        format_args!("Level {}", experience.level()),
         vec2(area.x, y),
         Style::new(BODY, TEXT).bold(),
     );
@@ -111,7 +111,7 @@ fn draw_player(canvas: &mut Canvas, area: Rect, context: &Context) {
     canvas.fill(&badge, PINK.fade(0.14));
     canvas.neon(&badge, 3.0, PINK);
     let level = experience.level();
-    canvas.lettering(&level.to_string(), center, Style::new(38.0, PINK).centered().within(76.0));
+    canvas.lettering(level, center, Style::new(38.0, PINK).centered().within(76.0));
 
     let x = inner.x + 148.0;
     let text = Rect { x, w: if is_tall { inner.right() - x } else { 430.0 }, ..inner };

@@ -71,7 +71,7 @@ pub(super) fn draw_run(canvas: &mut Canvas, area: Rect, Record { at, run, full_c
     let grade = Style::new(22.0, run.grade.color()).centered();
     canvas.lettering(run.grade.name(), vec2(area.x + 40.0, area.center().y), grade);
     let used = canvas.text(
-        &format::number(run.score),
+        format::Number(run.score),
         vec2(right, top),
         Style::new(BODY, WHITE).bold().right(),
     );
@@ -82,7 +82,7 @@ pub(super) fn draw_run(canvas: &mut Canvas, area: Rect, Record { at, run, full_c
     );
 
     let mut end =
-        right - canvas.text(&measure(run), vec2(right, bottom), Style::new(SMALL, MUTED).right());
+        right - canvas.text(measure(run), vec2(right, bottom), Style::new(SMALL, MUTED).right());
     if *full_combo {
         let mark = if run.chart.is_some() { "FULL COMBO" } else { "NO MISTAKES" };
         end -= 12.0

@@ -61,7 +61,7 @@ impl Card {
         let so_far = |value: u32| (f64::from(value) * f64::from(counted)).round() as u32;
         let at = vec2(figures.x + 4.0, figures.y + 22.0);
         canvas.lettering(
-            &format::number(so_far(self.run.score)),
+            format::Number(so_far(self.run.score)),
             at,
             Style::new(44.0, CYAN).within(figures.w),
         );
@@ -170,7 +170,8 @@ impl Card {
         let Status { text, color, rank } = &self.status;
         if let Some(rank) = rank {
             let at = area.point() + vec2(2.0, 24.0);
-            let used = canvas.lettering(&format!("#{rank}"), at, Style::new(26.0, *color)) + 22.0;
+            let used =
+                canvas.lettering(format_args!("#{rank}"), at, Style::new(26.0, *color)) + 22.0;
             area = Rect { x: area.x + used, w: area.w - used, ..area };
         }
         let style = Style::new(BODY - 2.0, *color).bold();

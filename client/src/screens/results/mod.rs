@@ -88,7 +88,8 @@ impl Results {
             Some(Pick::Daily { .. } | Pick::DailyPuzzle) => Kind::Daily,
             Some(_) => Kind::Solo,
         };
-        let id = u64::from(platform::random()) << 32 | u64::from(platform::random());
+        // Any reader of JSON keeps 53 bits whole.
+        let id = u64::from(platform::random() >> 11) << 32 | u64::from(platform::random());
         let names = [offer.title.clone(), offer.label.clone()];
         let run = Run::new(id, offer.leaderboard, kind, names, &replay, &outcome);
         let (replay, profile) = (Arc::new(replay), context.profile_mut());

@@ -85,12 +85,14 @@ pub(crate) fn watch_replay(replay: Replay) -> Box<dyn Screen> {
 
 /// Without a `title`, the song's is used.
 pub(in crate::screens) fn watch_titled(replay: Replay, title: Option<String>) -> Box<dyn Screen> {
-    with_song(replay, "Cannot watch", move |replay, song| {
+    with_song(replay, "Cannot watch", move |replay, song, context| {
         let title = title.unwrap_or_else(|| match replay.course.content() {
             Content::Puzzle(_) => "Puzzle".into(),
             Content::Rhythm(chart) => {
                 let song = song.as_ref().ok().and_then(Option::as_ref);
-                let title = song.map_or("Unknown song", |song| &song.title);
+                let best = context.profile().best_run(replay.course.id().into());
+                let title = song.map(|song| &song.title).or(best.map(|best| &best.title));
+                let title = title.map_or("Unknown song", String::as_str);
                 format!("{title} · {}", chart.difficulty().name())
             }
         });
@@ -104,7 +106,7 @@ pub(in crate::screens) fn watch_titled(replay: Replay, title: Option<String>) ->
 /// Plays the replay's course against it.
 pub(in crate::screens) fn race_ghost(replay: Replay, name: String) -> Box<dyn Screen> {
     const FAILED: &str = "Cannot race this ghost";
-    with_song(replay, FAILED, move |replay, song| {
+    with_song(replay, FAILED, move |replay, song, _| {
         let offer = match (replay.course.content(), song) {
             (Content::Rhythm(chart), Ok(Some(song))) => {
                 let offer = Offer::of_chart(&song, (**chart).clone());
@@ -155,11 +157,18 @@ type Found = Result<Option<Arc<Song>>, String>;
 fn with_song(
     replay: Replay,
     failed: &'static str,
-    next: impl FnOnce(Replay, Found) -> Box<dyn Screen> + Send + 'static,
+    next: impl FnOnce(Replay, Found, &Context) -> Box<dyn Screen> + Send + 'static,
 ) -> Box<dyn Screen> {
     wait_for("Loading", move |context, progress| {
-        let finding = replay.course.content().song().map(|id| find_song(id, context, progress));
+        let id = replay.course.content().song();
+        let finding = id.map(|id| find_song(id, context, progress));
+        // Just after launch the library has not been read; once it has, it holds the album at least.
+        let is_early =
+            matches!(id, Some(SongId::File(_))) && context.library.contents().entries.is_empty();
         async move {
+            if is_early {
+                return then(move |_| Go::Replace(with_song(replay, failed, next)));
+            }
             let replay = match task::blocking(move || replay.verify().map(|_| replay)).await {
                 Ok(replay) => replay,
                 Err(error) => {
@@ -170,7 +179,7 @@ fn with_song(
                 Some(finding) => finding.await.map(Some),
                 None => Ok(None),
             };
-            then(move |_| Go::Replace(next(replay, song)))
+            then(move |context| Go::Replace(next(replay, song, context)))
         }
     })
 }

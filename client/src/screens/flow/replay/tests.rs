@@ -1,3 +1,4 @@
+use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::run::Play;
 use pulsegrid_shared::{FileHash, Millis, Seed};
 
@@ -67,6 +68,16 @@ fn a_song_is_found_in_the_library_or_the_reason_is_given() {
     game.context.library.opened(&path, id);
     game.until(|context| context.library.locate(id).is_some());
     assert_eq!(find(&game.context), Ok(id));
+
+    // A replay that is opened at launch waits for the library to be read.
+    let song = task::block_on(find_song(id, &game.context, Progress::default())).unwrap();
+    let course = song.chart(Difficulty::ALL[0], Seed(0)).unwrap().into();
+    game.context.library.save();
+    game.until(|context| !context.library.is_saving());
+    game.context.library = Library::start(game.context.storage.clone());
+    game.go(Go::Push(race_ghost(samples::replay(&course, 800), "Rival".into())));
+    game.until_playing();
+
     write(3000);
     assert_eq!(find(&game.context), Err("the song's file has changed since this run".into()));
     std::fs::remove_file(&path).unwrap();
