@@ -26,6 +26,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod tickets;
+mod web;
 mod workers;
 
 pub use config::{Config, StartError};

@@ -38,8 +38,12 @@ pub(super) fn routes() -> Routes {
     responses((status = OK, description = "OpenAPI 3.1", body = Object))
 )]
 async fn describe() -> Json<&'static openapi::OpenApi> {
+    Json(description())
+}
+
+pub(crate) fn description() -> &'static openapi::OpenApi {
     static DOCUMENT: LazyLock<openapi::OpenApi> = LazyLock::new(document);
-    Json(&DOCUMENT)
+    &DOCUMENT
 }
 
 fn document() -> openapi::OpenApi {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use pulsegrid_shared::protocol::{Access, ErrorCode, Phase, RoomCode, RoomListing};
+use pulsegrid_shared::protocol::{Access, ErrorCode, Phase, RoomCode, RoomListing, RoomView};
 use pulsegrid_shared::race::{Event, Room, Selection};
 use pulsegrid_shared::{PlayerId, Timestamp};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -112,6 +112,10 @@ impl Rooms {
         room.ok_or_else(|| {
             Refusal::new(ErrorCode::NotFound, format!("there is no open room {code}"))
         })
+    }
+
+    pub(crate) fn public_view(&self, code: RoomCode) -> Result<RoomView> {
+        Ok(self.find_public(code)?.read(Room::view))
     }
 
     fn get(&self, code: RoomCode) -> Option<Arc<LiveRoom>> {

@@ -163,9 +163,14 @@ impl Caller {
     }
 
     pub(super) async fn send(&self, method: &str, path: &str, body: impl Into<Body>) -> Reply {
+        self.send_to(method, &format!("/api/v1{path}"), body).await
+    }
+
+    /// The path is from the site's root.
+    pub(super) async fn send_to(&self, method: &str, path: &str, body: impl Into<Body>) -> Reply {
         let mut request = Request::builder()
             .method(method)
-            .uri(format!("http://{}/api/v1{path}", self.address))
+            .uri(format!("http://{}{path}", self.address))
             .header("content-type", "application/json");
         if let Some(account) = &self.account {
             request = request.header("authorization", format!("Bearer {}", account.token.reveal()));

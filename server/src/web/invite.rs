@@ -1,0 +1,48 @@
+//! Where an invite leads someone who opens it in a browser.
+
+use axum::extract::{Path, State};
+use axum::http::HeaderMap;
+use maud::html;
+use pulsegrid_shared::protocol::RoomCode;
+
+use super::{Page, layout, races, words};
+use crate::app::Shared;
+
+/// It is the same for a private room as for a code of no room, so codes cannot be tried out here.
+pub(super) async fn page(
+    State(app): Shared,
+    Path(code): Path<RoomCode>,
+    headers: HeaderMap,
+) -> Page {
+    let open = app.rooms.public_view(code).ok();
+    let link = format!("{}join/{code}", layout::root(&headers));
+    let body = html! {
+        div.column.narrow {
+            section.panel.result.pink {
+                p.note { "Room code" }
+                p.total { (code) }
+                pre { code data-own-address { (link) } }
+                p {
+                    button.button.primary #copy type="button" hidden { "Copy the invite" }
+                    @if open.is_some() { " " a.button href={ "live/" (code) } { "Watch from here" } }
+                }
+            }
+            section.panel {
+                h2 { "To join" }
+                ol.steps {
+                    li { "Copy the invite." }
+                    li { "In Pulsegrid, choose " b { "Online" } ", then " b { "Join a friend" } "." }
+                    li { "Paste it. The game connects to this server and takes you to the room." }
+                }
+                p.note { "An invite lasts as long as its room." }
+            }
+        }
+    };
+    let summary = open.map_or_else(
+        || "Open this link in Pulsegrid to join the room.".into(),
+        |view| {
+            format!("{} · {}", words::course(&view.course), races::facts(&view.course, view.access))
+        },
+    );
+    Page::new("Invite", "Come and race", summary).body(body)
+}

@@ -1,0 +1,86 @@
+//! Web pages, for people who follow a shared link. They show what the API shows a stranger.
+//!
+//! `maud` escapes all text. Links are relative to a `<base>`, so a proxy may add a path's prefix.
+
+mod assets;
+mod daily;
+mod invite;
+mod layout;
+mod leaderboard;
+mod parts;
+mod player;
+mod plots;
+mod races;
+mod reference;
+mod run;
+mod words;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::Request;
+use axum::http::HeaderValue;
+use axum::http::header::{
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
+};
+use axum::middleware::{self, Next};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::get;
+use layout::{Address, Page};
+use maud::html;
+use pulsegrid_shared::protocol::limits::BODY_BYTES;
+use pulsegrid_shared::protocol::{ApiError, ErrorCode};
+
+use crate::app::App;
+use crate::http::Refusal;
+
+/// Nothing inline and nothing from elsewhere, so text that got past escaping still could not run.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+    font-src 'self'; connect-src 'self'; base-uri 'self'; form-action 'none'; \
+    frame-ancestors 'none'; require-trusted-types-for 'script'";
+
+pub(crate) fn router() -> Router<Arc<App>> {
+    Router::new()
+        .route("/", get(daily::today))
+        .route("/daily", get(daily::today))
+        .route("/daily/{date}", get(daily::any_day))
+        .route("/leaderboards/{id}", get(leaderboard::page))
+        .route("/players/{id}", get(player::page))
+        .route("/runs/{id}", get(run::page))
+        .route("/races", get(races::open_rooms))
+        .route("/races/{id}", get(races::result))
+        .route("/live/{code}", get(races::live))
+        .route("/join/{code}", get(invite::page))
+        .route("/api", get(reference::page))
+        .route("/assets/{name}", get(assets::serve))
+        .fallback(async || Refusal::new(ErrorCode::NotFound, "there is no such page"))
+        .layer(middleware::from_fn(present))
+}
+
+/// Puts a handler's [`Page`], or its refusal, into the layout.
+async fn present(request: Request, next: Next) -> Response {
+    let address = Address::of(&request);
+    let mut response = next.run(request).await;
+    let status = response.status();
+    if let Some(page) = response.extensions_mut().remove::<Page>() {
+        response = Html(page.document(&address)).into_response();
+    } else if status.as_u16() >= 400 {
+        let body = axum::body::to_bytes(response.into_body(), BODY_BYTES).await.unwrap_or_default();
+        // What axum refuses by itself, such as an id that was cut short, is not JSON.
+        let cause = serde_json::from_slice::<ApiError>(&body).map_or_else(
+            |_| "this link is not whole; try copying it again".into(),
+            |error| error.message,
+        );
+        let title = if status.is_server_error() { "Signal lost" } else { "Off the grid" };
+        let page = Page::new(status.as_str(), title, words::sentence(&cause))
+            .body(html! { p.centered { a.button href="daily" { "See today’s daily" } } });
+        response = (status, Html(page.document(&address))).into_response();
+    }
+    let headers = response.headers_mut();
+    headers.insert(CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+    headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    // An invite's address holds its room's code.
+    headers.insert(REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
+    headers.entry(CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    response
+}

@@ -1,0 +1,135 @@
+//! Open rooms, a race as it happens, and its result.
+
+use axum::extract::{Path, State};
+use maud::{Markup, html};
+use pulsegrid_shared::RaceId;
+use pulsegrid_shared::protocol::{
+    Access, CourseSummary, Phase, Placing, RacerStatus, RatingChange, RoomCode, RoomListing,
+};
+
+use super::{Page, assets, parts, words};
+use crate::app::Shared;
+use crate::http::Result;
+use crate::rooms::results;
+
+pub(super) async fn open_rooms(State(app): Shared) -> Page {
+    let rooms = app.rooms.list();
+    let body = html! {
+        div.column {
+            section.panel {
+                ul.rows { @for one in &rooms { (room(one)) } }
+                @if rooms.is_empty() { p.empty { "Nobody is racing in the open. Choose Race in the game to start." } }
+            }
+        }
+    };
+    Page::new("Races", "Open rooms", "Watch a race as it happens, or join the next.").body(body)
+}
+
+fn room(room: &RoomListing) -> Markup {
+    html! {
+        li.wrapping {
+            span.who {
+                a href={ "live/" (room.code) } { bdi { (words::course(&room.course)) } }
+                small {
+                    (parts::badge(room.course.difficulty))
+                    @if room.phase != Phase::Lobby { span.badge.red { "Live" } }
+                    @for player in &room.players { span { (parts::player(player)) } }
+                }
+            }
+            @if room.has_space() { a.button href={ "join/" (room.code) } { "Join" } }
+            a.button href={ "live/" (room.code) } { "Watch" }
+        }
+    }
+}
+
+pub(super) fn facts(course: &CourseSummary, access: Access) -> String {
+    words::line([
+        Some(words::difficulty(course.difficulty).into()),
+        course.song.as_ref().map(words::song_facts),
+        (access == Access::QuickMatch).then(|| "quick match".into()),
+    ])
+}
+
+/// The rows are the script's to fill, from the room's stream.
+pub(super) async fn live(State(app): Shared, Path(code): Path<RoomCode>) -> Result<Page> {
+    let view = app.rooms.public_view(code)?;
+    let body = html! {
+        div.column #live data-stream={ "api/v1/rooms/" (code) "/watch" } data-now=(app.clock.now().0) {
+            section.panel {
+                h2 { span #phase role="status" { "Connecting" } small #watchers {} }
+                ol.rows.racers #racers {}
+                noscript { p.empty { "Watching live needs JavaScript." } }
+            }
+            p.centered {
+                a.button.primary #result hidden { "See the result" }
+                @if view.access == Access::Open { " " a.button href={ "join/" (code) } { "Join this room" } }
+            }
+        }
+        template #racer {
+            li {
+                span.place {}
+                span.who { a { bdi {} } small { span.ticks {} span.state {} } progress max="1000" aria-label="Progress" {} }
+                span.score {}
+            }
+        }
+        script type="module" src=(assets::url("live.js")) {}
+    };
+    Ok(Page::new("Live race", words::course(&view.course), facts(&view.course, view.access))
+        .body(body))
+}
+
+pub(super) async fn result(State(app): Shared, Path(id): Path<RaceId>) -> Result<Page> {
+    let race = results::result_for(&app, id, None).await?;
+    let winners: Vec<_> = (race.places.iter())
+        .filter(|placing| placing.place == 1 && placing.status == RacerStatus::Finished)
+        .collect();
+    let verdict = match winners[..] {
+        [] => None,
+        [winner] => Some(format!("Won by \u{2068}{}\u{2069}", winner.player.name)),
+        _ => Some("A tie".into()),
+    };
+    let summary = words::line([verdict, Some(facts(&race.course, race.access))]);
+    let best = race.places.iter().map(|placing| placing.score).max().unwrap_or_default().max(1);
+    let body = html! {
+        div.column {
+            section.panel {
+                h2 { "Standings" small { (parts::time(race.ended_at)) } }
+                ol.rows.racers { @for one in &race.places { (placing(one, best)) } }
+            }
+            p.centered {
+                a.button href={ "leaderboards/" (race.course.leaderboard_id) } { "This course’s leaderboard" }
+            }
+        }
+    };
+    Ok(Page::new("Race result", words::course(&race.course), summary).body(body))
+}
+
+fn placing(placing: &Placing, best: u32) -> Markup {
+    html! {
+        li {
+            (parts::place(placing.place.into()))
+            span.who {
+                (parts::player(&placing.player))
+                small {
+                    @if placing.status == RacerStatus::Left { span.tag { "left" } }
+                    (rating_change(placing.rating))
+                }
+                progress max=(best) value=(placing.score) aria-label="Share of the best score" {}
+            }
+            @match placing.run_id {
+                Some(run) => a.score href={ "runs/" (run) } { (words::number(placing.score)) },
+                None => span.score { (words::number(placing.score)) },
+            }
+        }
+    }
+}
+
+pub(super) fn rating_change(change: Option<RatingChange>) -> Markup {
+    html! {
+        @if let Some(RatingChange { before, after }) = change {
+            span class={ "badge " (if after < before { "red" } else { "green" }) } {
+                "Rating " (after) " (" (format!("{:+}", after - before)) ")"
+            }
+        }
+    }
+}
