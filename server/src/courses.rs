@@ -1,4 +1,4 @@
-//! From a player's pick to a stored course. No other part of the server tells the modes apart.
+//! From a player's pick to a stored course.
 
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::protocol::{
@@ -107,7 +107,8 @@ pub(crate) async fn for_room(app: &App, player: PlayerId, pick: Pick) -> Result<
         let message = "the server kept no copy of that file; send it again with keep=true";
         return Err(Refusal::new(ErrorCode::NotFound, message));
     }
-    let is_personal = matches!(picked.course.content().song(), Some(SongId::File(_)));
+    let is_personal = (picked.summary.song.as_ref())
+        .is_some_and(|song| matches!(song.id, SongId::File(_)) && !song.in_library);
     Ok(Programme { picked, dealer: None, is_personal })
 }
 

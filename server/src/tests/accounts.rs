@@ -1,4 +1,7 @@
+use pulsegrid_shared::RaceId;
+
 use super::*;
+use crate::store::Store;
 
 #[tokio::test]
 async fn names_are_unique_ignoring_case_and_look_alikes_in_any_script() {
@@ -96,6 +99,13 @@ async fn deleting_an_account_leaves_no_trace_and_spares_what_others_share() {
     for (one, other) in [(&ann, &bob), (&bob, &ann)] {
         assert_eq!(one.send("PUT", &format!("/follows/{}", other.id()), ()).await.status, 204);
     }
+    let race = quick_match::won_by(&ann, &bob, &ann.ticket(short_song()).await.summary);
+    let store = Store::open(None, server.folder.path()).await.unwrap();
+    store.add_race_result(RaceId([1; 16]), &race).await.unwrap();
+    store.close().await;
+    let export: Value = ann.get("/accounts/me/export").await.ok();
+    assert!(export["ratings"][0]["rating"].as_f64() > Some(1500.0));
+    assert_eq!(export["race_places"][0]["place"], 1);
     ann.call("PUT", "/accounts/me/password", &json!({"password": "open sesame"})).await;
     for wrong in [json!({}), json!({"password": "open barley"})] {
         ann.post("/accounts/me/delete", &wrong).await.assert_refused(403, ErrorCode::WrongPassword);

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use pulsegrid_shared::race::batches_of;
 
@@ -104,16 +105,21 @@ async fn every_page_works_in_chromium_on_a_desk_and_on_a_phone() {
         .spawn()
         .expect("node is installed");
     // The script prints a line when it is ready for the next part of the race.
-    let mut cues = BufReader::new(browser.stdout.take().unwrap()).lines();
-    let (mut sent, mut racers) = ([1, 1], Vec::new());
-    while let Some(cue) = tokio::task::block_in_place(|| cues.next()) {
-        let halves = if cue.unwrap() == "finish" { 2 } else { 1 };
-        for ((player, stream), sent) in [vega, markup].into_iter().zip(&streams).zip(&mut sent) {
-            let (mut socket, until) =
-                (Socket::join(player, &room).await, stream.len() * halves / 2);
-            socket.send_batches(&stream[*sent..until]).await;
-            *sent = until;
-            racers.push(socket);
+    let (cue, mut cues) = tokio::sync::mpsc::unbounded_channel();
+    let lines = BufReader::new(browser.stdout.take().unwrap()).lines();
+    std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| cue.send(line)));
+    let (mut halves, mut sent) = (0, [1, 1]);
+    loop {
+        match tokio::time::timeout(Duration::from_secs(1), cues.recv()).await {
+            Ok(None) => break,
+            Ok(Some(_)) => halves += 1,
+            Err(_) => {}
+        }
+        for ((socket, stream), sent) in sockets.iter_mut().zip(&streams).zip(&mut sent) {
+            let until = (stream.len() * halves / 2).max(1);
+            socket.send_batches(&stream[std::mem::replace(sent, until)..until]).await;
+            // Its ping keeps the racer in the room.
+            socket.catch_up().await;
         }
     }
     assert!(browser.wait().unwrap().success());

@@ -84,7 +84,8 @@ async fn anyone_may_play_a_library_song_until_it_is_removed() {
     );
     assert_eq!(ann.get(&format!("/songs/{}/audio", song.id)).await.body, wav(0.5));
     assert!(server.play_pick(&ann, pick(song.id), 900).await.personal_best);
-    ann.open_room(pick(song.id)).await;
+    let room: RoomAddress = ann.post("/rooms?listed=true", &pick(song.id)).await.ok();
+    assert!(socket::Socket::watch(&server.stranger, &room).await.is_ok());
 
     let SongId::File(hash) = song.id else { panic!("it is a file") };
     server.operator().await.remove_song(hash).await.unwrap();

@@ -42,9 +42,9 @@ pub(super) fn sentence(clause: &str) -> String {
     first.chain(letters).chain(['.']).collect()
 }
 
-/// The parts that there are, in one line.
+/// The parts that there are, in a line that never wraps before a dot.
 pub(super) fn line(parts: impl IntoIterator<Item = Option<String>>) -> String {
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    parts.into_iter().flatten().collect::<Vec<_>>().join("\u{a0}· ")
 }
 
 pub(super) fn song_facts(song: &Song) -> String {
