@@ -54,7 +54,8 @@ pub(super) fn facts(course: &CourseSummary, access: Access) -> String {
 pub(super) async fn live(State(app): Shared, Path(code): Path<RoomCode>) -> Result<Page> {
     let view = app.rooms.public_view(code)?;
     let body = html! {
-        div.column #live data-stream={ "api/v1/rooms/" (code) "/watch" } data-now=(app.clock.now().0) {
+        div.column #live data-stream={ "api/v1/rooms/" (code) "/watch" }
+            data-course=(view.course.id) data-now=(app.clock.now().0) {
             section.panel {
                 h2 { span #phase role="status" { "Connecting" } small #watchers {} }
                 ol.rows.racers #racers {}

@@ -7,7 +7,7 @@
  * @typedef {{ player: Player, state: string }} Member
  * @typedef {{ name: string, starts_at?: number }} Phase
  * @typedef {{ phase: Phase, members: Member[], racers: Racer[], watchers: number,
- *   result: string | null, course: { song: { title: string } | null } }} Room
+ *   result: string | null, course: { id: string } }} Room
  * @typedef {Record<string, { grade?: string }>} Judgment
  * @typedef {{ player: string, standing: Standing, judgments: Judgment[] }} Progress
  */
@@ -101,7 +101,6 @@ function phaseText(/** @type {Room} */ { phase, racers }) {
 function draw() {
   write(live, "#phase", trouble || (room ? phaseText(room) : "Connecting"));
   if (!room) return;
-  write(document, "h1 bdi", room.course.song?.title ?? "Puzzle race");
   write(live, "#watchers", `${Math.max(room.watchers, 1)} watching`);
   const shown = room.racers.length > 0 && room.phase.name !== "loading"
     ? standings(room.racers)
@@ -133,6 +132,8 @@ function watch(failures = 0) {
     /** @type {{ room?: Room, progress?: Progress }} */
     const message = JSON.parse(data);
     if (message.room) {
+      // The heading is the server's to write.
+      if (message.room.course.id !== live.dataset.course) location.reload();
       if (message.room.phase.name === "loading") rows.clear();
       [room, trouble, failures] = [message.room, "", 0];
     }

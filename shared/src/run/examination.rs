@@ -8,8 +8,8 @@ use crate::{Millis, puzzle, rhythm};
 /// With fewer successes than this, two honest runs can be the same by chance.
 const MOVES_TO_FINGERPRINT: usize = 8;
 /// A person can be this lucky for a few notes or edges, but not for so many.
-const SAMPLES_TO_JUDGE_EVENNESS: usize = 30;
-/// The middle half of a person's samples spans more than this. It is the span of errors whose
+const SAMPLES_TO_JUDGE_EVENNESS: usize = 50;
+/// Any half of a person's samples spans more than this. It is the span of errors whose
 /// standard deviation is 3.7 ms. It is a judgment, not a measurement, so a flag only asks for a look.
 const LEAST_HUMAN_SPREAD: Millis = Millis(5);
 
@@ -27,7 +27,7 @@ pub struct Examination {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Evenness {
     samples: usize,
-    /// The span of the middle half, which a few slips made on purpose do not widen.
+    /// The span of the closest half, which slips made on purpose do not widen.
     spread: Millis,
 }
 
@@ -76,8 +76,10 @@ fn fingerprint(earners: &[Move]) -> Option<[u8; 16]> {
 
 fn evenness(mut timings: Vec<Millis>) -> Option<Evenness> {
     let samples = timings.len();
-    (samples >= SAMPLES_TO_JUDGE_EVENNESS).then(|| {
-        let (lower, &mut high, _) = timings.select_nth_unstable(samples * 3 / 4);
-        Evenness { samples, spread: high - *lower.select_nth_unstable(samples / 4).1 }
-    })
+    if samples < SAMPLES_TO_JUDGE_EVENNESS {
+        return None;
+    }
+    timings.sort_unstable();
+    let spread = timings.windows(samples / 2 + 1).map(|half| half[samples / 2] - half[0]).min()?;
+    Some(Evenness { samples, spread })
 }
