@@ -10,7 +10,7 @@ use super::socket::{Socket, start_race};
 use super::*;
 
 const NAME: &str = "<img src=x onerror=a()>";
-const TITLE: &str = "\"><script>alert(1)<b> & 'WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW'";
+const TITLE: &str = "\"><script>alert(1)<b> & 'WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW'";
 const NAMES: [&str; 8] =
     ["Vega", "星野ひかり", NAME, "Nightdrive", "نور", "WWWWWWWWWWWWWWWWWWWWWWWW", "Zoé", "Кассета"];
 

@@ -70,8 +70,9 @@ fn timing(chart: &Chart, judgments: &[(Millis, Judgment)]) -> Markup {
                 span.above { (reach) " ms early" }
                 span.below { (reach) " ms late" }
                 svg.timing role="img" aria-label="How early or late each press was, through the song" {
-                    @for (window, grade) in [(windows.good, Grade::Good), (windows.great, Grade::Great), (windows.perfect, Grade::Perfect)] {
-                        rect class={ "band " (tint(Some(grade))) } y=(y(-window.0)) width="100%" height=(percent(window.0, reach)) {}
+                    @for window in [windows.good, windows.great, windows.perfect] {
+                        rect class={ "band " (tint(windows.grade(window))) }
+                            y=(y(-window.0)) width="100%" height=(percent(window.0, reach)) {}
                     }
                     line.axis x2="100%" y1="50%" y2="50%" {}
                     @for note in misses.iter().step_by(stride(misses.len())) {
@@ -165,7 +166,8 @@ fn boards(set: &BoardSet, judgments: &[(Millis, Judgment)]) -> Markup {
 fn picture(board: &Board) -> Markup {
     html! {
         svg.board viewBox={ "0 0 " (BOARD_SIZE) " " (BOARD_SIZE) } aria-hidden="true" {
-            @for [from, to] in board.edges().iter().map(|edge| edge.0.map(|end| board.nodes()[end.index()])) {
+            @for edge in board.edges() {
+                @let [from, to] = edge.0.map(|end| board.nodes()[end.index()]);
                 line x1=(from.x) y1=(from.y) x2=(to.x) y2=(to.y) {}
             }
             @for node in board.nodes() {

@@ -18,7 +18,9 @@ pub(super) async fn open_rooms(State(app): Shared) -> Page {
         div.column {
             section.panel {
                 ul.rows { @for one in &rooms { (room(one)) } }
-                @if rooms.is_empty() { p.empty { "Nobody is racing in the open. Choose Race in the game to start." } }
+                @if rooms.is_empty() {
+                    p.empty { "Nobody is racing in the open. Choose Race in the game to start." }
+                }
             }
         }
     };
@@ -63,13 +65,19 @@ pub(super) async fn live(State(app): Shared, Path(code): Path<RoomCode>) -> Resu
             }
             p.centered {
                 a.button.primary #result hidden { "See the result" }
-                @if view.access == Access::Open { " " a.button href={ "join/" (code) } { "Join this room" } }
+                @if view.access == Access::Open {
+                    " " a.button href={ "join/" (code) } { "Join this room" }
+                }
             }
         }
         template #racer {
             li {
                 span.place {}
-                span.who { a { bdi {} } small { span.ticks {} span.state {} } progress max="1000" aria-label="Progress" {} }
+                span.who {
+                    a { bdi {} }
+                    small { span.ticks {} span.state {} }
+                    progress max="1000" aria-label="Progress" {}
+                }
                 span.score {}
             }
         }
@@ -98,7 +106,9 @@ pub(super) async fn result(State(app): Shared, Path(id): Path<RaceId>) -> Result
                 ol.rows.racers { @for one in &race.places { (placing(one, best)) } }
             }
             p.centered {
-                a.button href={ "leaderboards/" (race.course.leaderboard_id) } { "This course’s leaderboard" }
+                a.button href={ "leaderboards/" (race.course.leaderboard_id) } {
+                    "This course’s leaderboard"
+                }
             }
         }
     };

@@ -13,7 +13,8 @@ pub(super) async fn page() -> Page {
     static BODY: LazyLock<Markup> = LazyLock::new(|| reference(&json!(http::description())));
     let lead = html! {
         p.note {
-            "Routes are under " code { "/api/v1" } ". A token goes in " code { "Authorization: Bearer TOKEN" }
+            "Routes are under " code { "/api/v1" } ". "
+            "A token goes in " code { "Authorization: Bearer TOKEN" }
             ". A refusal is an " a href="api#ApiError" { "ApiError" } ". For programs, there is "
             a href="api/v1/openapi.json" { "openapi.json" } "."
         }
@@ -50,7 +51,11 @@ fn reference(document: &Value) -> Markup {
             section.panel #types {
                 h2 { "Types" }
                 @for (name, schema) in fields(&document["components"]["schemas"]) {
-                    article id=(name) { h3 { (name) } p { (prose(&schema["description"])) } (shape(schema)) }
+                    article id=(name) {
+                        h3 { (name) }
+                        p { (prose(&schema["description"])) }
+                        (shape(schema))
+                    }
                 }
             }
         }
@@ -124,7 +129,8 @@ fn shape(schema: &Value) -> Markup {
         html! {
             dl.fields {
                 @for (name, field) in fields(&schema["properties"]) {
-                    @let described = items(&field["oneOf"]).chain([field]).find_map(|one| one.get("description"));
+                    @let mut forms = items(&field["oneOf"]).chain([field]);
+                    @let described = forms.find_map(|one| one.get("description"));
                     dt { code { (name) } }
                     dd { (shape(field)) @if let Some(text) = described { " " small { (prose(text)) } } }
                 }

@@ -15,6 +15,9 @@ const SCREENS = { desk: { width: 1280, height: 800 }, phone: { width: 390, heigh
 const WITH_NAME = ["daily", "leaderboard", "markup-player", "markup-run", "rooms", "race", "live"];
 const WITH_TITLE = ["long-leaderboard", "markup-player", "markup-run", "rooms", "race", "invite", "live"];
 
+// Not every call has a time-out of its own.
+setTimeout(() => assert.fail("the test hangs"), 400_000).unref();
+
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
   args: [
@@ -125,7 +128,9 @@ try {
   await takeThingsAway();
   for (const link of links) {
     assert(link.startsWith(site.root), link);
-    assert.equal((await fetch(link)).status, 200, link);
+    const reply = await fetch(link);
+    // A body that is left unread would keep this process alive.
+    assert(reply.status === 200 && (await reply.arrayBuffer()).byteLength > 0, link);
   }
   assert.deepEqual(problems, []);
 } finally {
