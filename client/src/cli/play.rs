@@ -45,7 +45,10 @@ pub(super) struct PlayArgs {
 
 pub(super) fn open_menu(window: WindowArgs, common: &Common) -> anyhow::Result<()> {
     let invite = match &window.given[..] {
-        [only] if !only.exists() => only.to_str().and_then(|text| text.parse::<Invite>().ok()),
+        [only] if !only.exists() => match only.to_string_lossy().parse::<Invite>() {
+            Err(problem) if only.to_string_lossy().contains("://") => usage_error(&problem),
+            parsed => parsed.ok(),
+        },
         _ => None,
     };
     if invite.is_some() && common.server.is_some() {

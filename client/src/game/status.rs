@@ -22,7 +22,10 @@ pub(super) fn draw(canvas: &mut Canvas, context: &Context, playing: bool) {
         let connection = &context.connection;
         match (connection.session(), connection.target()) {
             _ if connection.is_starting() => line(canvas, "Connecting…", GOLD),
-            (Err(_), _) => line(canvas, "Offline: runs are unranked", ORANGE),
+            (Err(_), _) => {
+                let state = connection.obstacle().map_or("Offline", |obstacle| obstacle.label());
+                line(canvas, &format!("{state}: runs are unranked"), ORANGE);
+            }
             (Ok(session), Target::Remote(address)) => {
                 line(canvas, &format!("{} on {address}", session.player.name), GREEN);
             }

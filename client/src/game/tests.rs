@@ -54,7 +54,9 @@ impl Game {
 fn a_name_is_changed_with_a_pad_alone_and_kept() {
     use Nav::{Confirm, Down, Erase, Right, Switch, Up};
     let mut game = Game::start();
-    game.send([Up, Right, Confirm].into_iter().chain([Erase; 24]).map(Event::Nav));
+    game.send(
+        [Up, Right, Confirm, Confirm, Confirm].into_iter().chain([Erase; 24]).map(Event::Nav),
+    );
     // From Done, right goes round to A; then B, and the L under it.
     game.send([Right, Confirm, Right, Confirm, Down, Confirm, Switch].map(Event::Nav));
     game.until(|game| game.context.profile().name.as_str() == "ABL");

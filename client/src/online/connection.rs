@@ -2,8 +2,8 @@
 
 use std::mem::discriminant;
 
-use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::{ErrorCode, PlayerName, RoomCode, Submission, Verdict};
+use pulsegrid_shared::{Millis, ServerId};
 
 use super::courier::Courier;
 use super::hosting::Hosting;
@@ -138,8 +138,10 @@ impl Connection {
         std::mem::take(&mut self.question)
     }
 
-    pub(crate) fn trust_address(&mut self, now: Moment) {
-        if matches!(self.obstacle(), Some(Obstacle::NewAddress { .. })) {
+    /// `asked` is the id that the player was asked about, which the address may no longer claim.
+    pub(crate) fn trust_address(&mut self, asked: ServerId, now: Moment) {
+        if matches!(self.obstacle(), Some(Obstacle::NewAddress { server, .. }) if *server == asked)
+        {
             self.presence.trust(now);
         }
     }

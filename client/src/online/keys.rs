@@ -1,7 +1,6 @@
 //! The tokens that this machine holds for one server, and where each may be sent.
 
-use std::sync::Mutex;
-
+use anyhow::Context;
 use pulsegrid_shared::protocol::{Account, Player, Token};
 use pulsegrid_shared::{PlayerId, ServerId};
 use serde::{Deserialize, Serialize};
@@ -9,9 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::Target;
 use crate::document;
 use crate::platform::{Storage, task};
-
-/// Held from reading a file to writing it back.
-static CHANGING: Mutex<()> = Mutex::new(());
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Key {
@@ -46,7 +42,9 @@ impl Keys {
     ) -> anyhow::Result<()> {
         let (storage, file) = (storage.clone(), file(server));
         task::blocking(move || {
-            let _changing = CHANGING.lock();
+            let _lock = storage
+                .lock("accounts")
+                .with_context(|| format!("cannot save {}", storage.path(&file).display()))?;
             let mut keys: Self = document::load(&storage, &file)?.unwrap_or_default();
             change(&mut keys);
             document::save(&storage, &file, &keys)

@@ -34,7 +34,7 @@ pub(crate) enum Obstacle {
     Offline(String),
     /// Any machine can claim a server's id, so the token waits for the player's word.
     #[error("a server that you know is at a new address")]
-    NewAddress { name: PlayerName, known_at: Target },
+    NewAddress { server: ServerId, name: PlayerName, known_at: Target },
     #[error("{0} has been signed out; sign in again under Online")]
     SignedOut(PlayerName),
     #[error("you have no account here; make one under Online")]
@@ -42,6 +42,20 @@ pub(crate) enum Obstacle {
     /// The server's own words.
     #[error("{0}")]
     Banned(String),
+}
+
+impl Obstacle {
+    /// In a word or two.
+    pub(crate) fn label(&self) -> &'static str {
+        match self {
+            Self::Connecting => "Connecting…",
+            Self::Offline(_) => "Offline",
+            Self::NewAddress { .. } => "Address not trusted",
+            Self::SignedOut(_) => "Signed out from elsewhere",
+            Self::Deleted => "No account",
+            Self::Banned(_) => "Banned",
+        }
+    }
 }
 
 impl From<anyhow::Error> for Obstacle {
@@ -76,7 +90,11 @@ impl Visit {
             (Some(key), _) => key,
             (None, Some(Key { player, places, .. })) => {
                 let known_at = places.last().cloned().unwrap_or_default();
-                return Err(Obstacle::NewAddress { name: player.name.clone(), known_at });
+                return Err(Obstacle::NewAddress {
+                    server: self.server,
+                    name: player.name.clone(),
+                    known_at,
+                });
             }
             (None, None) => return Ok(self.sign_up(name).await?),
         };

@@ -90,7 +90,7 @@ impl Machine {
         panic!("it never got there; the session is {:?}", self.connection.session());
     }
 
-    pub(crate) fn wait_for<T: Send + 'static>(&mut self, mut task: Task<T>) -> T {
+    fn wait_for<T: Send + 'static>(&mut self, mut task: Task<T>) -> T {
         let mut result = None;
         self.until(|_| {
             result = task.poll();

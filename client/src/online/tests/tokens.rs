@@ -1,8 +1,10 @@
 //! A token goes only to the server that gave it out.
 
+use pulsegrid_shared::ServerId;
+
 use super::front::{Fault, Front};
 use super::machine::{Machine, Server, play, short_song};
-use crate::online::{Obstacle, Target};
+use crate::online::{Obstacle, Session, Target};
 use crate::platform::socket::{Incoming, Socket};
 use crate::platform::task;
 
@@ -47,7 +49,7 @@ fn an_address_that_claims_a_known_id_gets_no_token_and_no_run_until_the_player_a
     let server = Server::start();
     let (known, claimant) = (Front::before(&server.address), Front::before(&server.address));
     let mut machine = Machine::on(&known.address);
-    let player = machine.session().player;
+    let Session { player, server: id, .. } = machine.session();
     known.fail("POST /api/v1/runs", Fault::Answer("502 Bad Gateway".into()));
     machine.submit(play(&machine.session(), short_song())).unwrap_err();
 
@@ -59,7 +61,9 @@ fn an_address_that_claims_a_known_id_gets_no_token_and_no_run_until_the_player_a
     assert!(matches!(machine.connection.obstacle(), Some(Obstacle::NewAddress { .. })));
     assert!(!has_heard_a_token(&claimant) && !machine.connection.take_address_question());
 
-    machine.connection.trust_address(machine.now);
+    machine.connection.trust_address(ServerId([0; _]), machine.now);
+    assert!(!machine.connection.is_starting(), "a yes about another id is no yes");
+    machine.connection.trust_address(id, machine.now);
     machine.until(|machine| machine.connection.session().is_ok() && machine.outbox().is_empty());
     assert_eq!(machine.session().player, player);
 

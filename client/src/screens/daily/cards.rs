@@ -27,10 +27,12 @@ pub(super) fn draw(
 ) {
     let area = spots::banner(&screen.page);
     let Some((daily, ends)) = screen.day.get() else {
-        let area = Rect { h: 160.0, ..area };
+        let area = Rect { h: 220.0, ..area };
         canvas.panel(area);
-        let said = screen.day.problem().unwrap_or("Fetching the daily…");
-        canvas.paragraph(said, inset(area, PADDING), Style::new(BODY, MUTED));
+        let said = screen.day.problem().map_or("Fetching the daily…".into(), |problem| {
+format!("{problem}\n\nThe game keeps trying. The server inside it has a daily too: switch to it under Online.")
+});
+        canvas.paragraph(&said, inset(area, PADDING), Style::new(BODY, MUTED));
         return;
     };
     banner(canvas, area, daily, ends.since(context.now));
@@ -51,7 +53,7 @@ pub(super) fn draw(
             }
             Spot::Earlier | Spot::Later | Spot::Day(_) => continue,
         };
-        List::draw_row(canvas, Rect { h: area.h.min(46.0), ..area }, button, is_focused);
+        List::draw_row(canvas, area, button, is_focused);
     }
 }
 
@@ -119,10 +121,10 @@ fn song(canvas: &mut Canvas, area: Rect, daily: &Daily) {
         canvas.text(format::number(entry.score), at(110.0), Style::new(BODY, TEXT).bold());
         canvas.text(
             share::standing(entry, result.total),
-            at(132.0),
+            at(135.0),
             Style::new(SMALL, GOLD).within(step - 10.0),
         );
-        canvas.text(attempts(result), at(151.0), small);
+        canvas.text(attempts(result), at(156.0), small);
     }
 }
 

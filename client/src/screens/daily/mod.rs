@@ -232,6 +232,7 @@ impl Screen for DailyScreen {
             Spot::Day(_) => "Show this day",
             _ => "Choose",
         };
-        canvas.hints(context.controls.device, &[(Nav::Confirm, action), (Nav::Back, "Back")]);
+        let hints = [(Nav::Confirm, action), (Nav::Back, "Back")];
+        canvas.hints(context.controls.device, &hints[usize::from(self.daily().is_none())..]);
     }
 }

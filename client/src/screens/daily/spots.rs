@@ -11,8 +11,8 @@ use crate::ui::theme::PADDING;
 const GAP: f32 = 12.0;
 /// The heights of the left column's parts, from the top.
 const BANNER: f32 = 104.0;
-const SONG: f32 = 196.0;
-const PUZZLE: f32 = 136.0;
+const SONG: f32 = 204.0;
+const PUZZLE: f32 = 130.0;
 /// Above a month's days, for its name and the weekdays; and below them, for the key.
 const AROUND_DAYS: (f32, f32) = (84.0, 34.0);
 

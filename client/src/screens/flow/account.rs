@@ -169,7 +169,9 @@ pub(in crate::screens) fn delete(context: &Context) -> Box<dyn Screen> {
 
 /// Asks before a token goes to an address that it has not been to.
 pub(crate) fn confirm_address(context: &Context) -> Box<dyn Screen> {
-    let Some(Obstacle::NewAddress { name, known_at }) = context.connection.obstacle() else {
+    let Some(&Obstacle::NewAddress { server, ref name, ref known_at }) =
+        context.connection.obstacle()
+    else {
         return Dialog::failure("New address", "there is nothing to decide any more");
     };
     let text = format!(
@@ -181,8 +183,8 @@ pub(crate) fn confirm_address(context: &Context) -> Box<dyn Screen> {
     Dialog::new("New address", text)
         .choice("Stay offline", |_| Go::Back)
         .choice("New account", |context| Go::Replace(sign_up(context)))
-        .choice("Trust it", |context| {
-            context.connection.trust_address(context.now);
+        .choice("Trust it", move |context| {
+            context.connection.trust_address(server, context.now);
             Go::Back
         })
         .open()

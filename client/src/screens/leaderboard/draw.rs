@@ -14,6 +14,13 @@ use crate::ui::theme::{
 };
 use crate::ui::{Canvas, List, Row, Style, format};
 
+const BROWSING: [(Nav, &str); 4] = [
+    (Nav::Confirm, "Actions"),
+    (Nav::Right, "Next view"),
+    (Nav::Switch, "People or bots"),
+    (Nav::Back, "Back"),
+];
+
 pub(super) fn screen(canvas: &mut Canvas, full: &Full, context: &Context) {
     let listing = full.pages.listing;
     canvas.heading("Leaderboard", &full.title);
@@ -34,19 +41,15 @@ pub(super) fn screen(canvas: &mut Canvas, full: &Full, context: &Context) {
                 Some(_) => line::emptiness(listing.league, listing.view),
                 None => full.pages.joined.problem().unwrap_or("Fetching…"),
             };
-            let panel = Rect { h: 130.0, ..full.list };
+            let panel = Rect { h: 110.0, ..full.list };
             canvas.panel(panel);
             canvas.paragraph(remark, inset(panel, PADDING), Style::new(BODY, MUTED));
         }
     }
     let hints: &[_] = match full.is_acting {
         true => &[(Nav::Confirm, "Choose"), (Nav::Back, "Entries")],
-        false => &[
-            (Nav::Confirm, "Actions"),
-            (Nav::Right, "View"),
-            (Nav::Switch, "League"),
-            (Nav::Back, "Back"),
-        ],
+        false if full.entry().is_none() => &BROWSING[1..],
+        false => &BROWSING,
     };
     canvas.hints(context.controls.device, hints);
 }

@@ -47,7 +47,7 @@ pub(super) fn other(league: League) -> League {
 pub(super) fn emptiness(league: League, view: View) -> &'static str {
     match (league, view) {
         (_, View::Followed) => {
-            "Nobody whom you follow has a score here. Pick an entry to follow its player."
+            "Nobody you follow has a score here. Choose an entry under Top to follow its player."
         }
         (League::Bots, _) => "No bot has played this yet.",
         (League::People, _) => "No scores yet. First place is open.",

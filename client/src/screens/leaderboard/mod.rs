@@ -43,6 +43,8 @@ struct Full {
     actions: List,
     /// Whether the keys move among the selected entry's actions, and not among the entries.
     is_acting: bool,
+    /// Whether the pointer chose it, so that the wheel goes on scrolling the entries.
+    was_clicked: bool,
     follows: Fetch<Vec<Player>>,
     following: Task<Result<(), Failure>>,
     verification: Option<(RunId, Fetch<Result<String, String>>)>,
@@ -66,6 +68,7 @@ impl Full {
             rows: List::column(area, ROW, 0),
             actions: List::column(area, ACTION_ROW, Action::ALL.len()),
             is_acting: false,
+            was_clicked: false,
             follows: Fetch::default(),
             following: Task::default(),
             verification: None,
@@ -170,6 +173,7 @@ impl Screen for Full {
         let is_pointer = matches!(event, Event::Pointer(..));
         match *event {
             Event::Nav(Nav::Left) if self.is_acting => self.is_acting = false,
+            Event::Nav(Nav::Up | Nav::Down) if self.was_clicked => self.is_acting = false,
             Event::Nav(Nav::Left) => self.views.step(-1, audio),
             Event::Nav(Nav::Right) if !self.is_acting => self.views.step(1, audio),
             Event::Pointer(Touch::Press, at) if !self.leagues.contains(at) => {
@@ -188,16 +192,16 @@ impl Screen for Full {
         if (self.is_acting || is_pointer)
             && let Some(index) = self.actions.handle(event, context.audio())
         {
-            self.is_acting = true;
+            (self.is_acting, self.was_clicked) = (true, is_pointer);
             return self.act(Action::ALL[index], entry, context);
         }
         // On its way from a chosen row to the actions, the pointer may cross other rows.
-        let is_for_rows = !self.is_acting || matches!(event, Event::Pointer(Touch::Press, _));
-        if is_for_rows
+        self.is_acting &= !matches!(event, Event::Pointer(Touch::Press, _));
+        if !self.is_acting
             && !self.would_wrap(event)
             && self.rows.handle(event, context.audio()).is_some()
         {
-            self.is_acting = true;
+            (self.is_acting, self.was_clicked) = (true, is_pointer);
         }
         Go::Stay
     }

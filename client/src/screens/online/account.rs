@@ -51,7 +51,7 @@ fn signed_in(sheet: &mut Sheet, session: &Session) {
         Choice::opens("Rename", "How leaderboards show you", flow::rename),
         password,
         Choice::opens("Sign in", "To another account", flow::sign_in),
-        Choice::opens("Sign out everywhere", "But here", flow::sign_out_everywhere),
+        Choice::opens("Sign out everywhere", "Except here", flow::sign_out_everywhere),
         Choice::opens("Export my data", "To a file", flow::export),
         Choice::opens("Delete account", "With all its scores", flow::delete).colored(RED),
     ];

@@ -1,5 +1,7 @@
 //! The Online screens in each of their states.
 
+use pulsegrid_shared::ServerId;
+
 use super::{account, describe, hosting, servers, sheet};
 use crate::game::Context;
 use crate::online::{Obstacle, Target};
@@ -17,7 +19,11 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
     Fixture::new("online-offline", |context| sheet::open(describe, away(Some(offline()), context))),
     Fixture::new("online-new-address", |context| {
         let name = context.profile().name.clone();
-        let obstacle = Obstacle::NewAddress { name, known_at: Target::Remote(address(KNOWN[1])) };
+        let obstacle = Obstacle::NewAddress {
+            server: ServerId([0; _]),
+            name,
+            known_at: Target::Remote(address(KNOWN[1])),
+        };
         flow::account::confirm_address(away(Some(obstacle), context))
     }),
     Fixture::new("account", |context| account(None, context)),

@@ -32,7 +32,7 @@ fn describe(context: &Context) -> Sheet {
     let text = match (connection.session(), connection.target()) {
         _ if connection.is_starting() => String::new(),
         (Err(reason), _) => {
-            format!("{}\n\nUntil then, runs are unranked.", format::sentence(reason))
+            format!("{}\n\nFor now, runs are unranked.", format::sentence(reason))
         }
         (Ok(_), Target::Embedded) => "The game runs its own server, which keeps your scores on \
             this computer. To compete with other people, host it for them or join theirs."
@@ -70,16 +70,13 @@ fn server_name(target: &Target) -> String {
 }
 
 fn status(connection: &Connection) -> (String, Color) {
-    let (text, color) = match connection.obstacle() {
-        None => ("Signed in", GREEN),
-        Some(Obstacle::Connecting) => ("Connecting…", GOLD),
-        Some(Obstacle::Offline(_)) => ("Offline, and trying again", ORANGE),
-        Some(Obstacle::NewAddress { .. }) => ("At a new address", ORANGE),
-        Some(Obstacle::SignedOut(_)) => ("Signed out from elsewhere", ORANGE),
-        Some(Obstacle::Deleted) => ("No account", ORANGE),
-        Some(Obstacle::Banned(_)) => ("Banned", RED),
+    let Some(obstacle) = connection.obstacle() else { return ("Signed in".into(), GREEN) };
+    let color = match obstacle {
+        Obstacle::Connecting => GOLD,
+        Obstacle::Banned(_) => RED,
+        _ => ORANGE,
     };
-    (text.into(), color)
+    (obstacle.label().into(), color)
 }
 
 /// How the game reaches its server, and what waits to go there.

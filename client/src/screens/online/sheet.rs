@@ -14,7 +14,7 @@ const ROW: f32 = 56.0;
 const FACT: f32 = 36.0;
 const GAP: f32 = 16.0;
 /// The card's height on the tall page, where the choices are under it.
-const TALL_CARD: f32 = 470.0;
+const TALL_CARD: f32 = 430.0;
 
 /// What the screen shows now. It is made afresh in every frame, so that it is never out of date.
 pub(super) struct Sheet {
@@ -24,6 +24,32 @@ pub(super) struct Sheet {
     pub(super) facts: Vec<(&'static str, String)>,
     pub(super) text: String,
     pub(super) choices: Vec<Choice>,
+}
+
+impl Sheet {
+    /// Gives where the text ends.
+    fn draw_card(&self, canvas: &mut Canvas, area: Rect) -> f32 {
+        let Self { title, status: (status, color), facts, text, .. } = self;
+        let style = |size| Style::new(size, WHITE).bold();
+        let size = if canvas.text_width(title, style(TITLE)) > area.w { BODY } else { TITLE };
+        canvas.text(title, vec2(area.x, area.y + 16.0), style(size).within(area.w));
+        let lamp = vec2(area.x + 6.0, area.y + 58.0);
+        canvas.halo(lamp, Vec2::splat(16.0), color.light(0.6));
+        canvas.fill(&ring::<13>(lamp, Vec2::splat(5.0), 0.0), *color);
+        canvas.text(status, lamp + vec2(18.0, 0.0), Style::new(BODY, *color).bold());
+        let mut y = area.y + 88.0;
+        for (name, value) in facts {
+            canvas.rect(Rect { y, h: 1.0, ..area }, VIOLET.fade(0.25));
+            let middle = y + FACT / 2.0;
+            let used = canvas.text(name, vec2(area.x, middle), Style::new(SMALL, MUTED));
+            let style = Style::new(BODY, TEXT).right().within(area.w - used - GAP);
+            canvas.text(value, vec2(area.right(), middle), style);
+            y += FACT;
+        }
+        canvas.rect(Rect { y, h: 1.0, ..area }, VIOLET.fade(0.25));
+        let rest = Rect { y: y + GAP, h: area.bottom() - y, ..area };
+        rest.y + canvas.paragraph(text, rest, Style::new(BODY, MUTED))
+    }
 }
 
 pub(super) struct Choice {
@@ -137,40 +163,14 @@ impl Screen for SheetScreen {
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &Context) {
-        let Sheet { heading, title, status: (status, color), facts, text, choices } = &self.sheet;
-        canvas.heading(heading, "");
-        canvas.panel(self.card);
+        let (sheet, choices) = (&self.sheet, &self.sheet.choices);
+        canvas.heading(sheet.heading, "");
         let inner = inset(self.card, PADDING + 6.0);
-        let size = if canvas.text_width(title, Style::new(TITLE, WHITE).bold()) > inner.w {
-            BODY
-        } else {
-            TITLE
-        };
-        canvas.text(
-            title,
-            vec2(inner.x, inner.y + 16.0),
-            Style::new(size, WHITE).bold().within(inner.w),
-        );
-        let lamp = vec2(inner.x + 6.0, inner.y + 58.0);
-        canvas.halo(lamp, Vec2::splat(16.0), color.light(0.6));
-        canvas.fill(&ring::<13>(lamp, Vec2::splat(5.0), 0.0), *color);
-        canvas.text(
-            status,
-            lamp + vec2(18.0, 0.0),
-            Style::new(BODY, *color).bold().within(inner.w - 24.0),
-        );
-        let mut y = inner.y + 88.0;
-        for (name, value) in facts {
-            canvas.rect(Rect { y, h: 1.0, ..inner }, VIOLET.fade(0.25));
-            let middle = y + FACT / 2.0;
-            let used = canvas.text(name, vec2(inner.x, middle), Style::new(SMALL, MUTED));
-            let style = Style::new(BODY, TEXT).right().within(inner.w - used - GAP);
-            canvas.text(value, vec2(inner.right(), middle), style);
-            y += FACT;
-        }
-        canvas.rect(Rect { y, h: 1.0, ..inner }, VIOLET.fade(0.25));
-        let rest = Rect { y: y + GAP, h: inner.bottom() - y, ..inner };
-        canvas.paragraph(text, rest, Style::new(BODY, MUTED));
+        // Beside the choices, the card ends with its text or with them.
+        let end = canvas.unseen(|canvas| sheet.draw_card(canvas, inner)) + PADDING + 6.0;
+        let end = self.list.rows().map(|(_, row)| row.bottom()).fold(end, f32::max);
+        canvas.panel(Rect { h: self.card.h.min(end - self.card.y), ..self.card });
+        sheet.draw_card(canvas, inner);
         self.list.draw(canvas, |index| {
             let Choice { label, detail, color, .. } = &choices[index];
             Row {
