@@ -43,7 +43,7 @@ pub(super) struct Presence {
 
 impl Presence {
     pub(super) fn new(target: Target) -> Self {
-        let state = blocked(Obstacle::Connecting);
+        let state = Err(with_text(Obstacle::Connecting));
         Self { target, state, visit: None, check: None, due: Moment(i64::MIN), trusted: None }
     }
 
@@ -59,7 +59,7 @@ impl Presence {
         let player = Player { id: PlayerId([0; _]), name, league: League::People };
         let has_answered = !matches!(obstacle, Some(Obstacle::Offline(_) | Obstacle::Connecting));
         Self {
-            state: obstacle.map_or(Ok(visit.session(api, player)), blocked),
+            state: obstacle.map(with_text).map_or(Ok(visit.session(api, player)), Err),
             visit: has_answered.then_some((visit, Millis(23))),
             ..Self::new(place)
         }
@@ -73,7 +73,7 @@ impl Presence {
             (Ok(_), Err(_)) => RETRY.0,
             (Err(_), Err(_)) => RETRY.1,
         };
-        (self.state, self.check, self.due) = (state.or_else(blocked), None, now + rest);
+        (self.state, self.check, self.due) = (state.map_err(with_text), None, now + rest);
     }
 
     pub(super) fn hurry(&mut self) {
@@ -102,9 +102,9 @@ impl Presence {
     }
 }
 
-fn blocked(obstacle: Obstacle) -> Result<Session, (Obstacle, String)> {
+fn with_text(obstacle: Obstacle) -> (Obstacle, String) {
     let text = obstacle.to_string();
-    Err((obstacle, text))
+    (obstacle, text)
 }
 
 /// `api` is that of the last check, whose connection may still be open.

@@ -79,6 +79,7 @@ impl Site {
 fn identity(folder: &Path, name: &str) -> Arc<ServerConfig> {
     let certificate = CertificateDer::from_pem_file(folder.join(format!("{name}.pem"))).unwrap();
     let key = PrivateKeyDer::from_pem_file(folder.join(format!("{name}.key"))).unwrap();
+    #[allow(deprecated, reason = "it takes the one provider that the game is built with")]
     let config = ServerConfig::builder().with_no_client_auth();
     Arc::new(config.with_single_cert(vec![certificate], key).unwrap())
 }

@@ -86,8 +86,8 @@ fn posed(days_ago: i32, is_played: bool, context: &Context) -> DailyScreen {
         }),
     };
     let day = |date: Date| {
-        let has_song = date.day() % 13 != 0 && date.day() != 4 && (date < today || is_played);
-        let has_puzzle = has_song && date.day() % 3 != 0;
+        let has_song = ![4, 13].contains(&date.day()) && (date < today || is_played);
+        let has_puzzle = has_song && !date.day().is_multiple_of(3);
         let results = vec![result(Some(Difficulty::ALL[1]), has_song), result(None, has_puzzle)];
         CalendarDay { date, results }
     };

@@ -137,7 +137,7 @@ impl Full {
         let session = match context.connection.session() {
             Ok(session) if session.player.id == entry.player_id => return,
             Ok(session) => session.clone(),
-            Err(reason) => return context.notify(&reason.to_owned()),
+            Err(reason) => return context.notify(&format!("cannot follow: {reason}")),
         };
         let on = !self.is_followed(&entry);
         self.following = Task::spawn_to_completion(async move {
