@@ -129,7 +129,11 @@ impl Scanner {
                 self.choose(|choices| choices.added.retain(|path| !missing.contains(path)));
             }
             Command::RestoreHidden => self.choose(|choices| choices.hidden.clear()),
-            Command::Sort(order) => self.choose(|choices| choices.order = order),
+            Command::Sort(order) => {
+                // It is no loss worth a message if this cannot be saved.
+                Choices::change(&self.storage, |choices| choices.order = order).ok();
+                self.choices.order = order;
+            }
             Command::Save => self.save(),
         }
     }

@@ -15,6 +15,7 @@ pub(super) struct Listener {
     /// Whether keys come from a better source. If not they come from here, stamped with the frame.
     keys_are_stamped: bool,
     now: Moment,
+    last_drop: Vec<std::path::PathBuf>,
 }
 
 impl Listener {
@@ -24,6 +25,7 @@ impl Listener {
             subscriber: register_input_subscriber(),
             keys_are_stamped,
             now: Moment::now(),
+            last_drop: Vec::new(),
         }
     }
 
@@ -31,7 +33,15 @@ impl Listener {
         self.now = now;
         repeat_all_miniquad_input(self, self.subscriber);
         let dropped = macroquad::input::get_dropped_files().into_iter();
-        let paths: Vec<_> = dropped.filter_map(|file| file.path).collect();
+        let mut paths: Vec<_> = dropped.filter_map(|file| file.path).collect();
+        // There the window library keeps the last drop, but never says that one has come.
+        if cfg!(windows) {
+            let kept = (0..).map_while(miniquad::window::dropped_file_path);
+            if !kept.clone().eq(self.last_drop.iter().cloned()) {
+                self.last_drop = kept.collect();
+                paths.clone_from(&self.last_drop);
+            }
+        }
         if !paths.is_empty() {
             self.emit(Event::FilesDropped(paths));
         }

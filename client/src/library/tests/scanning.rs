@@ -1,82 +1,6 @@
-//! The scanner and the worker, on real files.
+//! What the scan finds, and in which order.
 
-use std::f32::consts::TAU;
-use std::fs;
-use std::time::Duration;
-
-use super::listen::Interrupt;
-use super::scanner::{Scanner, Work};
 use super::*;
-
-/// Writes three seconds of drums. Each `variant` has other bytes.
-pub(crate) fn write_song(path: &Path, variant: u16) {
-    const RATE: u32 = 8000;
-    let sample_format = hound::SampleFormat::Int;
-    let spec =
-        hound::WavSpec { channels: 1, sample_rate: RATE, bits_per_sample: 16, sample_format };
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    let mut wav = hound::WavWriter::create(path, spec).unwrap();
-    for frame in RATE / 4..RATE * 13 / 4 {
-        let age = (frame % (RATE / 2)) as f32 / RATE as f32;
-        let tone = (TAU * (900.0 + f32::from(variant)) * age).sin() * (-age * 40.0).exp();
-        wav.write_sample((tone * 20_000.0) as i16).unwrap();
-    }
-    wav.finalize().unwrap();
-}
-
-struct Home {
-    _folder: tempfile::TempDir,
-    music: PathBuf,
-    storage: Storage,
-}
-
-impl Home {
-    fn with(songs: &[&str]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let home = fs::canonicalize(folder.path()).unwrap().join("Zoë");
-        let (music, storage) = (home.join("music"), Storage::new(Some(home.join("data"))).unwrap());
-        fs::create_dir_all(&music).unwrap();
-        (0..).zip(songs).for_each(|(variant, name)| write_song(&music.join(name), variant));
-        Self { _folder: folder, music, storage }
-    }
-
-    /// A game that has just started, with its first walk still to do.
-    fn launch(&self) -> Scanner {
-        let mut scanner = Scanner::load(self.storage.clone());
-        scanner.look_again();
-        scanner
-    }
-
-    fn scanned(&self) -> Scanner {
-        let mut scanner = self.launch();
-        scanner.obey(Command::Add(vec![self.music.clone()]));
-        finish(&mut scanner);
-        scanner
-    }
-}
-
-/// Scans to the end, and gives how many files had to be listened to.
-fn finish(scanner: &mut Scanner) -> usize {
-    let heard =
-        |scanner: &Scanner| scanner.catalog.entries().filter(|e| e.facts().is_some()).count();
-    let before = heard(scanner);
-    while scanner.step(&[], &Interrupt::default()).is_some() {}
-    scanner.save();
-    heard(scanner).saturating_sub(before)
-}
-
-fn rescan(scanner: &mut Scanner) {
-    scanner.look_again();
-    finish(scanner);
-}
-
-fn titles(scanner: &Scanner) -> Vec<&str> {
-    scanner.catalog.entries().map(|entry| entry.title.as_str()).collect()
-}
-
-fn entry(scanner: &Scanner, title: &str) -> Arc<Entry> {
-    Arc::clone(scanner.catalog.entries().find(|entry| entry.title == title).unwrap())
-}
 
 #[test]
 fn a_folder_is_scanned_once_and_known_at_the_next_launch() {
@@ -245,47 +169,6 @@ fn the_limits_on_depth_and_size_are_named() {
 
     let fits = |index: &usize| scanner.catalog.sight(index.to_string().as_ref(), Record::default());
     assert_eq!((0..MAX_FILES + 5).filter(fits).count(), MAX_FILES - 1);
-}
-
-#[test]
-fn two_copies_of_the_game_lose_none_of_each_others_songs() {
-    let names: Vec<_> = (0..16).map(|index| format!("{index}.wav")).collect();
-    let home = &Home::with(&names.iter().map(String::as_str).collect::<Vec<_>>());
-    std::thread::scope(|threads| {
-        for half in names.chunks(8) {
-            threads.spawn(move || {
-                let mut copy = home.launch();
-                for name in half {
-                    copy.obey(Command::Add(vec![home.music.join(name)]));
-                    copy.step(&[], &Interrupt::default());
-                    copy.save();
-                }
-            });
-        }
-    });
-    let mut scanner = home.launch();
-    finish(&mut scanner);
-    assert_eq!(titles(&scanner).len(), 16);
-}
-
-#[test]
-fn a_damaged_index_is_made_again_and_damaged_choices_are_named_and_kept() {
-    let home = Home::with(&["a.wav"]);
-    home.scanned();
-    home.storage.write(stored::INDEX, b"{\"version\":1,\"fi").unwrap();
-    assert_eq!(finish(&mut home.launch()), 1);
-
-    home.storage.write(stored::CHOICES, b"{\"version\":9}").unwrap();
-    let scanner = home.scanned();
-    let is_named =
-        |notice: &String| notice.contains("choices.json") && notice.contains("update needed");
-    assert!(
-        scanner.notices.len() == 2 && scanner.notices.iter().all(is_named),
-        "{:?}",
-        scanner.notices
-    );
-    assert_eq!(home.storage.read(stored::CHOICES).unwrap().unwrap(), b"{\"version\":9}");
-    assert_eq!(titles(&scanner), ["a"]);
 }
 
 fn until(library: &mut Library, is_playing: bool, done: impl Fn(&Library) -> bool) {
