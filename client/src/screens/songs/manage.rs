@@ -53,7 +53,7 @@ impl Manage {
         }
         if contents.missing > 0 {
             let label = format!("Forget {}", songs(contents.missing));
-            self.actions.push((Action::ForgetMissing, label, "Their files are missing"));
+            self.actions.push((Action::ForgetMissing, label, "Missing from the disk"));
         }
         if !contents.choices.hidden.is_empty() {
             let label = format!("Bring back {}", songs(contents.choices.hidden.len()));

@@ -25,6 +25,7 @@ use crate::profile::Deed;
 use crate::rhythm::RhythmField;
 use crate::song::{self, Song};
 use crate::ui::backdrop::Scene;
+use crate::ui::format::Number;
 use crate::ui::theme::{CYAN, ORANGE, SMALL, TEXT};
 use crate::ui::{Canvas, Style};
 
@@ -179,6 +180,8 @@ impl Screen for Tutorial {
         self.field.draw(canvas, judge, time, context);
         let progress = f32::from(judge.standing().progress) / 1000.0;
         canvas.bar(Rect { h: 4.0, ..canvas.bounds() }, 0.0, progress, CYAN);
+        let at = vec2(context.page.size.x - 34.0, 46.0);
+        canvas.lettering(Number(judge.standing().score), at, Style::new(30.0, CYAN).right());
         let (lesson, began) = lessons::at(time, &self.song);
         let shown = if lesson == 0 { 1.0 } else { (time - began).0 as f32 / 1000.0 / EASE_SECONDS };
         board::draw_lesson(canvas, lesson, shown, self.coach.held, context);
