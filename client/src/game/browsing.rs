@@ -112,6 +112,11 @@ mod tests {
                 .find(|e| Some(e.key) == library.last_selected)
         }
 
+        fn until_next_screen(&mut self) {
+            let since = self.stack.changed_at();
+            self.until(|game| game.stack.changed_at() != since);
+        }
+
         fn until_selected(&mut self, title: &str) {
             self.until(|game| game.selected().is_some_and(|song| song.title == title));
         }
@@ -161,14 +166,14 @@ mod tests {
         std::thread::spawn(move || closed.incoming().take(50).for_each(drop));
         game.context.connection = Connection::start(target, storage.clone(), name.clone());
         game.press(&[Confirm]);
-        let loading = game.stack.changed_at();
-        game.until(|game| game.stack.changed_at() != loading);
+        game.until_next_screen();
         assert!(game.context.connection.session().is_err());
 
         game.context.connection = Connection::start(Target::Embedded, storage, name);
-        game.until(|game| {
-            let session = game.context.connection.session();
-            session.is_ok_and(|session| task::block_on(session.api.charts(song)).is_ok())
-        });
+        // The loading screen comes and goes.
+        game.until_next_screen();
+        game.until_next_screen();
+        let api = &game.context.connection.session().unwrap().api;
+        assert_eq!(task::block_on(api.charts(song)).unwrap().len(), 5);
     }
 }

@@ -16,7 +16,7 @@ use crate::platform::files::Stamp;
 pub(crate) enum Origin {
     Album(ComposedId),
     File(PathBuf),
-    /// The library of the server's operator, which only rooms can play.
+    /// The library of the server's operator.
     Server(SongId),
 }
 

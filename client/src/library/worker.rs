@@ -122,14 +122,22 @@ impl Worker {
             self.selected.iter().for_each(|path| self.scanner.catalog.check(path));
         }
 
+        // The end of a stage is shown before the next begins, since that may take seconds.
+        let stage = |scanner: &Scanner| (scanner.is_walking(), scanner.is_listed());
+        let (began, before) = (Moment::now(), stage(&self.scanner));
         let mut work = self.scanner.step(&in_view, &link.interrupt);
-        let is_pressing = matches!(work, None | Some(Work::Wanted));
-        while work.is_some() && Moment::now() < began + SLICE && !link.interrupt.is_raised() {
+        let is_wanted = work == Some(Work::Wanted);
+        while work.is_some()
+            && stage(&self.scanner) == before
+            && Moment::now() < began + SLICE
+            && !link.interrupt.is_raised()
+        {
             work = self.scanner.step(&in_view, &link.interrupt);
         }
+        let is_pressing = is_wanted || work.is_none() || stage(&self.scanner) != before;
         let now = Moment::now();
         let has_news = self.shown != Some(self.state()) || !self.scanner.notices.is_empty();
-        if has_news && (is_pressing || work.is_none() || now > self.shown_at + SHOW_EVERY) {
+        if has_news && (is_pressing || now > self.shown_at + SHOW_EVERY) {
             self.show();
         }
         if !link.interrupt.is_raised() && (work.is_none() || now > self.saved_at + SAVE_EVERY) {

@@ -22,6 +22,8 @@ const NOT_SENT: &str = "the file was not sent";
 #[derive(Clone, Copy, PartialEq)]
 enum Consent {
     NotAsked,
+    /// Not asked, and not expecting to be: the server has come back while they were choosing.
+    Unexpected,
     Given,
     Refused,
 }
@@ -69,7 +71,7 @@ pub(in crate::screens) fn rank_again(
     context: &Context,
 ) -> Option<Box<dyn Screen>> {
     song.unranked.as_ref().filter(|reason| *reason != NOT_SENT)?;
-    Some(load_song(Source::File(context.library.locate(song.id)?), purpose))
+    Some(load(Source::File(context.library.locate(song.id)?), purpose, Consent::Unexpected))
 }
 
 fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
@@ -97,7 +99,7 @@ fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
                     })
                 }
                 Err(LoadError::NeedsConsent) => {
-                    then(move |_| Go::Replace(ask_consent(source, purpose)))
+                    then(move |_| Go::Replace(ask_consent(source, purpose, consent)))
                 }
                 Err(LoadError::Unplayable { cause, fallback }) => then(move |_| {
                     Go::Replace(offer_fallback(&format!("{cause:#}"), fallback, purpose))
@@ -132,7 +134,7 @@ async fn offer_charts(song: Arc<Song>, purpose: Purpose, daily: Option<(Daily, M
     .await
 }
 
-fn ask_consent(source: Source, purpose: Purpose) -> Box<dyn Screen> {
+fn ask_consent(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
     let answer = |consent| {
         let source = source.clone();
         move |_: &mut _| Go::Replace(load(source.clone(), purpose, consent))
@@ -144,13 +146,15 @@ fn ask_consent(source: Source, purpose: Purpose) -> Box<dyn Screen> {
         "To rank your run, the server must chart this file itself. It keeps the chart and the \
          song's title, but not the file."
     };
-    let dialog =
-        Dialog::new("Send this file?", text.into()).choice("Send it", answer(Consent::Given));
-    if purpose.is_race() {
-        dialog.choice("Back", |_| Go::Back).open()
-    } else {
-        dialog.choice("Play unranked", answer(Consent::Refused)).open()
-    }
+    let (send, refuse) = (answer(Consent::Given), answer(Consent::Refused));
+    let dialog = Dialog::new("Send this file?", text.into());
+    let dialog = match consent {
+        // A press that was meant for Play must not send the file.
+        Consent::Unexpected => dialog.choice("Not now", refuse).choice("Send it", send),
+        _ if purpose.is_race() => dialog.choice("Send it", send).choice("Back", |_| Go::Back),
+        _ => dialog.choice("Send it", send).choice("Play unranked", refuse),
+    };
+    dialog.open()
 }
 
 fn offer_fallback(cause: &str, fallback: ComposedId, purpose: Purpose) -> Box<dyn Screen> {
