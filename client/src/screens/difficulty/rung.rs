@@ -11,7 +11,7 @@ use crate::library;
 use crate::profile::Best;
 use crate::screens::flow::Offer;
 use crate::song::Song;
-use crate::ui::theme::{BODY, DIFFICULTIES, DISABLED, LARGE, MUTED, PADDING, SMALL, TEXT, WHITE};
+use crate::ui::theme::{BODY, DIFFICULTIES, LARGE, MUTED, PADDING, SMALL, TEXT, WHITE};
 use crate::ui::{Canvas, List, Style, format};
 
 pub(in crate::screens) struct Rung {
@@ -56,7 +56,7 @@ impl Rung {
         canvas.text(&notes, at(area.x + 208.0), Style::new(SMALL, faint));
         let right = area.right() - PADDING;
         let Some(best) = best else {
-            canvas.text("Not played", at(right), Style::new(SMALL, DISABLED).right());
+            canvas.text("Not played", at(right), Style::new(SMALL, MUTED).right());
             return;
         };
         canvas.lettering(

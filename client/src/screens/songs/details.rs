@@ -12,8 +12,7 @@ use crate::platform::Moment;
 use crate::profile::Best;
 use crate::ui::chrome::{cut_corners, inset};
 use crate::ui::theme::{
-    BODY, CYAN, DIFFICULTIES, DISABLED, GOLD, GREEN, MUTED, PADDING, RED, SMALL, TEXT, TITLE, Tint,
-    WHITE,
+    BODY, CYAN, DIFFICULTIES, GOLD, GREEN, MUTED, PADDING, RED, SMALL, TEXT, TITLE, Tint, WHITE,
 };
 use crate::ui::{Canvas, Style, format};
 
@@ -115,7 +114,7 @@ fn draw_charts(canvas: &mut Canvas, area: Rect, entry: &Entry, facts: &Facts, co
                 canvas.lettering(&name, at(77.0), Style::new(13.0, grade.color()).centered());
                 canvas.text(&format::number(score), at(99.0), Style::new(13.0, TEXT).centered());
             }
-            None => _ = canvas.text("Not played", at(88.0), Style::new(13.0, DISABLED).centered()),
+            None => _ = canvas.text("Not played", at(88.0), Style::new(13.0, MUTED).centered()),
         }
     }
 }
