@@ -209,6 +209,8 @@ impl View {
     /// Lists everything, and selects the first song in `place` as soon as one is listed.
     pub(crate) fn reveal(&mut self, place: PathBuf) {
         (self.reveal, self.shelf, self.is_stale) = (Some(place), Shelf::All, true);
+        // A sort that is under way is of a list that may hold only some of its songs.
+        self.sorting = None;
         self.search(String::new());
     }
 }
