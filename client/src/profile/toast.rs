@@ -95,8 +95,9 @@ pub(crate) fn draw(canvas: &mut Canvas, profile: &Profile, now: Moment) {
     let nearest_end = now.seconds_since(since).min((since + LIFE).seconds_since(now));
     let out = (1.0 - nearest_end / SLIDE_SECONDS).clamp(0.0, 1.0).powi(2);
     let (bounds, opacity) = (canvas.bounds(), canvas.opacity);
-    let card =
-        Rect::new(bounds.right() - SIZE.x - 24.0, bounds.y + 38.0 - 16.0 * out, SIZE.x, SIZE.y);
+    // The tall page has no room beside its heading, so there it covers the hints.
+    let y = if canvas.page.is_tall { bounds.bottom() - SIZE.y - 6.0 } else { bounds.y + 38.0 };
+    let card = Rect::new(bounds.right() - SIZE.x - 24.0, y - 16.0 * out, SIZE.x, SIZE.y);
     canvas.opacity = 1.0 - out;
     canvas.fill(&cut_corners(card, 12.0), PANEL);
     canvas.neon(&cut_corners(card, 12.0), 1.5, field.color());

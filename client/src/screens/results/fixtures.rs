@@ -25,6 +25,7 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
     Fixture::new("results-leaderboard", |context| {
         let mut results = ranked(context, Millis(3000));
         results.details.leaderboard.pose(context);
+        results.card.status = Status::verifying();
         Fixture::after(Box::new(results), [Event::Nav(Nav::Switch)], context)
     }),
     Fixture::new("results-offset", |context| {
