@@ -141,6 +141,9 @@ impl Context {
         if let Some(refusal) = self.room.as_mut().and_then(|room| room.update(now)) {
             self.complain(&refusal);
         }
+        if let Some(deed) = self.room.as_mut().and_then(Room::take_deed) {
+            self.record(deed);
+        }
         if let Some(trouble) = self.profile.update(now) {
             self.complain(&trouble);
         }

@@ -6,7 +6,7 @@ use pulsegrid_shared::protocol::{
     RacerStatus, RoomAddress, RoomCode, RoomView, ServerMessage, Ticket,
 };
 use pulsegrid_shared::race::Feed;
-use pulsegrid_shared::run::{Judgment, Recorder};
+use pulsegrid_shared::run::{Judgment, Recorder, Standing};
 use pulsegrid_shared::{Millis, PlayerId, Timestamp};
 
 use super::room_line::{Heard, RoomLine};
@@ -175,6 +175,14 @@ impl RoomLink {
     pub(crate) fn stream(&mut self, run: &Recorder, judgments: &[Judgment]) {
         if self.is_racing() {
             self.feed.record(run, judgments);
+            self.set_standing(self.session.player.id, run.judge().standing());
+        }
+    }
+
+    fn set_standing(&mut self, player: PlayerId, standing: Standing) {
+        let mut racers = self.view.iter_mut().flat_map(|view| &mut view.racers);
+        if let Some(racer) = racers.find(|racer| racer.player.id == player) {
+            racer.standing = standing;
         }
     }
 
@@ -221,10 +229,7 @@ impl RoomLink {
             ServerMessage::Room(view) => self.see(*view),
             ServerMessage::Progress { player, judgments, standing, acked } => {
                 self.feed.acknowledge(acked);
-                let mut racers = self.view.iter_mut().flat_map(|view| &mut view.racers);
-                if let Some(racer) = racers.find(|racer| racer.player.id == player) {
-                    racer.standing = standing;
-                }
+                self.set_standing(player, standing);
                 judgments.into_iter().for_each(|made| on_event(RoomEvent::Judged(player, made)));
             }
             ServerMessage::Emote { player, emote } => on_event(RoomEvent::Emoted(player, emote)),

@@ -1,6 +1,5 @@
 //! The routes of rooms, quick match and ratings, typed.
 
-use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::protocol::{Pick, Queue, Rating, RoomAddress, RoomCode, RoomListing, Search};
 
@@ -53,7 +52,7 @@ impl Api {
         self.send(Method::POST, "/quick-match/bot", &queue).await
     }
 
-    pub(crate) async fn ratings(&self, player: PlayerId) -> Result<Vec<Rating>, Failure> {
-        self.get(&format!("/players/{player}/ratings"), &[]).await
+    pub(crate) async fn own_ratings(&self) -> Result<Vec<Rating>, Failure> {
+        self.get(&format!("/players/{}/ratings", self.me().await?.id), &[]).await
     }
 }

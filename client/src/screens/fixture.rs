@@ -39,6 +39,7 @@ const MODULES: &[&[Fixture]] = &[
     super::leaderboard::FIXTURES,
     super::online::FIXTURES,
     // Races.
+    super::races::fixtures::FIXTURES,
     super::waiting::FIXTURES,
 ];
 

@@ -36,7 +36,7 @@ const MODES: [Item; 4] = [
         detail: "A new song and puzzle every day",
         open: |_| Go::Push(daily::open()),
     },
-    Item { label: "Race", detail: "Head to head, live", open: |_| Go::Push(flow::race()) },
+    Item { label: "Race", detail: "Head to head, live", open: |_| Go::Push(super::races::open()) },
 ];
 
 /// The rest, in a row under them.

@@ -63,13 +63,8 @@ impl Offer {
         course: &CourseSummary,
         song: Option<Arc<Song>>,
     ) -> Self {
-        let (title, label) = match (course.mode, &course.song) {
-            (Mode::Puzzle, _) => ("Puzzle".into(), "Three fresh boards"),
-            (Mode::Rhythm, song) => (
-                song.as_ref().map(|song| song.title.clone()).unwrap_or_default(),
-                course.difficulty.map_or("", Difficulty::name),
-            ),
-        };
+        let (title, label) = crate::screens::races::describe(course, false);
+        let title = title.into();
         let (pick, leaderboard) = (Some(Pick::Room { code }), course.leaderboard_id);
         Self {
             pick,

@@ -2,26 +2,24 @@
 
 use std::sync::Arc;
 
-use pulsegrid_shared::protocol::{Pick, RoomCode};
+use pulsegrid_shared::protocol::{Pick, Queue, RoomCode};
 
-use super::{Purpose, with_server};
+use super::with_server;
 use crate::game::Room;
-use crate::screens::dialog::Dialog;
+use crate::online::{PASTED_CHARS, RoomLink};
 use crate::screens::entry::{Kind, Question};
+use crate::screens::races::spectate;
 use crate::screens::waiting::then;
-use crate::screens::{Go, Screen, lobby, songs};
+use crate::screens::{Go, Screen, lobby};
 use crate::song::Song;
 
-pub(in crate::screens) fn race() -> Box<dyn Screen> {
-    let text = "Two to eight players start together on one course, and see each other's every hit.\n\n\
-                Open a room to get a code for your friends, or to race bots.";
-    Dialog::new("Race", text.into())
-        .choice("Open a room", |_| Go::Push(songs::open(Purpose::Race)))
-        .choice("Join with a code", |_| Go::Push(ask_for_code()))
-        .open()
+pub(in crate::screens) fn ask_for_invite() -> Box<dyn Screen> {
+    Question::new("Invite", "Paste the link that the host copied", PASTED_CHARS)
+        .kind(Kind::Address)
+        .ask(|text, context| Ok(Go::Push(super::join(text.parse()?, context))))
 }
 
-fn ask_for_code() -> Box<dyn Screen> {
+pub(in crate::screens) fn ask_for_code() -> Box<dyn Screen> {
     Question::new("Room code", "Ask the host for its five characters", RoomCode::LENGTH)
         .kind(Kind::Code(std::str::from_utf8(RoomCode::ALPHABET).unwrap_or_default()))
         .ask(|text, _| Ok(Go::Push(join_room(text.parse()?))))
@@ -32,6 +30,29 @@ pub(crate) fn join_room(code: RoomCode) -> Box<dyn Screen> {
         let address = session.api.find_room(code).await?;
         Ok(then(|context| {
             context.room = Some(Room::enter(session, address, None));
+            Go::FromMenu(lobby::open())
+        }))
+    })
+}
+
+pub(in crate::screens) fn watch_room(code: RoomCode) -> Box<dyn Screen> {
+    with_server("Finding the room", "Cannot watch", move |session, _| async move {
+        let address = session.api.find_room(code).await?;
+        Ok(then(|context| {
+            context.room = Some(Room::of(RoomLink::watch(session, address)));
+            Go::Replace(spectate::open())
+        }))
+    })
+}
+
+/// A quick match's race, against a bot that suits this rating.
+pub(in crate::screens) fn race_a_bot(queue: Queue, rating: i32) -> Box<dyn Screen> {
+    with_server("Waking a bot", "Cannot race a bot", move |session, _| async move {
+        let address = session.api.room_for_a_bot(queue).await?;
+        Ok(then(move |context| {
+            let room = context.room.insert(Room::enter(session, address, None));
+            room.bots.add_rival(rating);
+            room.set_ready(true);
             Go::FromMenu(lobby::open())
         }))
     })

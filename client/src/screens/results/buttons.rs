@@ -80,7 +80,7 @@ impl Results {
         let (offer, title) = (self.offer.clone(), self.card.run.name());
         match button {
             Button::Continue | Button::Room => Go::Back,
-            Button::Rematch => Go::Back,
+            Button::Rematch => crate::screens::lobby::rematch(context),
             Button::Again => Go::Replace(flow::take(offer, Purpose::Solo)),
             Button::Climb(level, timing) => {
                 Go::Replace(flow::take(Offer::practice(level, timing, None), Purpose::Solo))

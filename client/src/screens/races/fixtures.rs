@@ -1,0 +1,153 @@
+//! Sample rooms and races.
+
+use pulsegrid_shared::protocol::{
+    Access, CourseSummary, Emote, League, Member, MemberState, Phase, Player, Queue, Racer,
+    RacerStatus, Rating, RatingChange, RoomCode, RoomListing, RoomView, Search, Song,
+};
+use pulsegrid_shared::rhythm::{self, Difficulty, Grade, Lane};
+use pulsegrid_shared::run::{Judgment, Mode, Standing};
+use pulsegrid_shared::{CourseId, Millis, PlayerId, Timestamp};
+
+use super::quick::{self, Quick};
+use super::{Races, spectate};
+use crate::game::{Context, Room};
+use crate::online::RoomLink;
+use crate::platform::input::{Event, Nav};
+use crate::screens::fetch::Fetch;
+use crate::screens::{Fixture, Screen, lobby};
+
+const NAMES: [&str; 8] = ["", "Mirage", "Böse Katze", "Raster", "夜行列車", "The longest name allowed", "kit", "Vector"];
+const RACING: Phase = Phase::Racing { starts_at: Timestamp(0) };
+
+pub(in crate::screens) const FIXTURES: &[Fixture] = &[
+    Fixture::new("races", |context| {
+        let listing = |(access, players, phase)| {
+            let RoomView { code, course, members, .. } = view(context, access, players + 1, phase);
+            let players = members.into_iter().skip(1).map(|member| member.player).rev().collect();
+            RoomListing { code, access, course, phase, players }
+        };
+        let rooms = [(Access::Open, 4, Phase::Lobby), (Access::Open, 1, Phase::Lobby), (Access::Open, 6, RACING), (Access::QuickMatch, 2, RACING)];
+        let rating = |(mode, rating, races)| Rating { mode, rating, provisional: true, races, wins: races * 2 / 3 };
+        let mut races = Races::new();
+        races.rooms = Fetch::ready(rooms.map(listing).into());
+        races.ratings = Fetch::ready([(Mode::Rhythm, 1684, 9), (Mode::Puzzle, 1500, 0)].map(rating).into());
+        races.list.set_length(rooms.len());
+        Box::new(races)
+    }),
+    Fixture::new("races-none-open", |_| Box::new(Races { rooms: Fetch::ready(Vec::new()), ..Races::new() })),
+    Fixture::new("quick-match", |context| quick::open(None, context)),
+    Fixture::new("quick-match-searching", |context| {
+        let search = Search { room: None, waited: Millis(9400), rating: 1684, reach: Some(420), waiting: [1, 0, 0, 2, 0], bot_offered: true };
+        Box::new(Quick::posed(Queue { mode: Mode::Rhythm, difficulty: Difficulty::ALL[2] }, search, context.now))
+    }),
+    Fixture::new("quick-match-won", |context| {
+        let mut view = view(context, Access::QuickMatch, 2, Phase::Lobby);
+        (view.host, view.fresh, view.racers) = (None, true, racers(&view, RacerStatus::Finished));
+        view.racers[0].rating = Some(RatingChange { before: 1684, after: 1729 });
+        view.racers[1].rating = Some(RatingChange { before: 1702, after: 1671 });
+        enter(context, view);
+        lobby::posed(context)
+    }),
+    Fixture::new("lobby", full_lobby),
+    Fixture::new("lobby-guest-chosen", |context| {
+        let (lobby, toward) = (full_lobby(context), if context.page.is_tall { [Nav::Down; 4] } else { [Nav::Right; 4] });
+        Fixture::after(lobby, toward.into_iter().chain([Nav::Confirm]).map(Event::Nav), context)
+    }),
+    Fixture::new("lobby-downloading", |context| {
+        let mut view = view(context, Access::Private, 3, Phase::Lobby);
+        (view.host, view.members[0].download) = (Some(view.members[1].player.id), Some(64));
+        enter(context, view);
+        lobby::posed(context)
+    }),
+    Fixture::new("spectate", |context| {
+        let mut view = view(context, Access::Open, 6, RACING);
+        view.members.remove(0);
+        (view.racers, view.watchers) = (racers(&view, RacerStatus::Playing), 12);
+        enter(context, view);
+        spectate::open()
+    }),
+];
+
+/// Puts the player in the middle of a race of this many, in second place with 412,300 points.
+pub(crate) fn mid_race(context: &mut Context, count: usize) {
+    let mut view = view(context, Access::Open, count, RACING);
+    view.members.swap(0, 1);
+    view.racers = racers(&view, RacerStatus::Playing);
+    enter(context, view);
+}
+
+fn full_lobby(context: &mut Context) -> Box<dyn Screen> {
+    let mut view = view(context, Access::Open, 7, Phase::Lobby);
+    view.racers = racers(&view, RacerStatus::Finished);
+    view.racers.truncate(5);
+    (view.members[4].connected, view.members[5].download, view.watchers) = (false, Some(36), 2);
+    view.members[6].state = MemberState::Spectating;
+    enter(context, view);
+    context.room.iter_mut().for_each(|room| room.activity.emoted(PlayerId([2; 8]), Emote::GoodGame, context.now));
+    lobby::posed(context)
+}
+
+/// A room that the player hosts, and whose first member they are.
+fn view(context: &Context, access: Access, count: usize, phase: Phase) -> RoomView {
+    let own = context.connection.session().expect("fixtures are signed in").player.clone();
+    let member = |index: usize| {
+        let league = if index % 4 == 3 { League::Bots } else { League::People };
+        let other = NAMES[index].parse().map(|name| Player { id: PlayerId([index as u8; 8]), name, league });
+        let state = if index % 2 == 1 && index < 4 { MemberState::Ready } else { MemberState::Idle };
+        Member { player: other.unwrap_or_else(|_| own.clone()), connected: true, state, download: None, rating: None }
+    };
+    let (music, id) = (Fixture::song(), CourseId([0; 16]));
+    let song = Song {
+        id: music.id,
+        title: music.title.clone(),
+        artist: None,
+        duration: music.analysis.duration,
+        milli_bpm: 118_000,
+        playable_in_rooms: true,
+    };
+    let (difficulty, song) = (Some(Difficulty::ALL[count % 5]), Some(song));
+    RoomView {
+        code: RoomCode::from_random([9, 29, 14, 21, 24]),
+        access,
+        host: Some(own.id),
+        course: CourseSummary { id, leaderboard_id: id.into(), mode: Mode::Rhythm, difficulty, song },
+        fresh: false,
+        phase,
+        last_call: None,
+        members: (0..count).map(member).collect(),
+        watchers: 0,
+        racers: Vec::new(),
+        result: None,
+    }
+}
+
+/// The members, placed in their own order.
+fn racers(view: &RoomView, status: RacerStatus) -> Vec<Racer> {
+    let (top, progress) = if status == RacerStatus::Playing { (421_150, 460) } else { (948_210, 1000) };
+    let racer = |(index, member): (u32, &Member)| Racer {
+        player: member.player.clone(),
+        standing: Standing { score: top - 8850 * index * index, combo: 131 / (1 + index * index), progress },
+        status,
+        place: index as u8 + 1,
+        rating: None,
+    };
+    (0..).zip(&view.members).map(racer).collect()
+}
+
+fn enter(context: &mut Context, view: RoomView) {
+    let session = context.connection.session().expect("fixtures are signed in").clone();
+    let mut room = Room::of(RoomLink::posed(session, view.clone()));
+    room.activity.update(&view, room.link.id(), context.now);
+    for (index, racer) in view.racers.iter().enumerate().filter(|(_, r)| Some(r.player.id) != room.link.id()) {
+        for count in 1..80 {
+            let (lane, error) = (Lane::ALL[0], Millis::ZERO);
+            let judgment = match (count * count + 3 * index) % (23 - 2 * index) {
+                2 | 5 => rhythm::Judgment::Miss { lane },
+                4 | 8 | 9 => rhythm::Judgment::Hit { lane, grade: Grade::Great, error },
+                _ => rhythm::Judgment::Hit { lane, grade: Grade::Perfect, error },
+            };
+            room.activity.judged(racer.player.id, Judgment::Rhythm(judgment), context.now);
+        }
+    }
+    context.room = Some(room);
+}

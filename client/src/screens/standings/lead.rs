@@ -1,0 +1,51 @@
+//! The tug of war between the player and their nearest rival for first place.
+
+use macroquad::prelude::{Rect, vec2};
+use pulsegrid_shared::protocol::{RacerStatus, RoomView};
+use pulsegrid_shared::run::Standing;
+
+use super::Label;
+use crate::game::Room;
+use crate::ui::chrome::cut_corners;
+use crate::ui::format::Number;
+use crate::ui::theme::{BODY, CYAN, MUTED, PANEL, PINK, SMALL, Tint, WHITE};
+use crate::ui::{Canvas, Style};
+
+pub(super) const HEIGHT: f32 = 46.0;
+/// A lead of this many points takes the knot half of the way to its end; none takes it past.
+const HALF_WAY: f32 = 15_000.0;
+
+pub(super) fn draw(canvas: &mut Canvas, area: Rect, room: &Room, view: &RoomView, own: Standing) {
+    let rivals = view.racers.iter().filter(|racer| Some(racer.player.id) != room.link.id());
+    let nearest = rivals
+        .filter(|rival| rival.status != RacerStatus::Left)
+        .map(|rival| (room.activity.lead(view.course.mode, own, rival.standing), rival))
+        .min_by_key(|&(lead, _)| lead);
+    canvas.fill(&cut_corners(area, 7.0), PANEL.fade(0.9));
+    let (left, right, y) = (area.x + 12.0, area.right() - 12.0, area.y + 15.0);
+    let note = Style::new(if area.w > 400.0 { BODY } else { SMALL }, MUTED);
+    let share = match nearest {
+        Some((lead, rival)) => {
+            let (word, sign, color) = match lead {
+                1.. => ("Ahead of", "+", CYAN),
+                0 => ("Level with", "", WHITE),
+                _ => ("Behind", "−", PINK),
+            };
+            let gap = format_args!("{sign}{}", Number(lead.unsigned_abs() as u32));
+            let used = canvas.text(gap, vec2(right, y), Style::new(BODY, color).bold().right());
+            let style = note.within(right - left - used - 10.0);
+            canvas.text(format_args!("{word} {}", Label(&rival.player)), vec2(left, y), style);
+            0.5 + 0.5 * lead as f32 / (lead.abs() as f32 + HALF_WAY)
+        }
+        None => {
+            canvas.text("Finish to win", vec2(left, y), note);
+            1.0
+        }
+    };
+    let track = Rect::new(left, area.bottom() - 13.0, right - left, 6.0);
+    let knot = track.x + track.w * share;
+    canvas.shade_across(Rect { w: knot - track.x, ..track }, CYAN.fade(0.35), CYAN);
+    canvas.shade_across(Rect { x: knot, w: right - knot, ..track }, PINK, PINK.fade(0.35));
+    canvas.rect(Rect::new(track.center().x - 0.5, track.y - 3.0, 1.0, 12.0), MUTED);
+    canvas.neon(&[vec2(knot, track.y - 2.0), vec2(knot, track.bottom() + 2.0)], 3.0, WHITE);
+}

@@ -1,0 +1,192 @@
+//! A race's racers in order, with what each has just done. Drawing them allocates nothing.
+
+mod lead;
+
+use std::fmt::{self, Display};
+
+use macroquad::prelude::{Color, Rect, Vec2, vec2};
+use pulsegrid_shared::protocol::{
+    League, MemberState, Phase, Player, Racer, RacerStatus, RatingChange, RoomView,
+};
+use pulsegrid_shared::run::{Judgment, Standing};
+
+use crate::game::Room;
+use crate::platform::Moment;
+use crate::ui::chrome::cut_corners;
+use crate::ui::format::Number;
+use crate::ui::theme::{
+    BODY, CYAN, GOLD, GREEN, LARGE, MUTED, ORANGE, PANEL, RED, SMALL, TEXT, Tint, VIOLET,
+};
+use crate::ui::{Canvas, Style};
+use crate::{puzzle, rhythm};
+
+/// The most that a row takes beside a run, and on a screen of its own.
+const TALLEST_ROW: (f32, f32) = (62.0, 116.0);
+/// A row shorter than this has no room for its second line.
+const TWO_LINES: f32 = 44.0;
+/// An area this wide takes a second column, if that is what it takes to keep rows this tall.
+const TWO_COLUMNS: Vec2 = vec2(560.0, 34.0);
+const GAP: f32 = 4.0;
+const WORD_SECONDS: f32 = 0.8;
+
+fn describe(judgment: Judgment) -> (&'static str, Color) {
+    match judgment {
+        Judgment::Rhythm(judgment) => rhythm::describe(judgment),
+        Judgment::Puzzle(judgment) => puzzle::describe(judgment),
+    }
+}
+
+/// A player's name, marked if it is a bot's. The mark comes first, so that it is never cut off.
+pub(super) struct Label<'a>(pub(super) &'a Player);
+
+impl Display for Label<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mark = if self.0.league == League::Bots { "[Bot] " } else { "" };
+        write!(out, "{mark}{}", self.0.name)
+    }
+}
+
+/// `1662 (+162)`, in the colour of its direction. Gives its width.
+pub(super) fn draw_change(canvas: &mut Canvas, change: RatingChange, at: Vec2, size: f32) -> f32 {
+    let gain = change.after - change.before;
+    let (sign, color) = if gain < 0 { ('−', RED) } else { ('+', GREEN) };
+    let text = format_args!("Rating {} ({sign}{})", change.after, gain.abs());
+    canvas.text(text, at, Style::new(size, color).bold())
+}
+
+/// `own` is the player's standing as judged here, if they are in the race.
+pub(super) fn draw(canvas: &mut Canvas, area: Rect, room: &Room, own: Option<Standing>, now: Moment) {
+    let Some(view) = room.link.view() else { return };
+    let mut rows = area;
+    if let Some(own) = own.filter(|_| room.link.is_racing()) {
+        lead::draw(canvas, Rect { h: lead::HEIGHT, ..area }, room, view, own);
+        rows = Rect { y: area.y + lead::HEIGHT + GAP, h: area.h - lead::HEIGHT - GAP, ..area };
+    }
+    let is_alone = own.is_none() || area.w > 400.0 && area.h > 400.0;
+    let tallest = if is_alone { TALLEST_ROW.1 } else { TALLEST_ROW.0 };
+    let count = view.racers.len().max(1);
+    let is_cramped = rows.w >= TWO_COLUMNS.x && rows.h / (count as f32) < TWO_COLUMNS.y;
+    let columns = if is_cramped { 2 } else { 1 };
+    let down = count.div_ceil(columns) as f32;
+    let step = vec2((rows.w + GAP) / columns as f32, ((rows.h + GAP) / down).min(tallest));
+    let table = Table { room, view, own, now };
+    // Last to first, so that a row on its way up passes over the others.
+    for (index, racer) in view.racers.iter().enumerate().rev() {
+        let row = room.activity.row(racer.player.id).unwrap_or(index as f32);
+        let cell = if is_cramped { vec2((row.round() / down).floor(), row.round() % down) } else { vec2(0.0, row) };
+        let corner = rows.point() + step * cell;
+        table.draw_row(canvas, Rect::new(corner.x, corner.y, step.x - GAP, step.y - GAP), racer);
+    }
+}
+
+struct Table<'a> {
+    room: &'a Room,
+    view: &'a RoomView,
+    own: Option<Standing>,
+    now: Moment,
+}
+
+impl Table<'_> {
+    fn is_own(&self, racer: &Racer) -> bool {
+        Some(racer.player.id) == self.room.link.id()
+    }
+
+    /// The room does not send a racer their own standing until they are done.
+    fn standing(&self, racer: &Racer) -> Standing {
+        let is_live = self.is_own(racer) && racer.status == RacerStatus::Playing;
+        self.own.filter(|_| is_live).unwrap_or(racer.standing)
+    }
+
+    fn place(&self, racer: &Racer) -> usize {
+        if racer.status == RacerStatus::Left {
+            return racer.place.into();
+        }
+        let running = self.view.racers.iter().filter(|other| other.status != RacerStatus::Left);
+        running.filter(|other| self.standing(other).score > self.standing(racer).score).count() + 1
+    }
+
+    fn draw_row(&self, canvas: &mut Canvas, row: Rect, racer: &Racer) {
+        let (Standing { score, progress, .. }, place) = (self.standing(racer), self.place(racer));
+        let ink = match racer.status {
+            _ if self.is_own(racer) => CYAN,
+            RacerStatus::Left => MUTED,
+            _ => TEXT,
+        };
+        let outline = cut_corners(row, 7.0);
+        canvas.fill(&outline, PANEL.fade(0.92));
+        canvas.stroke(&outline, 1.2, if self.is_own(racer) { CYAN } else { VIOLET.fade(0.6) });
+        let done = (row.w - 14.0) * f32::from(progress.min(1000)) / 1000.0;
+        canvas.rect(Rect::new(row.x + 4.0, row.bottom() - 3.0, done, 2.0), GREEN.fade(0.8));
+
+        let (name_size, score_size) = match (row.h > 70.0, row.w > 320.0) {
+            (true, _) => (LARGE + 3.0, LARGE + 7.0),
+            (_, true) => (BODY, BODY),
+            _ => (SMALL, BODY),
+        };
+        let margin = (row.h * 0.62).clamp(30.0, 72.0);
+        let (left, right, has_two_lines) = (row.x + margin, row.right() - 12.0, row.h >= TWO_LINES);
+        let y = if has_two_lines { row.y + row.h * 0.32 } else { row.center().y - 2.0 };
+        let figure = Style::new((row.h * 0.3).max(13.0), if place == 1 { GOLD } else { MUTED });
+        canvas.lettering(place, vec2(row.x + margin / 2.0, row.center().y), figure.centered());
+        let used = canvas.text(Number(score), vec2(right, y), Style::new(score_size, ink).bold().right());
+        let name = Style::new(name_size, ink).bold().within(right - left - used - 8.0);
+        canvas.text(Label(&racer.player), vec2(left, y), name);
+
+        if has_two_lines {
+            let line = Rect::new(left, row.y + row.h * 0.62, right - left, row.h * 0.2);
+            self.draw_second_line(canvas, line, racer, (name_size - 4.0).max(13.0));
+        } else if racer.status == RacerStatus::Playing {
+            self.draw_judgments(canvas, Rect::new(left, row.bottom() - 7.0, right - left, 3.0), racer);
+        }
+    }
+
+    fn draw_second_line(&self, canvas: &mut Canvas, line: Rect, racer: &Racer, size: f32) {
+        let (id, end) = (racer.player.id, vec2(line.right(), line.center().y));
+        let style = |color| Style::new(size, color).bold().right();
+        let member = self.view.member(id);
+        let is_over = !matches!(self.view.phase, Phase::Racing { .. });
+        let remark = match (self.room.activity.emote(id, self.now), racer.status, member) {
+            (Some(emote), ..) => Some((emote.text(), GOLD)),
+            (_, RacerStatus::Playing, Some(member)) if !member.connected => Some(("Reconnecting", ORANGE)),
+            (_, RacerStatus::Playing, _) => None,
+            (.., Some(member)) if member.state == MemberState::Ready => Some(("Ready for more", GREEN)),
+            (.., None) => Some(("Left the room", MUTED)),
+            (_, RacerStatus::Left, _) => Some(("Gave up", MUTED)),
+            _ if is_over && racer.place == 1 => Some(("Winner", GOLD)),
+            _ => Some(("Finished", MUTED)),
+        };
+        let mut used = match remark {
+            Some((text, color)) => canvas.text(text, end, style(color)),
+            None => canvas.text(format_args!("×{}", self.standing(racer).combo), end, style(MUTED)),
+        };
+        if let Some(change) = racer.rating {
+            draw_change(canvas, change, vec2(line.x, end.y), size);
+        }
+        if racer.status != RacerStatus::Playing {
+            return;
+        }
+        // The word has a place of its own, so that nothing moves as it comes and goes.
+        used = used.max(size * 3.0) + 8.0;
+        let space = if remark.is_none() { (size * 9.0).min(line.w * 0.4) } else { 0.0 };
+        let latest = self.room.activity.judgments(id).next().filter(|_| remark.is_none());
+        if let Some(&(judgment, at)) = latest {
+            let ((word, color), left) = (describe(judgment), WORD_SECONDS - self.now.seconds_since(at));
+            canvas.text(word, end - vec2(used, 0.0), style(color.fade(left * 4.0)).within(space));
+        }
+        self.draw_judgments(canvas, Rect { w: line.w - used - space, ..line }, racer);
+    }
+
+    /// A tick for each, newest first.
+    fn draw_judgments(&self, canvas: &mut Canvas, area: Rect, racer: &Racer) {
+        let step = (area.h * 0.45).max(4.0);
+        let count = (area.w / step).max(0.0);
+        let judgments = self.room.activity.judgments(racer.player.id).take(count as usize);
+        for (age, &(judgment, _)) in judgments.enumerate() {
+            let color = describe(judgment).1;
+            // A mistake is a stub, so that it shows without its colour too.
+            let height = if color == RED || color == MUTED { area.h * 0.4 } else { area.h };
+            let tick = Rect::new(area.x + step * age as f32, area.bottom() - height, step * 0.7, height);
+            canvas.rect(tick, color.fade(1.1 - age as f32 / count.min(64.0)));
+        }
+    }
+}
