@@ -30,7 +30,7 @@ pub(crate) struct Finished {
 impl Bot {
     pub(crate) async fn play_alone(&self, pick: Pick) -> anyhow::Result<Finished> {
         let ticket = self.session.api.ticket(pick).await?;
-        self.play(ticket, Moment::now(), None, &mut |_| {}).await
+        self.play(ticket, Moment::now(), Seed(platform::random()), None, &mut |_| {}).await
     }
 
     pub(crate) fn enter(&self, room: RoomAddress) -> RoomLink {
@@ -44,17 +44,19 @@ impl Bot {
         mut watch: impl FnMut(&RoomView),
     ) -> anyhow::Result<Finished> {
         let (ticket, start) = line_up(link, &mut watch).await?;
-        self.play(ticket, start, Some(link), &mut watch).await
+        self.play(ticket, start, Seed(platform::random()), Some(link), &mut watch).await
     }
 
-    async fn play(
+    /// Plays the moves that `seed` gives, from `start`, and submits them.
+    pub(crate) async fn play(
         &self,
         ticket: Ticket,
         start: Moment,
+        seed: Seed,
         mut link: Option<&mut RoomLink>,
         watch: &mut impl FnMut(&RoomView),
     ) -> anyhow::Result<Finished> {
-        let plan = ticket.course.autoplay(self.skill, Seed(platform::random()));
+        let plan = ticket.course.autoplay(self.skill, seed);
         let mut plan = plan.into_iter().peekable();
         let mut run = Recorder::new(ticket.course.clone(), Rate::NORMAL);
         let (mut entrant, mut judgments) = (Entrant::new(self.session.clone(), ticket), Vec::new());
@@ -96,19 +98,21 @@ impl Bot {
 }
 
 /// Readies up, loads, and waits for a countdown to run out. Gives the ticket and run time zero.
-async fn line_up(
+pub(crate) async fn line_up(
     link: &mut RoomLink,
     watch: &mut impl FnMut(&RoomView),
 ) -> anyhow::Result<(Ticket, Moment)> {
-    let (mut ticket, mut asked_at) = (None, Moment(i64::MIN));
+    let (mut ticket, mut start, mut asked_at) = (None, None, Moment(i64::MIN));
     loop {
         let now = tend(link, watch).await;
         if let Some(reason) = link.ended() {
             bail!("{reason}");
         }
         let (Some(view), Some(me)) = (link.view(), link.me()) else { continue };
+        // Fixed when it is first known, as in the game.
+        start = start.or(link.start());
         if view.phase == Phase::Lobby {
-            ticket = None;
+            (ticket, start) = (None, None);
             if me.state != MemberState::Ready && now > asked_at + ASK_AGAIN {
                 asked_at = now;
                 link.set_ready(true);
@@ -116,7 +120,7 @@ async fn line_up(
         } else if me.state == MemberState::Loading && ticket.is_none() {
             ticket = Some(link.ask_for_ticket().await?);
             link.set_loaded();
-        } else if let Some(start) = link.start().filter(|&start| now + TICK >= start)
+        } else if let Some(start) = start.filter(|&start| now + TICK >= start)
             && let Some(ticket) = ticket.take()
         {
             return Ok((ticket, start));
@@ -125,7 +129,7 @@ async fn line_up(
 }
 
 /// Waits a tick, and lets the link do its work.
-async fn tend(link: &mut RoomLink, watch: &mut impl FnMut(&RoomView)) -> Moment {
+pub(crate) async fn tend(link: &mut RoomLink, watch: &mut impl FnMut(&RoomView)) -> Moment {
     task::sleep(TICK).await;
     let now = Moment::now();
     link.update(now, |event| {

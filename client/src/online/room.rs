@@ -18,6 +18,9 @@ const TICKET_TRIES: usize = 5;
 const GIVE_UP: Millis = Millis(60_000);
 /// Likewise for a room that has never answered.
 const FIRST_ANSWER: Millis = Millis(10_000);
+/// A race is called off only before its start, but the news can be this late. After that the run
+/// is worth more than the room.
+const LATEST_CALL_OFF: Millis = Millis(3000);
 
 pub(crate) enum RoomEvent {
     /// Another racer earned this judgment.
@@ -141,9 +144,9 @@ impl RoomLink {
         self.moment(self.race.filter(|_| self.is_racing() && self.gave_up == Notice::None)?)
     }
 
-    /// Whether the race that this member was counting down to will not be run.
-    pub(crate) fn is_called_off(&self) -> bool {
-        self.view().is_some_and(|view| view.racers.is_empty())
+    /// Whether the race that this member has played `time` of ended before its start.
+    pub(crate) fn is_called_off(&self, time: Millis) -> bool {
+        time < LATEST_CALL_OFF && self.view().is_some_and(|view| view.racers.is_empty())
     }
 
     /// For what the player can simply ask for again if a drop swallows it.

@@ -71,7 +71,9 @@ impl Activity {
         if self.phase.replace(view.phase) != Some(view.phase) && view.phase != Phase::Lobby {
             self.begin_race(view);
         }
-        if let Some(Standing { score, progress, .. }) = own.and_then(|id| Some(view.racer(id)?.standing)) {
+        if let Some(Standing { score, progress, .. }) =
+            own.and_then(|id| Some(view.racer(id)?.standing))
+        {
             let (step, last) = (usize::from(progress).min(WHOLE), self.own_scores.last().copied());
             if step + 1 >= self.own_scores.len() {
                 self.own_scores.resize(step + 1, last.unwrap_or(0));
@@ -83,7 +85,8 @@ impl Activity {
         for (index, racer) in view.racers.iter().enumerate() {
             // The room's own order settles ties, and it alone knows who left last.
             let key = |(index, racer): (usize, &Racer)| (merit(racer), std::cmp::Reverse(index));
-            let ahead = view.racers.iter().enumerate().filter(|&other| key(other) > key((index, racer)));
+            let ahead =
+                view.racers.iter().enumerate().filter(|&other| key(other) > key((index, racer)));
             let place = ahead.count() as f32;
             let row = self.traces.entry(racer.player.id).or_default().row.get_or_insert(place);
             *row += (place - *row) * closed;

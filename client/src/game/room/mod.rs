@@ -42,7 +42,8 @@ impl Room {
     /// Whether the player is ready, or will be once they have the song and the race is over.
     pub(crate) fn is_ready(&self) -> bool {
         use MemberState::{Loaded, Loading, Ready};
-        self.is_eager || self.link.me().is_some_and(|me| matches!(me.state, Ready | Loading | Loaded))
+        self.is_eager
+            || self.link.me().is_some_and(|me| matches!(me.state, Ready | Loading | Loaded))
     }
 
     pub(crate) fn set_ready(&mut self, ready: bool) {

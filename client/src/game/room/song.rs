@@ -55,11 +55,16 @@ impl RoomSong {
     pub(super) fn update(&mut self, link: &RoomLink) {
         let Some(view) = link.view() else { return };
         // Only a quick match's first song is known before it loads, and only members get files.
-        let is_sample = view.fresh && view.phase == Phase::Lobby && view.access != Access::QuickMatch;
+        let is_sample =
+            view.fresh && view.phase == Phase::Lobby && view.access != Access::QuickMatch;
         let can_get = |id| link.id().is_some() || matches!(id, SongId::Composed(_));
         let song = view.course.song.as_ref().filter(|song| can_get(song.id));
         if self.wanted != song.map(|song| song.id) && !is_sample {
-            *self = Self { wanted: song.map(|song| song.id), reported: self.reported, ..Self::default() };
+            *self = Self {
+                wanted: song.map(|song| song.id),
+                reported: self.reported,
+                ..Self::default()
+            };
             if let Some(song) = song.cloned() {
                 let (session, meter) = (link.session().clone(), self.meter.clone());
                 self.fetching = Task::spawn(song::for_room(session, view.code, song, meter));

@@ -2,7 +2,9 @@
 
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::limits::ROOM_MEMBERS;
-use pulsegrid_shared::protocol::{Access, ClientMessage, Member, MemberState, Order, Phase, Queue, RoomView};
+use pulsegrid_shared::protocol::{
+    Access, ClientMessage, Member, MemberState, Order, Phase, Queue, RoomView,
+};
 
 use crate::game::{Context, Room};
 use crate::platform::clipboard;
@@ -51,8 +53,12 @@ impl Action {
         match self {
             Leave | NewRival | Cancel | Invite | Watch => None,
             _ if !room.link.is_connected() => Some("the room is out of reach"),
-            Ready | ChangeCourse | Start if view.phase != Phase::Lobby => Some("a race is under way"),
-            Ready if view.access == Access::QuickMatch && view.members.len() < 2 => Some("your rival has left"),
+            Ready | ChangeCourse | Start if view.phase != Phase::Lobby => {
+                Some("a race is under way")
+            }
+            Ready if view.access == Access::QuickMatch && view.members.len() < 2 => {
+                Some("your rival has left")
+            }
             AddBot if view.members.len() >= ROOM_MEMBERS => Some("the room is full"),
             Start if view.members.iter().filter(is_ready).count() < 2 => {
                 Some("a race needs two players who are ready")
@@ -69,7 +75,9 @@ impl Action {
             Self::Ready if room.link.own_racer().is_some() => ("Rematch", GREEN),
             Self::Ready => ("I am ready", GREEN),
             Self::Watch => ("Watch the race", GREEN),
-            Self::Invite if context.connection.invite(view.code).is_some() => ("Copy the invite", CYAN),
+            Self::Invite if context.connection.invite(view.code).is_some() => {
+                ("Copy the invite", CYAN)
+            }
             Self::Invite => ("Let friends in", CYAN),
             Self::SitOut if is_sitting_out(room) => ("Take part again", CYAN),
             Self::SitOut => ("Sit out and watch", CYAN),

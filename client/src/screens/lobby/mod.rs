@@ -79,19 +79,22 @@ impl Lobby {
     }
 
     fn lay_out(&mut self, context: &Context) {
-        let Some((room, view)) = context.room.as_ref().and_then(|room| Some((room, room.link.view()?)))
+        let Some((room, view)) =
+            context.room.as_ref().and_then(|room| Some((room, room.link.view()?)))
         else {
             return;
         };
         let is_host = view.host.is_some() && view.host == room.link.id();
         self.chosen.take_if(|chosen| !is_host || view.member(*chosen).is_none());
-        let ([_, area, members, emotes], actions) = (layout(&context.page), Action::offered(room, view, self.chosen));
+        let ([_, area, members, emotes], actions) =
+            (layout(&context.page), Action::offered(room, view, self.chosen));
         let columns = if actions.len() > 4 { 2 } else { 1 };
         let places = cells(area, columns, actions.len().div_ceil(columns));
         let actions = actions.into_iter().map(Control::Action).zip(places);
-        let guests = (view.members.iter().map(|member| member.player.id).zip(panels::seats(members, view)))
-            .filter(|&(id, _)| is_host && Some(id) != view.host)
-            .map(|(id, seat)| (Control::Member(id), seat));
+        let guests =
+            (view.members.iter().map(|member| member.player.id).zip(panels::seats(members, view)))
+                .filter(|&(id, _)| is_host && Some(id) != view.host)
+                .map(|(id, seat)| (Control::Member(id), seat));
         let emotes = Emote::ALL.map(Control::Emote).into_iter().zip(cells(emotes, 4, 2));
         self.focus.place(actions.chain(guests).chain(emotes));
     }
@@ -109,7 +112,8 @@ impl Screen for Lobby {
         match self.focus.handle(event, context.audio()) {
             Some(Control::Emote(emote)) => room.link.send(&ClientMessage::Emote(emote)),
             Some(Control::Member(member)) => {
-                (self.chosen, self.focus.selected) = (Some(member), Control::Action(Action::Cancel));
+                (self.chosen, self.focus.selected) =
+                    (Some(member), Control::Action(Action::Cancel));
             }
             Some(Control::Action(action)) => (self.chosen, go) = (None, action.take(context)),
             None => {}
@@ -159,7 +163,8 @@ impl Screen for Lobby {
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &Context) {
-        let Some((room, view)) = context.room.as_ref().and_then(|room| Some((room, room.link.view()?)))
+        let Some((room, view)) =
+            context.room.as_ref().and_then(|room| Some((room, room.link.view()?)))
         else {
             canvas.heading("Room", "Entering…");
             return canvas.hints(context.controls.device, &[(Nav::Back, "Leave")]);
@@ -169,14 +174,20 @@ impl Screen for Lobby {
             (_, 0) => String::new(),
             (_, watchers) => format!("{watchers} watching"),
         };
-        canvas.heading(if view.access == Access::QuickMatch { "Quick match" } else { "Room" }, &aside);
+        canvas.heading(
+            if view.access == Access::QuickMatch { "Quick match" } else { "Room" },
+            &aside,
+        );
         let [card, _, members, _] = layout(&context.page);
         panels::draw_card(canvas, card, room, view, context);
-        let selected = if let Control::Member(id) = self.focus.selected { Some(id) } else { self.chosen };
+        let selected =
+            if let Control::Member(id) = self.focus.selected { Some(id) } else { self.chosen };
         draw_members(canvas, members, room, selected, context.now);
         for (control, area, is_selected) in self.focus.each() {
             match control {
-                Control::Action(action) => List::draw_row(canvas, area, action.row(room, view, context), is_selected),
+                Control::Action(action) => {
+                    List::draw_row(canvas, area, action.row(room, view, context), is_selected)
+                }
                 Control::Emote(emote) => {
                     List::plate(canvas, area, GOLD, is_selected);
                     let style = Style::new(SMALL, if is_selected { WHITE } else { MUTED }).bold();

@@ -14,14 +14,21 @@ use crate::screens::standings::{self, Label};
 use crate::ui::chrome::{cut_corners, inset};
 use crate::ui::format::{self, Number};
 use crate::ui::theme::{
-    BODY, CYAN, GOLD, GREEN, LARGE, MUTED, ORANGE, PADDING, PANEL, PINK, SMALL, TEXT, Tint, VIOLET, WHITE,
+    BODY, CYAN, GOLD, GREEN, LARGE, MUTED, ORANGE, PADDING, PANEL, PINK, SMALL, TEXT, Tint, VIOLET,
+    WHITE,
 };
 use crate::ui::{Canvas, List, Style};
 
 pub(super) const CARD_HEIGHT: f32 = 268.0;
 const COVER: f32 = 112.0;
 
-pub(super) fn draw_card(canvas: &mut Canvas, area: Rect, room: &Room, view: &RoomView, context: &Context) {
+pub(super) fn draw_card(
+    canvas: &mut Canvas,
+    area: Rect,
+    room: &Room,
+    view: &RoomView,
+    context: &Context,
+) {
     canvas.panel(area);
     let inner = inset(area, PADDING);
     let is_sample = view.fresh && view.phase == Phase::Lobby;
@@ -30,9 +37,14 @@ pub(super) fn draw_card(canvas: &mut Canvas, area: Rect, room: &Room, view: &Roo
     Cover::of(title).draw(canvas, cover, 0.0, context.music.pulse(context.now));
     let (left, width) = (cover.right() + PADDING, inner.w - cover.w - PADDING);
     canvas.caption("Next race", vec2(left, inner.y + 14.0));
-    canvas.text(title, vec2(left, inner.y + 52.0), Style::new(LARGE + 4.0, WHITE).bold().within(width));
+    canvas.text(
+        title,
+        vec2(left, inner.y + 52.0),
+        Style::new(LARGE + 4.0, WHITE).bold().within(width),
+    );
     let song = view.course.song.as_ref().filter(|_| !is_sample);
-    let facts = song.map_or(label.into(), |song| format::song_facts(label, song.milli_bpm, song.duration));
+    let facts =
+        song.map_or(label.into(), |song| format::song_facts(label, song.milli_bpm, song.duration));
     canvas.text(facts, vec2(left, inner.y + 90.0), Style::new(BODY, MUTED).within(width));
 
     let y = cover.bottom() + 40.0;
@@ -42,7 +54,11 @@ pub(super) fn draw_card(canvas: &mut Canvas, area: Rect, room: &Room, view: &Roo
     } else {
         // Lettering would make B and 8, or S and 5, too alike to read out.
         canvas.text(view.code, vec2(cover.center().x, y), Style::new(42.0, GOLD).bold().centered());
-        let about = if view.access == Access::Open { "Open: anyone may join or watch" } else { "Private: by code or invite only" };
+        let about = if view.access == Access::Open {
+            "Open: anyone may join or watch"
+        } else {
+            "Private: by code or invite only"
+        };
         let invite = context.connection.invite(view.code).map(|invite| invite.to_string());
         [about.into(), invite.unwrap_or_else(|| "Only bots can reach this machine so far".into())]
     };
@@ -53,7 +69,12 @@ pub(super) fn draw_card(canvas: &mut Canvas, area: Rect, room: &Room, view: &Roo
     let y = inner.bottom() - 14.0;
     canvas.text(status, vec2(inner.x, y), Style::new(BODY, color).bold().within(inner.w));
     if let Some(percent) = room.link.me().and_then(|me| room.song.download().or(me.download)) {
-        canvas.bar(Rect::new(inner.x, y + 17.0, inner.w, 4.0), 0.0, f32::from(percent) / 100.0, GOLD);
+        canvas.bar(
+            Rect::new(inner.x, y + 17.0, inner.w, 4.0),
+            0.0,
+            f32::from(percent) / 100.0,
+            GOLD,
+        );
     }
 }
 
@@ -72,7 +93,9 @@ fn status(room: &Room, view: &RoomView, now: Moment) -> (String, Color) {
         _ if view.phase == Phase::Loading => ("The race is loading…", GREEN),
         _ if view.phase != Phase::Lobby => ("A race is on. You can join the next one.", GOLD),
         _ if is_quick && view.members.len() < 2 => ("Your rival has left.", ORANGE),
-        _ if view.members.len() < 2 => ("A race needs a rival: invite a friend, or add a bot.", CYAN),
+        _ if view.members.len() < 2 => {
+            ("A race needs a rival: invite a friend, or add a bot.", CYAN)
+        }
         _ if is_quick && room.is_ready() => ("Waiting for your rival…", CYAN),
         _ if is_quick => ("A rematch starts when you both want one.", CYAN),
         _ => ("The race starts when everyone is ready.", CYAN),
@@ -113,7 +136,8 @@ pub(in crate::screens) fn draw_members(
 }
 
 fn state(member: &Member, view: &RoomView) -> (String, Color) {
-    let is_racing = view.racer(member.player.id).is_some_and(|own| own.status == RacerStatus::Playing);
+    let is_racing =
+        view.racer(member.player.id).is_some_and(|own| own.status == RacerStatus::Playing);
     let (text, color) = match (member.state, member.download) {
         _ if !member.connected => ("Connecting", ORANGE),
         _ if is_racing => ("Racing", PINK),
@@ -126,14 +150,26 @@ fn state(member: &Member, view: &RoomView) -> (String, Color) {
     (text.into(), color)
 }
 
-fn draw_member(canvas: &mut Canvas, seat: Rect, member: &Member, view: &RoomView, ink: Color, (state, color): (String, Color)) {
+fn draw_member(
+    canvas: &mut Canvas,
+    seat: Rect,
+    member: &Member,
+    view: &RoomView,
+    ink: Color,
+    (state, color): (String, Color),
+) {
     let (y, mut left, mut right) = (seat.center().y, seat.x + 16.0, seat.right() - 16.0);
-    right -= canvas.text(state, vec2(right, y), Style::new(SMALL, color).bold().right()).max(96.0) + 8.0;
+    right -=
+        canvas.text(state, vec2(right, y), Style::new(SMALL, color).bold().right()).max(96.0) + 8.0;
     if view.phase == Phase::Lobby && !view.racers.is_empty() {
         if let Some(racer) = view.racer(member.player.id) {
             let color = if racer.place == 1 { GOLD } else { MUTED };
             canvas.lettering(racer.place, vec2(left + 6.0, y), Style::new(14.0, color).centered());
-            right -= canvas.text(Number(racer.standing.score), vec2(right, y), Style::new(SMALL, color).right()) + 8.0;
+            right -= canvas.text(
+                Number(racer.standing.score),
+                vec2(right, y),
+                Style::new(SMALL, color).right(),
+            ) + 8.0;
         }
         left += 26.0;
     }
@@ -149,9 +185,20 @@ fn draw_member(canvas: &mut Canvas, seat: Rect, member: &Member, view: &RoomView
     }
 }
 
-fn draw_duellist(canvas: &mut Canvas, area: Rect, member: &Member, view: &RoomView, ink: Color, (state, color): (String, Color)) {
+fn draw_duellist(
+    canvas: &mut Canvas,
+    area: Rect,
+    member: &Member,
+    view: &RoomView,
+    ink: Color,
+    (state, color): (String, Color),
+) {
     let (top, foot) = (area.y + 16.0, area.bottom() - 14.0);
-    canvas.text(Label(&member.player), vec2(area.x, top), Style::new(LARGE + 4.0, ink).bold().within(area.w));
+    canvas.text(
+        Label(&member.player),
+        vec2(area.x, top),
+        Style::new(LARGE + 4.0, ink).bold().within(area.w),
+    );
     canvas.text(state, vec2(area.right(), foot), Style::new(BODY, color).bold().right());
     let racer = view.racer(member.player.id).filter(|_| view.phase == Phase::Lobby);
     if let Some(racer) = racer {
@@ -167,7 +214,11 @@ fn draw_duellist(canvas: &mut Canvas, area: Rect, member: &Member, view: &RoomVi
     }
     match (racer.and_then(|racer| racer.rating), member.rating) {
         (Some(change), _) => standings::draw_change(canvas, change, vec2(area.x, foot), BODY),
-        (_, Some(rating)) => canvas.text(format_args!("Rating {rating}"), vec2(area.x, foot), Style::new(BODY, MUTED)),
+        (_, Some(rating)) => canvas.text(
+            format_args!("Rating {rating}"),
+            vec2(area.x, foot),
+            Style::new(BODY, MUTED),
+        ),
         _ => 0.0,
     };
 }

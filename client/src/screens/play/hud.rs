@@ -50,7 +50,7 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
     };
     match (&play.ranking, play.run.play().aid_used()) {
         _ if context.now < play.leaving_until && play.racing => {
-            warn(&"Press again to leave the race and the room")
+            warn(&"Press again to give up the race")
         }
         _ if context.now < play.leaving_until => warn(&"Press again to end the run"),
         _ if room.is_some_and(|room| !room.link.is_connected()) => warn(&"Reconnecting. Play on."),

@@ -16,7 +16,8 @@ use crate::platform::input::{Event, Nav};
 use crate::screens::fetch::Fetch;
 use crate::screens::{Fixture, Screen, lobby};
 
-const NAMES: [&str; 8] = ["", "Mirage", "Böse Katze", "Raster", "夜行列車", "The longest name allowed", "kit", "Vector"];
+const NAMES: [&str; 8] =
+    ["", "Mirage", "Böse Katze", "Raster", "夜行列車", "The longest name allowed", "kit", "Vector"];
 const RACING: Phase = Phase::Racing { starts_at: Timestamp(0) };
 
 pub(in crate::screens) const FIXTURES: &[Fixture] = &[
@@ -26,19 +27,44 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
             let players = members.into_iter().skip(1).map(|member| member.player).rev().collect();
             RoomListing { code, access, course, phase, players }
         };
-        let rooms = [(Access::Open, 4, Phase::Lobby), (Access::Open, 1, Phase::Lobby), (Access::Open, 6, RACING), (Access::QuickMatch, 2, RACING)];
-        let rating = |(mode, rating, races)| Rating { mode, rating, provisional: true, races, wins: races * 2 / 3 };
+        let rooms = [
+            (Access::Open, 4, Phase::Lobby),
+            (Access::Open, 1, Phase::Lobby),
+            (Access::Open, 6, RACING),
+            (Access::QuickMatch, 2, RACING),
+        ];
+        let rating = |(mode, rating, races)| Rating {
+            mode,
+            rating,
+            provisional: true,
+            races,
+            wins: races * 2 / 3,
+        };
         let mut races = Races::new();
         races.rooms = Fetch::ready(rooms.map(listing).into());
-        races.ratings = Fetch::ready([(Mode::Rhythm, 1684, 9), (Mode::Puzzle, 1500, 0)].map(rating).into());
+        races.ratings =
+            Fetch::ready([(Mode::Rhythm, 1684, 9), (Mode::Puzzle, 1500, 0)].map(rating).into());
         races.list.set_length(rooms.len());
         Box::new(races)
     }),
-    Fixture::new("races-none-open", |_| Box::new(Races { rooms: Fetch::ready(Vec::new()), ..Races::new() })),
+    Fixture::new("races-none-open", |_| {
+        Box::new(Races { rooms: Fetch::ready(Vec::new()), ..Races::new() })
+    }),
     Fixture::new("quick-match", |context| quick::open(None, context)),
     Fixture::new("quick-match-searching", |context| {
-        let search = Search { room: None, waited: Millis(9400), rating: 1684, reach: Some(420), waiting: [1, 0, 0, 2, 0], bot_offered: true };
-        Box::new(Quick::posed(Queue { mode: Mode::Rhythm, difficulty: Difficulty::ALL[2] }, search, context.now))
+        let search = Search {
+            room: None,
+            waited: Millis(9400),
+            rating: 1684,
+            reach: Some(420),
+            waiting: [1, 0, 0, 2, 0],
+            bot_offered: true,
+        };
+        Box::new(Quick::posed(
+            Queue { mode: Mode::Rhythm, difficulty: Difficulty::ALL[2] },
+            search,
+            context.now,
+        ))
     }),
     Fixture::new("quick-match-won", |context| {
         let mut view = view(context, Access::QuickMatch, 2, Phase::Lobby);
@@ -50,7 +76,10 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
     }),
     Fixture::new("lobby", full_lobby),
     Fixture::new("lobby-guest-chosen", |context| {
-        let (lobby, toward) = (full_lobby(context), if context.page.is_tall { [Nav::Down; 4] } else { [Nav::Right; 4] });
+        let (lobby, toward) = (
+            full_lobby(context),
+            if context.page.is_tall { [Nav::Down; 4] } else { [Nav::Right; 4] },
+        );
         Fixture::after(lobby, toward.into_iter().chain([Nav::Confirm]).map(Event::Nav), context)
     }),
     Fixture::new("lobby-downloading", |context| {
@@ -83,7 +112,10 @@ fn full_lobby(context: &mut Context) -> Box<dyn Screen> {
     (view.members[4].connected, view.members[5].download, view.watchers) = (false, Some(36), 2);
     view.members[6].state = MemberState::Spectating;
     enter(context, view);
-    context.room.iter_mut().for_each(|room| room.activity.emoted(PlayerId([2; 8]), Emote::GoodGame, context.now));
+    context
+        .room
+        .iter_mut()
+        .for_each(|room| room.activity.emoted(PlayerId([2; 8]), Emote::GoodGame, context.now));
     lobby::posed(context)
 }
 
@@ -92,9 +124,20 @@ fn view(context: &Context, access: Access, count: usize, phase: Phase) -> RoomVi
     let own = context.connection.session().expect("fixtures are signed in").player.clone();
     let member = |index: usize| {
         let league = if index % 4 == 3 { League::Bots } else { League::People };
-        let other = NAMES[index].parse().map(|name| Player { id: PlayerId([index as u8; 8]), name, league });
-        let state = if index % 2 == 1 && index < 4 { MemberState::Ready } else { MemberState::Idle };
-        Member { player: other.unwrap_or_else(|_| own.clone()), connected: true, state, download: None, rating: None }
+        let other = NAMES[index].parse().map(|name| Player {
+            id: PlayerId([index as u8; 8]),
+            name,
+            league,
+        });
+        let state =
+            if index % 2 == 1 && index < 4 { MemberState::Ready } else { MemberState::Idle };
+        Member {
+            player: other.unwrap_or_else(|_| own.clone()),
+            connected: true,
+            state,
+            download: None,
+            rating: None,
+        }
     };
     let (music, id) = (Fixture::song(), CourseId([0; 16]));
     let song = Song {
@@ -110,7 +153,13 @@ fn view(context: &Context, access: Access, count: usize, phase: Phase) -> RoomVi
         code: RoomCode::from_random([9, 29, 14, 21, 24]),
         access,
         host: Some(own.id),
-        course: CourseSummary { id, leaderboard_id: id.into(), mode: Mode::Rhythm, difficulty, song },
+        course: CourseSummary {
+            id,
+            leaderboard_id: id.into(),
+            mode: Mode::Rhythm,
+            difficulty,
+            song,
+        },
         fresh: false,
         phase,
         last_call: None,
@@ -123,10 +172,15 @@ fn view(context: &Context, access: Access, count: usize, phase: Phase) -> RoomVi
 
 /// The members, placed in their own order.
 fn racers(view: &RoomView, status: RacerStatus) -> Vec<Racer> {
-    let (top, progress) = if status == RacerStatus::Playing { (421_150, 460) } else { (948_210, 1000) };
+    let (top, progress) =
+        if status == RacerStatus::Playing { (421_150, 460) } else { (948_210, 1000) };
     let racer = |(index, member): (u32, &Member)| Racer {
         player: member.player.clone(),
-        standing: Standing { score: top - 8850 * index * index, combo: 131 / (1 + index * index), progress },
+        standing: Standing {
+            score: top - 8850 * index * index,
+            combo: 131 / (1 + index * index),
+            progress,
+        },
         status,
         place: index as u8 + 1,
         rating: None,
@@ -138,7 +192,9 @@ fn enter(context: &mut Context, view: RoomView) {
     let session = context.connection.session().expect("fixtures are signed in").clone();
     let mut room = Room::of(RoomLink::posed(session, view.clone()));
     room.activity.update(&view, room.link.id(), context.now);
-    for (index, racer) in view.racers.iter().enumerate().filter(|(_, r)| Some(r.player.id) != room.link.id()) {
+    for (index, racer) in
+        view.racers.iter().enumerate().filter(|(_, r)| Some(r.player.id) != room.link.id())
+    {
         for count in 1..80 {
             let (lane, error) = (Lane::ALL[0], Millis::ZERO);
             let judgment = match (count * count + 3 * index) % (23 - 2 * index) {

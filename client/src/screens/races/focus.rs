@@ -63,15 +63,21 @@ impl<T: Copy + PartialEq> Focus<T> {
             let offset = to.center() - from.center();
             let clear = offset.abs() - (to.size() + from.size()) / 2.0;
             let (along, aside) = (clear.dot(direction.abs()), clear.dot(direction.perp().abs()));
-            (offset.dot(direction) > 0.0 && along >= 0.0).then(|| (along + 4.0 * aside.max(0.0)) as u32)
+            (offset.dot(direction) > 0.0 && along >= 0.0)
+                .then(|| (along + 4.0 * aside.max(0.0)) as u32)
         };
-        let reachable = self.controls.iter().filter_map(|&(control, to)| Some((distance(to)?, control)));
+        let reachable =
+            self.controls.iter().filter_map(|&(control, to)| Some((distance(to)?, control)));
         reachable.min_by_key(|&(distance, _)| distance).map(|(_, control)| control)
     }
 }
 
 /// The cells of a grid over `area`, row by row.
-pub(in crate::screens) fn cells(area: Rect, columns: usize, rows: usize) -> impl Iterator<Item = Rect> {
+pub(in crate::screens) fn cells(
+    area: Rect,
+    columns: usize,
+    rows: usize,
+) -> impl Iterator<Item = Rect> {
     let step = (area.size() + GAP) / vec2(columns as f32, rows as f32);
     (0..columns * rows).map(move |index| {
         let corner = area.point() + step * vec2((index % columns) as f32, (index / columns) as f32);

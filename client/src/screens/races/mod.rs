@@ -90,7 +90,9 @@ impl Races {
         let chosen = self.list.handle(event, context.audio()).is_some();
         let Some(room) = self.rooms().get(self.list.selected()) else { return Go::Stay };
         let watches = match *event {
-            Event::Pointer(Touch::Press, at) => chosen && at.x > context.page.right.right() - WATCH_WIDTH,
+            Event::Pointer(Touch::Press, at) => {
+                chosen && at.x > context.page.right.right() - WATCH_WIDTH
+            }
             _ => *event == Event::Nav(Nav::Erase),
         };
         if watches || chosen && !room.has_space() {
@@ -113,9 +115,17 @@ impl Races {
                 Some(rating @ Rating { races: 1.., .. }) => {
                     let width = canvas.lettering(rating.rating, at(64.0), Style::new(42.0, GOLD));
                     if rating.provisional {
-                        canvas.text("?", at(64.0) + vec2(width + 12.0, 0.0), Style::new(42.0, MUTED));
+                        canvas.text(
+                            "?",
+                            at(64.0) + vec2(width + 12.0, 0.0),
+                            Style::new(42.0, MUTED),
+                        );
                     }
-                    canvas.text(format_args!("Won {} of {}", rating.wins, rating.races), at(118.0), note);
+                    canvas.text(
+                        format_args!("Won {} of {}", rating.wins, rating.races),
+                        at(118.0),
+                        note,
+                    );
                 }
                 _ => {
                     canvas.lettering("Unrated", at(64.0), Style::new(26.0, MUTED));
@@ -135,7 +145,11 @@ impl Races {
             _ => ("Racing", PINK),
         };
         let used = match room.access {
-            Access::QuickMatch => canvas.text("Quick match", vec2(right, upper), Style::new(SMALL, PINK).bold().right()),
+            Access::QuickMatch => canvas.text(
+                "Quick match",
+                vec2(right, upper),
+                Style::new(SMALL, PINK).bold().right(),
+            ),
             _ => {
                 let text = format_args!("{state} {}/{ROOM_MEMBERS}", room.players.len());
                 canvas.text(text, vec2(right, upper), Style::new(SMALL, color).bold().right())
@@ -145,7 +159,9 @@ impl Races {
         let style = Style::new(BODY, if is_selected { WHITE } else { TEXT }).bold();
         canvas.text(title, vec2(left, upper), style.within(right - left - used - 12.0));
         let people = match &room.players[..] {
-            [one, other] if room.access == Access::QuickMatch => format!("{} v {}", Label(one), Label(other)),
+            [one, other] if room.access == Access::QuickMatch => {
+                format!("{} v {}", Label(one), Label(other))
+            }
             [host, ..] => Label(host).to_string(),
             [] => String::new(),
         };
@@ -217,10 +233,13 @@ impl Screen for Races {
         if rooms.is_empty() {
             canvas.panel(page.right);
             let text = match (self.rooms.get(), self.rooms.problem()) {
-                (Some(_), _) => "No room is open just now.\nOpen one and list it, and it shows here.",
+                (Some(_), _) => {
+                    "No room is open just now.\nOpen one and list it, and it shows here."
+                }
                 (_, problem) => problem.unwrap_or("Looking…"),
             };
-            let middle = Rect { y: page.right.center().y - 30.0, h: 180.0, ..inset(page.right, PADDING) };
+            let middle =
+                Rect { y: page.right.center().y - 30.0, h: 180.0, ..inset(page.right, PADDING) };
             canvas.paragraph(text, middle, Style::new(BODY, MUTED).centered());
             canvas.caption("Open rooms", page.right.point() + vec2(PADDING, 34.0));
         } else {
@@ -228,13 +247,20 @@ impl Screen for Races {
             canvas.caption("Open rooms", page.right.point() + vec2(18.0, 16.0));
         }
         self.list.draw_each(canvas, |canvas, index, area| {
-            Self::draw_room(canvas, area, &rooms[index], self.is_in_list && index == self.list.selected());
+            Self::draw_room(
+                canvas,
+                area,
+                &rooms[index],
+                self.is_in_list && index == self.list.selected(),
+            );
         });
         let back = (Nav::Back, "Back");
         let hints: &[_] = match rooms.get(self.list.selected()).map(RoomListing::has_space) {
             None => &[(Nav::Confirm, "Choose"), back],
             _ if !self.is_in_list => &[(Nav::Confirm, "Choose"), (Nav::Switch, "Open rooms"), back],
-            Some(true) => &[(Nav::Confirm, "Join"), (Nav::Erase, "Watch"), (Nav::Switch, "Other ways"), back],
+            Some(true) => {
+                &[(Nav::Confirm, "Join"), (Nav::Erase, "Watch"), (Nav::Switch, "Other ways"), back]
+            }
             Some(false) => &[(Nav::Confirm, "Watch"), (Nav::Switch, "Other ways"), back],
         };
         canvas.hints(context.controls.device, hints);

@@ -68,7 +68,8 @@ impl From<Moment> for Waiting {
 impl Quick {
     /// For fixtures.
     pub(super) fn posed(queue: Queue, search: Search, now: Moment) -> Self {
-        let waiting = Waiting { since: now - search.waited, search: Some(search), ..Waiting::default() };
+        let waiting =
+            Waiting { since: now - search.waited, search: Some(search), ..Waiting::default() };
         Self { queue, focus: Focus::on(Control::Search), waiting: Some(waiting) }
     }
 
@@ -88,8 +89,16 @@ impl Quick {
         let Row { label, detail: note, color } = row;
         let ink = if is_on { WHITE } else { MUTED };
         let lift = if note.is_empty() { 0.0 } else { 10.0 };
-        canvas.text(label, area.center() - vec2(0.0, lift), Style::new(BODY, ink).bold().centered());
-        canvas.text(note, area.center() + vec2(0.0, 15.0), Style::new(SMALL, GREEN).bold().centered());
+        canvas.text(
+            label,
+            area.center() - vec2(0.0, lift),
+            Style::new(BODY, ink).bold().centered(),
+        );
+        canvas.text(
+            note,
+            area.center() + vec2(0.0, 15.0),
+            Style::new(SMALL, GREEN).bold().centered(),
+        );
         if is_on {
             let y = area.bottom() - 9.0;
             canvas.neon(&[vec2(area.x + 22.0, y), vec2(area.right() - 22.0, y)], 3.0, color);
@@ -97,7 +106,8 @@ impl Quick {
     }
 
     fn draw_search(&self, canvas: &mut Canvas, area: Rect, waiting: &Waiting, now: Moment) {
-        let (center, seconds) = (vec2(area.center().x, area.y + 190.0), now.seconds_since(waiting.since));
+        let (center, seconds) =
+            (vec2(area.center().x, area.y + 190.0), now.seconds_since(waiting.since));
         let motion = if canvas.restraint.reduced_motion { 0.3 } else { seconds };
         for index in 0..3 {
             let grown = (motion * 0.3 + index as f32 / 3.0).fract();
@@ -105,8 +115,16 @@ impl Quick {
             canvas.stroke(&wave, 2.0, CYAN.fade(0.8 * (1.0 - grown)));
         }
         canvas.neon(&ring::<49>(center, Vec2::splat(72.0), 0.0), 2.0, VIOLET);
-        canvas.halo(center + Vec2::from_angle(motion * TAU / 3.0) * 72.0, Vec2::splat(20.0), CYAN.light(1.0));
-        canvas.lettering(Length(now.since(waiting.since)), center, Style::new(28.0, WHITE).centered());
+        canvas.halo(
+            center + Vec2::from_angle(motion * TAU / 3.0) * 72.0,
+            Vec2::splat(20.0),
+            CYAN.light(1.0),
+        );
+        canvas.lettering(
+            Length(now.since(waiting.since)),
+            center,
+            Style::new(28.0, WHITE).centered(),
+        );
 
         let reach = match self.search() {
             Some(&Search { rating, reach: Some(reach), .. }) => {
@@ -142,8 +160,10 @@ impl Screen for Quick {
         let [_, modes, difficulties, buttons] = layout(page);
         let bot = self.search().is_some_and(|search| search.bot_offered).then_some(Control::Bot);
         let buttons = [Control::Search].into_iter().chain(bot).zip(cells(buttons, 1, 2));
-        let modes = [Mode::Rhythm, Mode::Puzzle].map(Control::Mode).into_iter().zip(cells(modes, 2, 1));
-        let difficulties = Difficulty::ALL.map(Control::Difficulty).into_iter().zip(cells(difficulties, 5, 1));
+        let modes =
+            [Mode::Rhythm, Mode::Puzzle].map(Control::Mode).into_iter().zip(cells(modes, 2, 1));
+        let difficulties =
+            Difficulty::ALL.map(Control::Difficulty).into_iter().zip(cells(difficulties, 5, 1));
         self.focus.place(buttons.chain(modes).chain(difficulties));
     }
 
@@ -220,11 +240,20 @@ impl Screen for Quick {
                 Control::Mode(mode) => (mode_name(mode), mode == self.queue.mode, CYAN, 0),
                 Control::Difficulty(level) => {
                     let others = self.search().map_or(0, |search| search.waiting[level.index()]);
-                    (level.name(), level == self.queue.difficulty, DIFFICULTIES[level.index()], others)
+                    (
+                        level.name(),
+                        level == self.queue.difficulty,
+                        DIFFICULTIES[level.index()],
+                        others,
+                    )
                 }
                 Control::Search | Control::Bot => {
                     let row = match (control, &self.waiting) {
-                        (Control::Bot, _) => Row { detail: "Not rated", color: GOLD, ..Row::new("Race a bot instead") },
+                        (Control::Bot, _) => Row {
+                            detail: "Not rated",
+                            color: GOLD,
+                            ..Row::new("Race a bot instead")
+                        },
                         (_, Some(_)) => Row { color: ORANGE, ..Row::new("Stop searching") },
                         (_, None) => Row { color: GREEN, ..Row::new("Find a rival") },
                     };

@@ -62,7 +62,8 @@ impl Screen for Spectate {
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &Context) {
-        let Some((room, view)) = context.room.as_ref().and_then(|room| Some((room, room.link.view()?)))
+        let Some((room, view)) =
+            context.room.as_ref().and_then(|room| Some((room, room.link.view()?)))
         else {
             return canvas.heading("Watching", "Entering…");
         };
@@ -71,12 +72,16 @@ impl Screen for Spectate {
         let page = context.page;
         let (strip, rest) = split(if page.is_tall { page.column } else { page.content() }, 44.0);
         let time = match view.phase {
-            Phase::Racing { starts_at } => room.link.moment(starts_at).map(|at| context.now.since(at)),
+            Phase::Racing { starts_at } => {
+                room.link.moment(starts_at).map(|at| context.now.since(at))
+            }
             _ => None,
         };
         let (state, color) = match (view.phase, time) {
             _ if !room.link.is_connected() => ("Reconnecting…".into(), ORANGE),
-            (_, Some(Millis(time @ ..0))) => (format!("Starting in {}", -time.div_euclid(1000)), GOLD),
+            (_, Some(Millis(time @ ..0))) => {
+                (format!("Starting in {}", -time.div_euclid(1000)), GOLD)
+            }
             (_, Some(time)) => (format!("Live · {}", Length(time)), PINK),
             (Phase::Racing { .. }, _) => ("Live".into(), PINK),
             (Phase::Loading, _) => ("The next race is loading".into(), GOLD),
@@ -84,13 +89,27 @@ impl Screen for Spectate {
             _ => ("Final standings".into(), GOLD),
         };
         List::plate(canvas, strip, CYAN, false);
-        canvas.text(state, vec2(strip.x + PADDING, strip.center().y), Style::new(BODY, color).bold());
+        canvas.text(
+            state,
+            vec2(strip.x + PADDING, strip.center().y),
+            Style::new(BODY, color).bold(),
+        );
         if view.watchers > 0 {
             let at = vec2(strip.right() - PADDING, strip.center().y);
-            canvas.text(format_args!("{} watching", view.watchers), at, Style::new(BODY, MUTED).right());
+            canvas.text(
+                format_args!("{} watching", view.watchers),
+                at,
+                Style::new(BODY, MUTED).right(),
+            );
         }
         if view.racers.is_empty() {
-            lobby::draw_members(canvas, Rect { h: rest.h.min(520.0), ..rest }, room, None, context.now);
+            lobby::draw_members(
+                canvas,
+                Rect { h: rest.h.min(520.0), ..rest },
+                room,
+                None,
+                context.now,
+            );
         } else {
             standings::draw(canvas, rest, room, None, context.now);
         }

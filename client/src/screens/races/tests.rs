@@ -1,1 +1,115 @@
+//! The screens of races, worked with a pad's buttons alone, by several games on one real server.
 
+use pulsegrid_shared::Millis;
+use pulsegrid_shared::protocol::{
+    Access, Emote, League, Phase, Pick, Queue, RacerStatus, RoomView,
+};
+use pulsegrid_shared::rhythm::Difficulty;
+use pulsegrid_shared::run::Mode;
+
+use crate::game::{Context, Driver};
+use crate::online::Target;
+use crate::online::tests::machine::{Server, short_song};
+use crate::platform::input::Event;
+use crate::platform::input::Nav::{self, Back, Confirm, Down, Erase, Right, Switch, Up};
+use crate::platform::{Moment, task};
+use crate::screens::{Go, Screen, flow};
+
+fn game(server: &Server) -> Driver {
+    Driver::on(Target::Remote(server.address.clone()))
+}
+
+fn view(context: &Context) -> Option<&RoomView> {
+    context.room.as_ref()?.link.view()
+}
+
+/// Runs both games until the first one's room is as wanted.
+#[track_caller]
+fn until(own: &mut Driver, other: &mut Driver, wanted: impl Fn(&RoomView) -> bool) {
+    own.until(|context| {
+        other.frame(Moment::now());
+        view(context).is_some_and(&wanted)
+    });
+}
+
+/// A game that hosts a room on the list of open ones.
+fn host(server: &Server, pick: Pick) -> Driver {
+    let mut host = game(server);
+    let api = host.context.connection.session().unwrap().api.clone();
+    host.go(Go::Push(flow::join_room(task::block_on(api.create_room(pick, true)).unwrap().code)));
+    host.until(|context| view(context).is_some());
+    host.frame(Moment::now());
+    host
+}
+
+/// A game that has found the first open room, and pressed `choice` on it.
+fn visitor(server: &Server, choice: Nav) -> Driver {
+    let (mut visitor, mut races) = (game(server), super::Races::new());
+    races.shown(&mut visitor.context);
+    visitor.tend(&mut races, |races| !races.rooms().is_empty());
+    visitor.go(Go::Push(Box::new(races)));
+    visitor.press([Switch, choice]);
+    visitor.until(|context| view(context).is_some());
+    visitor
+}
+
+#[test]
+fn a_guest_from_the_list_is_heard_and_then_kicked() {
+    let server = Server::start();
+    let mut host = host(&server, short_song());
+    let mut guest = visitor(&server, Confirm);
+    let id = guest.context.connection.session().unwrap().player.id;
+    guest.send(Event::Text('2'));
+    host.until(|context| {
+        context.room.as_ref().unwrap().activity.emote(id, context.now) == Some(Emote::GoodLuck)
+    });
+    host.press([Right, Right, Up, Confirm, Down, Down, Confirm]);
+    until(&mut host, &mut guest, |view| view.members.len() == 1);
+    guest.until(|context| context.room.as_ref().unwrap().link.ended().is_some());
+}
+
+#[test]
+fn giving_up_a_quick_match_loses_rating_and_keeps_the_room_while_an_outsider_watches() {
+    let server = Server::start();
+    let [mut ann, mut bob] = [game(&server), game(&server)];
+    for game in [&mut ann, &mut bob] {
+        game.go(Go::Push(super::open()));
+        game.press([Confirm]);
+        game.frame(Moment::now());
+        game.press([Confirm]);
+    }
+    until(&mut ann, &mut bob, |view| matches!(view.phase, Phase::Racing { .. }));
+    bob.until_playing();
+    let mut watcher = visitor(&server, Erase);
+    let start = ann.context.room.as_ref().unwrap().link.start().unwrap();
+    ann.until(|context| {
+        bob.frame(Moment::now());
+        watcher.frame(Moment::now());
+        context.now > start + Millis(100)
+    });
+    [Event::Start, Event::Start].into_iter().for_each(|event| ann.send(event));
+    until(&mut bob, &mut ann, |view| view.racers[1].status == RacerStatus::Left);
+    [Event::Start, Event::Start].into_iter().for_each(|event| bob.send(event));
+    until(&mut ann, &mut bob, |view| view.result.is_some());
+    until(&mut watcher, &mut ann, |view| view.result.is_some());
+    let (room, id) =
+        (view(&watcher.context).unwrap(), ann.context.connection.session().unwrap().player.id);
+    assert_eq!((room.members.len(), room.racer(id).unwrap().rating.unwrap().after), (2, 1338));
+
+    ann.press([Back]);
+    assert!(ann.context.room.is_some());
+    ann.press([Back]);
+    until(&mut bob, &mut ann, |view| view.members.len() == 1);
+}
+
+#[test]
+fn the_offered_bot_is_labelled_and_its_race_loads_by_itself() {
+    let server = Server::start();
+    let (mut ann, queue) =
+        (game(&server), Queue { mode: Mode::Puzzle, difficulty: Difficulty::ALL[0] });
+    ann.go(Go::Push(flow::race_a_bot(queue, 1500)));
+    ann.until_playing();
+    let room = view(&ann.context).unwrap();
+    assert_eq!((room.access, room.members[1].player.league), (Access::Private, League::Bots));
+    assert_eq!(room.course.difficulty, Some(queue.difficulty));
+}

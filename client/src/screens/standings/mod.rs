@@ -55,7 +55,13 @@ pub(super) fn draw_change(canvas: &mut Canvas, change: RatingChange, at: Vec2, s
 }
 
 /// `own` is the player's standing as judged here, if they are in the race.
-pub(super) fn draw(canvas: &mut Canvas, area: Rect, room: &Room, own: Option<Standing>, now: Moment) {
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    area: Rect,
+    room: &Room,
+    own: Option<Standing>,
+    now: Moment,
+) {
     let Some(view) = room.link.view() else { return };
     let mut rows = area;
     if let Some(own) = own.filter(|_| room.link.is_racing()) {
@@ -73,7 +79,11 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, room: &Room, own: Option<Sta
     // Last to first, so that a row on its way up passes over the others.
     for (index, racer) in view.racers.iter().enumerate().rev() {
         let row = room.activity.row(racer.player.id).unwrap_or(index as f32);
-        let cell = if is_cramped { vec2((row.round() / down).floor(), row.round() % down) } else { vec2(0.0, row) };
+        let cell = if is_cramped {
+            vec2((row.round() / down).floor(), row.round() % down)
+        } else {
+            vec2(0.0, row)
+        };
         let corner = rows.point() + step * cell;
         table.draw_row(canvas, Rect::new(corner.x, corner.y, step.x - GAP, step.y - GAP), racer);
     }
@@ -128,7 +138,8 @@ impl Table<'_> {
         let y = if has_two_lines { row.y + row.h * 0.32 } else { row.center().y - 2.0 };
         let figure = Style::new((row.h * 0.3).max(13.0), if place == 1 { GOLD } else { MUTED });
         canvas.lettering(place, vec2(row.x + margin / 2.0, row.center().y), figure.centered());
-        let used = canvas.text(Number(score), vec2(right, y), Style::new(score_size, ink).bold().right());
+        let used =
+            canvas.text(Number(score), vec2(right, y), Style::new(score_size, ink).bold().right());
         let name = Style::new(name_size, ink).bold().within(right - left - used - 8.0);
         canvas.text(Label(&racer.player), vec2(left, y), name);
 
@@ -136,7 +147,11 @@ impl Table<'_> {
             let line = Rect::new(left, row.y + row.h * 0.62, right - left, row.h * 0.2);
             self.draw_second_line(canvas, line, racer, (name_size - 4.0).max(13.0));
         } else if racer.status == RacerStatus::Playing {
-            self.draw_judgments(canvas, Rect::new(left, row.bottom() - 7.0, right - left, 3.0), racer);
+            self.draw_judgments(
+                canvas,
+                Rect::new(left, row.bottom() - 7.0, right - left, 3.0),
+                racer,
+            );
         }
     }
 
@@ -147,9 +162,13 @@ impl Table<'_> {
         let is_over = !matches!(self.view.phase, Phase::Racing { .. });
         let remark = match (self.room.activity.emote(id, self.now), racer.status, member) {
             (Some(emote), ..) => Some((emote.text(), GOLD)),
-            (_, RacerStatus::Playing, Some(member)) if !member.connected => Some(("Reconnecting", ORANGE)),
+            (_, RacerStatus::Playing, Some(member)) if !member.connected => {
+                Some(("Reconnecting", ORANGE))
+            }
             (_, RacerStatus::Playing, _) => None,
-            (.., Some(member)) if member.state == MemberState::Ready => Some(("Ready for more", GREEN)),
+            (.., Some(member)) if member.state == MemberState::Ready => {
+                Some(("Ready for more", GREEN))
+            }
             (.., None) => Some(("Left the room", MUTED)),
             (_, RacerStatus::Left, _) => Some(("Gave up", MUTED)),
             _ if is_over && racer.place == 1 => Some(("Winner", GOLD)),
@@ -170,7 +189,8 @@ impl Table<'_> {
         let space = if remark.is_none() { (size * 9.0).min(line.w * 0.4) } else { 0.0 };
         let latest = self.room.activity.judgments(id).next().filter(|_| remark.is_none());
         if let Some(&(judgment, at)) = latest {
-            let ((word, color), left) = (describe(judgment), WORD_SECONDS - self.now.seconds_since(at));
+            let ((word, color), left) =
+                (describe(judgment), WORD_SECONDS - self.now.seconds_since(at));
             canvas.text(word, end - vec2(used, 0.0), style(color.fade(left * 4.0)).within(space));
         }
         self.draw_judgments(canvas, Rect { w: line.w - used - space, ..line }, racer);
@@ -185,7 +205,8 @@ impl Table<'_> {
             let color = describe(judgment).1;
             // A mistake is a stub, so that it shows without its colour too.
             let height = if color == RED || color == MUTED { area.h * 0.4 } else { area.h };
-            let tick = Rect::new(area.x + step * age as f32, area.bottom() - height, step * 0.7, height);
+            let tick =
+                Rect::new(area.x + step * age as f32, area.bottom() - height, step * 0.7, height);
             canvas.rect(tick, color.fade(1.1 - age as f32 / count.min(64.0)));
         }
     }
