@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::Args;
-use pulsegrid_shared::protocol::{PlayerName, RoomCode};
+use pulsegrid_shared::protocol::PlayerName;
 use pulsegrid_shared::run::Skill;
 use serde_json::json;
 
 use super::mode::CourseArgs;
 use super::{Common, output, usage_error};
 use crate::bot::{Bot, Finished};
-use crate::online::{Api, Session};
+use crate::online::{Api, Session, TypedRoom};
 use crate::platform::http::Address;
 use crate::platform::task;
 use crate::ui::format;
@@ -23,9 +23,9 @@ pub(super) struct BotArgs {
     /// Play today's daily
     #[arg(long, group = "song")]
     daily: bool,
-    /// Join this room, and play its next race
+    /// Join this room, by its code or its invite, and play its next race
     #[arg(long, value_name = "CODE", group = "song")]
-    room: Option<RoomCode>,
+    room: Option<TypedRoom>,
     /// Open a room, print its code on standard error, and race whoever joins
     #[arg(long, conflicts_with = "room")]
     open_room: bool,
@@ -46,7 +46,10 @@ pub(super) struct BotArgs {
 
 pub(super) fn run(args: BotArgs, common: &Common) -> anyhow::Result<()> {
     args.course.check();
-    let Some(server) = common.server.clone() else { usage_error("a bot needs --server URL") };
+    let invited = args.room.as_ref().and_then(|room| room.server.clone());
+    let Some(server) = invited.or_else(|| common.server.clone()) else {
+        usage_error("a bot needs --server URL")
+    };
     let Finished { replay, client_score, verdict } = task::block_on(play(&args, server))?;
     if let Some(path) = &args.save_replay {
         std::fs::write(path, replay.to_bytes())
@@ -80,8 +83,8 @@ async fn play(args: &BotArgs, server: Address) -> anyhow::Result<Finished> {
     let session = Session::for_bot(&Api::new(server)?, args.name.clone()).await?;
     let bot = Bot { session, skill: args.skill };
     let api = &bot.session.api;
-    let room = if let Some(code) = args.room {
-        api.find_room(code).await?
+    let room = if let Some(room) = &args.room {
+        api.find_room(room.code).await?
     } else {
         let pick = match args.daily {
             true => args.course.daily(),

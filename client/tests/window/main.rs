@@ -7,6 +7,7 @@ mod ear;
 mod pad;
 mod process;
 mod puzzle;
+mod races;
 mod rhythm;
 #[path = "../support/mod.rs"]
 mod support;

@@ -19,7 +19,7 @@ fn a_player_races_a_bot_on_an_audio_file_and_is_on_the_leaderboard() {
 
     let mut game = desktop.start_game(&["--server", &url]);
     let name = game.wait_for(&format!("signed in to {url} as")).0;
-    desktop.keys("Down Down Down Return Right Return");
+    desktop.keys("Down Down Down Return Down Down Return");
     desktop.tool("xdotool", &["type", &code.to_lowercase()]);
     desktop.keys("Return");
     game.wait_for("in room");

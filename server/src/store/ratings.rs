@@ -6,7 +6,7 @@ use pulsegrid_shared::{PlayerId, RaceId, Timestamp};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
-use super::columns::{number, to_json};
+use super::columns::number;
 use super::{Result, Store};
 use crate::rooms::Strength;
 
@@ -23,7 +23,7 @@ impl Store {
              WHERE player_id = $1 AND mode = $2",
         )
         .bind(player.to_string())
-        .bind(to_json(&mode)?)
+        .bind(mode_name(mode))
         .fetch_optional(&self.readers)
         .await?;
         let (strength, races, wins) = match row {
@@ -51,9 +51,9 @@ pub(super) async fn settle(
 ) -> Result<()> {
     // Every transaction locks players in one order, so that no two can wait for each other.
     racers.sort_by_key(|racer| racer.player.id);
-    let mode = to_json(&mode)?;
-    let first = count_race(transaction, racers[0].player.id, &mode, at).await?;
-    let second = count_race(transaction, racers[1].player.id, &mode, at).await?;
+    let mode = mode_name(mode);
+    let first = count_race(transaction, racers[0].player.id, mode, at).await?;
+    let second = count_race(transaction, racers[1].player.id, mode, at).await?;
     let before = [first, second];
     let after = Strength::after_race(before, racers.map(|racer| racer.place));
     for (index, racer) in racers.into_iter().enumerate() {
@@ -64,7 +64,7 @@ pub(super) async fn settle(
              WHERE player_id = $1 AND mode = $2",
         )
         .bind(&player)
-        .bind(&mode)
+        .bind(mode)
         .bind(rated.rating)
         .bind(rated.deviation)
         .bind(rated.volatility)
@@ -115,4 +115,11 @@ async fn count_race(
 fn strength(row: &AnyRow, now: Timestamp) -> Result<Strength> {
     let stored = (row.try_get("rating")?, row.try_get("deviation")?, row.try_get("volatility")?);
     Ok(Strength(stored.into()).rested(Timestamp(row.try_get("rated_at")?), now))
+}
+
+fn mode_name(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Rhythm => "rhythm",
+        Mode::Puzzle => "puzzle",
+    }
 }

@@ -34,6 +34,11 @@ impl Room {
         Self { bots, song: RoomSong::with(song), ..Self::of(RoomLink::join(session, address)) }
     }
 
+    /// For fixtures.
+    pub(crate) fn posed(link: RoomLink, song: Arc<Song>) -> Self {
+        Self { song: RoomSong::with(Some(song)), ..Self::of(link) }
+    }
+
     pub(crate) fn of(link: RoomLink) -> Self {
         let (song, bots, activity) = Default::default();
         Self { link, song, bots, activity, is_eager: false, awaits_result: false }

@@ -16,6 +16,7 @@ use crate::platform::task;
 use crate::profile::samples;
 use crate::puzzle;
 use crate::screens::flow::Offer;
+use crate::screens::races::fixtures::mid_race;
 use crate::screens::{Fixture, Screen};
 use crate::settings::{Palette, Settings};
 use crate::song::Song;
@@ -54,6 +55,11 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
         (0..200)
             .for_each(|frame| context.debug.add_frame(0.015 + 0.001 * (frame * frame % 5) as f32));
         with(context, |_| {})
+    }),
+    Fixture::new("race", |context| mid_race(context, 2, |context| with(context, |_| {}))),
+    Fixture::new("race-of-eight", |context| mid_race(context, 8, |context| with(context, |_| {}))),
+    Fixture::new("race-puzzle", |context| {
+        mid_race(context, 4, |context| Take::boards(18, context).until(Millis(7400), context))
     }),
     Fixture::new("rhythm-pad", |context| {
         context.controls.device = Device::Pad;
@@ -153,7 +159,13 @@ impl Take {
         offer.pick = None;
         let zero = context.now + field::for_course(&course, &offer, context).pacing().lead_in;
         let (script, song) = (Script::new(&course, skill, zero, &context.page), offer.song.clone());
-        let mut screen = super::open(offer, course, Err("a sample".into()), None, context);
+        let mut screen = super::open(
+            offer,
+            course,
+            Err("a sample".into()),
+            context.room.is_some().then_some(zero),
+            context,
+        );
         screen.arrange(&context.page);
         Self { screen, script, song }
     }

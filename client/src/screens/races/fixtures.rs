@@ -22,7 +22,7 @@ const RACING: Phase = Phase::Racing { starts_at: Timestamp(0) };
 
 pub(in crate::screens) const FIXTURES: &[Fixture] = &[
     Fixture::new("races", |context| {
-        let listing = |(access, players, phase)| {
+        let listing = |(access, players, phase): (Access, usize, Phase)| {
             let RoomView { code, course, members, .. } = view(context, access, players + 1, phase);
             let players = members.into_iter().skip(1).map(|member| member.player).rev().collect();
             RoomListing { code, access, course, phase, players }
@@ -97,12 +97,25 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
     }),
 ];
 
-/// Puts the player in the middle of a race of this many, in second place with 412,300 points.
-pub(crate) fn mid_race(context: &mut Context, count: usize) {
+/// Does `play` in a race of this many, and leaves the player in a close second place.
+pub(in crate::screens) fn mid_race<T>(
+    context: &mut Context,
+    count: usize,
+    play: impl FnOnce(&mut Context) -> T,
+) -> T {
     let mut view = view(context, Access::Open, count, RACING);
     view.members.swap(0, 1);
     view.racers = racers(&view, RacerStatus::Playing);
+    enter(context, view.clone());
+    let played = play(context);
+    let own = context.room.as_ref().and_then(|room| Some(room.link.own_racer()?.standing));
+    let Standing { score, progress, .. } = own.unwrap_or_default();
+    for (place, racer) in (0..).zip(&mut view.racers) {
+        (racer.standing.score, racer.standing.progress) =
+            (score + score / 40 - score / 40 * place, progress);
+    }
     enter(context, view);
+    played
 }
 
 fn full_lobby(context: &mut Context) -> Box<dyn Screen> {
@@ -147,6 +160,7 @@ fn view(context: &Context, access: Access, count: usize, phase: Phase) -> RoomVi
         duration: music.analysis.duration,
         milli_bpm: 118_000,
         playable_in_rooms: true,
+        in_library: false,
     };
     let (difficulty, song) = (Some(Difficulty::ALL[count % 5]), Some(song));
     RoomView {
@@ -190,7 +204,7 @@ fn racers(view: &RoomView, status: RacerStatus) -> Vec<Racer> {
 
 fn enter(context: &mut Context, view: RoomView) {
     let session = context.connection.session().expect("fixtures are signed in").clone();
-    let mut room = Room::of(RoomLink::posed(session, view.clone()));
+    let mut room = Room::posed(RoomLink::posed(session, view.clone()), Fixture::song());
     room.activity.update(&view, room.link.id(), context.now);
     for (index, racer) in
         view.racers.iter().enumerate().filter(|(_, r)| Some(r.player.id) != room.link.id())

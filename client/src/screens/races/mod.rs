@@ -1,6 +1,6 @@
 //! The ways into a race: quick match, a room of one's own, a code or an invite, and the open rooms.
 
-pub(crate) mod fixtures;
+pub(super) mod fixtures;
 pub(super) mod focus;
 mod quick;
 pub(super) mod spectate;

@@ -1,11 +1,12 @@
 //! The screens of races, worked with a pad's buttons alone, by several games on one real server.
 
-use pulsegrid_shared::Millis;
+use macroquad::math::Rect;
 use pulsegrid_shared::protocol::{
     Access, Emote, League, Phase, Pick, Queue, RacerStatus, RoomView,
 };
-use pulsegrid_shared::rhythm::Difficulty;
-use pulsegrid_shared::run::Mode;
+use pulsegrid_shared::rhythm::{self, Difficulty, Lane};
+use pulsegrid_shared::run::{Judgment, Mode, Standing};
+use pulsegrid_shared::{Millis, PlayerId};
 
 use crate::game::{Context, Driver};
 use crate::online::Target;
@@ -13,7 +14,8 @@ use crate::online::tests::machine::{Server, short_song};
 use crate::platform::input::Event;
 use crate::platform::input::Nav::{self, Back, Confirm, Down, Erase, Right, Switch, Up};
 use crate::platform::{Moment, task};
-use crate::screens::{Go, Screen, flow};
+use crate::screens::{Go, Screen, flow, standings};
+use crate::ui::{Canvas, Page};
 
 fn game(server: &Server) -> Driver {
     Driver::on(Target::Remote(server.address.clone()))
@@ -112,4 +114,27 @@ fn the_offered_bot_is_labelled_and_its_race_loads_by_itself() {
     let room = view(&ann.context).unwrap();
     assert_eq!((room.access, room.members[1].player.league), (Access::Private, League::Bots));
     assert_eq!(room.course.difficulty, Some(queue.difficulty));
+}
+
+#[test]
+fn a_frame_of_a_races_room_and_standings_allocates_nothing() {
+    let (mut game, mut canvas) = (Driver::on(Target::Embedded), Canvas::new());
+    let context = &mut game.context;
+    super::fixtures::mid_race(context, 8, |_| {});
+    let room = context.room.as_mut().unwrap();
+    let mut frame = |now, score| {
+        let (rival, own) = (PlayerId([1; 8]), Standing { score, combo: score, progress: 500 });
+        room.activity.judged(
+            rival,
+            Judgment::Rhythm(rhythm::Judgment::Miss { lane: Lane::ALL[0] }),
+            now,
+        );
+        room.update(now);
+        canvas.begin(Page::WIDE.size, 1.0);
+        standings::draw(&mut canvas, Rect::new(0.0, 0.0, 290.0, 520.0), room, Some(own), now);
+    };
+    let mut frames = || (0..100).for_each(|step| frame(Moment(16_000 * step), 9871 * step as u32));
+    // The first frames make the glyphs and size the mesh.
+    frames();
+    assert_eq!(allocation_counter::measure(frames).count_total, 0);
 }
