@@ -191,7 +191,7 @@ fn racers(view: &RoomView, status: RacerStatus) -> Vec<Racer> {
     let racer = |(index, member): (u32, &Member)| Racer {
         player: member.player.clone(),
         standing: Standing {
-            score: top - 8850 * index * index,
+            score: top - 4850 * index * index,
             combo: 131 / (1 + index * index),
             progress,
         },

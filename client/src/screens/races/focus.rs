@@ -64,7 +64,7 @@ impl<T: Copy + PartialEq> Focus<T> {
             let clear = offset.abs() - (to.size() + from.size()) / 2.0;
             let (along, aside) = (clear.dot(direction.abs()), clear.dot(direction.perp().abs()));
             (offset.dot(direction) > 0.0 && along >= 0.0)
-                .then(|| (along + 4.0 * aside.max(0.0)) as u32)
+                .then(|| (aside > 0.0, (along + 4.0 * aside.max(0.0)) as u32))
         };
         let reachable =
             self.controls.iter().filter_map(|&(control, to)| Some((distance(to)?, control)));
