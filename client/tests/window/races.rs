@@ -76,7 +76,7 @@ fn a_friend_follows_an_invite_downloads_the_hosts_file_and_wins() {
     write_drums(&song, 8, 1.0);
     let song = song.to_str().unwrap();
     let mut host = Player::start(desktop, &["--server", &url, song]);
-    host.game.has_said("showing kettledrums");
+    host.game.has_said("joined the library");
     host.desktop.keys(&format!("Escape {TO_RACES} Down Return"));
     host.desktop.tool("xdotool", &["type", "kettled"]);
     host.desktop.keys("Return");

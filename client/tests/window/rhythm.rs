@@ -25,7 +25,7 @@ fn a_player_races_a_bot_on_an_audio_file_and_is_on_the_leaderboard() {
     game.wait_for("in room");
     desktop.keys("Return");
     desktop.play(&chart, start_of_run(&mut game));
-    game.wait_for("Verified. A new personal best, at rank 1");
+    game.wait_for("Verified. This run takes rank 1");
 
     let score = desktop.replay().verify().unwrap().score;
     assert!(score > 500_000, "{score}");
