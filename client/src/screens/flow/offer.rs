@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use pulsegrid_shared::protocol::{CourseSummary, Date, Pick, RoomCode, ladder_leaderboard};
 use pulsegrid_shared::puzzle::{BoardSet, Level, Timing};
-use pulsegrid_shared::rhythm::{Chart, Difficulty};
-use pulsegrid_shared::run::{Course, Mode};
+use pulsegrid_shared::rhythm::Chart;
+use pulsegrid_shared::run::Course;
 use pulsegrid_shared::{LeaderboardId, Seed};
 
 use super::{Purpose, race};
