@@ -94,6 +94,9 @@ impl View {
     }
 
     fn take(&mut self, sorted: Entries) {
+        if self.is_loading() {
+            tracing::info!("listing {} songs", sorted.len());
+        }
         release(std::mem::replace(&mut self.sorted, sorted));
         if let Some(place) = &self.reveal
             && let Some(first) =

@@ -76,8 +76,9 @@ fn a_friend_follows_an_invite_downloads_the_hosts_file_and_wins() {
     write_drums(&song, 8, 1.0);
     let song = song.to_str().unwrap();
     let mut host = Player::start(desktop, &["--server", &url, song]);
-    host.game.has_said("joined the library");
+    host.game.has_said("showing kettledrums");
     host.desktop.keys(&format!("Escape {TO_RACES} Down Return"));
+    host.game.wait_for("listing");
     host.desktop.tool("xdotool", &["type", "kettled"]);
     host.desktop.keys("Return");
     host.game.wait_for("Send this file?");
