@@ -1,5 +1,5 @@
 //! Times pages and ranks among a million scores, over HTTP on loopback:
-//! `cargo bench -p pulsegrid-server --features bench --bench leaderboard [-- SCORES]`.
+//! `cargo bench -p pulsegrid-server --features bench --bench leaderboard [-- SCORES [VIEWERS]]`.
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -12,6 +12,7 @@ use pulsegrid_server::{Config, Server, bench};
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{Leaderboard, League, Player, Token, ladder_leaderboard};
 
+const SCORES: usize = 1_000_000;
 /// Players who ask, spread evenly through the order of arrival.
 const VIEWERS: usize = 2000;
 const FOLLOWED: usize = 10;
@@ -33,14 +34,15 @@ fn entrant(index: usize) -> anyhow::Result<(Player, u32)> {
 
 #[tokio::main]
 async fn main() -> anyhow::Result<ExitCode> {
-    let size = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1_000_000);
+    let mut numbers = std::env::args().filter_map(|argument| argument.parse().ok());
+    let (size, viewers) = (numbers.next().unwrap_or(SCORES), numbers.next().unwrap_or(VIEWERS));
     let scores = (0..size).map(entrant).collect::<anyhow::Result<Vec<_>>>()?;
     let mut order: Vec<_> = (0..size).collect();
     order.sort_by_key(|&index| std::cmp::Reverse(scores[index].1));
 
     let folder = tempfile::tempdir()?;
     let config = Config::new(([127, 0, 0, 1], 0).into(), folder.path().into());
-    let (start, stride) = (Instant::now(), size.div_ceil(VIEWERS));
+    let (start, stride) = (Instant::now(), size.div_ceil(viewers));
     let tokens = bench::fill_ladder(&config, &scores, stride).await?;
     println!("entered {size} scores in {:.0?}", start.elapsed());
 
