@@ -40,8 +40,10 @@ impl Running {
     /// The body of a successful reply.
     fn request(&self, route: &str, token: &str, body: &str) -> String {
         let mut stream = TcpStream::connect(&self.address).unwrap();
+        let bearer =
+            if token.is_empty() { "" } else { &format!("authorization: Bearer {token}\r\n") };
         let request = format!(
-            "{route} HTTP/1.0\r\nauthorization: Bearer {token}\r\n\
+            "{route} HTTP/1.0\r\n{bearer}\
              content-type: application/json\r\ncontent-length: {}\r\n\r\n{body}",
             body.len()
         );

@@ -15,12 +15,16 @@ fn damaged(error: impl Display) -> sqlx::Error {
     sqlx::Error::Decode(error.to_string().into())
 }
 
+pub(super) fn from_text<T: FromStr<Err: Display>>(text: &str) -> Result<T> {
+    text.parse().map_err(damaged)
+}
+
 pub(super) fn parsed<T: FromStr<Err: Display>>(row: &AnyRow, column: &str) -> Result<T> {
-    row.try_get::<&str, _>(column)?.parse().map_err(damaged)
+    from_text(row.try_get(column)?)
 }
 
 pub(super) fn optional<T: FromStr<Err: Display>>(row: &AnyRow, column: &str) -> Result<Option<T>> {
-    row.try_get::<Option<&str>, _>(column)?.map(|text| text.parse().map_err(damaged)).transpose()
+    row.try_get::<Option<&str>, _>(column)?.map(from_text).transpose()
 }
 
 pub(super) fn optional_json<T: DeserializeOwned>(row: &AnyRow, column: &str) -> Result<Option<T>> {

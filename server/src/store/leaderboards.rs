@@ -8,7 +8,7 @@ use sqlx::any::{AnyArguments, AnyRow};
 use sqlx::query::Query;
 use sqlx::{Any, AnyConnection, Row};
 
-use super::columns::{league_name, number, parsed};
+use super::columns::{from_text, league_name, number};
 use super::entries::{Place, RANK, TOTAL};
 use super::{Result, Store};
 
@@ -30,7 +30,9 @@ pub(crate) enum Reach {
 }
 
 const FROM_THE_TOP: Reach = Reach::After(Cursor(-1));
-const COLUMNS: &str = "own.place, own.player_id, own.run_id, own.set_at, players.name";
+/// An entry as one line of text. A name has no line break, and comes last since it has spaces.
+const LINE: &str = "own.place || ' ' || own.player_id || ' ' || own.run_id || ' ' || own.set_at
+    || ' ' || players.name AS line";
 
 type Placed = (Place, Entry);
 
@@ -41,6 +43,12 @@ impl Store {
         id: LeaderboardId,
         window: Window,
     ) -> Result<Option<Leaderboard>> {
+        // Without a page there is only one statement, which needs no transaction.
+        if window.limit == 0 {
+            let connection = &mut *self.readers.acquire().await?;
+            let window = Window { view: View::Top, ..window };
+            return Reader { connection, id, window }.page().await;
+        }
         let mut transaction = self.readers.begin().await?;
         let page = Reader { connection: &mut transaction, id, window }.page().await?;
         transaction.commit().await?;
@@ -104,7 +112,7 @@ impl Reader<'_> {
     async fn standing(&mut self) -> Result<Option<(u32, Option<Placed>)>> {
         static SQL: LazyLock<String> = LazyLock::new(|| {
             format!(
-                "SELECT {} AS total, {} AS rank, {COLUMNS} FROM leaderboards
+                "SELECT {} AS total, {} AS rank, {LINE} FROM leaderboards
                  LEFT JOIN entries AS own
                      ON own.player_id = $3 AND own.leaderboard_id = $1 AND own.league = $2
                  LEFT JOIN players ON players.id = own.player_id
@@ -114,7 +122,7 @@ impl Reader<'_> {
         });
         let query = self.query(&SQL).bind(self.viewer());
         let Some(row) = query.fetch_optional(&mut *self.connection).await? else { return Ok(None) };
-        let own = row.try_get::<Option<i64>, _>("place")?.map(|_| ranked(&row));
+        let own = row.try_get::<Option<&str>, _>("line")?.map(|_| ranked(&row));
         Ok(Some((number(&row, "total")?, own.transpose()?)))
     }
 
@@ -142,22 +150,29 @@ impl Reader<'_> {
 
     /// The entries next to a cursor, in rank order and numbered from `first_rank`.
     async fn stretch(&mut self, reach: Reach, limit: u32, first_rank: u32) -> Result<Vec<Placed>> {
+        // One row for the page, since handing over a row costs more than finding it.
         static SQL: LazyLock<[String; 2]> = LazyLock::new(|| {
             each_way(|compare, order| {
                 format!(
-                    "SELECT {COLUMNS} FROM entries AS own JOIN players ON players.id = own.player_id
-                     WHERE own.leaderboard_id = $1 AND own.league = $2 AND own.place {compare} $3
-                     ORDER BY own.place {order} LIMIT $4"
+                    "SELECT COALESCE(string_agg(line, '\n'), '') AS lines FROM (
+                         SELECT {LINE} FROM entries AS own JOIN players ON players.id = player_id
+                         WHERE leaderboard_id = $1 AND own.league = $2 AND place {compare} $3
+                         ORDER BY place {order} LIMIT $4
+                     ) AS page"
                 )
             })
         });
+        if limit == 0 {
+            return Ok(Vec::new());
+        }
         let (sql, cursor) = reach.choose(&SQL);
         let query = self.query(sql).bind(cursor.0).bind(i64::from(limit));
-        let mut rows = query.fetch_all(&mut *self.connection).await?;
-        if let Reach::Before(_) = reach {
-            rows.reverse();
-        }
-        (first_rank..).zip(&rows).map(|(rank, row)| placed(rank, row)).collect()
+        let row = query.fetch_one(&mut *self.connection).await?;
+        let lines = row.try_get::<&str, _>("lines")?.lines();
+        let mut page = lines.map(|line| placed(0, line)).collect::<Result<Vec<_>>>()?;
+        page.sort_unstable_by_key(|&(place, _)| place);
+        (first_rank..).zip(&mut page).for_each(|(rank, (_, entry))| entry.rank = rank);
+        Ok(page)
     }
 
     /// The page, and whether there is more above and below it.
@@ -166,7 +181,7 @@ impl Reader<'_> {
         static SQL: LazyLock<[String; 2]> = LazyLock::new(|| {
             each_way(|compare, order| {
                 format!(
-                    "SELECT {} AS rank, {COLUMNS} FROM (
+                    "SELECT {} AS rank, {LINE} FROM (
                          SELECT place, player_id, run_id, set_at
                          FROM (SELECT followed_id FROM follows WHERE player_id = $5 UNION SELECT $5)
                              AS circle CROSS JOIN entries
@@ -206,18 +221,20 @@ impl Reach {
 }
 
 fn ranked(row: &AnyRow) -> Result<Placed> {
-    placed(number(row, "rank")?, row)
+    placed(number(row, "rank")?, row.try_get("line")?)
 }
 
-fn placed(rank: u32, row: &AnyRow) -> Result<Placed> {
-    let place = Place(row.try_get("place")?);
+fn placed(rank: u32, line: &str) -> Result<Placed> {
+    let mut fields = line.splitn(5, ' ');
+    let mut next = || fields.next().unwrap_or_default();
+    let place = Place(from_text(next())?);
     let entry = Entry {
         rank,
-        name: parsed(row, "name")?,
         score: place.score(),
-        player_id: parsed(row, "player_id")?,
-        run_id: parsed(row, "run_id")?,
-        set_at: Timestamp(row.try_get("set_at")?),
+        player_id: from_text(next())?,
+        run_id: from_text(next())?,
+        set_at: Timestamp(from_text(next())?),
+        name: from_text(next())?,
     };
     Ok((place, entry))
 }
