@@ -10,8 +10,8 @@ use crate::ui::{Gpu, Page};
 
 /// Sixty frames a second.
 const FRAME_MICROS: i64 = 16_667;
-/// The densest chart is over by then.
-const LONGEST: Millis = Millis(63_000);
+/// It stops here, a little before the densest chart does.
+const LENGTH: Millis = Millis(60_000);
 
 /// For the frame benchmark alone, which is a crate of its own. It may change at any time.
 #[doc(hidden)]
@@ -36,7 +36,7 @@ impl Rehearsal {
             change(context.settings_mut());
             let take =
                 if puzzle { Take::densest_boards(context) } else { Take::densest_chart(context) };
-            take.wait_for_sound(LONGEST);
+            take.wait_for_sound(LENGTH);
             script = Some(take.script);
             take.screen
         })?;
@@ -45,12 +45,12 @@ impl Rehearsal {
         Ok(Self { studio, script: script.expect("the studio builds its screen") })
     }
 
-    /// Does all of our own work for one frame, unless the run would end in it and open its results.
+    /// Does all of our own work for one frame, unless a minute has been played.
     pub fn frame(&mut self) -> bool {
         let Studio { context, stack, .. } = &mut self.studio;
         let mut now = context.now;
         now.0 += FRAME_MICROS;
-        if self.script.end().is_none_or(|end| now + Millis(1000) > end) {
+        if now > self.script.zero + LENGTH {
             return false;
         }
         context.update(now);

@@ -66,3 +66,29 @@ impl Studio {
         Picture::of(&self.view.canvas)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use macroquad::math::Rect;
+
+    use super::*;
+    use crate::screens::Fixture;
+
+    #[test]
+    fn every_fixture_has_its_own_name_and_keeps_its_text_on_both_pages() {
+        let (mut names, mut faults) = (HashSet::new(), Vec::new());
+        for Fixture { name, build } in Fixture::all() {
+            assert!(names.insert(name), "two fixtures are called {name}");
+            for size in [Page::WIDE.size, Page::TALL.size] {
+                let mut studio = Studio::open(size, build).unwrap();
+                studio.draw();
+                let page = Rect::new(0.0, 0.0, size.x, size.y);
+                let outside = studio.view.canvas.text_corners().find(|&at| !page.contains(at));
+                faults.extend(outside.map(|at| format!("{name} at {size} has text at {at}")));
+            }
+        }
+        assert!(faults.is_empty(), "{faults:#?}");
+    }
+}

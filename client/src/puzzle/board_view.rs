@@ -44,7 +44,7 @@ impl BoardView<'_> {
         if canvas.restraint.low_effects {
             return;
         }
-        canvas.halo(area.center(), area.size() * 0.5, VIOLET.light(0.16 + 0.05 * canvas.pulse));
+        canvas.halo(area.center(), area.size() * 0.5, VIOLET.light(0.09 + 0.04 * canvas.pulse));
         for rule in 1..RULES {
             let (at, light) = (
                 area.point() + area.size() * f32::from(rule) / f32::from(RULES),

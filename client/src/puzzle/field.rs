@@ -132,7 +132,7 @@ impl Field for PuzzleField {
     }
 
     fn scene(&self) -> Scene {
-        Scene { horizon: 470.0, sun_radius: 200.0, brightness: 0.45, speed: vec2(0.0, 0.35) }
+        Scene { horizon: 470.0, sun_radius: 170.0, brightness: 0.6, speed: vec2(0.0, 0.35) }
     }
 
     fn rivals_area(&self, page: &Page) -> Rect {

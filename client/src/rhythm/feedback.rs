@@ -10,7 +10,9 @@ use super::road::Road;
 use super::shapes::Shape;
 use crate::platform::Moment;
 use crate::ui::symbols::Symbol;
-use crate::ui::theme::{BLUE, CLEAR, GOLD, GREEN, MUTED, ORANGE, RED, SMALL, TEXT, Tint, WHITE};
+use crate::ui::theme::{
+    BLUE, CLEAR, GOLD, GREEN, MUTED, NIGHT, ORANGE, RED, SMALL, TEXT, Tint, WHITE,
+};
 use crate::ui::{Canvas, Particles, Style};
 
 const WORD_SECONDS: f32 = 0.55;
@@ -140,20 +142,21 @@ impl Feedback {
                 road.strip(canvas, lane, 1.0, [(front, GOLD.light(0.22)), (front * 1.25, CLEAR)]);
             }
         }
+        // The combo stands beside the road, where it hides no note.
         if combo >= SHOWN_COMBO {
-            let (center, color) =
-                (road.view.point(0.0, 0.43), if wave < 1.0 { GOLD } else { TEXT });
-            canvas.lettering(combo, center, Style::new(36.0 * pop, color.fade(0.6)).centered());
+            let center = if canvas.page.is_tall { vec2(604.0, 440.0) } else { vec2(1090.0, 286.0) };
+            let (size, color) = (44.0 * pop, if wave < 1.0 { GOLD } else { TEXT });
+            canvas.halo(center + vec2(0.0, 10.0), vec2(190.0, 95.0), NIGHT);
+            canvas.lettering(combo, center, Style::new(size, color).centered().within(190.0));
             canvas.text(
                 "COMBO",
-                center + vec2(0.0, 35.0),
-                Style::new(12.0, MUTED).bold().centered(),
+                center + vec2(0.0, 44.0),
+                Style::new(SMALL, MUTED).bold().centered(),
             );
         }
-        let ((word, color), center) =
-            (describe(judgment), road.view.point(0.0, 0.43) + vec2(0.0, 76.0));
+        let ((word, color), center) = (describe(judgment), road.view.point(0.0, 0.56));
         canvas.faded((WORD_SECONDS - age) * 5.0, |canvas| {
-            canvas.lettering(word, center, Style::new(22.0 * pop, color).centered());
+            canvas.lettering(word, center, Style::new(20.0 * pop, color).centered());
             if let Judgment::Hit { grade: Grade::Great | Grade::Good, error, .. } = judgment {
                 let (word, color, side) = if error < Millis::ZERO {
                     ("EARLY", BLUE, -1.0)

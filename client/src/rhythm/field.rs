@@ -129,8 +129,9 @@ impl Field for RhythmField {
         highway.draw_receptors(canvas, self.held, &context.controls);
         highway.draw_notes(canvas, self.longest_hold);
         self.feedback.draw_in_front(canvas, road, state.windows());
-        let accuracy = Style::new(LARGE, TEXT).bold().right();
-        canvas.text(Percent(tally.accuracy), vec2(context.page.size.x - 32.0, 88.0), accuracy);
+        let at = vec2(context.page.size.x - 32.0, 88.0);
+        canvas.halo(at - vec2(40.0, 0.0), vec2(120.0, 44.0), NIGHT);
+        canvas.text(Percent(tally.accuracy), at, Style::new(LARGE, TEXT).bold().right());
         if judge.is_over() && tally.is_full_combo() {
             let (at, age) =
                 (road.view.point(0.0, 0.43) - vec2(0.0, 84.0), time - state.chart().end());

@@ -70,3 +70,30 @@ impl Shape {
         );
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ui::theme::{NIGHT, WHITE};
+    use crate::ui::{Page, Picture};
+
+    #[test]
+    fn any_two_lanes_differ_even_in_one_shade_of_grey() {
+        let mut canvas = Canvas::new();
+        // Each is 42 pixels wide, as it is halfway down the road.
+        let lit = Lane::ALL.map(|lane| {
+            canvas.begin(Page::WIDE.size / 10.0, 1.0);
+            let shape = Shape::new(lane, Page::WIDE.size / 2.0, vec2(210.0, 100.0));
+            shape.fill(&mut canvas, WHITE, WHITE);
+            shape.draw_mark(&mut canvas, NIGHT);
+            Picture::of(&canvas).pixels.iter().map(|pixel| pixel.y > 0.5).collect::<Vec<_>>()
+        });
+        for (lane, one) in lit.iter().enumerate() {
+            for (earlier, other) in lit[..lane].iter().enumerate() {
+                let differing = one.iter().zip(other).filter(|(a, b)| a != b).count();
+                let area = one.iter().filter(|&&lit| lit).count();
+                assert!(differing * 5 > area, "{earlier} and {lane}: {differing} of {area}");
+            }
+        }
+    }
+}

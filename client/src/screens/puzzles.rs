@@ -20,8 +20,8 @@ use crate::ui::theme::{BODY, CYAN, GOLD, GREEN, MUTED, PADDING, TITLE, WHITE};
 use crate::ui::{Canvas, List, Page, Row, Style};
 
 pub(super) const FIXTURES: &[Fixture] = &[
-    Fixture::new("puzzles", |context| open(Item::Ladder, context)),
-    Fixture::new("puzzles-practice", |context| open(Item::Level, context)),
+    Fixture::new("puzzles", |context| posed(Item::Ladder, context)),
+    Fixture::new("puzzles-practice", |context| posed(Item::Level, context)),
 ];
 
 const ABOUT_HEIGHT: f32 = 214.0;
@@ -52,6 +52,16 @@ struct Puzzles {
 }
 
 pub(super) fn open(first: Item, context: &Context) -> Box<dyn Screen> {
+    starting_at(first, context)
+}
+
+fn posed(first: Item, context: &Context) -> Box<dyn Screen> {
+    let mut screen = starting_at(first, context);
+    screen.leaderboard.pose(context);
+    screen
+}
+
+fn starting_at(first: Item, context: &Context) -> Box<Puzzles> {
     let mut list = List::column(context.page.left, 51.5, ITEMS.len());
     list.select(first as usize);
     Box::new(Puzzles {

@@ -9,6 +9,8 @@ use super::theme::{BODY, CYAN, MARGIN, MUTED, SMALL, TEXT, Tint, VIOLET};
 use super::{Canvas, Style};
 use crate::platform::input::{Device, Nav};
 
+/// A shorter panel has no bright corners, which would crowd it.
+const BRACKETED_HEIGHT: f32 = 100.0;
 const HINT_GAP: f32 = 26.0;
 /// The heading's arrow, which a pointer presses to go back.
 pub(crate) const BACK_BUTTON: Rect = Rect { x: 0.0, y: 30.0, w: MARGIN + 34.0, h: 76.0 };
@@ -64,9 +66,12 @@ impl Canvas {
     pub(crate) fn panel(&mut self, area: Rect) {
         let (outline, mood) = (cut_corners(area, 16.0), self.colors.mood);
         let shade =
-            |y: f32| mood.panel.mix(mood.trim, 0.09 * (area.bottom() - y) / area.h).fade(0.95);
+            |y: f32| mood.panel.mix(mood.trim, 0.09 * (area.bottom() - y) / area.h).fade(0.97);
         self.blend(&outline.map(|corner| (corner, shade(corner.y))));
         self.stroke(&outline, 1.2, VIOLET.fade(0.6));
+        if area.h < BRACKETED_HEIGHT {
+            return;
+        }
         for (from, to, away) in [(outline[5], outline[0], 1.0), (outline[2], outline[3], -1.0)] {
             let bracket = [from + vec2(0.0, 10.0 * away), from, to, to + vec2(26.0 * away, 0.0)];
             self.stroke(&bracket, 2.0, CYAN.fade(0.8));

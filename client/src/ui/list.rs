@@ -195,7 +195,7 @@ impl List {
             canvas.blend(&outline.map(|corner| (corner, shade(corner.x))));
             canvas.neon(&outline, 2.0, color);
         } else {
-            canvas.fill(&outline, PANEL.fade(0.92));
+            canvas.fill(&outline, PANEL.fade(0.95));
             canvas.stroke(&outline, 1.0, VIOLET.fade(0.5));
         }
     }

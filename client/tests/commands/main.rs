@@ -3,6 +3,7 @@
 mod failures;
 mod offline;
 mod online;
+mod screenshot;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(all(feature = "tls", target_os = "linux"))]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pulsegrid_shared::audio::Beat;
-use pulsegrid_shared::puzzle::{BoardSet, NodeId, NodeKind, Timing};
+use pulsegrid_shared::puzzle::{BoardSet, Level, NodeId, NodeKind, Timing};
 use pulsegrid_shared::rhythm::{Chart, Difficulty, Lane, Note};
 use pulsegrid_shared::run::{Course, Skill};
 use pulsegrid_shared::{Millis, Seed};
@@ -61,6 +61,11 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
     Fixture::new("race-puzzle", |context| {
         mid_race(context, 4, |context| Take::boards(18, context).until(Millis(7400), context))
     }),
+    Fixture::new("rhythm-notice", |context| {
+        let screen = with(context, |_| {});
+        context.notify("a waiting run was refused: its ticket had run out before the server could be reached again");
+        screen
+    }),
     Fixture::new("rhythm-pad", |context| {
         context.controls.device = Device::Pad;
         with(context, |_| {})
@@ -93,7 +98,7 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
     Fixture::new("theme-aurora", |context| in_theme(context, Theme::Aurora)),
     Fixture::new("theme-noir", |context| in_theme(context, Theme::Noir)),
     Fixture::new("theme-gilded", |context| in_theme(context, Theme::Gilded)),
-    Fixture::new("puzzle", |context| Take::boards(18, context).until(Millis(7400), context)),
+    Fixture::new("puzzle", |context| Take::boards(17, context).until(Millis(24_000), context)),
     Fixture::new("puzzle-first", |context| {
         Take::boards(1, context).idle().until(Millis(1700), context)
     }),
@@ -101,7 +106,11 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
         Take::densest_boards(context).until(Millis(6000), context)
     }),
     Fixture::new("puzzle-clear", |context| {
-        Take::boards(30, context).finished(Millis(650), context)
+        let boards =
+            BoardSet::practice(Level::LAST_RANKED, SEED, Timing::Timed).boards()[..1].to_vec();
+        let course = BoardSet::new(boards, Timing::Timed).expect("one board is a set").into();
+        let offer = Offer::practice(Level::LAST_RANKED, Timing::Timed, Some(SEED));
+        Take::new(offer, course, GOOD, context).finished(Millis(700), context)
     }),
     Fixture::new("puzzle-mistake", |context| {
         let mut screen = Take::boards(12, context).idle().until(Millis(3000), context);
@@ -220,10 +229,10 @@ impl Take {
         Self::new(Offer::practice(level, Timing::Timed, Some(SEED)), course, GOOD, context)
     }
 
-    /// The last five levels, which have the most nodes and edges, with hints on.
+    /// The levels from 26, which have the most nodes and edges, with hints on.
     pub(crate) fn densest_boards(context: &mut Context) -> Self {
         // Reaching a level for the first time would save the profile.
-        context.profile_mut().puzzle_level = 30.try_into().expect("the level exists");
+        context.profile_mut().puzzle_level = 99.try_into().expect("the level exists");
         let level = 26.try_into().expect("the level exists");
         let course = BoardSet::practice(level, SEED, Timing::Timed).into();
         let offer = Offer::practice(level, Timing::Timed, Some(SEED));

@@ -8,8 +8,9 @@ use pulsegrid_shared::Millis;
 use super::Play;
 use crate::game::Context;
 use crate::screens::standings;
+use crate::ui::chrome::cut_corners;
 use crate::ui::format::Number;
-use crate::ui::theme::{BODY, CYAN, GOLD, LARGE, MUTED, ORANGE, SMALL, Tint, WHITE};
+use crate::ui::theme::{BODY, CYAN, GOLD, LARGE, MUTED, NIGHT, ORANGE, SMALL, Tint, WHITE};
 use crate::ui::{Canvas, Style};
 
 const TITLE_X: f32 = 64.0;
@@ -46,7 +47,10 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
     let room = context.room.as_ref().filter(|_| play.racing);
     let mut warn = |warning: &dyn Display| {
         let style = Style::new(SMALL, ORANGE).bold().within(TITLE_WIDTH + 90.0);
-        canvas.text(warning, vec2(TITLE_X, 86.0), style);
+        let width = canvas.text_width(warning, style).min(TITLE_WIDTH + 90.0);
+        let plate = Rect::new(TITLE_X - 8.0, 76.0, width + 16.0, 24.0);
+        canvas.fill(&cut_corners(plate, 5.0), NIGHT.fade(0.85));
+        canvas.text(warning, vec2(TITLE_X, plate.center().y), style);
     };
     match (&play.ranking, play.run.play().aid_used()) {
         _ if context.now < play.leaving_until && play.racing => {

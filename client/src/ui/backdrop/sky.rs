@@ -46,7 +46,7 @@ impl World {
         canvas.halo(center, vec2(2.6, 1.9) * radius, glow);
         let (top, height) = (center.y - radius, radius * 1.42);
         // It dims toward the colour of its foot, as a setting sun does, and not through brown.
-        let strength = (brightness * brightness * 1.7).min(1.0);
+        let strength = ((brightness - 0.33) * 2.8).clamp(0.0, 1.0);
         let crown = foot.mix(crown, strength * 1.5 - 0.4);
         let edge = |y: f32| {
             let half = (radius * radius - (y - center.y).powi(2)).max(0.0).sqrt();

@@ -127,3 +127,39 @@ fn find(mut wanted: Vec<char>) -> Vec<(char, Borrowed)> {
     found.extend(wanted.into_iter().map(|character| (character, Borrowed::Missing)));
     found
 }
+
+#[cfg(test)]
+mod tests {
+    use pulsegrid_shared::Millis;
+
+    use super::*;
+
+    fn after_searching(text: &str) -> Vec<Option<Glyph>> {
+        let mut fonts = Fonts::new();
+        loop {
+            let glyphs = text.chars().map(|character| fonts.glyph(character, false).0).collect();
+            if !fonts.is_searching() {
+                return glyphs;
+            }
+            fonts.update();
+            task::block_on(task::sleep(Millis(5)));
+        }
+    }
+
+    #[test]
+    fn a_character_that_no_font_has_is_a_box() {
+        assert_eq!(
+            after_searching("\u{10fffe}"),
+            [Some(Glyph::BuiltIn { id: MISSING.0, bold: false })]
+        );
+    }
+
+    #[test]
+    #[ignore = "needs installed fonts for Chinese, Arabic and emoji"]
+    fn other_scripts_and_emoji_are_borrowed_from_the_system() {
+        let text = "曲ド\u{fe91}🎵";
+        let borrowed: Vec<_> =
+            text.chars().map(|character| Some(Glyph::Borrowed(character))).collect();
+        assert_eq!(after_searching(text), borrowed);
+    }
+}

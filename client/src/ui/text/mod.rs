@@ -99,6 +99,12 @@ impl Canvas {
         self.typesetter.borrow().fonts.is_searching()
     }
 
+    /// The corners of every glyph that has been drawn, in pixels.
+    #[cfg(test)]
+    pub(crate) fn text_corners(&self) -> impl Iterator<Item = Vec2> {
+        self.mesh.vertices.iter().filter(|vertex| vertex.texel != Vec2::ONE).map(|vertex| vertex.at)
+    }
+
     pub(super) fn prepare_text(&mut self) {
         self.typesetter.get_mut().fonts.update();
         self.atlas.make_room();
