@@ -37,6 +37,7 @@ impl Rehearsal {
             let take =
                 if puzzle { Take::densest_boards(context) } else { Take::densest_chart(context) };
             take.wait_for_sound(LENGTH);
+            context.now.0 += FRAME_MICROS;
             script = Some(take.script);
             take.screen
         })?;

@@ -36,9 +36,12 @@ impl Studio {
             Context::new(Audio::unplugged(), Target::Embedded, storage.clone(), profile);
         context.connection = Connection::unplugged(storage, context.profile().name.clone());
         (context.page, context.now) = (Page::of(window), Moment::now() + SETTLED);
-        let mut screen = build(&mut context);
+        let (start, mut screen) = (context.now, build(&mut context));
         screen.arrange(&context.page);
-        context.now = context.now.max(Moment::now() + SETTLED);
+        // A fixture that has moved the clock keeps its moment, however long it took to build.
+        if context.now == start {
+            context.now = Moment::now() + SETTLED;
+        }
         let stack = Stack::of(screen, context.now - SETTLED, &context);
         Ok(Self { context, stack, view: View::new(), window, _folder: folder })
     }

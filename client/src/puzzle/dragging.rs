@@ -1,5 +1,6 @@
 //! Drawing with a mouse or a finger. Positions are in board units.
 
+use arrayvec::ArrayVec;
 use macroquad::math::Vec2;
 use pulsegrid_shared::puzzle::{Action, Attempt, Board, NodeId};
 
@@ -89,8 +90,8 @@ fn crossed(board: &Board, from: Vec2, to: Vec2) -> impl Iterator<Item = NodeId> 
             (offset.dot(travel) / travel.length_squared().max(f32::EPSILON)).clamp(0.0, 1.0);
         (offset.distance(travel * along) <= CAPTURE).then_some((along, node))
     };
-    let mut passed: Vec<_> = node_ids(board).filter_map(passing).collect();
-    passed.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut passed: ArrayVec<_, 16> = node_ids(board).filter_map(passing).collect();
+    passed.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     passed.into_iter().map(|(_, node)| node)
 }
 

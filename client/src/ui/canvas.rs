@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
-use super::mesh::{Mesh, Vertex};
+use super::mesh::{Mesh, SOLID, Vertex};
 use super::spectrum::Levels;
 use super::text::{Atlas, Typesetter};
 use super::theme::{CLEAR, Tint, WHITE};
@@ -207,7 +207,8 @@ impl Canvas {
         let [start, .., end] = *path else { return };
         let (closed, last) = (start == end && path.len() > 2, path.len() - 1);
         let heading = |from: usize| (path[from + 1] - path[from]).normalize_or_zero();
-        let reach = profile[0].0.abs();
+        // Soft ends triple the triangles of a straight line.
+        let (reach, has_soft_ends) = (profile[0].0.abs(), !self.restraint.low_effects);
         let first = self.mesh.next();
         let mut section = |at: Vec2, across: Vec2, opacity: f32| {
             let this = self.mesh.next();
@@ -222,12 +223,16 @@ impl Canvas {
         for (index, &point) in path.iter().enumerate() {
             if !closed && index == 0 {
                 let along = heading(0);
-                section(point - along * reach, along.perp(), 0.0);
+                if has_soft_ends {
+                    section(point - along * reach, along.perp(), 0.0);
+                }
                 section(point - along * cap, along.perp(), 1.0);
             } else if !closed && index == last {
                 let along = heading(last - 1);
                 section(point + along * cap, along.perp(), 1.0);
-                section(point + along * reach, along.perp(), 0.0);
+                if has_soft_ends {
+                    section(point + along * reach, along.perp(), 0.0);
+                }
             } else {
                 let (before, after) = (heading((index + last - 1) % last), heading(index % last));
                 let turn = before.dot(after);
@@ -256,7 +261,7 @@ impl Canvas {
     fn vertex(&mut self, at: Vec2, color: Color) {
         let at = self.to_pixels(at);
         let at = vec2(at.x, at.y.max(self.clip.0).min(self.clip.1));
-        self.mesh.vertices.push(Vertex { at, texel: Vec2::ONE, color: self.bytes(color) });
+        self.mesh.vertices.push(Vertex { at, texel: SOLID, color: self.bytes(color) });
     }
 }
 

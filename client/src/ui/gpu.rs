@@ -35,8 +35,15 @@ void main() {
     gl_FragColor = color * texture2D(Texture, uv).a;
 }";
 
+const PLAIN_FRAGMENT_SHADER: &str = "#version 100
+varying lowp vec4 color;
+void main() {
+    gl_FragColor = color;
+}";
+
 pub(crate) struct Gpu {
-    material: Material,
+    /// Without the atlas, and with it.
+    materials: [Material; 2],
     atlas: Texture2D,
     batch: Mesh,
     /// Rows of the atlas on their way to the card.
@@ -48,16 +55,18 @@ impl Gpu {
         let over = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
         let color_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, over));
         let pipeline_params = PipelineParams { color_blend, ..PipelineParams::default() };
-        let shader = ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment: FRAGMENT_SHADER };
-        let material =
-            load_material(shader, MaterialParams { pipeline_params, ..Default::default() })?;
+        let load = |fragment| {
+            let shader = ShaderSource::Glsl { vertex: VERTEX_SHADER, fragment };
+            load_material(shader, MaterialParams { pipeline_params, ..Default::default() })
+        };
+        let materials = [load(PLAIN_FRAGMENT_SHADER)?, load(FRAGMENT_SHADER)?];
         let side = ATLAS_SIDE as u16;
         let atlas = Texture2D::from_rgba8(side, side, &vec![0; 4 * ATLAS_SIDE * ATLAS_SIDE]);
         // Glyphs land on whole pixels at their own size.
         atlas.set_filter(FilterMode::Nearest);
         let batch =
             Mesh { vertices: Vec::new(), indices: Vec::new(), texture: Some(atlas.clone()) };
-        Ok(Self { material, atlas, batch, rows: Image::empty() })
+        Ok(Self { materials, atlas, batch, rows: Image::empty() })
     }
 
     pub(crate) fn show(&mut self, canvas: &mut Canvas) {
@@ -71,8 +80,19 @@ impl Gpu {
             self.atlas.update_part(&self.rows, 0, top, ATLAS_SIDE as i32, height);
         }
         clear_background(canvas.colors.mood.night);
-        gl_use_material(&self.material);
-        for indices in canvas.mesh.indices.chunks(BATCH_INDICES) {
+        // Most of the screen is filled before the first glyph, and a software renderer fills it
+        // faster with no texture to read.
+        let (vertices, indices) = (&canvas.mesh.vertices, &canvas.mesh.indices);
+        let first_glyph = indices.iter().position(|&index| vertices[index as usize].is_of_glyph());
+        let (plain, rest) = indices.split_at(first_glyph.unwrap_or(indices.len()));
+        for (material, indices) in [plain, rest].into_iter().enumerate() {
+            gl_use_material(&self.materials[material]);
+            self.draw(canvas, indices);
+        }
+    }
+
+    fn draw(&mut self, canvas: &Canvas, indices: &[u32]) {
+        for indices in indices.chunks(BATCH_INDICES) {
             let (first, last) = indices
                 .iter()
                 .fold((u32::MAX, 0), |(first, last), &index| (first.min(index), last.max(index)));

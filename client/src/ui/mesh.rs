@@ -2,6 +2,8 @@
 
 use macroquad::math::Vec2;
 
+/// A place in the glyph atlas that covers fully, for shapes.
+pub(super) const SOLID: Vec2 = Vec2::ONE;
 /// More than the busiest screen has, so that no frame needs more memory.
 const RESERVED_VERTICES: usize = 1 << 16;
 
@@ -13,6 +15,12 @@ pub(super) struct Vertex {
     pub(super) texel: Vec2,
     /// With premultiplied alpha.
     pub(super) color: [u8; 4],
+}
+
+impl Vertex {
+    pub(super) fn is_of_glyph(&self) -> bool {
+        self.texel != SOLID
+    }
 }
 
 pub(super) struct Mesh {

@@ -46,13 +46,15 @@ impl World {
         canvas.halo(center, vec2(2.6, 1.9) * radius, glow);
         let (top, height) = (center.y - radius, radius * 1.42);
         // It dims toward the colour of its foot, as a setting sun does, and not through brown.
-        let strength = ((brightness - 0.33) * 2.8).clamp(0.0, 1.0);
+        let strength = ((brightness - 0.38) * 3.2).clamp(0.0, 1.0);
         let crown = foot.mix(crown, strength * 1.5 - 0.4);
         let edge = |y: f32| {
             let half = (radius * radius - (y - center.y).powi(2)).max(0.0).sqrt();
             let color = crown.mix(foot, ((y - top) / height).max(0.0).powf(1.2));
             (half, self.mood.dusk.mix(color, strength))
         };
+        let is_plain = canvas.restraint.low_effects;
+        let slice = if is_plain { 2.0 * SLICE } else { SLICE };
         for stripe in -1..STRIPES as i32 {
             let place = (stripe as f32 + self.cycle) / STRIPES;
             let gap = ((place - 0.24) * 0.7).max(0.0) / STRIPES;
@@ -60,12 +62,12 @@ impl World {
             let end = top + height * ((stripe as f32 + 1.0 + self.cycle) / STRIPES - gap).min(1.0);
             while y < end {
                 // Slices are thinner where the outline is nearly level.
-                let next = (y + SLICE.min(0.4 + (y - top) / 4.0)).min(end);
+                let next = (y + slice.min(0.4 + (y - top) / 4.0)).min(end);
                 let ((upper, color), (lower, lower_color)) = (edge(y), edge(next));
                 let corners = [(-upper, y), (upper, y), (lower, next), (-lower, next)];
                 let [a, b, c, d] = corners.map(|(across, y)| vec2(center.x + across, y));
                 canvas.blend(&[(a, color), (b, color), (c, lower_color), (d, lower_color)]);
-                for (from, to) in [(a, d), (b, c)] {
+                for (from, to) in [(a, d), (b, c)].into_iter().filter(|_| !is_plain) {
                     let out: Vec2 = (from - center).normalize_or_zero() * 1.2 * canvas.pixel;
                     canvas.blend(&[
                         (from, color),

@@ -102,7 +102,7 @@ impl Canvas {
     /// The corners of every glyph that has been drawn, in pixels.
     #[cfg(test)]
     pub(crate) fn text_corners(&self) -> impl Iterator<Item = Vec2> {
-        self.mesh.vertices.iter().filter(|vertex| vertex.texel != Vec2::ONE).map(|vertex| vertex.at)
+        self.mesh.vertices.iter().filter(|vertex| vertex.is_of_glyph()).map(|vertex| vertex.at)
     }
 
     pub(super) fn prepare_text(&mut self) {
