@@ -56,7 +56,7 @@ impl Field for RhythmField {
 
     fn rivals_area(&self, page: &Page) -> Rect {
         if page.is_tall {
-            Rect::new(20.0, 326.0, 250.0, 250.0)
+            Rect::new(8.0, 322.0, 236.0, 250.0)
         } else {
             Rect::new(24.0, 190.0, 290.0, 260.0)
         }

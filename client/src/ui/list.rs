@@ -150,7 +150,7 @@ impl List {
         let style = Style::new(if area.h > 46.0 { LARGE } else { BODY }, ink).bold();
         let room = area.w - 2.0 * PADDING;
         if detail.is_empty() {
-            canvas.text(label, area.center(), style.centered().within(room));
+            canvas.text(label, area.center(), style.centered().within(area.w - 2.0 * GAP));
             return;
         }
         let aside = Style::new(
