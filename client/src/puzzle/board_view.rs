@@ -9,6 +9,7 @@ use pulsegrid_shared::puzzle::{Attempt, Board, Edge, NodeId, NodeKind};
 use super::layout::Layout;
 use super::{is_wanted, node_ids, place};
 use crate::ui::Canvas;
+use crate::ui::chrome::cut_corners;
 use crate::ui::symbols::ring;
 use crate::ui::theme::{
     MUTED, NIGHT, NODE_IDLE, NODE_LIVE, NODE_SOURCE, NODE_TARGET, RED, Tint, VIOLET, WHITE,
@@ -40,10 +41,12 @@ impl BoardView<'_> {
     pub(super) fn draw_ground(&self, canvas: &mut Canvas) {
         const RULES: u8 = 16;
         let area = self.layout.board;
-        canvas.panel(area);
         if canvas.restraint.low_effects {
+            // There is no backdrop to hide.
+            canvas.stroke(&cut_corners(area, 16.0), 1.2, VIOLET);
             return;
         }
+        canvas.panel(area);
         canvas.halo(area.center(), area.size() * 0.5, VIOLET.light(0.09 + 0.04 * canvas.pulse));
         for rule in 1..RULES {
             let (at, light) = (

@@ -103,6 +103,7 @@ impl PuzzleField {
             let along = view.time.0.rem_euclid(LESSON_MS) as f32 / LESSON_MS as f32;
             let (tip, fade) = (from.lerp(to, along), (1.0 - along) * 5.0);
             canvas.glow(&[from, tip], 11.0, GOLD.light(0.55).fade(fade));
+            canvas.stroke(&[from, tip], 2.5, GOLD.fade(fade));
             canvas.halo(tip, Vec2::splat(24.0), GOLD.mix(WHITE, 0.4).light(fade));
         }
         let (from, to) = match self.steered {
@@ -132,7 +133,13 @@ impl Field for PuzzleField {
     }
 
     fn scene(&self) -> Scene {
-        Scene { horizon: 470.0, sun_radius: 170.0, brightness: 0.6, speed: vec2(0.0, 0.35) }
+        Scene {
+            horizon: 470.0,
+            sun_radius: 170.0,
+            brightness: 0.6,
+            speed: vec2(0.0, 0.35),
+            is_covered: true,
+        }
     }
 
     fn rivals_area(&self, page: &Page) -> Rect {

@@ -8,8 +8,13 @@ use crate::ui::backdrop::Scene;
 use crate::ui::theme::{CLEAR, NIGHT, Tint, WHITE};
 use crate::ui::{Canvas, Page};
 
-pub(super) const SCENE: Scene =
-    Scene { horizon: 176.0, sun_radius: 108.0, brightness: 0.66, speed: vec2(0.0, 2.2) };
+pub(super) const SCENE: Scene = Scene {
+    horizon: 176.0,
+    sun_radius: 108.0,
+    brightness: 0.66,
+    speed: vec2(0.0, 2.2),
+    ..Scene::TITLE
+};
 
 /// Widths are those on the judgment line.
 #[derive(Clone, Copy)]

@@ -36,8 +36,13 @@ impl World {
         };
         let light = mood.grid.light(self.brightness * (0.66 + 0.34 * canvas.pulse));
         for (ends, scale) in floor.cross_lines() {
-            canvas.glow(&ends, 10.0 * scale, light.fade(0.4));
-            canvas.stroke(&ends, 1.0 + 1.2 * scale, light.fade(0.2 + scale * 2.0));
+            let (width, faded) = (1.0 + 1.2 * scale, light.fade(0.2 + scale * 2.0));
+            if is_plain {
+                canvas.rect(self.band(ends[0].y, ends[0].y + width.max(canvas.pixel)), faded);
+            } else {
+                canvas.glow(&ends, 10.0 * scale, light.fade(0.4));
+                canvas.stroke(&ends, width, faded);
+            }
         }
         for ([far, near], strength) in floor.lane_lines() {
             let side = (near - far).normalize_or_zero().perp() * floor.view.scale_at(near.y).sqrt();

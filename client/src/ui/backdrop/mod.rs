@@ -28,13 +28,25 @@ pub(crate) struct Scene {
     pub(crate) brightness: f32,
     /// Cells a second, sideways and forward.
     pub(crate) speed: Vec2,
+    /// Whether the screen hides most of it, so that low effects leave it out.
+    pub(crate) is_covered: bool,
 }
 
 impl Scene {
-    pub(crate) const TITLE: Self =
-        Self { horizon: 400.0, sun_radius: 165.0, brightness: 1.0, speed: vec2(0.0, 1.1) };
-    pub(crate) const MENU: Self =
-        Self { horizon: 450.0, sun_radius: 165.0, brightness: 0.42, speed: vec2(0.12, 0.6) };
+    pub(crate) const TITLE: Self = Self {
+        horizon: 400.0,
+        sun_radius: 165.0,
+        brightness: 1.0,
+        speed: vec2(0.0, 1.1),
+        is_covered: false,
+    };
+    pub(crate) const MENU: Self = Self {
+        horizon: 450.0,
+        sun_radius: 165.0,
+        brightness: 0.42,
+        speed: vec2(0.12, 0.6),
+        ..Self::TITLE
+    };
 
     /// Where the floor's lines meet while the camera takes a breath of this depth.
     pub(crate) fn vanishing(&self, page: Vec2, breath: f32) -> Vec2 {
@@ -73,6 +85,7 @@ impl Backdrop {
 
     /// Moves on by `seconds`, and sets the canvas's breath from its pulse.
     pub(crate) fn update(&mut self, wanted: Scene, seconds: f32, canvas: &mut Canvas) {
+        self.scene.is_covered = wanted.is_covered;
         if canvas.restraint.reduced_motion {
             (self.scene, canvas.breath) = (wanted, 0.0);
             return;
@@ -88,6 +101,9 @@ impl Backdrop {
     }
 
     pub(crate) fn draw(&self, canvas: &mut Canvas, spectrum: &Spectrum) {
+        if self.scene.is_covered && canvas.restraint.low_effects {
+            return;
+        }
         let world = World {
             mood: canvas.colors.mood,
             bounds: canvas.bounds(),
