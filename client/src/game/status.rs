@@ -5,7 +5,7 @@ use macroquad::prelude::{Rect, vec2};
 use super::Context;
 use crate::online::Target;
 use crate::ui::chrome::cut_corners;
-use crate::ui::theme::{BODY, GOLD, GREEN, MUTED, ORANGE, PADDING, PANEL, SMALL, TEXT, Tint};
+use crate::ui::theme::{BODY, GOLD, GREEN, MUTED, ORANGE, PADDING, PANEL, SMALL, TEXT};
 use crate::ui::{Canvas, Style};
 
 pub(super) fn draw(canvas: &mut Canvas, context: &Context, playing: bool) {

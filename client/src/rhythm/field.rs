@@ -18,7 +18,7 @@ use crate::song::Song;
 use crate::synth::Cue;
 use crate::ui::backdrop::Scene;
 use crate::ui::format::Percent;
-use crate::ui::theme::{GOLD, LARGE, NIGHT, TEXT, Tint};
+use crate::ui::theme::{GOLD, LARGE, NIGHT, TEXT};
 use crate::ui::{Canvas, Colors, Page, Style};
 
 /// The first note comes no sooner than this after the screen does.

@@ -28,7 +28,6 @@ pub(super) const fn hex(rgb: u32) -> Color {
 
 pub(crate) const CLEAR: Color = Color::new(0.0, 0.0, 0.0, 0.0);
 pub(crate) const NIGHT: Color = hex(0x060214);
-pub(crate) const DUSK: Color = hex(0x2c0a4e);
 pub(crate) const PANEL: Color = hex(0x0b0622);
 pub(crate) const WHITE: Color = hex(0xffffff);
 pub(crate) const TEXT: Color = hex(0xeeeaff);
