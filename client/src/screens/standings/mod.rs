@@ -126,7 +126,10 @@ impl Table<'_> {
         canvas.fill(&outline, PANEL.fade(0.92));
         canvas.stroke(&outline, 1.2, if self.is_own(racer) { CYAN } else { VIOLET.fade(0.6) });
         let done = (row.w - 14.0) * f32::from(progress.min(1000)) / 1000.0;
-        canvas.rect(Rect::new(row.x + 4.0, row.bottom() - 3.0, done, 2.0), GREEN.fade(0.8));
+        // A row of one line has only its bottom edge for the judgments.
+        if row.h >= TWO_LINES {
+            canvas.rect(Rect::new(row.x + 4.0, row.bottom() - 3.0, done, 2.0), GREEN.fade(0.8));
+        }
 
         let (name_size, score_size) = match (row.h > 70.0, row.w > 320.0) {
             (true, _) => (LARGE + 3.0, LARGE + 7.0),
@@ -149,7 +152,7 @@ impl Table<'_> {
         } else if racer.status == RacerStatus::Playing {
             self.draw_judgments(
                 canvas,
-                Rect::new(left, row.bottom() - 7.0, right - left, 3.0),
+                Rect::new(left, row.bottom() - 3.5, right - left, 3.0),
                 racer,
             );
         }
