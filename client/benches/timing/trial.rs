@@ -73,7 +73,7 @@ fn run(frame_cap: u32, seconds: u32) -> bool {
     let chart = json(&[&["chart"], &choice[..]].concat());
     let notes = chart["notes"].as_array().unwrap();
 
-    let mut game = desktop.start_game(&[&["-v", "play"], &choice[..]].concat());
+    let mut game = desktop.start_game(&[&["play", "-v"], &choice[..]].concat());
     game.wait_for("starts in");
     // Whatever played before the run has faded by now, and its first click is over 2 s away.
     std::thread::sleep(std::time::Duration::from_millis(500));

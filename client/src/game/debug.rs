@@ -18,7 +18,7 @@ const FRAMES: usize = 120;
 const ERRORS: usize = 8;
 const WIDTH: f32 = 330.0;
 const TYPE: f32 = 13.0;
-const LINE: f32 = 19.0;
+const LINE: f32 = 18.0;
 /// The graph's top, in milliseconds: a frame at 30 a second.
 const SLOW_FRAME: f32 = 33.4;
 
@@ -86,7 +86,7 @@ impl DebugPanel {
             return;
         }
         let bounds = canvas.bounds();
-        let area = Rect::new(bounds.right() - WIDTH, bounds.y + 110.0, WIDTH, 560.0);
+        let area = Rect::new(bounds.right() - WIDTH, bounds.y + 110.0, WIDTH, 440.0);
         canvas.rect(area, NIGHT.fade(0.92));
         canvas.rect(Rect { w: 2.0, ..area }, VIOLET);
         let mut rows = Rows { canvas, at: area.point() + vec2(14.0, 18.0) };
@@ -112,7 +112,7 @@ impl DebugPanel {
     }
 
     fn draw_graph(&self, rows: &mut Rows) {
-        let graph = Rect::new(rows.at.x, rows.at.y - 4.0, WIDTH - 28.0, 56.0);
+        let graph = Rect::new(rows.at.x, rows.at.y - 4.0, WIDTH - 28.0, 44.0);
         let step = graph.w / FRAMES as f32;
         rows.canvas.rect(graph, VIOLET.fade(0.14));
         for (index, millis) in self.frames.into_iter().enumerate() {

@@ -57,9 +57,17 @@ impl Stack {
 
     pub(super) fn handle(&mut self, event: &Event, context: &mut Context) {
         self.follow_page(context);
+        if let Event::FilesDropped(paths) = event {
+            // A run under another screen must not be closed by it.
+            let run = self.screens.iter().position(|screen| screen.is_playing());
+            if let Some(index) = run.or(self.screens.len().checked_sub(1)) {
+                let go = self.screens[index].dropped(paths.clone(), context);
+                self.follow(go, context);
+            }
+            return;
+        }
         let Some(top) = self.screens.last_mut() else { return };
         let go = match event {
-            Event::FilesDropped(paths) => top.dropped(paths.clone(), context),
             _ if top.is_playing() => top.handle(event, context),
             Event::Escape | Event::Nav(Nav::Back) => back(top.as_mut(), context),
             Event::Pointer(Touch::Press, at) if BACK_BUTTON.contains(*at) => {
@@ -86,10 +94,9 @@ impl Stack {
     }
 
     pub(super) fn close(&mut self, context: &mut Context) {
-        if let Some(top) = self.screens.last_mut() {
-            top.closing(context);
+        while let Some(mut screen) = self.screens.pop() {
+            screen.closing(context);
         }
-        self.screens.clear();
     }
 
     pub(super) fn follow(&mut self, go: Go, context: &mut Context) {

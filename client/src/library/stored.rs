@@ -49,7 +49,10 @@ impl From<StoredChoices> for Choices {
 
 impl Choices {
     pub(super) fn load(storage: &Storage) -> anyhow::Result<Self> {
-        Ok(document::load(storage, CHOICES)?.unwrap_or_default())
+        let mut troubles = Vec::new();
+        let choices = document::load_or_set_aside(storage, CHOICES, &mut troubles)?;
+        ensure!(troubles.is_empty(), troubles.concat());
+        Ok(choices.unwrap_or_default())
     }
 
     /// Changes what is on the disk now, so that another copy of the game loses nothing by it.

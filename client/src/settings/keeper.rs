@@ -9,6 +9,9 @@ use crate::platform::{Moment, Storage};
 /// Saves are at least this far apart, so that dragging a slider does not wear the disk.
 const PAUSE: Millis = Millis(300);
 
+/// A save that failed is tried again after this long.
+const RETRY: Millis = Millis(5000);
+
 /// By default it keeps the usual settings, and saves nothing.
 #[derive(Default)]
 pub(crate) struct Keeper {
@@ -82,7 +85,10 @@ impl Keeper {
             let before = std::mem::replace(&mut self.trouble, trouble);
             return self.trouble.clone().filter(|_| before != self.trouble);
         }
-        if self.saving.is_none() && self.tried != self.revision && now >= self.next_save {
+        let is_owed = self.trouble.is_some() && self.settings != self.saved;
+        let is_due = self.tried != self.revision && now >= self.next_save
+            || is_owed && now >= self.next_save + RETRY;
+        if self.saving.is_none() && is_due {
             self.tried = self.revision;
             let (storage, old, new) =
                 (self.storage.clone()?, self.saved.clone(), self.settings.clone());

@@ -70,9 +70,12 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
-    /// Moves the audio offset so that presses that came `error` late would be on time.
+    /// Puts presses that came `error` late on time. They may have been made by ear or by eye, so
+    /// both offsets move.
     pub(crate) fn correct(&mut self, error: Millis) {
-        self.audio = Offset::new(self.audio.get() + error);
+        for offset in [&mut self.audio, &mut self.visual] {
+            *offset = Offset::new(offset.get() + error);
+        }
     }
 
     /// How much later than its notes this song sounds, in song time.

@@ -78,7 +78,7 @@ fn comments_and_edits_made_while_the_game_runs_are_kept() {
         .replace("audio_offset_ms = 0", "audio_offset_ms = 0 # the sofa")
         .replace("hit_volume = 70", "hit_volume = 5");
     storage.write(NAME, edited.as_bytes()).unwrap();
-    keeper.get_mut().timing.correct(Millis(40));
+    keeper.get_mut().timing.audio = Offset::new(Millis(40));
     settle(&mut keeper);
     assert_eq!(text(&storage), edited.replace("0 # the sofa", "40 # the sofa"));
 }
@@ -116,6 +116,18 @@ fn a_mistyped_file_is_named_with_its_line_and_never_overwritten() {
         assert!(settle(&mut keeper).unwrap().contains(&line));
         assert_eq!(storage.read(NAME).unwrap().unwrap(), content);
     }
+}
+
+#[test]
+fn a_change_that_could_not_be_saved_is_saved_once_it_can_be() {
+    let (_folder, storage) = folder_with(b"[sound");
+    let mut keeper = Keeper::open(&storage);
+    keeper.get_mut().timing.correct(Millis(40));
+    assert!(settle(&mut keeper).is_some());
+    storage.write(NAME, b"[sound]").unwrap();
+    keeper.update(Moment::now() + Millis(6000));
+    assert_eq!((settle(&mut keeper), keeper.trouble()), (None, None));
+    assert_eq!(Keeper::open(&storage).get(), keeper.get());
 }
 
 #[test]

@@ -56,7 +56,7 @@ impl Desktop {
         let mut command = Command::new(program.as_ref());
         command
             .env("DISPLAY", &self.display)
-            .env("PULSE_SERVER", format!("unix:{}", self.path("pulse").display()));
+            .env("PULSE_SERVER", format!("unix:{}", self.path("sound.socket").display()));
         command.env("HOME", self.folder.path()).env("XDG_RUNTIME_DIR", self.folder.path());
         std::fs::write(self.path(".asoundrc"), "pcm.!default { type pulse }").unwrap();
         command
@@ -69,7 +69,7 @@ impl Desktop {
     pub(crate) fn start_sound_at(&self, rate: u32) -> Process {
         let socket = format!(
             "module-native-protocol-unix socket={} auth-anonymous=1",
-            self.path("pulse").display()
+            self.path("sound.socket").display()
         );
         let mut server = Process::start(
             self.command("pulseaudio")
@@ -87,6 +87,8 @@ impl Desktop {
                 ]),
         );
         server.wait_for("Daemon startup complete");
+        // It starts even if it cannot listen.
+        self.tool("pactl", &["set-default-sink", "silent"]);
         server
     }
 

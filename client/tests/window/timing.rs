@@ -33,7 +33,13 @@ fn a_gamepad_skips_the_intro_and_plays_a_chart_with_a_trigger_and_a_stick_bound(
 
     // The script cannot see the game, but a skip puts the first note 2.5 s after the frame that hears it.
     let mut script = Script::default();
-    script.wait(8000).set(RIGHT_STICK_PRESS, true).wait(60).set(RIGHT_STICK_PRESS, false);
+    // umockdev counts time from the first event.
+    script
+        .tilt([0.0, 0.0])
+        .wait(8000)
+        .set(RIGHT_STICK_PRESS, true)
+        .wait(60)
+        .set(RIGHT_STICK_PRESS, false);
     let mut time = notes[0].0 - 2500 - 20;
     for (at, lane) in notes {
         script.wait((at - time).saturating_sub(60)).set(controls[lane], true);
@@ -65,6 +71,7 @@ fn when_the_sound_server_stops_the_song_pauses_and_goes_on_in_time_on_another() 
     (0..6).for_each(|_| _ = ear.next_click(30).unwrap());
     drop(sound);
     let paused_at: u32 = game.wait_for("paused at").0.trim_end_matches(" ms").parse().unwrap();
+    std::thread::sleep(Duration::from_secs(1));
     desktop.keys("F3 Down Down Return");
     game.wait_for("in the settings");
     desktop.keys("Escape");
@@ -125,7 +132,7 @@ fn the_same_keys_play_and_are_labelled_by_the_layout_on_azerty_dvorak_and_russia
     for (layout, labels) in [("fr", "QSZD"), ("us(dvorak)", "AO,E"), ("ru", "ФЫЦВ")] {
         let desktop = Desktop::new();
         desktop.tool("setxkbmap", &[layout]);
-        let mut game = desktop.start_game(&["-v", "play", "--song-seed", "1"]);
+        let mut game = desktop.start_game(&["play", "-v", "--song-seed", "1"]);
         let shown = game.wait_for("the lanes are on").0;
         assert_eq!(shown.split('"').skip(1).step_by(2).collect::<String>(), labels);
         for (lane, key) in LANE_KEYCODES.into_iter().enumerate() {

@@ -22,6 +22,8 @@ use crate::synth::{self, Cue};
 const STALL: Millis = Millis(1000);
 /// The wait between attempts to open a device.
 const RETRY: Millis = Millis(1000);
+/// The wait between looks for the chosen device while another stands in.
+const RETURN: Millis = Millis(4000);
 const QUEUED_COMMANDS: usize = 128;
 
 pub(super) enum Request {
@@ -47,6 +49,8 @@ pub(crate) struct Opened {
 struct Output {
     _stream: cpal::Stream,
     commands: rtrb::Producer<Command>,
+    /// Whether it is open for want of the chosen one.
+    stands_in: bool,
 }
 
 /// Opens nothing until it is asked to. Passes commands to the device until their sender is dropped.
@@ -62,28 +66,27 @@ pub(super) fn keep_open(
     let mut tracks: Vec<Arc<Track>> = Vec::new();
     let (mut buffers, mut alive_at, mut retry_at) = (0, Moment::now(), Moment::now());
     loop {
-        if let Some(choice) =
-            choice.as_ref().filter(|_| output.is_none() && Moment::now() >= retry_at)
-        {
-            let frames = choice.buffer_frames;
-            let about;
-            (output, about) = open(&choice.device, frames, &cues, report)
-                .or_else(|error| {
-                    if choice.device.is_empty() {
-                        Err(error)
-                    } else {
-                        open("", frames, &cues, report)
-                    }
-                })
-                .inspect_err(|error| tracing::debug!("no sound: {error:#}"))
-                .ok()
-                .unzip();
-            *opened.lock().unwrap_or_else(PoisonError::into_inner) = about;
-            (alive_at, retry_at) = (Moment::now(), Moment::now() + RETRY);
-            match &mut output {
-                Some(output) => drop([&level, &playing].map(|c| output.commands.push(c.clone()))),
-                None => fall_silent(report),
+        let is_due =
+            output.as_ref().is_none_or(|output| output.stands_in) && Moment::now() >= retry_at;
+        if let Some(Choice { device, buffer_frames }) = choice.as_ref().filter(|_| is_due) {
+            let mut found = open(device, *buffer_frames, &cues, report);
+            let stands_in = found.is_err() && !device.is_empty();
+            if stands_in && output.is_none() {
+                found = open("", *buffer_frames, &cues, report);
             }
+            match found {
+                Ok((mut new, about)) => {
+                    drop([&level, &playing].map(|command| new.commands.push(command.clone())));
+                    (output, alive_at) = (Some(Output { stands_in, ..new }), Moment::now());
+                    *opened.lock().unwrap_or_else(PoisonError::into_inner) = Some(about);
+                }
+                Err(error) if output.is_none() => {
+                    tracing::debug!("no sound: {error:#}");
+                    fall_silent(report);
+                }
+                Err(_) => {}
+            }
+            retry_at = Moment::now() + if output.is_some() { RETURN } else { RETRY };
         }
         match requests.recv_timeout(Duration::from_millis(100)) {
             Ok(Request::Open(wanted)) => {
@@ -122,7 +125,7 @@ pub(super) fn keep_open(
             }
         } else if output.is_some() && Moment::now() > alive_at + STALL {
             fall_silent(report);
-            output = None;
+            (output, retry_at) = (None, Moment::now());
         }
     }
 }
@@ -157,7 +160,10 @@ fn open(
     }?;
     stream.play()?;
     let device = devices::describe(&device).context("the device has no name")?;
-    Ok((Output { _stream: stream, commands }, Opened { device, sample_rate: rate.get() }))
+    Ok((
+        Output { _stream: stream, commands, stands_in: false },
+        Opened { device, sample_rate: rate.get() },
+    ))
 }
 
 fn convert(cue: &[[f32; 2]], rate: NonZero<u32>) -> Vec<[f32; 2]> {

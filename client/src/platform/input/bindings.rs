@@ -136,16 +136,33 @@ impl Bindings {
         for rival in rivals {
             let mut left: Vec<_> = self.controls(device, rival).filter(|&c| c != control).collect();
             if left.is_empty() {
-                left.extend(freed.iter().find(|&&old| self.rivals(rival, old).is_empty()));
+                let is_free =
+                    |old: &&Control| rival.can_have(**old) && self.rivals(rival, **old).is_empty();
+                left.extend(freed.iter().find(is_free));
             }
             self.set(device, rival, &left);
         }
     }
 
+    /// If the lanes would leave another command with nothing, all get their usual controls.
     pub(crate) fn apply(&mut self, preset: &Preset) {
+        let (before, device) = (self.clone(), preset.lanes[0].device());
         for (command, control) in Command::LANES.into_iter().zip(preset.lanes) {
             self.bind(command, control, false);
         }
+        if self.bereaved_since(&before, device).is_some() {
+            self.reset(device);
+            self.apply(preset);
+        }
+    }
+
+    /// A command that had a control on `device` and now has none.
+    pub(crate) fn bereaved_since(&self, before: &Self, device: Device) -> Option<Command> {
+        let has_any =
+            |bindings: &Self, command| bindings.controls(device, command).next().is_some();
+        Command::ALL
+            .into_iter()
+            .find(|&command| has_any(before, command) && !has_any(self, command))
     }
 
     pub(crate) fn follows(&self, preset: &Preset) -> bool {
@@ -172,6 +189,9 @@ impl Bindings {
             let rival = controls.iter().find_map(|&control| self.rivals(command, control).pop());
             let problem = match rival {
                 _ if !command.can_be_bound_on(device) => "menu keys cannot be changed".into(),
+                _ if !controls.iter().all(|&control| command.can_have(control)) => {
+                    format!("{} cannot have a control that moves through menus", command.name())
+                }
                 _ if controls.len() > CONTROLS_PER_COMMAND => {
                     format!("a command has at most {CONTROLS_PER_COMMAND} controls")
                 }
@@ -219,6 +239,15 @@ mod tests {
     }
 
     #[test]
+    fn a_preset_never_leaves_a_pad_unable_to_pause() {
+        let mut bindings = Bindings::default();
+        bindings.bind(Command::Pause, Control::Pad(Button::LeftBumper), false);
+        bindings.apply(&Preset::all(Device::Pad)[2]);
+        assert!(bindings.follows(&Preset::all(Device::Pad)[2]));
+        assert!(bindings.gives(Control::Pad(Button::Start), Command::Pause));
+    }
+
+    #[test]
     fn commands_of_different_modes_may_share_a_control() {
         assert_eq!(Bindings::default().rivals(Command::Lane1, key("Tab")), []);
     }
@@ -229,8 +258,9 @@ mod tests {
         let mut bindings = Bindings::default();
         for step in 0..2000_usize {
             let command = Command::ALL[step * step / 3 % Command::ALL.len()];
-            if command.can_be_bound_on(Device::Keyboard) {
-                bindings.bind(command, keys[step * 5 / 3 % keys.len()], step % 5 < 2);
+            let key = keys[step * 5 / 3 % keys.len()];
+            if command.can_be_bound_on(Device::Keyboard) && command.can_have(key) {
+                bindings.bind(command, key, step % 5 < 2);
             }
             assert_eq!(bindings.clone().complete(), Ok(()), "step {step}");
         }

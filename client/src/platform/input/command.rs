@@ -1,9 +1,10 @@
 //! What a control can be bound to.
 
+use keycode::KeyMappingCode as Code;
 use pulsegrid_shared::rhythm::Lane;
 use serde::{Deserialize, Serialize};
 
-use super::{Device, Nav};
+use super::{Button, Control, Device, Key, Nav};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -49,8 +50,8 @@ const TABLE: [(Command, &str, u8); 24] = [
     (Command::Lane7, "Lane 7", RHYTHM),
     (Command::Lane8, "Lane 8", RHYTHM),
     (Command::Skip, "Skip intro", RHYTHM),
-    (Command::Retry, "Retry", RHYTHM | PUZZLE),
-    (Command::Pause, "Pause", RHYTHM | PUZZLE),
+    (Command::Retry, "Retry", RHYTHM | PUZZLE | MENUS),
+    (Command::Pause, "Pause", RHYTHM | PUZZLE | MENUS),
     (Command::MoveLeft, "Puzzle: left", PUZZLE),
     (Command::MoveDown, "Puzzle: down", PUZZLE),
     (Command::MoveUp, "Puzzle: up", PUZZLE),
@@ -99,6 +100,22 @@ impl Command {
     /// A keyboard's menu keys are fixed: the others type there, and no binding can lock a player out.
     pub(crate) fn can_be_bound_on(self, device: Device) -> bool {
         device == Device::Pad || TABLE[self as usize].2 != MENUS
+    }
+
+    /// A command that works over a menu cannot have a control that every menu takes.
+    pub(crate) fn can_have(self, control: Control) -> bool {
+        use Code::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Backspace, Enter, NumpadEnter, Tab};
+        let steers_menus = match control {
+            Control::Key(Key::ESCAPE) => self != Self::Pause,
+            Control::Key(Key(code)) => {
+                [ArrowLeft, ArrowDown, ArrowUp, ArrowRight, Enter, NumpadEnter, Tab, Backspace]
+                    .contains(&code)
+            }
+            Control::Pad(button) => {
+                Button::DPAD.contains(&button) || Button::LEFT_STICK.contains(&button)
+            }
+        };
+        !steers_menus || TABLE[self as usize].2 & MENUS == 0
     }
 
     /// Whether both can be wanted at the same time.

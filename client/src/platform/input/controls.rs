@@ -6,7 +6,7 @@ use arrayvec::ArrayString;
 use keycode::{KeyMap, KeyMappingCode as Code};
 use pulsegrid_shared::rhythm::Lane;
 
-use super::{Bindings, Button, Command, Control, Device, Key, Maker, Nav};
+use super::{Bindings, Button, Command, Control, Device, Event, Key, Maker, Nav};
 
 /// Every key that types has an evdev number below this.
 const TYPING_KEYS: usize = 128;
@@ -39,7 +39,7 @@ pub(crate) struct Controls {
     pub(crate) key_source: Option<&'static str>,
     pub(crate) pads: usize,
     /// Whether the Escape key is bound to pause.
-    pub(crate) escape_pauses: bool,
+    escape_pauses: bool,
     /// What the layout types with each key, where that is known.
     legends: [Option<char>; TYPING_KEYS],
     /// Each command's first control on each device.
@@ -63,6 +63,11 @@ impl Default for Controls {
 }
 
 impl Controls {
+    /// Whether the event is a press of a control that is bound to pause.
+    pub(crate) fn pauses(&self, event: &Event) -> bool {
+        *event == Event::Start || *event == Event::Escape && self.escape_pauses
+    }
+
     pub(crate) fn lane(&self, lane: Lane) -> Glyph {
         self.command(Command::LANES[lane.index()])
     }

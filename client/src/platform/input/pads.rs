@@ -98,6 +98,8 @@ fn maker(pad: Gamepad<'_>) -> Maker {
 /// How far down each control that the event moves now is. An axis is two controls.
 fn readings(event: EventType) -> impl Iterator<Item = (Button, f32)> {
     let readings = match event {
+        // gilrs drops the change that goes with a trigger's first press, if that is a full one.
+        EventType::ButtonPressed(button, _) => [named(button).map(|b| (b, 1.0)), None],
         EventType::ButtonChanged(button, value, _) => [named(button).map(|b| (b, value)), None],
         EventType::AxisChanged(axis, value, _) => {
             let ends = match axis {

@@ -135,7 +135,7 @@ impl Router {
         let Some(nav) = side.map(|side| SIDES[side]) else { return };
         if !down {
             self.repeating.take_if(|(held, _)| *held == nav);
-        } else if !Command::NAVS.iter().any(|&(command, _)| self.bindings.gives(control, command)) {
+        } else {
             self.repeating = Some((nav, at + REPEAT.0));
             events.push(Event::Nav(nav));
         }

@@ -33,6 +33,8 @@ pub(in crate::screens) struct Offer {
     pub(in crate::screens) ticket_day: Option<Date>,
     pub(in crate::screens) ghost: Option<Arc<Ghost>>,
     pub(in crate::screens) drill: Drill,
+    /// Whether it counts only as practice although it has a pick, as the daily puzzle does a second time.
+    pub(in crate::screens) is_rehearsal: bool,
 }
 
 /// A run's ticket, or why it is unranked.
@@ -51,6 +53,7 @@ impl Offer {
             ticket_day: None,
             ghost: None,
             drill: Drill::default(),
+            is_rehearsal: false,
             label: match seed.0 {
                 0 => difficulty.name().into(),
                 seed => format!("{} · seed {seed}", difficulty.name()),
@@ -76,6 +79,7 @@ impl Offer {
             label: label.into(),
             ghost: None,
             drill: Drill::default(),
+            is_rehearsal: false,
         }
     }
 
@@ -116,6 +120,7 @@ impl Offer {
             ticket_day: None,
             ghost: None,
             drill: Drill::default(),
+            is_rehearsal: false,
         }
     }
 }
@@ -142,6 +147,11 @@ pub(in crate::screens) fn take(mut offer: Offer, purpose: Purpose) -> Box<dyn Sc
                 }
                 (Err(_), Some(make)) => Ok(task::blocking(move || make()).await),
                 (Err(reason), None) => Err(reason.clone()),
+            };
+            // A stored course that the server does not vouch for may be only a part of a chart.
+            offer.is_rehearsal = match &ranking {
+                Ok(entrant) => entrant.ticket.unranked.is_some(),
+                Err(_) => matches!(offer.pick, Some(Pick::Course { .. })),
             };
             let ranking = ranking.and_then(|entrant| match entrant.ticket.unranked {
                 Some(reason) => Err(reason.to_string()),

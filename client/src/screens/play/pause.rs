@@ -2,10 +2,15 @@
 
 use macroquad::prelude::{Rect, Vec2, vec2};
 
+use pulsegrid_shared::Millis;
+
 use crate::game::Context;
+use crate::platform::Moment;
 use crate::platform::input::{Event, Nav};
 use crate::ui::theme::{BODY, CYAN, MUTED, NIGHT, Tint};
 use crate::ui::{Canvas, List, Row, Style};
+
+const SURPRISE: Millis = Millis(700);
 
 #[derive(Clone, Copy)]
 pub(super) enum Choice {
@@ -26,15 +31,28 @@ const CHOICES: [(Choice, &str); 4] = [
 #[derive(Default)]
 pub(super) struct PauseMenu {
     selected: usize,
+    /// Lanes are menu controls too, so it waits until a player who is still playing has stopped.
+    deaf_until: Option<Moment>,
 }
 
 impl PauseMenu {
+    /// For a pause that takes the player by surprise.
+    pub(super) fn unasked(now: Moment) -> Self {
+        Self { selected: 0, deaf_until: Some(now + SURPRISE) }
+    }
+
     pub(super) fn handle(
         &mut self,
         event: &Event,
         size: Vec2,
         context: &Context,
     ) -> Option<Choice> {
+        if let Some(until) = self.deaf_until.as_mut().filter(|until| context.now < **until) {
+            if matches!(event, Event::Lane { down: true, .. }) {
+                *until = context.now + SURPRISE;
+            }
+            return None;
+        }
         if matches!(event, Event::Escape | Event::Start | Event::Nav(Nav::Back)) {
             return Some(Choice::Resume);
         }

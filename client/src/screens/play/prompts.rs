@@ -25,7 +25,7 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, context: &Context) {
         canvas.text("Skip the intro", vec2(area.right() - 20.0, area.center().y), style.right());
     }
     if let Some(left) = play.count_in() {
-        let (count, at) = (left.ceil(), context.page.size / 2.0 - vec2(0.0, 30.0));
+        let (count, at) = (left.ceil(), context.page.size / 2.0 - vec2(0.0, 130.0));
         let fresh = 1.0 - (count - left);
         let style = Style::new(64.0 + 20.0 * fresh * fresh, GOLD.fade(fresh * 3.0)).centered();
         canvas.lettering(count, at, style);

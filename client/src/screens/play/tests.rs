@@ -155,6 +155,19 @@ fn a_loop_goes_round_with_fresh_notes_at_the_same_times() {
 }
 
 #[test]
+fn a_songs_own_offset_is_in_song_time_and_adds_to_the_audio_offset() {
+    for (percent, lead) in [(100, 230), (50, 260), (200, 215)] {
+        let (mut context, _folder) = offline();
+        let timing = &mut context.settings_mut().timing;
+        timing.audio = Offset::new(Millis(200));
+        timing.set_song(Fixture::song().id, Millis(30));
+        context.update(context.now);
+        context.music.perform(&Fixture::song(), context.now, Rate::try_from(percent).unwrap());
+        assert_eq!(context.audio().lead(), Millis(lead));
+    }
+}
+
+#[test]
 fn a_visual_offset_moves_the_picture_and_not_the_judging() {
     let mut bench = Bench::new(Drill::default());
     bench.context.settings_mut().timing.visual = Offset::new(Millis(120));

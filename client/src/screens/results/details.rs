@@ -58,7 +58,8 @@ impl Details {
             area: Rect::default(),
             summary,
             leaderboard: LeaderboardPanel::new(Rect::default()),
-            correction: correction.map(|error| (error, false)),
+            // Errors in practice are at another speed, or are the tutorial's waits.
+            correction: correction.filter(|_| has_leaderboard).map(|error| (error, false)),
         }
     }
 
@@ -119,7 +120,7 @@ impl Details {
         let Some((error, is_done)) = self.correction else { return };
         let (area, lateness) = (self.offer_area(), rhythm::lateness(error));
         if is_done {
-            let text = format!("The audio offset now allows for playing {lateness}.");
+            let text = format!("The offsets now allow for playing {lateness}.");
             canvas.text(&text, area.center(), Style::new(SMALL, GREEN).bold().centered());
             return;
         }

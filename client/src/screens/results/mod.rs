@@ -83,6 +83,7 @@ impl Results {
             Err(reason) => (Task::default(), Status::new(&format!("unranked: {reason}"), ORANGE)),
         };
         let kind = match offer.pick {
+            _ if offer.is_rehearsal => Kind::Practice,
             None | Some(Pick::PastDaily { .. }) => Kind::Practice,
             Some(Pick::Room { .. }) => Kind::Race,
             Some(Pick::Daily { .. } | Pick::DailyPuzzle) => Kind::Daily,

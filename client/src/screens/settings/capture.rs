@@ -5,7 +5,9 @@ use pulsegrid_shared::Millis;
 
 use crate::game::Context;
 use crate::platform::Moment;
-use crate::platform::input::{Button, Command, Control, Device, Event, Nav, Reading, Touch};
+use crate::platform::input::{
+    Bindings, Button, Command, Control, Device, Event, Nav, Reading, Touch,
+};
 use crate::screens::dialog::Dialog;
 use crate::screens::{Fixture, Go, Screen};
 use crate::synth::Cue;
@@ -26,14 +28,13 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
         screen
     }),
     Fixture::new("rebind-conflict", |context| {
-        let wish =
-            Wish { command: Command::Lane1, control: Control::Pad(Button::Start), beside: false };
-        wish.conflict(context).expect("Start pauses")
+        let capture = Capture::new(Device::Pad, Command::Lane1, false);
+        capture.conflict(Control::Pad(Button::Start), context).expect("Start pauses")
     }),
 ];
 
 /// Tells the control that a player means from those that rest off centre or drift.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Listener {
     /// The least that each control has read.
     rests: Vec<(Control, f32)>,
@@ -53,60 +54,67 @@ impl Listener {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Wish {
-    command: Command,
-    control: Control,
-    beside: bool,
-}
-
-impl Wish {
-    /// The rivals for the control that would be left with none.
-    fn bereaved(self, context: &Context) -> Vec<Command> {
-        let mut bindings = context.settings().controls.clone();
-        let mut rivals = bindings.rivals(self.command, self.control);
-        bindings.bind(self.command, self.control, self.beside);
-        rivals.retain(|&rival| bindings.controls(self.control.device(), rival).next().is_none());
-        rivals
-    }
-
-    fn conflict(self, context: &Context) -> Option<Box<dyn Screen>> {
-        let rivals = context.settings().controls.rivals(self.command, self.control);
-        let names: Vec<_> = rivals.iter().map(|rival| format!("“{}”", rival.name())).collect();
-        let mut text = format!("That control is already {}.\n\n", names.join(" and "));
-        let bereaved = self.bereaved(context);
-        if bereaved.iter().any(|rival| !rival.can_be_bound_on(Device::Keyboard)) {
-            text += "Menus would be left without it. Give that another control first.";
-            return Some(Dialog::failure("In use", &text));
-        }
-        text += match bereaved.is_empty() {
-            true => "If you take it, that keeps or gets another control.",
-            false => "If you take it, you are asked for another control for that.",
-        };
-        let dialog =
-            Dialog::new("In use", text).choice("Take it", move |context| self.grant(context));
-        (!rivals.is_empty()).then(|| dialog.choice("Leave it", |_| Go::Back).open())
-    }
-
-    fn grant(self, context: &mut Context) -> Go {
-        let next = self.bereaved(context).pop();
-        context.settings_mut().controls.bind(self.command, self.control, self.beside);
-        next.map_or(Go::Back, |rival| Go::Replace(open(self.control.device(), rival, false)))
-    }
-}
-
+#[derive(Clone)]
 struct Capture {
     device: Device,
     command: Command,
     beside: bool,
+    /// The changes so far, which are kept only once no command is left without a control.
+    draft: Option<Bindings>,
     since: Moment,
     listener: Listener,
 }
 
+impl Capture {
+    fn bindings(&self, context: &Context) -> Bindings {
+        self.draft.as_ref().unwrap_or(&context.settings().controls).clone()
+    }
+
+    fn consider(&self, control: Control, context: &mut Context) -> Go {
+        if !self.command.can_have(control) {
+            let cause =
+                format!("menus need that control, and “{}” works over them", self.command.name());
+            return Go::Replace(Dialog::failure("In use", &cause));
+        }
+        match self.conflict(control, context) {
+            Some(dialog) => Go::Replace(dialog),
+            None => self.grant(control, context),
+        }
+    }
+
+    fn conflict(&self, control: Control, context: &Context) -> Option<Box<dyn Screen>> {
+        let rivals = self.bindings(context).rivals(self.command, control);
+        let names = rivals.iter().map(|rival| format!("“{}”", rival.name()));
+        let names = names.reduce(|first, next| format!("{first} and {next}"))?;
+        let text = format!(
+            "That control already gives {names}.\n\nIf you take it, the two swap where they can. \
+                  Where they cannot, you are asked for another control."
+        );
+        let capture = self.clone();
+        let dialog = Dialog::new("In use", text)
+            .choice("Take it", move |context| capture.grant(control, context));
+        Some(dialog.choice("Leave it", |_| Go::Back).open())
+    }
+
+    fn grant(&self, control: Control, context: &mut Context) -> Go {
+        let mut draft = self.bindings(context);
+        draft.bind(self.command, control, self.beside);
+        let Some(command) = draft.bereaved_since(&context.settings().controls, self.device) else {
+            context.settings_mut().controls = draft;
+            return Go::Back;
+        };
+        Go::Replace(Box::new(Self { draft: Some(draft), ..Self::new(self.device, command, false) }))
+    }
+
+    fn new(device: Device, command: Command, beside: bool) -> Self {
+        let (since, listener) = (Moment::default(), Listener::default());
+        Self { device, command, beside, draft: None, since, listener }
+    }
+}
+
 /// With `beside`, the command keeps the controls that it has.
 pub(super) fn open(device: Device, command: Command, beside: bool) -> Box<dyn Screen> {
-    let (since, listener) = (Moment::default(), Listener::default());
-    Box::new(Capture { device, command, beside, since, listener })
+    Box::new(Capture::new(device, command, beside))
 }
 
 impl Screen for Capture {
@@ -122,9 +130,9 @@ impl Screen for Capture {
                 if reading.control.device() == self.device && reading.at > self.since + ECHO =>
             {
                 let Some(control) = self.listener.hear(reading) else { return Go::Stay };
-                let wish = Wish { command: self.command, control, beside: self.beside };
+
                 context.audio().cue(Cue::Confirm);
-                wish.conflict(context).map_or_else(|| wish.grant(context), Go::Replace)
+                self.consider(control, context)
             }
             Event::Escape | Event::Nav(Nav::Back) if other_device => Go::Back,
             Event::Pointer(Touch::Press, _) | Event::FocusLost => Go::Back,
@@ -164,6 +172,24 @@ impl Screen for Capture {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn taking_the_only_pause_control_changes_nothing_until_pause_has_another() {
+        let (mut context, _folder) = crate::screens::testing::offline();
+        let (start, bumper) = (Control::Pad(Button::Start), Control::Pad(Button::LeftBumper));
+        let taken = Capture::new(Device::Pad, Command::Lane1, true).grant(start, &mut context);
+        let Go::Replace(mut next) = taken else { panic!("it did not ask for another control") };
+        assert_eq!(context.settings().controls, Bindings::default());
+        for (from, to) in [(0.0, 1.0), (1.0, 0.0)] {
+            let (edge, at) = (Some(to > from), Moment(1_000_000));
+            next.handle(
+                &Event::Control(Reading { control: bumper, from, to, edge, at }),
+                &mut context,
+            );
+        }
+        let bindings = &context.settings().controls;
+        assert!(bindings.gives(start, Command::Lane1) && bindings.gives(bumper, Command::Pause));
+    }
 
     #[test]
     fn a_resting_trigger_and_a_drifting_stick_do_not_bind() {

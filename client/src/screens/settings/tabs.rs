@@ -6,8 +6,9 @@ use super::{calibrate, capture, input_test};
 use crate::game::Context;
 use crate::platform::audio::devices::OutputDevice;
 use crate::platform::input::{Command, Device, Preset};
-use crate::screens::Go;
+use crate::screens::dialog::Dialog;
 use crate::screens::form::Line;
+use crate::screens::{Go, tutorial};
 use crate::settings::{OFFSETS, Offset, PERSPECTIVES, Palette, SCROLL_SPEEDS, Sound, VOLUMES};
 use crate::synth::Cue;
 
@@ -100,20 +101,33 @@ fn timing(context: &Context) -> Vec<Line<()>> {
         .push(Line::button("Test input", "", |_, _| Go::Push(input_test::open())).help(
             "Shows each press as it arrives, and how many keys your keyboard takes at once.",
         ));
+    lines.push(Line::button("Tutorial", "One minute", |_, _| Go::Push(tutorial::open())));
     lines
 }
 
 fn controls(device: Device, context: &Context) -> Vec<Line<()>> {
     let (settings, presets) = (context.settings(), Preset::all(device));
     let followed = presets.iter().position(|preset| settings.controls.follows(preset));
-    let name = followed.map_or("Your own", |index| presets[index].name);
-    let place = (followed.unwrap_or(presets.len() - 1), presets.len());
-    let mut lines = vec![
-        Line::choice("Lanes", name, place, move |index, _, context| {
-            context.settings_mut().controls.apply(&presets[index]);
-        })
-        .help("A set of eight controls to start from."),
-    ];
+    let preset = match followed {
+        Some(index) => Line::choice(
+            "Lanes",
+            presets[index].name,
+            (index, presets.len()),
+            move |index, _, context| {
+                context.settings_mut().controls.apply(&presets[index]);
+            },
+        ),
+        None => Line::button("Lanes", "Your own", move |_, _| {
+            let dialog = Dialog::new("Your own lanes", "A preset would replace all eight.".into());
+            let dialog =
+                dialog.choice("Keep mine", |_| Go::Back).choice("Use a preset", move |context| {
+                    context.settings_mut().controls.apply(&Preset::all(device)[0]);
+                    Go::Back
+                });
+            Go::Push(dialog.open())
+        }),
+    };
+    let mut lines = vec![preset.help("A set of eight controls to start from.")];
     if device == Device::Pad {
         let rumble = Line::switch("Rumble", settings.play.rumble, |on, context| {
             context.settings_mut().play.rumble = on;

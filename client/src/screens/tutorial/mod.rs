@@ -15,6 +15,7 @@ use pulsegrid_shared::run::Rate;
 
 use super::dialog::Dialog;
 use super::flow::Offer;
+use super::play::INPUT_GRACE;
 use super::waiting::{then, wait_for};
 use super::{Field, Fixture, Go, Screen, results};
 use crate::game::Context;
@@ -31,8 +32,6 @@ use crate::ui::{Canvas, Style};
 
 /// The first lesson can be read for this long before the music starts.
 const LEAD_IN: Millis = Millis(1000);
-/// The judge stays this far behind the clock, so that a press on its way keeps its own time.
-const INPUT_GRACE: Millis = Millis(60);
 /// The field stays in view this long after the last note.
 const OUTRO: Millis = Millis(1800);
 /// The tutorial is skipped by asking twice within this long.
@@ -148,7 +147,7 @@ impl Screen for Tutorial {
                 false
             }
             Event::Pointer(Touch::Press, at) => SKIP_BUTTON.contains(at),
-            _ => matches!(event, Event::Escape | Event::Start),
+            _ => context.controls.pauses(event),
         };
         if asks_to_skip && self.ends.is_none() {
             if context.now < self.skipping_until {
