@@ -58,7 +58,7 @@ impl Field for RhythmField {
         if page.is_tall {
             Rect::new(8.0, 322.0, 236.0, 250.0)
         } else {
-            Rect::new(24.0, 190.0, 290.0, 260.0)
+            Rect::new(24.0, 188.0, 290.0, 304.0)
         }
     }
 
