@@ -103,6 +103,6 @@ impl Screen for Dialog {
         );
         canvas.paragraph(&self.text, text, Style::new(BODY, TEXT));
         self.buttons.draw(canvas, |index| Row::new(self.choices[index].0));
-        canvas.hints(context.controls.device, &[(Nav::Confirm, "Choose"), (Nav::Back, "Back")]);
+        canvas.hints(&[(Nav::Confirm, "Choose"), (Nav::Back, "Back")]);
     }
 }

@@ -132,7 +132,7 @@ impl Screen for Menu {
                 List::draw_row(canvas, area, Row { label, detail, color }, selected);
             });
         }
-        canvas.hints(context.controls.device, &[(Nav::Confirm, "Choose")]);
+        canvas.hints(&[(Nav::Confirm, "Choose")]);
     }
 
     fn scene(&self) -> Scene {

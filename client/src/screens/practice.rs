@@ -258,6 +258,6 @@ impl Screen for Practice {
         canvas.text(standing, line(204.0), Style::new(BODY, color).bold());
         let help = Rect { y: inner.y + 228.0, h: inner.h - 228.0, ..inner };
         canvas.paragraph(self.form.help(&lines), help, Style::new(BODY, TEXT));
-        canvas.hints(context.controls.device, &[self.form.hint(&lines), (Nav::Back, "Back")]);
+        canvas.hints(&[self.form.hint(&lines), (Nav::Back, "Back")]);
     }
 }

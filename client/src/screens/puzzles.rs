@@ -215,6 +215,6 @@ impl Screen for Puzzles {
         self.leaderboard.draw(canvas);
         let hints =
             [(Nav::Confirm, "Choose"), (Nav::Switch, "People or bots"), (Nav::Back, "Back")];
-        canvas.hints(context.controls.device, &hints);
+        canvas.hints(&hints);
     }
 }

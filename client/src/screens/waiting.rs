@@ -84,6 +84,6 @@ impl Screen for Waiting {
         let sweep = waited.fract() * 1.3;
         let (from, to) = done.map_or((sweep - 0.3, sweep), |done| (0.0, f32::from(done) / 1000.0));
         canvas.bar(track, from, to, CYAN);
-        canvas.hints(context.controls.device, &[(Nav::Back, "Cancel")]);
+        canvas.hints(&[(Nav::Back, "Cancel")]);
     }
 }

@@ -7,7 +7,7 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 use super::symbols::Symbol;
 use super::theme::{BODY, CYAN, MARGIN, MUTED, SMALL, TEXT, Tint, VIOLET};
 use super::{Canvas, Style};
-use crate::platform::input::{Device, Nav};
+use crate::platform::input::Nav;
 
 /// A shorter panel has no bright corners, which would crowd it.
 const BRACKETED_HEIGHT: f32 = 100.0;
@@ -113,10 +113,10 @@ impl Canvas {
     }
 
     /// Says along the bottom what each control does, naming the controls of the device in hand.
-    pub(crate) fn hints(&mut self, device: Device, hints: &[(Nav, &str)]) {
+    pub(crate) fn hints(&mut self, hints: &[(Nav, &str)]) {
         let (content, style) = (self.page.content(), Style::new(SMALL, TEXT));
         let width = |canvas: &mut Self, &(nav, action): &(Nav, &str)| {
-            canvas.unseen(|canvas| canvas.control(device, nav, Vec2::ZERO))
+            canvas.unseen(|canvas| canvas.control(nav, Vec2::ZERO))
                 + 9.0
                 + canvas.text_width(action, style)
         };
@@ -127,13 +127,13 @@ impl Canvas {
             if at.x + width(self, hint) > content.right() + 1.0 {
                 at = vec2(content.x, at.y + 31.0);
             }
-            at.x += self.control(device, hint.0, at) + 9.0;
+            at.x += self.control(hint.0, at) + 9.0;
             at.x += self.text(hint.1, at, style) + HINT_GAP;
         }
     }
 
     /// Draws a control as a key cap, and gives its width.
-    pub(crate) fn control(&mut self, _: Device, nav: Nav, at: Vec2) -> f32 {
+    pub(crate) fn control(&mut self, nav: Nav, at: Vec2) -> f32 {
         self.cap(self.controls.nav(nav), at)
     }
 }

@@ -65,7 +65,7 @@ impl Default for Controls {
 impl Controls {
     /// Whether the event is a press of a control that is bound to pause.
     pub(crate) fn pauses(&self, event: &Event) -> bool {
-        *event == Event::Start || *event == Event::Escape && self.escape_pauses
+        *event == Event::Pause || *event == Event::Escape && self.escape_pauses
     }
 
     pub(crate) fn lane(&self, lane: Lane) -> Glyph {

@@ -161,7 +161,7 @@ impl Router {
             (_, _, Some((_, nav))) => Event::Nav(nav),
             // The window reports Escape itself, and one press must not be heard twice.
             (Command::Pause, ..) if control == Control::Key(Key::ESCAPE) => return,
-            (Command::Pause, ..) => Event::Start,
+            (Command::Pause, ..) => Event::Pause,
             _ => Event::Command(command),
         });
     }

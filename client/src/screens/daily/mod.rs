@@ -233,6 +233,6 @@ impl Screen for DailyScreen {
             _ => "Choose",
         };
         let hints = [(Nav::Confirm, action), (Nav::Back, "Back")];
-        canvas.hints(context.controls.device, &hints[usize::from(self.daily().is_none())..]);
+        canvas.hints(&hints[usize::from(self.daily().is_none())..]);
     }
 }

@@ -290,6 +290,6 @@ impl Screen for Difficulties {
             (Nav::Switch, "League"),
             (Nav::Back, "Back"),
         ];
-        canvas.hints(context.controls.device, &hints);
+        canvas.hints(&hints);
     }
 }

@@ -185,6 +185,6 @@ impl Screen for Entry {
         canvas.paragraph(remark, area, style.centered());
         self.keys.draw(canvas);
         let hints = [(Nav::Switch, "Done"), (Nav::Erase, "Erase"), (Nav::Back, "Back")];
-        canvas.hints(context.controls.device, &hints);
+        canvas.hints(&hints);
     }
 }

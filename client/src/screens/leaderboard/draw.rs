@@ -51,7 +51,7 @@ pub(super) fn screen(canvas: &mut Canvas, full: &Full, context: &Context) {
         false if full.entry().is_none() => &BROWSING[1..],
         false => &BROWSING,
     };
-    canvas.hints(context.controls.device, hints);
+    canvas.hints(hints);
 }
 
 fn is_own(page: &Leaderboard, entry: &Entry) -> bool {

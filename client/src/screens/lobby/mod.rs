@@ -167,7 +167,7 @@ impl Screen for Lobby {
             context.room.as_ref().and_then(|room| Some((room, room.link.view()?)))
         else {
             canvas.heading("Room", "Entering…");
-            return canvas.hints(context.controls.device, &[(Nav::Back, "Leave")]);
+            return canvas.hints(&[(Nav::Back, "Leave")]);
         };
         let aside = match (self.chosen.and_then(|id| view.member(id)), view.watchers) {
             (Some(member), _) => format!("What about {}?", Label(&member.player)),
@@ -202,6 +202,6 @@ impl Screen for Lobby {
             Control::Emote(_) => "Say it (or keys 1 to 8)",
         };
         let back = if self.chosen.is_some() { "Never mind" } else { "Leave" };
-        canvas.hints(context.controls.device, &[(Nav::Confirm, choose), (Nav::Back, back)]);
+        canvas.hints(&[(Nav::Confirm, choose), (Nav::Back, back)]);
     }
 }

@@ -179,6 +179,6 @@ impl Screen for SheetScreen {
                 ..Row::new(label)
             }
         });
-        canvas.hints(context.controls.device, &[(Nav::Confirm, "Choose"), (Nav::Back, "Back")]);
+        canvas.hints(&[(Nav::Confirm, "Choose"), (Nav::Back, "Back")]);
     }
 }

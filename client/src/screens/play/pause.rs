@@ -53,7 +53,7 @@ impl PauseMenu {
             }
             return None;
         }
-        if matches!(event, Event::Escape | Event::Start | Event::Nav(Nav::Back)) {
+        if matches!(event, Event::Escape | Event::Pause | Event::Nav(Nav::Back)) {
             return Some(Choice::Resume);
         }
         let mut list = self.list(size);
@@ -74,7 +74,7 @@ impl PauseMenu {
             canvas.text(remark, size / 2.0 - vec2(0.0, 90.0), Style::new(BODY, MUTED).centered());
         }
         self.list(size).draw(canvas, |index| Row::new(CHOICES[index].1));
-        canvas.hints(context.controls.device, &[(Nav::Confirm, "Choose"), (Nav::Back, "Resume")]);
+        canvas.hints(&[(Nav::Confirm, "Choose"), (Nav::Back, "Resume")]);
     }
 
     fn list(&self, size: Vec2) -> List {

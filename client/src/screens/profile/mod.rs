@@ -148,6 +148,6 @@ impl Screen for ProfileScreen {
             action.map(|action| (Nav::Confirm, action)),
             Some((Nav::Back, "Back")),
         ];
-        canvas.hints(context.controls.device, &hints.into_iter().flatten().collect::<Vec<_>>());
+        canvas.hints(&hints.into_iter().flatten().collect::<Vec<_>>());
     }
 }

@@ -263,6 +263,6 @@ impl Screen for Races {
             }
             Some(false) => &[(Nav::Confirm, "Watch"), (Nav::Switch, "Other ways"), back],
         };
-        canvas.hints(context.controls.device, hints);
+        canvas.hints(hints);
     }
 }

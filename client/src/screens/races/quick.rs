@@ -273,6 +273,6 @@ impl Screen for Quick {
             canvas.paragraph(RULES, split(inset(side, PADDING), 28.0).1, Style::new(BODY, TEXT));
         }
         let back = if self.waiting.is_some() { "Stop searching" } else { "Back" };
-        canvas.hints(context.controls.device, &[(Nav::Confirm, "Choose"), (Nav::Back, back)]);
+        canvas.hints(&[(Nav::Confirm, "Choose"), (Nav::Back, back)]);
     }
 }

@@ -114,6 +114,6 @@ impl Screen for Spectate {
             standings::draw(canvas, rest, room, None, context.now);
         }
         let back = if room.link.id().is_some() { "Back to the room" } else { "Stop watching" };
-        canvas.hints(context.controls.device, &[(Nav::Back, back)]);
+        canvas.hints(&[(Nav::Back, back)]);
     }
 }

@@ -89,9 +89,9 @@ fn giving_up_a_quick_match_loses_rating_and_keeps_the_room_while_an_outsider_wat
         watcher.frame(Moment::now());
         context.now > start + Millis(100)
     });
-    [Event::Start, Event::Start].into_iter().for_each(|event| ann.send(event));
+    [Event::Pause, Event::Pause].into_iter().for_each(|event| ann.send(event));
     until(&mut bob, &mut ann, |view| view.racers[1].status == RacerStatus::Left);
-    [Event::Start, Event::Start].into_iter().for_each(|event| bob.send(event));
+    [Event::Pause, Event::Pause].into_iter().for_each(|event| bob.send(event));
     until(&mut ann, &mut bob, |view| view.result.is_some());
     until(&mut watcher, &mut ann, |view| view.result.is_some());
     let (room, id) =

@@ -126,7 +126,7 @@ impl Details {
         }
         List::plate(canvas, area, GOLD, false);
         let at = vec2(area.x + 8.0, area.center().y);
-        let used = canvas.control(context.controls.device, Nav::Erase, at) + 12.0;
+        let used = canvas.control(Nav::Erase, at) + 12.0;
         let text = format!("You play {lateness}: correct the offset");
         canvas.text(
             &text,

@@ -215,6 +215,6 @@ impl Screen for Results {
         self.details.draw(canvas, card::eased(card::COUNTING, seconds), context);
         self.tiles.draw(canvas, |index| self.buttons[index].label());
         let hints = [(Nav::Confirm, "Choose"), (Nav::Switch, "Next tab"), (Nav::Back, "Back")];
-        canvas.hints(context.controls.device, &hints);
+        canvas.hints(&hints);
     }
 }

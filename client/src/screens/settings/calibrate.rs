@@ -176,7 +176,7 @@ impl Screen for Wizard {
     fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
         if let Step::Tapping(clock, taps) = &mut self.step {
             match *event {
-                Event::Escape | Event::Start | Event::FocusLost => self.enter(Step::Ready, context),
+                Event::Escape | Event::Pause | Event::FocusLost => self.enter(Step::Ready, context),
                 Event::Pointer(Touch::Press, at) if BACK_BUTTON.contains(at) => {
                     self.enter(Step::Ready, context)
                 }
@@ -274,7 +274,7 @@ impl Screen for Wizard {
         canvas.faded(if context.now < self.deaf_until { 0.3 } else { 1.0 }, |canvas| {
             self.buttons.draw(canvas, |index| Row::new(self.choices()[index].1));
         });
-        canvas.hints(context.controls.device, &[(Nav::Confirm, "Choose"), (Nav::Back, "Back")]);
+        canvas.hints(&[(Nav::Confirm, "Choose"), (Nav::Back, "Back")]);
     }
 
     fn is_playing(&self) -> bool {

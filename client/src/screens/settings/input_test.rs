@@ -132,8 +132,8 @@ impl Screen for InputTest {
         match *event {
             Event::Control(reading) => self.note(reading, context.now),
             Event::Lane { lane, down, .. } => self.lanes[lane.index()] = down,
-            Event::Escape | Event::Start if context.now < self.leaving_until => return Go::Back,
-            Event::Escape | Event::Start => self.leaving_until = context.now + LEAVE_WINDOW,
+            Event::Escape | Event::Pause if context.now < self.leaving_until => return Go::Back,
+            Event::Escape | Event::Pause => self.leaving_until = context.now + LEAVE_WINDOW,
             Event::Pointer(Touch::Press, at) if BACK_BUTTON.contains(at) => return Go::Back,
             _ => {}
         }

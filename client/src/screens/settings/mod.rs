@@ -126,6 +126,6 @@ impl Screen for SettingsScreen {
         let help = Rect { y: form.bottom(), h: HELP_HEIGHT, ..form };
         canvas.paragraph(self.form.help(&lines), help, Style::new(BODY, TEXT).centered());
         let hints = [self.form.hint(&lines), (Nav::Switch, "Next tab"), (Nav::Back, "Back")];
-        canvas.hints(context.controls.device, &hints);
+        canvas.hints(&hints);
     }
 }

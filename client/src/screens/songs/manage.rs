@@ -140,6 +140,6 @@ impl Screen for Manage {
             }
         });
         let action = if self.list.selected() < self.actions.len() { "Choose" } else { "Remove" };
-        canvas.hints(context.controls.device, &[(Nav::Confirm, action), (Nav::Back, "Back")]);
+        canvas.hints(&[(Nav::Confirm, action), (Nav::Back, "Back")]);
     }
 }

@@ -180,7 +180,7 @@ impl Songs {
             Device::Pad => &[choose, leap, (Nav::Erase, "Search"), tools, back],
             Device::Keyboard => &[choose, leap, tools, back],
         };
-        canvas.hints(device, hints);
+        canvas.hints(hints);
     }
 }
 

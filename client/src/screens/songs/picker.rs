@@ -194,6 +194,6 @@ impl Screen for Picker {
             (Nav::Erase, "Up"),
             (Nav::Back, "Back"),
         ];
-        canvas.hints(context.controls.device, &hints);
+        canvas.hints(&hints);
     }
 }

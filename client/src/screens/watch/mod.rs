@@ -200,7 +200,7 @@ impl Screen for Watch {
             Event::Pointer(Touch::Press, at) if BACK_BUTTON.contains(at) => {
                 return self.back(context);
             }
-            Event::Nav(Nav::Confirm) | Event::Text(' ') | Event::Start => self.toggle(context),
+            Event::Nav(Nav::Confirm) | Event::Text(' ') | Event::Pause => self.toggle(context),
             Event::Nav(Nav::Left) => self.skip(Millis::ZERO - SEEK_STEP, context),
             Event::Nav(Nav::Right) => self.skip(SEEK_STEP, context),
             Event::Nav(Nav::Up) => self.set_speed(self.faster(), context),

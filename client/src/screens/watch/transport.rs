@@ -97,7 +97,7 @@ pub(super) fn draw_hints(canvas: &mut Canvas, is_playing: bool, context: &Contex
         (Nav::Back, "Back"),
     ];
     if context.page.is_tall {
-        return canvas.hints(context.controls.device, &hints);
+        return canvas.hints(&hints);
     }
     let area = Rect::new(20.0, context.page.size.y - 300.0, 156.0, 176.0);
     canvas.fill(&cut_corners(area, 10.0), PANEL.fade(0.85));
