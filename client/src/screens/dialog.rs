@@ -87,7 +87,7 @@ impl Screen for Dialog {
         chosen.map_or(Go::Stay, |index| self.choices[index].1(context))
     }
 
-    fn draw(&self, canvas: &mut Canvas, context: &Context) {
+    fn draw(&self, canvas: &mut Canvas, _: &Context) {
         let (panel, (above, below)) = (self.panel, AROUND_TEXT);
         let text = Rect::new(
             panel.x + INSET,

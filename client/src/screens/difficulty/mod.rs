@@ -171,7 +171,7 @@ impl Difficulties {
         canvas.text(&facts, line(35.0), Style::new(BODY, MUTED).within(width));
         if let Some(reason) = &song.unranked {
             canvas.text(
-                &format!("Unranked: {reason}"),
+                format!("Unranked: {reason}"),
                 line(61.0),
                 Style::new(SMALL, ORANGE).within(width),
             );

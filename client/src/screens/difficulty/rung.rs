@@ -47,7 +47,7 @@ impl Rung {
         let at = |x: f32| vec2(x, area.center().y);
         List::plate(canvas, area, color, selected);
         canvas.text(
-            &self.rating.to_string(),
+            self.rating.to_string(),
             at(area.x + 44.0),
             Style::new(LARGE, color).bold().centered(),
         );
@@ -65,7 +65,7 @@ impl Rung {
             Style::new(20.0, best.grade.color()).centered(),
         );
         let style = Style::new(BODY, ink).bold().right();
-        let used = canvas.text(&format::number(best.score), at(right - 54.0), style);
+        let used = canvas.text(format::number(best.score), at(right - 54.0), style);
         if best.full_combo {
             canvas.text("Full combo", at(right - 68.0 - used), Style::new(SMALL, color).right());
         }

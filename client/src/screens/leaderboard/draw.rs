@@ -4,7 +4,6 @@ use macroquad::prelude::{Rect, Vec2, vec2};
 use pulsegrid_shared::protocol::{Date, Entry, Leaderboard};
 
 use super::{Action, Full, line};
-use crate::game::Context;
 use crate::platform::input::Nav;
 use crate::ui::chrome::inset;
 use crate::ui::symbols::ring;
@@ -21,7 +20,7 @@ const BROWSING: [(Nav, &str); 4] = [
     (Nav::Back, "Back"),
 ];
 
-pub(super) fn screen(canvas: &mut Canvas, full: &Full, context: &Context) {
+pub(super) fn screen(canvas: &mut Canvas, full: &Full) {
     let listing = full.pages.listing;
     canvas.heading("Leaderboard", &full.title);
     full.views.draw(canvas);

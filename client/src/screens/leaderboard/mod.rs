@@ -229,7 +229,7 @@ impl Screen for Full {
         Go::Stay
     }
 
-    fn draw(&self, canvas: &mut Canvas, context: &Context) {
-        draw::screen(canvas, self, context);
+    fn draw(&self, canvas: &mut Canvas, _: &Context) {
+        draw::screen(canvas, self);
     }
 }

@@ -162,7 +162,7 @@ impl Screen for SheetScreen {
         Go::Stay
     }
 
-    fn draw(&self, canvas: &mut Canvas, context: &Context) {
+    fn draw(&self, canvas: &mut Canvas, _: &Context) {
         let (sheet, choices) = (&self.sheet, &self.sheet.choices);
         canvas.heading(sheet.heading, "");
         let inner = inset(self.card, PADDING + 6.0);

@@ -62,7 +62,7 @@ impl PauseMenu {
         chosen.map(|index| CHOICES[index].0)
     }
 
-    pub(super) fn draw(&self, canvas: &mut Canvas, size: Vec2, lost_rank: bool, context: &Context) {
+    pub(super) fn draw(&self, canvas: &mut Canvas, size: Vec2, lost_rank: bool) {
         canvas.rect(canvas.bounds(), NIGHT.fade(0.9));
         canvas.lettering(
             "Paused",

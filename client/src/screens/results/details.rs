@@ -111,12 +111,12 @@ impl Details {
                     Summary::Rhythm(summary) => summary.draw(canvas, plots, grown, context),
                     Summary::Puzzle(summary) => summary.draw(canvas, plots, grown),
                 }
-                self.draw_correction(canvas, context);
+                self.draw_correction(canvas);
             }
         }
     }
 
-    fn draw_correction(&self, canvas: &mut Canvas, context: &Context) {
+    fn draw_correction(&self, canvas: &mut Canvas) {
         let Some((error, is_done)) = self.correction else { return };
         let (area, lateness) = (self.offer_area(), rhythm::lateness(error));
         if is_done {

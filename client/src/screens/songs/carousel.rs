@@ -98,9 +98,9 @@ impl Carousel {
         let (body, y) = (self.body(), self.area.y + 9.0);
         let [place, of] = [view.selected() + 1, view.len()].map(|n| format::number(n as u32));
         let style = Style::new(SMALL, TEXT).right();
-        let used = canvas.text(&format!("{place} of {of}"), vec2(body.right(), y), style);
+        let used = canvas.text(format!("{place} of {of}"), vec2(body.right(), y), style);
         let style = Style::new(SMALL, CYAN).bold().within(body.w - used - 2.0 * INDENT);
-        canvas.text(&view.order().group(current), vec2(body.x + INDENT, y), style);
+        canvas.text(view.order().group(current), vec2(body.x + INDENT, y), style);
 
         let bottom = body.y + STEP * self.visible() as f32 - (STEP - ROW);
         canvas.between(body.y - GLOW, bottom + GLOW, |canvas| {
@@ -155,7 +155,7 @@ fn draw_row(canvas: &mut Canvas, area: Rect, entry: &Entry, selected: bool, cont
 
     let facts = entry.facts().map(|facts| format::song_facts("", facts.milli_bpm, facts.duration));
     let style = Style::new(SMALL, if selected { TEXT } else { MUTED });
-    let used = canvas.text(&facts.unwrap_or_default(), vec2(right, lower), style.right());
+    let used = canvas.text(facts.unwrap_or_default(), vec2(right, lower), style.right());
     let below = match trouble {
         Some((_, reason)) => &format::sentence(reason),
         None if entry.byline().is_empty() => &Order::Folder.group(entry),

@@ -41,7 +41,7 @@ pub(super) fn draw(
     let figures =
         entry.facts().map(|facts| format::song_facts("", facts.milli_bpm, facts.duration));
     let (end, style) = (vec2(inner.right(), line(64.0).y), Style::new(BODY, CYAN).bold().right());
-    let used = canvas.text(&figures.unwrap_or_default(), end, style);
+    let used = canvas.text(figures.unwrap_or_default(), end, style);
     canvas.text(entry.byline(), line(64.0), Style::new(BODY, MUTED).within(inner.w - used - 16.0));
 
     let body = Rect { y: line(86.0).y, h: 190.0, ..inner };
@@ -112,7 +112,7 @@ fn draw_charts(canvas: &mut Canvas, area: Rect, entry: &Entry, facts: &Facts, co
             Some(Best { score, grade, full_combo, .. }) => {
                 let name = format!("{}{}", grade.name(), if full_combo { " FC" } else { "" });
                 canvas.lettering(&name, at(77.0), Style::new(13.0, grade.color()).centered());
-                canvas.text(&format::number(score), at(99.0), Style::new(13.0, TEXT).centered());
+                canvas.text(format::number(score), at(99.0), Style::new(13.0, TEXT).centered());
             }
             None => _ = canvas.text("Not played", at(88.0), Style::new(13.0, MUTED).centered()),
         }
