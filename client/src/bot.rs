@@ -59,7 +59,8 @@ impl Bot {
         let plan = ticket.course.autoplay(self.skill, seed);
         let mut plan = plan.into_iter().peekable();
         let mut run = Recorder::new(ticket.course.clone(), Rate::NORMAL);
-        let (mut entrant, mut judgments) = (Entrant::new(self.session.clone(), ticket), Vec::new());
+        let enter = if link.is_some() { Entrant::in_race } else { Entrant::new };
+        let (mut entrant, mut judgments) = (enter(self.session.clone(), ticket), Vec::new());
         while !run.judge().is_over() {
             let time = Moment::now().since(start);
             while let Some(next) = plan.next_if(|next| next.at <= time) {
@@ -89,7 +90,7 @@ impl Bot {
             tend(link, watch).await;
         }
         let (replay, outcome) = run.finish(|_| {});
-        entrant.deliver_checkpoint().await;
+        entrant.deliver_checkpoints().await;
         let run = entrant.submission(&replay.play, outcome.score);
         let verdict = persist(SUBMIT_TRIES, || self.session.api.submit(&run)).await;
         let verdict = verdict.context("the run was not stored")?;

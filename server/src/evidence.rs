@@ -1,9 +1,9 @@
 //! What the server saw for itself of a run, and whether the run's moves agree with it.
 
-use pulsegrid_shared::Timestamp;
 use pulsegrid_shared::protocol::Unranked;
-use pulsegrid_shared::protocol::limits::CHECKPOINT_WINDOW;
+use pulsegrid_shared::protocol::limits::{CHECKPOINT_WINDOW, RACE_WINDOW};
 use pulsegrid_shared::run::{Checkpoint, Outcome, Tally};
+use pulsegrid_shared::{Millis, Timestamp};
 
 use crate::app::App;
 use crate::http::Result;
@@ -14,6 +14,8 @@ pub(crate) struct Evidence {
     issued_at: Timestamp,
     /// When run time was zero: the start of the ticket's race, or with none, the ticket's issue.
     zero: Timestamp,
+    /// How far from its time a checkpoint may arrive.
+    window: Millis,
     foregone: Option<Unranked>,
     checkpoints: Vec<StoredCheckpoint>,
 }
@@ -40,6 +42,7 @@ impl Evidence {
             received_at,
             issued_at: ticket.issued_at,
             zero: race_start.unwrap_or(ticket.issued_at),
+            window: if race_start.is_some() { RACE_WINDOW } else { CHECKPOINT_WINDOW },
             foregone: foregone(app, ticket).await?,
             checkpoints: app.store.checkpoints(ticket.id).await?,
         })
@@ -65,7 +68,7 @@ impl Evidence {
     fn arrived_on_time(&self, due: &Checkpoint) -> bool {
         self.checkpoints.iter().any(|sent| {
             sent.checkpoint == *due
-                && sent.received_at.since(self.zero + due.at).abs() <= CHECKPOINT_WINDOW
+                && sent.received_at.since(self.zero + due.at).abs() <= self.window
         })
     }
 }

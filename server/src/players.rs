@@ -166,7 +166,7 @@ async fn unfollow(
 }
 
 /// Answers alike for a banned player and for none.
-fn shown(found: Option<StoredPlayer>) -> Result<StoredPlayer> {
+pub(crate) fn shown(found: Option<StoredPlayer>) -> Result<StoredPlayer> {
     let found = found.filter(|stored| !stored.is_banned);
     found.ok_or_else(|| Refusal::new(ErrorCode::NotFound, "there is no such player"))
 }

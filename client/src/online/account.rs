@@ -7,7 +7,7 @@ use pulsegrid_shared::protocol::{
     DeleteAccount, OwnAccount, Password, PlayerName, Rename, SetPassword, SignIn,
 };
 
-use super::api::{TRANSFER, USUAL, json, parse};
+use super::api::{TRANSFER, USUAL, json};
 use super::keys::Keys;
 use super::outbox::Outbox;
 use super::{Api, Failure, Session, Visit};
@@ -17,6 +17,11 @@ use crate::platform::task;
 impl Api {
     pub(crate) async fn own_account(&self) -> Result<OwnAccount, Failure> {
         self.get("/accounts/me", &[]).await
+    }
+
+    pub(crate) async fn delete_account(&self, password: Option<Password>) -> Result<(), Failure> {
+        let body = json(&DeleteAccount { password });
+        self.call(Method::POST, "/accounts/me/delete", &[], body, USUAL).await.map(drop)
     }
 }
 
@@ -56,11 +61,10 @@ impl Owner {
         Ok(Session { has_password: true, ..self.session })
     }
 
-    /// Ends every token of the account. This machine goes on with a new one.
+    /// Ends every token of the account but this machine's.
     pub(crate) async fn sign_out_everywhere(self) -> Result<Session, Failure> {
-        let reply = self.session.api.call(Method::DELETE, "/sessions", &[], Body::None, USUAL);
-        let renewed = self.visit.adopt(parse(&reply.await?)?).await?;
-        Ok(Session { has_password: self.session.has_password, ..renewed })
+        self.session.api.call(Method::DELETE, "/sessions", &[], Body::None, USUAL).await?;
+        Ok(Session { machines: 1, ..self.session })
     }
 
     /// Saves all that the server holds on the player, and gives the file's path.
@@ -80,9 +84,8 @@ impl Owner {
 
     /// `password` is needed if there is one.
     pub(crate) async fn delete(self, password: Option<Password>) -> Result<(), Failure> {
-        let (Session { api, player, server, .. }, body) =
-            (self.session, json(&DeleteAccount { password }));
-        api.call(Method::POST, "/accounts/me/delete", &[], body, USUAL).await?;
+        let Session { api, player, server, .. } = self.session;
+        api.delete_account(password).await?;
         self.outbox.discard(player.id).await;
         Ok(Keys::change(&self.visit.storage, server, move |keys| keys.forget_token(player.id))
             .await?)

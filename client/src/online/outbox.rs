@@ -77,7 +77,7 @@ impl Outbox {
             let answer = async {
                 // A song is long enough for another server to take over the address.
                 persist(FIRST_TRIES, || api.expect_server(waiting.server)).await?;
-                entrant.deliver_checkpoint().await;
+                entrant.deliver_checkpoints().await;
                 outbox.send(api, &waiting.run, file(ticket)).await
             }
             .await;

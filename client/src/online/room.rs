@@ -11,7 +11,7 @@ use pulsegrid_shared::{Millis, PlayerId, Timestamp};
 
 use super::room_line::{Heard, RoomLine};
 use super::{Failure, Session, persist};
-use crate::platform::Moment;
+use crate::platform::{Moment, task};
 
 const TICKET_TRIES: usize = 5;
 /// How long to go on trying to get back into a room, once there is no run to stream to it.
@@ -21,6 +21,8 @@ const FIRST_ANSWER: Millis = Millis(10_000);
 /// A race is called off only before its start, but the news can be this late. After that the run
 /// is worth more than the room.
 const LATEST_CALL_OFF: Millis = Millis(3000);
+/// How often a link that its owner has let go of does its work.
+const LINGERING_TICK: Millis = Millis(50);
 
 pub(crate) enum RoomEvent {
     /// Another racer earned this judgment.
@@ -37,7 +39,7 @@ enum Notice {
     Sent,
 }
 
-/// Dropping it leaves the room.
+/// Dropping it leaves the room, once the room has all of a run that was played to its end.
 pub(crate) struct RoomLink {
     session: Session,
     code: RoomCode,
@@ -47,6 +49,8 @@ pub(crate) struct RoomLink {
     /// The start of the race that `feed` belongs to.
     race: Option<Timestamp>,
     feed: Feed,
+    /// Whether `feed` has had the whole run, and the room has yet to say so.
+    owes_finish: bool,
     /// What the last welcome acknowledged, until the view after it says whether the race is still on.
     resumes_from: Option<u32>,
     loaded: Notice,
@@ -85,6 +89,7 @@ impl RoomLink {
             view: None,
             race: None,
             feed: Feed::default(),
+            owes_finish: false,
             resumes_from: None,
             loaded: Notice::None,
             gave_up: Notice::None,
@@ -178,6 +183,7 @@ impl RoomLink {
     pub(crate) fn stream(&mut self, run: &Recorder, judgments: &[Judgment]) {
         if self.is_racing() {
             self.feed.record(run, judgments);
+            self.owes_finish = run.judge().is_over();
             self.set_standing(self.session.player.id, run.judge().standing());
         }
     }
@@ -249,7 +255,7 @@ impl RoomLink {
             if let Phase::Racing { starts_at } = view.phase { Some(starts_at) } else { None };
         (self.view, self.line.is_up) = (Some(view), true);
         if std::mem::replace(&mut self.race, race) != race || !self.is_racing() {
-            self.feed = Feed::default();
+            (self.feed, self.owes_finish) = (Feed::default(), false);
         }
         let state = self.me().map(|me| me.state);
         if state != Some(MemberState::Loading) {
@@ -288,14 +294,23 @@ impl RoomLink {
 
     fn end(&mut self, reason: String) {
         self.line.close();
+        self.owes_finish = false;
         self.ended.get_or_insert(reason);
     }
 }
 
 impl Drop for RoomLink {
     fn drop(&mut self) {
-        if self.is_member {
-            // A run that has just ended must not count as left for want of its last batch.
+        if self.owes_finish {
+            let husk = Self::new(self.session.clone(), self.code, false, RoomLine::new(None, None));
+            let mut link = std::mem::replace(self, husk);
+            task::detach(async move {
+                while link.owes_finish {
+                    link.update(Moment::now(), |_| {});
+                    task::sleep(LINGERING_TICK).await;
+                }
+            });
+        } else if self.is_member {
             while self.send_batch() {}
             self.send(&ClientMessage::Leave);
         }

@@ -17,7 +17,7 @@ pub(super) enum Heard {
     Message(ServerMessage),
     /// The connection ended for this reason, and another will be tried.
     Dropped(String),
-    /// The server has no such room.
+    /// The server has no such room to watch.
     Missing,
 }
 
@@ -56,11 +56,10 @@ impl RoomLine {
         while let Some(incoming) = self.socket.as_ref().and_then(Socket::receive) {
             let (text, arrived) = match incoming {
                 Incoming::Text(text, arrived) => (text, arrived),
-                Incoming::Missing => return Some(Heard::Missing),
-                Incoming::Closed(reason) => {
-                    (self.socket, self.is_up) = (None, false);
-                    return Some(Heard::Dropped(reason));
-                }
+                Incoming::Missing if self.token.is_none() => return Some(Heard::Missing),
+                // The server answers a member on the socket itself, so this came from a tunnel.
+                Incoming::Missing => return self.dropped("the address answered 404".into()),
+                Incoming::Closed(reason) => return self.dropped(reason),
             };
             self.heard_at = arrived;
             match serde_json::from_str(&text) {
@@ -74,8 +73,7 @@ impl RoomLine {
         }
         let quiet_since = self.heard_at.max(self.dialled_at.unwrap_or_default());
         if self.socket.is_some() && now > quiet_since + SILENCE {
-            (self.socket, self.is_up) = (None, false);
-            return Some(Heard::Dropped("the server stopped answering".into()));
+            return self.dropped("the server stopped answering".into());
         }
         if self.socket.is_none() && self.dialled_at.is_none_or(|at| now > at + REDIAL) {
             self.dial(now);
@@ -101,6 +99,11 @@ impl RoomLine {
 
     pub(super) fn close(&mut self) {
         (self.url, self.socket, self.is_up) = (None, None, false);
+    }
+
+    fn dropped(&mut self, reason: String) -> Option<Heard> {
+        (self.socket, self.is_up) = (None, false);
+        Some(Heard::Dropped(reason))
     }
 
     fn dial(&mut self, now: Moment) {

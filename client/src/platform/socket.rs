@@ -17,7 +17,7 @@ const MESSAGE_BYTES: usize = 1 << 20;
 pub(crate) enum Incoming {
     /// A message, and when it arrived.
     Text(String, Moment),
-    /// The server says that there is no such socket. Nothing follows.
+    /// The server, or something on the way to it, says that there is no such socket. Nothing follows.
     Missing,
     /// The socket has ended, for this reason. Nothing follows.
     Closed(String),

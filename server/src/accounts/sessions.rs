@@ -52,19 +52,18 @@ async fn sign_out(State(app): Shared, owner: Owner) -> Result<StatusCode> {
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Ends every token of the account, and gives this machine a new one.
+/// Ends every token of the account but this one, so that a lost reply locks nobody out.
 #[utoipa::path(
     delete,
     path = "/sessions",
     security(("token" = [])),
-    responses((status = OK, description = "The account and its only token", body = Account))
+    responses((status = NO_CONTENT, description = "The other tokens are ended"))
 )]
-async fn sign_out_everywhere(State(app): Shared, owner: Owner) -> Result<Json<Account>> {
-    let (player, token) = (owner.stored.player, Token::from_random(random()));
-    if !app.store.replace_tokens(player.id, (&owner.token, &token), app.clock.now()).await? {
+async fn sign_out_everywhere(State(app): Shared, owner: Owner) -> Result<StatusCode> {
+    if !app.store.end_other_tokens(owner.stored.player.id, &owner.token).await? {
         return Err(unknown_token());
     }
-    Ok(Json(Account { player, token }))
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// Adds or changes the password, and ends every other token.

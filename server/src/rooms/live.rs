@@ -31,6 +31,8 @@ struct Inner {
     dealer: Option<Dealer>,
     /// The race under way, or in the lobby, the next one.
     race: RaceId,
+    /// Strangers may know the code of a room that has been listed, whatever it is now.
+    was_listed: bool,
     ledger: Arc<Ledger>,
     outlets: Outlets,
     /// Kept for its allocation.
@@ -47,8 +49,16 @@ impl LiveRoom {
     ) -> Arc<Self> {
         Arc::new_cyclic(|this| {
             let (race, outlets, deliveries) = (RaceId(random()), Outlets::default(), Vec::new());
-            let inner =
-                Inner { room, dealer, race, ledger, outlets, deliveries, this: this.clone() };
+            let inner = Inner {
+                room,
+                dealer,
+                race,
+                was_listed: false,
+                ledger,
+                outlets,
+                deliveries,
+                this: this.clone(),
+            };
             Self { inner: Mutex::new(inner), clock }
         })
     }
@@ -74,6 +84,11 @@ impl LiveRoom {
 
     pub(super) fn pick(&self, player: PlayerId, programme: Programme) -> Result<(), ApiError> {
         let ((selection, dealer), mut inner) = (programme.split(), self.lock());
+        if selection.is_personal && inner.was_listed {
+            let message = "this room has been listed, so strangers may know its code; \
+                           open a new room to play your own file";
+            return Err(ApiError::new(ErrorCode::Forbidden, message));
+        }
         inner.handle(Event::Picked(player, selection.into()), self.clock.now())?;
         inner.dealer = dealer;
         Ok(())
@@ -173,6 +188,7 @@ impl Inner {
     fn step(&mut self, event: Event, now: Timestamp) -> Result<(), ApiError> {
         let before = self.room.phase();
         let result = self.room.handle(event, now, &mut self.deliveries);
+        self.was_listed |= self.room.access() == Access::Open;
         match self.room.phase() {
             phase if phase == before => {}
             Phase::Lobby => {

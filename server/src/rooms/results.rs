@@ -10,6 +10,7 @@ use super::limits::LISTED_RACES;
 use crate::accounts::SignedIn;
 use crate::app::{App, Shared};
 use crate::http::{Refusal, Result, Routes};
+use crate::players::shown;
 
 pub(super) fn routes() -> Routes {
     Routes::default()
@@ -62,6 +63,7 @@ async fn player_races(
     viewer: Option<SignedIn>,
     Path(id): Path<PlayerId>,
 ) -> Result<Json<Vec<RaceResult>>> {
+    shown(app.store.player(id).await?)?;
     let is_own = viewer.is_some_and(|SignedIn(player)| player.id == id);
     Ok(Json(app.store.races_of(id, is_own, LISTED_RACES).await?))
 }
@@ -74,5 +76,6 @@ async fn player_races(
     responses((status = OK, description = "The ratings", body = Vec<Rating>))
 )]
 async fn player_ratings(State(app): Shared, Path(id): Path<PlayerId>) -> Result<Json<Vec<Rating>>> {
+    shown(app.store.player(id).await?)?;
     Ok(Json(app.store.ratings(id, app.clock.now()).await?))
 }

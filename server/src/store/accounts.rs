@@ -94,20 +94,14 @@ impl Store {
         query.execute(&self.writer).await.map(drop)
     }
 
-    /// Makes `new` the player's only token. Returns false if `old` has been ended meanwhile.
-    pub(crate) async fn replace_tokens(
-        &self,
-        player: PlayerId,
-        (old, new): (&Token, &Token),
-        now: Timestamp,
-    ) -> Result<bool> {
+    /// Makes `own` the player's only token. Returns false if it has been ended meanwhile.
+    pub(crate) async fn end_other_tokens(&self, player: PlayerId, own: &Token) -> Result<bool> {
         let mut transaction = self.writer.begin().await?;
         lock_player(&mut transaction, player).await?;
-        if !has_token(&mut transaction, old).await? {
+        if !has_token(&mut transaction, own).await? {
             return Ok(false);
         }
-        end_tokens(&mut transaction, player, None).await?;
-        insert_token(&mut transaction, player, new, now).await?;
+        end_tokens(&mut transaction, player, Some(own)).await?;
         transaction.commit().await?;
         Ok(true)
     }

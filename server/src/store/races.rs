@@ -47,7 +47,7 @@ impl Store {
         if added.rows_affected() == 0 {
             return Ok(());
         }
-        let mut placed = 0;
+        let mut placed = Vec::new();
         for racer in &finish.racers {
             // A racer may have deleted their account since the start.
             let added = sqlx::query(
@@ -62,20 +62,20 @@ impl Store {
             .bind(finish.ended_at.0)
             .execute(&mut *transaction)
             .await?;
-            placed += added.rows_affected();
+            placed.extend((added.rows_affected() > 0).then_some(racer.player.id));
         }
         match &finish.racers[..] {
-            _ if placed == 0 => return Ok(()),
-            [first, second] if finish.is_rated && placed == 2 => {
+            _ if placed.is_empty() => return Ok(()),
+            [first, second] if finish.is_rated => {
                 let (mode, at) = (finish.course.mode, finish.ended_at);
-                ratings::settle(&mut transaction, race, mode, [first, second], at).await?;
+                ratings::settle(&mut transaction, race, mode, [first, second], &placed, at).await?;
             }
             _ => {}
         }
         transaction.commit().await
     }
 
-    /// Whoever asks; a private race's is only for its racers to see.
+    /// Whoever asks; a private race's is only for its racers to see. Banned players are left out.
     pub(crate) async fn race_result(&self, race: RaceId) -> Result<Option<RaceResult>> {
         let rows = sqlx::query(
             "SELECT access, course, started_at, race_results.ended_at AS ended_at, place, score,
@@ -85,7 +85,7 @@ impl Store {
              FROM race_results
                  JOIN race_places ON race_id = race_results.id
                  JOIN players ON players.id = player_id
-             WHERE race_results.id = $1 ORDER BY place, player_id",
+             WHERE race_results.id = $1 AND banned = 0 ORDER BY place, player_id",
         )
         .bind(race.to_string())
         .fetch_all(&self.readers)

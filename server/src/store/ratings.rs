@@ -42,19 +42,25 @@ impl Store {
 }
 
 /// Rates a race whose places this transaction has just stored.
+///
+/// A racer who is not among `placed` has deleted their account, and counts as a newcomer.
 pub(super) async fn settle(
     transaction: &mut AnyConnection,
     race: RaceId,
     mode: Mode,
     mut racers: [&Racer; 2],
+    placed: &[PlayerId],
     at: Timestamp,
 ) -> Result<()> {
     // Every transaction locks players in one order, so that no two can wait for each other.
     racers.sort_by_key(|racer| racer.player.id);
     let mode = mode_name(mode);
-    let first = count_race(transaction, racers[0].player.id, mode, at).await?;
-    let second = count_race(transaction, racers[1].player.id, mode, at).await?;
-    let before = [first, second];
+    let mut before = [Strength::default(); 2];
+    for (strength, racer) in before.iter_mut().zip(racers) {
+        if placed.contains(&racer.player.id) {
+            *strength = count_race(transaction, racer.player.id, mode, at).await?;
+        }
+    }
     let after = Strength::after_race(before, racers.map(|racer| racer.place));
     for (index, racer) in racers.into_iter().enumerate() {
         let (player, Strength(rated)) = (racer.player.id.to_string(), after[index]);

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use pulsegrid_shared::Timestamp;
+use pulsegrid_shared::protocol::limits::RACE_WINDOW;
 use pulsegrid_shared::puzzle;
 use pulsegrid_shared::race::batches_of;
 use pulsegrid_shared::run::{Content, Judgment};
@@ -93,25 +94,32 @@ async fn racers_see_each_other_finish_and_rank_however_slowly_one_loaded() {
     let mut due: Vec<_> = due(0).chain(due(1)).collect();
     due.sort_by_key(|(checkpoint, _)| checkpoint.at);
     assert_eq!(due.len(), 6);
-    for (checkpoint, index) in due {
-        duel.server.pass_until(zero + checkpoint.at);
-        assert_eq!(duel.players[index].checkpoint(&tickets[index], checkpoint).await.status, 204);
-    }
-
-    for (index, run) in runs.iter().enumerate() {
-        let (stream, mut progress) = (batches_of(&tickets[0].course, &run.play.moves).unwrap(), 0);
-        duel.sockets[1 - index].catch_up().await;
-        for batch in &stream {
-            duel.sockets[index].send(ClientMessage::Batch(batch.clone())).await;
-            let heard = duel.sockets[1 - index].next().await;
-            let Some(ServerMessage::Progress { judgments, standing, .. }) = heard else {
-                panic!("{heard:?} for batch {}", batch.number);
-            };
-            assert_eq!((&judgments, standing.score), (&batch.judgments, batch.score));
-            progress = standing.progress;
+    let stream = |index: usize| {
+        let batches = batches_of(&tickets[0].course, &runs[index].play.moves).unwrap();
+        batches.into_iter().map(move |batch| (batch, index))
+    };
+    let mut batches: Vec<_> = stream(0).chain(stream(1)).collect();
+    batches.sort_by_key(|(batch, _)| batch.until);
+    let (mut due, mut progress) = (due.into_iter().peekable(), [0; 2]);
+    for (batch, index) in batches {
+        duel.server.pass_until(zero + batch.until);
+        while let Some((checkpoint, own)) = due.next_if(|(next, _)| next.at <= batch.until) {
+            assert_eq!(duel.players[own].checkpoint(&tickets[own], checkpoint).await.status, 204);
         }
-        assert_eq!(progress, 1000);
+        duel.sockets[index].send(ClientMessage::Batch(batch.clone())).await;
+        let (judgments, standing) = loop {
+            match duel.sockets[1 - index].next().await {
+                Some(ServerMessage::Progress { judgments, standing, .. }) => {
+                    break (judgments, standing);
+                }
+                Some(ServerMessage::Room(_)) => {}
+                heard => panic!("{heard:?} for batch {}", batch.number),
+            }
+        };
+        assert_eq!((&judgments, standing.score), (&batch.judgments, batch.score));
+        progress[index] = standing.progress;
     }
+    assert_eq!(progress, [1000; 2]);
     let result = duel.view(|view| view.phase == Phase::Lobby).await;
     assert_eq!(statuses(&result), [RacerStatus::Finished; 2]);
     for (player, run) in duel.players.iter().zip(&runs) {
@@ -176,7 +184,7 @@ async fn a_race_is_timed_from_its_start_for_a_later_ticket_too_and_after_a_resta
     let mut duel = Duel::new(Pick::PuzzleRace).await;
     let [early, _] = duel.load().await;
     let zero = duel.start().await;
-    duel.server.pass_until(zero + Millis::from_seconds(11));
+    duel.server.pass_until(zero + RACE_WINDOW + Millis(1));
     let (later, issued): (Ticket, _) = (duel.ask_ticket(1).await.ok(), duel.server.now());
     let Duel { server, players: [mut ann, mut bob], .. } = duel;
     let server = server.restart(&mut [&mut ann, &mut bob]).await;
@@ -184,7 +192,8 @@ async fn a_race_is_timed_from_its_start_for_a_later_ticket_too_and_after_a_resta
     let mut slow = run_of_levels(&early, 1000, 1);
     slow.play.moves.iter_mut().for_each(|next| next.at += Millis::from_seconds(11));
     let quick = run_of_levels(&later, 1000, 1);
-    assert_eq!(server.play_out(&ann, &early, &slow, zero).await.unranked, None);
+    assert_eq!(ann.checkpoint(&early, checkpoints(&early, &slow)[0]).await.status, 204);
+    assert_eq!(ann.submit(&slow).await.ok::<Verdict>().unranked, None);
     assert_eq!(server.play_out(&bob, &later, &quick, issued).await.unranked, Some(Unranked::Late));
 }
 
@@ -214,7 +223,22 @@ async fn a_batch_may_pass_the_races_clock_only_if_its_run_is_over_by_then() {
     let [ticket, _] = duel.load().await;
     let (zero, run) = (duel.start().await, run_of(&ticket, 1000));
     let end = run.play.moves.last().unwrap().at;
-    let whole = [Batch { moves: run.play.moves, ..silence_until(Millis::MAX) }];
+    let (early, rest) = run
+        .play
+        .moves
+        .split_at(run.play.moves.partition_point(|next| next.at + Millis(3000) < end));
+    for (number, &next) in (1..).zip(early) {
+        duel.server.pass_until(zero + next.at);
+        duel.sockets[0]
+            .send_batches(&[Batch { number, moves: vec![next], ..silence_until(next.at) }])
+            .await;
+        duel.sockets[0].catch_up().await;
+    }
+    let whole = [Batch {
+        number: early.len() as u32 + 1,
+        moves: rest.into(),
+        ..silence_until(Millis::MAX)
+    }];
     duel.server.pass_until(zero + end + Millis(-2001));
     duel.sockets[0].send_batches(&whole).await;
     assert_eq!(duel.sockets[0].error().await, ErrorCode::TooFast);
@@ -239,12 +263,41 @@ async fn a_batch_may_pass_the_races_clock_only_if_its_run_is_over_by_then() {
 async fn a_silent_racer_may_finish_until_thirty_seconds_after_the_longest_run() {
     let mut duel = Duel::new(Pick::PuzzleRace).await;
     let [ticket, _] = duel.load().await;
-    let (zero, run) = (duel.start().await, run_of(&ticket, 1000));
+    let zero = duel.start().await;
     duel.server.pass_until(zero + ticket.course.content().longest_run() + Millis(29_999));
-    duel.sockets[0].send_batches(&batches_of(&ticket.course, &run.play.moves).unwrap()).await;
+    duel.sockets[0].send_batches(&[silence_until(Millis::MAX)]).await;
     let view = duel.view(|view| view.racers[0].status == RacerStatus::Finished).await;
     assert_eq!(view.phase, Phase::Racing { starts_at: zero });
     duel.server.pass(Millis(1));
     let result = duel.view(|view| view.phase == Phase::Lobby).await;
     assert_eq!(statuses(&result), [RacerStatus::Finished, RacerStatus::Left]);
+}
+
+#[tokio::test]
+async fn a_racers_moves_may_be_thirty_seconds_late_and_no_more() {
+    let mut duel = Duel::new(Pick::PuzzleRace).await;
+    let [ticket, _] = duel.load().await;
+    let (zero, first) = (duel.start().await, run_of(&ticket, 1000).play.moves[0]);
+    let batch = [Batch { moves: vec![first], ..silence_until(first.at) }];
+    duel.server.pass_until(zero + first.at + RACE_WINDOW);
+    duel.sockets[0].send_batches(&batch).await;
+    assert!(matches!(duel.sockets[1].next().await, Some(ServerMessage::Progress { .. })));
+    duel.server.pass(Millis(1));
+    duel.sockets[1].send_batches(&batch).await;
+    let view = duel.sockets[0].view(|view| view.racers[1].status == RacerStatus::Left).await;
+    assert_eq!(view.racers[1].player.id, duel.players[1].id());
+    assert_eq!(duel.sockets[1].error().await, ErrorCode::TimedOut);
+}
+
+#[tokio::test]
+async fn a_racers_checkpoint_may_be_thirty_seconds_late_and_no_more() {
+    let mut duel = Duel::new(Pick::PuzzleRace).await;
+    let tickets = duel.load().await;
+    let zero = duel.start().await;
+    for (index, unranked) in [None, Some(Unranked::Late)].into_iter().enumerate() {
+        let (ticket, late) = (&tickets[index], RACE_WINDOW + Millis(index as i32));
+        let run = run_of_levels(ticket, 1000, 1);
+        let verdict = duel.server.play_out(&duel.players[index], ticket, &run, zero + late).await;
+        assert_eq!(verdict.unranked, unranked);
+    }
 }

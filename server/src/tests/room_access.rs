@@ -148,3 +148,34 @@ async fn codes_cannot_be_found_by_guessing() {
     server.pass(GUESS_PERIOD);
     Socket::join(&bob, &room).await;
 }
+
+#[tokio::test]
+async fn a_room_that_has_ever_been_listed_cannot_play_a_players_file() {
+    let server = TestServer::start().await;
+    let ann = server.person("Ann").await;
+    let own = pick(ann.upload("?keep=true", &wav(0.5)).await.ok::<Song>().id);
+    let change = async |room: &RoomAddress| {
+        ann.call("PUT", &format!("/rooms/{}/course", room.code), &own).await
+    };
+    let room = open_listed(&ann, short_song()).await;
+    let mut host = Socket::join(&ann, &room).await;
+    change(&room).await.assert_refused(403, ErrorCode::Forbidden);
+    host.send(ClientMessage::Order(Order::List { listed: false })).await;
+    host.view(|view| view.access == Access::Private).await;
+    assert!(change(&room).await.assert_refused(403, ErrorCode::Forbidden).contains("new room"));
+    assert_eq!(change(&ann.open_room(short_song()).await).await.status, 204);
+}
+
+#[tokio::test]
+async fn a_room_whose_file_has_gone_says_that_the_host_must_pick_again() {
+    let server = TestServer::start().await;
+    let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
+    let song: Song = ann.upload("?keep=true", &wav(0.5)).await.ok();
+    let room = ann.open_room(pick(song.id)).await;
+    let _guest = Socket::join(&bob, &room).await;
+    assert_eq!(ann.post("/accounts/me/delete", &json!({})).await.status, 204);
+    for part in ["song", "analysis"] {
+        let reply = bob.get(&format!("/rooms/{}/{part}", room.code)).await;
+        assert!(reply.assert_refused(404, ErrorCode::NotFound).contains("must pick again"));
+    }
+}

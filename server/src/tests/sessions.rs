@@ -45,7 +45,7 @@ async fn a_password_signs_in_elsewhere_and_changing_it_signs_the_others_out() {
 }
 
 #[tokio::test]
-async fn signing_out_ends_one_token_and_signing_out_everywhere_leaves_one_new_one() {
+async fn signing_out_ends_one_token_and_signing_out_everywhere_all_but_the_callers() {
     let server = TestServer::start().await;
     let (home, bob) = (server.person("Ann").await, server.person("Bob").await);
     set_password(&home, "open sesame", None).await;
@@ -53,11 +53,8 @@ async fn signing_out_ends_one_token_and_signing_out_everywhere_leaves_one_new_on
     let school = machine(&server, &sign_in(&server, "Ann", "open sesame").await);
     assert_eq!(school.send("DELETE", "/sessions/current", ()).await.status, 204);
     assert!(is_signed_in(&work).await && !is_signed_in(&school).await);
-    let fresh = machine(&server, &home.send("DELETE", "/sessions", ()).await);
-    assert_eq!(
-        join_all([&home, &work, &fresh, &bob].map(is_signed_in)).await,
-        [false, false, true, true]
-    );
+    assert_eq!(home.send("DELETE", "/sessions", ()).await.status, 204);
+    assert_eq!(join_all([&home, &work, &bob].map(is_signed_in)).await, [true, false, true]);
 }
 
 #[tokio::test]

@@ -78,12 +78,13 @@ function fill(player, state, place, standing) {
   return row;
 }
 
-/** Those who left come last, and equal scores share a place, as on the server. */
-function standings(/** @type {Racer[]} */ racers) {
+/** The server's places stand for leavers and once the race is over; until then scores move on. */
+function standings(/** @type {Room} */ { phase, racers }) {
   /** @type {(one: Racer, other: Racer) => number} */
   const order = (one, other) =>
-    Number(one.status === "left") - Number(other.status === "left") ||
-    other.standing.score - one.standing.score;
+    phase.name !== "racing" || one.status === "left" || other.status === "left"
+      ? one.place - other.place
+      : other.standing.score - one.standing.score;
   return [...racers].sort(order).map((racer) => {
     const place = 1 + racers.filter((other) => order(other, racer) < 0).length;
     const state = STATES[racer.status] ?? `×${racer.standing.combo}`;
@@ -103,7 +104,7 @@ function draw() {
   if (!room) return;
   write(live, "#watchers", `${Math.max(room.watchers, 1)} watching`);
   const shown = room.racers.length > 0 && room.phase.name !== "loading"
-    ? standings(room.racers)
+    ? standings(room)
     : room.members.map((member) => fill(member.player, STATES[member.state] ?? "", ""));
   if (shown.length !== list.children.length || shown.some((row, at) => row !== list.children[at])) {
     list.replaceChildren(...shown);

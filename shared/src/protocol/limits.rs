@@ -23,6 +23,9 @@ pub const TICKET_LIFE: Millis = Millis::from_seconds(24 * 60 * 60);
 /// How far from the time that it claims a checkpoint may arrive at `POST /tickets/{id}/checkpoints`:
 /// enough for a slow line and a retry, and too little to work a board out at leisure.
 pub const CHECKPOINT_WINDOW: Millis = Millis::from_seconds(10);
+/// The same in a race, where it also holds for the moves in a puzzle's batches: enough to notice a
+/// line that was dead for 20 s, and to connect again.
+pub const RACE_WINDOW: Millis = Millis::from_seconds(30);
 /// Checkpoints of one ticket: one for each board of the longest course.
 pub const CHECKPOINTS: usize = crate::puzzle::MAX_BOARDS;
 

@@ -230,6 +230,13 @@ impl Room {
             return Ok(());
         }
         runner.check(batch, run_time)?;
+        if runner.is_overdue(batch, run_time) {
+            // Sending it again could only make it later.
+            runner.retire();
+            self.changed = true;
+            let message = "your moves reached the room too late, so you are out of this race";
+            return Err(ApiError::new(ErrorCode::TimedOut, message));
+        }
         runner.active_at = now;
         // Half a batch cannot be taken back, and no real run has a move that its judge refuses.
         let judged = runner.judge(batch).inspect_err(|_| runner.retire());

@@ -1,9 +1,9 @@
 //! One racer's run, as the room judges it from their batches.
 
 use super::limits::CLOCK_ALLOWANCE;
-use crate::protocol::limits::BATCH_ITEMS;
+use crate::protocol::limits::{BATCH_ITEMS, RACE_WINDOW};
 use crate::protocol::{ApiError, Batch, ErrorCode, Player, Racer, RacerStatus, RatingChange};
-use crate::run::{Course, Judge, Judgment, MoveError, Rate, Standing};
+use crate::run::{Course, Judge, Judgment, MoveError, Rate, Standing, State};
 use crate::{Millis, Timestamp};
 
 #[derive(Clone, Debug)]
@@ -84,6 +84,13 @@ impl Runner {
             return Err(ApiError::new(ErrorCode::TooFast, message));
         }
         Ok(())
+    }
+
+    /// Whether a batch comes so long after its moves that they could have been worked out at leisure.
+    /// That gains nothing in a song, whose notes are no secret.
+    pub(super) fn is_overdue(&self, batch: &Batch, run_time: Millis) -> bool {
+        matches!(self.judge.state(), State::Puzzle(_))
+            && batch.moves.first().is_some_and(|first| first.at + RACE_WINDOW < run_time)
     }
 
     /// Asks a copy of the judge, since a run's moves can decide when it ends.

@@ -4,8 +4,8 @@ use pulsegrid_shared::protocol::{PlayerName, RoomAddress};
 use pulsegrid_shared::run::Skill;
 
 use crate::bot::Bot;
-use crate::online::{Api, Session};
-use crate::platform::task::Task;
+use crate::online::{Api, Session, persist};
+use crate::platform::task::{self, Task};
 
 /// Each bot's name and skill in thousandths, weakest first.
 const BOTS: [(&str, u16); 7] = [
@@ -19,6 +19,22 @@ const BOTS: [(&str, u16); 7] = [
 ];
 /// The rating that earns the second bot as a rival, and the step to each one after it.
 const RATINGS: (i32, i32) = (1400, 150);
+/// A bot's account is deleted up to this many times, a second apart, while the server is away.
+const DELETE_TRIES: usize = 30;
+
+/// A bot's account, which goes with the bot so that its name is free again.
+struct Guest(Session);
+
+impl Drop for Guest {
+    fn drop(&mut self) {
+        let api = self.0.api.clone();
+        task::detach(async move {
+            if let Err(failure) = persist(DELETE_TRIES, || api.delete_account(None)).await {
+                tracing::debug!("a bot's account stays: {failure}");
+            }
+        });
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Bots {
@@ -52,8 +68,9 @@ impl Bots {
         self.next = (self.next + 1) % BOTS.len();
         self.racing.push(Task::spawn(async move {
             let name: PlayerName = name.parse().map_err(anyhow::Error::msg)?;
-            let session = Session::for_bot(&api, name).await?;
-            let bot = Bot { session, skill: Skill::per_mille(skill) };
+            let signing_up = async move { Session::for_bot(&api, name).await.map(Guest) };
+            let guest = task::to_completion(signing_up).await?;
+            let bot = Bot { session: guest.0.clone(), skill: Skill::per_mille(skill) };
             let mut link = bot.enter(address);
             loop {
                 match bot.race(&mut link, |_| {}).await {
@@ -75,5 +92,35 @@ impl Bots {
             false
         });
         failure
+    }
+}
+
+#[cfg(all(test, feature = "embedded-server"))]
+mod tests {
+    use pulsegrid_shared::protocol::League;
+
+    use super::*;
+    use crate::online::RoomLink;
+    use crate::online::tests::machine::{Machine, Server, short_song};
+    use crate::platform::Moment;
+
+    #[test]
+    fn a_bot_that_has_left_gives_its_name_back() {
+        let server = Server::start();
+        let mut machine = Machine::on(&server.address);
+        let api = machine.session().api;
+        let room = task::block_on(api.create_room(short_song(), false)).unwrap();
+        let mut link = RoomLink::join(machine.session(), room.clone());
+        let mut bots = Bots::for_room(api.clone(), room);
+        bots.add();
+        machine.until(|_| {
+            link.update(Moment::now(), |_| {});
+            link.view().is_some_and(|view| view.members.len() == 2)
+        });
+        let is_free =
+            || task::block_on(api.sign_up(BOTS[0].0.parse().unwrap(), League::People)).is_ok();
+        assert!(!is_free());
+        drop(bots);
+        machine.until(|_| is_free());
     }
 }

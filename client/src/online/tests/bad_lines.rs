@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use pulsegrid_shared::protocol::{Phase, Pick, RacerStatus, RoomAddress, RoomView};
 use pulsegrid_shared::rhythm::Difficulty;
-use pulsegrid_shared::run::{Play, Skill};
+use pulsegrid_shared::run::{Play, Rate, Recorder, Skill};
 use pulsegrid_shared::{ComposedId, Millis, PlayerId, Seed, SongId};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
@@ -29,6 +29,8 @@ enum Line {
     Reset,
     /// Connections swallow everything and stay open, as in a tunnel. They never recover.
     Silent,
+    /// Connections are closed, and new ones get a 404, as from a tunnel whose far end is away.
+    Missing,
 }
 
 /// Another address for `server`, and the switch that sets its state.
@@ -38,10 +40,23 @@ async fn proxy(server: &Address) -> (Address, watch::Sender<Line>) {
     let server = server.to_string().replace("http://", "");
     task::detach(async move {
         while let Ok((near, _)) = listener.accept().await {
+            if *line.borrow() == Line::Missing {
+                task::detach(answer_missing(near));
+                continue;
+            }
             task::detach(carry(near, TcpStream::connect(&server).await.unwrap(), line.clone()));
         }
     });
     (address.into(), switch)
+}
+
+async fn answer_missing(mut near: TcpStream) {
+    let mut request = Vec::new();
+    while !request.ends_with(b"\r\n\r\n") {
+        let Ok(byte) = near.read_u8().await else { return };
+        request.push(byte);
+    }
+    near.write_all(b"HTTP/1.1 404 Not Found\r\ncontent-length: 0\r\n\r\n").await.ok();
 }
 
 async fn carry(near: TcpStream, far: TcpStream, mut line: watch::Receiver<Line>) {
@@ -157,11 +172,49 @@ fn race_through(cuts: &[(Line, i32)], seconds: u16) {
 
 #[test]
 fn racers_on_slow_lines_start_together_and_short_cuts_cost_them_nothing() {
-    race_through(&[(Line::Reset, 1), (Line::Reset, 3)], 8);
+    race_through(&[(Line::Reset, 1), (Line::Reset, 3), (Line::Missing, 3)], 8);
 }
 
 #[test]
 #[ignore = "takes half a minute of real time"]
 fn a_line_that_is_dead_for_twenty_seconds_costs_its_racer_nothing() {
     race_through(&[(Line::Reset, 1), (Line::Reset, 3), (Line::Reset, 20), (Line::Silent, 20)], 22);
+}
+
+#[test]
+fn a_racer_who_finishes_in_an_outage_and_leaves_keeps_their_finish() {
+    let server = Server::start();
+    let racing = async {
+        let (address, switch) = proxy(&server.address).await;
+        let (host, guest) = (bot(&server.address).await, bot(&address).await);
+        let song = SongId::Composed(ComposedId { seconds: 8, ..ComposedId::full(Seed(1)) });
+        let pick = Pick::Song { song, difficulty: Difficulty::ALL[4], seed: Seed(0) };
+        let room = host.session.api.create_room(pick, false).await.unwrap();
+        let (mut stays, mut leaves) = (host.enter(room.clone()), guest.enter(room));
+        let leaving = async {
+            let (ticket, start) = bot::line_up(&mut leaves, &mut |_| {}).await.unwrap();
+            switch.send_replace(Line::Reset);
+            let mut run = Recorder::new(ticket.course.clone(), Rate::NORMAL);
+            for next in ticket.course.autoplay(guest.skill, Seed(1)) {
+                run.act(next.at, next.action, |_| {});
+            }
+            let end = ticket.course.content().longest_run() + Millis(1);
+            run.advance(end, |_| {});
+            while Moment::now() < start + end {
+                bot::tend(&mut leaves, &mut |_| {}).await;
+            }
+            leaves.stream(&run, &[]);
+            drop(leaves);
+            switch.send_replace(Line::Sound);
+            run.judge().standing().score
+        };
+        let (raced, score) = tokio::join!(host.race(&mut stays, |_| {}), leaving);
+        raced.unwrap();
+        while stays.view().unwrap().members.len() > 1 {
+            bot::tend(&mut stays, &mut |_| {}).await;
+        }
+        let racer = stays.view().unwrap().racer(guest.session.player.id).unwrap();
+        assert_eq!((racer.status, racer.standing.score), (RacerStatus::Finished, score));
+    };
+    task::block_on(async { timeout(Duration::from_secs(120), racing).await.unwrap() });
 }

@@ -47,7 +47,7 @@ impl Entry {
         let room = context.room.as_ref()?;
         let (start, Self::Loaded(ticket)) = (room.link.start()?, &*self) else { return None };
         let offer = Offer::of_room(room.link.code(), &ticket.summary, room.song.get().cloned());
-        let ranking = Ok(Entrant::new(room.link.session().clone(), Ticket::clone(ticket)));
+        let ranking = Ok(Entrant::in_race(room.link.session().clone(), Ticket::clone(ticket)));
         let course = ticket.course.clone();
         *self = Self::None;
         Some(play::open(offer, course, ranking, Some(start), context))
