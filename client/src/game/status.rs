@@ -41,14 +41,15 @@ pub(super) fn draw(canvas: &mut Canvas, context: &Context, playing: bool) {
     }
     crate::profile::toast::draw(canvas, context.profile(), context.now);
     if let Some(notice) = context.notice() {
-        draw_notice(canvas, notice);
+        // In a run it keeps under the title and the score.
+        draw_notice(canvas, notice, if playing { 116.0 } else { 14.0 });
     }
 }
 
-fn draw_notice(canvas: &mut Canvas, notice: &str) {
+fn draw_notice(canvas: &mut Canvas, notice: &str, top: f32) {
     let (bounds, style) = (canvas.bounds(), Style::new(BODY, TEXT).centered());
     let width = (canvas.text_width(notice, style) + 1.0).min(bounds.w - 4.0 * PADDING);
-    let text = Rect::new(bounds.center().x - width / 2.0, bounds.y + 14.0, width, 5.0 * BODY);
+    let text = Rect::new(bounds.center().x - width / 2.0, bounds.y + top, width, 5.0 * BODY);
     let height = canvas.unseen(|canvas| canvas.paragraph(notice, text, style));
     let area = Rect::new(text.x - PADDING, text.y - 6.0, width + 2.0 * PADDING, height + 12.0);
     canvas.fill(&cut_corners(area, 8.0), PANEL);

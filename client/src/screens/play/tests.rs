@@ -7,6 +7,7 @@ use pulsegrid_shared::rhythm::{self, Chart, Difficulty, Note};
 use pulsegrid_shared::run::{Rate, State};
 
 use super::*;
+use crate::platform::input::Command;
 use crate::screens::Fixture;
 use crate::screens::testing::offline;
 use crate::settings::Offset;

@@ -101,9 +101,7 @@ impl Play {
     /// Says how the pass went, and starts the next.
     pub(super) fn go_round(&mut self, context: &mut Context) {
         self.passes += 1;
-        if let (_, outcome) = self.run.finish(|_| {})
-            && let Tally::Rhythm(tally) = outcome.tally
-        {
+        if let Tally::Rhythm(tally) = self.run.finish(|_| {}).1.tally {
             context.notify(&format!("pass {}: {}", self.passes, format::percent(tally.accuracy)));
         }
         self.run = self.offer.drill.recorder(&self.course);
