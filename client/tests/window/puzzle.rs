@@ -101,7 +101,7 @@ fn mouse_drags_finish_the_daily_set_and_its_score_reaches_the_leaderboard() {
             desktop.inject(BUTTON_RELEASE_EVENT, 1, (0, 0));
         }
     }
-    game.wait_for("Verified. A new personal best, at rank 1");
+    game.wait_for("Verified. This run takes rank 1");
 
     let outcome = desktop.replay().verify().unwrap();
     let Tally::Puzzle(tally) = outcome.tally else { panic!("{outcome:?}") };

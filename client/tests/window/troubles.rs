@@ -38,7 +38,7 @@ fn a_run_that_ends_with_the_server_down_is_sent_at_the_next_launch() {
     let zero = start_of_run(&mut game);
     drop(server);
     desktop.play(&chart, zero);
-    game.wait_for("will be sent when it is back");
+    game.wait_for("will be sent later");
     drop(game);
 
     let _server = desktop.start_server(url.trim_start_matches("http://"));
@@ -57,6 +57,6 @@ fn a_token_goes_to_a_servers_new_address_only_when_the_player_agrees() {
         desktop.start_game(&["--server", &old]).wait_for(&format!("signed in to {old} as")).0;
     let mut game = desktop.start_game(&["--server", &new]);
     game.wait_for("New address");
-    desktop.keys("Right Return");
+    desktop.keys("Right Right Return");
     assert_eq!(game.wait_for(&format!("signed in to {new} as")).0, name);
 }
