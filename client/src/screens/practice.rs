@@ -250,7 +250,8 @@ impl Screen for Practice {
         canvas.panel(panel);
         canvas.text(&plan.song.title, line(14.0), Style::new(LARGE, WHITE).bold().within(inner.w));
         let milli_bpm = analysis.milli_bpm * u32::from(plan.rate.percent()) / 100;
-        let facts = format::song_facts(&plan.song.byline, milli_bpm, analysis.duration);
+        let length = Millis(analysis.duration.0 * 100 / i32::from(plan.rate.percent()));
+        let facts = format::song_facts(&plan.song.byline, milli_bpm, length);
         canvas.text(facts, line(46.0), Style::new(BODY, MUTED).within(inner.w));
         self.draw_sections(canvas, Rect { y: inner.y + 76.0, h: 96.0, ..inner });
         let is_ranked = plan.drill() == Drill::default() && plan.song.unranked.is_none();

@@ -151,7 +151,7 @@ fn a_lane_takes_the_retry_key_after_the_conflict_is_shown_and_it_is_saved() {
     game.wait_for("signed in");
     desktop.keys("Up Left Left Return Tab Down Return");
     game.wait_for("waiting for a control");
-    std::thread::sleep(Duration::from_millis(200));
+    std::thread::sleep(Duration::from_millis(300));
     desktop.keys("grave");
     assert!(game.wait_for("In use").0.contains("Retry"));
     desktop.keys("Return");

@@ -1,7 +1,9 @@
 //! The bots that a player has brought into their room. Each races for as long as the player stays.
 
-use pulsegrid_shared::protocol::{PlayerName, RoomAddress};
+use pulsegrid_shared::protocol::{League, Phase, PlayerName, RacerStatus, RoomAddress, RoomView};
 use pulsegrid_shared::run::Skill;
+
+use tokio::sync::Notify;
 
 use crate::bot::Bot;
 use crate::online::{Api, Session, persist};
@@ -73,8 +75,19 @@ impl Bots {
             let bot = Bot { session: guest.0.clone(), skill: Skill::per_mille(skill) };
             let mut link = bot.enter(address);
             loop {
-                match bot.race(&mut link, |_| {}).await {
-                    Ok(_) => {}
+                let deserted = Notify::new();
+                let watch = |view: &RoomView| {
+                    if is_deserted(view) {
+                        deserted.notify_one()
+                    }
+                };
+                let end = tokio::select! {
+                end = bot.race(&mut link, watch) => end.map(Some),
+                () = deserted.notified() => Ok(None),
+                };
+                match end {
+                    Ok(Some(_)) => {}
+                    Ok(None) => link.give_up(),
                     // It was sent away, which is no news to anyone.
                     Err(_) if link.ended().is_some() && link.view().is_some() => return Ok(()),
                     Err(error) => return Err(error),
@@ -95,14 +108,49 @@ impl Bots {
     }
 }
 
+/// Whether bots are racing on with every person having given up, who would have to wait for them.
+fn is_deserted(view: &RoomView) -> bool {
+    let racers = |league| view.racers.iter().filter(move |racer| racer.player.league == league);
+    matches!(view.phase, Phase::Racing { .. })
+        && racers(League::People).next().is_some()
+        && racers(League::People).all(|racer| racer.status == RacerStatus::Left)
+        && racers(League::Bots).any(|racer| racer.status == RacerStatus::Playing)
+}
+
 #[cfg(all(test, feature = "embedded-server"))]
 mod tests {
-    use pulsegrid_shared::protocol::League;
+    use pulsegrid_shared::Millis;
 
     use super::*;
     use crate::online::RoomLink;
     use crate::online::tests::machine::{Machine, Server, short_song};
     use crate::platform::Moment;
+
+    #[test]
+    fn a_bot_does_not_keep_a_player_who_gave_up_waiting() {
+        let server = Server::start();
+        let mut machine = Machine::on(&server.address);
+        let api = machine.session().api;
+        let room = task::block_on(api.create_room(short_song(), false)).unwrap();
+        let mut link = RoomLink::join(machine.session(), room.clone());
+        let mut bots = Bots::for_room(api, room);
+        bots.add();
+        let mut until = |link: &mut RoomLink, done: &dyn Fn(&RoomView) -> bool| {
+            machine.until(|_| {
+                link.update(Moment::now(), |_| {});
+                link.view().is_some_and(done)
+            });
+        };
+        until(&mut link, &|view| view.members.len() == 2);
+        let (_, start) = task::block_on(crate::bot::line_up(&mut link, &mut |_| {})).unwrap();
+        until(&mut link, &|_| Moment::now() > start + Millis(300));
+        link.give_up();
+        until(&mut link, &|view| view.phase == Phase::Lobby);
+        let racers = link.view().unwrap().racers.iter();
+        let ends: Vec<_> =
+            racers.map(|racer| (racer.player.league, racer.status, racer.place)).collect();
+        assert!(ends.contains(&(League::Bots, RacerStatus::Left, 1)), "{ends:?}");
+    }
 
     #[test]
     fn a_bot_that_has_left_gives_its_name_back() {

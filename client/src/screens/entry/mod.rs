@@ -10,7 +10,7 @@ use crate::game::Context;
 use crate::platform::clipboard;
 use crate::platform::input::{Event, Nav};
 use crate::synth::Cue;
-use crate::ui::theme::{BODY, CYAN, MUTED, ORANGE, PADDING, Tint, WHITE};
+use crate::ui::theme::{BODY, CYAN, ORANGE, PADDING, Tint, WHITE};
 use crate::ui::{Canvas, Page, Style, format};
 
 pub(super) const FIXTURES: &[Fixture] = &[
@@ -179,7 +179,7 @@ impl Screen for Entry {
         self.draw_text(canvas, context);
         let (remark, style) = match &self.problem {
             Some(problem) => (problem, Style::new(BODY, ORANGE).bold()),
-            None => (&self.question.help, Style::new(BODY, MUTED)),
+            None => (&self.question.help, Style::new(BODY, WHITE)),
         };
         let area = Rect { y: self.field.bottom() + 16.0, h: 70.0, ..self.field };
         canvas.paragraph(remark, area, style.centered());

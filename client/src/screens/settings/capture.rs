@@ -16,8 +16,8 @@ use crate::ui::{Canvas, Style};
 
 /// With nothing pressed it gives up after this long, since any control might be the one that is meant.
 const PATIENCE: Millis = Millis(6000);
-/// The press that opened it is still arriving for this long.
-const ECHO: Millis = Millis(60);
+/// One press comes by two ways, which can be this far apart.
+const ECHO: Millis = Millis(100);
 /// A trigger or stick must be pushed through this share of its travel, which no drift does.
 const DELIBERATE: f32 = 0.7;
 
@@ -63,6 +63,8 @@ struct Capture {
     draft: Option<Bindings>,
     since: Moment,
     listener: Listener,
+    /// The control, and when it was let go.
+    heard: Option<(Control, Moment)>,
 }
 
 impl Capture {
@@ -108,7 +110,7 @@ impl Capture {
 
     fn new(device: Device, command: Command, beside: bool) -> Self {
         let (since, listener) = (Moment::default(), Listener::default());
-        Self { device, command, beside, draft: None, since, listener }
+        Self { device, command, beside, draft: None, heard: None, since, listener }
     }
 }
 
@@ -129,10 +131,10 @@ impl Screen for Capture {
             Event::Control(reading)
                 if reading.control.device() == self.device && reading.at > self.since + ECHO =>
             {
-                let Some(control) = self.listener.hear(reading) else { return Go::Stay };
-
-                context.audio().cue(Cue::Confirm);
-                self.consider(control, context)
+                self.heard = self
+                    .heard
+                    .or(self.listener.hear(reading).map(|control| (control, context.now)));
+                Go::Stay
             }
             Event::Escape | Event::Nav(Nav::Back) if other_device => Go::Back,
             Event::Pointer(Touch::Press, _) | Event::FocusLost => Go::Back,
@@ -141,7 +143,14 @@ impl Screen for Capture {
     }
 
     fn update(&mut self, context: &mut Context) -> Go {
-        if context.now > self.since + PATIENCE { Go::Back } else { Go::Stay }
+        match self.heard {
+            Some((control, at)) if context.now > at + ECHO => {
+                context.audio().cue(Cue::Confirm);
+                self.consider(control, context)
+            }
+            None if context.now > self.since + PATIENCE => Go::Back,
+            _ => Go::Stay,
+        }
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &Context) {
@@ -187,6 +196,8 @@ mod tests {
                 &mut context,
             );
         }
+        context.now = context.now + ECHO + ECHO;
+        next.update(&mut context);
         let bindings = &context.settings().controls;
         assert!(bindings.gives(start, Command::Lane1) && bindings.gives(bumper, Command::Pause));
     }
