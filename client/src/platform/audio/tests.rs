@@ -123,3 +123,18 @@ fn fifty_loops_from_a_minute_into_a_variable_bitrate_mp3_build_up_no_offset() {
         );
     }
 }
+
+/// What the tests of screens need of a device.
+impl Audio {
+    pub(crate) fn lead(&self) -> Millis {
+        self.lead
+    }
+
+    /// Reports the present music as heard from `zero`, or with `None` that the device has gone.
+    pub(crate) fn pretend(&self, zero: Option<Moment>, off_speed: bool) {
+        self.report.take.store(self.take, Ordering::Relaxed);
+        self.report.zero.store(zero.unwrap_or_default().0, Ordering::Relaxed);
+        self.report.silent.store(zero.is_none(), Ordering::Relaxed);
+        self.report.off_speed.store(off_speed, Ordering::Relaxed);
+    }
+}

@@ -7,7 +7,7 @@ use pulsegrid_shared::rhythm::{self, Chart, Difficulty, Note};
 use pulsegrid_shared::run::{Rate, State};
 
 use super::*;
-use crate::platform::input::Command;
+use crate::platform::input::{Command, Nav};
 use crate::screens::Fixture;
 use crate::screens::testing::offline;
 use crate::settings::Offset;
@@ -176,4 +176,44 @@ fn a_visual_offset_moves_the_picture_and_not_the_judging() {
     bench.lane(0, true);
     assert_eq!(bench.play.shown_time(&bench.context), Millis(FIRST + 120));
     assert_eq!(bench.play.run.play().moves[0].at, Millis(FIRST));
+}
+
+/// A run whose sound device goes as its first note arrives.
+fn without_its_device(racing: bool) -> Bench {
+    let mut bench = Bench::new(Drill::default());
+    bench.play.racing = racing;
+    bench.context.audio().pretend(Some(bench.play.clock.zero()), false);
+    bench.run_to(FIRST);
+    bench.context.audio().pretend(None, false);
+    bench.frame(0);
+    bench
+}
+
+#[test]
+fn a_race_goes_on_by_the_system_clock_when_the_device_goes() {
+    let mut bench = without_its_device(true);
+    bench.frame(5_000_000);
+    assert_eq!((bench.play.clock.time(), bench.aids()), (Millis(FIRST + 5000), vec![]));
+}
+
+#[test]
+fn a_solo_run_pauses_when_the_device_goes_and_lanes_still_being_played_choose_nothing() {
+    let mut bench = without_its_device(false);
+    for _ in 0..10 {
+        bench.frame(300_000);
+        bench.send(Event::Nav(Nav::Confirm));
+        bench.lane(5, true);
+        assert!(!bench.play.is_running());
+    }
+    bench.frame(1_000_000);
+    bench.send(Event::Nav(Nav::Confirm));
+    assert_eq!((bench.play.is_running(), bench.play.clock.time()), (true, Millis(FIRST - 2000)));
+}
+
+#[test]
+fn a_device_at_the_wrong_speed_makes_the_run_unranked() {
+    let mut bench = Bench::new(Drill::default());
+    bench.context.audio().pretend(Some(bench.play.clock.zero()), true);
+    bench.frame(5000);
+    assert_eq!(bench.aids(), [Aid::Rate]);
 }
