@@ -99,7 +99,9 @@ fn merge(file: &mut dyn TableLike, old: Option<&dyn TableLike>, new: &dyn TableL
         }
         if let Some(table) = item.as_table_like() {
             if !file.contains_key(name) {
-                file.insert(name, Item::Value(toml_edit::InlineTable::new().into()));
+                let mut section = toml_edit::Table::new();
+                section.set_implicit(true);
+                file.insert(name, Item::Table(section));
             }
             if let Some(inner) = file.get_mut(name).and_then(Item::as_table_like_mut) {
                 merge(inner, before.and_then(Item::as_table_like), table);

@@ -56,9 +56,12 @@ fn the_first_launch_writes_the_commented_file() {
 
 #[test]
 fn changes_come_back_whatever_shape_the_file_had() {
-    for start in
-        [USUAL, "", "timing.audio_offset_ms = 0\nsound = { hit_volume = 5 }\n[controls.pad]"]
-    {
+    for start in [
+        USUAL,
+        "",
+        "timing = {}\ncontrols = {}",
+        "timing.audio_offset_ms = 0\nsound = { hit_volume = 5 }\n[controls.pad]",
+    ] {
         let (_folder, storage) = folder_with(start.as_bytes());
         let mut keeper = Keeper::open(&storage);
         change_much(keeper.get_mut());
@@ -68,6 +71,15 @@ fn changes_come_back_whatever_shape_the_file_had() {
         settle(&mut keeper);
         assert!(!text(&storage).contains(&SONG.to_string()));
     }
+}
+
+#[test]
+fn a_section_that_the_file_lacks_is_added_as_people_write_one() {
+    let (_folder, storage) = folder_with(b"[play]\nrumble = true\n");
+    let mut keeper = Keeper::open(&storage);
+    keeper.get_mut().timing.set_song(SONG, Millis(9));
+    settle(&mut keeper);
+    assert_eq!(text(&storage), format!("[play]\nrumble = true\n\n[timing.songs]\n{SONG} = 9\n"));
 }
 
 #[test]
