@@ -12,7 +12,7 @@ use crate::screens::{Go, Screen};
 
 pub(crate) struct Driver {
     pub(crate) context: Context,
-    stack: Stack,
+    pub(super) stack: Stack,
     _folder: tempfile::TempDir,
 }
 

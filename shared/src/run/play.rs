@@ -26,7 +26,7 @@ impl Rate {
     }
 
     /// How much run time passes in `real` time.
-    pub(crate) fn to_run_time(self, real: Millis) -> Millis {
+    pub fn to_run_time(self, real: Millis) -> Millis {
         Millis(real.0 * i32::from(self.0) / 100)
     }
 }

@@ -54,7 +54,7 @@ impl SongClock {
 
     /// Song time to draw, for a picture that is seen `delay` after it is drawn.
     pub(crate) fn shown(&self, delay: Millis) -> Millis {
-        self.time + Millis(delay.0 * i32::from(self.timeline.rate.percent()) / 100)
+        self.time + self.timeline.rate.to_run_time(delay)
     }
 
     /// How far the device has fallen behind the system's clock, in milliseconds.

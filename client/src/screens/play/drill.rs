@@ -19,9 +19,4 @@ impl Drill {
         aids.into_iter().flatten().for_each(|aid| run.note_aid(aid));
         run
     }
-
-    /// The song time that passes in `real` time.
-    pub(super) fn scale(self, real: Millis) -> Millis {
-        Millis(real.0 * i32::from(self.rate.percent()) / 100)
-    }
 }

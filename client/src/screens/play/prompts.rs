@@ -35,7 +35,7 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, context: &Context) {
 impl Play {
     /// Falls from 3 to 0 through the run-up to where the run was paused.
     pub(super) fn count_in(&self) -> Option<f32> {
-        let run_up = self.offer.drill.scale(self.field.pacing().run_up).0;
+        let run_up = self.offer.drill.rate.to_run_time(self.field.pacing().run_up).0;
         let left = (self.resumes_at - self.clock.time()).0.min(run_up);
         (left > 0 && self.is_running()).then(|| COUNT_FROM * left as f32 / run_up as f32)
     }

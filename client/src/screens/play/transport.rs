@@ -43,7 +43,7 @@ impl Play {
     /// Where skipping the intro would lead, if there is enough of it left.
     pub(super) fn skip_target(&self) -> Option<Millis> {
         let Content::Rhythm(chart) = self.course.content() else { return None };
-        let target = chart.start() - self.offer.drill.scale(SKIP_LEAVES);
+        let target = chart.start() - self.offer.drill.rate.to_run_time(SKIP_LEAVES);
         let is_worth_it = self.clock.time().max(self.resumes_at) + WORTH_SKIPPING < target;
         (is_worth_it && !self.racing && self.is_running()).then_some(target)
     }
