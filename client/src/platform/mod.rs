@@ -18,6 +18,8 @@ pub(crate) mod window;
 pub(crate) use moment::Moment;
 pub(crate) use storage::Storage;
 
+pub(crate) const IN_BROWSER: bool = cfg!(target_family = "wasm");
+
 /// An unpredictable number.
 pub(crate) fn random() -> u32 {
     getrandom::u32().expect("the operating system provides random numbers")

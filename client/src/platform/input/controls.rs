@@ -38,6 +38,8 @@ pub(crate) struct Controls {
     /// What stamps key presses, or `None` if they are timed by the frame.
     pub(crate) key_source: Option<&'static str>,
     pub(crate) pads: usize,
+    /// Whether a finger was used after the last key, button or click.
+    pub(crate) is_touch: bool,
     /// Whether the Escape key is bound to pause.
     escape_pauses: bool,
     /// What the layout types with each key, where that is known.
@@ -53,6 +55,7 @@ impl Default for Controls {
             maker: Maker::default(),
             key_source: None,
             pads: 0,
+            is_touch: false,
             escape_pauses: true,
             legends: [None; TYPING_KEYS],
             first: Default::default(),

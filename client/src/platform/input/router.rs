@@ -6,6 +6,7 @@ use pulsegrid_shared::Millis;
 use super::lanes::Lanes;
 use super::{
     Bindings, Button, Command, Control, Controls, Device, Event, Key, Nav, Raw, Reading, Source,
+    Touch,
 };
 use crate::platform::Moment;
 
@@ -60,6 +61,14 @@ impl Router {
                 if matches!(event, Event::Nav(_) | Event::Escape) {
                     self.controls.device = Device::Keyboard;
                 }
+                // A finger's own event follows the one that it gives as the pointer.
+                match event {
+                    Event::Finger { .. } => self.controls.is_touch = true,
+                    Event::Pointer(Touch::Press, _) | Event::Nav(_) | Event::Escape => {
+                        self.controls.is_touch = false;
+                    }
+                    _ => {}
+                }
                 events.push(event);
             }
         }
@@ -101,7 +110,7 @@ impl Router {
         }
         let Some(down) = edge else { return };
         if down {
-            self.controls.device = control.device();
+            (self.controls.device, self.controls.is_touch) = (control.device(), false);
             if let Source::Pad(_, maker) = source {
                 self.controls.maker = maker;
             }
