@@ -10,6 +10,7 @@ use crate::daily::Dailies;
 use crate::rooms::Rooms;
 use crate::songs::AudioFiles;
 use crate::store::Store;
+use crate::web::Bundle;
 use crate::workers::Workers;
 use crate::{Config, StartError, courses, limits};
 
@@ -22,6 +23,7 @@ pub(crate) struct App {
     pub(crate) audio: AudioFiles,
     pub(crate) dailies: Dailies,
     pub(crate) rooms: Rooms,
+    pub(crate) bundle: Bundle,
     /// For uploads, which take seconds. Their queue is apart so that they never hold up a score.
     pub(crate) analysts: Workers,
     /// For judging runs and making charts.
@@ -48,6 +50,7 @@ impl App {
             dailies: Dailies::new((!config.local_daily).then_some(secret), first_day),
             rooms: Rooms::new(clock.clone(), config.quick_match_seconds),
             clock,
+            bundle: Bundle::new(config.web_dir.clone()),
             // Half of the cores, so that races beside an upload keep their pace.
             analysts: Workers::new(cores.div_ceil(2), limits::UPLOADS),
             workers: Workers::new(cores, limits::SHORT_JOBS),

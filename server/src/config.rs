@@ -18,11 +18,21 @@ pub struct Config {
     pub local_daily: bool,
     /// How long the song of a quick match lasts, from 8 to 600.
     pub quick_match_seconds: u16,
+    /// Holds the game for browsers. Without it, `web` is looked for beside the program, and then
+    /// beside the program's folder.
+    pub web_dir: Option<PathBuf>,
 }
 
 impl Config {
     pub fn new(listen: SocketAddr, data_dir: PathBuf) -> Self {
-        Self { listen, data_dir, database_url: None, local_daily: false, quick_match_seconds: 90 }
+        Self {
+            listen,
+            data_dir,
+            database_url: None,
+            local_daily: false,
+            quick_match_seconds: 90,
+            web_dir: None,
+        }
     }
 }
 

@@ -32,6 +32,9 @@ struct Arguments {
     #[arg(long, env = "PULSEGRID_QUICK_MATCH_SECONDS", value_name = "SECONDS")]
     #[arg(value_parser = clap::value_parser!(u16).range(8..=600))]
     quick_match_seconds: Option<u16>,
+    /// The game for browsers, served at /play/ [default: web, beside this program or its folder]
+    #[arg(long, env = "PULSEGRID_WEB_DIR", value_name = "DIR")]
+    web_dir: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<commands::Command>,
 }
@@ -53,6 +56,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         .context("this user has no home folder; pass --data-dir")?;
     let mut config = Config::new(arguments.listen, data_dir);
     config.database_url = arguments.database_url;
+    config.web_dir = arguments.web_dir;
     config.quick_match_seconds =
         arguments.quick_match_seconds.unwrap_or(config.quick_match_seconds);
     let runtime = tokio::runtime::Runtime::new().context("cannot start threads")?;

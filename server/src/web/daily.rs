@@ -42,6 +42,7 @@ async fn page(app: &App, date: Date, now: Timestamp) -> Result<Page> {
                 span data-left-ms=(left) { (words::moment(Timestamp(i64::from(left) - 1), "%T")) }
                 " left to play"
             }
+            p.action { (parts::play("Play the daily", "daily")) }
         } @else {
             p.note { "This day is over. It can still be played, unranked, from the game’s calendar." }
         }

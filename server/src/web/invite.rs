@@ -5,7 +5,7 @@ use axum::http::HeaderMap;
 use maud::html;
 use pulsegrid_shared::protocol::RoomCode;
 
-use super::{Page, layout, races, words};
+use super::{Page, layout, parts, races, words};
 use crate::app::Shared;
 
 /// It is the same for a private room as for a code of no room, so codes cannot be tried out here.
@@ -21,14 +21,16 @@ pub(super) async fn page(
             section.panel.result.pink {
                 p.note { "Room code" }
                 p.total { (code) }
-                pre { code data-own-address { (link) } }
                 p {
-                    button.button.primary #copy type="button" hidden { "Copy the invite" }
+                    (parts::play("Join the race", &format!("room={code}")))
                     @if open.is_some() { " " a.button href={ "live/" (code) } { "Watch from here" } }
                 }
+                p.note { "It plays in this browser, with nothing to install." }
             }
             section.panel {
-                h2 { "To join" }
+                h2 { "Or join from the desktop game" }
+                pre { code data-own-address { (link) } }
+                p { button.button #copy type="button" hidden { "Copy the invite" } }
                 ol.steps {
                     li { "Copy the invite." }
                     li { "In Pulsegrid, choose " b { "Online" } ", then " b { "Join a friend" } "." }
@@ -39,7 +41,7 @@ pub(super) async fn page(
         }
     };
     let summary = open.map_or_else(
-        || "Open this link in Pulsegrid to join the room.".into(),
+        || "A friend has a room open for you.".into(),
         |view| {
             format!("{} · {}", words::course(&view.course), races::facts(&view.course, view.access))
         },

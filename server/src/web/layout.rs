@@ -87,6 +87,7 @@ impl Page {
                                     (name)
                                 }
                             }
+                            a.play href="play/" { "Play" }
                         }
                     }
                     main {

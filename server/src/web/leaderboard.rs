@@ -2,15 +2,16 @@
 
 use axum::extract::{Path, Query, State};
 use maud::html;
-use pulsegrid_shared::LeaderboardId;
-use pulsegrid_shared::protocol::{Cursor, League};
+use pulsegrid_shared::protocol::{Cursor, League, Pick, Subject};
+use pulsegrid_shared::run::Content;
+use pulsegrid_shared::{LeaderboardId, Seed, ShareCode, SongId};
 use serde::Deserialize;
 
 use super::{Page, parts, words};
-use crate::app::Shared;
+use crate::app::{App, Shared};
 use crate::http::Result;
-use crate::leaderboards;
 use crate::store::Window;
+use crate::{courses, leaderboards, songs};
 
 const ROWS: u32 = 50;
 
@@ -42,10 +43,18 @@ pub(super) async fn page(
         subject.song.as_ref().map(words::song_facts),
         Some(words::count(page.total, if league == League::Bots { "bot" } else { "player" })),
     ]);
+    let play = match subject.pick {
+        Some(Pick::Daily { .. } | Pick::DailyPuzzle) => {
+            Some(parts::play("Play the daily", "daily"))
+        }
+        _ => (share_code(&app, &subject).await?)
+            .map(|code| parts::play("Play this chart", &format!("code={code}"))),
+    };
     let lead = html! {
         @if let Some(date) = subject.date {
             p.note { "From " a href={ "daily/" (date) } { "the daily of " (words::day(date)) } }
         }
+        @if let Some(play) = play { p.action { (play) } }
     };
     let body = html! {
         div.column {
@@ -64,4 +73,24 @@ pub(super) async fn page(
         }
     };
     Ok(Page::new("Leaderboard", words::subject(&subject), summary).lead(lead).body(body))
+}
+
+/// The code of a leaderboard's chart, if anyone can make that very chart from it.
+async fn share_code(app: &App, subject: &Subject) -> Result<Option<ShareCode>> {
+    let (Some(song @ SongId::Composed(composed)), Some(difficulty)) =
+        (subject.song.as_ref().map(|song| song.id), subject.difficulty)
+    else {
+        return Ok(None);
+    };
+    let code = move |seed| ShareCode { song: song.into(), difficulty, seed };
+    let Some(Pick::Course { course: id }) = subject.pick else { return Ok(Some(code(Seed(0)))) };
+    let stored = app.store.course(id).await?;
+    let remake = move || {
+        let stored = stored.read()?;
+        let Content::Rhythm(chart) = stored.content() else { return Ok(None) };
+        let (song, composition) = songs::composed(composed)?;
+        let made = courses::chart(song, &composition.analysis(), difficulty, chart.seed())?;
+        Ok((made.summary.id == id).then(|| code(chart.seed())))
+    };
+    app.workers.run(remake).await
 }

@@ -4,6 +4,7 @@
 
 mod assets;
 mod daily;
+mod game;
 mod invite;
 mod layout;
 mod leaderboard;
@@ -26,6 +27,7 @@ use axum::http::header::{
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
+pub(crate) use game::Bundle;
 use layout::{Address, Page};
 use maud::html;
 use pulsegrid_shared::protocol::limits::BODY_BYTES;
@@ -51,6 +53,9 @@ pub(crate) fn router() -> Router<Arc<App>> {
         .route("/races/{id}", get(races::result))
         .route("/live/{code}", get(races::live))
         .route("/join/{code}", get(invite::page))
+        .route("/play", get(game::add_slash))
+        .route("/play/", get(game::serve))
+        .route("/play/{*file}", get(game::serve))
         .route("/api", get(reference::page))
         .route("/assets/{name}", get(assets::serve))
         .fallback(async || Refusal::new(ErrorCode::NotFound, "there is no such page"))
@@ -77,7 +82,7 @@ async fn present(request: Request, next: Next) -> Response {
         response = (status, Html(page.document(&address))).into_response();
     }
     let headers = response.headers_mut();
-    headers.insert(CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+    headers.entry(CONTENT_SECURITY_POLICY).or_insert(HeaderValue::from_static(POLICY));
     headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     // An invite's address holds its room's code.
     headers.insert(REFERRER_POLICY, HeaderValue::from_static("no-referrer"));

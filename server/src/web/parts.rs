@@ -61,6 +61,11 @@ pub(super) fn figure(label: &str, value: impl Render, tint: &str) -> Markup {
     html! { div class=(tint) { dt { (label) } dd { (value) } } }
 }
 
+/// A button that opens the game in the browser, at what `query` names.
+pub(super) fn play(label: &str, query: &str) -> Markup {
+    html! { a.button.play href={ "play/?" (query) } { (label) } }
+}
+
 /// Links to the pages on either side, each a label and an address.
 pub(super) fn pager(before: Option<(&str, String)>, after: Option<(&str, String)>) -> Markup {
     html! {

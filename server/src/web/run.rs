@@ -31,6 +31,7 @@ pub(super) async fn page(State(app): Shared, Path(id): Path<RunId>) -> Result<Pa
                 p.total { (score) }
                 p { (parts::player(&run.player)) " · " (parts::time(run.received_at)) }
                 p {
+                    @if plots.is_some() { (parts::play("Watch the replay", &format!("replay={id}"))) " " }
                     a.button href={ "leaderboards/" (subject.leaderboard_id) } {
                         @match run.rank {
                             Some(rank) => { "#" (words::number(rank)) " on the leaderboard" }
@@ -48,7 +49,7 @@ pub(super) async fn page(State(app): Shared, Path(id): Path<RunId>) -> Result<Pa
                     p { "Drop this file on the game to watch it, or judge it again yourself:" }
                     pre { code { "pulsegrid verify " (file) } }
                     p {
-                        a.button.primary href={ "api/v1/runs/" (id) "/replay" } download=(file) {
+                        a.button href={ "api/v1/runs/" (id) "/replay" } download=(file) {
                             "Download the replay"
                         }
                     }
