@@ -7,6 +7,11 @@ CREATE TABLE settings (
     value TEXT NOT NULL
 );
 
+-- Work that must take turns on every node writes its row here first.
+CREATE TABLE turns (
+    name TEXT NOT NULL PRIMARY KEY
+);
+
 CREATE TABLE players (
     id TEXT NOT NULL PRIMARY KEY,
     name TEXT NOT NULL,
@@ -67,6 +72,18 @@ CREATE TABLE uploads (
 );
 
 CREATE INDEX uploads_by_file ON uploads (file_hash);
+
+-- Every object that the audio store may hold. A row comes before its object and goes after it.
+CREATE TABLE audio (
+    -- Never used twice, so that deleting an old copy of a file cannot take a new one.
+    object TEXT NOT NULL PRIMARY KEY,
+    -- Null while the object is being written, and while it waits to be deleted.
+    file_hash TEXT UNIQUE,
+    bytes BIGINT NOT NULL,
+    used_at BIGINT NOT NULL
+);
+
+CREATE INDEX audio_by_use ON audio (used_at);
 
 -- The operator's songs, which anyone may pick.
 CREATE TABLE library (
@@ -129,6 +146,8 @@ CREATE TABLE tickets (
 );
 
 CREATE INDEX tickets_by_player ON tickets (player_id, leaderboard_id);
+CREATE INDEX tickets_by_course ON tickets (course_id);
+CREATE INDEX tickets_by_expiry ON tickets (expires_at);
 
 -- The ticket that counts, on a secret course's leaderboard. The key settles a tie between requests.
 CREATE TABLE first_tickets (
@@ -157,6 +176,7 @@ CREATE TABLE runs (
     number BIGINT NOT NULL,
     arrival BIGINT NOT NULL,
     moves_hash TEXT NOT NULL,
+    -- Only the first run with these moves on its course has it.
     fingerprint TEXT,
     score BIGINT NOT NULL,
     tally TEXT NOT NULL,
@@ -167,7 +187,7 @@ CREATE TABLE runs (
     play TEXT NOT NULL
 );
 
-CREATE INDEX runs_by_fingerprint ON runs (course_id, fingerprint);
+CREATE UNIQUE INDEX runs_by_fingerprint ON runs (course_id, fingerprint);
 CREATE UNIQUE INDEX runs_by_player ON runs (player_id, number);
 CREATE INDEX runs_by_entrant ON runs (player_id, leaderboard_id);
 CREATE INDEX runs_flagged ON runs (received_at) WHERE flag IS NOT NULL;

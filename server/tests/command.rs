@@ -148,7 +148,8 @@ fn a_failure_to_start_is_one_line_and_exit_code_1() {
     for (flag, value, cause) in [
         ("--listen", &*taken.local_addr().unwrap().to_string(), "cannot listen on 127.0.0.1"),
         ("--data-dir", "letter", "cannot use the data folder letter"),
-        ("--database-url", "postgres://ann:hunter2@/scores", "only SQLite is supported"),
+        ("--database-url", "postgres://ann:hunter2@/scores", "cannot open the database"),
+        ("--database-url", "mysql://ann:hunter2@/scores", "must begin with sqlite: or postgres://"),
         ("--database-url", "sqlite::memory:", "must be a file"),
         ("--database-url", "sqlite:letter", "not a database"),
     ] {

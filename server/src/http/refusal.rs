@@ -9,6 +9,8 @@ use axum::response::{IntoResponse, Response};
 use pulsegrid_shared::protocol::limits::{BODY_BYTES, RUN_BODY_BYTES};
 use pulsegrid_shared::protocol::{ApiError, ErrorCode};
 
+use crate::store::Trouble;
+
 pub(crate) type Result<T> = std::result::Result<T, Refusal>;
 
 /// A parser's message may quote the request, which can be megabytes long.
@@ -29,6 +31,12 @@ impl Refusal {
         tracing::error!("a request failed: {cause}");
         Self::new(ErrorCode::Internal, "the server failed; try again")
     }
+
+    pub(crate) fn of_storage(trouble: Option<Trouble>, cause: impl Display) -> Self {
+        let Some(trouble) = trouble else { return Self::internal(cause) };
+        tracing::warn!("a request was put off: {cause}");
+        Self::new(ErrorCode::Busy, trouble)
+    }
 }
 
 impl From<ApiError> for Refusal {
@@ -39,16 +47,13 @@ impl From<ApiError> for Refusal {
 
 impl From<sqlx::Error> for Refusal {
     fn from(error: sqlx::Error) -> Self {
-        match error {
-            sqlx::Error::PoolTimedOut => Self::new(ErrorCode::Busy, "the database is busy"),
-            other => Self::internal(other),
-        }
+        Self::of_storage(Trouble::of(&error), error)
     }
 }
 
 impl From<std::io::Error> for Refusal {
     fn from(error: std::io::Error) -> Self {
-        Self::internal(error)
+        Self::of_storage(Trouble::of_file(&error), error)
     }
 }
 

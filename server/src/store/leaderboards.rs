@@ -49,7 +49,7 @@ impl Store {
             let window = Window { view: View::Top, ..window };
             return Reader { connection, id, window }.page().await;
         }
-        let mut transaction = self.readers.begin().await?;
+        let mut transaction = self.snapshot().await?;
         let page = Reader { connection: &mut transaction, id, window }.page().await?;
         transaction.commit().await?;
         Ok(page)

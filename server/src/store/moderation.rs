@@ -6,7 +6,7 @@ use sqlx::AnyConnection;
 
 use super::accounts::lock_player;
 use super::columns::{parsed, to_json};
-use super::{PastRun, Result, Store, entries};
+use super::{PastRun, Result, Store, entries, take_turn};
 
 impl Store {
     /// The run stops ranking, and its player's next best takes its place.
@@ -32,6 +32,8 @@ impl Store {
     /// Deletes all that is the player's. Returns the files that they had sent.
     pub(crate) async fn delete_player(&self, player: PlayerId) -> Result<Vec<FileHash>> {
         let mut transaction = self.writer.begin().await?;
+        // Two at once would each leave a file or a race for the other to remove.
+        take_turn(&mut transaction, "deletion").await?;
         set_banned(&mut transaction, player, true).await?;
         let uploads = sqlx::query("DELETE FROM uploads WHERE player_id = $1 RETURNING file_hash")
             .bind(player.to_string())

@@ -1,89 +1,65 @@
-//! Connecting and migrating: all that is particular to SQLite.
+//! Choosing a database by its URL, and bringing its schema up to date.
 
-use std::fs::File;
 use std::path::Path;
 
-use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
-use sqlx::any::AnyPoolOptions;
+use sqlx::SqlStr;
 use sqlx::migrate::{Migration, MigrationType, Migrator};
-use sqlx::{AnyConnection, AnyPool, Connection, Executor, SqlStr};
 
-use super::{DATABASE_FILE, Store};
+use super::{Store, postgres, sqlite};
 use crate::StartError;
 
+/// A migration's name, and its text for each [`Dialect`].
+macro_rules! migration {
+    ($name:literal) => {
+        (
+            $name,
+            include_str!(concat!("../../../migrations/sqlite/", $name, ".sql")),
+            include_str!(concat!("../../../migrations/postgres/", $name, ".sql")),
+        )
+    };
+}
+
 /// In the order that they apply. A released one is never edited.
-const MIGRATIONS: [(&str, &str); 2] = [
-    ("initial", include_str!("../../../migrations/sqlite/0001_initial.sql")),
-    ("races", include_str!("../../../migrations/sqlite/0002_races.sql")),
-];
+const MIGRATIONS: &[(&str, &str, &str)] = &[migration!("0001_initial"), migration!("0002_races")];
 
-/// Each is a thread, and reads are short.
-const READERS: u32 = 4;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Sqlite,
+    Postgres,
+}
 
-/// A commit reaches the disk before it returns, and waits for another process's to end. What is
-/// deleted is overwritten. Mapping the file lets all connections read from one cache.
-const PRAGMAS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA mmap_size = 2000000000;";
+impl Dialect {
+    /// No error here or in opening has the URL in it, since that may hold a password.
+    pub(crate) fn of(url: Option<&str>) -> Result<Self, StartError> {
+        match url.map(|url| url.split(':').next()) {
+            None | Some(Some("sqlite")) => Ok(Self::Sqlite),
+            Some(Some("postgres" | "postgresql")) => Ok(Self::Postgres),
+            Some(_) => Err(failed("its URL must begin with sqlite: or postgres://")),
+        }
+    }
+
+    pub(super) fn migrator(self) -> Migrator {
+        let migrations = (1..).zip(MIGRATIONS).map(|(version, &(name, sqlite, postgres))| {
+            let sql = SqlStr::from_static(if self == Self::Sqlite { sqlite } else { postgres });
+            Migration::new(version, name.into(), MigrationType::Simple, sql, false)
+        });
+        Migrator::with_migrations(migrations.collect())
+    }
+}
 
 impl Store {
     /// Opens the database at `url`, or else the one in `data_dir`, and brings it up to date.
     pub(crate) async fn open(url: Option<&str>, data_dir: &Path) -> Result<Self, StartError> {
-        let url = url.map_or_else(|| Ok(file_url(&data_dir.join(DATABASE_FILE))), checked_url)?;
-        // Neither the switch to WAL nor sqlx's migrator is safe against a second process.
-        let _lock = (lock(&data_dir.join("start.lock")).await)
-            .map_err(|cause| StartError::DataDir { path: data_dir.into(), cause })?;
         sqlx::any::install_default_drivers();
-        // A pool would retry a file that is no database until it timed out, and lose the cause.
-        let mut first = AnyConnection::connect(&url).await.map_err(failed)?;
-        first.execute(PRAGMAS).await.map_err(failed)?;
-        let writer = connect(&url, 1).await.map_err(failed)?;
-        first.close().await.map_err(failed)?;
-        migrator().run(&writer).await.map_err(failed)?;
-        Ok(Self { readers: connect(&url, READERS).await.map_err(failed)?, writer })
+        let dialect = Dialect::of(url)?;
+        let (readers, writer) = match (dialect, url) {
+            (Dialect::Postgres, Some(url)) => postgres::open(url).await?,
+            _ => sqlite::open(url, data_dir).await?,
+        };
+        Ok(Self { dialect, readers, writer })
     }
 }
 
-fn failed(error: impl ToString) -> StartError {
+pub(super) fn failed(error: impl ToString) -> StartError {
     StartError::Database(error.to_string())
-}
-
-fn file_url(path: &Path) -> String {
-    let path = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
-    format!("sqlite:{path}?mode=rwc")
-}
-
-/// The errors leave the URL out, since it may hold a password.
-fn checked_url(url: &str) -> Result<String, StartError> {
-    if !url.starts_with("sqlite:") {
-        Err(failed("only SQLite is supported, with a URL such as sqlite:scores.db"))
-    } else if url.contains(":memory:") || url.contains("mode=memory") {
-        Err(failed("it must be a file, so that scores last"))
-    } else if url.contains('?') {
-        Ok(url.into())
-    } else {
-        Ok(format!("{url}?mode=rwc"))
-    }
-}
-
-async fn lock(path: &Path) -> std::io::Result<File> {
-    let file = File::options().create(true).write(true).truncate(false).open(path)?;
-    tokio::task::spawn_blocking(move || file.lock().map(|()| file)).await?
-}
-
-async fn connect(url: &str, connections: u32) -> super::Result<AnyPool> {
-    AnyPoolOptions::new()
-        .max_connections(connections)
-        .test_before_acquire(false)
-        .after_connect(|connection, _| {
-            Box::pin(async move { connection.execute(PRAGMAS).await.map(drop) })
-        })
-        .connect(url)
-        .await
-}
-
-fn migrator() -> Migrator {
-    let migrations = (1..).zip(MIGRATIONS).map(|(version, (name, sql))| {
-        Migration::new(version, name.into(), MigrationType::Simple, SqlStr::from_static(sql), false)
-    });
-    Migrator::with_migrations(migrations.collect())
 }

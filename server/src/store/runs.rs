@@ -64,15 +64,15 @@ impl Store {
         if let Some(earlier) = run_of(&mut transaction, ticket.id).await? {
             return Ok(Some(earlier));
         }
+        let original = sqlx::query("SELECT 1 FROM runs WHERE course_id = $1 AND fingerprint = $2")
+            .bind(ticket.course.to_string())
+            .bind(fingerprint.as_deref())
+            .fetch_optional(&mut *transaction)
+            .await?;
+        let fingerprint = fingerprint.filter(|_| original.is_none());
         // Bots are deterministic, so theirs may be the same moves honestly.
-        if let (None, League::People, Some(fingerprint)) = (run.unranked, league, &fingerprint) {
-            let original =
-                sqlx::query("SELECT 1 FROM runs WHERE course_id = $1 AND fingerprint = $2 LIMIT 1")
-                    .bind(ticket.course.to_string())
-                    .bind(fingerprint.as_str())
-                    .fetch_optional(&mut *transaction)
-                    .await?;
-            run.unranked = original.map(|_| Unranked::Copied);
+        if original.is_some() && league == League::People {
+            run.unranked.get_or_insert(Unranked::Copied);
         }
         sqlx::query(
             "INSERT INTO runs (id, ticket_id, course_id, moves_hash, fingerprint,

@@ -1,7 +1,6 @@
 use pulsegrid_shared::RaceId;
 
 use super::*;
-use crate::store::Store;
 
 #[tokio::test]
 async fn names_are_unique_ignoring_case_and_look_alikes_in_any_script() {
@@ -44,8 +43,11 @@ async fn a_rename_reaches_the_leaderboard_and_frees_the_old_name() {
     assert_ne!(server.person("Ann").await.id(), ann.id());
 }
 
-/// Every byte of the database, as text.
+/// Every byte of SQLite's files, or every row in PostgreSQL, as text.
 fn stored(server: &TestServer) -> String {
+    if let Some(url) = server.config().database_url {
+        return databases::CLUSTER.query(&url, "SELECT schema_to_xml('public', true, false, '')");
+    }
     let files = ["pulsegrid.db", "pulsegrid.db-wal"];
     let bytes = files.map(|name| std::fs::read(server.folder.path().join(name)).unwrap());
     String::from_utf8_lossy(&bytes.concat()).into()
@@ -100,7 +102,7 @@ async fn deleting_an_account_leaves_no_trace_and_spares_what_others_share() {
         assert_eq!(one.send("PUT", &format!("/follows/{}", other.id()), ()).await.status, 204);
     }
     let race = quick_match::won_by(&ann, &bob, &ann.ticket(short_song()).await.summary);
-    let store = Store::open(None, server.folder.path()).await.unwrap();
+    let store = server.store().await;
     store.add_race_result(RaceId([1; 16]), &race).await.unwrap();
     store.close().await;
     let export: Value = ann.get("/accounts/me/export").await.ok();

@@ -11,12 +11,14 @@ use hyper_util::rt::TokioExecutor;
 use pulsegrid_shared::{LeaderboardId, PlayerId, Timestamp};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use sqlx::{AnyConnection, Connection};
 use tempfile::TempDir;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
 use super::*;
 use crate::clock::Clock;
+use crate::store::{DATABASE_FILE, Store};
 use crate::{Config, Operator, Server};
 
 /// Noon on 2031-01-31, UTC.
@@ -28,7 +30,7 @@ pub(super) const SONG_TIME: Millis = Millis::from_seconds(15);
 pub(super) struct TestServer {
     pub(super) stranger: Caller,
     pub(super) folder: TempDir,
-    local_daily: bool,
+    config: Config,
     time: Arc<AtomicI64>,
     stop: CancellationToken,
     serving: JoinHandle<std::io::Result<()>>,
@@ -36,22 +38,40 @@ pub(super) struct TestServer {
 
 impl TestServer {
     pub(super) async fn start() -> Self {
-        Self::start_with(TempDir::new().unwrap(), false, START).await
+        Self::start_changed(|_| {}).await
     }
 
     pub(super) async fn start_with(folder: TempDir, local_daily: bool, now: Timestamp) -> Self {
+        let config = Config { local_daily, ..Self::usual_config(&folder) };
+        Self::start_as(folder, config, now).await
+    }
+
+    /// With settings of the test's own.
+    pub(super) async fn start_changed(change: impl FnOnce(&mut Config)) -> Self {
+        let folder = TempDir::new().unwrap();
+        let mut config = Self::usual_config(&folder);
+        change(&mut config);
+        Self::start_as(folder, config, START).await
+    }
+
+    fn usual_config(folder: &TempDir) -> Config {
         let mut config = Config::new(([127, 0, 0, 1], 0).into(), folder.path().into());
-        config.local_daily = local_daily;
         config.quick_match_seconds = 8;
+        config.database_url = databases::new_database();
+        config
+    }
+
+    async fn start_as(folder: TempDir, config: Config, now: Timestamp) -> Self {
         let time = Arc::new(AtomicI64::new(now.0));
         let read = Arc::clone(&time);
         let clock = Clock::new(move || Timestamp(read.load(Ordering::SeqCst)));
         // Spawned, as the game may do, which needs the future to be `Send`.
-        let server = tokio::spawn(Server::bind_with_clock(config, clock)).await.unwrap().unwrap();
+        let server =
+            tokio::spawn(Server::bind_with_clock(config.clone(), clock)).await.unwrap().unwrap();
         let stranger = Caller { address: server.address(), account: None };
         let stop = CancellationToken::new();
         let serving = tokio::spawn(server.serve(stop.clone().cancelled_owned()));
-        Self { stranger, folder, local_daily, time, stop, serving }
+        Self { stranger, folder, config, time, stop, serving }
     }
 
     /// Stops the server and starts another on its folder, to which `players` turn.
@@ -59,7 +79,7 @@ impl TestServer {
         let now = self.now();
         self.stop.cancel();
         self.serving.await.unwrap().unwrap();
-        let next = Self::start_with(self.folder, self.local_daily, now).await;
+        let next = Self::start_as(self.folder, self.config, now).await;
         players.iter_mut().for_each(|player| player.address = next.stranger.address);
         next
     }
@@ -76,7 +96,20 @@ impl TestServer {
     }
 
     pub(super) fn config(&self) -> Config {
-        Config::new(([127, 0, 0, 1], 0).into(), self.folder.path().into())
+        self.config.clone()
+    }
+
+    /// The server's database, through connections of its own.
+    pub(super) async fn store(&self) -> Store {
+        Store::open(self.config.database_url.as_deref(), self.folder.path()).await.unwrap()
+    }
+
+    /// The same, for what the store has no method for.
+    pub(super) async fn database(&self) -> AnyConnection {
+        let file = || format!("sqlite:{}", self.folder.path().join(DATABASE_FILE).display());
+        AnyConnection::connect(&self.config.database_url.clone().unwrap_or_else(file))
+            .await
+            .unwrap()
     }
 
     /// It has connections of its own, as another process would.

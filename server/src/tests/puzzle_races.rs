@@ -7,7 +7,6 @@ use pulsegrid_shared::protocol::limits::RACE_WINDOW;
 use pulsegrid_shared::puzzle;
 use pulsegrid_shared::race::batches_of;
 use pulsegrid_shared::run::{Content, Judgment};
-use sqlx::{AnyConnection, Connection};
 
 use super::socket::Socket;
 use super::*;
@@ -203,8 +202,7 @@ async fn another_server_on_the_folder_learns_a_races_start_while_its_room_lives(
     let [ticket, _] = duel.load().await;
     let zero = duel.start().await;
     // The start is saved in real time, which the test's clock does not move.
-    let url = format!("sqlite:{}", duel.server.folder.path().join("pulsegrid.db").display());
-    let mut database = AnyConnection::connect(&url).await.unwrap();
+    let mut database = duel.server.database().await;
     let saved = async {
         while sqlx::query("SELECT 1 FROM races").fetch_all(&mut database).await.unwrap().is_empty()
         {

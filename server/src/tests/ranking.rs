@@ -9,7 +9,6 @@ use pulsegrid_shared::{LeaderboardId, PlayerId, RunId};
 use super::*;
 use crate::Operator;
 use crate::app::derive;
-use crate::store::Store;
 
 /// A number below `bound` that follows from the seed and what it is for.
 fn draw(seed: u32, purpose: impl std::fmt::Debug, bound: u32) -> u32 {
@@ -37,7 +36,7 @@ async fn walk(viewer: &Caller, id: LeaderboardId, query: &str) -> Vec<Entry> {
 #[tokio::test]
 async fn every_view_agrees_with_a_sorted_list_across_all_widths_of_bucket() {
     let server = TestServer::start().await;
-    let store = Store::open(None, server.folder.path()).await.unwrap();
+    let store = server.store().await;
     let id = ladder_leaderboard();
     let mut viewers = BTreeMap::new();
     let mut sorted = Vec::new();

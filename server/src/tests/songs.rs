@@ -1,6 +1,5 @@
 use pulsegrid_shared::FileHash;
 use pulsegrid_shared::audio::{ANALYSIS_VERSION, Analysis, MAX_FILE_BYTES};
-use sqlx::{AnyConnection, Connection};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use super::socket::Socket;
@@ -75,8 +74,7 @@ async fn an_analysis_is_reused_until_its_version_is_old() {
     let server = TestServer::start().await;
     let (ann, file) = (server.person("Ann").await, wav(0.8));
     let true_tempo = ann.upload("", &file).await.ok::<Song>().milli_bpm;
-    let url = format!("sqlite:{}", server.folder.path().join("pulsegrid.db").display());
-    let mut database = AnyConnection::connect(&url).await.unwrap();
+    let mut database = server.database().await;
     for (version, tempo) in [(ANALYSIS_VERSION, 1), (ANALYSIS_VERSION - 1, true_tempo)] {
         let mark = sqlx::query("UPDATE files SET milli_bpm = 1, analysis_version = $1");
         mark.bind(i64::from(version)).execute(&mut database).await.unwrap();
