@@ -7,7 +7,7 @@ use pulsegrid_shared::protocol::Date;
 
 use crate::clock::Clock;
 use crate::daily::Dailies;
-use crate::rooms::Rooms;
+use crate::rooms::{Relays, Rooms};
 use crate::songs::AudioFiles;
 use crate::store::Store;
 use crate::web::Bundle;
@@ -24,6 +24,7 @@ pub(crate) struct App {
     pub(crate) dailies: Dailies,
     pub(crate) rooms: Rooms,
     pub(crate) bundle: Bundle,
+    pub(crate) relays: Relays,
     /// For uploads, which take seconds. Their queue is apart so that they never hold up a score.
     pub(crate) analysts: Workers,
     /// For judging runs and making charts.
@@ -53,6 +54,7 @@ impl App {
             bundle: Bundle::new(config.web_dir.clone()),
             // Half of the cores, so that races beside an upload keep their pace.
             analysts: Workers::new(cores.div_ceil(2), limits::UPLOADS),
+            relays: Relays::start(cores.div_ceil(2)).map_err(StartError::Threads)?,
             workers: Workers::new(cores, limits::SHORT_JOBS),
             hashers: Workers::new(cores.div_ceil(2), limits::PASSWORD_JOBS),
         })

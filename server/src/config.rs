@@ -44,6 +44,8 @@ pub enum StartError {
     DataDir { path: PathBuf, cause: io::Error },
     #[error("cannot open the database: {0}")]
     Database(String),
+    #[error("cannot start threads: {0}")]
+    Threads(io::Error),
     #[error("cannot listen on {address}: {cause}")]
     Listen { address: SocketAddr, cause: io::Error },
 }

@@ -1,6 +1,7 @@
 //! The `pulsegrid-server` command.
 
 mod commands;
+mod open_files;
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
@@ -65,6 +66,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
             return command.run(&config).await;
         }
         let stop = stop_signal().context("cannot watch for signals")?;
+        open_files::raise_limit();
         let server = Server::bind(config).await?;
         tracing::info!("listening on http://{}", server.address());
         server.serve(stop).await?;

@@ -2,15 +2,17 @@
 
 use std::convert::Infallible;
 use std::iter;
+use std::sync::Arc;
 
-use axum::extract::ws::{Utf8Bytes, WebSocket};
 use pulsegrid_shared::protocol::{
     ApiError, ClientMessage, ErrorCode, Player, RoomCode, ServerMessage,
 };
 use pulsegrid_shared::race::Event;
 use tokio::sync::mpsc::Receiver;
 use tokio::time::{Instant, sleep, timeout};
+use tokio_tungstenite::tungstenite::Utf8Bytes;
 
+use super::dealer::Dealer;
 use super::limits::{HELLO_TIME, SOCKET_SILENCE};
 use super::live::LiveRoom;
 use super::outlets::Link;
@@ -18,14 +20,12 @@ use super::wire::{End, Wire};
 use crate::accounts;
 use crate::app::App;
 
-pub(super) async fn serve_member(app: &App, code: RoomCode, socket: WebSocket) {
-    let mut wire = Wire::new(socket);
+pub(super) async fn serve_member(app: &Arc<App>, code: RoomCode, mut wire: Wire) {
     let Err(end) = attend(app, code, &mut wire).await;
     wire.close(end).await;
 }
 
-pub(super) async fn serve_watcher(app: &App, room: &LiveRoom, socket: WebSocket) {
-    let mut wire = Wire::new(socket);
+pub(super) async fn serve_watcher(app: &Arc<App>, room: &LiveRoom, mut wire: Wire) {
     let Err(end) = match room.watch() {
         Ok((link, queue)) => {
             Guest { app, room, player: None, link, queue }.converse(&mut wire).await
@@ -36,7 +36,7 @@ pub(super) async fn serve_watcher(app: &App, room: &LiveRoom, socket: WebSocket)
 }
 
 /// The room is looked for only after `hello`, so that a stranger cannot learn which codes exist.
-async fn attend(app: &App, code: RoomCode, wire: &mut Wire) -> Result<Infallible, End> {
+async fn attend(app: &Arc<App>, code: RoomCode, wire: &mut Wire) -> Result<Infallible, End> {
     // Boxed, so that a query's state is not part of every socket for all its life.
     let player = Box::pin(greet(app, wire)).await?;
     let room = app.rooms.find(code, player.id).map_err(|refusal| End::Refused(refusal.0))?;
@@ -44,18 +44,20 @@ async fn attend(app: &App, code: RoomCode, wire: &mut Wire) -> Result<Infallible
     Guest { app, room: &room, player: Some(player), link, queue }.converse(wire).await
 }
 
-async fn greet(app: &App, wire: &mut Wire) -> Result<Player, End> {
+async fn greet(app: &Arc<App>, wire: &mut Wire) -> Result<Player, End> {
     let first = timeout(HELLO_TIME, wire.read()).await;
     let first = first.map_err(|_| End::refused(ErrorCode::TimedOut, "no hello came in time"))?;
     let ClientMessage::Hello { token } = first?.map_err(End::Refused)? else {
         return Err(End::refused(ErrorCode::Unauthorized, "the first message must be hello"));
     };
-    accounts::sign_in(app, &token).await.map_err(|refusal| End::Refused(refusal.0))
+    let own = Arc::clone(app);
+    let signed_in = app.relays.aside(async move { accounts::sign_in(&own, &token).await }).await;
+    signed_in.ok_or(End::Lost)?.map_err(|refusal| End::Refused(refusal.0))
 }
 
 /// A connection that hears the room, and tells the room when it ends in any way.
 struct Guest<'a> {
-    app: &'a App,
+    app: &'a Arc<App>,
     room: &'a LiveRoom,
     /// A watcher is nobody.
     player: Option<Player>,
@@ -83,8 +85,11 @@ impl Guest<'_> {
                         Ok(Some(reply)) => wire.send(&reply).await?,
                         Err(error) => wire.send(&ServerMessage::Error(error)).await?,
                     }
-                    if may_need_deal && self.player.is_some() {
-                        Box::pin(self.deal()).await;
+                    if may_need_deal
+                        && self.player.is_some()
+                        && let Some(dealer) = self.room.awaited_dealer()
+                    {
+                        Box::pin(self.deal(dealer)).await;
                     }
                 }
                 () = &mut silence => {
@@ -127,12 +132,12 @@ impl Guest<'_> {
         Ok(None)
     }
 
-    /// Makes the course that the room is waiting for, if any. Should the workers be busy, the next
-    /// ping of any member tries again.
-    async fn deal(&self) {
-        if let Some(dealer) = self.room.awaited_dealer()
-            && let Ok(picked) = dealer.deal(self.app).await
-        {
+    /// Makes the course that the room is waiting for. Should the workers be busy, the next ping of
+    /// any member tries again.
+    async fn deal(&self, dealer: Dealer) {
+        let app = Arc::clone(self.app);
+        let dealing = self.app.relays.aside(async move { dealer.deal(&app).await });
+        if let Some(Ok(picked)) = dealing.await {
             self.room.deal(dealer, picked);
         }
     }

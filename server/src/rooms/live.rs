@@ -5,13 +5,13 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use axum::extract::ws::Utf8Bytes;
 use pulsegrid_shared::protocol::{
     Access, ApiError, ErrorCode, Phase, Player, RaceResult, ServerMessage,
 };
 use pulsegrid_shared::race::{Delivery, Event, Recipient, Room};
 use pulsegrid_shared::{PlayerId, RaceId, Timestamp};
 use tokio::sync::mpsc::Receiver;
+use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use super::dealer::{Dealer, Programme};
 use super::ledger::Ledger;

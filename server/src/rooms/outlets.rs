@@ -1,10 +1,10 @@
 //! The queues from a room to its sockets.
 
-use axum::extract::ws::Utf8Bytes;
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{ApiError, ServerMessage};
 use pulsegrid_shared::race::{Delivery, Recipient};
 use tokio::sync::mpsc::{self, Receiver, Sender};
+use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use super::limits::OUTGOING_MESSAGES;
 use super::wire::encode;

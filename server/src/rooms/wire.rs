@@ -1,15 +1,17 @@
 //! Typed messages over a WebSocket, within the limits of size and rate.
 
-use std::error::Error as _;
-
-use axum::extract::ws::{CloseFrame, Message, Utf8Bytes, WebSocket, close_code};
-use futures_util::SinkExt;
+use futures_util::{SinkExt, StreamExt};
 use pulsegrid_shared::protocol::limits::FRAME_BYTES;
 use pulsegrid_shared::protocol::{ApiError, ClientMessage, ErrorCode, ServerMessage};
+use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout};
-use tokio_tungstenite::tungstenite;
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::error::{Error, ProtocolError};
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use tokio_tungstenite::tungstenite::{Message, Utf8Bytes};
 
-use super::limits::{MESSAGES_PER_SECOND, SOCKET_LINGER, SOCKET_SILENCE};
+use super::limits::{MESSAGES_PER_SECOND, SOCKET_BUFFER_BYTES, SOCKET_LINGER, SOCKET_SILENCE};
 use super::rate::RateLimit;
 use crate::http::Refusal;
 
@@ -33,13 +35,21 @@ pub(super) fn encode(message: &ServerMessage) -> Utf8Bytes {
 }
 
 pub(super) struct Wire {
-    socket: WebSocket,
+    socket: WebSocketStream<TcpStream>,
     rate: RateLimit,
     heard_at: Instant,
 }
 
 impl Wire {
-    pub(super) fn new(socket: WebSocket) -> Self {
+    /// `unread` is what came from the stream with its request.
+    pub(super) async fn new(stream: TcpStream, unread: Vec<u8>) -> Self {
+        let config = WebSocketConfig::default()
+            .read_buffer_size(SOCKET_BUFFER_BYTES)
+            .write_buffer_size(SOCKET_BUFFER_BYTES)
+            .max_frame_size(Some(FRAME_BYTES))
+            .max_message_size(Some(FRAME_BYTES));
+        let socket =
+            WebSocketStream::from_partially_read(stream, unread, Role::Server, Some(config)).await;
         let now = Instant::now();
         Self { socket, rate: RateLimit::new(now), heard_at: now }
     }
@@ -53,7 +63,7 @@ impl Wire {
     pub(super) async fn read(&mut self) -> Result<Result<ClientMessage, ApiError>, End> {
         let malformed = |message: String| Refusal::new(ErrorCode::Malformed, message).0;
         loop {
-            let frame = self.socket.recv().await.ok_or(End::Lost)?.map_err(unreadable)?;
+            let frame = self.socket.next().await.ok_or(End::Lost)?.map_err(unreadable)?;
             self.heard_at = Instant::now();
             if !self.rate.admit(self.heard_at) {
                 let message = format!("more than {MESSAGES_PER_SECOND} messages a second");
@@ -63,7 +73,7 @@ impl Wire {
                 Message::Text(text) => Ok(serde_json::from_str(&text)
                     .map_err(|error| malformed(format!("the message cannot be read: {error}")))),
                 Message::Binary(_) => Ok(Err(malformed("messages are JSON in text frames".into()))),
-                Message::Ping(_) | Message::Pong(_) => continue,
+                Message::Ping(_) | Message::Pong(_) | Message::Frame(_) => continue,
                 Message::Close(_) => Err(End::Closed),
             };
         }
@@ -104,11 +114,11 @@ impl Wire {
                     self.socket.feed(Message::Text(encode(&ServerMessage::Error(error)))).await?;
                 }
             }
-            let code = if refused { close_code::POLICY } else { close_code::NORMAL };
+            let code = if refused { CloseCode::Policy } else { CloseCode::Normal };
             let frame = CloseFrame { code, reason: Utf8Bytes::default() };
             // It fails if the client closed first; reading on then sends the answer to that.
             drop(self.socket.send(Message::Close(Some(frame))).await);
-            while let Some(Ok(frame)) = self.socket.recv().await {
+            while let Some(Ok(frame)) = self.socket.next().await {
                 if let Message::Close(_) = frame {
                     return Ok(());
                 }
@@ -117,22 +127,19 @@ impl Wire {
                 // Closing with bytes unread resets the connection, which can discard the refusal.
                 std::future::pending::<()>().await;
             }
-            Ok::<_, axum::Error>(())
+            Ok::<_, Error>(())
         };
         drop(timeout(SOCKET_LINGER, goodbye).await);
     }
 }
 
-fn unreadable(error: axum::Error) -> End {
-    use tungstenite::error::{Error, ProtocolError};
-    match error.source().and_then(|source| source.downcast_ref()) {
-        Some(Error::Capacity(_)) => {
+fn unreadable(error: Error) -> End {
+    match error {
+        Error::Capacity(_) => {
             End::refused(ErrorCode::TooLarge, format!("a message is at most {FRAME_BYTES} bytes"))
         }
-        Some(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => End::Lost,
-        Some(cause @ (Error::Protocol(_) | Error::Utf8(_))) => {
-            End::refused(ErrorCode::Malformed, cause)
-        }
+        Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => End::Lost,
+        Error::Protocol(_) | Error::Utf8(_) => End::refused(ErrorCode::Malformed, error),
         _ => End::Lost,
     }
 }

@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use futures_util::SinkExt;
+use tokio::net::TcpSocket;
 use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::{MaybeTlsStream, client_async};
 
 use super::socket::Socket;
 use super::*;
-use crate::rooms::limits::{MESSAGE_BURST, SOCKET_SILENCE};
+use crate::rooms::limits::{MESSAGE_BURST, MESSAGES_PER_SECOND, OUTGOING_MESSAGES, SOCKET_SILENCE};
 
 /// A room with its host in it, and another player who has not joined.
 async fn room_with_host(server: &TestServer) -> (RoomAddress, Socket, Caller) {
@@ -85,4 +87,36 @@ async fn silent_sockets_are_closed_and_one_that_pings_is_not() {
     }
     assert_eq!(no_hello.last_error().await, ErrorCode::TimedOut);
     assert_eq!(idle.last_error().await, ErrorCode::TimedOut);
+}
+
+#[tokio::test]
+async fn a_socket_that_pings_but_never_reads_is_dropped_while_its_room_goes_on() {
+    let server = TestServer::start().await;
+    let (room, mut host, bob) = room_with_host(&server).await;
+    let narrow = TcpSocket::new_v4().unwrap();
+    narrow.set_recv_buffer_size(1).unwrap();
+    let stream = MaybeTlsStream::Plain(narrow.connect(bob.address).await.unwrap());
+    let url = format!("ws://{}{}", bob.address, room.socket_url);
+    let mut deaf = Socket(client_async(url, stream).await.unwrap().0);
+    deaf.send(ClientMessage::Hello { token: bob.token() }).await;
+    host.view(|view| view.members.len() == 2).await;
+
+    // Each change is a view for both. These fill the system's buffers and too little of the room's
+    // queue to overflow it, so it is the stalled write that must end the socket.
+    let (mut changes, at_once) = (0, MESSAGE_BURST as usize - 100);
+    loop {
+        assert!(changes < OUTGOING_MESSAGES, "the socket was never dropped");
+        let ready = changes % 2 == 0;
+        host.send(ClientMessage::Ready { ready }).await;
+        let view = host.view(|view| (view.members[0].state == MemberState::Ready) == ready).await;
+        if !view.members[1].connected {
+            break;
+        }
+        changes += 1;
+        if changes > at_once {
+            tokio::time::sleep(Duration::from_secs(1) / MESSAGES_PER_SECOND).await;
+            drop(deaf.0.send(Message::text(r#"{"ping": {"sent": 0}}"#)).await);
+        }
+    }
+    assert!(changes > at_once, "it was dropped before it could stall");
 }

@@ -1,0 +1,57 @@
+//! The load generator: real two-player races against the real `pulsegrid-server`, on loopback.
+//! `cargo bench -p pulsegrid-server --bench races -- relay|crowd|soak`; see `docs/speed.md`.
+
+mod api;
+mod crowd;
+mod field;
+mod line;
+mod meter;
+mod peer;
+mod process;
+mod racer;
+mod relay;
+pub(crate) mod report;
+mod script;
+pub(crate) mod soak;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use report::Report;
+
+/// Starts a server of its own, races on it, and fails if a target is missed.
+#[derive(Parser)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    mode: Option<Mode>,
+    /// Cargo passes this to every benchmark.
+    #[arg(long, hide = true, global = true)]
+    bench: bool,
+}
+
+#[derive(Subcommand)]
+enum Mode {
+    /// Measures what a batch and a racer cost the server (the default)
+    Relay(relay::Options),
+    /// Holds many players, some of them racing, and checks every result
+    Crowd(crowd::Options),
+    /// Opens, races and closes rooms, and watches the server's memory
+    Soak(soak::Options),
+}
+
+/// One thread plays everybody, which leaves the other cores to the server.
+#[tokio::main(flavor = "current_thread")]
+pub(crate) async fn run(arguments: Arguments) -> anyhow::Result<Report> {
+    rlimit::increase_nofile_limit(u64::MAX)?;
+    match arguments.mode.unwrap_or_else(|| Mode::Relay(Parser::parse_from(["relay"]))) {
+        Mode::Relay(options) => relay::run(options).await,
+        Mode::Crowd(options) => crowd::run(options).await,
+        Mode::Soak(options) => soak::run(options).await,
+    }
+}
+
+fn main() -> anyhow::Result<ExitCode> {
+    let report = run(Arguments::parse())?;
+    print!("{report}");
+    Ok(if report.missed().is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -1,0 +1,80 @@
+//! The threads that serve rooms' sockets.
+//!
+//! All sockets of a room share one thread, so a batch is read, judged and sent on with no other
+//! thread woken, and never waits behind a request.
+
+use std::hash::{BuildHasher, RandomState};
+use std::{io, thread};
+
+use pulsegrid_shared::protocol::RoomCode;
+use tokio::runtime::{Builder, Handle};
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+pub(crate) struct Relays {
+    threads: Vec<Handle>,
+    spread: RandomState,
+    /// The runtime that serves requests.
+    home: Handle,
+    _stop: DropGuard,
+}
+
+impl Relays {
+    /// The threads end, and their sockets close, when this is dropped or the caller's runtime is.
+    pub(crate) fn start(threads: usize) -> io::Result<Self> {
+        let (home, stop) = (Handle::current(), CancellationToken::new());
+        let with_self = stop.clone().drop_guard();
+        // Sockets keep the app alive, and this with it, so they would outlive a runtime that ended.
+        let (with_home, stopped) = (stop.clone().drop_guard(), stop.clone().cancelled_owned());
+        home.spawn(async move {
+            stopped.await;
+            drop(with_home);
+        });
+        let threads = (0..threads).map(|_| start_thread(stop.clone())).collect::<Result<_, _>>()?;
+        Ok(Self { threads, spread: RandomState::new(), home, _stop: with_self })
+    }
+
+    pub(super) fn thread_of(&self, room: RoomCode) -> &Handle {
+        &self.threads[self.spread.hash_one(room) as usize % self.threads.len()]
+    }
+
+    /// Does a socket's work with the store or the workers among the requests, whose connections
+    /// those are. `None` if the server is stopping.
+    pub(super) async fn aside<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> Option<T> {
+        self.home.spawn(work).await.ok()
+    }
+}
+
+fn start_thread(stop: CancellationToken) -> io::Result<Handle> {
+    let runtime = Builder::new_current_thread().enable_all().build()?;
+    let handle = runtime.handle().clone();
+    thread::Builder::new()
+        .name("relay".into())
+        .spawn(move || runtime.block_on(stop.cancelled()))?;
+    Ok(handle)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::{self, RecvTimeoutError};
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn sockets_end_with_the_runtime_that_started_their_threads() {
+        let runtime = Builder::new_current_thread().build().unwrap();
+        let relays = runtime.block_on(async { Relays::start(2) }).unwrap();
+        let (alive, watch) = mpsc::channel();
+        relays.thread_of(RoomCode::from_random([0; 5])).spawn(async move {
+            alive.send(()).unwrap();
+            std::future::pending::<()>().await;
+        });
+        watch.recv().unwrap();
+        drop(runtime);
+        let ended = watch.recv_timeout(Duration::from_secs(30));
+        assert_eq!(ended, Err(RecvTimeoutError::Disconnected));
+    }
+}
