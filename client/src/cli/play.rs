@@ -11,7 +11,8 @@ use pulsegrid_shared::rhythm::Difficulty;
 use super::song::SongArgs;
 use super::{Common, usage_error};
 use crate::game::{self, Opening};
-use crate::online::{Invite, Servers, Target, TypedRoom};
+use crate::online::{Link, Servers, Target, TypedRoom};
+use crate::platform::http::Address;
 use crate::platform::{files, window};
 use crate::profile::{Profile, replays};
 
@@ -23,8 +24,8 @@ pub(super) struct WindowArgs {
     /// Go straight into this room, given by its code or an invite
     #[arg(long, value_name = "CODE")]
     room: Option<TypedRoom>,
-    /// Audio files and folders to add to the library; or an invite link, to go straight into its room
-    #[arg(value_name = "FILE_OR_FOLDER | INVITE", conflicts_with = "room")]
+    /// Audio files and folders to add to the library; or a link to a room, the daily, a chart or a replay
+    #[arg(value_name = "FILE_OR_FOLDER | LINK", conflicts_with = "room")]
     given: Vec<PathBuf>,
 }
 
@@ -44,17 +45,20 @@ pub(super) struct PlayArgs {
 }
 
 pub(super) fn open_menu(window: WindowArgs, common: &Common) -> anyhow::Result<()> {
-    let invite = match &window.given[..] {
-        [only] if !only.exists() => match only.to_string_lossy().parse::<Invite>() {
+    let link = match &window.given[..] {
+        [only] if !only.exists() => match only.to_string_lossy().parse::<Link>() {
             Err(problem) if only.to_string_lossy().contains("://") => usage_error(&problem),
             parsed => parsed.ok(),
         },
         _ => None,
     };
-    if invite.is_some() && common.server.is_some() {
-        usage_error("an invite names its own server; leave out --server");
+    if let Some(Link { address, to }) = link {
+        if common.server.is_some() {
+            usage_error("a link names its own server; leave out --server");
+        }
+        return open_on(Some(address), to.into(), &window, common);
     }
-    let opening = match window.room.clone().or(invite.map(TypedRoom::from)) {
+    let opening = match window.room.clone() {
         Some(room) => Opening::Room(room),
         None if window.given.is_empty() => Opening::Menu,
         None => {
@@ -95,11 +99,20 @@ pub(super) fn open_replay(path: &Path, window: WindowArgs, common: &Common) -> a
 }
 
 fn open(opening: Opening, window: &WindowArgs, common: &Common) -> anyhow::Result<()> {
+    open_on(common.server.clone(), opening, window, common)
+}
+
+fn open_on(
+    server: Option<Address>,
+    opening: Opening,
+    window: &WindowArgs,
+    common: &Common,
+) -> anyhow::Result<()> {
     window::check_display()?;
     let storage = common.storage()?;
     let profile = Profile::load(&storage)?;
-    let target = match &common.server {
-        Some(address) => Target::Remote(address.clone()),
+    let target = match server {
+        Some(address) => Target::Remote(address),
         None if window.host => Target::Embedded,
         // The game names a file that cannot be read once it is open.
         None => Servers::load(&storage).unwrap_or_default().home,

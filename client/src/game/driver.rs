@@ -1,6 +1,8 @@
 //! For tests: the real stack of screens with no window, on a real server.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use macroquad::math::Vec2;
 
 use super::{Context, Opening, Stack};
 use crate::online::Target;
@@ -9,24 +11,31 @@ use crate::platform::input::{Event, Nav};
 use crate::platform::{Moment, Storage};
 use crate::profile::Profile;
 use crate::screens::{Go, Screen};
+use crate::ui::Canvas;
 
 pub(crate) struct Driver {
     pub(crate) context: Context,
     pub(super) stack: Stack,
+    canvas: Option<Canvas>,
     _folder: tempfile::TempDir,
 }
 
 impl Driver {
     /// At the main menu, once the game has heard from its server.
     pub(crate) fn on(target: Target) -> Self {
+        let mut driver = Self::opening(target, Opening::Menu);
+        driver.until(|context| !context.connection.is_starting());
+        driver
+    }
+
+    /// Just launched, for the first time.
+    pub(crate) fn opening(target: Target, opening: Opening) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let storage = Storage::new(Some(folder.path().into())).unwrap();
         let profile = Profile::load(&storage).unwrap();
         let mut context = Context::new(Audio::unplugged(), target, storage, profile);
-        let stack = Stack::new(Opening::Menu, &mut context);
-        let mut driver = Self { context, stack, _folder: folder };
-        driver.until(|context| !context.connection.is_starting());
-        driver
+        let stack = Stack::new(opening, &mut context);
+        Self { context, stack, canvas: None, _folder: folder }
     }
 
     pub(crate) fn go(&mut self, go: Go) {
@@ -78,6 +87,25 @@ impl Driver {
         });
     }
 
+    /// Each line of running text on the top screen, and where it is.
+    pub(crate) fn lines(&mut self) -> Vec<(String, Vec2)> {
+        let canvas = self.canvas.get_or_insert_with(Canvas::new);
+        canvas.begin(self.context.page.size, 1.0);
+        (canvas.controls, canvas.now) = (self.context.controls, self.context.now);
+        canvas.transcript = Some(Vec::new());
+        self.stack.top().expect("the game is open").draw(canvas, &self.context);
+        canvas.transcript.take().unwrap_or_default()
+    }
+
+    pub(crate) fn shows(&mut self, text: &str) -> bool {
+        self.lines().iter().any(|(line, _)| line.contains(text))
+    }
+
+    #[track_caller]
+    pub(crate) fn until_shown(&mut self, text: &str) {
+        self.until_so(|driver| driver.shows(text));
+    }
+
     /// What the game is telling the player.
     pub(crate) fn notice(&self) -> &str {
         self.context.notice().unwrap_or_default()
@@ -85,13 +113,15 @@ impl Driver {
 
     #[track_caller]
     fn until_so(&mut self, mut done: impl FnMut(&mut Self) -> bool) {
-        for _ in 0..30_000 {
+        let start = Instant::now();
+        while start.elapsed() < Duration::from_secs(90) {
             self.frame(Moment::now());
             if done(self) {
                 return;
             }
             std::thread::sleep(Duration::from_millis(2));
         }
-        panic!("the game never got there; it last said {:?}", self.notice());
+        let shown: Vec<_> = self.lines().into_iter().map(|(line, _)| line).collect();
+        panic!("the game never got there; it last said {:?}, and shows {shown:?}", self.notice());
     }
 }

@@ -19,18 +19,7 @@ pub(super) struct Stack {
 impl Stack {
     pub(super) fn new(opening: Opening, context: &mut Context) -> Self {
         let mut stack = Self::of(screens::menu(), context.now, context);
-        let first = match opening {
-            Opening::Menu => None,
-            Opening::Library(paths) => Some(screens::add_songs(paths, context)),
-            Opening::Practice { level, seed } => Some(screens::practise(level, seed)),
-            Opening::Room(room) => Some(screens::join(room, context)),
-            Opening::Replay(replay) => Some(screens::watch_replay(replay)),
-            Opening::Song { source, difficulty, seed } => {
-                let difficulty = difficulty.unwrap_or(context.profile().difficulty);
-                Some(screens::play_song(source, difficulty, seed))
-            }
-        };
-        stack.screens.extend(first);
+        stack.screens.extend(opening.screen(context));
         stack.show(context);
         stack
     }

@@ -1,5 +1,8 @@
 //! The screens, driven by events with no window, against the embedded server.
 
+mod links;
+mod newer;
+
 use std::time::Duration;
 
 use pulsegrid_shared::protocol::{League, ladder_leaderboard};

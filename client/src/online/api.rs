@@ -13,6 +13,7 @@ use pulsegrid_shared::{Millis, ServerId, SongId, TicketId};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::newer;
 use crate::platform::http::{Address, Body, Http, Meter, Method, Request};
 use crate::platform::task;
 
@@ -35,6 +36,8 @@ pub(crate) enum Failure {
     Refused(ApiError),
     #[error("the server's reply cannot be read: {0}")]
     Unreadable(String),
+    #[error("update needed: this is from a newer version of Pulsegrid")]
+    Newer,
     /// Something on this machine, such as a file that cannot be written.
     #[error("{0}")]
     Local(String),
@@ -106,7 +109,10 @@ impl Api {
     }
 
     pub(crate) async fn server(&self) -> Result<ServerInfo, Failure> {
-        Self { token: None, ..self.clone() }.get("/server", &[]).await
+        let stranger = Self { token: None, ..self.clone() };
+        // This reply's shape is fixed, so any other comes from some other program.
+        let reply = stranger.call(Method::GET, "/server", &[], Body::None, USUAL).await?;
+        serde_json::from_slice(&reply).map_err(|error| Failure::Unreadable(error.to_string()))
     }
 
     /// Checks, without sending the token, that the address still belongs to this server.
@@ -232,7 +238,9 @@ pub(crate) async fn persist<T, Attempt: Future<Output = Result<T, Failure>>>(
 ) -> Result<T, Failure> {
     for _ in 1..tries {
         match request().await {
-            Err(failure) if failure.is_passing() => task::sleep(Millis(1000)).await,
+            Err(failure) if failure.is_passing() && !matches!(failure, Failure::Newer) => {
+                task::sleep(Millis(1000)).await
+            }
             result => return result,
         }
     }
@@ -244,5 +252,5 @@ pub(super) fn json(value: &impl Serialize) -> Body {
 }
 
 pub(super) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {
-    serde_json::from_slice(bytes).map_err(|error| Failure::Unreadable(error.to_string()))
+    serde_json::from_slice(bytes).map_err(|error| newer::failure(&error))
 }

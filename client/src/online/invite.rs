@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use pulsegrid_shared::protocol::RoomCode;
 
+use super::{Destination, Link};
 use crate::platform::http::Address;
 
 const MARKER: &str = "/join/";
@@ -43,13 +44,15 @@ impl Invite {
     fn from_parts(address: &str, rest: &str) -> Result<Self, String> {
         let code = rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').next();
         let code = code.unwrap_or_default().parse()?;
-        // Plain servers have a port in their invites, so one shown with neither is behind https.
-        let host = address.split('/').next().unwrap_or_default();
-        let address = match host.contains(':') {
-            true => address.parse()?,
-            false => format!("https://{address}").parse()?,
-        };
-        Ok(Self { address, code })
+        Ok(Self { address: linked_address(address)?, code })
+    }
+}
+
+/// Plain servers have a port in their links, so one shown with no port or scheme is behind https.
+pub(super) fn linked_address(text: &str) -> Result<Address, String> {
+    match text.split('/').next().unwrap_or_default().contains(':') {
+        true => text.parse(),
+        false => format!("https://{text}").parse(),
     }
 }
 
@@ -61,36 +64,35 @@ pub(crate) struct TypedRoom {
     pub(crate) code: RoomCode,
 }
 
-impl From<Invite> for TypedRoom {
-    fn from(Invite { address, code }: Invite) -> Self {
-        Self { server: Some(address), code }
-    }
-}
-
 impl FromStr for TypedRoom {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
         if text.contains('/') {
-            return text.parse::<Invite>().map(Self::from);
+            return match text.parse()? {
+                Link { address, to: Destination::Room(code) } => {
+                    Ok(Self { server: Some(address), code })
+                }
+                _ => Err("that link is not to a room".into()),
+            };
         }
         let code = words(text).collect::<String>().trim_end_matches(['.', '!']).parse()?;
         Ok(Self { server: None, code })
     }
 }
 
-/// What a player gives to reach a server: its address, or an invite to a room on it.
-pub(crate) fn typed_server(text: &str) -> Result<(Address, Option<RoomCode>), String> {
-    if text.to_ascii_lowercase().contains(MARKER) {
-        return text.parse().map(|Invite { address, code }| (address, Some(code)));
+/// What a player gives to reach a server: its address, or a link to something on it.
+pub(crate) fn typed_server(text: &str) -> Result<Link, String> {
+    if let Some(link) = Link::find(text) {
+        return link;
     }
     let link = words(text).find(|word| word.contains("://"));
     let address = link.as_deref().unwrap_or(text).trim().trim_end_matches(['.', ',', '!']);
-    Ok((address.parse()?, None))
+    Ok(Link { address: address.parse()?, to: Destination::Menu })
 }
 
 /// The stretches of `text` that could be links, each from its scheme on if it has one.
-fn words(text: &str) -> impl Iterator<Item = String> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = String> {
     let is_hidden =
         |c| matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
     text.split(|c: char| c.is_whitespace() || "<>()|*`\"'“”‘’«»".contains(c)).map(move |word| {
@@ -170,8 +172,10 @@ mod tests {
     fn a_server_is_typed_as_an_address_or_an_invite() {
         let address: Address = "localhost:9".parse().unwrap();
         for typed in ["localhost:9", "I am at <http://localhost:9/>.", "http://localhost:9."] {
-            assert_eq!(typed_server(typed), Ok((address.clone(), None)), "{typed}");
+            let link = Link { address: address.clone(), to: Destination::Menu };
+            assert_eq!(typed_server(typed), Ok(link), "{typed}");
         }
-        assert_eq!(typed_server("localhost:9/join/K7MQ2"), Ok((address, "K7MQ2".parse().ok())));
+        let to = Destination::Room("K7MQ2".parse().unwrap());
+        assert_eq!(typed_server("localhost:9/join/K7MQ2"), Ok(Link { address, to }));
     }
 }

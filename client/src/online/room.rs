@@ -201,6 +201,7 @@ impl RoomLink {
             match heard {
                 Heard::Message(message) => self.receive(message, now, &mut on_event),
                 Heard::Missing => self.end("the room has closed, or is private".into()),
+                Heard::Newer => self.end(Failure::Newer.to_string()),
                 Heard::Dropped(reason) => {
                     let patience = if self.view.is_some() { GIVE_UP } else { FIRST_ANSWER };
                     if now > self.line.heard_at.max(self.batch_at) + patience {

@@ -4,12 +4,12 @@ use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::protocol::{Pick, Queue, Rating, RoomAddress, RoomCode, RoomListing, Search};
 
 use super::api::{TRANSFER, USUAL, json, parse};
-use super::{Api, Failure};
+use super::{Api, Failure, Sifted};
 use crate::platform::http::{Body, Meter, Method};
 
 impl Api {
-    pub(crate) async fn open_rooms(&self) -> Result<Vec<RoomListing>, Failure> {
-        self.get("/rooms", &[]).await
+    pub(crate) async fn open_rooms(&self) -> Result<Sifted<Vec<RoomListing>>, Failure> {
+        self.get_list("/rooms").await
     }
 
     pub(crate) async fn create_room(
@@ -53,6 +53,6 @@ impl Api {
     }
 
     pub(crate) async fn own_ratings(&self) -> Result<Vec<Rating>, Failure> {
-        self.get(&format!("/players/{}/ratings", self.me().await?.id), &[]).await
+        Ok(self.get_list(&format!("/players/{}/ratings", self.me().await?.id)).await?.known)
     }
 }

@@ -19,6 +19,8 @@ pub(super) enum Heard {
     Dropped(String),
     /// The server has no such room to watch.
     Missing,
+    /// The room is in a state, such as on a course, that only a later release knows.
+    Newer,
 }
 
 pub(super) struct RoomLine {
@@ -67,7 +69,13 @@ impl RoomLine {
                     self.clock.observe(Moment(sent), now, arrived)
                 }
                 Ok(message) => return Some(Heard::Message(message)),
-                // A message from a later release is passed over.
+                Err(_) if is_view(&text) => {
+                    // So that the others need not wait for this member.
+                    self.is_up = self.token.is_some();
+                    self.send(&ClientMessage::Leave);
+                    return Some(Heard::Newer);
+                }
+                // Any other message from a later release is passed over.
                 Err(error) => tracing::debug!("unread room message: {error}"),
             }
         }
@@ -114,6 +122,10 @@ impl RoomLine {
         }
         (self.socket, self.dialled_at) = (Some(socket), Some(now));
     }
+}
+
+fn is_view(message: &str) -> bool {
+    serde_json::from_str::<serde_json::Value>(message).is_ok_and(|it| it.get("room").is_some())
 }
 
 fn text(message: &ClientMessage) -> String {

@@ -1,13 +1,16 @@
 //! The routes for leaderboards, replays, follows and the daily.
 
 use pulsegrid_shared::protocol::{
-    Calendar, Cursor, Daily, Date, ErrorCode, Leaderboard, League, Player, View,
+    Calendar, CourseSummary, Cursor, Daily, DailyResult, Date, ErrorCode, Leaderboard, League,
+    Player, RunSummary, View,
 };
-use pulsegrid_shared::run::Replay;
+use pulsegrid_shared::run::{Replay, ReplayError};
 use pulsegrid_shared::{LeaderboardId, PlayerId, RunId};
+use serde_json::Value;
 
 use super::api::USUAL;
-use super::{Api, Failure};
+use super::newer::sift;
+use super::{Api, Failure, Sifted};
 use crate::platform::http::{Body, Method};
 use crate::platform::task;
 
@@ -62,7 +65,14 @@ impl Api {
         let path = format!("/runs/{run}/replay");
         let bytes = self.call(Method::GET, &path, &[], Body::None, USUAL).await?;
         let replay = task::blocking(move || Replay::from_bytes(&bytes)).await;
-        replay.map_err(|error| Failure::Unreadable(error.to_string()))
+        replay.map_err(|error| match error {
+            ReplayError::UpdateNeeded(_) | ReplayError::Unreadable(_) => Failure::Newer,
+            _ => Failure::Unreadable(error.to_string()),
+        })
+    }
+
+    pub(crate) async fn run(&self, run: RunId) -> Result<RunSummary, Failure> {
+        self.get(&format!("/runs/{run}"), &[]).await
     }
 
     pub(crate) async fn follows(&self) -> Result<Vec<Player>, Failure> {
@@ -76,15 +86,25 @@ impl Api {
     }
 
     pub(crate) async fn daily(&self) -> Result<Daily, Failure> {
-        self.get("/daily", &[]).await
+        Ok(self.day(None).await?.known)
     }
 
-    pub(crate) async fn daily_of(&self, date: Date) -> Result<Daily, Failure> {
-        self.get(&format!("/daily/{date}"), &[]).await
+    /// The daily of a date, or with none today's. Its results need not match its courses in order.
+    pub(crate) async fn day(&self, date: Option<Date>) -> Result<Sifted<Daily>, Failure> {
+        let path = date.map_or("/daily".into(), |date| format!("/daily/{date}"));
+        let known = |daily: &mut Value| {
+            sift::<DailyResult>(daily.get_mut("results"));
+            sift::<CourseSummary>(daily.get_mut("courses"))
+        };
+        self.get_sifted(&path, &[], known).await
     }
 
     /// The month that `date` is in.
     pub(crate) async fn calendar(&self, date: Date) -> Result<Calendar, Failure> {
-        self.get("/daily/calendar", &[("month", &date.to_string())]).await
+        let known = |calendar: &mut Value| {
+            let days = calendar.get_mut("days").and_then(Value::as_array_mut).into_iter().flatten();
+            days.map(|day| sift::<DailyResult>(day.get_mut("results"))).sum()
+        };
+        Ok(self.get_sifted("/daily/calendar", &[("month", &date.to_string())], known).await?.known)
     }
 }

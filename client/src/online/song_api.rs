@@ -10,12 +10,12 @@ use crate::platform::http::{Body, Method};
 impl Api {
     /// The operator's songs.
     pub(crate) async fn library(&self) -> Result<Vec<Song>, Failure> {
-        self.get("/library", &[]).await
+        Ok(self.get_list("/library").await?.known)
     }
 
     /// The song's standard chart at each difficulty.
     pub(crate) async fn charts(&self, song: SongId) -> Result<Vec<CourseSummary>, Failure> {
-        self.get(&format!("/songs/{song}/charts"), &[]).await
+        Ok(self.get_list(&format!("/songs/{song}/charts")).await?.known)
     }
 
     pub(crate) async fn audio(&self, song: SongId) -> Result<Vec<u8>, Failure> {

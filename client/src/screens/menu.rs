@@ -93,6 +93,9 @@ impl Screen for Menu {
     }
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
+        if *event == Event::Paste {
+            return flow::open_pasted(context);
+        }
         if self.cross(event) {
             context.audio().cue(Cue::Move);
             return Go::Stay;

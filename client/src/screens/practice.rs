@@ -14,6 +14,7 @@ use super::play::Drill;
 use super::waiting::{then, wait_for};
 use super::{Fixture, Go, Screen, settings, watch};
 use crate::game::Context;
+use crate::online::Destination;
 use crate::platform::input::{Event, Nav};
 use crate::platform::{self, clipboard, task};
 use crate::settings::OFFSETS;
@@ -170,6 +171,11 @@ impl Plan {
                 Go::Stay
             })
             .help("A friend enters it under Code in the main menu. For a file, they need the same file."),
+            Line::button("Copy a link", "", |plan: &mut Self, context| {
+                flow::copy_link(Destination::Code(plan.code()), context);
+                Go::Stay
+            })
+            .help("It opens this chart on this server, in a friend's browser or their game."),
             Line::button("Watch autoplay", "", |plan: &mut Self, _| plan.with_chart(Self::demonstrate)),
             Line::slider("Song offset", (offset, " ms"), (OFFSETS, 1), |offset, plan: &mut Self, context| {
                 context.settings_mut().timing.set_song(plan.song.id, Millis(offset));

@@ -60,6 +60,9 @@ pub(crate) struct Canvas {
     pub(crate) opacity: f32,
     /// Everything drawn is moved by this much.
     pub(crate) shift: Vec2,
+    /// Each line of text and its middle, for a test that has asked for them.
+    #[cfg(test)]
+    pub(crate) transcript: Option<Vec<(String, Vec2)>>,
 }
 
 impl Canvas {
@@ -83,6 +86,8 @@ impl Canvas {
             levels: Levels::default(),
             opacity: 1.0,
             shift: Vec2::ZERO,
+            #[cfg(test)]
+            transcript: None,
         }
     }
 

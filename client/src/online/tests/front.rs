@@ -29,6 +29,8 @@ struct State {
     fault: Option<(&'static str, Fault)>,
     faults_met: usize,
     heard: String,
+    /// Text in what the server sends, and text of the same length to put in its place.
+    rewrites: Vec<(String, String)>,
 }
 
 #[derive(Clone)]
@@ -62,6 +64,13 @@ impl Front {
 
     pub(crate) fn fail(&self, request: &'static str, fault: Fault) {
         self.state.lock().unwrap().fault = Some((request, fault));
+    }
+
+    /// From now on, replaces just these texts in every reply and socket message.
+    pub(crate) fn rewrite(&self, rewrites: &[(&str, &str)]) {
+        assert!(rewrites.iter().all(|(from, to)| from.len() == to.len()));
+        let owned = rewrites.iter().map(|&(from, to)| (from.into(), to.into()));
+        self.state.lock().unwrap().rewrites = owned.collect();
     }
 
     pub(crate) fn mend(&self) {
@@ -101,10 +110,23 @@ impl Front {
                 },
                 read = server.read(&mut down) => match read? {
                     count if count == 0 || loses_reply => return Ok(()),
-                    count => client.write_all(&down[..count]).await?,
+                    count => client.write_all(self.rewritten(&mut down[..count])).await?,
                 },
             }
         }
+    }
+
+    fn rewritten<'a>(&self, bytes: &'a mut [u8]) -> &'a [u8] {
+        let mut state = self.state.lock().unwrap();
+        for (from, to) in state.rewrites.clone() {
+            for at in 0..bytes.len() {
+                if bytes[at..].starts_with(from.as_bytes()) {
+                    bytes[at..at + to.len()].copy_from_slice(to.as_bytes());
+                    state.faults_met += 1;
+                }
+            }
+        }
+        bytes
     }
 
     fn hear(&self, bytes: &[u8]) -> Option<Fault> {

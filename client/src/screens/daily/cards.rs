@@ -7,8 +7,10 @@ use pulsegrid_shared::run::Mode;
 
 use super::calendar::month_name;
 use super::spots::{self, Spot};
-use super::{DailyScreen, is_over, results, share};
+use super::{DailyScreen, is_over, needs_update, results, share};
 use crate::game::Context;
+use crate::online::Sifted;
+use crate::platform::IN_BROWSER;
 use crate::ui::chrome::inset;
 use crate::ui::theme::{
     BODY, CYAN, DIFFICULTIES, DISABLED, GOLD, GREEN, LARGE, MUTED, ORANGE, PADDING, PINK, SMALL,
@@ -26,12 +28,16 @@ pub(super) fn draw(
     context: &Context,
 ) {
     let area = spots::banner(&screen.page);
-    let Some((daily, ends)) = screen.day.get() else {
+    let Some((Sifted { known: daily, .. }, ends)) = screen.day.get() else {
         let area = Rect { h: 220.0, ..area };
         canvas.panel(area);
-        let said = screen.day.problem().map_or("Fetching the daily…".into(), |problem| {
-format!("{problem}\n\nThe game keeps trying. The server inside it has a daily too: switch to it under Online.")
-});
+        let own = " The server inside it has a daily too: switch to it under Online.";
+        let said = match screen.day.problem().filter(|_| !context.connection.is_starting()) {
+            None => "Fetching the daily…".into(),
+            Some(problem) => {
+                format!("{problem}\n\nThe game keeps trying.{}", if IN_BROWSER { "" } else { own })
+            }
+        };
         canvas.paragraph(&said, inset(area, PADDING), Style::new(BODY, MUTED));
         return;
     };
@@ -40,6 +46,14 @@ format!("{problem}\n\nThe game keeps trying. The server inside it has a daily to
         let is_focused = spot == screen.focus;
         let has_result = daily.results.iter().any(|result| result.entry.is_some());
         let button = match spot {
+            Spot::Play(mode) if needs_update(daily, mode) => {
+                List::plate(canvas, area, ORANGE, is_focused);
+                let name = if mode == Mode::Rhythm { "Song" } else { "Puzzle" };
+                heading(canvas, inset(area, PADDING), name, "From a newer version");
+                let style = Style::new(LARGE, ORANGE).bold().centered();
+                canvas.text("Update needed", area.center(), style);
+                continue;
+            }
             Spot::Play(mode) => {
                 let is_song = mode == Mode::Rhythm;
                 List::plate(canvas, area, if is_song { PINK } else { GREEN }, is_focused);

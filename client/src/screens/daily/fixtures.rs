@@ -11,6 +11,7 @@ use pulsegrid_shared::{CourseId, Millis, PlayerId, RunId};
 use super::spots::{Spot, days_of};
 use super::{DailyScreen, Fetch};
 use crate::game::Context;
+use crate::online::Sifted;
 use crate::online::{Obstacle, Target};
 use crate::screens::Fixture;
 
@@ -94,7 +95,7 @@ fn posed(days_ago: i32, is_played: bool, context: &Context) -> DailyScreen {
     let days = days_of(today.first_of_month()).filter(|&date| date <= today).map(day).collect();
     let ends = context.now + daily.remaining;
     DailyScreen {
-        day: Fetch::ready((daily, ends)),
+        day: Fetch::ready((Sifted { known: daily, newer: 0 }, ends)),
         month: Some(today.first_of_month()),
         calendar: Fetch::ready(Calendar { first_day: today.plus_days(-365), today, days }),
         ..DailyScreen::new()

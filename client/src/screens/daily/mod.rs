@@ -9,15 +9,16 @@ mod spots;
 mod tests;
 
 use macroquad::prelude::{Rect, Vec2};
-use pulsegrid_shared::Millis;
-use pulsegrid_shared::protocol::{Calendar, Daily, DailyResult, Date, Pick};
+use pulsegrid_shared::protocol::{Calendar, Daily, DailyResult, Date, Pick, Song};
 use pulsegrid_shared::run::Mode;
+use pulsegrid_shared::{Millis, SongId, compose};
 
 use super::dialog::Dialog;
 use super::fetch::Fetch;
 use super::flow::{self, Offer, Purpose};
 use super::{Go, Screen, leaderboard};
 use crate::game::Context;
+use crate::online::{Failure, Sifted};
 use crate::platform::input::{Event, Nav, Touch};
 use crate::platform::{Moment, clipboard};
 use crate::profile::Deed;
@@ -34,7 +35,7 @@ const ROLL_OVER: Millis = Millis(1000);
 
 struct DailyScreen {
     /// The day that is shown, and when it ends. The player's own date and time are never used.
-    day: Fetch<(Daily, Moment)>,
+    day: Fetch<(Sifted<Daily>, Moment)>,
     refreshed_at: Moment,
     /// The first day of the month that is shown, once the server has said what day it is.
     month: Option<Date>,
@@ -60,7 +61,7 @@ impl DailyScreen {
     }
 
     fn daily(&self) -> Option<&Daily> {
-        self.day.get().map(|(daily, _)| daily)
+        self.day.get().map(|(daily, _)| &daily.known)
     }
 
     fn spots(&self) -> Vec<(Spot, Rect)> {
@@ -71,11 +72,8 @@ impl DailyScreen {
     fn show_day(&mut self, date: Option<Date>, context: &Context) {
         self.refreshed_at = context.now;
         self.day = Fetch::new(context, move |api| async move {
-            let daily = match date {
-                Some(date) => api.daily_of(date).await?,
-                None => api.daily().await?,
-            };
-            let ends = Moment::now() + daily.remaining;
+            let daily = api.day(date).await?;
+            let ends = Moment::now() + daily.known.remaining;
             Ok((daily, ends))
         });
     }
@@ -99,6 +97,9 @@ impl DailyScreen {
                 self.focus = Spot::Play(Mode::Rhythm);
             }
             (_, None) => {}
+            (Spot::Play(mode), Some(daily)) if needs_update(daily, mode) => {
+                return Go::Push(Dialog::failure("Cannot play this", &Failure::Newer.to_string()));
+            }
             (Spot::Play(Mode::Rhythm), Some(daily)) => {
                 return Go::Push(flow::daily(is_over(daily).then_some(daily.date)));
             }
@@ -125,6 +126,16 @@ impl DailyScreen {
 
 fn is_over(daily: &Daily) -> bool {
     daily.remaining <= Millis::ZERO
+}
+
+/// Whether the day's course of this mode is one that only a newer version can play.
+fn needs_update(daily: &Daily, mode: Mode) -> bool {
+    let can_get =
+        |song: &Song| matches!(song.id, SongId::Composed(id) if id.version <= compose::VERSION);
+    !daily
+        .courses
+        .iter()
+        .any(|course| course.mode == mode && course.song.as_ref().is_none_or(can_get))
 }
 
 fn results(daily: &Daily, mode: Mode) -> impl Iterator<Item = &DailyResult> {
@@ -201,8 +212,10 @@ impl Screen for DailyScreen {
     }
 
     fn update(&mut self, context: &mut Context) -> Go {
-        let has_ended =
-            self.day.get().is_some_and(|(daily, ends)| !is_over(daily) && context.now >= *ends);
+        let has_ended = self
+            .day
+            .get()
+            .is_some_and(|(daily, ends)| !is_over(&daily.known) && context.now >= *ends);
         let due = self.refreshed_at + if has_ended { ROLL_OVER } else { REFRESH };
         if context.now >= due && !self.day.is_under_way() {
             self.refreshed_at = context.now;
@@ -222,8 +235,12 @@ impl Screen for DailyScreen {
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &Context) {
-        let is_local = self.daily().is_some_and(|daily| daily.local);
-        canvas.heading("Daily", if is_local { "Local: the same on every computer" } else { "" });
+        let aside = match self.day.get() {
+            Some((Sifted { newer: 1.., .. }, _)) => "Update needed for some of this day",
+            Some((Sifted { known, .. }, _)) if known.local => "Local: the same on every computer",
+            _ => "",
+        };
+        canvas.heading("Daily", aside);
         let spots = self.spots();
         cards::draw(canvas, self, &spots, context);
         calendar::draw(canvas, self, &spots);

@@ -41,7 +41,7 @@ fn the_date_and_the_countdown_are_the_servers_when_this_clock_is_a_day_out() {
     let asked = Moment::now();
     let mut screen = opened(&mut game);
     let (shown, ends) = screen.day.get().unwrap();
-    assert_eq!(shown.date, behind.date);
+    assert_eq!(shown.known.date, behind.date);
     assert!((asked..=Moment::now()).contains(&(*ends - behind.remaining)));
     // When that runs out, the next day comes by itself, well before the usual refresh.
     let ends = *ends;
@@ -113,7 +113,9 @@ fn a_past_day_is_reached_through_the_calendar_and_plays_in_both_modes_without_co
     game.until_playing();
 
     let api = session(&game).api;
-    for daily in [task::block_on(api.daily()), task::block_on(api.daily_of(yesterday))] {
+    for daily in
+        [None, Some(yesterday)].map(|date| task::block_on(api.day(date)).map(|day| day.known))
+    {
         assert!(daily.unwrap().results.iter().all(|result| result.attempts == 0));
     }
 }

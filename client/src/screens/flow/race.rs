@@ -16,7 +16,7 @@ use crate::song::Song;
 pub(in crate::screens) fn ask_for_invite() -> Box<dyn Screen> {
     Question::new("Invite", "Paste the link that the host copied", PASTED_CHARS)
         .kind(Kind::Address)
-        .ask(|text, context| Ok(Go::Push(super::join(text.parse()?, context))))
+        .ask(|text, context| Ok(super::link::follow(text.parse()?, context)))
 }
 
 pub(in crate::screens) fn ask_for_code() -> Box<dyn Screen> {

@@ -1,5 +1,6 @@
 //! Moving to another server, by its address or by an invite.
 
+use super::link::follow;
 use super::race::join_room;
 use crate::game::Context;
 use crate::online::{PASTED_CHARS, Target, TypedRoom, typed_server};
@@ -21,13 +22,8 @@ pub(in crate::screens) fn switch_server(target: Target, context: &mut Context) {
 }
 
 pub(in crate::screens) fn ask_for_server() -> Box<dyn Screen> {
-    let question =
-        Question::new("Join", "Paste an invite, or give a server's address", PASTED_CHARS);
-    question.kind(Kind::Address).ask(|text, context| {
-        let (address, code) = typed_server(text)?;
-        switch_server(Target::Remote(address), context);
-        Ok(code.map_or(Go::Back, |code| Go::Replace(join_room(code))))
-    })
+    let question = Question::new("Join", "Paste a link, or give a server's address", PASTED_CHARS);
+    question.kind(Kind::Address).ask(|text, context| Ok(follow(typed_server(text)?, context)))
 }
 
 pub(in crate::screens) fn ask_for_public_address(context: &Context) -> Box<dyn Screen> {
@@ -36,7 +32,7 @@ pub(in crate::screens) fn ask_for_public_address(context: &Context) -> Box<dyn S
     let question = Question::new("Public address", help, PASTED_CHARS).kind(Kind::Address);
     question.starting_with(known.unwrap_or_default()).ask(|text, context| {
         let typed = (!text.trim().is_empty()).then(|| typed_server(text)).transpose()?;
-        context.connection.servers.public_address = typed.map(|(address, _)| address);
+        context.connection.servers.public_address = typed.map(|link| link.address);
         Ok(Go::Back)
     })
 }

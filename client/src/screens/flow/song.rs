@@ -39,14 +39,11 @@ pub(in crate::screens) fn load_song(source: Source, purpose: Purpose) -> Box<dyn
 /// The song of a past day, or with no `date` today's.
 pub(in crate::screens) fn daily(date: Option<Date>) -> Box<dyn Screen> {
     with_server("Fetching the daily", "No daily", move |session, _| async move {
-        let daily = match date {
-            Some(date) => session.api.daily_of(date).await?,
-            None => session.api.daily().await?,
-        };
+        let daily = session.api.day(date).await?.known;
         let ends = Moment::now() + daily.remaining;
         let song = match daily.courses.iter().find_map(|course| Some(course.song.as_ref()?.id)) {
             Some(SongId::Composed(id)) => song::composed(id).await,
-            _ => return Err(Failure::Unreadable("it names no composed song".into())),
+            _ => return Err(Failure::Newer),
         };
         Ok(match song {
             Ok(song) => offer_charts(song, Purpose::Solo, Some((daily, ends))).await,

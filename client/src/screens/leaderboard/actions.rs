@@ -4,9 +4,8 @@ use pulsegrid_shared::RunId;
 use pulsegrid_shared::protocol::Entry;
 use pulsegrid_shared::run::Replay;
 
-use crate::game::Context;
 use crate::online::{Api, Failure};
-use crate::platform::{clipboard, task};
+use crate::platform::task;
 use crate::screens::waiting::then;
 use crate::screens::{Go, Screen, flow};
 use crate::ui::format;
@@ -53,17 +52,6 @@ fn compare(replay: &Replay, listed: u32) -> Result<String, String> {
 
 pub(super) fn verified(moves: u32, score: u32) -> String {
     format!("Verified here: its {} moves earn {}.", format::number(moves), format::number(score))
-}
-
-pub(super) fn copy_link(run: RunId, context: &mut Context) {
-    let own = context.connection.session().ok().map(|session| session.api.address());
-    let (address, said) = match (context.connection.shared_address(), own) {
-        (Some(address), _) => (address, "link copied"),
-        (None, Some(address)) => (address, "link copied; until you host, it opens only here"),
-        (None, None) => return context.notify("there is no link while the server is out of reach"),
-    };
-    clipboard::copy(&format!("{address}/runs/{run}"));
-    context.notify(said);
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ use super::fetch::Fetch;
 use super::tiles::Tabs;
 use super::{Go, Screen, flow};
 use crate::game::Context;
-use crate::online::{Failure, Listing};
+use crate::online::{Destination, Failure, Listing};
 use crate::platform::input::{Event, Nav, Touch};
 use crate::platform::task::Task;
 use crate::synth::Cue;
@@ -128,7 +128,7 @@ impl Full {
                 self.verification = Some((run, Fetch::new(context, request)));
             }
             Action::Follow => self.toggle_follow(entry, context),
-            Action::CopyLink => actions::copy_link(entry.run_id, context),
+            Action::CopyLink => flow::copy_link(Destination::Run(entry.run_id), context),
         }
         Go::Stay
     }

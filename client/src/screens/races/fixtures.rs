@@ -12,6 +12,7 @@ use super::quick::{self, Quick};
 use super::{Races, spectate};
 use crate::game::{Context, Room};
 use crate::online::RoomLink;
+use crate::online::Sifted;
 use crate::platform::input::{Event, Nav};
 use crate::screens::fetch::Fetch;
 use crate::screens::{Fixture, Screen, lobby};
@@ -41,14 +42,17 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
             wins: races * 2 / 3,
         };
         let mut races = Races::new();
-        races.rooms = Fetch::ready(rooms.map(listing).into());
+        races.rooms = Fetch::ready(Sifted { known: rooms.map(listing).into(), newer: 0 });
         races.ratings =
             Fetch::ready([(Mode::Rhythm, 1684, 9), (Mode::Puzzle, 1500, 0)].map(rating).into());
         races.list.set_length(rooms.len());
         Box::new(races)
     }),
     Fixture::new("races-none-open", |_| {
-        Box::new(Races { rooms: Fetch::ready(Vec::new()), ..Races::new() })
+        Box::new(Races {
+            rooms: Fetch::ready(Sifted { known: Vec::new(), newer: 0 }),
+            ..Races::new()
+        })
     }),
     Fixture::new("quick-match", |context| quick::open(None, context)),
     Fixture::new("quick-match-searching", |context| {

@@ -19,6 +19,7 @@ use super::flow::{self, Purpose};
 use super::standings::Label;
 use super::{Go, Screen, songs};
 use crate::game::Context;
+use crate::online::Sifted;
 use crate::platform::Moment;
 use crate::platform::input::{Event, Nav, Touch};
 use crate::ui::chrome::inset;
@@ -44,7 +45,7 @@ struct Races {
     ways: List,
     list: List,
     is_in_list: bool,
-    rooms: Fetch<Vec<RoomListing>>,
+    rooms: Fetch<Sifted<Vec<RoomListing>>>,
     ratings: Fetch<Vec<Rating>>,
     refresh_at: Moment,
 }
@@ -83,7 +84,7 @@ impl Races {
     }
 
     fn rooms(&self) -> &[RoomListing] {
-        self.rooms.get().map_or(&[], Vec::as_slice)
+        self.rooms.get().map_or(&[], |rooms| &rooms.known)
     }
 
     fn handle_list(&mut self, event: &Event, context: &Context) -> Go {
@@ -230,6 +231,10 @@ impl Screen for Races {
             List::draw_row(canvas, area, row, !self.is_in_list && index == self.ways.selected());
         });
         let rooms = self.rooms();
+        let caption = match self.rooms.get().map_or(0, |rooms| rooms.newer) {
+            0 => "Open rooms".into(),
+            newer => format!("Open rooms · update needed for {newer} more"),
+        };
         if rooms.is_empty() {
             canvas.panel(page.right);
             let text = match (self.rooms.get(), self.rooms.problem()) {
@@ -241,10 +246,10 @@ impl Screen for Races {
             let middle =
                 Rect { y: page.right.center().y - 30.0, h: 180.0, ..inset(page.right, PADDING) };
             canvas.paragraph(text, middle, Style::new(BODY, MUTED).centered());
-            canvas.caption("Open rooms", page.right.point() + vec2(PADDING, 34.0));
+            canvas.caption(&caption, page.right.point() + vec2(PADDING, 34.0));
         } else {
             List::plate(canvas, split(page.right, 32.0).0, CYAN, false);
-            canvas.caption("Open rooms", page.right.point() + vec2(18.0, 16.0));
+            canvas.caption(&caption, page.right.point() + vec2(18.0, 16.0));
         }
         self.list.draw_each(canvas, |canvas, index, area| {
             Self::draw_room(

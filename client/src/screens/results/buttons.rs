@@ -8,6 +8,7 @@ use pulsegrid_shared::run::{Content, Tally};
 use super::Results;
 use crate::game::Context;
 use crate::ghost::Ghost;
+use crate::online::Destination;
 use crate::platform::clipboard;
 use crate::profile::Kind;
 use crate::screens::dialog::Dialog;
@@ -27,6 +28,7 @@ pub(super) enum Button {
     Ghost,
     Leaderboard,
     Share,
+    Link,
     Export,
 }
 
@@ -42,6 +44,7 @@ impl Button {
             Self::Ghost => "Race ghost",
             Self::Leaderboard => "Leaderboard",
             Self::Share => "Share",
+            Self::Link => "Copy link",
             Self::Export => "Export",
         }
     }
@@ -51,8 +54,10 @@ impl Results {
     pub(super) fn buttons(&self, context: &Context) -> Vec<Button> {
         use Button::*;
         let run = &self.card.run;
+        let is_public = self.is_entered && context.connection.shared_address().is_some();
+        let link = is_public.then_some(Link);
         if run.kind == Kind::Race {
-            return vec![Room, Rematch, Watch, Export];
+            return [Room, Rematch, Watch].into_iter().chain(link).chain([Export]).collect();
         }
         let climb = match (self.replay.course.content(), run.tally) {
             (Content::Puzzle(set), Tally::Puzzle(tally))
@@ -70,7 +75,7 @@ impl Results {
             Some(Watch),
             Some(Ghost),
             self.offer.pick.map(|_| Leaderboard),
-            self.share_text(context).map(|_| Share),
+            self.share_text(context).map(|_| Share).or(link),
             Some(Export),
         ];
         buttons.into_iter().flatten().collect()
@@ -92,6 +97,13 @@ impl Results {
                 if let Some(text) = self.share_text(context) {
                     clipboard::copy(&text);
                     context.notify("your result is copied, ready to paste");
+                }
+                Go::Stay
+            }
+            Button::Link => {
+                match &self.verdict {
+                    Some(verdict) => flow::copy_link(Destination::Run(verdict.run_id), context),
+                    None => context.notify("a run has a link once the server has it"),
                 }
                 Go::Stay
             }

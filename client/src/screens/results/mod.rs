@@ -49,6 +49,8 @@ struct Results {
     offer: Offer,
     replay: Arc<Replay>,
     outcome: Outcome,
+    /// Whether the run had a ticket, and so goes to the server.
+    is_entered: bool,
     verdict: Option<Verdict>,
     card: Card,
     card_area: Rect,
@@ -75,6 +77,7 @@ pub(super) fn open(
 impl Results {
     fn new(offer: Offer, ranking: Ranking, finished: Finished, context: &mut Context) -> Self {
         let Finished { replay, outcome, standing, given_up } = finished;
+        let is_entered = ranking.is_ok();
         let (sending, status) = match ranking {
             Ok(entrant) => {
                 let run = entrant.submission(&replay.play, outcome.score);
@@ -128,6 +131,7 @@ impl Results {
             offer,
             replay,
             outcome,
+            is_entered,
             verdict: None,
             buttons: Vec::new(),
             tiles: Tiles::default(),

@@ -60,6 +60,10 @@ impl Canvas {
     pub(crate) fn text(&mut self, text: impl Display, at: Vec2, style: Style) -> f32 {
         let room = style.max_width / style.size;
         let width = self.typesetter.get_mut().set(&text, style.bold, room) * style.size;
+        #[cfg(test)]
+        if let Some(transcript) = &mut self.transcript {
+            transcript.push((text.to_string(), at + Vec2::X * width * (0.5 - style.anchor)));
+        }
         self.draw_set_line(at + vec2(-width * style.anchor, style.size * CAP_HEIGHT / 2.0), style);
         width
     }

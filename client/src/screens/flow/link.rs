@@ -1,0 +1,77 @@
+//! Following a link, and copying one.
+
+use pulsegrid_shared::RunId;
+
+use super::code::play_shared;
+use super::{join_room, switch_server, watch_titled, with_server};
+use crate::game::Context;
+use crate::online::{Destination, Link, Target};
+use crate::platform::clipboard;
+use crate::screens::dialog::Dialog;
+use crate::screens::waiting::then;
+use crate::screens::{Go, Screen, daily};
+
+/// The screen for something on the server that the game is on. The menu is open already.
+pub(crate) fn visit(destination: Destination) -> Option<Box<dyn Screen>> {
+    Some(match destination {
+        Destination::Menu => return None,
+        Destination::Room(code) => join_room(code),
+        Destination::Daily => daily::open(),
+        Destination::Code(code) => play_shared(code),
+        Destination::Run(id) => watch_run(id),
+    })
+}
+
+/// Moves to the link's server, and opens what it names in place of the screen that asked for it.
+pub(super) fn follow(link: Link, context: &mut Context) -> Go {
+    switch_server(Target::Remote(link.address), context);
+    visit(link.to).map_or(Go::Back, Go::Replace)
+}
+
+/// Opens whatever link or share code is on the clipboard.
+pub(in crate::screens) fn open_pasted(context: &mut Context) -> Go {
+    let text = clipboard::paste().unwrap_or_default();
+    match (Link::find(&text), text.trim().parse()) {
+        (Some(Ok(link)), _) => {
+            switch_server(Target::Remote(link.address), context);
+            visit(link.to).map_or(Go::Stay, Go::Push)
+        }
+        (Some(Err(cause)), _) => Go::Push(broken_link(&cause)),
+        (None, Ok(code)) => Go::Push(play_shared(code)),
+        (None, Err(newer @ pulsegrid_shared::ShareCodeError::Newer)) => {
+            Go::Push(Dialog::failure("Cannot play this", &newer.to_string()))
+        }
+        (None, Err(_)) => {
+            context.notify("there is no link or share code to paste");
+            Go::Stay
+        }
+    }
+}
+
+pub(crate) fn broken_link(cause: &str) -> Box<dyn Screen> {
+    Dialog::failure("Cannot open the link", cause)
+}
+
+fn watch_run(id: RunId) -> Box<dyn Screen> {
+    with_server("Fetching the replay", "No replay", move |session, _| async move {
+        let replay = session.api.replay(id).await?;
+        let title = session.api.run(id).await.ok().map(|run| {
+            let song = run.subject.song.map(|song| song.title);
+            let difficulty = run.subject.difficulty.map_or("Puzzle", |it| it.name()).to_owned();
+            let parts = [Some(run.player.name.to_string()), song, Some(difficulty)];
+            parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+        });
+        Ok(then(|_| Go::Replace(watch_titled(replay, title))))
+    })
+}
+
+pub(in crate::screens) fn copy_link(to: Destination, context: &mut Context) {
+    let own = context.connection.session().ok().map(|session| session.api.address());
+    let (address, said) = match (context.connection.shared_address(), own) {
+        (Some(address), _) => (address, "link copied"),
+        (None, Some(address)) => (address, "link copied; until you host, it opens only here"),
+        (None, None) => return context.notify("there is no link while the server is out of reach"),
+    };
+    clipboard::copy(&Link { address: address.clone(), to }.to_string());
+    context.notify(said);
+}
