@@ -49,7 +49,7 @@ impl App {
             store,
             audio,
             dailies: Dailies::new((!config.local_daily).then_some(secret), first_day),
-            rooms: Rooms::new(clock.clone(), config.quick_match_seconds),
+            rooms: Rooms::new(clock.clone(), config)?,
             clock,
             bundle: Bundle::new(config.web_dir.clone()),
             // Half of the cores, so that races beside an upload keep their pace.

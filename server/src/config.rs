@@ -13,6 +13,12 @@ pub struct Config {
     pub data_dir: PathBuf,
     /// A `sqlite:` URL, to keep the database somewhere else.
     pub database_url: Option<String>,
+    /// The `http` or `https` URL at which players reach this node and no other. Behind a proxy
+    /// that serves several nodes, each needs one.
+    pub node_url: Option<String>,
+    /// The host and port at which other nodes reach this one. By default it is `listen`, with the
+    /// address that the database sees in place of an unspecified one.
+    pub peer_address: Option<String>,
     /// Derives the daily from the date alone, so that all such servers have the same one and
     /// anyone can compute tomorrow's.
     pub local_daily: bool,
@@ -29,6 +35,8 @@ impl Config {
             listen,
             data_dir,
             database_url: None,
+            node_url: None,
+            peer_address: None,
             local_daily: false,
             quick_match_seconds: 90,
             web_dir: None,
@@ -46,6 +54,8 @@ pub enum StartError {
     Database(String),
     #[error("cannot start threads: {0}")]
     Threads(io::Error),
+    #[error("{0}")]
+    Setting(&'static str),
     #[error("cannot listen on {address}: {cause}")]
     Listen { address: SocketAddr, cause: io::Error },
 }

@@ -11,7 +11,7 @@ use pulsegrid_shared::{ComposedId, CourseId, LeaderboardId, PlayerId, Seed, Song
 
 use crate::app::{App, random};
 use crate::http::{Refusal, Result};
-use crate::rooms::{Dealer, Programme};
+use crate::rooms::{self, Dealer, Programme};
 use crate::songs;
 use crate::store::{Document, RaceId, Store, StoredSubject};
 
@@ -55,7 +55,8 @@ pub(crate) async fn for_ticket(
             Err(Refusal::new(ErrorCode::Malformed, "a puzzle race's ticket comes from its room"))
         }
         Pick::Room { code } => {
-            let (picked, is_dealt, race) = app.rooms.find(code, player)?.entry_for(player)?;
+            let (picked, is_dealt, race) =
+                rooms::find(app, code, player).await?.entry_for(player)?;
             return Ok((of_room(app, picked, is_dealt, now).await?, Some(race)));
         }
     };

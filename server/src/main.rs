@@ -2,6 +2,7 @@
 
 mod commands;
 mod open_files;
+mod signals;
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
@@ -29,6 +30,12 @@ struct Arguments {
     #[arg(long, env = "PULSEGRID_DATABASE_URL", value_name = "URL", hide_env_values = true)]
     #[arg(global = true)]
     database_url: Option<String>,
+    /// With several nodes, the URL at which players reach this one and no other
+    #[arg(long, env = "PULSEGRID_NODE_URL", value_name = "URL")]
+    node_url: Option<String>,
+    /// Where other nodes reach this one [default: its port, on the address that the database sees]
+    #[arg(long, env = "PULSEGRID_PEER_ADDRESS", value_name = "HOST:PORT")]
+    peer_address: Option<String>,
     /// How long the song of a quick match lasts [default: 90]
     #[arg(long, env = "PULSEGRID_QUICK_MATCH_SECONDS", value_name = "SECONDS")]
     #[arg(value_parser = clap::value_parser!(u16).range(8..=600))]
@@ -57,6 +64,8 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         .context("this user has no home folder; pass --data-dir")?;
     let mut config = Config::new(arguments.listen, data_dir);
     config.database_url = arguments.database_url;
+    config.node_url = arguments.node_url;
+    config.peer_address = arguments.peer_address;
     config.web_dir = arguments.web_dir;
     config.quick_match_seconds =
         arguments.quick_match_seconds.unwrap_or(config.quick_match_seconds);
@@ -65,11 +74,11 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         if let Some(command) = arguments.command {
             return command.run(&config).await;
         }
-        let stop = stop_signal().context("cannot watch for signals")?;
         open_files::raise_limit();
+        let signals = signals::Signals::watch().context("cannot watch for signals")?;
         let server = Server::bind(config).await?;
         tracing::info!("listening on http://{}", server.address());
-        server.serve(stop).await?;
+        signals.serve(server).await?;
         tracing::info!("stopped");
         Ok(())
     });
@@ -80,26 +89,4 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
 
 fn default_data_dir() -> Option<PathBuf> {
     directories::ProjectDirs::from("", "", "pulsegrid").map(|dirs| dirs.data_dir().join("server"))
-}
-
-/// Watches from the moment of the call, so that no signal is missed after "listening".
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut terminate = signal(SignalKind::terminate())?;
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
 }

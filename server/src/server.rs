@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 use crate::app::App;
 use crate::clock::Clock;
 use crate::limits::SHUTDOWN_TIME;
+use crate::rooms::{self, Lease, Node};
 use crate::{Config, Entrance, StartError, http};
 
 /// A server that has its database and its port. Connections queue until [`Server::serve`] runs.
@@ -17,6 +18,7 @@ pub struct Server {
     app: Arc<App>,
     listener: TcpListener,
     address: SocketAddr,
+    lease: Option<Lease>,
 }
 
 impl Server {
@@ -29,7 +31,15 @@ impl Server {
         let app = Arc::new(App::open(&config, clock).await?);
         let failed = |cause| StartError::Listen { address: config.listen, cause };
         let listener = TcpListener::bind(config.listen).await.map_err(failed)?;
-        Ok(Self { app, address: listener.local_addr().map_err(failed)?, listener })
+        let address = listener.local_addr().map_err(failed)?;
+        // A game's own server is nobody's node, so it does not wake the disk to say that it lives.
+        let mut lease = None;
+        if !config.local_daily {
+            let taken = Lease::take(&app, Node::own(&app, &config, address).await?).await;
+            lease = Some(taken.map_err(|error| StartError::Database(error.to_string()))?);
+        }
+        rooms::tidy(&app).await;
+        Ok(Self { app, listener, address, lease })
     }
 
     /// The address that was bound, with its real port.
@@ -42,38 +52,44 @@ impl Server {
         Entrance(Arc::clone(&self.app))
     }
 
-    /// Serves until `shutdown` completes, then closes its rooms and gives the requests under way
-    /// a few seconds to finish.
+    /// A gentler way to stop, to await before [`Server::serve`] is told to. From its first poll the
+    /// server takes no new rooms. It ends when the races under way have, or after five minutes.
+    pub fn drain(&self) -> impl Future<Output = ()> + Send + use<> {
+        let app = Arc::clone(&self.app);
+        async move { rooms::drain(&app).await }
+    }
+
+    /// Serves until `shutdown` completes, then gives the requests under way a few seconds to
+    /// finish, and closes its rooms.
     pub async fn serve(
         self,
         shutdown: impl Future<Output = ()> + Send + 'static,
     ) -> std::io::Result<()> {
-        let Self { app, listener, .. } = self;
+        let Self { app, listener, lease, .. } = self;
         // It fails only on a connection that is already dead.
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let stopping = CancellationToken::new();
         let serving = axum::serve(listener, http::router(Arc::clone(&app)))
             .with_graceful_shutdown(stopping.clone().cancelled_owned());
-        let finished = async {
-            serving.await?;
-            app.rooms.close().await;
-            app.rooms.ledger.save(&app.store).await;
-            app.store.close().await;
-            Ok(())
-        };
         let overdue = async {
             let guard = stopping.drop_guard();
             shutdown.await;
             drop(guard);
             tokio::time::sleep(SHUTDOWN_TIME).await;
             tracing::warn!("stopping with requests still under way");
-            app.rooms.close().await;
         };
-        tokio::select! {
-            result = finished => result,
+        let result = tokio::select! {
+            result = serving => result,
             () = overdue => Ok(()),
-            never = app.rooms.keep_time() => match never {},
-            never = app.rooms.ledger.keep_saving(&app.store) => match never {},
+            never = rooms::keep_running(&app, lease.as_ref()) => match never {},
+        };
+        let closing = async {
+            rooms::stop(&app, lease.as_ref()).await;
+            app.store.close().await;
+        };
+        if tokio::time::timeout(SHUTDOWN_TIME, closing).await.is_err() {
+            tracing::warn!("stopping though the database has not answered");
         }
+        result
     }
 }

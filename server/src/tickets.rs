@@ -3,6 +3,7 @@
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
 use pulsegrid_shared::protocol::limits::{CHECKPOINTS, TICKET_LIFE};
 use pulsegrid_shared::protocol::{ErrorCode, Pick, Ticket};
 use pulsegrid_shared::run::Checkpoint;
@@ -16,6 +17,7 @@ use crate::courses::{self, Picked};
 use crate::evidence;
 use crate::http::{Refusal, Result, Routes};
 use crate::limits::TICKET_KEY_BYTES;
+use crate::rooms::Forward;
 use crate::store::{StoredCheckpoint, StoredTicket};
 
 pub(crate) fn routes() -> Routes {
@@ -43,8 +45,14 @@ async fn issue_ticket(
     State(app): Shared,
     SignedIn(player): SignedIn,
     Query(Retry { key }): Query<Retry>,
+    forward: Forward,
     Json(pick): Json<Pick>,
-) -> Result<Json<Ticket>> {
+) -> Result<Response> {
+    if let Pick::Room { code } = pick
+        && let Some(reply) = forward.to_room(&app, code, &pick).await?
+    {
+        return Ok(reply);
+    }
     if key.as_ref().is_some_and(|key| key.len() > TICKET_KEY_BYTES) {
         let message = format!("a key has at most {TICKET_KEY_BYTES} bytes");
         return Err(Refusal::new(ErrorCode::TooLarge, message));
@@ -69,7 +77,8 @@ async fn issue_ticket(
         _ => drop(app.store.add_ticket(&ticket).await?),
     }
     let unranked = evidence::foregone(&app, &ticket).await?;
-    Ok(Json(Ticket { id: ticket.id, summary, course, expires_at: ticket.expires_at, unranked }))
+    let ticket = Ticket { id: ticket.id, summary, course, expires_at: ticket.expires_at, unranked };
+    Ok(Json(ticket).into_response())
 }
 
 /// The same for the same request, and for no other.

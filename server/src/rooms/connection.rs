@@ -38,21 +38,27 @@ pub(super) async fn serve_watcher(app: &Arc<App>, room: &LiveRoom, mut wire: Wir
 /// The room is looked for only after `hello`, so that a stranger cannot learn which codes exist.
 async fn attend(app: &Arc<App>, code: RoomCode, wire: &mut Wire) -> Result<Infallible, End> {
     // Boxed, so that a query's state is not part of every socket for all its life.
-    let player = Box::pin(greet(app, wire)).await?;
-    let room = app.rooms.find(code, player.id).map_err(|refusal| End::Refused(refusal.0))?;
+    let (player, room) = Box::pin(greet(app, code, wire)).await?;
     let (link, queue) = room.connect(player.clone()).map_err(End::Refused)?;
     Guest { app, room: &room, player: Some(player), link, queue }.converse(wire).await
 }
 
-async fn greet(app: &Arc<App>, wire: &mut Wire) -> Result<Player, End> {
+async fn greet(
+    app: &Arc<App>,
+    code: RoomCode,
+    wire: &mut Wire,
+) -> Result<(Player, Arc<LiveRoom>), End> {
     let first = timeout(HELLO_TIME, wire.read()).await;
     let first = first.map_err(|_| End::refused(ErrorCode::TimedOut, "no hello came in time"))?;
     let ClientMessage::Hello { token } = first?.map_err(End::Refused)? else {
         return Err(End::refused(ErrorCode::Unauthorized, "the first message must be hello"));
     };
     let own = Arc::clone(app);
-    let signed_in = app.relays.aside(async move { accounts::sign_in(&own, &token).await }).await;
-    signed_in.ok_or(End::Lost)?.map_err(|refusal| End::Refused(refusal.0))
+    let found = app.relays.aside(async move {
+        let player = accounts::sign_in(&own, &token).await?;
+        super::find(&own, code, player.id).await.map(|room| (player, room))
+    });
+    found.await.ok_or(End::Lost)?.map_err(|refusal| End::Refused(refusal.0))
 }
 
 /// A connection that hears the room, and tells the room when it ends in any way.

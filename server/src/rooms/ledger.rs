@@ -1,7 +1,7 @@
 //! The starts and results of races, on their way from the rooms to the store.
 //!
 //! A racer's run is timed from the start, and may arrive after the room has gone or at another
-//! process. A room cannot wait for a write, so it leaves both here.
+//! process. A room cannot wait for a write, so it leaves both here, and they are written at once.
 
 use std::collections::{HashMap, VecDeque};
 use std::convert::Infallible;
@@ -9,15 +9,17 @@ use std::sync::{Mutex, MutexGuard, PoisonError, Weak};
 
 use pulsegrid_shared::race::Finish;
 use pulsegrid_shared::{RaceId, Timestamp};
+use tokio::sync::Notify;
 use tokio::time::sleep;
 
-use super::limits::ROOM_TICK;
+use super::limits::STORE_RETRY;
 use super::live::LiveRoom;
 use crate::store::Store;
 
 #[derive(Default)]
 pub(crate) struct Ledger {
     unsaved: Mutex<Unsaved>,
+    noted: Notify,
 }
 
 /// An entry leaves memory only once it is stored.
@@ -31,11 +33,13 @@ struct Unsaved {
 impl Ledger {
     pub(super) fn note_start(&self, race: RaceId, starts_at: Timestamp) {
         self.unsaved().starts.insert(race, starts_at);
+        self.noted.notify_one();
     }
 
     /// `room` is told once the result is stored.
     pub(super) fn note_finish(&self, race: RaceId, finish: Box<Finish>, room: Weak<LiveRoom>) {
         self.unsaved().finishes.push_back((race, finish, room));
+        self.noted.notify_one();
     }
 
     /// `None` for a race that never got past loading.
@@ -48,24 +52,40 @@ impl Ledger {
         if unsaved.is_some() { Ok(unsaved) } else { store.race_start(race).await }
     }
 
-    /// Saves each start well within its race's countdown.
-    pub(crate) async fn keep_saving(&self, store: &Store) -> Infallible {
+    pub(super) fn is_saved(&self) -> bool {
+        let unsaved = self.unsaved();
+        unsaved.starts.is_empty() && unsaved.finishes.is_empty()
+    }
+
+    pub(super) async fn keep_saving(&self, store: &Store) -> Infallible {
         loop {
-            sleep(ROOM_TICK).await;
-            self.save(store).await;
+            self.noted.notified().await;
+            while !self.save(store).await {
+                sleep(STORE_RETRY).await;
+            }
         }
     }
 
-    /// What cannot be written stays for the next try.
-    pub(crate) async fn save(&self, store: &Store) {
-        if let Err(error) = self.save_starts(store).await {
-            tracing::error!("the starts of races are not saved yet: {error}");
-        }
-        let finishes = self.unsaved().finishes.clone();
-        for (race, finish, room) in finishes {
+    /// Says whether all is saved. What cannot be written stays for the next try.
+    pub(super) async fn save(&self, store: &Store) -> bool {
+        let saved = self.save_in_order(store).await;
+        saved.inspect_err(|error| tracing::error!("races are not saved yet: {error}")).is_ok()
+    }
+
+    async fn save_in_order(&self, store: &Store) -> sqlx::Result<()> {
+        let (mut refused, mut result) = (0, Ok(()));
+        loop {
+            // A start must be stored within its countdown, however many results are waiting.
+            self.save_starts(store).await?;
+            let next = self.unsaved().finishes.get(refused).cloned();
+            let Some((race, finish, room)) = next else { return result };
             match save_finish(store, race, &finish, &room).await {
-                Ok(()) => self.unsaved().finishes.retain(|(other, ..)| *other != race),
-                Err(error) => tracing::error!("the result of a race is not saved yet: {error}"),
+                Ok(()) => drop(self.unsaved().finishes.remove(refused)),
+                // One result that the database will not take must not hold up the rest.
+                Err(error @ sqlx::Error::Database(_)) => {
+                    (refused, result) = (refused + 1, Err(error))
+                }
+                Err(error) => return Err(error),
             }
         }
     }

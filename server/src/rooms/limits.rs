@@ -6,7 +6,7 @@ use pulsegrid_shared::Millis;
 
 /// Bounds the memory of rooms, each of which holds a course.
 pub(crate) const ROOMS: usize = 10_000;
-/// Open rooms that one player created: more than a person needs, as empty ones soon close.
+/// Open rooms that one player created on one node: more than a person needs, as empty ones soon close.
 pub(crate) const ROOMS_PER_PLAYER: usize = 8;
 /// How often rooms are told the time. Their time-outs are tens of seconds.
 pub(crate) const ROOM_TICK: Duration = Duration::from_millis(250);
@@ -21,10 +21,30 @@ pub(crate) const WATCHERS: usize = 200;
 pub(crate) const WRONG_CODES: u32 = 20;
 pub(crate) const GUESS_PERIOD: Millis = Millis::from_seconds(60);
 
+/// How long a node's rooms are found after its last renewal: four renewals may be late or fail.
+pub(crate) const LEASE: Millis = Millis::from_seconds(10);
+pub(crate) const LEASE_RENEWAL: Duration = Duration::from_secs(2);
+/// The pause before a write that failed is tried again.
+pub(crate) const STORE_RETRY: Duration = Duration::from_millis(500);
+/// How long the codes of a node whose lease has run out stay its own, in case it comes back.
+pub(crate) const DEAD_NODE_GRACE: Millis = Millis::from_seconds(10 * 60);
+/// How often a node deletes the rows that no longer count.
+pub(crate) const TIDYING: Duration = Duration::from_secs(60);
+/// How long another node has to begin its reply: less than the game waits for this one's.
+pub(crate) const FORWARD_TIME: Duration = Duration::from_secs(8);
+/// Nodes are close to each other, so this allows for one lost packet.
+pub(crate) const FORWARD_CONNECT_TIME: Duration = Duration::from_secs(2);
+/// A connection to another node is dropped before that node would close it as idle.
+pub(crate) const FORWARD_IDLE_TIME: Duration = Duration::from_secs(4);
+/// How long races have to finish once a node is told to stop: loading, and a usual song.
+pub(crate) const DRAIN_TIME: Millis = Millis::from_seconds(5 * 60);
+/// How long a draining node stays after a race, for its racers to get the result and send their runs.
+pub(crate) const DRAIN_LINGER: Millis = Millis::from_seconds(5);
+
 /// A search that is not renewed for this long is over. The game renews it every second.
 pub(crate) const SEARCH_SILENCE: Millis = Millis::from_seconds(5);
 /// Searches at once. Each renewal looks at all of them.
-pub(crate) const SEARCHES: usize = 5_000;
+pub(crate) const SEARCHES: u32 = 5_000;
 /// How far apart two ratings may be at once, and how much further with each second of waiting.
 pub(crate) const REACH_POINTS: (u32, u32) = (150, 30);
 /// By then an uneven race is better than none.

@@ -33,6 +33,10 @@ struct Inner {
     race: RaceId,
     /// Strangers may know the code of a room that has been listed, whatever it is now.
     was_listed: bool,
+    /// Whether anything that the list of rooms shows may have changed since it last looked.
+    is_touched: bool,
+    /// Once its node drains, it begins no more races.
+    is_winding_down: bool,
     ledger: Arc<Ledger>,
     outlets: Outlets,
     /// Kept for its allocation.
@@ -54,6 +58,8 @@ impl LiveRoom {
                 dealer,
                 race,
                 was_listed: false,
+                is_touched: true,
+                is_winding_down: false,
                 ledger,
                 outlets,
                 deliveries,
@@ -65,6 +71,11 @@ impl LiveRoom {
 
     pub(super) fn read<T>(&self, read: impl FnOnce(&Room) -> T) -> T {
         read(&self.lock().room)
+    }
+
+    pub(super) fn read_if_touched<T>(&self, read: impl FnOnce(&Room) -> T) -> Option<T> {
+        let mut inner = self.lock();
+        std::mem::take(&mut inner.is_touched).then(|| read(&inner.room))
     }
 
     pub(super) fn course_for(&self, member: PlayerId) -> Result<Picked, ApiError> {
@@ -163,8 +174,18 @@ impl LiveRoom {
         }
     }
 
-    pub(super) fn hang_up(&self) {
-        self.lock().outlets = Outlets::default();
+    /// The race that is loading or under way is its last.
+    pub(super) fn wind_down(&self) {
+        self.lock().is_winding_down = true;
+    }
+
+    /// Closes every socket, with a reason.
+    pub(super) fn dismiss(&self, reason: &ApiError) {
+        let mut inner = self.lock();
+        let members = inner.room.view().members.into_iter();
+        for to in members.map(|one| Recipient::Member(one.player.id)).chain([Recipient::Watchers]) {
+            inner.outlets.dismiss(to, reason.clone());
+        }
     }
 
     /// A panic in one room must not reach the sweep that serves them all.
@@ -187,7 +208,14 @@ impl Inner {
     /// Every event reaches the room this way, since any of them can begin a phase.
     fn step(&mut self, event: Event, now: Timestamp) -> Result<(), ApiError> {
         let before = self.room.phase();
+        if self.is_winding_down && before == Phase::Lobby && matches!(event, Event::Ready(_, true))
+        {
+            return Err(super::drain::no_new_rooms().0);
+        }
+        let (is_batch, is_tick) = (matches!(event, Event::Batch(..)), matches!(event, Event::Tick));
         let result = self.room.handle(event, now, &mut self.deliveries);
+        let is_routine = is_batch || is_tick && self.deliveries.is_empty();
+        self.is_touched |= !is_routine || self.room.phase() != before;
         self.was_listed |= self.room.access() == Access::Open;
         match self.room.phase() {
             phase if phase == before => {}

@@ -1,20 +1,23 @@
-//! The routes of quick match.
-
-use std::sync::Arc;
+//! Quick match: its routes, and the making of a match from the queue that all nodes share.
 
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use pulsegrid_shared::PlayerId;
-use pulsegrid_shared::protocol::{ErrorCode, Queue, RoomAddress, Search};
+use axum::response::{IntoResponse, Response};
+use pulsegrid_shared::protocol::{ErrorCode, Queue, RoomAddress, RoomCode, Search};
 use pulsegrid_shared::race::{Event, Room};
+use pulsegrid_shared::{Millis, PlayerId};
 use utoipa_axum::routes;
 
-use super::address;
 use super::dealer::Dealer;
+use super::finding::{Place, place_of};
+use super::forward::Forward;
+use super::limits::{ANYONE_AFTER, BOT_AFTER, REACH_POINTS, SEARCHES};
+use super::node::room_address;
 use crate::accounts::SignedIn;
 use crate::app::{App, Shared};
 use crate::http::{Refusal, Result, Routes};
+use crate::store::Seeker;
 
 pub(super) fn routes() -> Routes {
     Routes::default().routes(routes!(search_for_rival, end_search)).routes(routes!(race_a_bot))
@@ -31,24 +34,81 @@ pub(super) fn routes() -> Routes {
 async fn search_for_rival(
     State(app): Shared,
     SignedIn(player): SignedIn,
+    forward: Forward,
     Json(queue): Json<Queue>,
-) -> Result<Json<Search>> {
-    let rating = app.store.rating(player.id, queue.mode, app.clock.now()).await?.rating;
-    app.rooms.searches().renew(&player, queue, rating, app.clock.now())?;
-    if app.rooms.searches().pair(player.id, queue, app.clock.now()).is_some() {
-        let programme = Dealer::for_queue(&app, queue).programme(&app).await?;
-        // Nobody was held while the course was made, so the pair is chosen again.
-        let (mut searches, now) = (app.rooms.searches(), app.clock.now());
-        if let Some(pair) = searches.pair(player.id, queue, now) {
-            let ids = pair.each_ref().map(|seeker| seeker.player.id);
-            let rivals = pair.map(|seeker| (seeker.player, seeker.rating));
-            let matched = |code, selection| Room::matched(code, rivals, selection, now);
-            let (code, room) = app.rooms.open(player.id, programme, matched)?;
-            searches.settle(ids, code, &Arc::downgrade(&room));
+) -> Result<Response> {
+    let now = app.clock.now();
+    let queues = app.store.waiting_besides(player.id, now).await?;
+    if queues.iter().map(|&(.., count)| count).sum::<u32>() >= SEARCHES {
+        return Err(Refusal::new(ErrorCode::Busy, "too many players are searching"));
+    }
+    let rating = app.store.rating(player.id, queue.mode, now).await?.rating;
+    let mut own = app.store.renew_search(&player, queue, rating, now).await?;
+    if let Some(code) = own.room {
+        if let Some(reply) = forward.to_room(&app, code, &queue).await? {
+            return Ok(reply);
+        }
+        if !is_awaited(&app, code, player.id).await? {
+            app.store.end_search(player.id).await?;
+            own = app.store.renew_search(&player, queue, rating, now).await?;
         }
     }
-    let search = app.rooms.searches().report(player.id, app.clock.now());
-    search.map(Json).ok_or_else(|| Refusal::new(ErrorCode::NotFound, "the search was ended"))
+    let mut waiting = [0; 5];
+    for (league, other, count) in queues {
+        if (league, other.mode) == (player.league, queue.mode) {
+            waiting[other.difficulty.index()] = count;
+        }
+    }
+    if own.room.is_none() {
+        if let Some(reply) = forward.to_successor(&app, &queue).await? {
+            return Ok(reply);
+        }
+        own.room = make_match(&app, &own).await?;
+    }
+    let room = match own.room {
+        Some(code) => place_of(&app, code).await?.map(|place| match place {
+            Place::Here(_) => forward.address(&app, code),
+            Place::There(node) => room_address(Some(&node.public_url()), code),
+        }),
+        None => None,
+    };
+    let waited = now.since(own.since).max(Millis::ZERO);
+    let widened = REACH_POINTS.0 + REACH_POINTS.1 * (waited.0 as u32 / 1000);
+    let reach = (waited < ANYONE_AFTER).then_some(widened);
+    let is_alone = room.is_none() && waiting[queue.difficulty.index()] == 0;
+    let bot_offered = is_alone && waited >= BOT_AFTER;
+    Ok(Json(Search { room, waited, rating, reach, waiting, bot_offered }).into_response())
+}
+
+/// A search is over once its player has entered the room, or can no longer do so.
+async fn is_awaited(app: &App, code: RoomCode, player: PlayerId) -> Result<bool> {
+    Ok(place_of(app, code).await?.is_some_and(|place| match place {
+        Place::Here(room) => room.read(|room| room.awaits(player)),
+        Place::There(_) => true,
+    }))
+}
+
+/// The room of this player's match, if a rival suits them or has just chosen them.
+async fn make_match(app: &App, own: &Seeker) -> Result<Option<RoomCode>> {
+    if app.store.rival_for(own, app.clock.now()).await?.is_none() {
+        return Ok(None);
+    }
+    let programme = Dealer::for_queue(app, own.queue).programme(app).await?;
+    // Nobody was held while the course was made, so the rival is chosen again.
+    let _turn = app.rooms.matchmaker.lock().await;
+    if let Some(rival) = app.store.rival_for(own, app.clock.now()).await? {
+        let pair = [&rival, own];
+        let rivals = || pair.map(|seeker| (seeker.player.clone(), seeker.rating));
+        let matched = |code, selection| Room::matched(code, rivals(), selection, app.clock.now());
+        // The room comes first, so that whoever reads its code can enter.
+        let (code, _) = app.rooms.open(own.player.id, programme, matched).await?;
+        let ids = pair.map(|seeker| seeker.player.id);
+        if app.store.settle_searches(ids, own.queue, code).await? {
+            return Ok(Some(code));
+        }
+        app.rooms.dismiss(code);
+    }
+    Ok(app.store.found_room(own.player.id).await?)
 }
 
 /// Stops looking. A rival who was found just before is told at once.
@@ -58,9 +118,13 @@ async fn search_for_rival(
     security(("token" = [])),
     responses((status = NO_CONTENT, description = "The player is not searching"))
 )]
-async fn end_search(State(app): Shared, SignedIn(player): SignedIn) -> StatusCode {
-    withdraw(&app, player.id);
-    StatusCode::NO_CONTENT
+async fn end_search(
+    State(app): Shared,
+    SignedIn(player): SignedIn,
+    forward: Forward,
+) -> Result<Response> {
+    let reply = withdraw(&app, player.id, &forward, &()).await?;
+    Ok(reply.unwrap_or(StatusCode::NO_CONTENT.into_response()))
 }
 
 /// Stops looking, and opens a private, unrated room with a quick match's courses. The client
@@ -75,18 +139,38 @@ async fn end_search(State(app): Shared, SignedIn(player): SignedIn) -> StatusCod
 async fn race_a_bot(
     State(app): Shared,
     SignedIn(player): SignedIn,
+    forward: Forward,
     Json(queue): Json<Queue>,
-) -> Result<Json<RoomAddress>> {
-    withdraw(&app, player.id);
+) -> Result<Response> {
+    if let Some(reply) = withdraw(&app, player.id, &forward, &queue).await? {
+        return Ok(reply);
+    }
+    if let Some(reply) = forward.to_successor(&app, &queue).await? {
+        return Ok(reply);
+    }
     let programme = Dealer::for_queue(&app, queue).programme(&app).await?;
     let hosted = |code, selection| Room::hosted(code, player.id, selection, app.clock.now());
-    Ok(Json(address(app.rooms.open(player.id, programme, hosted)?.0)))
+    let (code, _) = app.rooms.open(player.id, programme, hosted).await?;
+    Ok(Json(forward.address(&app, code)).into_response())
 }
 
-fn withdraw(app: &App, player: PlayerId) {
-    let found = app.rooms.searches().end(player).and_then(|seeker| seeker.found);
-    if let Some(room) = found.and_then(|(_, room)| room.upgrade()) {
+/// Ends a search. If it had found a room on another node, gives that node's reply to the request.
+async fn withdraw(
+    app: &App,
+    player: PlayerId,
+    forward: &Forward,
+    body: &impl serde::Serialize,
+) -> Result<Option<Response>> {
+    // A node that does not answer must not keep the player in the queue.
+    if let Some(code) = app.store.found_room(player).await?
+        && let Ok(Some(reply)) = forward.to_room(app, code, body).await
+    {
+        return Ok(Some(reply));
+    }
+    let room = app.store.end_search(player).await?.and_then(|code| app.rooms.get(code));
+    if let Some(room) = room.filter(|room| room.read(|room| room.awaits(player))) {
         // It is refused only if their place has just gone anyway.
         drop(room.handle(Event::Left(player)));
     }
+    Ok(None)
 }

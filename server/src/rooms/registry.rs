@@ -1,33 +1,43 @@
-//! The rooms that are open on this server.
+//! The rooms that are open on this node.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::convert::Infallible;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use pulsegrid_shared::protocol::{Access, ErrorCode, Phase, RoomCode, RoomListing, RoomView};
+use pulsegrid_shared::PlayerId;
+use pulsegrid_shared::protocol::{ApiError, ErrorCode, RoomCode, RoomListing};
 use pulsegrid_shared::race::{Event, Room, Selection};
-use pulsegrid_shared::{PlayerId, Timestamp};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 
 use super::dealer::Programme;
+use super::directory::{Change, Directory, Notice};
+use super::forward::{PeerClient, peer_client};
 use super::ledger::Ledger;
-use super::limits::{
-    GUESS_PERIOD, LISTED_ROOMS, ROOM_TICK, ROOMS, ROOMS_PER_PLAYER, SOCKET_LINGER, SOCKETS,
-    WRONG_CODES,
-};
+use super::limits::{LISTED_ROOMS, ROOM_TICK, ROOMS, ROOMS_PER_PLAYER, SOCKET_LINGER, SOCKETS};
 use super::live::LiveRoom;
-use super::searches::Searches;
+use super::node::{Node, configured_url};
 use crate::app::random;
 use crate::clock::Clock;
 use crate::http::{Refusal, Result};
+use crate::{Config, StartError};
 
 pub(crate) struct Rooms {
     pub(crate) ledger: Arc<Ledger>,
+    pub(super) directory: Directory,
+    /// Where players reach this node and no other, if its operator has said.
+    pub(super) url: Option<String>,
+    pub(super) peer_client: PeerClient,
     /// How long a quick match's song lasts.
     pub(super) quick_match_seconds: u16,
-    searches: Mutex<Searches>,
+    /// Held while a match is made, so that this node's searches do not all choose one rival.
+    pub(super) matchmaker: tokio::sync::Mutex<()>,
+    /// One for each first byte of a player's id.
+    guessers: Vec<tokio::sync::Mutex<()>>,
+    /// As of the last renewal of the lease.
+    peers: Mutex<Vec<Node>>,
+    is_draining: AtomicBool,
     open: Mutex<Open>,
     sockets: Arc<Semaphore>,
     clock: Clock,
@@ -36,108 +46,170 @@ pub(crate) struct Rooms {
 #[derive(Default)]
 struct Open {
     rooms: HashMap<RoomCode, Entry>,
-    /// How many codes of no room each player has tried, and since when.
-    misses: HashMap<PlayerId, (u32, Timestamp)>,
+    by_creator: HashMap<PlayerId, Vec<RoomCode>>,
 }
 
 struct Entry {
     creator: PlayerId,
     room: Arc<LiveRoom>,
+    /// What the directory was last told.
+    notice: Option<Arc<Notice>>,
+}
+
+impl Entry {
+    fn publish(&mut self, code: RoomCode, directory: &Directory) {
+        if let Some(notice) = self.room.read_if_touched(|room| Notice::of(room, code))
+            && notice.as_ref() != self.notice.as_deref()
+        {
+            self.notice = notice.map(Arc::new);
+            directory.note(code, Change::Open(self.notice.clone()));
+        }
+    }
+}
+
+impl Open {
+    fn remove(&mut self, code: RoomCode, directory: &Directory) -> Option<Arc<LiveRoom>> {
+        let Entry { creator, room, .. } = self.rooms.remove(&code)?;
+        let created = self.by_creator.entry(creator).or_default();
+        created.retain(|&other| other != code);
+        if created.is_empty() {
+            self.by_creator.remove(&creator);
+        }
+        directory.note(code, Change::Closed);
+        Some(room)
+    }
 }
 
 impl Rooms {
-    pub(crate) fn new(clock: Clock, quick_match_seconds: u16) -> Self {
-        Self {
+    pub(crate) fn new(clock: Clock, config: &Config) -> std::result::Result<Self, StartError> {
+        Ok(Self {
             ledger: Arc::default(),
-            quick_match_seconds,
-            searches: Mutex::default(),
+            directory: Directory::new(),
+            url: configured_url(config)?,
+            peer_client: peer_client(),
+            quick_match_seconds: config.quick_match_seconds,
+            matchmaker: tokio::sync::Mutex::default(),
+            guessers: (0..=u8::MAX).map(|_| tokio::sync::Mutex::default()).collect(),
+            peers: Mutex::default(),
+            is_draining: AtomicBool::new(false),
             open: Mutex::default(),
             sockets: Semaphore::new(SOCKETS as usize).into(),
             clock,
-        }
+        })
     }
 
-    /// Opens the room that `make` gives for a code that is free.
-    pub(super) fn open(
+    /// Opens the room that `make` gives for a code that no node has.
+    pub(super) async fn open(
         &self,
         creator: PlayerId,
         programme: Programme,
-        make: impl FnOnce(RoomCode, Selection) -> Room,
+        make: impl Fn(RoomCode, Selection) -> Room,
     ) -> Result<(RoomCode, Arc<LiveRoom>)> {
-        let rooms = &mut lock(&self.open).rooms;
+        let (selection, dealer) = programme.split();
+        loop {
+            let (code, ledger) = (RoomCode::from_random(random()), Arc::clone(&self.ledger));
+            let room = make(code, selection.clone());
+            let room = LiveRoom::new(room, dealer, ledger, self.clock.clone());
+            if !self.insert(code, creator, &room)? {
+                continue;
+            }
+            let is_own = self.directory.claim(code).await;
+            if matches!(is_own, Ok(true)) {
+                return Ok((code, room));
+            }
+            self.dismiss(code);
+            is_own?;
+        }
+    }
+
+    /// Says whether the code was free on this node.
+    fn insert(&self, code: RoomCode, creator: PlayerId, room: &Arc<LiveRoom>) -> Result<bool> {
+        let Open { rooms, by_creator } = &mut *lock(&self.open);
+        if self.is_draining() {
+            return Err(super::drain::no_new_rooms());
+        }
         if rooms.len() >= ROOMS {
             return Err(Refusal::new(ErrorCode::Busy, "the server has too many rooms open"));
+        }
+        if rooms.contains_key(&code) {
+            return Ok(false);
         }
         // A room that goes on without its creator is no longer theirs.
         let is_own = |room: &Room| room.is_member(creator) || room.may_pick(creator).is_ok();
         let is_open = |room: &Room| !room.is_closed() && is_own(room);
-        let own = rooms.values().filter(|own| own.creator == creator && own.room.read(is_open));
+        let created = by_creator.entry(creator).or_default();
+        let own = created.iter().filter(|code| rooms[code].room.read(is_open));
         if own.count() >= ROOMS_PER_PLAYER {
             let message = format!("you already have {ROOMS_PER_PLAYER} rooms open");
             return Err(Refusal::new(ErrorCode::TooFast, message));
         }
-        let code = loop {
-            let code = RoomCode::from_random(random());
-            if !rooms.contains_key(&code) {
-                break code;
-            }
-        };
-        let ((selection, dealer), ledger) = (programme.split(), Arc::clone(&self.ledger));
-        let room = LiveRoom::new(make(code, selection), dealer, ledger, self.clock.clone());
-        rooms.insert(code, Entry { creator, room: Arc::clone(&room) });
-        Ok((code, room))
+        created.push(code);
+        rooms.insert(code, Entry { creator, room: Arc::clone(room), notice: None });
+        Ok(true)
     }
 
-    /// A code is all that guards a private room, so a player who keeps missing finds no room but
-    /// their own for a while.
-    pub(crate) fn find(&self, code: RoomCode, player: PlayerId) -> Result<Arc<LiveRoom>> {
-        let (room, now) = (self.get(code), self.clock.now());
-        if let Some(room) = room.clone().filter(|room| room.read(|room| room.is_member(player))) {
-            return Ok(room);
+    /// Closes a room whoever is in it, and tells them that the node is stopping.
+    pub(super) fn dismiss(&self, code: RoomCode) {
+        if let Some(room) = lock(&self.open).remove(code, &self.directory) {
+            let message = "the server is restarting, so this room has closed; open another";
+            room.dismiss(&ApiError::new(ErrorCode::RoomClosed, message));
         }
-        let misses = &mut lock(&self.open).misses;
-        misses.retain(|_, (_, since)| now.since(*since) < GUESS_PERIOD);
-        if misses.get(&player).is_some_and(|&(count, _)| count >= WRONG_CODES) {
-            return Err(Refusal::new(ErrorCode::TooFast, "too many wrong codes; wait a minute"));
-        }
-        room.ok_or_else(|| {
-            misses.entry(player).or_insert((0, now)).0 += 1;
-            Refusal::new(ErrorCode::NotFound, format!("there is no room {code}"))
-        })
     }
 
-    /// Answers alike for a private room and for a code of no room.
-    pub(crate) fn find_public(&self, code: RoomCode) -> Result<Arc<LiveRoom>> {
-        let room = self.get(code).filter(|room| room.read(Room::access) != Access::Private);
-        room.ok_or_else(|| {
-            Refusal::new(ErrorCode::NotFound, format!("there is no open room {code}"))
-        })
-    }
-
-    pub(crate) fn public_view(&self, code: RoomCode) -> Result<RoomView> {
-        Ok(self.find_public(code)?.read(Room::view))
-    }
-
-    fn get(&self, code: RoomCode) -> Option<Arc<LiveRoom>> {
+    pub(super) fn get(&self, code: RoomCode) -> Option<Arc<LiveRoom>> {
         let room = lock(&self.open).rooms.get(&code).map(|entry| Arc::clone(&entry.room));
         room.filter(|room| !room.read(Room::is_closed))
     }
 
-    /// Rooms that can be joined come first, and of those the ones that will race soonest.
-    pub(crate) fn list(&self) -> Vec<RoomListing> {
-        let open = lock(&self.open);
-        let mut list: Vec<_> =
-            open.rooms.values().filter_map(|entry| entry.room.read(Room::listing)).collect();
-        drop(open);
-        list.sort_by_key(|room| {
-            (!room.has_space(), room.phase != Phase::Lobby, Reverse(room.players.len()), room.code)
-        });
-        list.truncate(LISTED_ROOMS);
-        list
+    /// The first of this node's listed rooms, as they are now.
+    pub(super) fn listed(&self) -> Vec<RoomListing> {
+        let mut listed = Vec::new();
+        for (&code, entry) in &mut lock(&self.open).rooms {
+            entry.publish(code, &self.directory);
+            listed.extend(entry.notice.iter().filter(|notice| notice.is_listed).cloned());
+        }
+        listed.sort_by_cached_key(|notice| (notice.list_order(), notice.listing.code));
+        listed.iter().take(LISTED_ROOMS).map(|notice| notice.listing.clone()).collect()
     }
 
-    pub(super) fn searches(&self) -> MutexGuard<'_, Searches> {
-        lock(&self.searches)
+    pub(super) fn publish_again(&self) {
+        for (&code, entry) in &lock(&self.open).rooms {
+            self.directory.note(code, Change::Open(entry.notice.clone()));
+        }
+    }
+
+    pub(super) async fn turn_to_guess(&self, player: PlayerId) -> tokio::sync::MutexGuard<'_, ()> {
+        self.guessers[usize::from(player.0[0])].lock().await
+    }
+
+    /// Whether the node has been told to stop, and is letting its races finish.
+    pub(crate) fn is_draining(&self) -> bool {
+        self.is_draining.load(Ordering::Relaxed)
+    }
+
+    /// Gives the rooms that are open, to which none will be added, and which begin no more races.
+    pub(super) fn begin_draining(&self) -> Vec<(RoomCode, Arc<LiveRoom>)> {
+        let open = lock(&self.open);
+        self.is_draining.store(true, Ordering::Relaxed);
+        open.rooms.values().for_each(|entry| entry.room.wind_down());
+        open.rooms.iter().map(|(&code, entry)| (code, Arc::clone(&entry.room))).collect()
+    }
+
+    pub(super) fn set_peers(&self, peers: Vec<Node>) {
+        *lock(&self.peers) = peers;
+    }
+
+    /// Where players reach the other nodes.
+    pub(crate) fn peer_urls(&self) -> Vec<String> {
+        lock(&self.peers).iter().map(Node::public_url).collect()
+    }
+
+    /// Any other node that takes new rooms.
+    pub(super) fn successor(&self) -> Option<Node> {
+        let mut peers = lock(&self.peers).clone();
+        peers.retain(|peer| !peer.is_draining);
+        let chosen = usize::from(u16::from_le_bytes(random())).checked_rem(peers.len())?;
+        Some(peers.swap_remove(chosen))
     }
 
     pub(super) fn admit_socket(&self) -> Result<OwnedSemaphorePermit> {
@@ -147,16 +219,25 @@ impl Rooms {
 
     /// Tells every room the time, and forgets those that have closed. One sweep for all rooms
     /// spares each of them a task and a timer.
-    pub(crate) async fn keep_time(&self) -> Infallible {
+    pub(super) async fn keep_time(&self) -> Infallible {
         loop {
             sleep(ROOM_TICK).await;
-            lock(&self.open).rooms.retain(|_, entry| entry.room.handle(Event::Tick).is_ok());
+            let (mut open, mut closed) = (lock(&self.open), Vec::new());
+            for (&code, entry) in &mut open.rooms {
+                match entry.room.handle(Event::Tick) {
+                    Ok(()) => entry.publish(code, &self.directory),
+                    Err(_) => closed.push(code),
+                }
+            }
+            for code in closed {
+                open.remove(code, &self.directory);
+            }
         }
     }
 
     /// Closes every room, and waits a moment for their sockets to say goodbye.
-    pub(crate) async fn close(&self) {
-        lock(&self.open).rooms.drain().for_each(|(_, entry)| entry.room.hang_up());
+    pub(super) async fn close(&self) {
+        self.begin_draining().into_iter().for_each(|(code, _)| self.dismiss(code));
         drop(timeout(SOCKET_LINGER, self.sockets.acquire_many(SOCKETS)).await);
     }
 }

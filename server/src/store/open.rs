@@ -20,7 +20,8 @@ macro_rules! migration {
 }
 
 /// In the order that they apply. A released one is never edited.
-const MIGRATIONS: &[(&str, &str, &str)] = &[migration!("0001_initial"), migration!("0002_races")];
+const MIGRATIONS: &[(&str, &str, &str)] =
+    &[migration!("0001_initial"), migration!("0002_races"), migration!("0003_nodes")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {

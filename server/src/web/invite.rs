@@ -14,7 +14,7 @@ pub(super) async fn page(
     Path(code): Path<RoomCode>,
     headers: HeaderMap,
 ) -> Page {
-    let open = app.rooms.public_view(code).ok();
+    let open = crate::rooms::public(&app, code).await.ok().map(|(listing, _)| listing);
     let link = format!("{}join/{code}", layout::root(&headers));
     let body = html! {
         div.column.narrow {

@@ -41,6 +41,13 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     font-src 'self'; connect-src 'self'; base-uri 'self'; form-action 'none'; \
     frame-ancestors 'none'; require-trusted-types-for 'script'";
 
+/// The policy of a page whose socket is at `stream`, if that is a URL: it may be another node's.
+fn policy_for_stream(stream: &str) -> Option<[(axum::http::HeaderName, String); 1]> {
+    let host = stream.split_once("://")?.1.split('/').next()?;
+    let allowed = format!("connect-src 'self' ws://{host} wss://{host}");
+    Some([(CONTENT_SECURITY_POLICY, POLICY.replace("connect-src 'self'", &allowed))])
+}
+
 pub(crate) fn router() -> Router<Arc<App>> {
     Router::new()
         .route("/", get(daily::today))

@@ -1,6 +1,7 @@
 //! Open rooms, a race as it happens, and its result.
 
 use axum::extract::{Path, State};
+use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
 use pulsegrid_shared::RaceId;
 use pulsegrid_shared::protocol::{
@@ -10,10 +11,10 @@ use pulsegrid_shared::protocol::{
 use super::{Page, assets, parts, words};
 use crate::app::Shared;
 use crate::http::Result;
-use crate::rooms::results;
+use crate::rooms::{self, results};
 
-pub(super) async fn open_rooms(State(app): Shared) -> Page {
-    let rooms = app.rooms.list();
+pub(super) async fn open_rooms(State(app): Shared) -> Result<Page> {
+    let rooms = rooms::list(&app).await?;
     let body = html! {
         div.column {
             section.panel {
@@ -24,7 +25,8 @@ pub(super) async fn open_rooms(State(app): Shared) -> Page {
             }
         }
     };
-    Page::new("Races", "Open rooms", "Watch a race as it happens, or join the next.").body(body)
+    let summary = "Watch a race as it happens, or join the next.";
+    Ok(Page::new("Races", "Open rooms", summary).body(body))
 }
 
 fn room(room: &RoomListing) -> Markup {
@@ -53,10 +55,12 @@ pub(super) fn facts(course: &CourseSummary, access: Access) -> String {
 }
 
 /// The rows are the script's to fill, from the room's stream.
-pub(super) async fn live(State(app): Shared, Path(code): Path<RoomCode>) -> Result<Page> {
-    let view = app.rooms.public_view(code)?;
+pub(super) async fn live(State(app): Shared, Path(code): Path<RoomCode>) -> Result<Response> {
+    let (view, address) = rooms::public(&app, code).await?;
+    // A path is from the site's root, which may be under a proxy's prefix.
+    let stream = address.watch_url.trim_start_matches('/');
     let body = html! {
-        div.column #live data-stream={ "api/v1/rooms/" (code) "/watch" }
+        div.column #live data-stream=(stream)
             data-course=(view.course.id) data-now=(app.clock.now().0) {
             section.panel {
                 h2 { span #phase role="status" { "Connecting" } small #watchers {} }
@@ -83,8 +87,9 @@ pub(super) async fn live(State(app): Shared, Path(code): Path<RoomCode>) -> Resu
         }
         script type="module" src=(assets::url("live.js")) {}
     };
-    Ok(Page::new("Live race", words::course(&view.course), facts(&view.course, view.access))
-        .body(body))
+    let page =
+        Page::new("Live race", words::course(&view.course), facts(&view.course, view.access));
+    Ok((super::policy_for_stream(stream), page.body(body)).into_response())
 }
 
 pub(super) async fn result(State(app): Shared, Path(id): Path<RaceId>) -> Result<Page> {

@@ -128,7 +128,9 @@ function advance(/** @type {Progress} */ { player, standing, judgments }) {
 
 function watch(failures = 0) {
   const address = new URL(live.dataset.stream ?? "", document.baseURI);
-  const socket = new WebSocket(address.href.replace(/^http/, "ws"));
+  // The room's node may have a URL of its own, but a secure page opens no plain socket.
+  const scheme = location.protocol === "https:" ? "wss:" : address.protocol.replace("http", "ws");
+  const socket = new WebSocket(address.href.replace(address.protocol, scheme));
   socket.addEventListener("message", ({ data }) => {
     /** @type {{ room?: Room, progress?: Progress }} */
     const message = JSON.parse(data);

@@ -17,6 +17,9 @@ pub struct ServerInfo {
     pub id: ServerId,
     pub version: String,
     pub now: Timestamp,
+    /// The URLs of the server's other nodes, any of which takes a run if this one has gone.
+    #[serde(default)]
+    pub other_nodes: Vec<String>,
 }
 
 /// A song that the server can chart: the reply to `POST /songs` and `GET /songs/{id}`.

@@ -1,0 +1,48 @@
+-- What running nodes tell each other. None of it is worth backing up.
+
+-- Leases are timed by this one clock, whatever the nodes' own show.
+CREATE VIEW database_time AS
+    SELECT CAST(extract(epoch FROM statement_timestamp()) * 1000 AS BIGINT) AS millis;
+
+CREATE TABLE nodes (
+    id TEXT COLLATE "C" NOT NULL PRIMARY KEY,
+    -- Where other nodes reach it, and where players do if that is elsewhere.
+    address TEXT COLLATE "C" NOT NULL,
+    url TEXT COLLATE "C",
+    draining BIGINT NOT NULL,
+    leased_until BIGINT NOT NULL
+);
+
+-- A row counts only while its node's lease runs.
+CREATE TABLE rooms (
+    code TEXT COLLATE "C" NOT NULL PRIMARY KEY,
+    node_id TEXT COLLATE "C" NOT NULL,
+    -- What anyone may know of it. A private room has none.
+    listing TEXT COLLATE "C",
+    -- Set while it is in the list of rooms, which has the lowest first.
+    list_order BIGINT
+);
+
+CREATE INDEX rooms_in_list ON rooms (list_order, code) WHERE list_order IS NOT NULL;
+
+-- Players who look for a quick match. Each renews their row every second, so it need not outlast
+-- a crash, and its writes need not wait for the disk.
+CREATE UNLOGGED TABLE searches (
+    player_id TEXT COLLATE "C" NOT NULL PRIMARY KEY REFERENCES players (id) ON DELETE CASCADE,
+    league TEXT COLLATE "C" NOT NULL,
+    queue TEXT COLLATE "C" NOT NULL,
+    rating BIGINT NOT NULL,
+    since BIGINT NOT NULL,
+    renewed_at BIGINT NOT NULL,
+    -- Set once a rival is found.
+    room_code TEXT COLLATE "C"
+);
+
+CREATE INDEX searches_waiting ON searches (renewed_at) WHERE room_code IS NULL;
+
+-- How many codes of no room a player has tried.
+CREATE TABLE wrong_codes (
+    player_id TEXT COLLATE "C" NOT NULL PRIMARY KEY REFERENCES players (id) ON DELETE CASCADE,
+    tries BIGINT NOT NULL,
+    since BIGINT NOT NULL
+);

@@ -1,0 +1,110 @@
+//! A running server process, as the others know it, and the addresses of its rooms.
+
+use std::net::SocketAddr;
+
+use axum::http::Uri;
+use axum::http::uri::Authority;
+use pulsegrid_shared::protocol::{RoomAddress, RoomCode};
+
+use crate::app::App;
+use crate::{Config, StartError};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    /// New at each start, as rooms end with their process.
+    pub(crate) id: String,
+    /// The host and port at which other nodes reach it.
+    pub(crate) address: String,
+    /// Where players reach it and no other node, with no final slash.
+    pub(crate) url: Option<String>,
+    pub(crate) is_draining: bool,
+}
+
+impl Node {
+    /// This process, which listens on `bound`.
+    pub(crate) async fn own(
+        app: &App,
+        config: &Config,
+        mut bound: SocketAddr,
+    ) -> Result<Self, StartError> {
+        let address = if let Some(given) = stated(&config.peer_address) {
+            let address = given.parse().ok().filter(|to| is_plain(to) && to.port().is_some());
+            let wanted = "the peer address must be a host and a port, such as node-1:7878";
+            address.ok_or(StartError::Setting(wanted))?.to_string()
+        } else {
+            if bound.ip().is_unspecified() {
+                let host = app.store.own_host().await;
+                let host = host.map_err(|error| StartError::Database(error.to_string()))?;
+                // A listener on 0.0.0.0 hears nothing that is sent to ::1.
+                let is_deaf = host.is_loopback() && bound.is_ipv4();
+                bound.set_ip(if is_deaf { [127, 0, 0, 1].into() } else { host });
+            }
+            bound.to_string()
+        };
+        let (id, url) = (app.rooms.directory.node_id.clone(), app.rooms.url.clone());
+        Ok(Self { id, address, url, is_draining: false })
+    }
+
+    /// Where a player who came in by another node finds this one.
+    pub(crate) fn public_url(&self) -> String {
+        self.url.clone().unwrap_or_else(|| format!("http://{}", self.address))
+    }
+}
+
+/// The URL that the operator gave this node, if they gave one.
+pub(super) fn configured_url(config: &Config) -> Result<Option<String>, StartError> {
+    let checked = |given: &str| {
+        let url = given.parse::<Uri>().ok().filter(|url| url.query().is_none())?;
+        let scheme = url.scheme_str().filter(|scheme| ["http", "https"].contains(scheme))?;
+        let host = url.authority().filter(|host| is_plain(host))?;
+        Some(format!("{scheme}://{host}{}", url.path().trim_end_matches('/')))
+    };
+    let wanted = "the node's URL must be like https://example.com/node/1, with no user or query";
+    stated(&config.node_url).map(|url| checked(url).ok_or(StartError::Setting(wanted))).transpose()
+}
+
+/// An empty variable, as Compose passes one that is not set, states nothing.
+fn stated(setting: &Option<String>) -> Option<&str> {
+    setting.as_deref().filter(|text| !text.is_empty())
+}
+
+fn is_plain(host: &Authority) -> bool {
+    !host.host().is_empty() && !host.as_str().contains(['@', ';', ',', '\''])
+}
+
+/// The sockets of a room on the node at `url`, or with none, on whichever server was asked.
+pub(super) fn room_address(url: Option<&str>, code: RoomCode) -> RoomAddress {
+    let root = url.unwrap_or_default().replacen("http", "ws", 1);
+    let url = |kind| format!("{root}/api/v1/rooms/{code}/{kind}");
+    RoomAddress { code, socket_url: url("socket"), watch_url: url("watch") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn socket_url(node_url: &str) -> Option<String> {
+        let mut config = Config::new(([127, 0, 0, 1], 0).into(), "".into());
+        config.node_url = Some(node_url.into());
+        let url = configured_url(&config).ok()?;
+        Some(room_address(url.as_deref(), "K7MQ2".parse().unwrap()).socket_url)
+    }
+
+    #[test]
+    fn a_socket_is_as_secure_as_its_nodes_url_and_keeps_its_prefix() {
+        for (given, root) in [
+            ("https://example.com/node/1/", "wss://example.com/node/1"),
+            ("HTTP://[::1]:81", "ws://[::1]:81"),
+            ("", ""),
+        ] {
+            assert_eq!(socket_url(given), Some(format!("{root}/api/v1/rooms/K7MQ2/socket")));
+        }
+    }
+
+    #[test]
+    fn a_url_that_players_could_not_use_is_refused() {
+        for given in ["example.com", "/node/1", "ws://a", "http://ann:secret@a", "http://a/?b"] {
+            assert_eq!(socket_url(given), None, "{given}");
+        }
+    }
+}
