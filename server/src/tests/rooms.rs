@@ -139,6 +139,6 @@ async fn stopping_the_server_closes_its_sockets() {
     let ann = server.person("Ann").await;
     let mut socket = Socket::join(&ann, &ann.open_room(short_song()).await).await;
     socket.catch_up().await;
-    let (_server, next) = tokio::join!(server.restart(&mut []), socket.next());
-    assert_eq!(next, None);
+    let (_server, reason) = tokio::join!(server.restart(&mut []), socket.last_error());
+    assert_eq!(reason, ErrorCode::RoomClosed);
 }

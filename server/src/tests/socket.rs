@@ -14,14 +14,18 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 pub(super) struct Socket(pub(super) WebSocketStream<MaybeTlsStream<TcpStream>>);
 
+fn url(caller: &Caller, named: &str) -> String {
+    if named.starts_with('/') { format!("ws://{}{named}", caller.address) } else { named.into() }
+}
+
 impl Socket {
     pub(super) async fn open(caller: &Caller, room: &RoomAddress) -> Self {
-        Self(connect_async(format!("ws://{}{}", caller.address, room.socket_url)).await.unwrap().0)
+        Self(connect_async(url(caller, &room.socket_url)).await.unwrap().0)
     }
 
     /// The watch socket, or the status that it was refused with.
     pub(super) async fn watch(caller: &Caller, room: &RoomAddress) -> Result<Self, u16> {
-        match connect_async(format!("ws://{}{}", caller.address, room.watch_url)).await {
+        match connect_async(url(caller, &room.watch_url)).await {
             Err(Error::Http(reply)) => Err(reply.status().as_u16()),
             connected => Ok(Self(connected.unwrap().0)),
         }
