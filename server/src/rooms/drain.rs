@@ -1,7 +1,5 @@
 //! Letting a node's races finish before it stops.
 
-use std::collections::HashMap;
-
 use pulsegrid_shared::protocol::{ErrorCode, Phase};
 use pulsegrid_shared::race::Room;
 use tokio::time::sleep;
@@ -13,26 +11,34 @@ use crate::http::Refusal;
 /// Takes no new rooms and begins no new races, and closes each room once its race is over. It ends
 /// when all have closed and their results are stored, or after [`DRAIN_TIME`].
 pub(crate) async fn drain(app: &App) {
-    let (rooms, began_at) = (app.rooms.begin_draining(), app.clock.now());
-    let mut raced_at = HashMap::new();
-    let racing = rooms.iter().filter(|(_, room)| room.read(Room::phase) != Phase::Lobby).count();
-    tracing::info!("draining: {racing} races may finish; a second signal stops at once");
-    while app.clock.now().since(began_at) < DRAIN_TIME {
+    let is_racing = |room: &Room| room.phase() != Phase::Lobby && !room.is_closed();
+    let (began_at, mut racing) = (app.clock.now(), Vec::new());
+    for (code, room) in app.rooms.begin_draining() {
+        if room.read(is_racing) {
+            racing.push((code, room, None));
+        } else {
+            app.rooms.dismiss(code);
+        }
+    }
+    tracing::info!("draining: {} races may finish; a second signal stops at once", racing.len());
+    while !(racing.is_empty() && app.rooms.ledger.is_saved()) {
+        sleep(ROOM_TICK).await;
         let now = app.clock.now();
-        raced_at.retain(|_, &mut at| now.since(at) < DRAIN_LINGER);
-        for (code, room) in &rooms {
-            if room.read(|room| room.phase() != Phase::Lobby && !room.is_closed()) {
-                raced_at.insert(*code, now);
-            } else if !raced_at.contains_key(code) {
+        if now.since(began_at) >= DRAIN_TIME {
+            return tracing::warn!(
+                "stopping with {} races left; their racers play on",
+                racing.len()
+            );
+        }
+        racing.retain_mut(|(code, room, ended_at)| {
+            let stays =
+                room.read(is_racing) || now.since(*ended_at.get_or_insert(now)) < DRAIN_LINGER;
+            if !stays {
                 app.rooms.dismiss(*code);
             }
-        }
-        if raced_at.is_empty() && app.rooms.ledger.is_saved() {
-            return;
-        }
-        sleep(ROOM_TICK).await;
+            stays
+        });
     }
-    tracing::warn!("stopping with {} races under way; their racers play on", raced_at.len());
 }
 
 pub(super) fn no_new_rooms() -> Refusal {

@@ -14,7 +14,7 @@ use tokio::time::sleep;
 
 use super::limits::STORE_RETRY;
 use super::live::LiveRoom;
-use crate::store::Store;
+use crate::store::{Store, Trouble};
 
 #[derive(Default)]
 pub(crate) struct Ledger {
@@ -82,7 +82,7 @@ impl Ledger {
             match save_finish(store, race, &finish, &room).await {
                 Ok(()) => drop(self.unsaved().finishes.remove(refused)),
                 // One result that the database will not take must not hold up the rest.
-                Err(error @ sqlx::Error::Database(_)) => {
+                Err(error) if Trouble::of(&error).is_none() => {
                     (refused, result) = (refused + 1, Err(error))
                 }
                 Err(error) => return Err(error),

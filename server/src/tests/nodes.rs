@@ -258,9 +258,12 @@ async fn a_draining_node_closes_lobbies_sends_new_rooms_elsewhere_and_lets_a_rac
     host.send(ClientMessage::Ready { ready: true }).await;
     assert_eq!(host.error().await, ErrorCode::Busy);
     assert!(!draining.is_finished());
-    pass(DRAIN_LINGER);
+    until(async || {
+        pass(DRAIN_LINGER);
+        draining.is_finished()
+    })
+    .await;
     assert_eq!(host.last_error().await, ErrorCode::RoomClosed);
-    draining.await.unwrap();
 }
 
 #[tokio::test]
