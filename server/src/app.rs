@@ -5,8 +5,10 @@ use std::sync::Arc;
 use pulsegrid_shared::ServerId;
 use pulsegrid_shared::protocol::Date;
 
+use crate::addresses::Addresses;
 use crate::clock::Clock;
 use crate::daily::Dailies;
+use crate::metrics::Metrics;
 use crate::rooms::{Relays, Rooms};
 use crate::songs::AudioFiles;
 use crate::store::Store;
@@ -31,6 +33,8 @@ pub(crate) struct App {
     pub(crate) workers: Workers,
     /// For passwords, so that a flood of guesses holds up nothing else.
     pub(crate) hashers: Workers,
+    pub(crate) addresses: Addresses,
+    pub(crate) metrics: Metrics,
 }
 
 impl App {
@@ -57,6 +61,8 @@ impl App {
             relays: Relays::start(cores.div_ceil(2)).map_err(StartError::Threads)?,
             workers: Workers::new(cores, limits::SHORT_JOBS),
             hashers: Workers::new(cores.div_ceil(2), limits::PASSWORD_JOBS),
+            addresses: Addresses::new(config),
+            metrics: Metrics::new(),
         })
     }
 }

@@ -1,8 +1,10 @@
 //! How a server is set up, and why it may fail to start.
 
 use std::io;
-use std::net::SocketAddr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
+
+use ipnet::IpNet;
 
 #[derive(Clone)]
 #[non_exhaustive]
@@ -24,6 +26,12 @@ pub struct Config {
     pub local_daily: bool,
     /// How long the song of a quick match lasts, from 8 to 600.
     pub quick_match_seconds: u16,
+    /// Peers whose `X-Forwarded-For` is believed. None at first.
+    pub trusted_proxies: Vec<IpNet>,
+    /// Addresses that the limits for each address pass over. At first, this machine's own.
+    pub unlimited_addresses: Vec<IpNet>,
+    /// Addresses that may read `/metrics`. At first, this machine's own.
+    pub metrics_readers: Vec<IpNet>,
     /// Holds the game for browsers. Without it, `web` is looked for beside the program, and then
     /// beside the program's folder.
     pub web_dir: Option<PathBuf>,
@@ -31,6 +39,8 @@ pub struct Config {
 
 impl Config {
     pub fn new(listen: SocketAddr, data_dir: PathBuf) -> Self {
+        let loopback =
+            [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()].map(IpNet::from);
         Self {
             listen,
             data_dir,
@@ -39,6 +49,9 @@ impl Config {
             peer_address: None,
             local_daily: false,
             quick_match_seconds: 90,
+            trusted_proxies: Vec::new(),
+            unlimited_addresses: loopback.into(),
+            metrics_readers: loopback.into(),
             web_dir: None,
         }
     }

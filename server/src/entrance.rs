@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 
 use crate::app::App;
@@ -20,9 +19,6 @@ impl Entrance {
         listener: TcpListener,
         close: impl Future<Output = ()> + Send + 'static,
     ) {
-        // It fails only on a connection that is already dead.
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        // Its only error is documented never to happen.
-        drop(axum::serve(listener, http::router(self.0)).with_graceful_shutdown(close).await);
+        http::serve(listener, self.0, close).await;
     }
 }

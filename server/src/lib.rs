@@ -4,6 +4,7 @@
 //! An [`Operator`] works on the same folder, whether or not a server is running.
 
 mod accounts;
+mod addresses;
 mod app;
 #[cfg(feature = "bench")]
 pub mod bench;
@@ -16,6 +17,7 @@ mod evidence;
 mod http;
 mod leaderboards;
 mod limits;
+mod metrics;
 mod operator;
 mod players;
 mod rooms;

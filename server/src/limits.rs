@@ -6,16 +6,17 @@ use pulsegrid_shared::Millis;
 
 /// Uploads being received or analysed. It also bounds the disk that they take.
 pub(crate) const UPLOADS: usize = 16;
-/// An upload that sends nothing for this long gives up its place.
-pub(crate) const UPLOAD_SILENCE: Duration = Duration::from_secs(30);
 /// Runs to judge and charts to make. Each takes milliseconds, so the queue clears in a moment.
 pub(crate) const SHORT_JOBS: usize = 256;
 
 /// Passwords being hashed or waiting to be. Each takes some tens of milliseconds, and 19 MiB
 /// while it runs.
 pub(crate) const PASSWORD_JOBS: usize = 32;
-/// Wrong guesses at one account's password in a period: enough for a person who mistypes.
-pub(crate) const GUESSES: u32 = 10;
+/// Wrong guesses at one account's password in a period, from one address: enough for a person who
+/// mistypes.
+pub(crate) const GUESSES_PER_ADDRESS: u32 = 10;
+/// The same from everywhere. It takes twenty addresses to keep the owner from signing in.
+pub(crate) const GUESSES: u32 = 200;
 pub(crate) const GUESS_PERIOD: Millis = Millis::from_seconds(15 * 60);
 /// Tokens of one account: more machines than a person has.
 pub(crate) const SESSIONS: u32 = 32;
@@ -26,5 +27,46 @@ pub(crate) const HISTORY_RUNS: u32 = 25;
 /// Days that can be played from before a server's first start, so that its calendar is not empty.
 pub(crate) const BACK_DAYS: i32 = 30;
 
+/// Sign-ups from one address in a period: a hall of players behind one router.
+pub(crate) const SIGN_UPS: u32 = 500;
+pub(crate) const SIGN_UP_PERIOD: Millis = Millis::from_seconds(60 * 60);
+/// Requests with a password from one address in a [`GUESS_PERIOD`]: the same hall, and some seconds
+/// of one core.
+pub(crate) const SIGN_INS: u32 = 500;
+/// A household is commonly given this much of IPv6, and may use any address in it.
+pub(crate) const IPV6_PREFIX_BITS: u32 = 56;
+/// Addresses whose attempts of one kind are remembered, in a few MiB.
+pub(crate) const REMEMBERED_ADDRESSES: usize = 50_000;
+
+/// HTTP connections, apart from those that became WebSockets: one for each of the most sockets.
+pub(crate) const CONNECTIONS: usize = 20_000;
+/// Two for each player in the hall.
+pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 1_000;
+/// Everyone in the hall in a room, and watching another.
+pub(crate) const SOCKETS_PER_ADDRESS: usize = 1_000;
+/// How long a connection may take to send a request's headers, idle time included, and how long it
+/// may leave a reply unread. A proxy must close its idle connections sooner.
+pub(crate) const CONNECTION_SILENCE: Duration = Duration::from_secs(30);
+/// A request's line and headers: room for the cookies of other sites on the same host.
+pub(crate) const HEAD_BYTES: usize = 64 << 10;
+/// Accepting fails when no file can be opened, which trying again at once does not mend.
+pub(crate) const ACCEPT_PAUSE: Duration = Duration::from_secs(1);
+
+/// A body that needs no place of its own: a run of some 7,000 moves.
+pub(crate) const SMALL_BODY_BYTES: u64 = 128 << 10;
+/// Larger bodies under way, and those of no declared length. Runs are read into memory, and this
+/// many of the largest take 384 MiB.
+pub(crate) const LARGE_BODIES: usize = 64;
+/// Half of [`UPLOADS`].
+pub(crate) const LARGE_BODIES_PER_ADDRESS: usize = 8;
+/// Slower than a telephone modem.
+pub(crate) const LEAST_BODY_BYTES_PER_SECOND: u32 = 2 << 10;
+/// How far a body may fall behind that pace: several lost packets in a row.
+pub(crate) const BODY_GRACE: Duration = Duration::from_secs(10);
+/// The longest pause in a body that is ahead of it.
+pub(crate) const BODY_SILENCE: Duration = Duration::from_secs(30);
+
+/// How long `/readyz` waits for the database: less than a proxy waits for `/readyz`.
+pub(crate) const READY_TIME: Duration = Duration::from_secs(2);
 /// How long requests under way may take to finish once the server is told to stop.
 pub(crate) const SHUTDOWN_TIME: Duration = Duration::from_secs(5);

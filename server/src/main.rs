@@ -1,15 +1,17 @@
 //! The `pulsegrid-server` command.
 
 mod commands;
+mod logs;
 mod open_files;
 mod signals;
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::Parser;
+use ipnet::IpNet;
 use pulsegrid_server::{Config, Server};
 use pulsegrid_shared::protocol::DEFAULT_PORT;
 
@@ -43,13 +45,43 @@ struct Arguments {
     /// The game for browsers, served at /play/ [default: web, beside this program or its folder]
     #[arg(long, env = "PULSEGRID_WEB_DIR", value_name = "DIR")]
     web_dir: Option<PathBuf>,
+    /// Proxies whose X-Forwarded-For is believed, such as 127.0.0.1,10.0.0.0/8
+    #[arg(long, env = "PULSEGRID_TRUSTED_PROXIES", value_name = "NETWORKS")]
+    #[arg(value_parser = networks)]
+    trusted_proxies: Option<Networks>,
+    /// Addresses that the limits for each address pass over, such as a load test's
+    #[arg(long, env = "PULSEGRID_UNLIMITED_ADDRESSES", value_name = "NETWORKS")]
+    #[arg(value_parser = networks)]
+    unlimited_addresses: Option<Networks>,
+    /// Addresses that may read /metrics [default: 127.0.0.1,::1]
+    #[arg(long, env = "PULSEGRID_METRICS_READERS", value_name = "NETWORKS")]
+    #[arg(value_parser = networks)]
+    metrics_readers: Option<Networks>,
+    /// How the log is written
+    #[arg(long, env = "PULSEGRID_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    log_format: logs::Format,
+    /// Logs each request's route, status, duration and address
+    #[arg(long, env = "PULSEGRID_LOG_REQUESTS")]
+    #[arg(value_parser = clap::builder::FalseyValueParser::new())]
+    log_requests: bool,
     #[command(subcommand)]
     command: Option<commands::Command>,
 }
 
+/// One value, where clap would take a `Vec` for many.
+type Networks = Vec<IpNet>;
+
+fn networks(list: &str) -> Result<Networks, String> {
+    let network = |item: &str| {
+        (item.parse().or_else(|_| item.parse::<IpAddr>().map(IpNet::from)))
+            .map_err(|_| format!("{item:?} is neither an address nor a network like 10.0.0.0/8"))
+    };
+    list.split(',').map(str::trim).filter(|item| !item.is_empty()).map(network).collect()
+}
+
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
+    logs::start(arguments.log_format, arguments.log_requests);
     match run(arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -69,6 +101,10 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     config.web_dir = arguments.web_dir;
     config.quick_match_seconds =
         arguments.quick_match_seconds.unwrap_or(config.quick_match_seconds);
+    config.trusted_proxies = arguments.trusted_proxies.unwrap_or_default();
+    // Not even this machine's own: a tunnel that ends here brings everyone in from it.
+    config.unlimited_addresses = arguments.unlimited_addresses.unwrap_or_default();
+    config.metrics_readers = arguments.metrics_readers.unwrap_or(config.metrics_readers);
     let runtime = tokio::runtime::Runtime::new().context("cannot start threads")?;
     let result = runtime.block_on(async {
         if let Some(command) = arguments.command {

@@ -24,7 +24,8 @@ pub struct OperatorError(String);
 type Result<T> = std::result::Result<T, OperatorError>;
 
 impl From<Refusal> for OperatorError {
-    fn from(Refusal(error): Refusal) -> Self {
+    fn from(refusal: Refusal) -> Self {
+        let error = refusal.0;
         Self(error.message)
     }
 }

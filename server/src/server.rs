@@ -3,7 +3,6 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
@@ -66,11 +65,8 @@ impl Server {
         shutdown: impl Future<Output = ()> + Send + 'static,
     ) -> std::io::Result<()> {
         let Self { app, listener, lease, .. } = self;
-        // It fails only on a connection that is already dead.
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let stopping = CancellationToken::new();
-        let serving = axum::serve(listener, http::router(Arc::clone(&app)))
-            .with_graceful_shutdown(stopping.clone().cancelled_owned());
+        let serving = http::serve(listener, Arc::clone(&app), stopping.clone().cancelled_owned());
         let overdue = async {
             let guard = stopping.drop_guard();
             shutdown.await;
@@ -78,11 +74,11 @@ impl Server {
             tokio::time::sleep(SHUTDOWN_TIME).await;
             tracing::warn!("stopping with requests still under way");
         };
-        let result = tokio::select! {
-            result = serving => result,
-            () = overdue => Ok(()),
+        tokio::select! {
+            () = serving => {}
+            () = overdue => {}
             never = rooms::keep_running(&app, lease.as_ref()) => match never {},
-        };
+        }
         let closing = async {
             rooms::stop(&app, lease.as_ref()).await;
             app.store.close().await;
@@ -90,6 +86,6 @@ impl Server {
         if tokio::time::timeout(SHUTDOWN_TIME, closing).await.is_err() {
             tracing::warn!("stopping though the database has not answered");
         }
-        result
+        Ok(())
     }
 }

@@ -8,6 +8,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use crate::http::{Refusal, Result};
 
 pub(crate) struct Workers {
+    capacity: usize,
     places: Arc<Semaphore>,
     threads: Arc<Semaphore>,
 }
@@ -21,7 +22,13 @@ pub(crate) struct Place {
 impl Workers {
     /// `places` counts running jobs as well as waiting ones.
     pub(crate) fn new(threads: usize, places: usize) -> Self {
-        Self { places: Semaphore::new(places).into(), threads: Semaphore::new(threads).into() }
+        let threads = Semaphore::new(threads).into();
+        Self { capacity: places, places: Semaphore::new(places).into(), threads }
+    }
+
+    /// How many places are taken.
+    pub(crate) fn jobs(&self) -> usize {
+        self.capacity - self.places.available_permits()
     }
 
     /// Refuses at once if the queue is full.

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::IntoResponse;
+use axum::{Extension, Json};
 use futures_util::{StreamExt, stream};
 use pulsegrid_shared::protocol::DeleteAccount;
 use utoipa_axum::routes;
 
 use super::bearer::Owner;
 use super::passwords;
+use crate::addresses::Origin;
 use crate::app::Shared;
 use crate::http::{Refusal, Result, Routes};
 use crate::songs;
@@ -62,9 +63,10 @@ async fn export(State(app): Shared, Owner { stored, .. }: Owner) -> Result<impl 
 async fn delete_account(
     State(app): Shared,
     Owner { stored, .. }: Owner,
+    Extension(origin): Extension<Origin>,
     Json(request): Json<DeleteAccount>,
 ) -> Result<StatusCode> {
-    passwords::check(&app, stored.player.id, request.password.as_ref()).await?;
+    passwords::check(&app, stored.player.id, origin, request.password.as_ref()).await?;
     // It is a task of its own, so that a caller who hangs up cannot leave the files behind.
     let deleting = tokio::spawn(async move {
         for hash in app.store.delete_player(stored.player.id).await? {

@@ -6,8 +6,8 @@ pub(crate) mod likeness;
 pub(crate) mod passwords;
 mod sessions;
 
-use axum::Json;
 use axum::extract::State;
+use axum::{Extension, Json};
 pub(crate) use bearer::{SignedIn, banned, sign_in};
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{
@@ -15,6 +15,7 @@ use pulsegrid_shared::protocol::{
 };
 use utoipa_axum::routes;
 
+use crate::addresses::Origin;
 use crate::app::{Shared, random};
 use crate::http::{Refusal, Result, Routes};
 
@@ -33,8 +34,13 @@ pub(crate) fn routes() -> Routes {
     request_body = SignUp,
     responses((status = OK, description = "The account and its token", body = Account))
 )]
-async fn sign_up(State(app): Shared, Json(request): Json<SignUp>) -> Result<Json<Account>> {
+async fn sign_up(
+    State(app): Shared,
+    Extension(origin): Extension<Origin>,
+    Json(request): Json<SignUp>,
+) -> Result<Json<Account>> {
     require_visible(&request.name)?;
+    app.addresses.count_sign_up(origin, app.clock.now())?;
     let player = Player { id: PlayerId(random()), name: request.name, league: request.league };
     let token = Token::from_random(random());
     if !app.store.add_player(&player, &token, app.clock.now()).await? {

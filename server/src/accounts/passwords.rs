@@ -6,10 +6,12 @@ use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{ErrorCode, Password};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::addresses::{Origin, too_many};
 use crate::app::App;
 use crate::http::{Refusal, Result};
 use crate::limits::GUESS_PERIOD;
 use crate::store::Guess;
+use crate::workers::Place;
 
 pub(crate) async fn hash(app: &App, password: &Password) -> Result<String> {
     let bytes = bytes(password);
@@ -22,23 +24,29 @@ pub(crate) async fn hash(app: &App, password: &Password) -> Result<String> {
 pub(super) async fn check(
     app: &App,
     player: PlayerId,
+    origin: Origin,
     guess: Option<&Password>,
 ) -> Result<Option<String>> {
-    // A guess that the queue turns away is not counted.
-    let place = app.hashers.reserve()?;
-    let hash = match app.store.count_guess(player, app.clock.now()).await? {
-        Guess::NoPassword => return Ok(None),
-        Guess::Allowed(hash) => hash,
-        Guess::TooMany => {
-            let minutes = GUESS_PERIOD.0 / 60_000;
-            let message = format!("too many wrong passwords; try again in {minutes} minutes");
-            return Err(Refusal::new(ErrorCode::TooFast, message));
-        }
+    // A guess that the queue turns away is not counted, nor one past its address's limit against
+    // the account.
+    let (place, now) = (app.hashers.reserve()?, app.clock.now());
+    app.addresses.count_sign_in(origin, now)?;
+    app.addresses.count_guess(player, origin, now)?;
+    let hash = match app.store.count_guess(player, now).await? {
+        Guess::NoPassword => None,
+        Guess::Allowed(hash) => Some(verify(place, hash, guess).await?),
+        Guess::TooMany => return Err(too_many("wrong passwords", GUESS_PERIOD)),
     };
+    app.addresses.forgive_guesses(player, origin);
+    Ok(hash)
+}
+
+/// Gives the hash back if the guess matches it.
+async fn verify(place: Place, hash: String, guess: Option<&Password>) -> Result<String> {
     let missing = || Refusal::new(ErrorCode::WrongPassword, "this needs the account's password");
     let bytes = bytes(guess.ok_or_else(missing)?);
     let job = move || match Argon2::default().verify_password(&bytes, hash.as_str()) {
-        Ok(()) => Ok(Some(hash)),
+        Ok(()) => Ok(hash),
         Err(Error::PasswordInvalid) => Err(wrong_password()),
         Err(other) => Err(Refusal::internal(other)),
     };

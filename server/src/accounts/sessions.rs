@@ -1,13 +1,14 @@
 //! Signing in and out, and the password that allows it.
 
-use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use axum::{Extension, Json};
 use pulsegrid_shared::protocol::{Account, ErrorCode, SetPassword, SignIn, Token};
 use utoipa_axum::routes;
 
 use super::bearer::{Owner, admit, unknown_token};
 use super::passwords::{self, wrong_password};
+use crate::addresses::Origin;
 use crate::app::{Shared, random};
 use crate::http::{Refusal, Result, Routes};
 
@@ -25,12 +26,16 @@ pub(super) fn routes() -> Routes {
     request_body = SignIn,
     responses((status = OK, description = "The account and a new token", body = Account))
 )]
-async fn open_session(State(app): Shared, Json(request): Json<SignIn>) -> Result<Json<Account>> {
+async fn open_session(
+    State(app): Shared,
+    Extension(origin): Extension<Origin>,
+    Json(request): Json<SignIn>,
+) -> Result<Json<Account>> {
     // Names are public, so there is nothing to hide by answering as for a wrong password.
     let refuse = |message| Refusal::new(ErrorCode::WrongPassword, message);
     let stored = app.store.player_named(&request.name).await?;
     let stored = stored.ok_or_else(|| refuse("this server has no player of that name"))?;
-    let hash = passwords::check(&app, stored.player.id, Some(&request.password)).await?;
+    let hash = passwords::check(&app, stored.player.id, origin, Some(&request.password)).await?;
     let hash =
         hash.ok_or_else(|| refuse("that account has no password; add one where it is signed in"))?;
     let (player, token) = (admit(stored)?, Token::from_random(random()));
@@ -77,13 +82,14 @@ async fn sign_out_everywhere(State(app): Shared, owner: Owner) -> Result<StatusC
 async fn set_password(
     State(app): Shared,
     owner: Owner,
+    Extension(origin): Extension<Origin>,
     Json(request): Json<SetPassword>,
 ) -> Result<StatusCode> {
     let player = admit(owner.stored)?.id;
     if let Some(objection) = request.password.objection() {
         return Err(Refusal::new(ErrorCode::Malformed, objection));
     }
-    let old = passwords::check(&app, player, request.current.as_ref()).await?;
+    let old = passwords::check(&app, player, origin, request.current.as_ref()).await?;
     let new = passwords::hash(&app, &request.password).await?;
     if !app.store.change_password(player, (old.as_deref(), &new), &owner.token).await? {
         return Err(wrong_password());

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use axum::Json;
-use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE, WWW_AUTHENTICATE};
+use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use pulsegrid_shared::protocol::limits::{BODY_BYTES, RUN_BODY_BYTES};
@@ -16,14 +16,19 @@ pub(crate) type Result<T> = std::result::Result<T, Refusal>;
 /// A parser's message may quote the request, which can be megabytes long.
 const MESSAGE_CHARS: usize = 300;
 
+/// An error, and the seconds after which trying again may help, if that is known.
 #[derive(Debug)]
-pub(crate) struct Refusal(pub(crate) ApiError);
+pub(crate) struct Refusal(pub(crate) ApiError, Option<u32>);
 
 impl Refusal {
     pub(crate) fn new(code: ErrorCode, message: impl Display) -> Self {
         let message = message.to_string();
         let line = message.chars().map(|c| if c.is_control() { ' ' } else { c });
-        Self(ApiError { code, message: line.take(MESSAGE_CHARS).collect() })
+        ApiError { code, message: line.take(MESSAGE_CHARS).collect() }.into()
+    }
+
+    pub(crate) fn retry_after(self, seconds: u32) -> Self {
+        Self(self.0, Some(seconds))
     }
 
     /// The cause goes to the log alone, since it may name the server's files.
@@ -41,7 +46,8 @@ impl Refusal {
 
 impl From<ApiError> for Refusal {
     fn from(error: ApiError) -> Self {
-        Self(error)
+        let wait = (error.code == ErrorCode::Busy).then_some(1);
+        Self(error, wait)
     }
 }
 
@@ -75,7 +81,8 @@ impl IntoResponse for Refusal {
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
         let challenge = (self.0.code == Unauthorized).then_some([(WWW_AUTHENTICATE, "Bearer")]);
-        (status, challenge, Json(self.0)).into_response()
+        (status, challenge, self.1.map(|seconds| [(RETRY_AFTER, seconds)]), Json(self.0))
+            .into_response()
     }
 }
 
@@ -88,7 +95,7 @@ pub(super) async fn as_api_error(response: Response) -> Response {
     let (mut parts, body) = response.into_parts();
     let text = axum::body::to_bytes(body, usize::MAX).await.unwrap_or_default();
     let text = String::from_utf8_lossy(&text);
-    let Refusal(error) = match parts.status {
+    let Refusal(error, _) = match parts.status {
         StatusCode::NOT_FOUND => Refusal::new(ErrorCode::NotFound, "there is no such route"),
         StatusCode::METHOD_NOT_ALLOWED => {
             Refusal::new(ErrorCode::Malformed, "this route does not take that method")

@@ -103,7 +103,7 @@ impl Directory {
             let taken = taken.map_err(|error| Refusal::from(error).0);
             for (code, answer) in claims {
                 let is_own = taken.as_ref().map(|taken| !taken.contains(&code));
-                drop(answer.send(is_own.map_err(|error| Refusal(error.clone()))));
+                drop(answer.send(is_own.map_err(|error| Refusal::from(error.clone()))));
             }
             if taken.is_err() {
                 for (code, change) in changes {

@@ -182,6 +182,10 @@ impl Rooms {
         self.guessers[usize::from(player.0[0])].lock().await
     }
 
+    pub(crate) fn count(&self) -> usize {
+        lock(&self.open).rooms.len()
+    }
+
     /// Whether the node has been told to stop, and is letting its races finish.
     pub(crate) fn is_draining(&self) -> bool {
         self.is_draining.load(Ordering::Relaxed)

@@ -10,7 +10,6 @@ use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
-use hyper_util::server::conn::auto::upgrade::downcast;
 use socket2::SockRef;
 use tokio::net::TcpStream;
 use tokio::runtime::Handle;
@@ -67,7 +66,7 @@ impl Upgrade {
 /// The connection, bound to no thread, and what was read from it beyond the request.
 async fn detach(connection: OnUpgrade) -> io::Result<(std::net::TcpStream, Vec<u8>)> {
     let upgraded = connection.await.map_err(io::Error::other)?;
-    let parts = downcast::<TokioIo<TcpStream>>(upgraded).expect("every listener gives this type");
+    let parts = upgraded.downcast::<TokioIo<TcpStream>>().expect("every listener gives this type");
     let stream = parts.io.into_inner().into_std()?;
     SockRef::from(&stream).set_send_buffer_size(SOCKET_UNSENT_BYTES)?;
     Ok((stream, parts.read_buf.to_vec()))

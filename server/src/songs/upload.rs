@@ -12,12 +12,10 @@ use pulsegrid_shared::audio::{self, Decoder, MAX_FILE_BYTES};
 use pulsegrid_shared::protocol::{ErrorCode, Song, tidy_title};
 use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
-use tokio::time::timeout;
 
 use crate::accounts::SignedIn;
 use crate::app::{App, Shared};
 use crate::http::{AudioFile, Refusal, Result};
-use crate::limits::UPLOAD_SILENCE;
 use crate::store::{AnalyzedFile, Document};
 use crate::workers::Place;
 
@@ -93,8 +91,7 @@ async fn receive(body: Body, file: File) -> Result<(FileHash, File)> {
     let mut file = tokio::fs::File::from_std(file);
     let mut hasher = blake3::Hasher::new();
     let mut chunks = body.into_data_stream();
-    let stalled = |_| Refusal::new(ErrorCode::TimedOut, "the upload stalled");
-    while let Some(chunk) = timeout(UPLOAD_SILENCE, chunks.next()).await.map_err(stalled)? {
+    while let Some(chunk) = chunks.next().await {
         let chunk =
             chunk.map_err(|_| Refusal::new(ErrorCode::Malformed, "the upload broke off"))?;
         check_size(hasher.update(&chunk).count())?;

@@ -17,6 +17,7 @@ use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
 use super::*;
+use crate::app::App;
 use crate::clock::Clock;
 use crate::store::{DATABASE_FILE, Store};
 use crate::{Config, Operator, Server};
@@ -30,6 +31,7 @@ pub(super) const SONG_TIME: Millis = Millis::from_seconds(15);
 pub(super) struct TestServer {
     pub(super) stranger: Caller,
     pub(super) folder: TempDir,
+    pub(super) app: Arc<App>,
     config: Config,
     time: Arc<AtomicI64>,
     stop: CancellationToken,
@@ -70,8 +72,9 @@ impl TestServer {
             tokio::spawn(Server::bind_with_clock(config.clone(), clock)).await.unwrap().unwrap();
         let stranger = Caller { address: server.address(), account: None };
         let stop = CancellationToken::new();
+        let app = server.entrance().0;
         let serving = tokio::spawn(server.serve(stop.clone().cancelled_owned()));
-        Self { stranger, folder, config, time, stop, serving }
+        Self { stranger, folder, app, config, time, stop, serving }
     }
 
     /// Stops the server and starts another on its folder, to which `players` turn.

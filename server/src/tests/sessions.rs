@@ -59,16 +59,22 @@ async fn signing_out_ends_one_token_and_signing_out_everywhere_all_but_the_calle
 
 #[tokio::test]
 async fn guesses_are_limited_even_when_made_at_once_on_two_servers() {
+    const LEFT: u32 = 5;
     let server = TestServer::start().await;
     let ann = server.person("Ann").await;
     set_password(&ann, "open sesame", None).await;
+    let store = server.store().await;
+    // From other addresses.
+    for _ in LEFT..GUESSES {
+        store.count_guess(ann.id(), server.now()).await.unwrap();
+    }
     let guessers =
         [server.stranger.clone(), Caller { address: server.twin().await, account: None }];
     let guess = json!({"name": "Ann", "password": "open barley"});
     let guessing = guessers.iter().cycle().take(24).map(|one| one.post("/sessions", &guess));
     let replies = join_all(guessing).await;
     let count = |status| replies.iter().filter(|reply| reply.status == status).count() as u32;
-    assert_eq!((count(403), count(429)), (GUESSES, 24 - GUESSES));
+    assert_eq!((count(403), count(429)), (LEFT, 24 - LEFT));
 
     sign_in(&server, "Ann", "open sesame").await.assert_refused(429, ErrorCode::TooFast);
     assert!(is_signed_in(&ann).await);

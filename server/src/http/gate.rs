@@ -1,0 +1,62 @@
+//! What every request passes through: it gets an origin, is held to the limits on bodies, and is
+//! counted and logged.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use axum::Extension;
+use axum::body::{Body, HttpBody};
+use axum::extract::{MatchedPath, Request, State};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use pulsegrid_shared::protocol::ErrorCode;
+use tracing::Instrument;
+
+use super::paced::Paced;
+use super::serve::Peer;
+use super::{Refusal, Result};
+use crate::addresses::Origin;
+use crate::app::{App, Shared};
+use crate::limits::SMALL_BODY_BYTES;
+
+const METHODS: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
+
+/// Logs and metrics name the route and never the path or query. Those hold the codes of private
+/// rooms, and whatever else a client likes.
+pub(super) async fn pass(
+    State(app): Shared,
+    Extension(Peer(peer)): Extension<Peer>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let began = Instant::now();
+    let method = METHODS.into_iter().find(|&known| request.method() == known).unwrap_or("other");
+    let matched = request.extensions().get::<MatchedPath>().cloned();
+    let route = matched.as_ref().map_or("other", MatchedPath::as_str);
+    let origin = app.addresses.origin(peer, request.headers());
+    request.extensions_mut().insert(origin);
+
+    let span = tracing::info_span!("request", method, route);
+    let response = answer(&app, origin, request, next).instrument(span).await.into_response();
+    let (status, took) = (response.status().as_u16(), began.elapsed());
+    app.metrics.count_request(method, route, status, took);
+    let microseconds = took.as_micros() as u64;
+    tracing::debug!(method, route, status, microseconds, address = %origin, "answered");
+    response
+}
+
+async fn answer(app: &App, origin: Origin, request: Request, next: Next) -> Result<Response> {
+    if request.body().is_end_stream() {
+        return Ok(next.run(request).await);
+    }
+    let is_large = request.body().size_hint().upper().is_none_or(|most| most > SMALL_BODY_BYTES);
+    let _place = is_large.then(|| app.addresses.admit_large_body(origin)).transpose()?;
+    let has_stalled = Arc::new(AtomicBool::new(false));
+    let paced = request.map(|body| Body::new(Paced::new(body, Arc::clone(&has_stalled))));
+    let response = next.run(paced).await;
+    if has_stalled.load(Ordering::Relaxed) {
+        return Err(Refusal::new(ErrorCode::TimedOut, "the request's body came too slowly"));
+    }
+    Ok(response)
+}

@@ -1,0 +1,58 @@
+//! What a supervisor, a proxy and Prometheus ask.
+
+use axum::Extension;
+use axum::extract::State;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use pulsegrid_shared::protocol::ErrorCode;
+use tokio::time::timeout;
+use utoipa_axum::routes;
+
+use super::{Refusal, Result, Routes};
+use crate::addresses::Origin;
+use crate::app::Shared;
+use crate::limits::READY_TIME;
+
+pub(super) fn routes() -> Routes {
+    Routes::default().routes(routes!(health)).routes(routes!(readiness)).routes(routes!(metrics))
+}
+
+/// Whether the server is up.
+#[utoipa::path(get, path = "/healthz", responses((status = OK, description = "It is", body = str)))]
+async fn health() -> &'static str {
+    "ok"
+}
+
+/// Whether to send this node new players: its database answers, and it is not stopping.
+#[utoipa::path(get, path = "/readyz", responses((status = OK, description = "It is", body = str)))]
+async fn readiness(State(app): Shared) -> Result<&'static str> {
+    if app.rooms.is_draining() {
+        return Err(Refusal::new(ErrorCode::Busy, "this node is stopping"));
+    }
+    match timeout(READY_TIME, app.store.ping()).await {
+        Ok(Ok(())) => Ok("ok"),
+        _ => Err(Refusal::new(ErrorCode::Busy, "the database does not answer")),
+    }
+}
+
+/// This node's counters, for the addresses that its operator allows.
+#[utoipa::path(
+    get,
+    path = "/metrics",
+    responses((
+        status = OK,
+        description = "OpenMetrics text, as Prometheus reads it",
+        body = str,
+        content_type = "application/openmetrics-text"
+    ))
+)]
+async fn metrics(
+    State(app): Shared,
+    Extension(origin): Extension<Origin>,
+) -> Result<impl IntoResponse> {
+    if !app.addresses.may_read_metrics(origin) {
+        return Err(Refusal::new(ErrorCode::Forbidden, "this address is not in --metrics-readers"));
+    }
+    let kind = [(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")];
+    Ok((kind, crate::metrics::report(&app).map_err(Refusal::internal)?))
+}
