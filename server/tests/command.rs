@@ -1,79 +1,16 @@
 //! The real `pulsegrid-server`, as an operator starts and stops it.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
-use std::path::Path;
-use std::process::{Child, ChildStderr, Command, Stdio};
+#[path = "support/running.rs"]
+mod running;
 
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::Command;
+
+use running::{Running, command};
 use serde_json::{Value, json};
 use tempfile::TempDir;
-
-/// Sets by variables what a test may then override by flags.
-fn command(data_dir: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pulsegrid-server"));
-    command.env("PULSEGRID_LISTEN", "127.0.0.1:0").env("PULSEGRID_DATA_DIR", data_dir);
-    command.env_remove("PULSEGRID_DATABASE_URL").stderr(Stdio::piped());
-    command
-}
-
-struct Running {
-    child: Child,
-    log: BufReader<ChildStderr>,
-    address: String,
-}
-
-impl Running {
-    fn spawn(command: &mut Command) -> Self {
-        let mut child = command.spawn().unwrap();
-        Self { log: BufReader::new(child.stderr.take().unwrap()), child, address: String::new() }
-    }
-
-    fn listening(mut self) -> Self {
-        let mut line = String::new();
-        while !line.contains("listening on") {
-            assert_ne!(self.log.read_line(&mut line).unwrap(), 0, "it stopped: {line}");
-        }
-        self.address = line.split_once("listening on http://").unwrap().1.trim().into();
-        self
-    }
-
-    /// The body of a successful reply.
-    fn request(&self, route: &str, token: &str, body: &str) -> String {
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        let bearer =
-            if token.is_empty() { "" } else { &format!("authorization: Bearer {token}\r\n") };
-        let request = format!(
-            "{route} HTTP/1.0\r\n{bearer}\
-             content-type: application/json\r\ncontent-length: {}\r\n\r\n{body}",
-            body.len()
-        );
-        stream.write_all(request.as_bytes()).unwrap();
-        let mut reply = String::new();
-        stream.read_to_string(&mut reply).unwrap();
-        assert!(reply.starts_with("HTTP/1.0 200"), "{reply}");
-        reply.split_once("\r\n\r\n").unwrap().1.into()
-    }
-
-    fn get(&self, path: &str) -> Value {
-        serde_json::from_str(&self.request(&format!("GET /api/v1{path}"), "", "")).unwrap()
-    }
-
-    fn post(&self, path: &str, token: &str, body: &Value) -> Value {
-        let reply = self.request(&format!("POST /api/v1{path}"), token, &body.to_string());
-        serde_json::from_str(&reply).unwrap()
-    }
-
-    fn sign_up(&self) -> String {
-        self.post("/accounts", "", &json!({"name": "Ann"}))["token"].as_str().unwrap().into()
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        drop(self.child.kill());
-        drop(self.child.wait());
-    }
-}
+use tokio_tungstenite::tungstenite;
 
 #[cfg(unix)]
 #[test]
@@ -187,4 +124,54 @@ fn an_operators_commands_reach_a_running_server_and_name_what_they_cannot_do() {
         let (code, said) = run(&arguments);
         assert!(code == 1 && said.contains(cause) && said.lines().count() == 1, "{said}");
     }
+}
+
+#[test]
+fn the_fullest_log_is_json_and_holds_no_token_password_or_room_code() {
+    let folder = TempDir::new().unwrap();
+    let mut command = command(folder.path());
+    command.args([
+        "--log-format",
+        "json",
+        "--log-requests",
+        "--trusted-proxies",
+        "::1, 127.0.0.0/8",
+    ]);
+    let mut server = Running::spawn(command.env("RUST_LOG", "trace")).listening();
+    let (token, password) = (server.sign_up(), "open-sesame");
+    let pick = json!({"kind": "daily", "difficulty": 0});
+    let code = server.post("/rooms", &token, &pick)["code"].as_str().unwrap().to_owned();
+    let url = format!("ws://{}/api/v1/rooms/{code}/socket", server.address);
+    let (mut socket, _) = tungstenite::connect(url).unwrap();
+    for text in [json!({"hello": {"token": token}}), json!({"ready": {"ready": token}})] {
+        socket.send(text.to_string().into()).unwrap();
+        socket.read().unwrap();
+    }
+    let body = json!({"name": "Ann", "password": password}).to_string();
+    for (route, status) in [
+        ("PUT /api/v1/accounts/me/password".into(), 204),
+        ("POST /api/v1/sessions".into(), 200),
+        (format!("POST /api/v1/runs?token={token}"), 400),
+        (format!("GET /{token}"), 404),
+    ] {
+        let mut stream = TcpStream::connect(&server.address).unwrap();
+        let request = format!(
+            "{route} HTTP/1.0\r\nauthorization: Bearer {token}\r\nx-forwarded-for: 192.0.2.7\r\n\
+             content-type: application/json\r\ncontent-length: {}\r\n\r\n{body}",
+            body.len()
+        );
+        stream.write_all(request.as_bytes()).unwrap();
+        let mut start = [0; 12];
+        stream.read_exact(&mut start).unwrap();
+        assert_eq!(start, *format!("HTTP/1.0 {status}").as_bytes(), "{route}");
+    }
+    server.child.kill().unwrap();
+    let log = std::io::read_to_string(&mut server.log).unwrap();
+
+    let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let sign_in = lines.iter().find(|line| line["route"] == "/api/v1/sessions").expect(&log);
+    assert_eq!((&sign_in["status"], &sign_in["address"]), (&json!(200), &json!("192.0.2.7")));
+    assert!(!log.contains(password) && !log.contains(&format!("/{code}")), "{log}");
+    let longest_word = log.split(|next: char| !next.is_alphanumeric()).map(str::len).max();
+    assert!(longest_word < Some(token.len() / 2), "something like a token is in {log}");
 }

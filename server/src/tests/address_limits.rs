@@ -113,7 +113,7 @@ async fn one_address_cannot_hold_every_place_for_large_bodies() {
 async fn a_body_that_stops_or_trickles_is_timed_out() {
     let server = TestServer::start().await;
     let ann = server.person("Ann").await;
-    let send = async |(line, trickles)| {
+    let send = async |(line, trickles): (&str, bool)| {
         let (reading, mut writing) = begin(&ann, line, "", ("{", 9999)).await.into_split();
         let trickle = async {
             while !trickles || writing.write_all(b" ").await.is_ok() {
