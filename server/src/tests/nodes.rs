@@ -283,6 +283,7 @@ async fn a_lone_draining_node_refuses_new_rooms_and_waits_no_longer_than_its_lim
     let (mut host, mut guest) = (Socket::join(&ann, &room).await, Socket::join(&bob, &room).await);
     start_race([&mut host, &mut guest]).await;
     let draining = node.drain().await;
+    ann.send_to("GET", "/readyz", ()).await.assert_refused(503, ErrorCode::Busy);
     ann.post("/rooms", &short_song()).await.assert_refused(503, ErrorCode::Busy);
     ann.call("PUT", "/quick-match", &QUEUE).await.assert_refused(503, ErrorCode::Busy);
     assert!(!draining.is_finished());
