@@ -8,7 +8,7 @@
 mod document;
 #[path = "../src/profile/ledger/mod.rs"]
 mod ledger;
-#[path = "../src/platform/storage.rs"]
+#[path = "../src/platform/desktop/storage.rs"]
 mod platform;
 
 use std::time::Instant;

@@ -2,7 +2,7 @@
 
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::protocol::{
-    CourseSummary, Date, ErrorCode, Pick, Song, Unranked, ladder_leaderboard,
+    CourseSummary, DailySeeds, Date, ErrorCode, Pick, Song, Unranked, ladder_leaderboard,
 };
 use pulsegrid_shared::puzzle::BoardSet;
 use pulsegrid_shared::rhythm::{self, Difficulty};
@@ -113,16 +113,16 @@ pub(crate) async fn for_room(app: &App, player: PlayerId, pick: Pick) -> Result<
     Ok(Programme { picked, dealer: None, is_personal })
 }
 
-/// A day's courses, from that day's seed for each purpose. This is work for a worker.
-pub(crate) fn for_day(seed: impl Fn(&str) -> Seed) -> Result<Vec<Featured>> {
-    let (song, composition) = songs::composed(ComposedId::full(seed("pulsegrid daily song")))?;
+/// A day's courses. This is work for a worker.
+pub(crate) fn for_day(seeds: DailySeeds) -> Result<Vec<Featured>> {
+    let (song, composition) = songs::composed(ComposedId::full(seeds.song))?;
     let analysis = composition.analysis();
     let charts = Difficulty::ALL.into_iter().map(|difficulty| {
         let picked = chart(song.clone(), &analysis, difficulty, Seed(0))?;
         Ok(Featured { picked, is_secret: false })
     });
-    // The song's seed is public, so the boards need another.
-    let picked = on_own_leaderboard(BoardSet::daily(seed("pulsegrid daily puzzle")));
+
+    let picked = on_own_leaderboard(BoardSet::daily(seeds.boards));
     charts.chain([Ok(Featured { picked, is_secret: true })]).collect()
 }
 

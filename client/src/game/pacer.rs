@@ -6,6 +6,7 @@ use crate::settings::Display;
 #[derive(Default)]
 pub(super) struct Pacer {
     is_full_screen: bool,
+    is_low: bool,
     due: Moment,
 }
 
@@ -14,6 +15,9 @@ impl Pacer {
     pub(super) fn end_frame(&mut self, display: Display) {
         if std::mem::replace(&mut self.is_full_screen, display.full_screen) != display.full_screen {
             window::set_full_screen(display.full_screen);
+        }
+        if std::mem::replace(&mut self.is_low, display.low_effects) != display.low_effects {
+            window::set_low_resolution(display.low_effects);
         }
         let length = 1_000_000 / i64::from(display.frame_cap);
         self.due = Moment((self.due.0 + length).max(Moment::now().0 - length));

@@ -4,6 +4,7 @@ use macroquad::prelude::{Rect, vec2};
 
 use super::Context;
 use crate::online::Target;
+use crate::platform::IN_BROWSER;
 use crate::ui::chrome::cut_corners;
 use crate::ui::theme::{BODY, GOLD, GREEN, MUTED, ORANGE, PADDING, PANEL, SMALL, TEXT};
 use crate::ui::{Canvas, Style};
@@ -37,7 +38,11 @@ pub(super) fn draw(canvas: &mut Canvas, context: &Context, playing: bool) {
         }
     }
     if context.audio().is_silent() {
-        line(canvas, "No sound device", ORANGE);
+        line(
+            canvas,
+            if IN_BROWSER { "Tap or press a key for sound" } else { "No sound device" },
+            ORANGE,
+        );
     }
     crate::profile::toast::draw(canvas, context.profile(), context.now);
     if let Some(notice) = context.notice() {

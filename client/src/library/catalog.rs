@@ -96,20 +96,19 @@ impl Catalog {
     }
 
     /// Takes a file one stage on. Nothing is learnt from a reading that was interrupted.
-    pub(super) fn read(&mut self, path: &Path, interrupt: &Interrupt) {
+    pub(super) async fn read(&mut self, path: &Path, interrupt: &Interrupt) {
         let Some(entry) = self.get(path).filter(|entry| entry.is_waiting()) else { return };
         let mut record = entry.record.clone();
         let result = if record.stage == Stage::Listed {
-            if self.follow_move(path, record.stamp, interrupt) {
+            if self.follow_move(path, record.stamp, interrupt).await {
                 return;
             }
-            listen::tags(path, interrupt).map(|tags| {
-                (record.title, record.artist) =
-                    (tags.title, tags.artist.as_deref().and_then(tidy_title));
+            listen::tags(path, interrupt).await.map(|[title, artist]| {
+                (record.title, record.artist) = (title, artist.as_deref().and_then(tidy_title));
                 record.stage = Stage::Tagged;
             })
         } else {
-            listen::hear(path, interrupt).map(|(song, facts)| {
+            listen::hear(path, interrupt).await.map(|(song, facts)| {
                 (record.song, record.stage) = (Some(song), Stage::Heard(facts));
             })
         };
@@ -122,21 +121,24 @@ impl Catalog {
     }
 
     /// If the file at `path` is one that is missing elsewhere, it takes that one's place.
-    fn follow_move(&mut self, path: &Path, stamp: Stamp, interrupt: &Interrupt) -> bool {
+    async fn follow_move(&mut self, path: &Path, stamp: Stamp, interrupt: &Interrupt) -> bool {
         let same_size = self.missing.get(&stamp.bytes).into_iter().flatten();
-        let mut candidates = same_size
+        let candidates: Vec<_> = same_size
             .filter_map(|old| Some((old, &self.entries.get(old)?.record)))
-            .filter(|(_, record)| record.absence == Some(Absence::Missing));
+            .filter(|(_, record)| record.absence == Some(Absence::Missing))
+            .collect();
         // The name and stamp spare a whole collection from being read when its folder is renamed.
-        let by_name = candidates
-            .clone()
+        let mut found = candidates
+            .iter()
             .find(|(old, record)| old.file_name() == path.file_name() && record.stamp == stamp);
-        let found = by_name.or_else(|| {
-            candidates.clone().next()?;
-            let song = listen::identify(path, interrupt).ok()?;
-            candidates.find(|(_, old)| old.song.map_or(old.stamp == stamp, |old| old == song))
-        });
-        let Some((old, record)) = found.map(|(old, record)| (old.clone(), record.clone())) else {
+        if found.is_none()
+            && !candidates.is_empty()
+            && let Ok(song) = listen::identify(path, interrupt).await
+        {
+            let is_same = |old: &Record| old.song.map_or(old.stamp == stamp, |old| old == song);
+            found = candidates.iter().find(|(_, old)| is_same(old));
+        }
+        let Some((old, record)) = found.map(|&(old, record)| (old.clone(), record.clone())) else {
             return false;
         };
         self.entries.remove(&old);

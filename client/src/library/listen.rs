@@ -1,16 +1,17 @@
 //! Reads a file for the library: its tags, which is quick, or all of it, which can be called off.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use pulsegrid_shared::audio::{self, AudioError, Decoder, MAX_FILE_BYTES, Tags};
+use pulsegrid_shared::audio::{self, AudioError, Decoder, MAX_FILE_BYTES};
 use pulsegrid_shared::{FileHash, SongId};
+use serde::{Deserialize, Serialize};
 
 use super::{Absence, Facts, Record, Stage};
 use crate::platform::files;
+use crate::platform::work::{self, Content, Data, IfNear, Job, Material};
 
 /// Raised to stop the reading of a file within one buffer of it.
 #[derive(Clone, Default)]
@@ -26,7 +27,7 @@ impl Interrupt {
     }
 }
 
-struct Interruptible(File, Interrupt);
+struct Interruptible(Box<dyn Content>, Interrupt);
 
 impl Read for Interruptible {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -40,6 +41,7 @@ impl Seek for Interruptible {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) enum Failure {
     /// The file is out of reach, which may pass.
     Absent(Absence),
@@ -83,24 +85,58 @@ pub(super) fn absence(path: &Path) -> Option<Absence> {
     files::open(path).err().map(|error| absence_for(&error))
 }
 
-fn open(path: &Path, interrupt: &Interrupt) -> Result<Interruptible, Failure> {
-    match files::open(path)? {
-        (_, bytes) if bytes > MAX_FILE_BYTES => Err(AudioError::TooLarge.into()),
-        (file, _) => Ok(Interruptible(file, interrupt.clone())),
+/// The file that is being listened to.
+struct Subject(Material, Interrupt);
+
+impl Subject {
+    fn new(material: Material, interrupt: IfNear<Interrupt>) -> Self {
+        Self(material, interrupt.value.unwrap_or_default())
+    }
+
+    fn open(&self) -> Result<Interruptible, Failure> {
+        match self.0.open()? {
+            (_, bytes) if bytes > MAX_FILE_BYTES => Err(AudioError::TooLarge.into()),
+            (file, _) => Ok(Interruptible(file, self.1.clone())),
+        }
+    }
+
+    fn tags(&self) -> Result<[Option<String>; 2], Failure> {
+        let tags = Decoder::open(self.open()?)?.tags().clone();
+        Ok([tags.title, tags.artist])
+    }
+
+    fn identify(&self) -> Result<SongId, Failure> {
+        Ok(SongId::File(FileHash::of(self.open()?)?))
+    }
+
+    fn hear(&self) -> Result<(SongId, Facts), Failure> {
+        let song = self.identify()?;
+        let facts = Facts::of(song, &audio::analyze(Decoder::open(self.open()?)?, |_| {})?);
+        Ok((song, facts.map_err(|error| Failure::Unplayable(error.to_string()))?))
     }
 }
 
-pub(super) fn tags(path: &Path, interrupt: &Interrupt) -> Result<Tags, Failure> {
-    Ok(Decoder::open(open(path, interrupt)?)?.tags().clone())
+async fn listen<T: Data>(
+    path: &Path,
+    interrupt: &Interrupt,
+    job: Job<IfNear<Interrupt>, Result<T, Failure>>,
+) -> Result<T, Failure> {
+    let done = work::run(Material::File(path.into()), interrupt.clone().into(), job).await;
+    done.map_err(|error| Failure::Unplayable(format!("{error:#}")))?
 }
 
-pub(super) fn identify(path: &Path, interrupt: &Interrupt) -> Result<SongId, Failure> {
-    Ok(SongId::File(FileHash::of(open(path, interrupt)?)?))
+/// Its title and its artist.
+pub(super) async fn tags(
+    path: &Path,
+    interrupt: &Interrupt,
+) -> Result<[Option<String>; 2], Failure> {
+    listen(path, interrupt, |file, stop, _| Ok(Subject::new(file, stop).tags())).await
 }
 
-pub(super) fn hear(path: &Path, interrupt: &Interrupt) -> Result<(SongId, Facts), Failure> {
-    let song = identify(path, interrupt)?;
-    let analysis = audio::analyze(Decoder::open(open(path, interrupt)?)?, |_| {})?;
-    let facts = Facts::of(song, &analysis);
-    Ok((song, facts.map_err(|error| Failure::Unplayable(error.to_string()))?))
+pub(super) async fn identify(path: &Path, interrupt: &Interrupt) -> Result<SongId, Failure> {
+    listen(path, interrupt, |file, stop, _| Ok(Subject::new(file, stop).identify())).await
+}
+
+pub(super) async fn hear(path: &Path, interrupt: &Interrupt) -> Result<(SongId, Facts), Failure> {
+    listen(path, interrupt, |file, stop, _| Ok(Subject::new(file, stop).hear())).await
 }

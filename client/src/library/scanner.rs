@@ -119,7 +119,10 @@ impl Scanner {
                 self.just_added.extend(paths.iter().cloned());
                 self.choose(|choices| paths.into_iter().for_each(|path| choices.add(path)));
             }
-            Command::Remove(path) => self.choose(|choices| choices.remove(path)),
+            Command::Remove(path) => {
+                files::release(&path);
+                self.choose(|choices| choices.remove(path));
+            }
             Command::Opened(path, song) => self.opened(path, song),
             Command::ForgetMissing => {
                 let missing = self.catalog.entries().filter(|entry| entry.is_missing());
@@ -174,7 +177,7 @@ impl Scanner {
 
     /// Does the most pressing piece of work, if there is any. `wanted` is what is in view, with the
     /// selected file first.
-    pub(super) fn step(&mut self, wanted: &[PathBuf], interrupt: &Interrupt) -> Option<Work> {
+    pub(super) async fn step(&mut self, wanted: &[PathBuf], interrupt: &Interrupt) -> Option<Work> {
         let at = |stage: Stage, path: &PathBuf| {
             self.catalog.get(path).is_some_and(|e| e.is_waiting() && e.record.stage == stage)
         };
@@ -184,13 +187,13 @@ impl Scanner {
         let is_listing = !self.is_listed();
         let unheard = wanted.iter().find(|path| !self.is_walking() && at(Stage::Tagged, path));
         if let Some(path) = untagged.or(selected).or(unheard) {
-            self.catalog.read(path, interrupt);
+            self.catalog.read(path, interrupt).await;
             return Some(Work::Wanted);
         }
         if self.is_walking() {
             self.walk_on();
         } else {
-            self.catalog.read(self.queue.front()?, interrupt);
+            self.catalog.read(self.queue.front()?, interrupt).await;
             if !interrupt.is_raised() {
                 self.queue.pop_front();
             }

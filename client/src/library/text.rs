@@ -49,6 +49,8 @@ pub(super) fn fold(text: &str) -> String {
 #[serde(untagged)]
 pub(super) enum StoredPath {
     Text(String),
+    /// A browser's names are all Unicode.
+    #[cfg_attr(target_family = "wasm", serde(skip))]
     Raw(OsString),
 }
 

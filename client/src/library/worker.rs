@@ -78,7 +78,7 @@ pub(super) async fn run(storage: Storage, link: Arc<Link>) {
     let mut worker = task::blocking(|| Worker::new(storage, link)).await;
     loop {
         let rest;
-        (rest, worker) = task::blocking(move || (worker.turn(), worker)).await;
+        (rest, worker) = task::lengthy(async move { (worker.turn().await, worker) }).await;
         select(Box::pin(task::sleep(rest)), Box::pin(worker.link.wake.notified())).await;
     }
 }
@@ -92,13 +92,14 @@ impl Worker {
     }
 
     /// Works for a moment, and says how long to rest.
-    fn turn(&mut self) -> Millis {
+    async fn turn(&mut self) -> Millis {
         let (began, link) = (Moment::now(), Arc::clone(&self.link));
-        let mut wishes = link.wishes();
-        link.interrupt.set(false);
-        let (commands, in_view) = (std::mem::take(&mut wishes.commands), wishes.in_view.clone());
-        let Wishes { is_browsing, is_playing, .. } = *wishes;
-        drop(wishes);
+        let Wishes { commands, in_view, is_browsing, is_playing } = {
+            let mut wishes = link.wishes();
+            link.interrupt.set(false);
+            let commands = std::mem::take(&mut wishes.commands);
+            Wishes { commands, in_view: wishes.in_view.clone(), ..*wishes }
+        };
 
         let count = commands.len();
         for command in commands {
@@ -125,14 +126,14 @@ impl Worker {
         // The end of a stage is shown before the next begins, since that may take seconds.
         let stage = |scanner: &Scanner| (scanner.is_walking(), scanner.is_listed());
         let (began, before) = (Moment::now(), stage(&self.scanner));
-        let mut work = self.scanner.step(&in_view, &link.interrupt);
+        let mut work = self.scanner.step(&in_view, &link.interrupt).await;
         let is_wanted = work == Some(Work::Wanted);
         while work.is_some()
             && stage(&self.scanner) == before
             && Moment::now() < began + SLICE
             && !link.interrupt.is_raised()
         {
-            work = self.scanner.step(&in_view, &link.interrupt);
+            work = self.scanner.step(&in_view, &link.interrupt).await;
         }
         let is_pressing = is_wanted || work.is_none() || stage(&self.scanner) != before;
         let now = Moment::now();

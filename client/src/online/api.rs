@@ -1,6 +1,5 @@
 //! The server's HTTP routes, typed.
 
-use std::fs::File;
 use std::time::Duration;
 
 use pulsegrid_shared::audio::{Analysis, MAX_FILE_BYTES};
@@ -14,6 +13,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::newer;
+use crate::platform::files::File;
 use crate::platform::http::{Address, Body, Http, Meter, Method, Request};
 use crate::platform::task;
 

@@ -59,6 +59,7 @@ pub(crate) async fn start(listen: SocketAddr, data_dir: PathBuf) -> anyhow::Resu
 }
 
 /// This machine's IPv4 addresses, with loopback as the last resort.
+#[cfg(not(target_family = "wasm"))]
 fn own_hosts() -> Vec<IpAddr> {
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
     let up = interfaces.iter().filter(|interface| interface.is_oper_up());
@@ -67,6 +68,11 @@ fn own_hosts() -> Vec<IpAddr> {
     hosts.sort_by_key(|&host| unlikeliness(host));
     hosts.push(Ipv4Addr::LOCALHOST.into());
     hosts
+}
+
+#[cfg(target_family = "wasm")]
+fn own_hosts() -> Vec<IpAddr> {
+    Vec::new()
 }
 
 /// Home networks use 192.168 and 10. Containers and virtual machines take 172.
@@ -125,7 +131,10 @@ impl Running {
 
 #[cfg(not(feature = "embedded-server"))]
 impl Running {
-    const MISSING: &str = "this build has no embedded server; give one with --server";
+    const MISSING: &str = match super::IN_BROWSER {
+        true => "this page is not on a Pulsegrid server",
+        false => "this build has no embedded server; give one with --server",
+    };
 
     async fn start(_: SocketAddr, _: PathBuf) -> anyhow::Result<Self> {
         anyhow::bail!(Self::MISSING)

@@ -1,23 +1,24 @@
 //! HTTP requests to one server.
 
 use std::fmt;
-use std::fs::File;
+
 use std::net::SocketAddr;
 use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::Duration;
 
-pub(crate) use reqwest::Method;
-use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE};
-use reqwest::{Client, Url};
+pub(crate) use ::http::Method;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use pulsegrid_shared::protocol::{DEFAULT_PORT, Token};
 
-use super::tls;
+use super::files::File;
+use super::host::http::Client;
 
-const CONNECT_LIMIT: Duration = Duration::from_secs(3);
+pub(super) const TOO_SLOW: &str = "it did not answer in time";
+pub(super) const TOO_LARGE: &str = "its reply is too large";
 
 /// Where a server is: an `http` or `https` URL.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -148,6 +149,12 @@ impl Meter {
     pub(crate) fn percent(&self) -> u8 {
         self.0.load(Ordering::Relaxed)
     }
+
+    pub(super) fn show(&self, received: u64, length: Option<u64>) {
+        if let Some(length @ 1..) = length {
+            self.0.store((100 * received / length).min(100) as u8, Ordering::Relaxed);
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -160,16 +167,7 @@ pub(crate) struct Http {
 
 impl Http {
     pub(crate) fn new(address: Address) -> Result<Self, String> {
-        tls::prepare();
-        // Sockets go direct, so requests do too; and a token must not follow a redirect.
-        let builder = Client::builder()
-            .no_proxy()
-            .redirect(reqwest::redirect::Policy::none())
-            .connect_timeout(CONNECT_LIMIT);
-        // Plain HTTP must work on a machine that has no certificates.
-        #[cfg(feature = "tls")]
-        let builder = if address.is_secure() { builder } else { builder.tls_certs_only([]) };
-        Ok(Self { client: Some(builder.build().map_err(cause)?), address, meter: None })
+        Ok(Self { client: Some(Client::new(&address)?), address, meter: None })
     }
 
     /// Sends nothing and never answers.
@@ -193,37 +191,8 @@ impl Http {
             url.query_pairs_mut().extend_pairs(request.query);
         }
 
-        let mut builder = client.request(request.method, url).timeout(request.patience);
-        if let Some(token) = request.token {
-            builder = builder.bearer_auth(token.reveal());
-        }
-        builder = match request.body {
-            Body::None => builder,
-            Body::Json(bytes) => builder.header(CONTENT_TYPE, "application/json").body(bytes),
-            Body::File(file, bytes) => {
-                builder.header(CONTENT_LENGTH, bytes).body(tokio::fs::File::from_std(file))
-            }
-        };
-        let mut response = builder.send().await.map_err(cause)?;
-        let (mut body, length) = (Vec::new(), response.content_length());
-        while let Some(chunk) = response.chunk().await.map_err(cause)? {
-            if (body.len() + chunk.len()) as u64 > request.reply_bytes {
-                return Err("its reply is too large".into());
-            }
-            body.extend_from_slice(&chunk);
-            if let (Some(Meter(percent)), Some(length @ 1..)) = (&self.meter, length) {
-                percent.store((100 * body.len() as u64 / length) as u8, Ordering::Relaxed);
-            }
-        }
-        Ok(Reply { status: response.status().as_u16(), body })
+        client.send(url, request, self.meter.clone().unwrap_or_default()).await
     }
-}
-
-fn cause(error: reqwest::Error) -> String {
-    if error.is_timeout() {
-        return "it did not answer in time".into();
-    }
-    tls::root_cause(&error)
 }
 
 #[cfg(test)]

@@ -1,26 +1,23 @@
 //! All that differs between a desktop and a browser: sound, input, clocks, sockets and storage.
+//!
+//! `desktop/` and `browser/` have the same modules, with the same items.
 
 pub(crate) mod audio;
-pub(crate) mod calendar;
-pub(crate) mod clipboard;
 pub(crate) mod embedded;
 pub(crate) mod files;
-pub(crate) mod fonts;
+#[cfg_attr(target_family = "wasm", path = "browser/mod.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "desktop/mod.rs")]
+mod host;
 pub(crate) mod http;
 pub(crate) mod input;
 mod moment;
 pub(crate) mod socket;
-mod storage;
-pub(crate) mod task;
-mod tls;
-pub(crate) mod window;
+pub(crate) mod work;
 
+#[cfg(target_family = "wasm")]
+pub(crate) use host::page;
+pub(crate) use host::storage::Storage;
+pub(crate) use host::{calendar, clipboard, fonts, random, task, window};
 pub(crate) use moment::Moment;
-pub(crate) use storage::Storage;
 
 pub(crate) const IN_BROWSER: bool = cfg!(target_family = "wasm");
-
-/// An unpredictable number.
-pub(crate) fn random() -> u32 {
-    getrandom::u32().expect("the operating system provides random numbers")
-}

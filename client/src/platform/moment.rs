@@ -1,12 +1,8 @@
 //! The one clock that input, sound and the network are all stamped with.
 
 use std::ops::{Add, Sub};
-use std::sync::LazyLock;
-use std::time::{Instant, UNIX_EPOCH};
 
 use pulsegrid_shared::Millis;
-
-static START: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 /// Microseconds since the program started, on a clock that is never set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,7 +10,7 @@ pub(crate) struct Moment(pub(crate) i64);
 
 impl Moment {
     pub(crate) fn now() -> Self {
-        Self(START.elapsed().as_micros() as i64)
+        Self(super::host::micros_since_start())
     }
 
     /// The time since `earlier`, to the nearest millisecond.
@@ -25,7 +21,7 @@ impl Moment {
 
     /// Microseconds since 1970, by which another program can tell when this was.
     pub(crate) fn on_the_calendar(self) -> i64 {
-        UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as i64 + self.0 - Self::now().0
+        super::calendar::micros() + self.0 - Self::now().0
     }
 
     pub(crate) fn seconds_since(self, earlier: Self) -> f32 {

@@ -8,6 +8,7 @@ use pulsegrid_shared::FileHash;
 use pulsegrid_shared::run::{MAX_REPLAY_BYTES, Outcome, Replay};
 
 use super::Run;
+use crate::platform::work::{self, Material};
 use crate::platform::{Storage, files};
 
 /// Of a title, in a file's name: at 4 bytes each, the whole name fits every file system's 255.
@@ -22,22 +23,27 @@ pub(crate) fn read(path: &Path) -> anyhow::Result<(Replay, Outcome)> {
     let read = || {
         let mut bytes = Vec::new();
         files::open(path)?.0.take(MAX_REPLAY_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        judge(&bytes)
+        let replay = Replay::from_bytes(&bytes)?;
+        let outcome = replay.verify()?;
+        anyhow::Ok((replay, outcome))
     };
     read().with_context(|| path.display().to_string())
 }
 
-/// The replay of a run of the history.
-pub(crate) fn saved(storage: &Storage, run: &Run) -> anyhow::Result<Replay> {
-    let name = run.replay_name();
-    let read = || judge(&storage.read(&name)?.context("the file is gone")?);
-    Ok(read().with_context(|| storage.path(&name).display().to_string())?.0)
+/// The same, beside the frame loop.
+pub(crate) async fn load(path: PathBuf) -> anyhow::Result<Replay> {
+    let checked = work::run(Material::File(path.clone()), path, |_, path, _| {
+        Ok(String::from_utf8(read(&path)?.0.to_bytes())?)
+    });
+    Ok(Replay::from_bytes(checked.await?.as_bytes())?)
 }
 
-fn judge(bytes: &[u8]) -> anyhow::Result<(Replay, Outcome)> {
-    let replay = Replay::from_bytes(bytes)?;
-    let outcome = replay.verify()?;
-    Ok((replay, outcome))
+/// The replay of a run of the history.
+pub(crate) fn saved(
+    storage: &Storage,
+    run: &Run,
+) -> impl Future<Output = anyhow::Result<Replay>> + use<> {
+    load(storage.path(&run.replay_name()))
 }
 
 /// Writes a copy named for `title` and the score. The same replay always gets the same name.

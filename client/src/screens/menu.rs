@@ -5,6 +5,7 @@ use macroquad::prelude::{Rect, vec2};
 use super::flow::{self, Purpose};
 use super::{Fixture, Go, Screen, daily, online, profile, puzzles, settings, songs};
 use crate::game::Context;
+use crate::platform::IN_BROWSER;
 use crate::platform::input::{Event, Nav};
 use crate::synth::Cue;
 use crate::ui::backdrop::Scene;
@@ -16,7 +17,7 @@ pub(super) const FIXTURES: &[Fixture] = &[Fixture::new("menu", |_| menu())];
 struct Item {
     label: &'static str,
     detail: &'static str,
-    open: fn(&Context) -> Go,
+    open: fn(&mut Context) -> Go,
 }
 
 /// The ways to play, in a column.
@@ -45,8 +46,18 @@ const EXTRAS: [Item; 5] = [
     Item { label: "Online", detail: "", open: |context| Go::Push(online::open(context)) },
     Item { label: "Code", detail: "", open: |_| Go::Push(flow::ask_for_share_code()) },
     Item { label: "Settings", detail: "", open: |context| Go::Push(settings::open(context)) },
-    Item { label: "Quit", detail: "", open: |_| Go::Quit },
+    if IN_BROWSER { FULL_SCREEN } else { Item { label: "Quit", detail: "", open: |_| Go::Quit } },
 ];
+
+/// A page cannot close itself.
+const FULL_SCREEN: Item = Item {
+    label: "Full screen",
+    detail: "",
+    open: |context| {
+        context.settings_mut().display.full_screen ^= true;
+        Go::Stay
+    },
+};
 
 struct Menu {
     modes: List,

@@ -82,7 +82,8 @@ fn live_play_the_saved_replay_and_the_server_agree_on_every_edge_and_a_milliseco
         let live = game.context.profile().best_run(leaderboard).unwrap().clone();
         let Tally::Rhythm(tally) = live.tally else { panic!("it is a chart") };
         assert_eq!([tally.perfect, tally.great, tally.good, tally.miss], expected);
-        let saved = replays::saved(&game.context.storage, &live).unwrap().verify().unwrap();
+        let saved =
+            task::block_on(replays::saved(&game.context.storage, &live)).unwrap().verify().unwrap();
         let [stored] = &stored_runs(&session)[..] else { panic!("the server has one run") };
         assert_eq!(
             [(saved.score, saved.tally), (stored.score, stored.tally)],

@@ -1,17 +1,18 @@
 //! A player's audio file, and the cache of its analysis.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use pulsegrid_shared::audio::{self, ANALYSIS_VERSION, Analysis, Decoder, MAX_FILE_BYTES};
 use pulsegrid_shared::{FileHash, SongId};
+use serde::{Deserialize, Serialize};
 
 use crate::library;
-use crate::platform::{Storage, files};
+use crate::platform::Storage;
+use crate::platform::files::{self, File};
 
 /// A file that could be read and hashed. Every error starts with its name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct SongFile {
     path: PathBuf,
     hash: FileHash,

@@ -1,21 +1,20 @@
 //! Loads a song for the game, with the server's analysis when there is a server to rank it.
 
-use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{anyhow, ensure};
-use pulsegrid_shared::audio::{Analysis, Decoder};
-use pulsegrid_shared::compose::{self, Composition};
+use pulsegrid_shared::audio::Analysis;
+
 use pulsegrid_shared::protocol::{self, ErrorCode, RoomCode};
 use pulsegrid_shared::{ComposedId, FileHash, Millis, Seed, SongId};
 
-use super::{Progress, Song, SongFile, Source};
+use super::{Progress, Song, SongFile, Source, sound};
 use crate::online::{Failure, Session};
-use crate::platform::audio::Track;
+
 use crate::platform::http::Meter;
+use crate::platform::work::{self, IfNear, Material};
 use crate::platform::{Storage, task};
-use crate::synth;
 
 /// Play begins once this much of the sound is made. The rest is made many times faster than it plays.
 const HEAD_START: Millis = Millis(4000);
@@ -83,30 +82,13 @@ async fn downloaded(
     bytes: Vec<u8>,
     analysis: Analysis,
 ) -> anyhow::Result<Arc<Song>> {
-    let decoder = task::blocking(move || {
-        ensure!(
-            FileHash::of_bytes(&bytes) == hash,
-            "the download is not the song that was asked for"
-        );
-        Ok(Decoder::open(Cursor::new(bytes))?)
-    });
-    let (track, byline) = (decoded_track(decoder.await?), song.artist.unwrap_or_default());
+    let material = Material::Bytes(bytes.into());
+    let found = work::run(material.clone(), (), |bytes, (), _| Ok(FileHash::of(bytes.open()?.0)?));
+    ensure!(found.await? == hash, "the download is not the song that was asked for");
+    let header = sound::header(material.clone()).await?;
+    let (track, byline) = (sound::decoded(material, &header), song.artist.unwrap_or_default());
     Ok(ready(Song { id: song.id, title: song.title, byline, analysis, track, unranked: None })
         .await)
-}
-
-fn composed_track(composition: &Composition) -> Arc<Track> {
-    let mut renderer = synth::Renderer::new(composition);
-    Track::fill(synth::SAMPLE_RATE, move |mut writer| {
-        while renderer.next_frames().is_some_and(|frames| writer.write(frames)) {}
-    })
-}
-
-/// Analysis has read the whole file already, so an error here can only end the sound early.
-fn decoded_track(mut decoder: Decoder) -> Arc<Track> {
-    Track::fill(decoder.sample_rate(), move |mut writer| {
-        while decoder.next_frames().ok().flatten().is_some_and(|frames| writer.write(frames)) {}
-    })
 }
 
 async fn ready(song: Song) -> Arc<Song> {
@@ -117,18 +99,13 @@ async fn ready(song: Song) -> Arc<Song> {
 }
 
 pub(crate) async fn composed(id: ComposedId) -> anyhow::Result<Arc<Song>> {
-    let song = task::blocking(move || {
-        let composition = compose::compose(id)?;
-        anyhow::Ok(Song {
-            id: SongId::Composed(id),
-            title: composition.title().into(),
-            byline: composition.style_name().into(),
-            analysis: composition.analysis(),
-            track: composed_track(&composition),
-            unranked: None,
-        })
-    });
-    Ok(ready(song.await?).await)
+    let (track, id) = (sound::rendered(id), SongId::Composed(id));
+    let (title, byline, analysis) = work::run(Material::None, id, |_, id, _| {
+        let score = sound::composition(id)?;
+        Ok((score.title().to_owned(), score.style_name().to_owned(), score.analysis()))
+    })
+    .await?;
+    Ok(ready(Song { id, title, byline, analysis, track, unranked: None }).await)
 }
 
 async fn file(
@@ -140,10 +117,12 @@ async fn file(
     progress.set("Reading the file", None);
     // A file that cannot be read has no bytes to seed its fallback, so its path does.
     let by_path = SongId::File(FileHash::of_bytes(path.as_os_str().as_encoded_bytes()));
-    let file = task::blocking(move || SongFile::open(&path)).await.map_err(unplayable(by_path))?;
+    let material = Material::File(path.clone());
+    let file = work::run(material.clone(), path, |_, path, _| SongFile::open(&path));
+    let file = file.await.map_err(unplayable(by_path))?;
     let unplayable = unplayable(file.id());
-    let opened = file.clone();
-    let decoder = task::blocking(move || opened.decoder()).await.map_err(unplayable)?;
+    let header = sound::header(material.clone()).await;
+    let header = header.map_err(|error| unplayable(error.context(file.name())))?;
 
     let from_server = match sharing {
         Sharing::No(reason) => Err(reason),
@@ -163,16 +142,21 @@ async fn file(
     let (analysis, unranked) = match from_server {
         Ok(analysis) => (analysis, None),
         Err(reason) => {
-            let (file, progress) = (file.clone(), progress.clone());
+            let (input, progress) = ((file.clone(), IfNear::from(storage)), progress.clone());
             let report = move |done| progress.set("Listening to the song", Some(done));
-            let analysis = task::blocking(move || file.analyze(Some(&storage), report));
+            let analysis = work::run_reporting(
+                material.clone(),
+                input,
+                |_, (file, cache), report| file.analyze(cache.value.as_ref(), report),
+                report,
+            );
             (analysis.await.map_err(unplayable)?, Some(reason))
         }
     };
-    let tags = decoder.tags();
-    let title = file.title(tags.title.as_deref());
-    let byline = tags.artist.as_deref().and_then(protocol::tidy_title).unwrap_or_default();
-    Ok(Song { id: file.id(), title, byline, analysis, track: decoded_track(decoder), unranked })
+    let title = file.title(header.title.as_deref());
+    let byline = header.artist.as_deref().and_then(protocol::tidy_title).unwrap_or_default();
+    let track = sound::decoded(material, &header);
+    Ok(Song { id: file.id(), title, byline, analysis, track, unranked })
 }
 
 /// `None` if the file must be sent and the player has not agreed to it.

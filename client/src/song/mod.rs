@@ -4,6 +4,7 @@ mod excerpt;
 mod file;
 mod load;
 mod progress;
+mod sound;
 #[cfg(test)]
 mod tests;
 

@@ -1,7 +1,7 @@
 //! Which courses each day has.
 
-use pulsegrid_shared::protocol::{Date, ErrorCode};
-use pulsegrid_shared::{CourseId, LeaderboardId, Seed, Timestamp};
+use pulsegrid_shared::protocol::{DailySeeds, Date, ErrorCode};
+use pulsegrid_shared::{CourseId, LeaderboardId, Timestamp};
 use tokio::sync::Mutex;
 
 use crate::app::{App, derive};
@@ -66,21 +66,21 @@ impl Dailies {
         if !stored.is_empty() {
             return Ok(stored);
         }
-        let key = format!("{date} {}", self.secret.as_deref().unwrap_or_default());
-        let made = app.workers.run(move || generate(&key, date)).await?;
+        let secret = self.secret.clone().unwrap_or_default();
+        let made = app.workers.run(move || generate(date, &secret)).await?;
         app.store.add_daily(date, self.is_local(), made).await?;
         // Another process may have been first.
         Ok(app.store.daily(date, self.is_local()).await?)
     }
 }
 
-/// `key` is the date and the server's secret.
-fn generate(key: &str, date: Date) -> Result<Vec<NewDailyCourse>> {
+fn generate(date: Date, secret: &str) -> Result<Vec<NewDailyCourse>> {
     let list = |Featured { picked: Picked { mut summary, course }, is_secret }| {
         let id = summary.id;
         if is_secret {
             // Seeds are few enough to try them all, so nothing listed may follow from one alone.
-            summary.id = CourseId(derive("pulsegrid daily stand-in", &format!("{key} {id}")));
+            summary.id =
+                CourseId(derive("pulsegrid daily stand-in", &format!("{date} {secret} {id}")));
         }
         summary.leaderboard_id =
             LeaderboardId(derive("pulsegrid daily leaderboard", &format!("{date} {}", summary.id)));
@@ -90,6 +90,5 @@ fn generate(key: &str, date: Date) -> Result<Vec<NewDailyCourse>> {
             secret_until: is_secret.then(|| date.plus_days(1).start()),
         })
     };
-    let seed = |purpose: &str| Seed(u32::from_le_bytes(derive(purpose, key)));
-    courses::for_day(seed)?.into_iter().map(list).collect()
+    courses::for_day(DailySeeds::of(date, secret))?.into_iter().map(list).collect()
 }

@@ -5,7 +5,28 @@ use serde::{Deserialize, Serialize};
 use super::{CourseSummary, Date, Entry};
 use crate::rhythm::Difficulty;
 use crate::run::Mode;
-use crate::{LeaderboardId, Millis};
+use crate::{LeaderboardId, Millis, Seed};
+
+/// What a day's courses are made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DailySeeds {
+    pub song: Seed,
+    /// The song's seed is public, so the boards need another.
+    pub boards: Seed,
+}
+
+impl DailySeeds {
+    /// With an empty `secret` they are the local daily's, which are the same everywhere.
+    pub fn of(date: Date, secret: &str) -> Self {
+        let seed = |purpose| {
+            let [a, b, c, d, ..] =
+                blake3::derive_key(purpose, format!("{date} {secret}").as_bytes());
+            Seed(u32::from_le_bytes([a, b, c, d]))
+        };
+        Self { song: seed("pulsegrid daily song"), boards: seed("pulsegrid daily puzzle") }
+    }
+}
 
 /// The reply to `GET /daily` and `GET /daily/{date}`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

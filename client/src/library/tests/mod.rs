@@ -63,7 +63,7 @@ fn finish(scanner: &mut Scanner) -> usize {
     let heard =
         |scanner: &Scanner| scanner.catalog.entries().filter(|e| e.facts().is_some()).count();
     let before = heard(scanner);
-    while scanner.step(&[], &Interrupt::default()).is_some() {}
+    while task::block_on(scanner.step(&[], &Interrupt::default())).is_some() {}
     scanner.save();
     heard(scanner).saturating_sub(before)
 }

@@ -24,7 +24,7 @@ fn every_file_is_listed_before_any_is_heard_except_for_what_is_in_view() {
     scanner.obey(Command::Add(vec![home.music.clone()]));
     let in_view = ["c.wav", "b.wav"].map(|name| home.music.join(name));
     let (mut heard, mut kinds) = (Vec::new(), Vec::new());
-    while let Some(work) = scanner.step(&in_view, &Interrupt::default()) {
+    while let Some(work) = task::block_on(scanner.step(&in_view, &Interrupt::default())) {
         kinds.push(work);
         let known = scanner.catalog.entries().filter(|entry| entry.facts().is_some());
         let new: Vec<_> = known.map(|e| e.title.clone()).filter(|t| !heard.contains(t)).collect();
@@ -44,7 +44,7 @@ fn an_interrupted_reading_blames_no_file_and_is_done_again() {
     raised.set(true);
     scanner.obey(Command::Add(vec![home.music.clone()]));
     for _ in 0..8 {
-        scanner.step(&[], &raised);
+        task::block_on(scanner.step(&[], &raised));
     }
     assert!(entry(&scanner, "a").is_waiting());
     assert_eq!(finish(&mut scanner), 1);

@@ -15,7 +15,7 @@ fn two_copies_of_the_game_lose_none_of_each_others_songs() {
                 let mut copy = home.launch();
                 for name in half {
                     copy.obey(Command::Add(vec![home.music.join(name)]));
-                    copy.step(&[], &Interrupt::default());
+                    task::block_on(copy.step(&[], &Interrupt::default()));
                     copy.save();
                 }
             });
@@ -57,7 +57,7 @@ fn add_until_killed(home: &Path) {
         scanner.obey(Command::Add(vec![home.join(format!("music/{index}.wav"))]));
         println!("\nadded {index}");
         while scanner.is_walking() {
-            scanner.step(&[], &Interrupt::default());
+            task::block_on(scanner.step(&[], &Interrupt::default()));
         }
         scanner.save();
     }

@@ -4,12 +4,7 @@ use anyhow::Context;
 use rodio::cpal;
 use rodio::cpal::traits::{DeviceTrait, HostTrait};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct OutputDevice {
-    /// Stays the same across launches.
-    pub(crate) id: String,
-    pub(crate) name: String,
-}
+use super::OutputDevice;
 
 /// Asks the system, which can take a while.
 pub(crate) fn list() -> Vec<OutputDevice> {

@@ -2,7 +2,7 @@
 
 use std::num::NonZero;
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -14,7 +14,8 @@ use rodio::cpal::{self, BufferSize, FromSample, SampleFormat, SizedSample, Suppo
 use rodio::source::UniformSourceIterator;
 
 use super::deck::{Command, Deck, Report};
-use super::{OutputDevice, Track, devices};
+pub(crate) use super::devices::list as list_devices;
+use super::{Choice, Opened, Request, Track, devices};
 use crate::platform::Moment;
 use crate::synth::{self, Cue};
 
@@ -26,24 +27,23 @@ const RETRY: Millis = Millis(1000);
 const RETURN: Millis = Millis(4000);
 const QUEUED_COMMANDS: usize = 128;
 
-pub(super) enum Request {
-    Deck(Command),
-    Open(Choice),
-}
+/// They wait only while a device opens: this is over a minute of the densest chart's hit sounds.
+const QUEUED_REQUESTS: usize = 2048;
 
-/// The output that the player wants.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Choice {
-    /// Empty for the system's own choice, which also stands in for one that is missing.
-    pub(super) device: String,
-    pub(super) buffer_frames: u32,
-}
+/// The way to the thread that keeps the device.
+pub(super) struct Line(pub(super) mpsc::SyncSender<Request>);
 
-/// The output that is open.
-#[derive(Clone, Debug)]
-pub(crate) struct Opened {
-    pub(crate) device: OutputDevice,
-    pub(crate) sample_rate: u32,
+impl Line {
+    pub(super) fn start(report: Arc<Report>, opened: Arc<Mutex<Option<Opened>>>) -> Self {
+        let (requests, queue) = mpsc::sync_channel(QUEUED_REQUESTS);
+        std::thread::spawn(move || keep_open(&queue, &report, &opened));
+        Self(requests)
+    }
+
+    /// Whether there was room for it.
+    pub(super) fn send(&self, request: Request) -> bool {
+        self.0.try_send(request).is_ok()
+    }
 }
 
 struct Output {
@@ -54,11 +54,7 @@ struct Output {
 }
 
 /// Opens nothing until it is asked to. Passes commands to the device until their sender is dropped.
-pub(super) fn keep_open(
-    requests: &Receiver<Request>,
-    report: &Arc<Report>,
-    opened: &Mutex<Option<Opened>>,
-) {
+fn keep_open(requests: &Receiver<Request>, report: &Arc<Report>, opened: &Mutex<Option<Opened>>) {
     let cues = Cue::ALL.map(Cue::render);
     let (mut choice, mut output): (Option<Choice>, Option<Output>) = (None, None);
     // What a new device is told, to go on where the last one stopped.

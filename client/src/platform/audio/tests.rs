@@ -1,6 +1,7 @@
 //! From a request to play to the samples that a device would get.
 
 use std::process::Command as Program;
+use std::sync::mpsc;
 
 use pulsegrid_shared::audio::Decoder;
 use pulsegrid_shared::run::Rate;
@@ -20,8 +21,8 @@ struct Ear {
 
 impl Ear {
     fn new() -> Self {
-        let (sender, requests) = mpsc::sync_channel(QUEUED_REQUESTS);
-        let audio = Audio { requests: sender, ..Audio::unplugged() };
+        let (sender, requests) = mpsc::sync_channel(64);
+        let audio = Audio { line: Some(Line(sender)), ..Audio::unplugged() };
         Self {
             audio,
             requests,

@@ -39,7 +39,7 @@ impl Track {
         track
     }
 
-    pub(super) fn new(rate: u32) -> (Arc<Self>, Writer) {
+    pub(in crate::platform) fn new(rate: u32) -> (Arc<Self>, Writer) {
         let group = (rate / LOWEST_KEPT_RATE).max(1);
         let blocks = LONGEST_SECONDS * (rate / group) as usize / BLOCK_FRAMES;
         let track = Arc::new(Self {

@@ -112,6 +112,7 @@ impl Button {
 
 /// Whose symbols a pad has on its buttons.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Deserialize))]
 pub(crate) enum Maker {
     #[default]
     Xbox,

@@ -3,6 +3,7 @@
 mod calendar;
 mod cards;
 mod fixtures;
+mod local;
 mod share;
 mod spots;
 #[cfg(all(test, feature = "embedded-server"))]
@@ -18,9 +19,9 @@ use super::fetch::Fetch;
 use super::flow::{self, Offer, Purpose};
 use super::{Go, Screen, leaderboard};
 use crate::game::Context;
-use crate::online::{Failure, Sifted};
+use crate::online::{Failure, Obstacle, Sifted};
 use crate::platform::input::{Event, Nav, Touch};
-use crate::platform::{Moment, clipboard};
+use crate::platform::{self, IN_BROWSER, Moment, clipboard};
 use crate::profile::Deed;
 use crate::synth::Cue;
 use crate::ui::{Canvas, Page};
@@ -212,6 +213,10 @@ impl Screen for DailyScreen {
     }
 
     fn update(&mut self, context: &mut Context) -> Go {
+        let is_offline = matches!(context.connection.obstacle(), Some(Obstacle::Offline(_)));
+        if IN_BROWSER && is_offline && self.month.is_none() {
+            return Go::Replace(local::open(Date::of(platform::calendar::now())));
+        }
         let has_ended = self
             .day
             .get()

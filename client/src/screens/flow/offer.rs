@@ -104,6 +104,16 @@ impl Offer {
         Self { pick: Some(Pick::PuzzleRace), local: None, ..Self::ladder() }
     }
 
+    /// Boards that no server knows of.
+    pub(in crate::screens) fn unranked(course: Course, label: String) -> Self {
+        Self {
+            leaderboard: course.id().into(),
+            local: Some(Arc::new(move || course.clone())),
+            label,
+            ..Self::practice(Level::FIRST, Timing::Timed, None)
+        }
+    }
+
     /// With no `seed`, each run has a fresh one.
     pub(in crate::screens) fn practice(first: Level, timing: Timing, seed: Option<Seed>) -> Self {
         let fresh = move || {

@@ -13,6 +13,7 @@ use macroquad::prelude::Color;
 use super::{Screen, flow};
 use crate::game::Context;
 use crate::online::{Connection, Obstacle, Target};
+use crate::platform::IN_BROWSER;
 use crate::ui::format;
 use crate::ui::theme::{GOLD, GREEN, ORANGE, RED};
 pub(super) use fixtures::FIXTURES;
@@ -43,7 +44,7 @@ fn describe(context: &Context) -> Sheet {
     };
     let hosted = if connection.hosting.is_open() { "Open" } else { "Closed" };
     let known = connection.servers.remembered().len() + 1;
-    Sheet {
+    let mut sheet = Sheet {
         heading: "Online",
         title: server_name(connection.target()),
         status: status(connection),
@@ -59,11 +60,17 @@ fn describe(context: &Context) -> Sheet {
                 sheet::open(hosting::describe, context)
             }),
         ],
+    };
+    // A page has the server that it came from, and none of its own.
+    if IN_BROWSER {
+        sheet.choices.truncate(1);
     }
+    sheet
 }
 
 fn server_name(target: &Target) -> String {
     match target {
+        Target::Embedded if IN_BROWSER => "No server".into(),
         Target::Embedded => "This computer".into(),
         Target::Remote(address) => address.brief(),
     }

@@ -14,7 +14,7 @@ pub(crate) use welcome::{mistyped_settings, welcome};
 use super::form::{Form, Line};
 use super::{Fixture, Go, Screen};
 use crate::game::Context;
-use crate::platform::audio::devices::{self, OutputDevice};
+use crate::platform::audio::{OutputDevice, list_devices};
 use crate::platform::input::{Device, Event, Maker, Nav, Touch};
 use crate::platform::task::{self, Task};
 use crate::synth::Cue;
@@ -100,7 +100,7 @@ impl Screen for SettingsScreen {
             self.arrange(&context.page);
             context.audio().cue(Cue::Move);
             if self.tab() == Tab::Sound {
-                self.listing = Task::spawn(task::blocking(devices::list));
+                self.listing = Task::spawn(task::blocking(list_devices));
             }
             return Go::Stay;
         }

@@ -4,7 +4,8 @@ use pulsegrid_shared::Millis;
 
 use super::{calibrate, capture, input_test};
 use crate::game::Context;
-use crate::platform::audio::devices::OutputDevice;
+use crate::platform::IN_BROWSER;
+use crate::platform::audio::OutputDevice;
 use crate::platform::input::{Command, Device, Preset};
 use crate::screens::dialog::Dialog;
 use crate::screens::form::Line;
@@ -191,8 +192,7 @@ fn sound(outputs: &[OutputDevice], context: &Context) -> Vec<Line<()>> {
         name if is_open => name.clone(),
         name => format!("Not open: {name}"),
     };
-    vec![
-        volume("Music", sound.music_volume, |sound| &mut sound.music_volume, None),
+    let mut lines = vec![ volume("Music", sound.music_volume, |sound| &mut sound.music_volume, None),
         volume("Hit sounds", sound.hit_volume, |sound| &mut sound.hit_volume, Some(Cue::Hit))
             .help("They are left out when the audio offset is over 100 ms, since they would come late."),
         volume("Menu sounds", sound.menu_volume, |sound| &mut sound.menu_volume, None),
@@ -203,8 +203,12 @@ fn sound(outputs: &[OutputDevice], context: &Context) -> Vec<Line<()>> {
         stepped("Buffer", (sound.buffer_frames, " frames"), &BUFFERS, |frames, context| {
             context.settings_mut().sound.buffer_frames = frames;
         })
-        .help("Smaller makes hit sounds come sooner. Larger cures crackling. Judging allows for either."),
-    ]
+        .help("Smaller makes hit sounds come sooner. Larger cures crackling. Judging allows for either."), ];
+    // A browser chooses the output and its buffer.
+    if IN_BROWSER {
+        lines.truncate(3);
+    }
+    lines
 }
 
 fn display(context: &Context) -> Vec<Line<()>> {

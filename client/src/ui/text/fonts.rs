@@ -124,7 +124,10 @@ fn find(mut wanted: Vec<char>) -> Vec<(char, Borrowed)> {
         });
         wanted.is_empty()
     });
-    found.extend(wanted.into_iter().map(|character| (character, Borrowed::Missing)));
+    found.extend(wanted.into_iter().map(|character| {
+        let shape = fonts::picture(character).map(Shape::from_picture);
+        (character, shape.map_or(Borrowed::Missing, Borrowed::Found))
+    }));
     found
 }
 

@@ -60,6 +60,13 @@ impl Shape {
         })
     }
 
+    /// From [`crate::platform::fonts::picture`].
+    pub(super) fn from_picture((coverage, width): (Vec<u8>, usize)) -> Self {
+        let advance = width as f32 / (coverage.len() / width) as f32 * 1.25;
+        let bounds = Rect::new(0.0, -1.0, advance, 1.25);
+        Self { advance, bounds, curves: Vec::new(), bitmap: Some((coverage, width)) }
+    }
+
     /// Calls `plot` with the coverage of each pixel of `rasterizer`, with the pen at `origin`.
     pub(super) fn paint(
         &self,

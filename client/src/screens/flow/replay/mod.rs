@@ -11,7 +11,7 @@ use pulsegrid_shared::run::{Content, Replay};
 use super::{Offer, Purpose, take};
 use crate::game::Context;
 use crate::ghost::Ghost;
-use crate::platform::{clipboard, task};
+use crate::platform::{IN_BROWSER, clipboard, task};
 use crate::profile::{Run, replays};
 use crate::screens::dialog::Dialog;
 use crate::screens::waiting::{then, wait_for};
@@ -24,13 +24,13 @@ mod tests;
 const OWN_BEST: &str = "Your best";
 
 /// Does `work` off the frame and goes on with what it gives, or says why it failed.
-fn after<T: Send + 'static, Work: FnOnce() -> anyhow::Result<T> + Send + 'static>(
+fn after<T: Send + 'static, Work: Future<Output = anyhow::Result<T>> + Send + 'static>(
     [doing, failed]: [&'static str; 2],
     work: impl FnOnce(&Context) -> Work + 'static,
     next: impl FnOnce(T) -> Box<dyn Screen> + Send + 'static,
 ) -> Box<dyn Screen> {
     wait_for(doing, move |context, _| {
-        let work = task::blocking(work(context));
+        let work = work(context);
         async move {
             let done = work.await;
             then(move |_| {
@@ -46,7 +46,7 @@ const OPENING: [&str; 2] = ["Opening the replay", "Cannot open the replay"];
 
 /// Watches a replay file.
 pub(crate) fn open_replay(path: PathBuf) -> Box<dyn Screen> {
-    after(OPENING, |_| move || Ok(replays::read(&path)?.0), watch_replay)
+    after(OPENING, |_| replays::load(path), watch_replay)
 }
 
 /// Reads the replay of a run of the history, and goes on with it.
@@ -54,21 +54,22 @@ pub(in crate::screens) fn with_saved_replay(
     run: Run,
     next: impl FnOnce(Replay) -> Box<dyn Screen> + Send + 'static,
 ) -> Box<dyn Screen> {
-    let read = |context: &Context| {
-        let storage = context.storage.clone();
-        move || replays::saved(&storage, &run)
-    };
-    after(OPENING, read, next)
+    after(OPENING, move |context| replays::saved(&context.storage, &run), next)
 }
 
 pub(in crate::screens) fn export_replay(replay: Replay, title: String) -> Box<dyn Screen> {
     let write = |context: &Context| {
         let storage = context.storage.clone();
-        move || replays::export(&storage, &replay, &title)
+        task::blocking(move || replays::export(&storage, &replay, &title))
     };
     after(["Exporting", "Cannot export"], write, |path| {
         let path = path.display().to_string();
-        Dialog::new("Exported", format!("{path}\n\nTo watch it, drop it on the game's window."))
+        let advice = "To watch it, drop it on the game's window.";
+        if IN_BROWSER {
+            let text = format!("It is in your downloads.\n\n{advice}");
+            return Dialog::new("Exported", text).choice("Done", |_| Go::Back).open();
+        }
+        Dialog::new("Exported", format!("{path}\n\n{advice}"))
             .choice("Done", |_| Go::Back)
             .choice("Copy the path", move |context| {
                 clipboard::copy(&path);

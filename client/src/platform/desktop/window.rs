@@ -2,10 +2,12 @@
 
 use macroquad::miniquad::conf::{Conf, Platform};
 
-pub(super) const TITLE: &str = "Pulsegrid";
+use crate::platform::Moment;
+
+pub(in crate::platform) const TITLE: &str = "Pulsegrid";
 
 /// What the window is called until the X11 key reader finds it, by this name, and renames it.
-pub(super) fn first_title() -> String {
+pub(in crate::platform) fn first_title() -> String {
     if cfg!(target_os = "linux") { format!("{TITLE} {}", std::process::id()) } else { TITLE.into() }
 }
 
@@ -39,7 +41,10 @@ pub(crate) fn set_full_screen(full: bool) {
 }
 
 /// Holds back a frame loop that the display does not pace, which would starve sound and input.
-pub(crate) fn rest_until(next_frame: super::Moment) {
-    let micros = next_frame.0 - super::Moment::now().0;
+pub(crate) fn rest_until(next_frame: Moment) {
+    let micros = next_frame.0 - Moment::now().0;
     std::thread::sleep(std::time::Duration::from_micros(micros.max(0) as u64));
 }
+
+/// A window is always drawn at its own resolution.
+pub(crate) fn set_low_resolution(_: bool) {}

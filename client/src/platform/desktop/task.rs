@@ -67,6 +67,13 @@ pub(crate) fn blocking<T: Send + 'static>(
     RUNTIME.spawn_blocking(work).map(|result| result.expect("background work does not panic"))
 }
 
+/// Runs work that both waits and uses the disk.
+pub(crate) fn lengthy<T: Send + 'static>(
+    work: impl Future<Output = T> + Send + 'static,
+) -> impl Future<Output = T> {
+    blocking(|| block_on(work))
+}
+
 pub(crate) async fn sleep(length: Millis) {
     tokio::time::sleep(Duration::from_millis(length.0.max(0) as u64)).await;
 }

@@ -1,0 +1,72 @@
+//! The files that the player has picked or dropped, of which the browser keeps copies.
+//!
+//! They have names and no folders. Only a worker can read one, and the page can send one.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use super::bridge;
+use crate::platform::files::{AUDIO_EXTENSIONS, Entry, Stamp};
+
+pub(crate) struct File {
+    pub(super) path: PathBuf,
+    bytes: u64,
+    position: u64,
+}
+
+impl Read for File {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let ((), bytes) =
+            bridge::call(("read", self.position, buffer.len()), &[]).map_err(io::Error::other)?;
+        self.position += bytes.len() as u64;
+        bytes.as_slice().read(buffer)
+    }
+}
+
+impl Seek for File {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::Current(step) => self.position.checked_add_signed(step),
+            SeekFrom::End(step) => self.bytes.checked_add_signed(step),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}
+
+pub(crate) fn stamp(path: &Path) -> io::Result<Stamp> {
+    let found: Option<_> = bridge::ask(("stamp", path)).map_err(io::Error::other)?;
+    let (bytes, modified) = found.ok_or(io::ErrorKind::NotFound)?;
+    Ok(Stamp { bytes, modified })
+}
+
+pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
+    let Stamp { bytes, .. } = stamp(path)?;
+    Ok((File { path: path.into(), bytes, position: 0 }, bytes))
+}
+
+pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
+    stamp(path).map(|_| path.into())
+}
+
+pub(crate) fn pick() -> bool {
+    bridge::tell(("pick", AUDIO_EXTENSIONS));
+    true
+}
+
+pub(crate) fn release(path: &Path) {
+    bridge::tell(("release", path));
+}
+
+pub(crate) fn drives() -> Vec<PathBuf> {
+    Vec::new()
+}
+
+pub(crate) fn music_folder() -> PathBuf {
+    PathBuf::new()
+}
+
+pub(crate) fn list(_: &Path) -> io::Result<Vec<Entry>> {
+    Err(io::Error::other("a page has no folders"))
+}

@@ -1,0 +1,63 @@
+//! Carries HTTP requests.
+
+use std::time::Duration;
+
+use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE};
+use url::Url;
+
+use super::tls;
+use crate::platform::http::{Address, Body, Meter, Reply, Request, TOO_LARGE, TOO_SLOW};
+
+const CONNECT_LIMIT: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Debug)]
+pub(in crate::platform) struct Client(reqwest::Client);
+
+impl Client {
+    #[cfg_attr(not(feature = "tls"), expect(unused_variables))]
+    pub(in crate::platform) fn new(address: &Address) -> Result<Self, String> {
+        tls::prepare();
+        // Sockets go direct, so requests do too; and a token must not follow a redirect.
+        let builder = reqwest::Client::builder()
+            .no_proxy()
+            .redirect(reqwest::redirect::Policy::none())
+            .connect_timeout(CONNECT_LIMIT);
+        // Plain HTTP must work on a machine that has no certificates.
+        #[cfg(feature = "tls")]
+        let builder = if address.is_secure() { builder } else { builder.tls_certs_only([]) };
+        builder.build().map(Self).map_err(cause)
+    }
+
+    pub(in crate::platform) async fn send(
+        &self,
+        url: Url,
+        request: Request<'_>,
+        meter: Meter,
+    ) -> Result<Reply, String> {
+        let mut builder = self.0.request(request.method, url).timeout(request.patience);
+        if let Some(token) = request.token {
+            builder = builder.bearer_auth(token.reveal());
+        }
+        builder = match request.body {
+            Body::None => builder,
+            Body::Json(bytes) => builder.header(CONTENT_TYPE, "application/json").body(bytes),
+            Body::File(file, bytes) => {
+                builder.header(CONTENT_LENGTH, bytes).body(tokio::fs::File::from_std(file))
+            }
+        };
+        let mut response = builder.send().await.map_err(cause)?;
+        let (mut body, length) = (Vec::new(), response.content_length());
+        while let Some(chunk) = response.chunk().await.map_err(cause)? {
+            if (body.len() + chunk.len()) as u64 > request.reply_bytes {
+                return Err(TOO_LARGE.into());
+            }
+            body.extend_from_slice(&chunk);
+            meter.show(body.len() as u64, length);
+        }
+        Ok(Reply { status: response.status().as_u16(), body })
+    }
+}
+
+fn cause(error: reqwest::Error) -> String {
+    if error.is_timeout() { TOO_SLOW.into() } else { tls::root_cause(&error) }
+}

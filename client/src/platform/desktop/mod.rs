@@ -1,0 +1,27 @@
+//! The platform as an operating system gives it.
+
+pub(crate) mod calendar;
+pub(crate) mod clipboard;
+pub(super) mod files;
+pub(crate) mod fonts;
+pub(super) mod http;
+pub(super) mod socket;
+pub(super) mod storage;
+pub(crate) mod task;
+mod tls;
+pub(crate) mod window;
+pub(super) mod work;
+
+use std::sync::LazyLock;
+use std::time::Instant;
+
+static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+
+pub(super) fn micros_since_start() -> i64 {
+    START.elapsed().as_micros() as i64
+}
+
+/// An unpredictable number.
+pub(crate) fn random() -> u32 {
+    getrandom::u32().expect("the operating system provides random numbers")
+}

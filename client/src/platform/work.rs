@@ -1,0 +1,76 @@
+//! Work that would freeze a frame: on a thread of its own, or in a browser in a worker.
+//!
+//! A worker shares no memory with the page. So the work is a function that captures nothing, and
+//! what goes in and comes out is plain data.
+
+use std::io::{self, Cursor, Read, Seek};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::files;
+pub(crate) use super::host::work::{run_reporting, sound};
+
+pub(crate) trait Data: Serialize + DeserializeOwned + Send + 'static {}
+
+impl<T: Serialize + DeserializeOwned + Send + 'static> Data for T {}
+
+/// Its last argument takes how much is done, in thousandths.
+pub(crate) type Job<In, Out> = fn(Material, In, &mut dyn FnMut(u16)) -> anyhow::Result<Out>;
+
+pub(crate) type Opener<In> = fn(Material, In) -> anyhow::Result<Box<dyn Sound>>;
+
+/// Stereo frames, a block at a time.
+pub(crate) trait Sound {
+    fn next_block(&mut self) -> Option<&[[f32; 2]]>;
+}
+
+/// The one file that some work may read.
+#[derive(Clone, Debug)]
+pub(crate) enum Material {
+    None,
+    File(PathBuf),
+    Bytes(Arc<[u8]>),
+}
+
+pub(crate) trait Content: Read + Seek + Send + Sync {}
+
+impl<T: Read + Seek + Send + Sync> Content for T {}
+
+impl Material {
+    /// Its content and its size.
+    pub(crate) fn open(&self) -> io::Result<(Box<dyn Content>, u64)> {
+        Ok(match self {
+            Self::None => (Box::new(io::empty()), 0),
+            Self::File(path) => {
+                let (file, bytes) = files::open(path)?;
+                (Box::new(file), bytes)
+            }
+            Self::Bytes(bytes) => (Box::new(Cursor::new(Arc::clone(bytes))), bytes.len() as u64),
+        })
+    }
+}
+
+/// Something that work can do without: a thread gets it, and a worker gets `None`.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub(crate) struct IfNear<T> {
+    #[serde(skip)]
+    pub(crate) value: Option<T>,
+}
+
+impl<T> From<T> for IfNear<T> {
+    fn from(value: T) -> Self {
+        Self { value: Some(value) }
+    }
+}
+
+pub(crate) fn run<In: Data, Out: Data>(
+    material: Material,
+    input: In,
+    job: Job<In, Out>,
+) -> impl Future<Output = anyhow::Result<Out>> {
+    run_reporting(material, input, job, |_| {})
+}

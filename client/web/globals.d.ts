@@ -1,0 +1,3 @@
+// What `build` puts before offline.js.
+declare const BUNDLE: string;
+declare const FILES: string[];

@@ -1,0 +1,106 @@
+// The player's songs and replays: picked or dropped, and kept in IndexedDB.
+
+import { describe } from "./bridge.js";
+import { emit } from "./events.js";
+
+const DATABASE_VERSION = 1;
+/** Each is copied, so a whole collection is for the desktop game. */
+const MOST_FILES_AT_ONCE = 200;
+/** As in the shared crate. A larger file is refused with its name, and never copied. */
+const MOST_FILE_BYTES = 2 ** 30;
+
+/** The songs, and whatever else has come since the page was opened. @type {Map<string, File>} */
+const files = new Map();
+/** @type {Promise<IDBDatabase>} */
+const database = new Promise((resolve, reject) => {
+  const opening = indexedDB.open("pulsegrid", DATABASE_VERSION);
+  opening.onupgradeneeded = () => ["songs", "replays"].forEach((name) => opening.result.createObjectStore(name));
+  opening.onsuccess = () => resolve(opening.result);
+  opening.onerror = () => reject(opening.error);
+});
+
+/**
+ * @template T
+ * @param {"songs" | "replays"} store
+ * @param {IDBTransactionMode} mode
+ * @param {(store: IDBObjectStore) => IDBRequest<T>} ask
+ * @returns {Promise<T>}
+ */
+async function transact(store, mode, ask) {
+  const transaction = (await database).transaction(store, mode);
+  const request = ask(transaction.objectStore(store));
+  return new Promise((resolve, reject) => {
+    transaction.oncomplete = () => resolve(request.result);
+    transaction.onabort = () => reject(transaction.error);
+  });
+}
+
+/** Without the database the game still plays, and says so when it has something to keep. */
+export async function load() {
+  /** @type {File[]} */
+  const songs = await transact("songs", "readonly", (store) => store.getAll()).catch(() => []);
+  for (const song of songs) files.set(song.name, song);
+}
+
+/** @returns {Promise<Blob>} */
+export async function find(/** @type {string} */ name) {
+  const file = files.get(name) ?? (await transact("replays", "readonly", (store) => store.get(name)));
+  if (!file) throw new Error("the file is gone");
+  return file;
+}
+
+function keep(/** @type {"songs" | "replays"} */ store, /** @type {File} */ file) {
+  transact(store, "readwrite", (files) => files.put(file, file.name)).catch((error) =>
+    emit({ trouble: `${file.name} will be gone when this page closes: ${describe(error)}` }));
+}
+
+/** @returns {string} Another file of the same name, such as "Track 1.mp3", is not replaced. */
+function nameFor(/** @type {File} */ file) {
+  for (let copy = 1; ; copy++) {
+    const name = copy === 1 ? file.name : file.name.replace(/(\.[^.]*)?$/, ` (${copy})$1`);
+    if ((files.get(name)?.size ?? file.size) === file.size) return name;
+  }
+}
+
+function take(/** @type {File[]} */ given) {
+  if (given.length > MOST_FILES_AT_ONCE) return emit({ trouble: `add at most ${MOST_FILES_AT_ONCE} files at a time` });
+  const names = given.map((original) => {
+    const file = new File([original], nameFor(original), { lastModified: original.lastModified });
+    files.set(file.name, file);
+    if (!/\.json$/i.test(file.name) && file.size <= MOST_FILE_BYTES) keep("songs", file);
+    return file.name;
+  });
+  if (names.length) emit({ files: names });
+}
+
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  event.preventDefault();
+  const items = [...(event.dataTransfer?.items ?? [])];
+  if (items.some((item) => item.webkitGetAsEntry()?.isDirectory)) emit({ trouble: "a page cannot add a folder; drop the songs in it" });
+  else take([...(event.dataTransfer?.files ?? [])]);
+});
+
+/** @type {import("./bridge.js").Calls} */
+export const calls = {
+  stamp(/** @type {string} */ name) {
+    const file = files.get(name);
+    return file && [file.size, Math.max(0, file.lastModified) * 1000];
+  },
+  keep(/** @type {string} */ name) {
+    const file = new File([this.given], name);
+    files.set(name, file);
+    keep("replays", file);
+  },
+  release(/** @type {string} */ name) {
+    files.delete(name);
+    transact("songs", "readwrite", (store) => store.delete(name)).catch((error) => console.warn(error));
+  },
+  pick(/** @type {string[]} */ extensions) {
+    const accept = ["audio/*", ".json", ...extensions.map((extension) => `.${extension}`)].join();
+    const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true, accept });
+    picker.onchange = () => take([...(picker.files ?? [])]);
+    if (navigator.userActivation?.isActive === false) emit({ trouble: "the browser shows files only for a key, click or tap" });
+    else picker.click();
+  },
+};

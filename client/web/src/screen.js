@@ -1,0 +1,130 @@
+// The canvas and the frame loop. miniquad's gl.js gives WebGL; its own input and loop are not used.
+
+import { describe } from "./bridge.js";
+import { emit } from "./events.js";
+
+/** The most pixels drawn for each CSS pixel, and with low effects. A phone's third shows no more. */
+const DENSITY = { usual: 2, low: 1 };
+
+export const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("glcanvas"));
+const cover = /** @type {HTMLElement} */ (document.getElementById("cover"));
+const message = /** @type {HTMLElement} */ (document.getElementById("message"));
+/** What gl.js declares. */
+const miniquad = /** @type {Window & { importObject?: { env: WebAssembly.ModuleImports } }} */ (window);
+
+/** @type {import("./bridge.js").Exports | null} */
+let game = null;
+let density = DENSITY.usual;
+let nextFrameAt = 0;
+let wantsFullScreen = false;
+
+/** @returns {boolean} Whether the canvas changed size. */
+function fit() {
+  const scale = Math.min(devicePixelRatio, density);
+  const [width = 1, height = 1] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.max(1, Math.round(side * scale)));
+  if (canvas.width === width && canvas.height === height) return false;
+  Object.assign(canvas, { width, height });
+  return true;
+}
+
+/** @returns {WebAssembly.ModuleImports} */
+export function windowImports(/** @type {WebAssembly.Module} */ module) {
+  // With no alpha, depth or smoothing, the browser has much less to copy. gl.js gets this same context.
+  if (!canvas.getContext("webgl", { alpha: false, antialias: false, depth: false })) {
+    throw new Error("this browser has no WebGL, or it is turned off");
+  }
+  return {
+    ...missingImports(module),
+    ...miniquad.importObject?.env,
+    dpi_scale: () => 1,
+    setup_canvas_size: fit,
+    run_animation_loop: () => requestAnimationFrame(animate),
+  };
+}
+
+/**
+ * Stands in for each of miniquad's imports, with a function that says that it is missing.
+ * @returns {WebAssembly.ModuleImports}
+ */
+function missingImports(/** @type {WebAssembly.Module} */ module) {
+  return Object.fromEntries(WebAssembly.Module.imports(module).map(({ name }) => [name, () => fail(`gl.js has no ${name}`)]));
+}
+
+export function run(/** @type {import("./bridge.js").Exports} */ exports) {
+  Object.assign(window, { wasm_exports: exports, wasm_memory: exports.memory });
+  game = exports;
+  exports.main?.();
+}
+
+function frame() {
+  try {
+    if (fit()) game?.resize?.(canvas.width, canvas.height);
+    game?.frame?.();
+    game?.pulsegrid_run_tasks?.();
+  } catch (error) {
+    if (game) fail(describe(error));
+  }
+}
+
+function animate() {
+  // The display's frames do not fall exactly when the game's are due.
+  if (performance.now() > nextFrameAt - 4) frame();
+  if (!game) return;
+  if (!cover.hidden) {
+    cover.hidden = true;
+    performance.mark("first frame");
+  }
+  requestAnimationFrame(animate);
+}
+
+/** A hidden tab gets no animation frames, but a player who is off sending the invite keeps their room. */
+export function runHiddenFrame() {
+  if (document.hidden && cover.hidden) frame();
+}
+
+export function fail(/** @type {string} */ cause) {
+  game = null;
+  console.error(cause);
+  cover.hidden = false;
+  message.textContent = `The game has stopped: ${cause}. Reload the page to go on.`;
+}
+
+function leftFullScreen() {
+  if (wantsFullScreen) emit("leftFullScreen");
+  wantsFullScreen = false;
+}
+
+document.addEventListener("fullscreenchange", () => document.fullscreenElement ?? leftFullScreen());
+canvas.addEventListener("webglcontextlost", () => fail("the browser took its graphics away"));
+
+const GLYPH = { em: 64, height: 80 };
+
+/** @type {import("./bridge.js").Calls} */
+export const calls = {
+  fail,
+  restUntil: (/** @type {number} */ time) => void (nextFrameAt = time),
+  setLowResolution: (/** @type {boolean} */ low) => void (density = low ? DENSITY.low : DENSITY.usual),
+  setFullScreen(/** @type {boolean} */ full) {
+    wantsFullScreen = full;
+    if (!full && document.fullscreenElement) void document.exitFullscreen();
+    if (!full) return;
+    if (!document.fullscreenEnabled) emit({ trouble: "this browser has no full screen for pages" });
+    if (!document.fullscreenEnabled || navigator.userActivation?.isActive === false) leftFullScreen();
+    else document.documentElement.requestFullscreen({ navigationUI: "hide" }).catch(leftFullScreen);
+  },
+  glyph(/** @type {string} */ character) {
+    const pen = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
+    if (!pen) return 0;
+    Object.assign(pen, { font: `${GLYPH.em}px sans-serif`, fillStyle: "white" });
+    const width = Math.min(Math.ceil(pen.measureText(character).width), pen.canvas.width);
+    if (!width) return 0;
+    pen.fillText(character, 0, GLYPH.em);
+    const { data } = pen.getImageData(0, 0, width, GLYPH.height);
+    // A colour emoji becomes shades of one ink.
+    this.bytes = Uint8Array.from({ length: data.length / 4 }, (_, pixel) => {
+      const [red = 0, green = 0, blue = 0, alpha = 0] = data.subarray(4 * pixel, 4 * pixel + 4);
+      return (alpha * (255 + Math.max(red, green, blue))) / 510;
+    });
+    return width;
+  },
+};

@@ -1,0 +1,205 @@
+// What the browser's tests and its benchmark share: the real server, native bots, and Chromium.
+// PULSEGRID_BIN names the folder of the two programs. CHROMIUM names the browser if it is not on the PATH.
+
+import assert from "node:assert/strict";
+import { execFileSync, execSync, spawn } from "node:child_process";
+import { EventEmitter, once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const TARGET = fileURLToPath(new URL("../../../target/", import.meta.url));
+export const BUNDLE = join(TARGET, "web");
+const PROGRAMS = process.env.PULSEGRID_BIN ?? join(TARGET, "debug");
+/** Generous, since a slow machine is no failure. */
+const PATIENCE_MS = 90_000;
+
+export const DESK = { viewport: { width: 960, height: 540 } };
+export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
+
+/** Lines that a program or a page has printed. */
+export class Log extends EventEmitter {
+  /** @type {{ text: string, at: number }[]} */
+  lines = [];
+  #read = 0;
+
+  add(/** @type {string} */ text, at = Date.now()) {
+    this.lines.push({ text, at });
+    this.emit("line");
+  }
+
+  /**
+   * Waits for a line after the one that was last waited for.
+   * @returns {Promise<{ found: string[], at: number }>} What the pattern's groups matched, and when.
+   */
+  async next(/** @type {RegExp} */ pattern) {
+    const signal = AbortSignal.timeout(PATIENCE_MS);
+    for (;;) {
+      const line = this.lines[this.#read];
+      if (!line) {
+        await once(this, "line", { signal }).catch(() => assert.fail(`no line said ${pattern}:\n${this.lines.map(({ text }) => text).join("\n")}`));
+        continue;
+      }
+      this.#read++;
+      const match = pattern.exec(line.text);
+      if (match) return { found: match.slice(1), at: line.at };
+    }
+  }
+
+  /** The same, for any line, old or new. @returns {Promise<string[]>} */
+  async any(/** @type {RegExp} */ pattern) {
+    const match = this.lines.map(({ text }) => pattern.exec(text)).findLast(Boolean);
+    return match ? match.slice(1) : (await this.next(pattern)).found;
+  }
+}
+
+/** Everything that one test starts. */
+export class Rig {
+  folder = mkdtempSync(join(tmpdir(), "pulsegrid-"));
+  /** @type {(() => unknown)[]} */
+  cleanUps = [() => rmSync(this.folder, { recursive: true })];
+
+  /** @returns {{ log: Log, stop: () => Promise<unknown> }} */
+  start(/** @type {string} */ program, /** @type {string[]} */ args) {
+    const [child, log] = [spawn(join(PROGRAMS, program), args), new Log()];
+    for (const input of [child.stdout, child.stderr]) createInterface({ input }).on("line", (line) => log.add(line));
+    const ended = once(child, "exit");
+    const stop = () => (child.kill("SIGKILL"), ended);
+    this.cleanUps.push(stop);
+    return { log, stop };
+  }
+
+  /** @returns {Promise<{ url: string, stop: () => Promise<unknown> }>} */
+  async startServer() {
+    const { log, stop } = this.start("pulsegrid-server", ["--listen", "127.0.0.1:0", "--data-dir", this.folder, "--web-dir", BUNDLE]);
+    const [url = ""] = await log.any(/listening on (http:[/\w.:]+)/);
+    return { url, stop };
+  }
+
+  /** Opens `url` for a player who has these settings, or with none for a new one. @returns {Promise<Player>} */
+  async open(/** @type {string} */ url, /** @type {import("playwright-core").BrowserContextOptions} */ device, settings = "") {
+    const browser = await chromium.launch({
+      executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
+      args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+    });
+    this.cleanUps.push(() => browser.close());
+    const localStorage = settings ? [{ name: "pulsegrid/settings.toml", value: settings }] : [];
+    const storageState = { cookies: [], origins: [{ origin: new URL(url).origin, localStorage }] };
+    const context = await browser.newContext({ ...device, storageState });
+    context.setDefaultTimeout(PATIENCE_MS);
+    const page = await context.newPage();
+    const player = new Player(page, await context.newCDPSession(page));
+    await player.visit(url);
+    return player;
+  }
+
+  async close() {
+    for (const cleanUp of this.cleanUps.reverse()) await cleanUp();
+  }
+}
+
+export class Player {
+  log = new Log();
+  /** @type {string[]} */
+  errors = [];
+
+  constructor(/** @type {import("playwright-core").Page} */ page, /** @type {import("playwright-core").CDPSession} */ devtools) {
+    this.page = page;
+    this.devtools = devtools;
+    page.on("console", (message) => {
+      this.log.add(message.text(), message.timestamp());
+      if (message.type() === "error") this.errors.push(`${message.text()} ${message.location().url}`);
+    });
+    page.on("pageerror", (error) => this.errors.push(error.message));
+  }
+
+  async visit(/** @type {string} */ url) {
+    await this.page.goto(`${url}${url.includes("?") ? "&" : "?"}verbose`);
+    await this.page.locator("#cover").waitFor({ state: "hidden" });
+  }
+
+  /** Taps keys, named by their codes. */
+  async keys(/** @type {string} */ codes) {
+    for (const code of codes.split(" ")) {
+      await this.page.keyboard.press(code);
+      await this.frames(3);
+    }
+  }
+
+  async frames(/** @type {number} */ count) {
+    await this.page.evaluate(async (count) => {
+      while (count--) await new Promise(requestAnimationFrame);
+    }, count);
+  }
+
+  /** Puts down, moves or lifts these fingers, in CSS pixels. */
+  async touch(/** @type {"touchStart" | "touchMove" | "touchEnd"} */ type, /** @type {{ x: number, y: number, id?: number }[]} */ touchPoints) {
+    await this.devtools.send("Input.dispatchTouchEvent", { type, touchPoints });
+  }
+
+  async tap(/** @type {number} */ x, /** @type {number} */ y) {
+    await this.page.touchscreen.tap(x, y);
+    await this.frames(3);
+  }
+
+  /** Waits for a run to begin. @returns {Promise<number>} When its time is zero. */
+  async startOfRun() {
+    const { found, at } = await this.log.next(/starts in (-?\d+) ms/);
+    return at + Number(found[0]);
+  }
+
+  /** Pictures are left in target/tmp. */
+  async photograph(/** @type {string} */ name) {
+    mkdirSync(join(TARGET, "tmp"), { recursive: true });
+    await this.page.screenshot({ path: join(TARGET, "tmp", `browser-${name}.png`) });
+  }
+}
+
+/** @returns {Promise<Rig>} One that is closed when the test ends. */
+export async function rigFor(/** @type {import("node:test").TestContext} */ test) {
+  const rig = new Rig();
+  test.after(() => rig.close());
+  return rig;
+}
+
+/** What the native game prints for a command. @returns {any} */
+export function native(/** @type {string[]} */ ...args) {
+  return JSON.parse(execFileSync(join(PROGRAMS, "pulsegrid"), [...args, "--json"], { stdio: "pipe" }).toString());
+}
+
+/** @returns {Promise<any>} */
+export async function api(/** @type {string} */ server, /** @type {string} */ path, /** @type {RequestInit} */ request = {}) {
+  const reply = await fetch(`${server}/api/v1${path}`, request);
+  assert.ok(reply.ok, `${path}: ${reply.status}`);
+  return reply.json();
+}
+
+/**
+ * Calls `change` for each press and release of a chart, on time.
+ * @param {{ notes: { time_ms: number, lane: number, hold_ms: number }[] }} chart
+ * @param {number} zero
+ * @param {(lane: number, down: boolean) => Promise<unknown>} change
+ */
+export async function perform({ notes }, zero, change) {
+  const changes = notes.flatMap(({ time_ms, lane, hold_ms }) => [
+    { time: time_ms, lane, down: true },
+    { time: time_ms + Math.max(hold_ms, 50), lane, down: false },
+  ]);
+  const sent = [];
+  for (const { time, lane, down } of changes.sort((a, b) => a.time - b.time)) {
+    await sleep(Math.max(0, zero + time - Date.now()));
+    sent.push(change(lane, down));
+  }
+  await Promise.all(sent);
+}
+
+const LANE_KEYS = ["KeyA", "KeyS", "KeyW", "KeyD", "ArrowLeft", "ArrowDown", "ArrowUp", "ArrowRight"];
+
+/** @returns {(lane: number, down: boolean) => Promise<void>} */
+export function byKeys(/** @type {Player} */ { page }) {
+  return (lane, down) => page.keyboard[down ? "down" : "up"](LANE_KEYS[lane] ?? "");
+}
