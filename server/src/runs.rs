@@ -96,7 +96,7 @@ fn judge(
     league: League,
     evidence: &Evidence,
 ) -> Result<NewRun> {
-    let Examination { outcome, fingerprint, too_even } =
+    let Examination { outcome, fingerprint, too_even, .. } =
         play.examine(course).map_err(|error| Refusal::new(ErrorCode::BadMoves, error))?;
     let aided = play.aid_used().map(|aid| Unranked::Aided { aid });
     let run = StoredRun {

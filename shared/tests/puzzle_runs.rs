@@ -5,7 +5,7 @@ mod puzzle_support;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use pulsegrid_shared::puzzle::{
-    Action, Board, BoardError, BoardSet, Hint, NOVICE, NodeId, SetError, Tally, Timing, generate,
+    Action, Board, BoardError, BoardSet, Hint, NodeId, SetError, Tally, Timing, generate,
 };
 use pulsegrid_shared::rhythm::{Chart, Difficulty, Lane, Note};
 use pulsegrid_shared::run::{
@@ -172,7 +172,7 @@ fn a_novice_clears_ten_levels_in_over_four_runs_of_five() {
     for seed in (0..RUNS).map(Seed) {
         let boards: Vec<_> = (1..=10).map(|number| generate(level(number), seed)).collect();
         let course = course(boards.clone(), Timing::Timed);
-        let outcome = play(course.autoplay(NOVICE, seed)).verify(&course).unwrap();
+        let outcome = play(course.autoplay(Skill::per_mille(200), seed)).verify(&course).unwrap();
         if tally(&outcome).completed == 10 {
             cleared += 1;
             edges += boards.iter().map(|board| board.edges().len() as u32).sum::<u32>();

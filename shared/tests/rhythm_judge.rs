@@ -1,9 +1,7 @@
 //! The rhythm rules, one by one.
 
 use pulsegrid_shared::rhythm::{Action, Chart, Difficulty, FLAWLESS, Lane, Note, Tally};
-use pulsegrid_shared::run::{
-    self, Course, Judge, MAX_MOVES, Move, MoveError, Play, Rate, Recorder,
-};
+use pulsegrid_shared::run::{self, Course, Judge, Move, MoveError, Play, Rate, Recorder};
 use pulsegrid_shared::{FileHash, Millis, Seed, SongId};
 
 /// Notes are a time, a lane and a hold's length.
@@ -116,7 +114,7 @@ fn moves_out_of_order_or_beyond_counting_are_refused() {
     let course = course(2, &[(1000, 0, 0)]);
     let backwards = play(&[down(500, 0), up(499, 0)]).verify(&course);
     assert_eq!(backwards, Err(MoveError::Backwards { at: Millis(499), reached: Millis(500) }));
-    assert_eq!(play(&vec![up(0, 0); MAX_MOVES + 1]).verify(&course), Err(MoveError::TooMany));
+    assert_eq!(play(&vec![up(0, 0); 250_001]).verify(&course), Err(MoveError::TooMany));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::Millis;
 /// Long enough for a full name, and short enough for a leaderboard's column.
 pub const NAME_CHARS: usize = 24;
 /// Fewer are soon guessed, even at the pace that the server allows.
-pub const LEAST_PASSWORD_CHARS: usize = 8;
+pub(crate) const LEAST_PASSWORD_CHARS: usize = 8;
 /// More than any pass phrase or password manager needs.
 pub const MOST_PASSWORD_CHARS: usize = 256;
 /// Players whom one player follows: more than a circle of friends, and few enough to sort at once.
@@ -31,10 +31,10 @@ pub const CHECKPOINTS: usize = crate::puzzle::MAX_BOARDS;
 
 pub const ROOM_MEMBERS: usize = 8;
 /// Emotes from one member that come closer together than this are dropped.
-pub const EMOTE_INTERVAL: Millis = Millis(1000);
+pub(crate) const EMOTE_INTERVAL: Millis = Millis(1000);
 /// One WebSocket message from a client: a full batch, with room to spare.
 pub const FRAME_BYTES: usize = 32 << 10;
 /// Clients send batches no more often than this.
 pub const BATCH_INTERVAL: Millis = Millis(100);
 /// Moves in one batch, and likewise judgments: several seconds of the hardest chart.
-pub const BATCH_ITEMS: usize = 200;
+pub(crate) const BATCH_ITEMS: usize = 200;

@@ -7,10 +7,11 @@ use crate::Millis;
 
 /// An edge that the player made and has not taken back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Connection {
     pub from: NodeId,
     pub to: NodeId,
-    pub at: Millis,
+    pub(crate) at: Millis,
     /// Whether it lies outside the pattern.
     pub is_extra: bool,
     /// Whether it added one to the count of strokes.

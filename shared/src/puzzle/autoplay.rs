@@ -7,9 +7,6 @@ use crate::rng::Rng;
 use crate::run::Skill;
 use crate::{Millis, Seed};
 
-/// The skill at which a bot takes about 2 s an edge, and slips on one edge in ten.
-pub const NOVICE: Skill = Skill::per_mille(200);
-
 /// Reading a new board, for each of its edges.
 const READING_MS: u32 = 70;
 /// Drawing one edge, at full skill and at none.

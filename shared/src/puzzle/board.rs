@@ -122,7 +122,7 @@ impl Board {
         self.only(NodeKind::Source)
     }
 
-    pub fn target(&self) -> NodeId {
+    pub(crate) fn target(&self) -> NodeId {
         self.only(NodeKind::Target)
     }
 

@@ -29,7 +29,7 @@ impl Level {
         self.0.checked_add(1).map(Self)
     }
 
-    pub fn time_limit(self) -> Millis {
+    pub(crate) fn time_limit(self) -> Millis {
         Millis::from_seconds((60 - 2 * (self.step() / 3) as i32).max(45))
     }
 

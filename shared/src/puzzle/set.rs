@@ -6,7 +6,7 @@ use super::{Board, Level, PAUSE, generate};
 use crate::{Millis, Seed};
 
 /// Boards in one course: the ladder's 30 with room to spare, and under 100 KiB as written.
-pub const MAX_BOARDS: usize = 100;
+pub(crate) const MAX_BOARDS: usize = 100;
 
 /// A figure, two symmetric boards and two webs.
 const DAILY_LEVELS: [u32; 5] = [4, 8, 12, 18, 26];

@@ -63,7 +63,7 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    pub fn to(member: PlayerId, message: ServerMessage) -> Self {
+    pub(crate) fn to(member: PlayerId, message: ServerMessage) -> Self {
         Self { to: Recipient::Member(member), message }
     }
 }

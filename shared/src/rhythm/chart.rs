@@ -6,7 +6,7 @@ use super::{Difficulty, Lane};
 use crate::{Millis, Seed, SongId};
 
 /// An hour of two-note chords at the highest density is 57,600 notes.
-pub const MAX_NOTES: usize = 60_000;
+pub(crate) const MAX_NOTES: usize = 60_000;
 
 /// Songs last up to an hour, and a hold may ring a little past the end.
 const LATEST_NOTE: Millis = Millis::from_seconds(61 * 60);

@@ -15,6 +15,7 @@ pub struct Difficulty(u8);
 
 /// How far from a note, to either side and inclusive, a press earns each grade.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Windows {
     pub perfect: Millis,
     pub great: Millis,

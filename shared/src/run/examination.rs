@@ -14,6 +14,7 @@ const SAMPLES_TO_JUDGE_EVENNESS: usize = 50;
 const LEAST_HUMAN_SPREAD: Millis = Millis(5);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Examination {
     pub outcome: Outcome,
     /// A hash of the moves that earned something. A copy shares it even if it is shifted in time or
@@ -25,6 +26,7 @@ pub struct Examination {
 
 /// How alike a run's timing errors, or in a puzzle the gaps between its connections, were.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Evenness {
     samples: usize,
     /// The span of the closest half, which slips made on purpose do not widen.

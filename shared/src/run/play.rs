@@ -10,7 +10,7 @@ use super::{Course, Judge, Move, MoveError, Outcome};
 use crate::Millis;
 
 /// A press and a release for every note of the largest chart, and as many again for slips.
-pub const MAX_MOVES: usize = 250_000;
+pub(crate) const MAX_MOVES: usize = 250_000;
 
 /// Playback speed in percent, from 50 to 200.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
