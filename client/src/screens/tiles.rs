@@ -1,7 +1,8 @@
 //! Choices in rows and columns, and a row of tabs.
 
-use macroquad::prelude::{Rect, Vec2, vec2};
+use macroquad::prelude::{Rect, vec2};
 
+use super::focus::{Focus, cells};
 use crate::platform::audio::Audio;
 use crate::platform::input::{Event, Nav, Touch};
 use crate::synth::Cue;
@@ -10,55 +11,32 @@ use crate::ui::{Canvas, List, Style};
 
 const GAP: f32 = 10.0;
 
-#[derive(Default)]
-pub(super) struct Tiles {
-    places: Vec<Rect>,
-    columns: usize,
-    pub(super) selected: usize,
+pub(super) struct Tiles(Focus<usize>);
+
+impl Default for Tiles {
+    fn default() -> Self {
+        Self(Focus::in_rows(0))
+    }
 }
 
 impl Tiles {
     /// Fills `area` with `count` tiles. Those of a short last row are wider.
     pub(super) fn place(&mut self, area: Rect, count: usize, columns: usize) {
-        let height = (area.h + GAP) / count.div_ceil(columns) as f32;
-        let place = |index: usize| {
-            let (row, column) = (index / columns, index % columns);
-            let step = vec2((area.w + GAP) / columns.min(count - row * columns) as f32, height);
-            let corner = area.point() + step * vec2(column as f32, row as f32);
-            Rect::new(corner.x, corner.y, step.x - GAP, step.y - GAP)
-        };
-        (self.places, self.columns) = ((0..count).map(place).collect(), columns);
-        self.selected = self.selected.min(count - 1);
+        let rows = cells(area, 1, count.div_ceil(columns)).enumerate();
+        let places =
+            rows.flat_map(|(row, area)| cells(area, columns.min(count - row * columns), 1));
+        self.0.place(places.enumerate());
     }
 
     /// Moves the selection, and gives the choice if the event made one.
     pub(super) fn handle(&mut self, event: &Event, audio: &Audio) -> Option<usize> {
-        let (before, last) = (self.selected, self.places.len().checked_sub(1)?);
-        let has_row_below = before / self.columns < last / self.columns;
-        self.selected = match *event {
-            Event::Nav(Nav::Left) => before.checked_sub(1).unwrap_or(last),
-            Event::Nav(Nav::Right) => (before + 1) % (last + 1),
-            Event::Nav(Nav::Up) => before.checked_sub(self.columns)?,
-            Event::Nav(Nav::Down) if has_row_below => (before + self.columns).min(last),
-            Event::Nav(Nav::Confirm) => before,
-            Event::Pointer(Touch::Move | Touch::Press, at) => index_at(&self.places, at)?,
-            _ => return None,
-        };
-        let chosen = matches!(event, Event::Nav(Nav::Confirm) | Event::Pointer(Touch::Press, _));
-        if chosen || self.selected != before {
-            audio.cue(if chosen { Cue::Confirm } else { Cue::Move });
-        }
-        chosen.then_some(self.selected)
+        self.0.handle(event, audio)
     }
 
     pub(super) fn draw<'a>(&self, canvas: &mut Canvas, label: impl Fn(usize) -> &'a str) {
-        for (index, &area) in self.places.iter().enumerate() {
-            List::plate(canvas, area, CYAN, index == self.selected);
-            let ink = if index == self.selected {
-                WHITE
-            } else {
-                TEXT.mix(canvas.colors.mood.muted, 0.3)
-            };
+        for (index, area, is_selected) in self.0.each() {
+            List::plate(canvas, area, CYAN, is_selected);
+            let ink = if is_selected { WHITE } else { TEXT.mix(canvas.colors.mood.muted, 0.3) };
             let style = Style::new(BODY, ink).bold().centered().within(area.w - GAP);
             canvas.text(label(index), area.center(), style);
         }
@@ -99,7 +77,7 @@ impl<T: Copy> Tabs<T> {
         match *event {
             Event::Nav(Nav::Switch) => self.step(1, audio),
             Event::Pointer(Touch::Press, at) => {
-                if let Some(index) = index_at(&self.places, at) {
+                if let Some(index) = self.places.iter().position(|area| area.contains(at)) {
                     self.step(index as isize - self.selected as isize, audio);
                 }
             }
@@ -130,25 +108,21 @@ impl<T: Copy> Tabs<T> {
     }
 }
 
-fn index_at(places: &[Rect], at: Vec2) -> Option<usize> {
-    places.iter().position(|area| area.contains(at))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn arrows_reach_every_tile_of_an_uneven_grid() {
+    fn arrows_reach_every_tile_of_an_uneven_grid_and_go_round() {
         let (mut tiles, audio) = (Tiles::default(), Audio::unplugged());
         tiles.place(Rect::new(0.0, 0.0, 300.0, 100.0), 5, 3);
         let path =
-            [Nav::Up, Nav::Right, Nav::Right, Nav::Down, Nav::Down, Nav::Up, Nav::Left, Nav::Left];
+            [Nav::Right, Nav::Right, Nav::Down, Nav::Down, Nav::Right, Nav::Up, Nav::Up, Nav::Left];
         let visited = path.map(|nav| {
             tiles.handle(&Event::Nav(nav), &audio);
-            tiles.selected
+            tiles.0.selected
         });
-        assert_eq!(visited, [0, 1, 2, 4, 4, 1, 0, 4]);
+        assert_eq!(visited, [1, 2, 4, 2, 3, 0, 3, 2]);
         assert_eq!(tiles.handle(&Event::Pointer(Touch::Press, vec2(120.0, 90.0)), &audio), Some(3));
     }
 }

@@ -7,7 +7,7 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 use super::symbols::Symbol;
 use super::theme::{BODY, CYAN, MARGIN, MUTED, SMALL, TEXT, Tint, VIOLET};
 use super::{Canvas, Style};
-use crate::platform::input::Nav;
+use crate::platform::input::{Command, Nav};
 
 /// A shorter panel has no bright corners, which would crowd it.
 const BRACKETED_HEIGHT: f32 = 100.0;
@@ -130,6 +130,18 @@ impl Canvas {
             at.x += self.control(hint.0, at) + 9.0;
             at.x += self.text(hint.1, at, style) + HINT_GAP;
         }
+    }
+
+    /// The one hint of a screen on which every other control is in use.
+    pub(crate) fn pause_hint(&mut self, action: &str) {
+        let at = vec2(self.page.content().x, self.bounds().bottom() - 32.0);
+        self.command_hint(Command::Pause, action, at, TEXT);
+    }
+
+    /// A command's control as a key cap, and then what it does.
+    pub(crate) fn command_hint(&mut self, command: Command, action: &str, at: Vec2, color: Color) {
+        let width = self.cap(self.controls.command(command), at);
+        self.text(action, at + vec2(width + 9.0, 0.0), Style::new(SMALL, color));
     }
 
     /// Draws a control as a key cap, and gives its width.

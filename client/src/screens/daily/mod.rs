@@ -9,7 +9,7 @@ mod spots;
 #[cfg(all(test, feature = "embedded-server"))]
 mod tests;
 
-use macroquad::prelude::{Rect, Vec2};
+use macroquad::prelude::Rect;
 use pulsegrid_shared::protocol::{Calendar, Daily, DailyResult, Date, Pick, Song};
 use pulsegrid_shared::run::Mode;
 use pulsegrid_shared::{Millis, SongId, compose};
@@ -17,13 +17,13 @@ use pulsegrid_shared::{Millis, SongId, compose};
 use super::dialog::Dialog;
 use super::fetch::Fetch;
 use super::flow::{self, Offer, Purpose};
+use super::focus::Focus;
 use super::{Go, Screen, leaderboard};
 use crate::game::Context;
 use crate::online::{Failure, Obstacle, Sifted};
-use crate::platform::input::{Event, Nav, Touch};
+use crate::platform::input::{Event, Nav};
 use crate::platform::{self, IN_BROWSER, Moment, clipboard};
 use crate::profile::Deed;
-use crate::synth::Cue;
 use crate::ui::{Canvas, Page};
 pub(super) use fixtures::FIXTURES;
 pub(super) use share::share_text;
@@ -86,7 +86,6 @@ impl DailyScreen {
 
     fn choose(&mut self, context: &mut Context) -> Go {
         let Some(month) = self.month else { return Go::Stay };
-        context.audio().cue(Cue::Confirm);
         match (self.focus, self.daily()) {
             (Spot::Earlier, _) => self.show_month(month.plus_days(-1), context),
             (Spot::Later, _) => {
@@ -189,27 +188,12 @@ impl Screen for DailyScreen {
     }
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
-        let spots = self.spots();
-        let toward = |direction| spots::neighbour(&spots, self.focus, direction);
-        let next = match *event {
-            Event::Nav(Nav::Confirm) => return self.choose(context),
-            Event::Nav(Nav::Left) => toward(Vec2::NEG_X),
-            Event::Nav(Nav::Right) => toward(Vec2::X),
-            Event::Nav(Nav::Up) => toward(Vec2::NEG_Y),
-            Event::Nav(Nav::Down) => toward(Vec2::Y),
-            Event::Pointer(Touch::Move | Touch::Press, at) => {
-                spots.iter().find(|(_, area)| area.contains(at)).map(|&(spot, _)| spot)
-            }
-            _ => None,
-        };
-        let Some(next) = next else { return Go::Stay };
-        let has_moved = std::mem::replace(&mut self.focus, next) != next;
-        if matches!(event, Event::Pointer(Touch::Press, _)) {
-            return self.choose(context);
-        } else if has_moved {
-            context.audio().cue(Cue::Move);
-        }
-        Go::Stay
+        // The choices come and go with the server's answers, so they are placed for each event.
+        let mut focus = Focus::on(self.focus);
+        focus.place(self.spots());
+        let chosen = focus.handle(event, context.audio());
+        self.focus = focus.selected;
+        chosen.map_or(Go::Stay, |_| self.choose(context))
     }
 
     fn update(&mut self, context: &mut Context) -> Go {

@@ -1,6 +1,6 @@
-//! Where the daily's choices are, and how the focus moves among them.
+//! Where the daily's choices are.
 
-use macroquad::prelude::{Rect, Vec2, vec2};
+use macroquad::prelude::{Rect, vec2};
 use pulsegrid_shared::protocol::{Calendar, Date};
 use pulsegrid_shared::run::Mode;
 
@@ -80,23 +80,10 @@ pub(super) fn days_of(month: Date) -> impl Iterator<Item = Date> {
     (0..month.days_in_month()).map(move |day| month.plus_days(day.into()))
 }
 
-/// The nearest choice that lies `toward` one side of `from`. Those in line with it come first.
-pub(super) fn neighbour(spots: &[(Spot, Rect)], from: Spot, toward: Vec2) -> Option<Spot> {
-    let &(_, from) = spots.iter().find(|(spot, _)| *spot == from)?;
-    let cost = |to: &Rect| {
-        let (offset, reach) = (to.center() - from.center(), (to.size() + from.size()) / 2.0);
-        let (along, across) = (toward.abs(), toward.perp().abs());
-        let ahead = offset.dot(toward) - reach.dot(along);
-        let aside = (offset.dot(across).abs() - reach.dot(across)).max(0.0);
-        (ahead >= 0.0).then(|| ahead + 8.0 * aside + 0.01 * offset.dot(across).abs())
-    };
-    let costs = spots.iter().filter_map(|(spot, area)| Some((*spot, cost(area)?)));
-    costs.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(spot, _)| spot)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::screens::focus::Focus;
     use crate::ui::symbols::DIRECTIONS;
 
     #[test]
@@ -114,8 +101,9 @@ mod tests {
                 for index in 0..spots.len() {
                     let from =
                         *reached.get(index).unwrap_or_else(|| panic!("{month}: {reached:?}"));
-                    for next in DIRECTIONS.into_iter().filter_map(|to| neighbour(&spots, from, to))
-                    {
+                    let mut focus = Focus::on(from);
+                    focus.place(spots.iter().copied());
+                    for next in DIRECTIONS.into_iter().filter_map(|to| focus.toward(to)) {
                         if !reached.contains(&next) {
                             reached.push(next);
                         }

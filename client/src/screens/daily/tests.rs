@@ -9,6 +9,7 @@ use crate::game::Driver;
 use crate::online::tests::front::{Fault, Front};
 use crate::online::tests::machine::Server;
 use crate::online::{Entrant, Session, Target};
+use crate::platform::input::Touch;
 use crate::platform::task;
 
 fn session(game: &Driver) -> Session {

@@ -155,7 +155,7 @@ impl Screen for Entry {
     fn arrange(&mut self, page: &Page) {
         let (top, height) = if page.is_tall { (300.0, 440.0) } else { (146.0, 280.0) };
         self.field = Rect { y: top, ..page.centered(720.0, 84.0) };
-        self.keys.area = Rect { y: top + 176.0, h: height, ..self.field };
+        self.keys.place(Rect { y: top + 176.0, h: height, ..self.field });
     }
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Go {

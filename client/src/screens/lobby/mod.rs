@@ -9,7 +9,7 @@ use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{Access, ClientMessage, Emote, Phase};
 
 use super::dialog::Dialog;
-use super::races::focus::{Focus, cells, split};
+use super::focus::{Focus, cells, split};
 use super::races::spectate;
 use super::standings::Label;
 use super::{Go, Screen};

@@ -7,8 +7,8 @@ use pulsegrid_shared::protocol::{Access, Member, MemberState, Phase, RacerStatus
 
 use crate::game::{Context, Room};
 use crate::platform::Moment;
+use crate::screens::focus::cells;
 use crate::screens::races::describe;
-use crate::screens::races::focus::cells;
 use crate::screens::songs::Cover;
 use crate::screens::standings::{self, Label};
 use crate::ui::chrome::{cut_corners, inset};

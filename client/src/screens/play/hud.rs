@@ -53,10 +53,10 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
         canvas.text(warning, vec2(TITLE_X, plate.center().y), style);
     };
     match (&play.ranking, play.run.play().aid_used()) {
-        _ if context.now < play.leaving_until && play.racing => {
+        _ if play.leaving.is_asked(context.now) && play.racing => {
             warn(&"Press again to give up the race")
         }
-        _ if context.now < play.leaving_until => warn(&"Press again to end the run"),
+        _ if play.leaving.is_asked(context.now) => warn(&"Press again to end the run"),
         _ if room.is_some_and(|room| !room.link.is_connected()) => warn(&"Reconnecting. Play on."),
         _ if play.offer.pick.is_none() => {}
         (Err(reason), _) => warn(&format_args!("Unranked: {reason}")),

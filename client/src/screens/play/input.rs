@@ -1,6 +1,5 @@
 //! What the player's presses do during a run.
 
-use pulsegrid_shared::Millis;
 use pulsegrid_shared::run::Aid;
 
 use super::pause::Choice;
@@ -9,9 +8,6 @@ use crate::game::Context;
 use crate::platform::input::{Command, Event, Touch};
 use crate::screens::flow::{self, Purpose};
 use crate::screens::{Go, Screen, settings};
-
-/// A run that cannot pause is ended by asking twice within this long.
-const LEAVE_WINDOW: Millis = Millis(2000);
 
 impl Play {
     pub(super) fn respond(&mut self, event: &Event, context: &mut Context) -> Go {
@@ -35,9 +31,7 @@ impl Play {
             Stage::Running if may_pause && (asks_to_pause || *event == Event::FocusLost) => {
                 self.pause(context)
             }
-            Stage::Running if asks_to_pause && context.now > self.leaving_until => {
-                self.leaving_until = context.now + LEAVE_WINDOW;
-            }
+            Stage::Running if asks_to_pause && !self.leaving.ask(context.now) => {}
             Stage::Running if asks_to_pause && self.racing => {
                 self.closing(context);
                 context.room.iter_mut().for_each(|room| room.link.give_up());

@@ -1,7 +1,6 @@
 //! The ways into a race: quick match, a room of one's own, a code or an invite, and the open rooms.
 
 pub(super) mod fixtures;
-pub(super) mod focus;
 mod quick;
 pub(super) mod spectate;
 #[cfg(all(test, feature = "embedded-server"))]
@@ -16,6 +15,7 @@ pub(super) use quick::open as quick_match;
 
 use super::fetch::Fetch;
 use super::flow::{self, Purpose};
+use super::focus::{cells, split};
 use super::standings::Label;
 use super::{Go, Screen, songs};
 use crate::game::Context;
@@ -25,7 +25,6 @@ use crate::platform::input::{Event, Nav, Touch};
 use crate::ui::chrome::inset;
 use crate::ui::theme::{BODY, CYAN, GOLD, GREEN, MUTED, PADDING, PINK, SMALL, TEXT, WHITE};
 use crate::ui::{Canvas, List, Page, Row, Style};
-use focus::{cells, split};
 
 const REFRESH: Millis = Millis(3000);
 const RATINGS_HEIGHT: f32 = 176.0;

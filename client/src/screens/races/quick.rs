@@ -8,13 +8,13 @@ use pulsegrid_shared::protocol::{Queue, Search};
 use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::run::Mode;
 
-use super::focus::{Focus, cells, split};
 use super::mode_name;
 use crate::game::{Context, Room};
 use crate::online::Failure;
 use crate::platform::Moment;
 use crate::platform::input::{Event, Nav};
 use crate::platform::task::{self, Task};
+use crate::screens::focus::{Focus, cells, split};
 use crate::screens::{Go, Screen, flow, lobby};
 use crate::synth::Cue;
 use crate::ui::chrome::inset;

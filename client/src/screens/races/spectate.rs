@@ -6,11 +6,11 @@ use pulsegrid_shared::protocol::Phase;
 use pulsegrid_shared::run::Rate;
 
 use super::describe;
-use super::focus::split;
 use crate::game::Context;
 use crate::platform::Moment;
 use crate::platform::input::{Event, Nav};
 use crate::screens::dialog::Dialog;
+use crate::screens::focus::split;
 use crate::screens::{Go, Screen, lobby, standings};
 use crate::ui::format::Length;
 use crate::ui::theme::{BODY, CYAN, GOLD, MUTED, ORANGE, PADDING, PINK};

@@ -8,13 +8,13 @@ use crate::calibration::{self, BEAT, BEATS_IN_BAR, Sense, Taps};
 use crate::game::Context;
 use crate::platform::Moment;
 use crate::platform::audio::SongClock;
-use crate::platform::input::{Command, Event, Nav, Reading, Touch};
+use crate::platform::input::{Event, Nav, Reading, Touch};
 use crate::screens::{Fixture, Go, Screen};
 use crate::settings::Offset;
 use crate::ui::chrome::{BACK_BUTTON, inset};
 use crate::ui::symbols::ring;
 use crate::ui::theme::{
-    BODY, CYAN, GOLD, GREEN, LARGE, MUTED, ORANGE, PINK, SMALL, TEXT, Tint, VIOLET, WHITE,
+    BODY, CYAN, GOLD, GREEN, LARGE, MUTED, ORANGE, PINK, TEXT, Tint, VIOLET, WHITE,
 };
 use crate::ui::{Canvas, List, Page, Row, Style, format};
 
@@ -246,9 +246,7 @@ impl Screen for Wizard {
                 }
                 let done = clock.time().0 as f32 / self.sense.length().0 as f32;
                 canvas.bar(Rect { y: inner.bottom() - 24.0, h: 5.0, ..inner }, 0.0, done, CYAN);
-                let mut at = vec2(context.page.left.x, canvas.bounds().bottom() - 32.0);
-                at.x += canvas.cap(context.controls.command(Command::Pause), at) + 9.0;
-                canvas.text("Stop", at, Style::new(SMALL, TEXT));
+                canvas.pause_hint("Stop");
                 return;
             }
             Step::Ended(Err(failure)) => {

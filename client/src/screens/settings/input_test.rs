@@ -8,15 +8,14 @@ use pulsegrid_shared::rhythm::Lane;
 
 use crate::game::Context;
 use crate::platform::Moment;
-use crate::platform::input::{Button, Command, Control, Event, Reading, Touch};
+use crate::platform::input::{Button, Control, Event, Reading, Touch};
+use crate::screens::twice::Twice;
 use crate::screens::{Fixture, Go, Screen};
 use crate::ui::chrome::{BACK_BUTTON, inset};
 use crate::ui::theme::{BODY, CYAN, GREEN, MUTED, PADDING, SMALL, TEXT, WHITE};
 use crate::ui::{Canvas, List, Style};
 
 const KEPT: usize = 12;
-/// Every control can be tested, so it is left by pausing twice within this long.
-const LEAVE_WINDOW: Millis = Millis(1500);
 
 pub(in crate::screens) const FIXTURES: &[Fixture] = &[Fixture::new("input-test", |context| {
     let key = |name: &str| Control::Key(name.parse().expect("it is a key"));
@@ -49,7 +48,8 @@ struct InputTest {
     moved: Vec<(Control, f32)>,
     /// Newest first.
     log: VecDeque<Arrival>,
-    leaving_until: Moment,
+    /// Every control can be tested, so it is left by pausing twice.
+    leaving: Twice,
 }
 
 pub(super) fn open() -> Box<dyn Screen> {
@@ -132,8 +132,7 @@ impl Screen for InputTest {
         match *event {
             Event::Control(reading) => self.note(reading, context.now),
             Event::Lane { lane, down, .. } => self.lanes[lane.index()] = down,
-            Event::Escape | Event::Pause if context.now < self.leaving_until => return Go::Back,
-            Event::Escape | Event::Pause => self.leaving_until = context.now + LEAVE_WINDOW,
+            Event::Escape | Event::Pause if self.leaving.ask(context.now) => return Go::Back,
             Event::Pointer(Touch::Press, at) if BACK_BUTTON.contains(at) => return Go::Back,
             _ => {}
         }
@@ -147,11 +146,8 @@ impl Screen for InputTest {
         canvas.panel(page.right);
         self.draw_held(canvas, inset(page.left, PADDING), context);
         self.draw_log(canvas, inset(page.right, PADDING), context);
-        let mut at = vec2(page.left.x, canvas.bounds().bottom() - 32.0);
-        at.x += canvas.cap(context.controls.command(Command::Pause), at) + 9.0;
-        let leave =
-            if context.now < self.leaving_until { "Again to go back" } else { "Twice to go back" };
-        canvas.text(leave, at, Style::new(SMALL, TEXT));
+        let is_asked = self.leaving.is_asked(context.now);
+        canvas.pause_hint(if is_asked { "Again to go back" } else { "Twice to go back" });
     }
 
     fn is_playing(&self) -> bool {

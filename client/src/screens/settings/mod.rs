@@ -12,16 +12,15 @@ use tabs::{TABS, Tab};
 pub(crate) use welcome::{mistyped_settings, welcome};
 
 use super::form::{Form, Line};
+use super::tiles::Tabs;
 use super::{Fixture, Go, Screen};
 use crate::game::Context;
 use crate::platform::audio::{OutputDevice, list_devices};
-use crate::platform::input::{Device, Event, Maker, Nav, Touch};
+use crate::platform::input::{Device, Event, Maker, Nav};
 use crate::platform::task::{self, Task};
-use crate::synth::Cue;
-use crate::ui::theme::{BODY, PINK, TEXT};
-use crate::ui::{Canvas, List, Page, Row, Style};
+use crate::ui::theme::{BODY, TEXT};
+use crate::ui::{Canvas, Page, Style};
 
-const TAB_HEIGHT: f32 = 44.0;
 const HELP_HEIGHT: f32 = 58.0;
 
 pub(super) const FIXTURES: &[Fixture] = &[
@@ -40,7 +39,7 @@ fn on_tab(index: usize, context: &mut Context) -> Box<dyn Screen> {
 }
 
 struct SettingsScreen {
-    tabs: List,
+    tabs: Tabs<Tab>,
     form: Form,
     outputs: Vec<OutputDevice>,
     listing: Task<Vec<OutputDevice>>,
@@ -48,43 +47,27 @@ struct SettingsScreen {
 
 pub(super) fn open(context: &Context) -> Box<dyn Screen> {
     Box::new(SettingsScreen {
-        tabs: List::buttons(Rect::default(), TABS.len()),
-        form: Form::new(&TABS[0].0.lines(&[], context)),
+        tabs: Tabs::new(TABS.into(), 0),
+        form: Form::new(&TABS[0].1.lines(&[], context)),
         outputs: Vec::new(),
         listing: Task::default(),
     })
 }
 
 fn form_area(page: &Page) -> Rect {
-    let top = TAB_HEIGHT + 14.0;
+    let top = Tabs::<Tab>::HEIGHT + 18.0;
     Rect { y: page.column.y + top, h: page.column.h - top - HELP_HEIGHT + 6.0, ..page.column }
 }
 
 impl SettingsScreen {
-    fn tab(&self) -> Tab {
-        TABS[self.tabs.selected()].0
-    }
-
     fn lines(&self, context: &Context) -> Vec<Line<()>> {
-        self.tab().lines(&self.outputs, context)
-    }
-
-    /// The tab that the event turns to, if any.
-    fn turn(&self, event: &Event) -> Option<usize> {
-        match *event {
-            Event::Nav(Nav::Switch) => Some((self.tabs.selected() + 1) % TABS.len()),
-            Event::Nav(Nav::Erase) => Some((self.tabs.selected() + TABS.len() - 1) % TABS.len()),
-            Event::Pointer(Touch::Press, at) => {
-                self.tabs.rows().find(|(_, area)| area.contains(at)).map(|(index, _)| index)
-            }
-            _ => None,
-        }
+        self.tabs.current().lines(&self.outputs, context)
     }
 }
 
 impl Screen for SettingsScreen {
     fn arrange(&mut self, page: &Page) {
-        self.tabs.place(Rect { h: TAB_HEIGHT, ..page.column });
+        self.tabs.place(page.column);
         self.form.place(form_area(page));
     }
 
@@ -94,12 +77,15 @@ impl Screen for SettingsScreen {
     }
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
-        if let Some(index) = self.turn(event) {
-            self.tabs.select(index);
+        let before = self.tabs.current();
+        match event {
+            Event::Nav(Nav::Erase) => self.tabs.step(-1, context.audio()),
+            _ => self.tabs.handle(event, context.audio()),
+        }
+        if self.tabs.current() != before {
             self.form = Form::new(&self.lines(context));
             self.arrange(&context.page);
-            context.audio().cue(Cue::Move);
-            if self.tab() == Tab::Sound {
+            if self.tabs.current() == Tab::Sound {
                 self.listing = Task::spawn(task::blocking(list_devices));
             }
             return Go::Stay;
@@ -121,7 +107,7 @@ impl Screen for SettingsScreen {
         let aside =
             context.settings_trouble().map_or("", |_| "Not saved: settings.toml has a problem");
         canvas.heading("Settings", aside);
-        self.tabs.draw(canvas, |index| Row { color: PINK, ..Row::new(TABS[index].1) });
+        self.tabs.draw(canvas);
         self.form.draw(canvas, &lines);
         let help = Rect { y: form.bottom(), h: HELP_HEIGHT, ..form };
         canvas.paragraph(self.form.help(&lines), help, Style::new(BODY, TEXT).centered());

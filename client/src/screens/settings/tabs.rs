@@ -29,12 +29,12 @@ pub(super) enum Tab {
     Display,
 }
 
-pub(super) const TABS: [(Tab, &str); 5] = [
-    (Tab::Timing, "Timing"),
-    (Tab::Controls(Device::Keyboard), "Keys"),
-    (Tab::Controls(Device::Pad), "Pad"),
-    (Tab::Sound, "Sound"),
-    (Tab::Display, "Display"),
+pub(super) const TABS: [(&str, Tab); 5] = [
+    ("Timing", Tab::Timing),
+    ("Keys", Tab::Controls(Device::Keyboard)),
+    ("Pad", Tab::Controls(Device::Pad)),
+    ("Sound", Tab::Sound),
+    ("Display", Tab::Display),
 ];
 
 impl Tab {

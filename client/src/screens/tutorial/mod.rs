@@ -16,6 +16,7 @@ use pulsegrid_shared::run::Rate;
 use super::dialog::Dialog;
 use super::flow::Offer;
 use super::play::INPUT_GRACE;
+use super::twice::Twice;
 use super::waiting::{then, wait_for};
 use super::{Field, Fixture, Go, Screen, results};
 use crate::game::Context;
@@ -27,15 +28,13 @@ use crate::rhythm::RhythmField;
 use crate::song::{self, Song};
 use crate::ui::backdrop::Scene;
 use crate::ui::format::Number;
-use crate::ui::theme::{CYAN, ORANGE, SMALL, TEXT};
+use crate::ui::theme::{CYAN, ORANGE, TEXT};
 use crate::ui::{Canvas, Style};
 
 /// The first lesson can be read for this long before the music starts.
 const LEAD_IN: Millis = Millis(1000);
 /// The field stays in view this long after the last note.
 const OUTRO: Millis = Millis(1800);
-/// The tutorial is skipped by asking twice within this long.
-const SKIP_WINDOW: Millis = Millis(2000);
 /// A lesson fades in, and a note that was not taken slides back to the line, in this long.
 const EASE_SECONDS: f32 = 0.25;
 const SKIP_BUTTON: Rect = Rect { x: 0.0, y: 16.0, w: 200.0, h: 60.0 };
@@ -57,7 +56,7 @@ struct Tutorial {
     /// When the results open, once the last note is done.
     ends: Option<Moment>,
     /// Until when another request skips the tutorial.
-    skipping_until: Moment,
+    skipping: Twice,
 }
 
 /// It ends on its results, or goes back if it is skipped.
@@ -88,7 +87,7 @@ impl Tutorial {
             offer,
             wait: None,
             ends: None,
-            skipping_until: Moment(i64::MIN),
+            skipping: Twice::default(),
         })
     }
 
@@ -149,11 +148,8 @@ impl Screen for Tutorial {
             Event::Pointer(Touch::Press, at) => SKIP_BUTTON.contains(at),
             _ => context.controls.pauses(event),
         };
-        if asks_to_skip && self.ends.is_none() {
-            if context.now < self.skipping_until {
-                return Go::Back;
-            }
-            self.skipping_until = context.now + SKIP_WINDOW;
+        if asks_to_skip && self.ends.is_none() && self.skipping.ask(context.now) {
+            return Go::Back;
         }
         Go::Stay
     }
@@ -187,14 +183,12 @@ impl Screen for Tutorial {
         if self.wait.is_some() {
             board::draw_wait(canvas, self.coach.awaited(self.clock.time()), context);
         }
-        let at = vec2(24.0, SKIP_BUTTON.center().y);
-        let width = canvas.cap(context.controls.command(Command::Pause), at);
-        let (text, color) = if context.now < self.skipping_until {
+        let (text, color) = if self.skipping.is_asked(context.now) {
             ("Again to skip", ORANGE)
         } else {
             ("Skip", TEXT)
         };
-        canvas.text(text, at + vec2(width + 9.0, 0.0), Style::new(SMALL, color));
+        canvas.command_hint(Command::Pause, text, vec2(24.0, SKIP_BUTTON.center().y), color);
     }
 
     fn scene(&self) -> Scene {
