@@ -1,6 +1,6 @@
 //! Plays the densest chart and the densest boards through the real play screen, and measures frames.
 //!
-//! `cargo bench -p pulsegrid --bench frame` counts the allocations and times the work of our own
+//! `cargo bench -p pulsegrid --features bench --bench frame` counts the allocations and times the work of our own
 //! update and draw code. With `-- --window rhythm` or `-- --window puzzle` it measures frames a
 //! second in a 1280×720 window with low effects instead, or with all of them if `--full` follows.
 //! It exits with 1 if a target is missed.

@@ -1,6 +1,6 @@
 //! Scrolls and searches the real song screen while it scans 5,000 small audio files.
 //!
-//! `cargo bench -p pulsegrid --bench library [-- FILES [FOLDER]]`. The files are kept if a folder
+//! `cargo bench -p pulsegrid --features bench --bench library [-- FILES [FOLDER]]`. The files are kept if a folder
 //! is named. It exits with 1 if the target is missed.
 
 use std::f32::consts::TAU;

@@ -25,7 +25,7 @@ mod song;
 mod synth;
 mod ui;
 
-#[doc(hidden)]
+#[cfg(feature = "bench")]
 pub use game::{Browsing, Rehearsal};
 
 /// Runs the command line, or in a browser the page's link.

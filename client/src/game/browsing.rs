@@ -3,15 +3,12 @@
 use std::path::Path;
 
 use super::{Context, Opening, Stack, View};
-use crate::online::{Connection, Target};
-use crate::platform::audio::Audio;
 use crate::platform::input::{Event, Nav};
 use crate::platform::{Moment, Storage};
 use crate::profile::Profile;
 use crate::ui::Page;
 
 /// For the library benchmark alone, which is a crate of its own. It may change at any time.
-#[doc(hidden)]
 pub struct Browsing {
     context: Context,
     stack: Stack,
@@ -22,9 +19,7 @@ impl Browsing {
     /// As `pulsegrid --data-dir DATA MUSIC` starts, but with no server or sound.
     pub fn open(data: &Path, music: &Path) -> anyhow::Result<Self> {
         let storage = Storage::new(Some(data.into()))?;
-        let mut context =
-            Context::new(Audio::unplugged(), Target::Embedded, storage.clone(), Profile::default());
-        context.connection = Connection::unplugged(storage, context.profile().name.clone());
+        let mut context = Context::unplugged(storage, Profile::default());
         let stack = Stack::new(Opening::Library(vec![music.into()]), &mut context);
         Ok(Self { context, stack, view: View::new() })
     }
@@ -68,6 +63,7 @@ mod tests {
 
     use super::*;
     use crate::library::{Entry, write_song};
+    use crate::online::{Connection, Target};
     use crate::platform::input::Device;
     use crate::platform::task;
 

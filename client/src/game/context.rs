@@ -60,6 +60,13 @@ impl Context {
         }
     }
 
+    /// For fixtures, benchmarks and tests: with no sound device, and no server that answers.
+    pub(crate) fn unplugged(storage: Storage, profile: Profile) -> Self {
+        let mut context = Self::new(Audio::unplugged(), Target::Embedded, storage, profile);
+        context.connection.pose(Target::Embedded, None);
+        context
+    }
+
     pub(crate) fn audio(&self) -> &Audio {
         self.music.audio()
     }

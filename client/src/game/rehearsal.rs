@@ -14,7 +14,6 @@ const FRAME_MICROS: i64 = 16_667;
 const LENGTH: Millis = Millis(60_000);
 
 /// For the frame benchmark alone, which is a crate of its own. It may change at any time.
-#[doc(hidden)]
 pub struct Rehearsal {
     pub(super) studio: Studio,
     script: Script,

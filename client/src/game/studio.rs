@@ -5,8 +5,6 @@ use macroquad::math::Vec2;
 use pulsegrid_shared::Millis;
 
 use super::{Context, Stack, View};
-use crate::online::{Connection, Target};
-use crate::platform::audio::Audio;
 use crate::platform::{Moment, Storage, task};
 use crate::profile::Profile;
 use crate::screens::Screen;
@@ -32,9 +30,7 @@ impl Studio {
         let storage = Storage::new(Some(folder.path().into()))?;
         let mut profile = Profile::default();
         profile.name = "Pilot 1984".parse().map_err(anyhow::Error::msg)?;
-        let mut context =
-            Context::new(Audio::unplugged(), Target::Embedded, storage.clone(), profile);
-        context.connection = Connection::unplugged(storage, context.profile().name.clone());
+        let mut context = Context::unplugged(storage, profile);
         (context.page, context.now) = (Page::of(window), Moment::now() + SETTLED);
         let (start, mut screen) = (context.now, build(&mut context));
         screen.arrange(&context.page);
@@ -47,6 +43,7 @@ impl Studio {
     }
 
     /// Lets what the fixture changed be saved, so that later frames have nothing to do for it.
+    #[cfg(any(feature = "bench", test))]
     pub(super) fn finish_saving(&mut self) {
         self.context.update(self.context.now);
         while self.context.is_saving() {

@@ -48,13 +48,6 @@ impl Connection {
         }
     }
 
-    /// For fixtures: signed in as `name` with the id of all zeros, on a server that never answers.
-    pub(crate) fn unplugged(storage: Storage, name: PlayerName) -> Self {
-        let mut connection = Self::start(Target::Embedded, storage, name);
-        connection.pose(Target::Embedded, None);
-        connection
-    }
-
     /// For fixtures: stops talking to servers, and appears to stand like this.
     pub(crate) fn pose(&mut self, target: Target, obstacle: Option<Obstacle>) {
         self.is_unplugged = true;

@@ -3,8 +3,6 @@
 use std::time::{Duration, Instant};
 
 use crate::game::Context;
-use crate::online::{Connection, Target};
-use crate::platform::audio::Audio;
 use crate::platform::{Moment, Storage};
 use crate::profile::Profile;
 
@@ -13,9 +11,7 @@ pub(super) fn offline() -> (Context, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let storage = Storage::new(Some(folder.path().into())).unwrap();
     let profile = Profile::load(&storage).unwrap();
-    let mut context = Context::new(Audio::unplugged(), Target::Embedded, storage.clone(), profile);
-    context.connection = Connection::unplugged(storage, context.profile().name.clone());
-    (context, folder)
+    (Context::unplugged(storage, profile), folder)
 }
 
 /// Runs frames until `frame` says that it is done.
