@@ -18,6 +18,8 @@ mod online;
 mod platform;
 mod profile;
 mod puzzle;
+#[cfg(test)]
+mod released;
 mod rhythm;
 mod screens;
 mod settings;

@@ -18,10 +18,10 @@ const FOLDER: &str = "outbox";
 const FIRST_TRIES: usize = 3;
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Waiting {
-    server: ServerId,
-    player: PlayerId,
-    run: Submission,
+pub(super) struct Waiting {
+    pub(super) server: ServerId,
+    pub(super) player: PlayerId,
+    pub(super) run: Submission,
 }
 
 #[derive(Default)]
@@ -173,7 +173,7 @@ impl Outbox {
     }
 
     /// The runs that wait, each with its file's name, and what is wrong with the other files.
-    fn read(&self) -> (Vec<(String, Waiting)>, Vec<String>) {
+    pub(super) fn read(&self) -> (Vec<(String, Waiting)>, Vec<String>) {
         let unsaved: Vec<_> = self.memory().unsaved.values().cloned().collect();
         unsaved.iter().for_each(|(waiting, _)| self.save(waiting));
         let (mut runs, mut problems) = (Vec::new(), Vec::new());

@@ -5,5 +5,6 @@ pub(crate) mod front;
 mod hosts;
 mod kills;
 pub(crate) mod machine;
+mod released;
 mod tokens;
 mod waiting_runs;
