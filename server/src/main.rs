@@ -1,6 +1,7 @@
 //! The `pulsegrid-server` command.
 
 mod commands;
+mod completions;
 mod logs;
 mod open_files;
 mod signals;
@@ -11,6 +12,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::Parser;
+use completions::AnyCommand;
 use ipnet::IpNet;
 use pulsegrid_server::{Config, Server};
 use pulsegrid_shared::protocol::DEFAULT_PORT;
@@ -65,7 +67,7 @@ struct Arguments {
     #[arg(value_parser = clap::builder::FalseyValueParser::new())]
     log_requests: bool,
     #[command(subcommand)]
-    command: Option<commands::Command>,
+    command: Option<AnyCommand>,
 }
 
 /// One value, where clap would take a `Vec` for many.
@@ -92,6 +94,9 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> anyhow::Result<()> {
+    if let Some(AnyCommand::Completions { shell }) = arguments.command {
+        return completions::print(shell);
+    }
     let data_dir = (arguments.data_dir.or_else(default_data_dir))
         .context("this user has no home folder; pass --data-dir")?;
     let mut config = Config::new(arguments.listen, data_dir);
@@ -107,7 +112,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     config.metrics_readers = arguments.metrics_readers.unwrap_or(config.metrics_readers);
     let runtime = tokio::runtime::Runtime::new().context("cannot start threads")?;
     let result = runtime.block_on(async {
-        if let Some(command) = arguments.command {
+        if let Some(AnyCommand::Operator(command)) = arguments.command {
             return command.run(&config).await;
         }
         open_files::raise_limit();

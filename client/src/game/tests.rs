@@ -32,6 +32,26 @@ fn a_name_is_changed_with_a_pad_alone_and_kept() {
 }
 
 #[test]
+fn a_first_start_with_a_pad_alone_gets_through_the_welcome_and_a_song_and_quits() {
+    use Nav::{Back, Confirm, Right, Up};
+    let mut game = signed_in();
+    game.go(Go::Push(screens::welcome()));
+    // Later and Not now; then Rhythm, and its first song.
+    game.press([Right, Confirm, Right, Confirm, Confirm]);
+    game.until(|context| context.library.last_selected.is_some());
+    game.press([Confirm]);
+    game.next_screen();
+    game.press([Confirm]);
+    game.until_playing();
+    game.send(Event::Pause);
+    game.press([Up, Confirm]);
+    game.until(|_| true);
+    assert!(!game.stack.top().unwrap().is_playing());
+    game.press([Back, Back, Back, Back, Confirm]);
+    assert!(game.stack.top().is_none());
+}
+
+#[test]
 fn going_back_from_the_main_menu_selects_quit_and_does_not_quit() {
     let mut game = signed_in();
     game.send(Event::Escape);

@@ -37,10 +37,12 @@ impl Keeper {
             Err(error) => (Some(Settings::default()), Some(format!("{error:#}"))),
         };
         let is_new = settings.is_none();
-        let settings = settings.unwrap_or_default();
+        let saved = settings.unwrap_or_default();
+        let mut settings = saved.clone();
+        settings.display.full_screen |= is_new && super::is_steam_deck();
         Self {
             storage: Some(storage.clone()),
-            saved: settings.clone(),
+            saved,
             settings,
             // A new file is written at once, for the player to find.
             revision: is_new.into(),

@@ -23,6 +23,11 @@ pub(crate) const PERSPECTIVES: RangeInclusive<i32> = 0..=200;
 const BUFFERS: RangeInclusive<i32> = 32..=8192;
 const FRAME_CAPS: RangeInclusive<i32> = 30..=1000;
 
+/// Steam says so to the games that it starts. They begin full screen there, and name the pad.
+pub(crate) fn is_steam_deck() -> bool {
+    std::env::var_os("SteamDeck").is_some_and(|value| value == "1")
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {

@@ -8,6 +8,8 @@ mod colors;
 pub(crate) mod format;
 mod glyph;
 mod gpu;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod icon;
 mod lettering;
 mod list;
 mod mesh;

@@ -8,6 +8,7 @@ mod pad;
 mod process;
 mod puzzle;
 mod races;
+mod release;
 mod rhythm;
 #[path = "../support/mod.rs"]
 mod support;

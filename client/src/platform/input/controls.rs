@@ -51,7 +51,7 @@ pub(crate) struct Controls {
 impl Default for Controls {
     fn default() -> Self {
         let mut controls = Self {
-            device: Device::Keyboard,
+            device: if crate::settings::is_steam_deck() { Device::Pad } else { Device::Keyboard },
             maker: Maker::default(),
             key_source: None,
             pads: 0,
