@@ -13,6 +13,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::newer;
+use super::nodes::Nodes;
 use crate::platform::files::File;
 use crate::platform::http::{Address, Body, Http, Meter, Method, Request};
 use crate::platform::task;
@@ -77,22 +78,23 @@ impl Failure {
 pub(crate) struct Api {
     http: Http,
     token: Option<Token>,
+    pub(super) nodes: Nodes,
 }
 
 impl Api {
     pub(crate) fn new(address: Address) -> Result<Self, Failure> {
         let server = address.to_string();
         let http = Http::new(address).map_err(|cause| Failure::Unreachable { server, cause })?;
-        Ok(Self { http, token: None })
+        Ok(Self { http, token: None, nodes: Nodes::default() })
     }
 
     /// For fixtures: its requests go nowhere, and never end.
     pub(crate) fn unplugged(address: Address) -> Self {
-        Self { http: Http::unplugged(address), token: None }
+        Self { http: Http::unplugged(address), token: None, nodes: Nodes::default() }
     }
 
     pub(crate) fn signed_in(&self, token: Token) -> Self {
-        Self { http: self.http.clone(), token: Some(token) }
+        Self { http: self.http.clone(), token: Some(token), nodes: self.nodes.at_sign_in() }
     }
 
     /// The same, with how much of each reply has come shown on `meter`.
@@ -112,12 +114,14 @@ impl Api {
         let stranger = Self { token: None, ..self.clone() };
         // This reply's shape is fixed, so any other comes from some other program.
         let reply = stranger.call(Method::GET, "/server", &[], Body::None, USUAL).await?;
-        serde_json::from_slice(&reply).map_err(|error| Failure::Unreadable(error.to_string()))
+        let info =
+            serde_json::from_slice(&reply).inspect(|info| self.nodes.hear(self.address(), info));
+        info.map_err(|error| Failure::Unreadable(error.to_string()))
     }
 
     /// Checks, without sending the token, that the address still belongs to this server.
     pub(super) async fn expect_server(&self, id: ServerId) -> Result<(), Failure> {
-        if self.server().await?.id == id {
+        if self.at_any_node(|node| async move { node.server().await }).await?.id == id {
             return Ok(());
         }
         let cause = "another server has its address now".into();
@@ -165,19 +169,16 @@ impl Api {
         ticket: TicketId,
         checkpoint: Checkpoint,
     ) -> Result<(), Failure> {
-        self.call(
-            Method::POST,
-            &format!("/tickets/{ticket}/checkpoints"),
-            &[],
-            json(&checkpoint),
-            URGENT,
-        )
-        .await?;
-        Ok(())
+        let path = &format!("/tickets/{ticket}/checkpoints");
+        let send = |node: Self| async move {
+            node.call(Method::POST, path, &[], json(&checkpoint), URGENT).await.map(drop)
+        };
+        self.at_any_node(send).await
     }
 
     pub(crate) async fn submit(&self, submission: &Submission) -> Result<Verdict, Failure> {
-        self.send(Method::POST, "/runs", submission).await
+        self.at_any_node(|node| async move { node.send(Method::POST, "/runs", submission).await })
+            .await
     }
 
     pub(super) async fn get<T: DeserializeOwned>(

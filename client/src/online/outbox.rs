@@ -30,6 +30,8 @@ struct Memory {
     in_hand: BTreeSet<TicketId>,
     /// Runs that the disk would not take, and why. They last as long as the game is open.
     unsaved: BTreeMap<TicketId, (Waiting, String)>,
+    /// How each account last posted a run, if its server had named other nodes by then.
+    with_other_nodes: BTreeMap<(ServerId, PlayerId), Api>,
 }
 
 /// What came of trying every waiting run.
@@ -67,6 +69,10 @@ impl Outbox {
         let (session, ticket) = (&entrant.session, run.ticket);
         let waiting = Waiting { server: session.server, player: session.player.id, run };
         self.memory().in_hand.insert(ticket);
+        if session.api.nodes.has_others() {
+            let account = (waiting.server, waiting.player);
+            self.memory().with_other_nodes.insert(account, session.api.clone());
+        }
         let (outbox, saver) = (self.clone(), self.clone());
         let saved = task::blocking(move || {
             saver.save(&waiting);
@@ -144,7 +150,8 @@ impl Outbox {
                 }
             }
         }
-        None
+        let api = self.memory().with_other_nodes.get(&(server, player)).cloned()?;
+        api.expect_server(server).await.is_ok().then_some(api)
     }
 
     /// Sends a run, and forgets it unless a later try might do better. Sending twice is harmless.

@@ -9,6 +9,7 @@ use pulsegrid_shared::race::Feed;
 use pulsegrid_shared::run::{Judgment, Recorder, Standing};
 use pulsegrid_shared::{Millis, PlayerId, Timestamp};
 
+use super::room_inquiry::Inquiry;
 use super::room_line::{Heard, RoomLine};
 use super::{Failure, Session, persist};
 use crate::platform::{Moment, task};
@@ -45,6 +46,7 @@ pub(crate) struct RoomLink {
     code: RoomCode,
     is_member: bool,
     line: RoomLine,
+    inquiry: Inquiry,
     view: Option<RoomView>,
     /// The start of the race that `feed` belongs to.
     race: Option<Timestamp>,
@@ -86,6 +88,7 @@ impl RoomLink {
             code,
             is_member,
             line,
+            inquiry: Inquiry::default(),
             view: None,
             race: None,
             feed: Feed::default(),
@@ -210,6 +213,11 @@ impl RoomLink {
                 }
             }
         }
+        if self.line.is_up || self.view.is_none() || self.ended.is_some() {
+            self.inquiry = Inquiry::default();
+        } else if self.inquiry.is_room_gone(&self.session.api, self.code, now) {
+            self.end("the room has closed".into());
+        }
         if now >= self.batch_at && self.send_batch() {
             self.batch_at = now + BATCH_INTERVAL;
         }
@@ -277,7 +285,9 @@ impl RoomLink {
     }
 
     fn refused(&mut self, error: ApiError, now: Moment, on_event: &mut impl FnMut(RoomEvent)) {
-        use ErrorCode::{Busy, Internal, Kicked, NotFound, Replaced, TimedOut, TooFast};
+        use ErrorCode::{
+            Busy, Internal, Kicked, NotFound, Replaced, RoomClosed, TimedOut, TooFast,
+        };
         match error.code {
             // The hello of a connection that was given up can still arrive, after a newer one's.
             Replaced if self.is_racing() && self.feed.has_begun() => {
@@ -285,7 +295,7 @@ impl RoomLink {
             }
             // A batch was early by the server's clock. Connecting again resends from it.
             TooFast if self.view.is_some() => self.line.restart(now),
-            Replaced | Kicked => self.end(error.message),
+            Replaced | Kicked | RoomClosed => self.end(error.message),
             NotFound if !self.is_member => self.end(error.message),
             _ if self.line.is_up => on_event(RoomEvent::Refused(error)),
             Busy | Internal | TimedOut => {}

@@ -5,6 +5,7 @@ pub(crate) mod front;
 mod hosts;
 mod kills;
 pub(crate) mod machine;
+mod nodes;
 mod released;
 mod tokens;
 mod waiting_runs;
