@@ -1,16 +1,16 @@
 //! Times pages and ranks among a million scores, over HTTP on loopback:
-//! `cargo bench -p pulsegrid-server --features bench --bench leaderboard [-- SCORES [VIEWERS]]`.
+//! `cargo bench -p pulsegrid-server --features bench --bench leaderboard -- [postgres] [SCORES [VIEWERS]]`.
+
+mod support;
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use axum::body::Body;
-use axum::http::Request;
-use hyper_util::client::legacy::Client;
-use hyper_util::rt::TokioExecutor;
-use pulsegrid_server::{Config, Server, bench};
+use axum::body::Bytes;
+use pulsegrid_server::bench;
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{Leaderboard, League, Player, Token, ladder_leaderboard};
+use support::Database;
 
 const SCORES: usize = 1_000_000;
 /// Players who ask, spread evenly through the order of arrival.
@@ -34,31 +34,25 @@ fn entrant(index: usize) -> anyhow::Result<(Player, u32)> {
 
 #[tokio::main]
 async fn main() -> anyhow::Result<ExitCode> {
-    let mut numbers = std::env::args().filter_map(|argument| argument.parse().ok());
-    let (size, viewers) = (numbers.next().unwrap_or(SCORES), numbers.next().unwrap_or(VIEWERS));
+    let [size, viewers] = support::sizes([SCORES, VIEWERS]);
     let scores = (0..size).map(entrant).collect::<anyhow::Result<Vec<_>>>()?;
     let mut order: Vec<_> = (0..size).collect();
     order.sort_by_key(|&index| std::cmp::Reverse(scores[index].1));
 
-    let folder = tempfile::tempdir()?;
-    let config = Config::new(([127, 0, 0, 1], 0).into(), folder.path().into());
+    let database = Database::start()?;
     let (start, stride) = (Instant::now(), size.div_ceil(viewers));
-    let tokens = bench::fill_ladder(&config, &scores, stride).await?;
+    // Checking foreign keys row by row would double the time that the fill takes.
+    database.if_postgres("ALTER ROLE CURRENT_USER SET session_replication_role = replica");
+    let tokens = bench::fill_ladder(&database.config, &scores, stride).await?;
+    database.if_postgres("ALTER ROLE CURRENT_USER RESET session_replication_role");
+    // Over the months that a million scores take to arrive, PostgreSQL does these by itself.
+    database.if_postgres("VACUUM ANALYZE");
+    database.if_postgres("CHECKPOINT");
     println!("entered {size} scores in {:.0?}", start.elapsed());
 
-    let server = Server::bind(config).await?;
-    let api = format!("http://{}/api/v1", server.address());
-    tokio::spawn(server.serve(std::future::pending()));
-    let client = Client::builder(TokioExecutor::new()).build_http();
-    let call = async |method: &str, path: &str, token: &Token| {
-        let request = Request::builder().method(method).uri(format!("{api}{path}"));
-        let request = request.header("authorization", format!("Bearer {}", token.reveal()));
-        let start = Instant::now();
-        let reply = client.request(request.body(Body::empty())?).await?;
-        anyhow::ensure!(reply.status().is_success(), "{path}: {}", reply.status());
-        let body = axum::body::to_bytes(Body::new(reply.into_body()), usize::MAX).await?;
-        Ok((start.elapsed(), body))
-    };
+    let api = database.serve().await?;
+    let call =
+        async |method, path: &str, token: &Token| api.call(method, path, token, Bytes::new()).await;
 
     let mut times = ["exact rank", "top 100", "100 around", "next 100", "10 followed"]
         .map(|name| (name, Vec::new()));
@@ -90,9 +84,8 @@ async fn main() -> anyhow::Result<ExitCode> {
     }
 
     let mut exit = ExitCode::SUCCESS;
-    for (name, mut times) in times {
-        times.sort();
-        let (median, p99) = (times[times.len() / 2], times[times.len() * 99 / 100]);
+    for (name, times) in times {
+        let (median, p99) = support::median_and_p99(times);
         println!("{name:>12}: median {median:>8.2?}, p99 {p99:>8.2?}");
         if p99 >= TARGET {
             eprintln!("{name} is over the target of {TARGET:?}");

@@ -9,6 +9,7 @@ use crate::addresses::Addresses;
 use crate::clock::Clock;
 use crate::daily::Dailies;
 use crate::metrics::Metrics;
+use crate::recent_courses::RecentCourses;
 use crate::rooms::{Relays, Rooms};
 use crate::songs::AudioFiles;
 use crate::store::Store;
@@ -23,6 +24,7 @@ pub(crate) struct App {
     pub(crate) clock: Clock,
     pub(crate) store: Store,
     pub(crate) audio: AudioFiles,
+    pub(crate) recent_courses: RecentCourses,
     pub(crate) dailies: Dailies,
     pub(crate) rooms: Rooms,
     pub(crate) bundle: Bundle,
@@ -39,8 +41,7 @@ pub(crate) struct App {
 
 impl App {
     pub(crate) async fn open(config: &Config, clock: Clock) -> Result<Self, StartError> {
-        let audio = AudioFiles::open(config.data_dir.join("songs"))
-            .map_err(|cause| StartError::DataDir { path: config.data_dir.clone(), cause })?;
+        let audio = AudioFiles::open(config).await?;
         let store = Store::open(config.database_url.as_deref(), &config.data_dir).await?;
         let (id, secret, first_day) = identity(&store, Date::of(clock.now()))
             .await
@@ -52,6 +53,7 @@ impl App {
             id,
             store,
             audio,
+            recent_courses: RecentCourses::default(),
             dailies: Dailies::new((!config.local_daily).then_some(secret), first_day),
             rooms: Rooms::new(clock.clone(), config)?,
             clock,

@@ -1,13 +1,22 @@
-//! What `benches/leaderboard.rs` needs of the server's insides.
+//! What the benchmarks of scores and leaderboards need of the server's insides.
 
-use pulsegrid_shared::protocol::{Player, Token, ladder_leaderboard};
+use std::sync::Arc;
 
-use crate::Config;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use pulsegrid_shared::protocol::limits::TICKET_LIFE;
+use pulsegrid_shared::protocol::{League, Pick, Player, Token, ladder_leaderboard};
+use pulsegrid_shared::run::Course;
+use pulsegrid_shared::{PlayerId, TicketId, Timestamp};
+
 use crate::app::{App, random};
 use crate::clock::Clock;
+use crate::store::StoredTicket;
+use crate::{Config, courses};
 
-/// Rows of one transaction, which keeps the write-ahead log small.
-const BATCH: usize = 20_000;
+/// Rows of one transaction.
+const BATCH: usize = 250_000;
+/// Players being signed up together.
+const AT_ONCE: usize = 8;
 
 /// Enters the scores on the ladder, in order, and gives every `stride`th player a token.
 pub async fn fill_ladder(
@@ -16,18 +25,65 @@ pub async fn fill_ladder(
     stride: usize,
 ) -> anyhow::Result<Vec<Token>> {
     let app = App::open(config, Clock::system()).await?;
-    let mut tokens = Vec::new();
-    for (player, _) in scores.iter().step_by(stride) {
-        let token = Token::from_random(random());
-        anyhow::ensure!(
-            app.store.add_player(player, &token, app.clock.now()).await?,
-            "a taken name"
-        );
-        tokens.push(token);
-    }
+    let signing_up = stream::iter(scores.iter().step_by(stride)).map(|(one, _)| sign_up(&app, one));
+    let tokens = signing_up.buffered(AT_ONCE).try_collect().await?;
     for batch in scores.chunks(BATCH) {
         app.store.fill(ladder_leaderboard(), batch, 0).await?;
     }
     app.store.close().await;
     Ok(tokens)
+}
+
+pub struct Entrant {
+    pub token: Token,
+    pub course: Arc<Course>,
+    pub tickets: Vec<TicketId>,
+}
+
+/// A person for each pick, with `count` tickets for it that were issued an hour ago.
+pub async fn issue_tickets(
+    config: &Config,
+    picks: &[Pick],
+    count: usize,
+) -> anyhow::Result<Vec<Entrant>> {
+    let app = &App::open(config, Clock::system()).await?;
+    let issued_at = Timestamp(app.clock.now().0 - 60 * 60 * 1000);
+    let mut made = Vec::<(Pick, Arc<Course>)>::new();
+    for &pick in picks {
+        if made.iter().all(|(other, _)| *other != pick) {
+            let picked = courses::for_ticket(app, PlayerId(random()), pick, issued_at).await;
+            let (picked, _) = picked.map_err(|refusal| anyhow::anyhow!(refusal.0.message))?;
+            made.push((pick, picked.course.into()));
+        }
+    }
+    let courses = picks.iter().filter_map(|pick| made.iter().find(|(other, _)| other == pick));
+    let entrants = stream::iter(courses.enumerate()).map(|(index, (_, course))| async move {
+        let name = format!("Pilot {index}").parse().map_err(anyhow::Error::msg)?;
+        let player = Player { id: PlayerId(random()), name, league: League::People };
+        let token = sign_up(app, &player).await?;
+        let tickets: Vec<_> = (0..count).map(|_| TicketId(random())).collect();
+        for &id in &tickets {
+            let ticket = StoredTicket {
+                id,
+                player: player.id,
+                course: course.id(),
+                leaderboard: course.id().into(),
+                race: None,
+                issued_at,
+                expires_at: issued_at + TICKET_LIFE,
+                unranked: None,
+            };
+            app.store.add_ticket(&ticket).await?;
+        }
+        anyhow::Ok(Entrant { token, course: Arc::clone(course), tickets })
+    });
+    let entrants = entrants.buffered(AT_ONCE).try_collect().await?;
+    app.store.close().await;
+    Ok(entrants)
+}
+
+async fn sign_up(app: &App, player: &Player) -> anyhow::Result<Token> {
+    let token = Token::from_random(random());
+    anyhow::ensure!(app.store.add_player(player, &token, app.clock.now()).await?, "a taken name");
+    Ok(token)
 }

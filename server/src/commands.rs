@@ -44,6 +44,13 @@ pub(crate) enum Command {
     Songs,
     /// Take a song out of the library; its leaderboards stay
     RemoveSong { id: FileHash },
+    /// Write the SQLite database to a new file, without stopping the server
+    Backup { file: PathBuf },
+    /// Copy the SQLite database into an empty PostgreSQL one; stop the server first
+    CopyToPostgres {
+        /// A postgres:// URL. Its password may be in PGPASSWORD instead
+        url: String,
+    },
 }
 
 impl Command {
@@ -98,6 +105,14 @@ impl Command {
                 }
             }
             Self::RemoveSong { id } => operator.remove_song(id).await?,
+            Self::Backup { file } => {
+                operator.back_up(&file).await?;
+                writeln!(out, "Wrote {}. Kept audio is not in it.", file.display())?;
+            }
+            Self::CopyToPostgres { url } => {
+                let rows = operator.copy_to_postgres(&url).await?;
+                writeln!(out, "Copied {rows} rows. Start the server with that --database-url.")?;
+            }
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ pub struct Config {
     pub listen: SocketAddr,
     /// Holds the database and kept audio. It is created if it is missing.
     pub data_dir: PathBuf,
-    /// A `sqlite:` URL, to keep the database somewhere else.
+    /// A `postgres://` URL, or a `sqlite:` one to keep that file somewhere else.
     pub database_url: Option<String>,
     /// The `http` or `https` URL at which players reach this node and no other. Behind a proxy
     /// that serves several nodes, each needs one.
@@ -21,6 +21,12 @@ pub struct Config {
     /// The host and port at which other nodes reach this one. By default it is `listen`, with the
     /// address that the database sees in place of an unspecified one.
     pub peer_address: Option<String>,
+    /// `s3://BUCKET/PREFIX`, to keep audio there. Its keys and endpoint are in `AWS_` variables.
+    pub audio_url: Option<String>,
+    /// The most audio to keep for all players together.
+    pub audio_quota_mib: u32,
+    /// The most audio to keep for one account.
+    pub account_audio_quota_mib: u32,
     /// Derives the daily from the date alone, so that all such servers have the same one and
     /// anyone can compute tomorrow's.
     pub local_daily: bool,
@@ -45,6 +51,9 @@ impl Config {
             listen,
             data_dir,
             database_url: None,
+            audio_url: None,
+            audio_quota_mib: 10 << 10,
+            account_audio_quota_mib: 1 << 10,
             node_url: None,
             peer_address: None,
             local_daily: false,
@@ -65,6 +74,8 @@ pub enum StartError {
     DataDir { path: PathBuf, cause: io::Error },
     #[error("cannot open the database: {0}")]
     Database(String),
+    #[error("cannot use the audio store: {0}")]
+    Audio(String),
     #[error("cannot start threads: {0}")]
     Threads(io::Error),
     #[error("{0}")]

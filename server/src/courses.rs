@@ -108,6 +108,9 @@ pub(crate) async fn for_room(app: &App, player: PlayerId, pick: Pick) -> Result<
         let message = "the server kept no copy of that file; send it again with keep=true";
         return Err(Refusal::new(ErrorCode::NotFound, message));
     }
+    if let Some(SongId::File(hash)) = picked.course.content().song() {
+        songs::note_use(app, hash).await;
+    }
     let is_personal = (picked.summary.song.as_ref())
         .is_some_and(|song| matches!(song.id, SongId::File(_)) && !song.in_library);
     Ok(Programme { picked, dealer: None, is_personal })

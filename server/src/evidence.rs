@@ -3,14 +3,14 @@
 use pulsegrid_shared::protocol::Unranked;
 use pulsegrid_shared::protocol::limits::{CHECKPOINT_WINDOW, RACE_WINDOW};
 use pulsegrid_shared::run::{Checkpoint, Outcome, Tally};
-use pulsegrid_shared::{Millis, Timestamp};
+use pulsegrid_shared::{Millis, TicketId, Timestamp};
 
 use crate::app::App;
 use crate::http::Result;
-use crate::store::{StoredCheckpoint, StoredTicket};
+use crate::store::{FoundTicket, StoredCheckpoint, StoredTicket};
 
 pub(crate) struct Evidence {
-    pub(crate) received_at: Timestamp,
+    received_at: Timestamp,
     issued_at: Timestamp,
     /// When run time was zero: the start of the ticket's race, or with none, the ticket's issue.
     zero: Timestamp,
@@ -21,18 +21,23 @@ pub(crate) struct Evidence {
 }
 
 /// Why no run of the ticket can rank: its pick, or an earlier ticket that showed a secret course.
-pub(crate) async fn foregone(app: &App, ticket: &StoredTicket) -> Result<Option<Unranked>> {
-    let first = app.store.first_ticket(ticket.leaderboard, ticket.player).await?;
+pub(crate) fn foregone(ticket: &StoredTicket, first: Option<TicketId>) -> Option<Unranked> {
     let was_seen = first.is_some_and(|first| first != ticket.id);
-    Ok(ticket.unranked.or(was_seen.then_some(Unranked::NotFirst)))
+    ticket.unranked.or(was_seen.then_some(Unranked::NotFirst))
 }
 
 impl Evidence {
+    /// All that bears on a run with this outcome.
     pub(crate) async fn gather(
         app: &App,
-        ticket: &StoredTicket,
+        FoundTicket { ticket, first, .. }: &FoundTicket,
+        outcome: &Outcome,
         received_at: Timestamp,
     ) -> Result<Self> {
+        let checkpoints = match outcome.checkpoints[..] {
+            [] => Vec::new(),
+            _ => app.store.checkpoints(ticket.id).await?,
+        };
         let race_start = match ticket.race {
             Some(race) => app.rooms.ledger.start_of(&app.store, race).await?,
             None => None,
@@ -43,8 +48,8 @@ impl Evidence {
             issued_at: ticket.issued_at,
             zero: race_start.unwrap_or(ticket.issued_at),
             window: if race_start.is_some() { RACE_WINDOW } else { CHECKPOINT_WINDOW },
-            foregone: foregone(app, ticket).await?,
-            checkpoints: app.store.checkpoints(ticket.id).await?,
+            foregone: foregone(ticket, *first),
+            checkpoints,
         })
     }
 

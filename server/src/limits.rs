@@ -70,3 +70,14 @@ pub(crate) const BODY_SILENCE: Duration = Duration::from_secs(30);
 pub(crate) const READY_TIME: Duration = Duration::from_secs(2);
 /// How long requests under way may take to finish once the server is told to stop.
 pub(crate) const SHUTDOWN_TIME: Duration = Duration::from_secs(5);
+
+/// In milliseconds, since some of these are too long for [`Millis`].
+const HOUR: i64 = 60 * 60 * 1000;
+/// Audio that was sent, picked for a room or downloaded this lately is never evicted.
+pub(crate) const AUDIO_IN_USE: i64 = HOUR;
+/// Audio that has been none of those for this long is evicted even if there is room.
+pub(crate) const AUDIO_LIFE: i64 = 30 * 24 * HOUR;
+/// Far longer than the largest file takes to reach the audio store.
+pub(crate) const AUDIO_WRITING: i64 = 6 * HOUR;
+/// How long after its expiry an unspent ticket is refused as expired, rather than as unknown.
+pub(crate) const TICKET_MEMORY: i64 = 7 * 24 * HOUR;

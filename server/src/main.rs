@@ -30,10 +30,19 @@ struct Arguments {
     /// The folder for the database and kept audio [default: the platform's data folder]
     #[arg(long, env = "PULSEGRID_DATA_DIR", value_name = "DIR", global = true)]
     data_dir: Option<PathBuf>,
-    /// A sqlite: URL [default: pulsegrid.db in the data folder]
+    /// A postgres:// or sqlite: URL [default: pulsegrid.db in the data folder]
     #[arg(long, env = "PULSEGRID_DATABASE_URL", value_name = "URL", hide_env_values = true)]
     #[arg(global = true)]
     database_url: Option<String>,
+    /// s3://BUCKET/PREFIX, to keep audio there [default: songs in the data folder]
+    #[arg(long, env = "PULSEGRID_AUDIO_URL", value_name = "URL", global = true)]
+    audio_url: Option<String>,
+    /// The most audio to keep for all players together [default: 10240]
+    #[arg(long, env = "PULSEGRID_AUDIO_QUOTA_MIB", value_name = "MIB")]
+    audio_quota_mib: Option<u32>,
+    /// The most audio to keep for one account [default: 1024]
+    #[arg(long, env = "PULSEGRID_ACCOUNT_AUDIO_QUOTA_MIB", value_name = "MIB")]
+    account_audio_quota_mib: Option<u32>,
     /// With several nodes, the URL at which players reach this one and no other
     #[arg(long, env = "PULSEGRID_NODE_URL", value_name = "URL")]
     node_url: Option<String>,
@@ -101,6 +110,10 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         .context("this user has no home folder; pass --data-dir")?;
     let mut config = Config::new(arguments.listen, data_dir);
     config.database_url = arguments.database_url;
+    config.audio_url = arguments.audio_url;
+    config.audio_quota_mib = arguments.audio_quota_mib.unwrap_or(config.audio_quota_mib);
+    config.account_audio_quota_mib =
+        arguments.account_audio_quota_mib.unwrap_or(config.account_audio_quota_mib);
     config.node_url = arguments.node_url;
     config.peer_address = arguments.peer_address;
     config.web_dir = arguments.web_dir;

@@ -11,7 +11,7 @@ use crate::accounts::passwords;
 use crate::app::{App, random};
 use crate::clock::Clock;
 use crate::http::Refusal;
-use crate::store::DATABASE_FILE;
+use crate::store::{DATABASE_FILE, Dialect, Store, named_file};
 use crate::{Config, leaderboards, runs, songs};
 
 pub struct Operator(App);
@@ -50,9 +50,12 @@ pub struct FlaggedRun {
 impl Operator {
     /// Opens a server's data, which must exist: a mistyped folder would seem to have no players.
     pub async fn open(config: &Config) -> Result<Self> {
-        if config.database_url.is_none() && !config.data_dir.join(DATABASE_FILE).exists() {
-            let folder = config.data_dir.display();
-            return Err(failed(format!("no server has been started in {folder}")));
+        let file = match config.database_url.as_deref() {
+            None => Some(config.data_dir.join(DATABASE_FILE)),
+            Some(url) => named_file(url),
+        };
+        if let Some(file) = file.filter(|file| !file.exists()) {
+            return Err(failed(format!("no server has been started with {}", file.display())));
         }
         Self::open_or_create(config).await
     }
@@ -130,7 +133,29 @@ impl Operator {
         if !self.0.store.remove_from_library(hash).await.map_err(failed)? {
             return Err(failed("the library has no such song"));
         }
-        Ok(songs::discard_unless_kept(&self.0, hash).await?)
+        songs::sweep(&self.0).await;
+        Ok(())
+    }
+
+    /// Writes a SQLite database, as it is at this moment, to a new file.
+    pub async fn back_up(&self, path: &Path) -> Result<()> {
+        (self.0.store.back_up(path).await)
+            .map_err(|error| failed(format!("cannot back up to {}: {error}", path.display())))
+    }
+
+    /// Copies a SQLite database, as it is at this moment, into an empty PostgreSQL one: all of it
+    /// or nothing. Returns the number of rows.
+    pub async fn copy_to_postgres(&self, url: &str) -> Result<u64> {
+        let copying = async {
+            anyhow::ensure!(self.0.store.dialect == Dialect::Sqlite, "the source is not SQLite");
+            let is_postgres = matches!(Dialect::of(Some(url)), Ok(Dialect::Postgres));
+            anyhow::ensure!(is_postgres, "its URL must begin with postgres://");
+            let target = Store::open(Some(url), Path::new("")).await?;
+            let copied = self.0.store.copy_to(&target).await;
+            target.close().await;
+            copied
+        };
+        copying.await.map_err(|error| failed(format!("cannot copy to PostgreSQL: {error}")))
     }
 
     /// An id comes first, so that nobody escapes a ban by taking another's id as their name.

@@ -5,19 +5,19 @@ use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
-use pulsegrid_shared::RunId;
 use pulsegrid_shared::protocol::limits::RUN_BODY_BYTES;
 use pulsegrid_shared::protocol::{
     ErrorCode, League, Player, RunSummary, Submission, Unranked, Verdict,
 };
 use pulsegrid_shared::run::{Course, Examination, Play, Replay};
+use pulsegrid_shared::{RunId, Timestamp};
 use utoipa_axum::routes;
 
 use crate::accounts::{self, SignedIn};
 use crate::app::{App, Shared, random};
 use crate::evidence::Evidence;
 use crate::http::{Refusal, Result, Routes};
-use crate::store::{Document, NewRun, PastRun, StoredReplay, StoredRun};
+use crate::store::{Document, FoundTicket, NewRun, PastRun, StoredReplay, StoredRun};
 use crate::{leaderboards, tickets};
 
 pub(crate) fn routes() -> Routes {
@@ -43,23 +43,21 @@ async fn submit_run(
 ) -> Result<Json<Verdict>> {
     // Time spent in the server's queues is not time spent playing.
     let now = app.clock.now();
-    let (submission, moves_hash) = app.workers.run(move || parse(&body)).await?;
-    let ticket = tickets::owned(&app, player.id, submission.ticket).await?;
+    let (submission, document) = app.workers.run(move || parse(&body)).await?;
+    let found = tickets::owned(&app, player.id, submission.ticket).await?;
+    let ticket = found.ticket;
     if ticket.course != submission.course_id {
         return Err(Refusal::new(ErrorCode::WrongCourse, "the ticket is for another course"));
     }
     let Submission { claimed_score, play, .. } = submission;
-    let run = match app.store.run_of(ticket.id).await? {
-        Some(run) => run,
-        None => {
-            tickets::require_live(&ticket, now)?;
-            let evidence = Evidence::gather(&app, &ticket, now).await?;
-            let course = app.store.course(ticket.course).await?;
-            let job = move || judge(&course.read()?, &play, moves_hash, player.league, &evidence);
-            let added = app.store.add_run(&ticket, app.workers.run(job).await?).await?;
-            added.ok_or_else(accounts::banned)?
-        }
+    let moves_hash = document.hash;
+    let run = if found.is_spent {
+        app.store.run_of(ticket.id).await?
+    } else {
+        tickets::require_live(&ticket, now)?;
+        app.store.add_run(judge(&app, &found, player.league, (play, document), now).await?).await?
     };
+    let run = run.ok_or_else(accounts::banned)?;
     if run.moves_hash != moves_hash {
         return Err(Refusal::new(ErrorCode::TicketUsed, "the ticket was spent on another run"));
     }
@@ -79,36 +77,45 @@ async fn submit_run(
     }))
 }
 
-/// The submission, and a hash of its moves that ignores how the client laid out its JSON.
-fn parse(body: &[u8]) -> Result<(Submission, blake3::Hash)> {
+/// A play as it will be stored, and a hash of its moves that ignores how the client laid out its JSON.
+struct Written {
+    play: Document<Play>,
+    hash: blake3::Hash,
+}
+
+fn parse(body: &[u8]) -> Result<(Submission, Written)> {
     let submission: Submission = serde_json::from_slice(body).map_err(|error| {
         Refusal::new(ErrorCode::Malformed, format!("the run cannot be read: {error}"))
     })?;
-    let moves = serde_json::to_vec(&submission.play.moves).map_err(Refusal::internal)?;
-    Ok((submission, blake3::hash(&moves)))
+    let play = Document::write(&submission.play)?;
+    let hash = Document::write(&submission.play.moves)?.hash();
+    Ok((submission, Written { play, hash }))
 }
 
 /// Whether the run is a copy is for the store to find, as it adds it.
-fn judge(
-    course: &Course,
-    play: &Play,
-    moves_hash: blake3::Hash,
+async fn judge(
+    app: &App,
+    found: &FoundTicket,
     league: League,
-    evidence: &Evidence,
+    (play, written): (Play, Written),
+    received_at: Timestamp,
 ) -> Result<NewRun> {
-    let Examination { outcome, fingerprint, too_even, .. } =
-        play.examine(course).map_err(|error| Refusal::new(ErrorCode::BadMoves, error))?;
     let aided = play.aid_used().map(|aid| Unranked::Aided { aid });
+    let course = app.recent_courses.get(app, found.ticket.course).await?;
+    let examine =
+        move || play.examine(&course).map_err(|error| Refusal::new(ErrorCode::BadMoves, error));
+    let Examination { outcome, fingerprint, too_even, .. } = app.workers.run(examine).await?;
+    let evidence = Evidence::gather(app, found, &outcome, received_at).await?;
     let run = StoredRun {
         id: RunId(random()),
-        moves_hash,
+        moves_hash: written.hash,
         score: outcome.score,
         tally: outcome.tally,
         unranked: aided.or_else(|| evidence.objection(&outcome)),
     };
-    let received_at = evidence.received_at;
     let flag = too_even.filter(|_| league == League::People).map(|found| found.to_string());
-    Ok(NewRun { run, league, fingerprint, flag, received_at, play: Document::write(play)? })
+    let (ticket, play) = (found.ticket, written.play);
+    Ok(NewRun { ticket, run, league, fingerprint, flag, received_at, play })
 }
 
 /// A run: whose it is, what it played and how it ranks.

@@ -77,6 +77,7 @@ impl Server {
         tokio::select! {
             () = serving => {}
             () = overdue => {}
+            never = crate::housekeeping::keep_tidy(&app) => match never {},
             never = rooms::keep_running(&app, lease.as_ref()) => match never {},
         }
         let closing = async {

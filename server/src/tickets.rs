@@ -18,7 +18,7 @@ use crate::evidence;
 use crate::http::{Refusal, Result, Routes};
 use crate::limits::TICKET_KEY_BYTES;
 use crate::rooms::Forward;
-use crate::store::{StoredCheckpoint, StoredTicket};
+use crate::store::{FoundTicket, StoredCheckpoint, StoredTicket};
 
 pub(crate) fn routes() -> Routes {
     Routes::default().routes(routes!(issue_ticket)).routes(routes!(take_checkpoint))
@@ -76,7 +76,8 @@ async fn issue_ticket(
         Some(keyed) if app.store.add_ticket(&keyed).await? => ticket = keyed,
         _ => drop(app.store.add_ticket(&ticket).await?),
     }
-    let unranked = evidence::foregone(&app, &ticket).await?;
+    let first = app.store.first_ticket(ticket.leaderboard, ticket.player).await?;
+    let unranked = evidence::foregone(&ticket, first);
     let ticket = Ticket { id: ticket.id, summary, course, expires_at: ticket.expires_at, unranked };
     Ok(Json(ticket).into_response())
 }
@@ -109,19 +110,19 @@ async fn take_checkpoint(
         let message = format!("a run has at most {CHECKPOINTS} checkpoints, numbered from 0");
         return Err(Refusal::new(ErrorCode::TooLarge, message));
     }
-    require_live(&owned(&app, player.id, id).await?, received_at)?;
+    require_live(&owned(&app, player.id, id).await?.ticket, received_at)?;
     app.store.add_checkpoint(id, StoredCheckpoint { checkpoint, received_at }).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 /// The ticket, if it is this player's.
-pub(crate) async fn owned(app: &App, player: PlayerId, id: TicketId) -> Result<StoredTicket> {
+pub(crate) async fn owned(app: &App, player: PlayerId, id: TicketId) -> Result<FoundTicket> {
     match app.store.ticket(id).await? {
         None => Err(Refusal::new(ErrorCode::NotFound, "this server issued no such ticket")),
-        Some(ticket) if ticket.player != player => {
+        Some(found) if found.ticket.player != player => {
             Err(Refusal::new(ErrorCode::Forbidden, "the ticket is another player's"))
         }
-        Some(ticket) => Ok(ticket),
+        Some(found) => Ok(found),
     }
 }
 

@@ -1,7 +1,5 @@
 //! Taking one's data away, and having it deleted.
 
-use std::sync::Arc;
-
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
@@ -33,21 +31,9 @@ pub(super) fn routes() -> Routes {
     responses((status = OK, description = "A list of rows for each table", body = Object))
 )]
 async fn export(State(app): Shared, Owner { stored, .. }: Owner) -> Result<impl IntoResponse> {
-    let player = stored.player.id;
-    let sections = app.store.export_sections(player).await?;
-    let sections: String =
-        sections.iter().map(|(name, rows)| format!("\"{name}\":[{}],\n", rows.join(","))).collect();
-    let head = format!("{{\"pulsegrid_export\":{EXPORT_VERSION},\n{sections}\"runs\":[");
-    // Years of moves may not fit in memory, so they are read as they are sent.
-    let runs = stream::iter(1..=stored.runs).then(move |number| {
-        let app = Arc::clone(&app);
-        async move {
-            let run = app.store.export_run(player, number).await?;
-            let comma = if number == 1 { "" } else { "," };
-            run.map(|run| format!("{comma}\n{run}")).ok_or(sqlx::Error::RowNotFound)
-        }
-    });
-    let text = stream::iter([Ok(head)]).chain(runs).chain(stream::iter([Ok("]}\n".into())]));
+    let head = format!("{{\"pulsegrid_export\":{EXPORT_VERSION},\n");
+    let rows = app.store.export(stored.player.id, stored.runs);
+    let text = stream::iter([Ok(head)]).chain(rows).chain(stream::iter([Ok("}\n".into())]));
     let name = "attachment; filename=\"pulsegrid-account.json\"";
     Ok(([(CONTENT_TYPE, "application/json"), (CONTENT_DISPOSITION, name)], Body::from_stream(text)))
 }
@@ -69,9 +55,8 @@ async fn delete_account(
     passwords::check(&app, stored.player.id, origin, request.password.as_ref()).await?;
     // It is a task of its own, so that a caller who hangs up cannot leave the files behind.
     let deleting = tokio::spawn(async move {
-        for hash in app.store.delete_player(stored.player.id).await? {
-            songs::discard_unless_kept(&app, hash).await?;
-        }
+        app.store.delete_player(stored.player.id).await?;
+        songs::sweep(&app).await;
         Ok(StatusCode::NO_CONTENT)
     });
     deleting.await.map_err(Refusal::internal)?

@@ -47,12 +47,12 @@ pub(super) async fn upload_song(
     let place = app.analysts.reserve()?;
     let (hash, file) = receive(body, app.audio.scratch().await?).await?;
     learn(&app, place, hash, &file).await?;
-    let keep = options.keep.unwrap_or(true);
-    if keep {
-        app.audio.put(hash, file).await?;
-    }
     let name = title(options.name.as_deref().unwrap_or_default());
-    app.store.add_upload(player.id, hash, &name, keep, app.clock.now()).await?;
+    if options.keep.unwrap_or(true) {
+        super::keeping::keep(&app, Some(player.id), hash, &name, file).await?;
+    } else {
+        app.store.add_upload(player.id, hash, &name, app.clock.now()).await?;
+    }
     super::file_for(&app, player.id, hash).await.map(Json)
 }
 
@@ -61,8 +61,7 @@ pub(crate) async fn add_to_library(app: &App, file: File, name: &str) -> Result<
     let source = file.try_clone()?;
     let hash = app.analysts.run(move || Ok(FileHash::of(source)?)).await?;
     learn(app, app.analysts.reserve()?, hash, &file).await?;
-    app.audio.put(hash, file).await?;
-    app.store.add_to_library(hash, &title(name)).await?;
+    super::keeping::keep(app, None, hash, &title(name), file).await?;
     Ok(hash)
 }
 

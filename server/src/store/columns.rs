@@ -75,6 +75,14 @@ impl<T: Serialize + DeserializeOwned> Document<T> {
         from_json(&self.0)
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(crate) fn hash(&self) -> blake3::Hash {
+        blake3::hash(self.0.as_bytes())
+    }
+
     pub(super) fn stored(text: String) -> Self {
         Self(text, std::marker::PhantomData)
     }

@@ -7,6 +7,7 @@
 //!
 //! Whoever changes entries holds the lock on their leaderboard's row.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::LazyLock;
 
@@ -16,6 +17,7 @@ use sqlx::{AnyConnection, Row};
 
 use super::Result;
 use super::columns::{league, league_name, number, parsed};
+use super::given::{Cell, for_rows};
 
 /// The bits dropped at each width, widest first. A bucket holds at most 128 of the next width,
 /// except that one score holds a bucket for every 16,384 runs that its leaderboard has had.
@@ -72,32 +74,37 @@ pub(super) struct NewEntry {
     pub(super) place: Place,
     pub(super) run: RunId,
     pub(super) set_at: Timestamp,
+    /// The player's entry until now.
+    pub(super) replaces: Option<Place>,
 }
 
-/// Makes it the player's entry, unless they have a better one.
-pub(super) async fn offer(connection: &mut AnyConnection, entry: &NewEntry) -> Result<()> {
-    withdraw(connection, entry.leaderboard, entry.player, Some(entry.place)).await?;
-    enter(connection, entry).await
-}
-
-/// Makes it the player's entry, unless they have one.
-pub(super) async fn enter(connection: &mut AnyConnection, entry: &NewEntry) -> Result<()> {
-    let added = sqlx::query(
-        "INSERT INTO entries (leaderboard_id, league, place, player_id, run_id, set_at)
-         VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
-    )
-    .bind(entry.leaderboard.to_string())
-    .bind(league_name(entry.league))
-    .bind(entry.place.0)
-    .bind(entry.player.to_string())
-    .bind(entry.run.to_string())
-    .bind(entry.set_at.0)
-    .execute(&mut *connection)
-    .await?;
-    if added.rows_affected() > 0 {
-        count(connection, (entry.leaderboard, entry.league), entry.place, 1).await?;
+/// Makes each its player's entry.
+pub(super) async fn enter(connection: &mut AnyConnection, entries: &[NewEntry]) -> Result<()> {
+    let mut changes = Changes::default();
+    for entry in entries {
+        changes.count(entry.leaderboard, entry.league, entry.place, 1);
+        if let Some(old) = entry.replaces {
+            changes.count(entry.leaderboard, entry.league, old, -1);
+        }
     }
-    Ok(())
+    let sql = "INSERT INTO entries (leaderboard_id, league, place, player_id, run_id, set_at)
+        SELECT * FROM {given} WHERE true ON CONFLICT (player_id, leaderboard_id) DO UPDATE
+        SET place = excluded.place, run_id = excluded.run_id, set_at = excluded.set_at";
+    for_rows(connection, sql, entries.iter().map(NewEntry::cells)).await?;
+    changes.store(connection).await
+}
+
+impl NewEntry {
+    fn cells(&self) -> Vec<Cell> {
+        vec![
+            Cell::text(self.leaderboard),
+            Cell::text(league_name(self.league)),
+            Cell::integer(self.place.0),
+            Cell::text(self.player),
+            Cell::text(self.run),
+            Cell::integer(self.set_at.0),
+        ]
+    }
 }
 
 /// Makes the player's entry the best of their ranked runs, or none while they are banned.
@@ -110,7 +117,7 @@ pub(super) async fn review(
         .bind(leaderboard.to_string())
         .execute(&mut *connection)
         .await?;
-    withdraw(connection, leaderboard, player, None).await?;
+    withdraw(connection, leaderboard, player).await?;
     let best = sqlx::query(
         "SELECT runs.id, league, score, arrival, received_at
          FROM runs JOIN players ON players.id = player_id
@@ -129,67 +136,62 @@ pub(super) async fn review(
         place: Place::new(number(&best, "score")?, number(&best, "arrival")?),
         run: parsed(&best, "id")?,
         set_at: Timestamp(best.try_get("received_at")?),
+        replaces: None,
     };
-    enter(connection, &entry).await
+    enter(connection, &[entry]).await
 }
 
-/// Takes the player's entry off, if it is worse than `beaten_by` or there is no such condition.
 async fn withdraw(
     connection: &mut AnyConnection,
     leaderboard: LeaderboardId,
     player: PlayerId,
-    beaten_by: Option<Place>,
 ) -> Result<()> {
-    // The sum keeps the planner on the player's index, and off a range of the leaderboard.
     let gone = sqlx::query(
-        "DELETE FROM entries WHERE player_id = $1 AND leaderboard_id = $2 AND place + 0 > $3
-         RETURNING league, place",
+        "DELETE FROM entries WHERE player_id = $1 AND leaderboard_id = $2 RETURNING league, place",
     )
     .bind(player.to_string())
     .bind(leaderboard.to_string())
-    .bind(beaten_by.map_or(-1, |place| place.0))
     .fetch_all(&mut *connection)
     .await?;
+    let mut changes = Changes::default();
     for row in gone {
-        count(connection, (leaderboard, league(&row)?), Place(row.try_get("place")?), -1).await?;
+        changes.count(leaderboard, league(&row)?, Place(row.try_get("place")?), -1);
     }
-    Ok(())
+    changes.store(connection).await
 }
 
-/// Changes the size of each bucket that holds `place`, and drops those that become empty.
-async fn count(
-    connection: &mut AnyConnection,
-    (leaderboard, league): (LeaderboardId, League),
-    place: Place,
-    change: i64,
-) -> Result<()> {
-    static CHANGE: LazyLock<String> = LazyLock::new(|| {
-        format!(
-            "INSERT INTO entry_counts (leaderboard_id, league, shift, bucket, entries) VALUES {}
-             ON CONFLICT (leaderboard_id, league, shift, bucket)
-             DO UPDATE SET entries = entry_counts.entries + excluded.entries
-             RETURNING shift, bucket, entries",
-            SHIFTS.map(|shift| format!("($1, $2, {shift}, $3 >> {shift}, $4)")).join(", ")
-        )
-    });
-    let buckets: Vec<(i64, i64, i64)> = sqlx::query_as(CHANGE.as_str())
-        .bind(leaderboard.to_string())
-        .bind(league_name(league))
-        .bind(place.0)
-        .bind(change)
-        .fetch_all(&mut *connection)
-        .await?;
-    for (shift, bucket, _) in buckets.into_iter().filter(|&(.., entries)| entries == 0) {
-        sqlx::query(
-            "DELETE FROM entry_counts
-             WHERE leaderboard_id = $1 AND league = $2 AND shift = $3 AND bucket = $4",
-        )
-        .bind(leaderboard.to_string())
-        .bind(league_name(league))
-        .bind(shift)
-        .bind(bucket)
-        .execute(&mut *connection)
-        .await?;
+/// A leaderboard, a league, a shift and a bucket.
+type Bucket = (LeaderboardId, &'static str, u32, i64);
+
+/// By how much the size of each bucket changes.
+#[derive(Default)]
+struct Changes(BTreeMap<Bucket, i64>);
+
+impl Changes {
+    fn count(&mut self, leaderboard: LeaderboardId, league: League, place: Place, change: i64) {
+        for shift in SHIFTS {
+            let bucket = (leaderboard, league_name(league), shift, place.0 >> shift);
+            *self.0.entry(bucket).or_default() += change;
+        }
     }
-    Ok(())
+
+    /// Buckets that become empty are dropped.
+    async fn store(self, connection: &mut AnyConnection) -> Result<()> {
+        let sql = "INSERT INTO entry_counts (leaderboard_id, league, shift, bucket, entries)
+            SELECT * FROM {given} WHERE true ON CONFLICT (leaderboard_id, league, shift, bucket)
+            DO UPDATE SET entries = entry_counts.entries + excluded.entries";
+        for_rows(connection, sql, self.rows(|change| change != 0)).await?;
+        let sql = "DELETE FROM entry_counts WHERE entries = 0
+            AND (leaderboard_id, league, shift, bucket)
+                IN (SELECT column1, column2, column3, column4 FROM {given})";
+        for_rows(connection, sql, self.rows(|change| change < 0)).await.map(drop)
+    }
+
+    fn rows(&self, is_wanted: fn(i64) -> bool) -> impl Iterator<Item = Vec<Cell>> + Send {
+        let wanted = self.0.iter().filter(move |&(_, &change)| is_wanted(change));
+        wanted.map(|(&(leaderboard, league, shift, bucket), &change)| {
+            let numbers = [shift.into(), bucket, change].map(Cell::integer);
+            [Cell::text(leaderboard), Cell::text(league)].into_iter().chain(numbers).collect()
+        })
+    }
 }

@@ -1,58 +1,137 @@
 //! A player's rows, as they are stored.
 
+use futures_util::{Stream, stream};
 use pulsegrid_shared::PlayerId;
 use sqlx::any::AnyRow;
-use sqlx::{Column, Row};
+use sqlx::{AnyPool, AssertSqlSafe, Column, Row};
 
 use super::columns::to_json;
 use super::{Result, Store};
 
+struct Section {
+    name: &'static str,
+    columns: &'static str,
+    /// The player's rows, for the player `$1`.
+    rows: &'static str,
+    /// Text that tells them apart, and by which they are paged.
+    key: &'static str,
+}
+
+macro_rules! section {
+    ($table:literal, $columns:literal, $key:literal) => {
+        section!($table, $columns, concat!($table, " WHERE player_id = $1"), $key)
+    };
+    ($name:literal, $columns:literal, $rows:expr, $key:literal) => {
+        Section { name: $name, columns: $columns, rows: $rows, key: $key }
+    };
+}
+
 /// Everything but runs and secrets. Who follows the player is those others' data.
-const SECTIONS: &[(&str, &str)] = &[
-    ("players", "SELECT id, name, league, created_at, banned FROM players WHERE id = $1"),
-    ("tokens", "SELECT created_at FROM tokens WHERE player_id = $1"),
-    ("follows", "SELECT followed_id FROM follows WHERE player_id = $1"),
-    ("uploads", "SELECT file_hash, name, kept, sent_at FROM uploads WHERE player_id = $1"),
-    ("tickets", "SELECT * FROM tickets WHERE player_id = $1 ORDER BY issued_at"),
-    (
+const SECTIONS: &[Section] = &[
+    section!("players", "id, name, league, created_at, banned", "players WHERE id = $1", "id"),
+    section!("tokens", "created_at", "hash"),
+    section!("follows", "followed_id", "followed_id"),
+    section!("uploads", "file_hash, name, kept, sent_at", "file_hash"),
+    section!("tickets", "*", "issued_at || id"),
+    section!(
         "checkpoints",
-        "SELECT checkpoints.* FROM tickets JOIN checkpoints ON ticket_id = id WHERE player_id = $1",
+        "checkpoints.*",
+        "tickets JOIN checkpoints ON ticket_id = id WHERE player_id = $1",
+        "ticket_id || (position + 1000)"
     ),
-    ("entries", "SELECT leaderboard_id, run_id, set_at FROM entries WHERE player_id = $1"),
-    ("race_places", "SELECT * FROM race_places WHERE player_id = $1 ORDER BY ended_at"),
-    ("ratings", "SELECT * FROM ratings WHERE player_id = $1"),
+    section!("entries", "leaderboard_id, run_id, set_at", "leaderboard_id"),
+    section!("race_places", "*", "ended_at || race_id"),
+    section!("ratings", "*", "mode"),
 ];
 
+/// Small rows read at once. No connection is held while the player downloads them.
+const PAGE_ROWS: usize = 1000;
 /// Columns that hold JSON, which goes into the export as it is.
 const DOCUMENTS: [&str; 3] = ["tally", "unranked", "play"];
 
 impl Store {
-    /// Each section's name, and its rows as JSON objects.
-    pub(crate) async fn export_sections(
+    /// The members of a JSON object, each a list of rows, in pieces that are read as they are
+    /// asked for: years of play may not fit in memory.
+    pub(crate) fn export(
         &self,
         player: PlayerId,
-    ) -> Result<Vec<(&'static str, Vec<String>)>> {
-        let mut sections = Vec::new();
-        for &(name, query) in SECTIONS {
-            let rows = sqlx::query(query).bind(player.to_string()).fetch_all(&self.readers).await?;
-            sections.push((name, rows.iter().map(object).collect::<Result<_>>()?));
-        }
-        Ok(sections)
+        runs: u32,
+    ) -> impl Stream<Item = Result<String>> + use<> {
+        let database = self.readers.clone();
+        stream::try_unfold(Next::Section(0, None), move |next| {
+            next.read(database.clone(), player, runs)
+        })
     }
+}
 
-    /// The player's run with this number, from 1, as a JSON object with its moves.
-    pub(crate) async fn export_run(&self, player: PlayerId, number: u32) -> Result<Option<String>> {
-        let row = sqlx::query(
-            "SELECT id, ticket_id, course_id, leaderboard_id, score, tally, unranked, flag,
-                    received_at, play
-             FROM runs WHERE player_id = $1 AND number = $2",
-        )
-        .bind(player.to_string())
-        .bind(i64::from(number))
-        .fetch_optional(&self.readers)
-        .await?;
-        row.as_ref().map(object).transpose()
+enum Next {
+    /// With the last key that was read of it.
+    Section(usize, Option<String>),
+    Run(u32),
+    End,
+}
+
+impl Next {
+    async fn read(
+        self,
+        database: AnyPool,
+        player: PlayerId,
+        runs: u32,
+    ) -> Result<Option<(String, Self)>> {
+        Ok(Some(match self {
+            Self::Section(index, after) => match SECTIONS.get(index) {
+                Some(section) => match section.page(&database, player, after).await? {
+                    (text, None) => (text + "],\n", Self::Section(index + 1, None)),
+                    (text, last) => (text, Self::Section(index, last)),
+                },
+                None => ("\"runs\":[".into(), Self::Run(1)),
+            },
+            Self::Run(number) if number > runs => ("]".into(), Self::End),
+            Self::Run(number) => {
+                let comma = if number == 1 { "" } else { "," };
+                let run = run(&database, player, number).await?;
+                (format!("{comma}\n{run}"), Self::Run(number + 1))
+            }
+            Self::End => return Ok(None),
+        }))
     }
+}
+
+impl Section {
+    /// The text of a page, and its last key if there may be more.
+    async fn page(
+        &self,
+        database: &AnyPool,
+        player: PlayerId,
+        after: Option<String>,
+    ) -> Result<(String, Option<String>)> {
+        let Self { name, columns, rows, key } = self;
+        // The empty text keeps the planner on the player's rows, and off an index of the key.
+        let sql = format!(
+            "SELECT {columns}, {key} || '' AS page_key FROM {rows} AND {key} || '' > $2
+             ORDER BY page_key LIMIT {PAGE_ROWS}"
+        );
+        let query = sqlx::query(AssertSqlSafe(sql)).bind(player.to_string());
+        let rows = query.bind(after.as_deref().unwrap_or_default()).fetch_all(database).await?;
+        let opening = match after {
+            None => &format!("\"{name}\":["),
+            Some(_) if rows.is_empty() => "",
+            Some(_) => ",",
+        };
+        let objects = rows.iter().map(object).collect::<Result<Vec<_>>>()?.join(",");
+        let last = rows.get(PAGE_ROWS - 1).map(|row| row.try_get("page_key")).transpose()?;
+        Ok((format!("{opening}{objects}"), last))
+    }
+}
+
+/// The player's run with this number, from 1, with its moves.
+async fn run(database: &AnyPool, player: PlayerId, number: u32) -> Result<String> {
+    let query = sqlx::query(
+        "SELECT id, ticket_id, course_id, leaderboard_id, score, tally, unranked, flag,
+                received_at, play
+         FROM runs WHERE player_id = $1 AND number = $2",
+    );
+    object(&query.bind(player.to_string()).bind(i64::from(number)).fetch_one(database).await?)
 }
 
 fn object(row: &AnyRow) -> Result<String> {
@@ -68,6 +147,7 @@ fn object(row: &AnyRow) -> Result<String> {
         };
         Ok(format!("{}:{value}", to_json(&name)?))
     };
-    let fields = row.columns().iter().map(field).collect::<Result<Vec<_>>>()?;
+    let shown = row.columns().iter().filter(|column| column.name() != "page_key");
+    let fields = shown.map(field).collect::<Result<Vec<_>>>()?;
     Ok(format!("{{{}}}", fields.join(",")))
 }

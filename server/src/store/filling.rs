@@ -3,9 +3,11 @@
 use pulsegrid_shared::protocol::Player;
 use pulsegrid_shared::{LeaderboardId, RunId, Timestamp};
 
-use super::accounts::insert_player;
+use super::columns::league_name;
 use super::entries::{self, NewEntry, Place};
+use super::given::{Cell, for_rows};
 use super::{Result, Store};
+use crate::accounts::likeness::{look_key, name_key};
 use crate::app::random;
 
 impl Store {
@@ -27,19 +29,30 @@ impl Store {
         .fetch_all(&mut *transaction)
         .await?;
         let mut arrival = (last.first().ok_or(sqlx::Error::RowNotFound)? - arrivals) as u32;
-        for (player, score) in scores {
+        let sql = "INSERT INTO players (id, name, name_key, look_key, league, created_at)
+            SELECT *, 0 FROM {given} WHERE true ON CONFLICT (id) DO NOTHING";
+        for_rows(&mut transaction, sql, scores.iter().map(cells)).await?;
+        let entry = |(player, score): &(Player, u32)| {
             arrival += gap + 1;
-            insert_player(&mut transaction, player, Timestamp(0)).await?;
-            let entry = NewEntry {
+            NewEntry {
                 leaderboard,
                 league: player.league,
                 player: player.id,
                 place: Place::new(*score, arrival),
                 run: RunId(random()),
                 set_at: Timestamp(0),
-            };
-            entries::enter(&mut transaction, &entry).await?;
-        }
+                replaces: None,
+            }
+        };
+        let entries: Vec<_> = scores.iter().map(entry).collect();
+        entries::enter(&mut transaction, &entries).await?;
         transaction.commit().await
     }
+}
+
+fn cells((Player { id, name, league }, _): &(Player, u32)) -> Vec<Cell> {
+    let league = league_name(*league).into();
+    [id.to_string(), name.to_string(), name_key(name), look_key(name), league]
+        .map(Cell::text)
+        .into()
 }

@@ -1,12 +1,12 @@
 //! Taking scores and players off the leaderboards.
 
-use pulsegrid_shared::protocol::Unranked;
-use pulsegrid_shared::{FileHash, PlayerId};
+use pulsegrid_shared::PlayerId;
+use pulsegrid_shared::protocol::{Unranked, ladder_leaderboard};
 use sqlx::AnyConnection;
 
 use super::accounts::lock_player;
 use super::columns::{parsed, to_json};
-use super::{PastRun, Result, Store, entries, take_turn};
+use super::{FILES, PastRun, Result, Store, audio, entries, pruning, take_turn};
 
 impl Store {
     /// The run stops ranking, and its player's next best takes its place.
@@ -29,32 +29,39 @@ impl Store {
         transaction.commit().await
     }
 
-    /// Deletes all that is the player's. Returns the files that they had sent.
-    pub(crate) async fn delete_player(&self, player: PlayerId) -> Result<Vec<FileHash>> {
+    /// Deletes all that is the player's, and lets go of the audio that only they had kept.
+    pub(crate) async fn delete_player(&self, player: PlayerId) -> Result<()> {
         let mut transaction = self.writer.begin().await?;
         // Two at once would each leave a file or a race for the other to remove.
-        take_turn(&mut transaction, "deletion").await?;
+        take_turn(&mut transaction, FILES).await?;
         set_banned(&mut transaction, player, true).await?;
-        let uploads = sqlx::query("DELETE FROM uploads WHERE player_id = $1 RETURNING file_hash")
-            .bind(player.to_string())
-            .fetch_all(&mut *transaction)
-            .await?;
-        let files = uploads.iter().map(|row| parsed(row, "file_hash"));
-        let files = files.collect::<Result<Vec<FileHash>>>()?;
+        let files: Vec<String> =
+            sqlx::query_scalar("DELETE FROM uploads WHERE player_id = $1 RETURNING file_hash")
+                .bind(player.to_string())
+                .fetch_all(&mut *transaction)
+                .await?;
         for hash in &files {
+            audio::release(&mut transaction, hash).await?;
             sqlx::query(
                 "DELETE FROM files WHERE hash = $1
                  AND NOT EXISTS (SELECT 1 FROM uploads WHERE file_hash = $1)
                  AND NOT EXISTS (SELECT 1 FROM library WHERE file_hash = $1)",
             )
-            .bind(hash.to_string())
+            .bind(hash)
             .execute(&mut *transaction)
             .await?;
         }
+        let ladders: Vec<String> = sqlx::query_scalar(
+            "SELECT course_id FROM tickets WHERE player_id = $1 AND leaderboard_id = $2",
+        )
+        .bind(player.to_string())
+        .bind(ladder_leaderboard().to_string())
+        .fetch_all(&mut *transaction)
+        .await?;
         let delete = sqlx::query("DELETE FROM players WHERE id = $1").bind(player.to_string());
         delete.execute(&mut *transaction).await?;
-        transaction.commit().await?;
-        Ok(files)
+        pruning::drop_unused_courses(&mut transaction, ladders).await?;
+        transaction.commit().await
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sqlx::SqlStr;
-use sqlx::migrate::{Migration, MigrationType, Migrator};
+use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 
 use super::{Store, postgres, sqlite};
 use crate::StartError;
@@ -57,10 +57,17 @@ impl Store {
             (Dialect::Postgres, Some(url)) => postgres::open(url).await?,
             _ => sqlite::open(url, data_dir).await?,
         };
-        Ok(Self { dialect, readers, writer })
+        Ok(Self { dialect, readers, writer, intake: Default::default() })
     }
 }
 
 pub(super) fn failed(error: impl ToString) -> StartError {
     StartError::Database(error.to_string())
+}
+
+pub(super) fn not_migrated(error: MigrateError) -> StartError {
+    match error {
+        MigrateError::VersionMissing(_) => failed("a later release has upgraded it"),
+        other => failed(other),
+    }
 }

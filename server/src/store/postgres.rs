@@ -7,7 +7,7 @@ use sqlx::{AnyConnection, AnyPool, Connection, Executor};
 use tokio::time::timeout;
 
 use super::Dialect;
-use super::open::failed;
+use super::open::{failed, not_migrated};
 use crate::StartError;
 
 /// For reads, and as many for writes, which may wait for locks. Five nodes then fit in the 100
@@ -51,7 +51,7 @@ pub(super) async fn open(url: &str) -> Result<(AnyPool, AnyPool), StartError> {
     }
     first.execute("SET client_min_messages = warning").await.map_err(failed)?;
     // The migrator holds an advisory lock, so nodes that start together take turns.
-    Dialect::Postgres.migrator().run_direct(None, &mut first, false).await.map_err(failed)?;
+    Dialect::Postgres.migrator().run_direct(None, &mut first, false).await.map_err(not_migrated)?;
     first.close().await.map_err(failed)?;
     Ok((pool(url).map_err(failed)?, pool(url).map_err(failed)?))
 }

@@ -3,11 +3,11 @@
 use pulsegrid_shared::audio::{ANALYSIS_VERSION, Analysis};
 use pulsegrid_shared::protocol::Song;
 use pulsegrid_shared::{FileHash, Millis, PlayerId, SongId, Timestamp};
-use sqlx::Row;
 use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, Row};
 
 use super::columns::{number, parsed};
-use super::{Document, Result, Store};
+use super::{Document, FILES, Result, Store, audio, take_turn};
 
 /// All that follows from a file's bytes, by this build's analyser.
 pub(crate) struct AnalyzedFile {
@@ -60,30 +60,15 @@ impl Store {
             .map(Document::stored)
     }
 
-    /// Once kept, a file stays kept: a room may be playing it.
+    /// Notes that the player has the file, whose audio they do not ask to have kept.
     pub(crate) async fn add_upload(
         &self,
         player: PlayerId,
         hash: FileHash,
         name: &str,
-        kept: bool,
         now: Timestamp,
     ) -> Result<()> {
-        sqlx::query(
-            "INSERT INTO uploads (player_id, file_hash, name, kept, sent_at)
-             VALUES ($1, $2, $3, $4, $5)
-             ON CONFLICT (player_id, file_hash) DO UPDATE SET
-                 name = excluded.name, kept = uploads.kept | excluded.kept,
-                 sent_at = excluded.sent_at",
-        )
-        .bind(player.to_string())
-        .bind(hash.to_string())
-        .bind(name)
-        .bind(i64::from(kept))
-        .bind(now.0)
-        .execute(&self.writer)
-        .await?;
-        Ok(())
+        insert_upload(&mut *self.writer.acquire().await?, player, hash, name, false, now).await
     }
 
     /// The file as the library has it, or else as this player sent it, if they did.
@@ -106,31 +91,15 @@ impl Store {
         row.as_ref().map(song).transpose()
     }
 
-    /// Whether the library or any player has the server keep the file's audio.
-    pub(crate) async fn is_kept(&self, hash: FileHash) -> Result<bool> {
-        let query = sqlx::query(
-            "SELECT 1 FROM uploads WHERE file_hash = $1 AND kept = 1
-             UNION SELECT 1 FROM library WHERE file_hash = $1",
-        );
-        Ok(query.bind(hash.to_string()).fetch_optional(&self.readers).await?.is_some())
-    }
-
-    pub(crate) async fn add_to_library(&self, hash: FileHash, name: &str) -> Result<()> {
-        sqlx::query(
-            "INSERT INTO library (file_hash, name) VALUES ($1, $2)
-             ON CONFLICT (file_hash) DO UPDATE SET name = excluded.name",
-        )
-        .bind(hash.to_string())
-        .bind(name)
-        .execute(&self.writer)
-        .await
-        .map(drop)
-    }
-
     /// Returns false if it was not there.
     pub(crate) async fn remove_from_library(&self, hash: FileHash) -> Result<bool> {
+        let mut transaction = self.writer.begin().await?;
+        take_turn(&mut transaction, FILES).await?;
         let query = sqlx::query("DELETE FROM library WHERE file_hash = $1").bind(hash.to_string());
-        Ok(query.execute(&self.writer).await?.rows_affected() > 0)
+        let was_there = query.execute(&mut *transaction).await?.rows_affected() > 0;
+        audio::release(&mut transaction, &hash.to_string()).await?;
+        transaction.commit().await?;
+        Ok(was_there)
     }
 
     pub(crate) async fn library(&self) -> Result<Vec<Song>> {
@@ -143,6 +112,46 @@ impl Store {
         .await?;
         rows.iter().map(song).collect()
     }
+}
+
+/// A file that was kept stays kept: a room may be playing it.
+pub(super) async fn insert_upload(
+    connection: &mut AnyConnection,
+    player: PlayerId,
+    hash: FileHash,
+    name: &str,
+    kept: bool,
+    now: Timestamp,
+) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO uploads (player_id, file_hash, name, kept, sent_at) VALUES ($1, $2, $3, $4, $5)
+         ON CONFLICT (player_id, file_hash) DO UPDATE SET
+             name = excluded.name, kept = uploads.kept | excluded.kept, sent_at = excluded.sent_at",
+    )
+    .bind(player.to_string())
+    .bind(hash.to_string())
+    .bind(name)
+    .bind(i64::from(kept))
+    .bind(now.0)
+    .execute(connection)
+    .await
+    .map(drop)
+}
+
+pub(super) async fn insert_listing(
+    connection: &mut AnyConnection,
+    hash: FileHash,
+    name: &str,
+) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO library (file_hash, name) VALUES ($1, $2)
+         ON CONFLICT (file_hash) DO UPDATE SET name = excluded.name",
+    )
+    .bind(hash.to_string())
+    .bind(name)
+    .execute(connection)
+    .await
+    .map(drop)
 }
 
 fn song(row: &AnyRow) -> Result<Song> {

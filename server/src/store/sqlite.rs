@@ -1,13 +1,14 @@
 //! Connecting to SQLite.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use sqlx::any::AnyPoolOptions;
+use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AnyConnection, AnyPool, Connection, Executor};
 
-use super::open::failed;
+use super::open::{failed, not_migrated};
 use super::{DATABASE_FILE, Dialect};
 use crate::StartError;
 
@@ -33,11 +34,17 @@ pub(super) async fn open(
     first.execute(PRAGMAS).await.map_err(failed)?;
     let writer = connect(&url, 1).await.map_err(failed)?;
     first.close().await.map_err(failed)?;
-    Dialect::Sqlite.migrator().run(&writer).await.map_err(failed)?;
+    Dialect::Sqlite.migrator().run(&writer).await.map_err(not_migrated)?;
     Ok((connect(&url, READERS).await.map_err(failed)?, writer))
 }
 
-pub(super) fn file_url(path: &Path) -> String {
+/// The file that a `sqlite:` URL names.
+pub(crate) fn named_file(url: &str) -> Option<PathBuf> {
+    let options = url.starts_with("sqlite:").then(|| url.parse::<SqliteConnectOptions>())?;
+    Some(options.ok()?.get_filename().into())
+}
+
+fn file_url(path: &Path) -> String {
     let path = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
     format!("sqlite:{path}?mode=rwc")
 }

@@ -22,6 +22,14 @@ pub(crate) struct StoredTicket {
     pub(crate) unranked: Option<Unranked>,
 }
 
+/// A ticket, and what has happened since its issue.
+pub(crate) struct FoundTicket {
+    pub(crate) ticket: StoredTicket,
+    pub(crate) is_spent: bool,
+    /// What [`Store::first_ticket`] gives for its leaderboard and player.
+    pub(crate) first: Option<TicketId>,
+}
+
 pub(crate) struct StoredCheckpoint {
     pub(crate) checkpoint: Checkpoint,
     pub(crate) received_at: Timestamp,
@@ -75,16 +83,19 @@ impl Store {
         query.bind(ticket.to_string()).execute(&self.writer).await.map(drop)
     }
 
-    pub(crate) async fn ticket(&self, id: TicketId) -> Result<Option<StoredTicket>> {
+    pub(crate) async fn ticket(&self, id: TicketId) -> Result<Option<FoundTicket>> {
         let row = sqlx::query(
-            "SELECT player_id, course_id, leaderboard_id, race_id, issued_at, expires_at, unranked
+            "SELECT player_id, course_id, leaderboard_id, race_id, issued_at, expires_at, unranked,
+                 (SELECT 1 FROM runs WHERE ticket_id = $1) AS spent,
+                 (SELECT ticket_id FROM first_tickets WHERE player_id = tickets.player_id
+                      AND leaderboard_id = tickets.leaderboard_id) AS first_id
              FROM tickets WHERE id = $1",
         )
         .bind(id.to_string())
         .fetch_optional(&self.readers)
         .await?;
         let Some(row) = row else { return Ok(None) };
-        Ok(Some(StoredTicket {
+        let ticket = StoredTicket {
             id,
             player: parsed(&row, "player_id")?,
             course: parsed(&row, "course_id")?,
@@ -93,7 +104,9 @@ impl Store {
             unranked: optional_json(&row, "unranked")?,
             issued_at: Timestamp(row.try_get("issued_at")?),
             expires_at: Timestamp(row.try_get("expires_at")?),
-        }))
+        };
+        let is_spent = row.try_get::<Option<i64>, _>("spent")?.is_some();
+        Ok(Some(FoundTicket { ticket, is_spent, first: optional(&row, "first_id")? }))
     }
 
     /// The ticket that showed a player a secret course. `None` on any other leaderboard.

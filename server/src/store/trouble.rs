@@ -17,9 +17,8 @@ pub(crate) enum Trouble {
 impl Trouble {
     pub(crate) fn of(error: &Error) -> Option<Self> {
         match error {
-            Error::PoolTimedOut | Error::PoolClosed | Error::Io(_) | Error::Tls(_) => {
-                Some(Self::Unavailable)
-            }
+            Error::Io(error) => Self::of_file(error).or(Some(Self::Unavailable)),
+            Error::PoolTimedOut | Error::PoolClosed | Error::Tls(_) => Some(Self::Unavailable),
             // The player, say, was deleted after the request had found them.
             Error::Database(error) if error.is_foreign_key_violation() => Some(Self::Overtaken),
             Error::Database(error) => Self::of_code(&error.code()?),
@@ -30,6 +29,13 @@ impl Trouble {
     pub(crate) fn of_file(error: &io::Error) -> Option<Self> {
         matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
             .then_some(Self::Full)
+    }
+
+    /// An error of this kind with the words of `cause`, which cannot be cloned.
+    pub(super) fn like(self, cause: &Error) -> Error {
+        let kind =
+            if self == Self::Full { io::ErrorKind::StorageFull } else { io::ErrorKind::Other };
+        Error::Io(io::Error::new(kind, cause.to_string()))
     }
 
     /// PostgreSQL's codes have five characters, and SQLite's are shorter numbers.

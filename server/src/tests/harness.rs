@@ -104,15 +104,24 @@ impl TestServer {
 
     /// The server's database, through connections of its own.
     pub(super) async fn store(&self) -> Store {
-        Store::open(self.config.database_url.as_deref(), self.folder.path()).await.unwrap()
+        Store::open(self.config.database_url.as_deref(), &self.config.data_dir).await.unwrap()
     }
 
     /// The same, for what the store has no method for.
     pub(super) async fn database(&self) -> AnyConnection {
-        let file = || format!("sqlite:{}", self.folder.path().join(DATABASE_FILE).display());
+        let file = || format!("sqlite:{}", self.config.data_dir.join(DATABASE_FILE).display());
         AnyConnection::connect(&self.config.database_url.clone().unwrap_or_else(file))
             .await
             .unwrap()
+    }
+
+    /// The hashes of the files in its audio folder, in order.
+    pub(super) fn kept_files(&self) -> Vec<String> {
+        let files = std::fs::read_dir(self.config.data_dir.join("songs")).unwrap();
+        let hash = |file: std::fs::DirEntry| file.file_name().to_string_lossy()[..64].into();
+        let mut hashes: Vec<_> = files.flatten().map(hash).collect();
+        hashes.sort();
+        hashes
     }
 
     /// It has connections of its own, as another process would.

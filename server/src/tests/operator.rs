@@ -90,5 +90,5 @@ async fn anyone_may_play_a_library_song_until_it_is_removed() {
     let SongId::File(hash) = song.id else { panic!("it is a file") };
     server.operator().await.remove_song(hash).await.unwrap();
     ann.post("/tickets", &pick(song.id)).await.assert_refused(404, ErrorCode::NotFound);
-    assert!(!server.folder.path().join("songs").join(hash.to_string()).exists());
+    assert!(!server.kept_files().contains(&hash.to_string()));
 }

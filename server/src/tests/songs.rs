@@ -5,10 +5,6 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use super::socket::Socket;
 use super::*;
 
-fn kept_files(server: &TestServer) -> usize {
-    std::fs::read_dir(server.folder.path().join("songs")).unwrap().count()
-}
-
 #[tokio::test]
 async fn an_uploaded_file_is_charted_and_ranked_with_no_copy_kept_unless_asked() {
     let server = TestServer::start().await;
@@ -16,7 +12,7 @@ async fn an_uploaded_file_is_charted_and_ranked_with_no_copy_kept_unless_asked()
     let song: Song = ann.upload("?name=%20My%1B%0Asong&keep=false", &file).await.ok();
     assert_eq!(song.id, SongId::File(FileHash::of(&file[..]).unwrap()));
     assert_eq!((&*song.title, song.duration), ("My song", Millis(8000)));
-    assert_eq!((song.playable_in_rooms, kept_files(&server)), (false, 0));
+    assert_eq!((song.playable_in_rooms, server.kept_files().len()), (false, 0));
     let ticket = ann.ticket(pick(song.id)).await;
     server.pass(SONG_TIME);
     let verdict: Verdict = ann.submit(&run_of(&ticket, 1000)).await.ok();
@@ -25,7 +21,7 @@ async fn an_uploaded_file_is_charted_and_ranked_with_no_copy_kept_unless_asked()
 
     for query in ["", "?keep=false"] {
         assert!(ann.upload(query, &file).await.ok::<Song>().playable_in_rooms);
-        assert_eq!(kept_files(&server), 1);
+        assert_eq!(server.kept_files().len(), 1);
     }
 }
 
@@ -95,7 +91,7 @@ async fn a_bad_file_is_refused_by_its_cause_and_not_kept() {
         let message = ann.upload("", file).await.assert_refused(422, ErrorCode::BadAudio);
         assert!(message.contains(cause), "{message}");
     }
-    assert_eq!(kept_files(&server), 0);
+    assert_eq!(server.kept_files().len(), 0);
 }
 
 #[tokio::test]

@@ -1,0 +1,33 @@
+//! Clearing away, now and then, what would otherwise grow for ever.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use pulsegrid_shared::Timestamp;
+use tokio::time::sleep;
+
+use crate::app::App;
+use crate::limits::TICKET_MEMORY;
+use crate::songs;
+
+/// Soon enough for a server inside a game, which may not run for long.
+const FIRST_WAIT: Duration = Duration::from_secs(5 * 60);
+const PERIOD: Duration = Duration::from_secs(60 * 60);
+
+/// Every node does this, and what one has done the others find done.
+pub(crate) async fn keep_tidy(app: &App) -> Infallible {
+    sleep(FIRST_WAIT).await;
+    loop {
+        if let Err(error) = tidy(app).await {
+            tracing::warn!("old tickets and audio stay until the next hour: {error}");
+        }
+        sleep(PERIOD).await;
+    }
+}
+
+pub(crate) async fn tidy(app: &App) -> sqlx::Result<()> {
+    let now = app.clock.now();
+    app.store.evict_unused_audio(now).await?;
+    songs::sweep(app).await;
+    app.store.prune(Timestamp(now.0 - TICKET_MEMORY)).await
+}

@@ -1,0 +1,78 @@
+//! One statement for many rows, since a statement costs more than a row does.
+
+use std::fmt::Write;
+
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, AssertSqlSafe};
+
+use super::Result;
+
+/// Larger statements gain little, and SQLite finds each parameter by walking all of them.
+const ROWS_AT_ONCE: usize = 128;
+
+pub(super) enum Cell {
+    Text(Option<String>),
+    Integer(Option<i64>),
+    Real(Option<f64>),
+}
+
+impl Cell {
+    pub(super) fn text(value: impl ToString) -> Self {
+        Self::Text(Some(value.to_string()))
+    }
+
+    pub(super) fn integer(value: impl Into<i64>) -> Self {
+        Self::Integer(Some(value.into()))
+    }
+
+    fn null_of_its_type(&self) -> Self {
+        match self {
+            Self::Text(_) => Self::Text(None),
+            Self::Integer(_) => Self::Integer(None),
+            Self::Real(_) => Self::Real(None),
+        }
+    }
+}
+
+/// Runs `sql`, in which `{given}` stands for a table of `rows`, and returns what it returns.
+///
+/// The table's columns are `column1`, which must not be null, `column2` and so on. Many rows take
+/// several statements, in order.
+pub(super) async fn for_rows(
+    connection: &mut AnyConnection,
+    sql: &str,
+    rows: impl IntoIterator<Item = Vec<Cell>, IntoIter: Send>,
+) -> Result<Vec<AnyRow>> {
+    let (mut rows, mut returned) = (rows.into_iter(), Vec::new());
+    loop {
+        let mut chunk: Vec<_> = rows.by_ref().take(ROWS_AT_ONCE).collect();
+        let Some(width) = chunk.first().map(Vec::len) else { return Ok(returned) };
+        // Padding keeps the statements few enough for a connection to hold them all prepared.
+        while !chunk.len().is_power_of_two() {
+            chunk.push(chunk[0].iter().map(Cell::null_of_its_type).collect());
+        }
+        let sql = sql.replace("{given}", &table(chunk.len(), width));
+        let query =
+            chunk.into_iter().flatten().fold(sqlx::query(AssertSqlSafe(sql)), |query, cell| {
+                match cell {
+                    Cell::Text(text) => query.bind(text),
+                    Cell::Integer(integer) => query.bind(integer),
+                    Cell::Real(real) => query.bind(real),
+                }
+            });
+        returned.extend(query.fetch_all(&mut *connection).await?);
+    }
+}
+
+fn table(rows: usize, width: usize) -> String {
+    let mut sql = String::from("(SELECT * FROM (VALUES (");
+    for index in 0..rows * width {
+        let before = match (index, index % width) {
+            (0, _) => "",
+            (_, 0) => "),(",
+            _ => ",",
+        };
+        let _ = write!(sql, "{before}${}", index + 1);
+    }
+    sql + ")) AS padded WHERE column1 IS NOT NULL) AS given"
+}

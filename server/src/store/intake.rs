@@ -1,0 +1,95 @@
+//! Runs that arrive together share a transaction, and so its statements and its wait for the disk.
+//!
+//! Nothing waits for company: a batch is whatever arrived while the last one was being written.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use sqlx::AnyPool;
+use tokio::sync::oneshot;
+
+use super::{NewRun, Result, Store, StoredRun, Trouble, scoring};
+
+/// Past this, a larger batch only holds its leaderboards' locks for longer.
+const BATCH_RUNS: usize = 64;
+/// Room for a full batch of ordinary replays. A batch ends with the run that passes it.
+const BATCH_BYTES: usize = 4 << 20;
+/// About a second's work. More are waiting only if the database has stalled.
+const WAITING_RUNS: usize = 1024;
+
+type Reply = oneshot::Sender<Result<Option<StoredRun>>>;
+
+#[derive(Default)]
+pub(super) struct Intake {
+    waiting: Mutex<VecDeque<(NewRun, Reply)>>,
+    writing: tokio::sync::Mutex<()>,
+}
+
+impl Store {
+    /// Stores a run and ranks it, durably, unless its ticket has one. Returns the ticket's run, or
+    /// `None` if its player has been banned or deleted meanwhile.
+    pub(crate) async fn add_run(&self, run: NewRun) -> Result<Option<StoredRun>> {
+        let (reply, answer) = oneshot::channel();
+        {
+            let mut waiting = self.intake.waiting();
+            if waiting.len() >= WAITING_RUNS {
+                return Err(sqlx::Error::PoolTimedOut);
+            }
+            waiting.push_back((run, reply));
+        }
+        // A task for each run, so none is left behind; and a task, so that a caller who hangs up
+        // cannot cut short the others' transaction.
+        tokio::spawn(Arc::clone(&self.intake).write_batch(self.writer.clone()));
+        answer.await.unwrap_or(Err(sqlx::Error::WorkerCrashed))
+    }
+}
+
+impl Intake {
+    async fn write_batch(self: Arc<Self>, database: AnyPool) {
+        let _writing = self.writing.lock().await;
+        let (runs, replies) = self.take_batch();
+        if runs.is_empty() {
+            return;
+        }
+        let error = match scoring::add_runs(&database, &runs).await {
+            Ok(stored) => {
+                return replies
+                    .into_iter()
+                    .zip(stored)
+                    .for_each(|(to, run)| drop(to.send(Ok(run))));
+            }
+            Err(error) => error,
+        };
+        for (run, reply) in runs.chunks(1).zip(replies) {
+            let result = match Trouble::of(&error) {
+                Some(trouble @ (Trouble::Full | Trouble::Unavailable)) => Err(trouble.like(&error)),
+                // One run may have failed the rest, or lost a race with another node.
+                _ => scoring::add_runs(&database, run).await.map(|mut stored| stored.remove(0)),
+            };
+            drop(reply.send(result));
+        }
+    }
+
+    /// A player's second run waits for a later batch, where it is weighed against their first.
+    fn take_batch(&self) -> (Vec<NewRun>, Vec<Reply>) {
+        let mut waiting = self.waiting();
+        let (mut batch, mut players, mut bytes) = (Vec::new(), BTreeSet::new(), 0);
+        let mut index = 0;
+        while batch.len() < BATCH_RUNS
+            && bytes < BATCH_BYTES
+            && let Some((run, _)) = waiting.get(index)
+        {
+            if players.insert(run.ticket.player) {
+                bytes += run.play.bytes();
+                batch.extend(waiting.remove(index));
+            } else {
+                index += 1;
+            }
+        }
+        batch.into_iter().unzip()
+    }
+
+    fn waiting(&self) -> MutexGuard<'_, VecDeque<(NewRun, Reply)>> {
+        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,116 @@
+//! Quotas and eviction. Each file here is a third of a mebibyte, and three are a little more.
+
+use futures_util::future::join_all;
+
+use super::*;
+
+async fn with_quotas(account: u32, overall: u32) -> TestServer {
+    TestServer::start_changed(|config| {
+        (config.account_audio_quota_mib, config.audio_quota_mib) = (account, overall);
+    })
+    .await
+}
+
+fn file(number: u8) -> Vec<u8> {
+    wav(0.9 - f32::from(number) / 20.0)
+}
+
+async fn send(server: &TestServer, player: &Caller, number: u8) -> Song {
+    server.pass(Millis(1000));
+    player.upload("", &file(number)).await.ok()
+}
+
+async fn download(player: &Caller, song: &Song) -> Reply {
+    player.get(&format!("/songs/{}/audio", song.id)).await
+}
+
+#[track_caller]
+fn assert_keeps(server: &TestServer, songs: &[&Song]) {
+    let mut hashes: Vec<_> = songs.iter().map(|song| song.id.to_string()).collect();
+    hashes.sort();
+    assert_eq!(server.kept_files(), hashes);
+}
+
+#[tokio::test]
+async fn an_account_past_its_quota_loses_the_audio_it_used_least_lately_and_nothing_else() {
+    let server = with_quotas(1, 100).await;
+    let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
+    let (first, second) = (send(&server, &ann, 1).await, send(&server, &ann, 2).await);
+    let verdict = server.play_pick(&ann, pick(second.id), 900).await;
+    let analysis = ann.get(&format!("/songs/{}/analysis", second.id)).await.body;
+    let message = ann.upload("", &file(3)).await.assert_refused(413, ErrorCode::TooLarge);
+    assert!(message.contains("1 MiB of audio for each account"), "{message}");
+    assert_keeps(&server, &[&first, &second]);
+    assert_eq!(ann.upload("?keep=false", &file(3)).await.status, 200);
+    let bobs = send(&server, &bob, 4).await;
+
+    ann.open_room(pick(first.id)).await;
+    server.pass(HOUR);
+    let third = send(&server, &ann, 3).await;
+    assert_keeps(&server, &[&first, &third, &bobs]);
+    assert!(!ann.get(&format!("/songs/{}", second.id)).await.ok::<Song>().playable_in_rooms);
+    download(&ann, &second).await.assert_refused(404, ErrorCode::NotFound);
+    assert_eq!(ann.get(&format!("/songs/{}/analysis", second.id)).await.body, analysis);
+    assert_eq!(server.play_pick(&ann, pick(second.id), 500).await.entry, verdict.entry);
+
+    assert_eq!(send(&server, &ann, 2).await, second);
+    assert!(download(&ann, &second).await.body == file(2));
+}
+
+#[tokio::test]
+async fn the_overall_quota_counts_a_shared_file_once_and_the_library_not_at_all() {
+    let server = with_quotas(100, 1).await;
+    let listed = server.library_song("Listed", 0.2).await;
+    let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
+    let (shared, other) = (send(&server, &ann, 1).await, send(&server, &ann, 2).await);
+    send(&server, &bob, 1).await;
+    let message = bob.upload("", &file(3)).await.assert_refused(413, ErrorCode::TooLarge);
+    assert!(message.contains("all players together"), "{message}");
+    server.pass(HOUR);
+    let new = send(&server, &bob, 3).await;
+    assert_keeps(&server, &[&listed, &shared, &new]);
+    assert!(!ann.get(&format!("/songs/{}", other.id)).await.ok::<Song>().playable_in_rooms);
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn uploads_at_once_to_two_nodes_keep_one_copy_of_a_file_and_pass_no_quota() {
+    let server = with_quotas(1, 100).await;
+    let ann = server.person("Ann").await;
+    let anns = [ann.clone(), Caller { address: server.twin().await, ..ann }];
+    for (numbers, accepted, kept) in [([1, 1, 1, 1], 4, 1), ([2, 3, 4, 5], 1, 2)] {
+        let files = numbers.map(file);
+        let sent = files.iter().zip(anns.iter().cycle()).map(|(file, ann)| ann.upload("", file));
+        let replies = join_all(sent).await;
+        assert!(replies.iter().all(|reply| [200, 413].contains(&reply.status)), "{replies:?}");
+        assert_eq!(replies.iter().filter(|reply| reply.status == 200).count(), accepted);
+        assert_eq!((server.kept_files().len(), server.count("audio").await), (kept, kept as i64));
+    }
+}
+
+#[tokio::test]
+async fn audio_that_nobody_has_used_for_a_month_goes_unless_it_is_the_librarys() {
+    let server = TestServer::start().await;
+    let (listed, ann) = (server.library_song("Listed", 0.2).await, server.person("Ann").await);
+    let (used, unused) = (send(&server, &ann, 1).await, send(&server, &ann, 2).await);
+    server.pass_days(29);
+    server.tidy().await;
+    assert_keeps(&server, &[&listed, &used, &unused]);
+    download(&ann, &used).await;
+    server.pass_days(2);
+    server.tidy().await;
+    assert_keeps(&server, &[&listed, &used]);
+}
+
+#[tokio::test]
+async fn a_file_whose_object_is_lost_can_be_sent_again() {
+    let server = TestServer::start().await;
+    let ann = server.person("Ann").await;
+    let song = send(&server, &ann, 1).await;
+    for object in std::fs::read_dir(server.folder.path().join("songs")).unwrap() {
+        std::fs::remove_file(object.unwrap().path()).unwrap();
+    }
+    download(&ann, &song).await.assert_refused(404, ErrorCode::NotFound);
+    assert!(!ann.get(&format!("/songs/{}", song.id)).await.ok::<Song>().playable_in_rooms);
+    send(&server, &ann, 1).await;
+    assert!(download(&ann, &song).await.body == file(1));
+}
