@@ -1,12 +1,16 @@
 //! The screens that are open, one above another.
 
+use macroquad::math::Vec2;
+
+use super::gesture::{Gesture, Meaning};
 use super::{Context, Opening};
 use crate::platform::Moment;
 use crate::platform::input::{Event, Nav, Touch};
+use crate::rhythm::Fingers;
 use crate::screens::{self, Go, Screen};
 use crate::synth::Cue;
 use crate::ui::Page;
-use crate::ui::chrome::BACK_BUTTON;
+use crate::ui::chrome::{BACK_BUTTON, is_back_for_a_finger};
 
 pub(super) struct Stack {
     screens: Vec<Box<dyn Screen>>,
@@ -14,6 +18,8 @@ pub(super) struct Stack {
     went_back: bool,
     /// What the top screen is arranged for.
     page: Page,
+    gesture: Gesture,
+    fingers: Fingers,
 }
 
 impl Stack {
@@ -26,7 +32,8 @@ impl Stack {
 
     /// One screen, which came into view at `since`.
     pub(super) fn of(screen: Box<dyn Screen>, since: Moment, context: &Context) -> Self {
-        Self { screens: vec![screen], changed_at: since, went_back: false, page: context.page }
+        let (page, (gesture, fingers)) = (context.page, Default::default());
+        Self { screens: vec![screen], changed_at: since, went_back: false, page, gesture, fingers }
     }
 
     /// 1 if the top screen was opened, and -1 if it was come back to.
@@ -46,6 +53,35 @@ impl Stack {
 
     pub(super) fn handle(&mut self, event: &Event, context: &mut Context) {
         self.follow_page(context);
+        let is_playing = self.top().is_some_and(Screen::is_playing);
+        let mut lanes = Vec::new();
+        self.fingers.handle(event, context, &mut lanes);
+        for lane in lanes.iter().filter(|_| is_playing) {
+            self.deliver(lane, context);
+        }
+        match *event {
+            // A finger may be about to scroll, so it chooses only as it lifts.
+            Event::Pointer(touch, at) if context.controls.is_touch && !is_playing => {
+                match self.gesture.handle(touch, at) {
+                    Some(Meaning::Tap(at)) => self.tap(at, context),
+                    Some(Meaning::Swipe(swipe)) => self.deliver(&swipe, context),
+                    None => {}
+                }
+            }
+            _ => self.deliver(event, context),
+        }
+    }
+
+    fn tap(&mut self, at: Vec2, context: &mut Context) {
+        if is_back_for_a_finger(&context.page, at) {
+            return self.deliver(&Event::Nav(Nav::Back), context);
+        }
+        for touch in [Touch::Press, Touch::Release] {
+            self.deliver(&Event::Pointer(touch, at), context);
+        }
+    }
+
+    fn deliver(&mut self, event: &Event, context: &mut Context) {
         if let Event::FilesDropped(paths) = event {
             // A run under another screen must not be closed by it.
             let run = self.screens.iter().position(|screen| screen.is_playing());
@@ -69,6 +105,9 @@ impl Stack {
 
     pub(super) fn update(&mut self, context: &mut Context) {
         self.follow_page(context);
+        if let Some(swipe) = self.gesture.coast(context.now) {
+            self.deliver(&swipe, context);
+        }
         // Over a run, the presses meant for its lanes would answer the question.
         let playing = self.top().is_some_and(Screen::is_playing);
         crate::profile::toast::update(context, playing);
@@ -104,7 +143,7 @@ impl Stack {
             }
             Go::Quit => screens.clear(),
         }
-        self.went_back = went_back;
+        (self.went_back, self.gesture) = (went_back, Gesture::default());
         self.show(context);
     }
 

@@ -2,6 +2,7 @@
 
 mod links;
 mod newer;
+mod touch;
 
 use std::time::Duration;
 

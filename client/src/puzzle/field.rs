@@ -17,7 +17,7 @@ use crate::screens::{Actions, Field, Pacing};
 use crate::synth::Cue;
 use crate::ui::backdrop::Scene;
 use crate::ui::theme::{GOLD, MUTED, NIGHT, NODE_LIVE, ORANGE, Tint, WHITE};
-use crate::ui::{Canvas, Page, Style};
+use crate::ui::{Canvas, Style};
 
 /// A new board fades in for this long.
 const ARRIVAL_MS: f32 = 180.0;
@@ -84,6 +84,9 @@ impl PuzzleField {
         let lesson = match state.board().level().number() {
             11 => "Crossed-out nodes are dead. Steer clear of them.",
             _ if self.steered => "Hold one direction and tap another to turn your aim.",
+            1 if state.attempt().strokes() == 0 && canvas.controls.is_touch => {
+                "Touch the triangle and drag along the dashes to the next node."
+            }
             1 if state.attempt().strokes() == 0 => {
                 "Press the triangle and drag along the dashes to the next node. Or:"
             }
@@ -142,8 +145,8 @@ impl Field for PuzzleField {
         }
     }
 
-    fn rivals_area(&self, page: &Page) -> Rect {
-        Layout::of(page).rivals
+    fn rivals_area(&self, context: &Context) -> Rect {
+        Layout::of(&context.page).rivals
     }
 
     fn handle(&mut self, event: &Event, judge: &Judge, context: &Context) -> Actions {
@@ -164,6 +167,7 @@ impl Field for PuzzleField {
             }
             Event::Pointer(touch, at) => {
                 self.steered &= self.steering.is_gripping();
+                self.dragging.is_finger = context.controls.is_touch;
                 self.dragging.handle(touch, layout.to_board(at), board, attempt)
             }
             Event::FocusLost => {

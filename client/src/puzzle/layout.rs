@@ -28,7 +28,7 @@ const WIDE: Layout = Layout {
     level: vec2(36.0, 136.0),
     clock: vec2(1244.0, 146.0),
     counters: [rect(1004.0, 204.0, 242.0, 64.0), rect(1004.0, 278.0, 242.0, 64.0)],
-    buttons: [rect(1004.0, 366.0, 242.0, 52.0), rect(1004.0, 428.0, 242.0, 52.0)],
+    buttons: [rect(1004.0, 366.0, 242.0, 82.0), rect(1004.0, 458.0, 242.0, 82.0)],
     help: rect(18.0, 520.0, 274.0, 180.0),
     rivals: rect(18.0, 190.0, 274.0, 320.0),
 };
@@ -69,9 +69,13 @@ mod tests {
 
     #[test]
     fn nodes_and_buttons_are_at_least_44_pixels_from_a_phone_up() {
-        for window in
-            [vec2(390.0, 844.0), vec2(360.0, 780.0), vec2(1280.0, 720.0), vec2(1280.0, 800.0)]
-        {
+        for window in [
+            vec2(390.0, 844.0),
+            vec2(360.0, 780.0),
+            vec2(844.0, 390.0),
+            vec2(1280.0, 720.0),
+            vec2(1280.0, 800.0),
+        ] {
             let page = Page::of(window);
             let layout = Layout::of(&page);
             let pixels = (window / page.size).min_element();

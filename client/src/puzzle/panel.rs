@@ -8,7 +8,8 @@ use super::layout::Layout;
 use crate::platform::input::Command;
 use crate::ui::chrome::inset;
 use crate::ui::theme::{
-    BODY, CYAN, GOLD, GREEN, LARGE, MUTED, ORANGE, PADDING, PINK, RED, SMALL, TEXT, Tint, WHITE,
+    BODY, CYAN, GOLD, GREEN, LARGE, MUTED, ORANGE, PADDING, PINK, RED, SMALL, TEXT, TITLE, Tint,
+    WHITE,
 };
 use crate::ui::{Canvas, List, Style};
 
@@ -72,6 +73,10 @@ pub(super) fn draw_button(
     hovered: bool,
 ) {
     List::plate(canvas, area, CYAN, hovered);
+    if canvas.controls.is_touch {
+        canvas.text(label, area.center(), Style::new(TITLE, TEXT).bold().centered());
+        return;
+    }
     let y = area.center().y;
     canvas.text(label, vec2(area.x + PADDING, y), Style::new(BODY, TEXT).bold());
     let glyph = canvas.controls.command(command);
@@ -82,7 +87,8 @@ pub(super) fn draw_button(
 /// A few words at the foot of `area`, over the controls for steering if those are wanted.
 pub(super) fn draw_help(canvas: &mut Canvas, area: Rect, lesson: &str, with_controls: bool) {
     const ROW: f32 = 32.0;
-    let (inner, style) = (inset(area, 14.0), Style::new(SMALL + 1.0, TEXT));
+    let size = if canvas.page.is_tall && !with_controls { LARGE } else { SMALL + 1.0 };
+    let (inner, style) = (inset(area, 14.0), Style::new(size, TEXT));
     let rows: &[(&[Command], &str)] = if with_controls {
         &[(&Command::MOVES, "Move"), (&[Command::Draw], "Hold to draw")]
     } else {

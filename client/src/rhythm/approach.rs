@@ -64,11 +64,12 @@ mod tests {
         for (page, breath, perspective) in
             [(Page::WIDE, 0.0, 100), (Page::WIDE, 1.0, 0), (Page::TALL, 0.6, 200)]
         {
-            let (road, approach) = (Road::on(&page, breath), approach(100, 100, perspective));
+            let (road, approach) =
+                (Road::on(&page, breath, false), approach(100, 100, perspective));
             for lane in Lane::ALL {
                 let at = |after: i32| road.point(lane, approach.scale(NOW + Millis(after)));
                 assert_eq!(at(2400), road.view.vanishing);
-                assert!(at(0).abs_diff_eq(Road::on(&page, 0.0).point(lane, 1.0), 0.001));
+                assert!(at(0).abs_diff_eq(Road::on(&page, 0.0, false).point(lane, 1.0), 0.001));
             }
         }
     }

@@ -172,7 +172,7 @@ impl Feedback {
         });
     }
 
-    pub(super) fn draw_in_front(&self, canvas: &mut Canvas, road: Road, windows: Windows) {
+    pub(super) fn draw_in_front(&self, canvas: &mut Canvas, road: Road) {
         for (lane, flash) in Lane::ALL.into_iter().zip(self.flashes) {
             let Some((went_well, at)) = flash else { continue };
             let left = 1.0 - canvas.now.seconds_since(at) / FLASH_SECONDS;
@@ -195,11 +195,10 @@ impl Feedback {
             canvas.stroke(&ripple.outline, 1.0 + 2.5 * left, color.light(left));
         }
         self.sparks.draw(canvas, canvas.now);
-        self.draw_timing_bar(canvas, road.view.point(0.0, 1.0) + vec2(0.0, 94.0), windows);
     }
 
     /// Recent presses' errors, early to the left and late to the right, under a mark at their mean.
-    fn draw_timing_bar(&self, canvas: &mut Canvas, center: Vec2, windows: Windows) {
+    pub(super) fn draw_timing_bar(&self, canvas: &mut Canvas, center: Vec2, windows: Windows) {
         const HALF_WIDTH: f32 = 140.0;
         let reach = |error: Millis| HALF_WIDTH * error.0 as f32 / windows.good.0 as f32;
         let around = |x: f32, half: Vec2| {

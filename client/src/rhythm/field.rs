@@ -9,6 +9,7 @@ use pulsegrid_shared::run::{Judge, Judgment, State};
 
 use super::approach::Approach;
 use super::feedback::Feedback;
+use super::fingers;
 use super::highway::Highway;
 use super::road::{self, Road};
 use crate::game::Context;
@@ -19,7 +20,7 @@ use crate::synth::Cue;
 use crate::ui::backdrop::Scene;
 use crate::ui::format::Percent;
 use crate::ui::theme::{GOLD, LARGE, NIGHT, TEXT};
-use crate::ui::{Canvas, Colors, Page, Style};
+use crate::ui::{Canvas, Colors, Style};
 
 /// The first note comes no sooner than this after the screen does.
 const TIME_TO_FIRST_NOTE: Millis = Millis(3000);
@@ -33,6 +34,8 @@ pub(crate) struct RhythmField {
     held: [bool; Lane::COUNT],
     combo: u32,
     feedback: Feedback,
+    /// Whether it shows someone else's run, which no key or finger plays.
+    is_watched: bool,
 }
 
 impl RhythmField {
@@ -44,7 +47,20 @@ impl RhythmField {
             held: [false; Lane::COUNT],
             combo: 0,
             feedback: Feedback::new(),
+            is_watched: false,
         }
+    }
+
+    pub(crate) fn watched(chart: &Chart, song: Option<Arc<Song>>) -> Self {
+        Self { is_watched: true, ..Self::new(chart, song) }
+    }
+
+    fn is_touched(&self, context: &Context) -> bool {
+        context.controls.is_touch && !self.is_watched
+    }
+
+    fn road(&self, context: &Context, breath: f32) -> Road {
+        Road::on(&context.page, breath, self.is_touched(context))
     }
 }
 
@@ -54,9 +70,11 @@ impl Field for RhythmField {
         Pacing { lead_in, run_up: Millis(2000), ranked_may_pause: true, counts_unfinished: false }
     }
 
-    fn rivals_area(&self, page: &Page) -> Rect {
-        if page.is_tall {
+    fn rivals_area(&self, context: &Context) -> Rect {
+        if context.page.is_tall {
             Rect::new(8.0, 322.0, 236.0, 250.0)
+        } else if self.is_touched(context) {
+            Rect::new(8.0, 112.0, 270.0, 250.0)
         } else {
             Rect::new(24.0, 188.0, 290.0, 304.0)
         }
@@ -83,12 +101,7 @@ impl Field for RhythmField {
             .take_while(|(note, _)| note.time <= time);
         let holding =
             begun.filter(|(_, state)| **state == NoteState::Holding).map(|(note, _)| note.lane);
-        self.feedback.grind(
-            holding,
-            Road::on(&context.page, 0.0),
-            lane_colors(context),
-            context.now,
-        );
+        self.feedback.grind(holding, self.road(context, 0.0), lane_colors(context), context.now);
     }
 
     fn react(&mut self, judgment: Judgment, _: &Judge, context: &mut Context) {
@@ -105,7 +118,7 @@ impl Field for RhythmField {
         self.feedback.add(
             judgment,
             self.combo,
-            Road::on(&context.page, 0.0),
+            self.road(context, 0.0),
             lane_colors(context),
             context.now,
         );
@@ -114,7 +127,7 @@ impl Field for RhythmField {
     fn draw(&self, canvas: &mut Canvas, judge: &Judge, time: Millis, context: &Context) {
         let State::Rhythm(state) = judge.state() else { return };
         let (road, play, tally) =
-            (Road::on(&context.page, canvas.breath), &context.settings().play, state.tally());
+            (self.road(context, canvas.breath), &context.settings().play, state.tally());
         let approach = Approach::new(
             time,
             state.chart().difficulty(),
@@ -126,9 +139,16 @@ impl Field for RhythmField {
         road.draw(canvas);
         highway.draw_beats(canvas, self.song.as_ref().map_or(&[], |song| &song.analysis.beats));
         self.feedback.draw_behind(canvas, road, judge.standing().combo);
-        highway.draw_receptors(canvas, self.held, &context.controls);
+        let is_touched = self.is_touched(context);
+        if is_touched {
+            fingers::draw_pads(canvas, road, self.held);
+        }
+        let has_keys = !context.controls.is_touch && !self.is_watched;
+        highway.draw_receptors(canvas, self.held, has_keys.then_some(&context.controls));
         highway.draw_notes(canvas, self.longest_hold);
-        self.feedback.draw_in_front(canvas, road, state.windows());
+        self.feedback.draw_in_front(canvas, road);
+        let at = road.view.point(0.0, 1.0) + vec2(0.0, if has_keys { 94.0 } else { 44.0 });
+        self.feedback.draw_timing_bar(canvas, at, state.windows());
         let at = vec2(context.page.size.x - 32.0, 88.0);
         canvas.halo(at - vec2(40.0, 0.0), vec2(120.0, 44.0), NIGHT);
         canvas.text(Percent(tally.accuracy), at, Style::new(LARGE, TEXT).bold().right());

@@ -37,7 +37,7 @@ impl Highway<'_> {
         &self,
         canvas: &mut Canvas,
         held: [bool; Lane::COUNT],
-        controls: &Controls,
+        keys: Option<&Controls>,
     ) {
         let (night, is_calm) = (canvas.colors.mood.night, canvas.restraint.reduced_flash);
         for ((lane, held), color) in Lane::ALL.into_iter().zip(held).zip(canvas.colors.lanes) {
@@ -55,12 +55,10 @@ impl Highway<'_> {
             shape.fill(canvas, night.mix(color, lit * 0.4), night.mix(color, lit));
             canvas.neon(&shape.outline, 1.8, color.fade(if held { 1.0 } else { 0.66 }));
             shape.draw_mark(canvas, if held { WHITE } else { night.mix(color, 0.5) });
-            canvas.glyph(
-                controls.lane(lane),
-                center + vec2(0.0, 50.0),
-                24.0,
-                if held { WHITE } else { MUTED },
-            );
+            if let Some(keys) = keys {
+                let ink = if held { WHITE } else { MUTED };
+                canvas.glyph(keys.lane(lane), center + vec2(0.0, 50.0), 24.0, ink);
+            }
         }
     }
 

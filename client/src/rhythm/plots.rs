@@ -140,7 +140,7 @@ impl Summary {
                 Style::new(SMALL - 1.0, TEXT).bold().centered(),
             );
             let key = vec2(x, area.bottom() - 4.0);
-            canvas.glyph(context.controls.lane(lane), key, 13.0, color);
+            canvas.glyph(super::lane_name(lane, &context.controls), key, 13.0, color);
         }
     }
 }

@@ -25,10 +25,15 @@ pub(super) struct Road {
 }
 
 impl Road {
-    /// A breath moves the horizon and never the judgment line.
-    pub(super) fn on(page: &Page, breath: f32) -> Self {
-        let (near_y, lane_width, hand_gap) =
-            if page.is_tall { (1090.0, 84.0, 24.0) } else { (604.0, 100.0, 44.0) };
+    /// A breath moves the horizon and never the judgment line. For fingers the lanes are as wide as
+    /// the page allows, which on the wide one brings each hand's within its thumb's reach.
+    pub(super) fn on(page: &Page, breath: f32, is_touched: bool) -> Self {
+        let (near_y, lane_width, hand_gap) = match (page.is_tall, is_touched) {
+            (true, false) => (1090.0, 84.0, 24.0),
+            (true, true) => (1090.0, 88.0, 12.0),
+            (false, false) => (604.0, 100.0, 44.0),
+            (false, true) => (574.0, 140.0, 140.0),
+        };
         Self {
             view: Projection { vanishing: SCENE.vanishing(page.size, breath), near_y },
             lane_width,
@@ -47,7 +52,7 @@ impl Road {
     }
 
     pub(super) fn note_radii(&self) -> Vec2 {
-        vec2(self.lane_width * 0.42, 20.0)
+        vec2(self.lane_width * 0.42, (self.lane_width * 0.18).max(20.0))
     }
 
     /// The inner and the outer edge of a hand's lanes, from the centre line.

@@ -70,9 +70,15 @@ impl Screen for Dialog {
         let width = page.centered(780.0, 0.0).w - 2.0 * INSET;
         let per_line = (width / (BODY * 0.56)) as usize;
         let lines: usize = self.text.lines().map(|line| line.len() / per_line + 1).sum();
-        let height = AROUND_TEXT.0 + (lines + 1) as f32 * BODY * 1.45 + AROUND_TEXT.1;
+        let grown = page.target(46.0) - 46.0;
+        let height = AROUND_TEXT.0 + (lines + 1) as f32 * BODY * 1.45 + AROUND_TEXT.1 + grown;
         self.panel = page.centered(780.0, height.min(page.column.h));
-        let row = Rect::new(self.panel.x + INSET, self.panel.bottom() - 80.0, width, 46.0);
+        let row = Rect::new(
+            self.panel.x + INSET,
+            self.panel.bottom() - 80.0 - grown,
+            width,
+            46.0 + grown,
+        );
         // A lone button keeps the width of one of two.
         let is_lone = self.choices.len() == 1;
         self.buttons.place(if is_lone {

@@ -11,8 +11,8 @@ use crate::platform::Moment;
 use crate::platform::input::{Event, Glyph, Nav, Touch};
 use crate::synth::Cue;
 use crate::ui::symbols::{Symbol, ring};
-use crate::ui::theme::{BODY, CYAN, GREEN, MUTED, ORANGE, PADDING, SMALL, TEXT, WHITE};
-use crate::ui::{Canvas, List, Style};
+use crate::ui::theme::{BODY, CYAN, GREEN, LARGE, MUTED, ORANGE, PADDING, SMALL, TEXT, WHITE};
+use crate::ui::{Canvas, List, Page, Style};
 
 const ROW_HEIGHT: f32 = 44.0;
 /// The width of the arrows that step a value.
@@ -160,8 +160,8 @@ impl Form {
         Self { list, dragging: None, stepped: (Moment::default(), 0) }
     }
 
-    pub(super) fn place(&mut self, area: Rect) {
-        self.list.place(area);
+    pub(super) fn place(&mut self, area: Rect, page: &Page) {
+        self.list.place_rows(area, page.target(ROW_HEIGHT));
     }
 
     /// What the selected line is for.
@@ -178,6 +178,17 @@ impl Form {
     ) -> Option<(&'a Line<S>, i32)> {
         if matches!(event, Event::Pointer(Touch::Release, _)) {
             self.dragging = None;
+        }
+        // A finger that goes across a slider's track works it as a mouse would.
+        if let Event::Swipe { from, to, by } = *event
+            && by.x != 0.0
+        {
+            let (index, row) = self.list.rows().find(|(_, row)| row.contains(from))?;
+            let (line, track) = (lines.get(index)?, Parts::of(row).track);
+            let Value::Slider { range, step, .. } = &line.value else { return None };
+            self.list.select(index);
+            return (from.x > track.x - READOUT)
+                .then(|| (line, number_at(to.x, track, range, *step)));
         }
         let pressed = self.dragging.is_none() && self.list.handle(event, context.audio()).is_some();
         let line = lines.get(self.list.selected())?;
@@ -199,9 +210,7 @@ impl Form {
         }
         let number = match (&line.value, self.dragging, event) {
             (Value::Slider { range, step, .. }, Some(track), Event::Pointer(_, at)) => {
-                let span = (range.end() - range.start()) as f32;
-                let steps = ((at.x - track.x) / track.w).clamp(0.0, 1.0) * span / *step as f32;
-                range.start() + steps.round() as i32 * step
+                number_at(at.x, track, range, *step)
             }
             (Value::Slider { number, range, step, .. }, ..) if side != 0 => {
                 (number + side * step * self.hurry(context.now)).clamp(*range.start(), *range.end())
@@ -240,12 +249,19 @@ impl Form {
     }
 }
 
+fn number_at(x: f32, track: Rect, range: &RangeInclusive<i32>, step: i32) -> i32 {
+    let span = (range.end() - range.start()) as f32;
+    let steps = ((x - track.x) / track.w).clamp(0.0, 1.0) * span / step as f32;
+    range.start() + steps.round() as i32 * step
+}
+
 fn draw_line<S>(canvas: &mut Canvas, line: &Line<S>, area: Rect, selected: bool) {
     let (parts, y) = (Parts::of(area), area.center().y);
     let (ink, accent) = if selected { (WHITE, CYAN) } else { (TEXT, MUTED) };
     let is_button = matches!(line.value, Value::Button(_));
     List::plate(canvas, area, if is_button { GREEN } else { CYAN }, selected);
-    let width = canvas.text(line.label, vec2(area.x + PADDING, y), Style::new(BODY, ink).bold());
+    let size = if area.h > ROW_HEIGHT { LARGE } else { BODY };
+    let width = canvas.text(line.label, vec2(area.x + PADDING, y), Style::new(size, ink).bold());
     if matches!(line.value, Value::Choice { .. } | Value::Slider { .. }) {
         for (arrow, toward) in [(parts.less, Vec2::NEG_X), (parts.more, Vec2::X)] {
             canvas.symbol(Symbol::Chevron(toward), arrow.center(), Vec2::splat(8.0), accent);

@@ -92,10 +92,11 @@ impl Menu {
 
 impl Screen for Menu {
     fn arrange(&mut self, page: &Page) {
-        let (top, width) = if page.is_tall { (780.0, 656.0) } else { (416.0, 620.0) };
-        let area = Rect { y: top, ..page.centered(width, 200.0) };
-        self.modes.place(area);
-        self.extras.place(Rect { y: area.bottom() + 12.0, h: 38.0, ..area });
+        let (top, width) = if page.is_tall { (770.0, 656.0) } else { (416.0, 620.0) };
+        let row = page.target(44.0);
+        let area = Rect { y: top, ..page.centered(width, (row + 8.0) * MODES.len() as f32 - 8.0) };
+        self.modes.place_rows(area, row);
+        self.extras.place(Rect { y: area.bottom() + 12.0, h: page.target(38.0), ..area });
     }
 
     fn shown(&mut self, context: &mut Context) {

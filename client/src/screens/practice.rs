@@ -234,7 +234,7 @@ impl Practice {
 
 impl Screen for Practice {
     fn arrange(&mut self, page: &Page) {
-        self.form.place(areas(page).0);
+        self.form.place(areas(page).0, page);
     }
 
     fn shown(&mut self, context: &mut Context) {

@@ -5,15 +5,28 @@ use std::fmt::{self, Write};
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::symbols::Symbol;
-use super::theme::{BODY, CYAN, MARGIN, MUTED, SMALL, TEXT, Tint, VIOLET};
-use super::{Canvas, Style};
-use crate::platform::input::{Command, Nav};
+use super::theme::{BODY, CYAN, LARGE, MARGIN, MUTED, SMALL, TEXT, Tint, VIOLET};
+use super::{Canvas, List, Page, Style};
+use crate::platform::input::{Command, Glyph, Nav};
 
 /// A shorter panel has no bright corners, which would crowd it.
 const BRACKETED_HEIGHT: f32 = 100.0;
 const HINT_GAP: f32 = 26.0;
 /// The heading's arrow, which a pointer presses to go back.
 pub(crate) const BACK_BUTTON: Rect = Rect { x: 0.0, y: 30.0, w: MARGIN + 34.0, h: 76.0 };
+
+/// Where the hints would be, a finger has a button that goes back.
+fn back_plate(page: &Page) -> Rect {
+    let content = page.content();
+    let top = content.bottom() + 10.0;
+    Rect::new(content.x, top, 220.0, page.size.y - top - 6.0)
+}
+
+/// That button and the heading's arrow both reach to the corners of the screen.
+pub(crate) fn is_back_for_a_finger(page: &Page, at: Vec2) -> bool {
+    let plate = back_plate(page);
+    at.x < plate.right() && (at.y > plate.y || at.y < BACK_BUTTON.bottom())
+}
 
 /// `area` with two opposite corners cut off, as a closed path.
 pub(crate) fn cut_corners(area: Rect, cut: f32) -> [Vec2; 7] {
@@ -114,6 +127,12 @@ impl Canvas {
 
     /// Says along the bottom what each control does, naming the controls of the device in hand.
     pub(crate) fn hints(&mut self, hints: &[(Nav, &str)]) {
+        if self.controls.is_touch {
+            if let Some((_, action)) = hints.iter().find(|(nav, _)| *nav == Nav::Back) {
+                self.back_button(action);
+            }
+            return;
+        }
         let (content, style) = (self.page.content(), Style::new(SMALL, TEXT));
         let width = |canvas: &mut Self, &(nav, action): &(Nav, &str)| {
             canvas.unseen(|canvas| canvas.control(nav, Vec2::ZERO))
@@ -134,18 +153,39 @@ impl Canvas {
 
     /// The one hint of a screen on which every other control is in use.
     pub(crate) fn pause_hint(&mut self, action: &str) {
+        if self.controls.is_touch {
+            // A finger has the heading's arrow.
+            return;
+        }
         let at = vec2(self.page.content().x, self.bounds().bottom() - 32.0);
         self.command_hint(Command::Pause, action, at, TEXT);
     }
 
     /// A command's control as a key cap, and then what it does.
     pub(crate) fn command_hint(&mut self, command: Command, action: &str, at: Vec2, color: Color) {
-        let width = self.cap(self.controls.command(command), at);
+        let width = self.prompt(self.controls.command(command), at);
         self.text(action, at + vec2(width + 9.0, 0.0), Style::new(SMALL, color));
     }
 
     /// Draws a control as a key cap, and gives its width.
     pub(crate) fn control(&mut self, nav: Nav, at: Vec2) -> f32 {
-        self.cap(self.controls.nav(nav), at)
+        self.prompt(self.controls.nav(nav), at)
+    }
+
+    /// A key cap that says what to press, which a finger is not shown.
+    pub(crate) fn prompt(&mut self, glyph: Glyph, at: Vec2) -> f32 {
+        if self.controls.is_touch { 0.0 } else { self.cap(glyph, at) }
+    }
+
+    fn back_button(&mut self, action: &str) {
+        let area = back_plate(&self.page);
+        let at = vec2(area.x + 32.0, area.center().y);
+        List::plate(self, area, CYAN, false);
+        self.symbol(Symbol::Chevron(Vec2::NEG_X), at, Vec2::splat(10.0), CYAN);
+        self.text(
+            action,
+            at + vec2(26.0, 0.0),
+            Style::new(LARGE, TEXT).bold().within(area.w - 70.0),
+        );
     }
 }

@@ -2,7 +2,7 @@
 
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
-use super::chrome::cut_corners;
+use super::chrome::{cut_corners, inset};
 use super::theme::{
     BODY, CYAN, DISABLED, LARGE, MUTED, PADDING, PANEL, SMALL, TEXT, Tint, VIOLET, WHITE,
 };
@@ -45,6 +45,8 @@ pub(crate) struct List {
     glide: (f32, Moment),
     /// How far down its thumb the scrollbar is held.
     grip: Option<f32>,
+    /// The part of a row that a finger has pulled it by, and that it has not scrolled yet.
+    pulled: f32,
 }
 
 impl List {
@@ -64,7 +66,17 @@ impl List {
 
     fn new(first_row: Rect, step: Vec2, visible: usize, length: usize) -> Self {
         let glide = (0.0, Moment::default());
-        Self { first_row, step, visible, length, selected: 0, scrolled: 0, glide, grip: None }
+        Self {
+            first_row,
+            step,
+            visible,
+            length,
+            selected: 0,
+            scrolled: 0,
+            glide,
+            grip: None,
+            pulled: 0.0,
+        }
     }
 
     /// Moves the list to `area`, keeping its selection and the height of its rows.
@@ -75,6 +87,12 @@ impl List {
         };
         *self = Self { selected: self.selected, scrolled: self.scrolled, ..placed };
         self.set_length(self.length);
+    }
+
+    /// Likewise for a column, with rows of another height.
+    pub(crate) fn place_rows(&mut self, area: Rect, height: f32) {
+        self.first_row.h = height;
+        self.place(area);
     }
 
     pub(crate) fn selected(&self) -> usize {
@@ -108,11 +126,14 @@ impl List {
         let (mut chosen, scrolled) = (false, self.scrolled);
         match *event {
             Event::Pointer(touch, at) if self.drag(touch, at) => {}
+            Event::Swipe { from, by, .. } if self.is_under(from) => self.pull(by.y),
             Event::Nav(nav) if nav == back => self.select(before.checked_sub(1).unwrap_or(last)),
             Event::Nav(nav) if nav == forth => self.select((before + 1) % self.length),
             Event::Nav(Nav::Confirm) => chosen = true,
             Event::Pointer(touch @ (Touch::Move | Touch::Press), at) => {
-                let (index, _) = self.rows().find(|(_, area)| area.contains(at))?;
+                // The gap between two rows is shared between them.
+                let (index, _) =
+                    self.rows().find(|&(_, area)| inset(area, -GAP / 2.0).contains(at))?;
                 self.select(index);
                 chosen = touch == Touch::Press;
             }
@@ -125,7 +146,10 @@ impl List {
         }
         if chosen {
             audio.cue(Cue::Confirm);
-        } else if self.selected != before && self.grip.is_none() {
+        } else if self.selected != before
+            && self.grip.is_none()
+            && !matches!(event, Event::Swipe { .. })
+        {
             audio.cue(Cue::Move);
         }
         chosen.then_some(self.selected)
@@ -154,7 +178,7 @@ impl List {
             return;
         }
         let aside = Style::new(
-            SMALL,
+            if canvas.page.is_tall && area.h > 70.0 { BODY } else { SMALL },
             if selected { canvas.colors.ink(color).mix(WHITE, 0.4) } else { MUTED },
         );
         let aside = aside.right().within(room * 0.6);
@@ -225,6 +249,24 @@ impl List {
         Some(Rect { y: track.y + (track.h - height) * shown / hidden as f32, h: height, ..track })
     }
 
+    fn is_under(&self, at: Vec2) -> bool {
+        self.is_column() && inset(self.first_row.combine_with(self.track()), -GAP).contains(at)
+    }
+
+    /// Moves the rows down with a finger.
+    fn pull(&mut self, by: f32) {
+        self.pulled -= by / self.step.y;
+        let rows = self.pulled.round();
+        self.pulled -= rows;
+        let last = self.length.saturating_sub(self.visible);
+        self.scroll_to(self.scrolled.saturating_add_signed(rows as isize).min(last));
+    }
+
+    fn scroll_to(&mut self, row: usize) {
+        self.scrolled = row;
+        self.selected = self.selected.clamp(row, row + self.visible - 1);
+    }
+
     /// Works the scrollbar, and says whether the pointer was on it.
     fn drag(&mut self, touch: Touch, at: Vec2) -> bool {
         let (track, Some(thumb)) = (self.track(), self.thumb(self.scrolled as f32)) else {
@@ -237,8 +279,7 @@ impl List {
         }
         let Some(grip) = self.grip else { return false };
         let travel = ((at.y - grip - track.y) / (track.h - thumb.h).max(1.0)).clamp(0.0, 1.0);
-        self.scrolled = (travel * (self.length - self.visible) as f32).round() as usize;
-        self.selected = self.selected.clamp(self.scrolled, self.scrolled + self.visible - 1);
+        self.scroll_to((travel * (self.length - self.visible) as f32).round() as usize);
         self.grip = self.grip.filter(|_| touch != Touch::Release);
         true
     }

@@ -4,6 +4,9 @@ use macroquad::math::{Rect, Vec2, vec2};
 
 use super::theme::{COLUMN, LEFT_COLUMN, RIGHT_COLUMN, SCREEN};
 
+/// With the gap beside it, this is 44 px on a phone.
+const FINGER: f32 = 74.0;
+
 /// There are only two pages, so a screen that has been seen on both has been seen in every window.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Page {
@@ -35,6 +38,11 @@ impl Page {
     /// The page that comes out larger in a window of this size.
     pub(crate) fn of(window: Vec2) -> Self {
         if window.y > window.x { Self::TALL } else { Self::WIDE }
+    }
+
+    /// The height for a button or row of `height`. The tall page is a phone's, and its are larger.
+    pub(crate) fn target(&self, height: f32) -> f32 {
+        if self.is_tall { height.max(FINGER) } else { height }
     }
 
     /// All that lies between the heading and the hints.

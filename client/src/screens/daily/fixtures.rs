@@ -78,7 +78,7 @@ fn posed(days_ago: i32, is_played: bool, context: &Context) -> DailyScreen {
         ends_at: String::new(),
         remaining: if days_ago == 0 { Millis(26_531_000) } else { Millis::ZERO },
         local: false,
-        courses: vec![course],
+        courses: vec![CourseSummary { mode: Mode::Puzzle, song: None, ..course.clone() }, course],
         results: Difficulty::ALL.map(chart).into_iter().chain([result(None, is_played)]).collect(),
         streak: Some(Streak {
             current: 5 + u32::from(is_played),

@@ -192,18 +192,22 @@ impl Difficulties {
 impl Screen for Difficulties {
     fn arrange(&mut self, page: &Page) {
         let below = |area: Rect, by: f32| Rect { y: area.y + by, h: area.h - by, ..area };
-        let right = page.right;
+        // On the tall page the charts grow at the leaderboard's cost.
+        let (row, button) = (page.target(51.5), page.target(BUTTON_HEIGHT));
+        let grown = (row - 51.5) * self.rungs.len() as f32;
+        let (left, right) =
+            (Rect { h: page.left.h + grown, ..page.left }, below(page.right, grown));
         self.song_panel = Rect { h: SONG_PANEL_HEIGHT, ..page.left };
-        self.list.place(below(page.left, SONG_PANEL_HEIGHT + GAP));
+        self.list.place_rows(below(left, SONG_PANEL_HEIGHT + GAP), row);
         // The buttons stay beside the charts that they act on.
         let (buttons, board) = match page.is_tall {
-            true => (right, below(right, BUTTON_HEIGHT + GAP)),
+            true => (right, below(right, button + GAP)),
             false => (
                 below(right, right.h - BUTTON_HEIGHT),
                 Rect { h: right.h - BUTTON_HEIGHT - GAP, ..right },
             ),
         };
-        self.buttons.place(Rect { h: BUTTON_HEIGHT, ..buttons });
+        self.buttons.place(Rect { h: button, ..buttons });
         self.leaderboard.place(board);
     }
 

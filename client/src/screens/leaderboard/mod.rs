@@ -30,6 +30,8 @@ pub(super) use panel::LeaderboardPanel;
 const VIEWS: [(&str, View); 3] =
     [("Top", View::Top), ("Around me", View::Around), ("Followed", View::Followed)];
 const ROW: f32 = 39.0;
+/// For a finger.
+const TALL_ROW: f32 = 59.0;
 const ACTION_ROW: f32 = 42.0;
 /// The height of the card about the selected entry.
 const CARD: f32 = 262.0;
@@ -162,7 +164,7 @@ impl Screen for Full {
         self.leagues =
             Rect::new(self.list.right(), left.y, LEAGUES_WIDTH, self.list.y - left.y - 10.0);
         self.list.w = left.w;
-        self.rows.place(self.list);
+        self.rows.place_rows(self.list, if page.is_tall { TALL_ROW } else { ROW });
         self.card = Rect { h: CARD, ..right };
         self.actions.place(Rect { y: right.y + CARD + 16.0, h: right.h - CARD - 16.0, ..right });
     }
@@ -196,7 +198,7 @@ impl Screen for Full {
             return self.act(Action::ALL[index], entry, context);
         }
         // On its way from a chosen row to the actions, the pointer may cross other rows.
-        self.is_acting &= !matches!(event, Event::Pointer(Touch::Press, _));
+        self.is_acting &= !matches!(event, Event::Pointer(Touch::Press, _) | Event::Swipe { .. });
         if !self.is_acting
             && !self.would_wrap(event)
             && self.rows.handle(event, context.audio()).is_some()

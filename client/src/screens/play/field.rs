@@ -14,8 +14,8 @@ use crate::puzzle::PuzzleField;
 use crate::rhythm::RhythmField;
 use crate::screens::flow::Offer;
 use crate::song::Song;
+use crate::ui::Canvas;
 use crate::ui::backdrop::Scene;
-use crate::ui::{Canvas, Page};
 
 /// What one event does. The most is a drag across every node of a board.
 pub(crate) type Actions = ArrayVec<(Moment, Action), 20>;
@@ -37,7 +37,7 @@ pub(crate) trait Field {
     fn scene(&self) -> Scene;
 
     /// Where a race's standings go.
-    fn rivals_area(&self, page: &Page) -> Rect;
+    fn rivals_area(&self, context: &Context) -> Rect;
 
     /// Turns an event into actions, each with the moment that it happened.
     fn handle(&mut self, event: &Event, judge: &Judge, context: &Context) -> Actions;
@@ -71,7 +71,7 @@ pub(in crate::screens) fn field_to_watch(
     song: Option<Arc<Song>>,
 ) -> Box<dyn Field> {
     match course.content() {
-        Content::Rhythm(chart) => Box::new(RhythmField::new(chart, song)),
+        Content::Rhythm(chart) => Box::new(RhythmField::watched(chart, song)),
         Content::Puzzle(set) => Box::new(PuzzleField::watched(set)),
     }
 }

@@ -70,6 +70,14 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
         context.controls.device = Device::Pad;
         with(context, |_| {})
     }),
+    Fixture::new("rhythm-touch", |context| {
+        context.controls.is_touch = true;
+        mid_race(context, 4, |context| with(context, |_| {}))
+    }),
+    Fixture::new("puzzle-touch", |context| {
+        context.controls.is_touch = true;
+        Take::boards(1, context).idle().until(Millis(1700), context)
+    }),
     Fixture::new("rhythm-low-effects", |context| {
         with(context, |set| set.display.low_effects = true)
     }),

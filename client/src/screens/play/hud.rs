@@ -8,16 +8,21 @@ use pulsegrid_shared::Millis;
 use super::Play;
 use crate::game::Context;
 use crate::screens::standings;
-use crate::ui::chrome::cut_corners;
+use crate::ui::chrome::{cut_corners, inset};
 use crate::ui::format::Number;
 use crate::ui::theme::{BODY, CYAN, GOLD, LARGE, MUTED, NIGHT, ORANGE, SMALL, Tint, WHITE};
-use crate::ui::{Canvas, Style};
+use crate::ui::{Canvas, List, Style};
 
 const TITLE_X: f32 = 64.0;
 /// The title stops short of the sun, and of a tall page's score.
 const TITLE_WIDTH: f32 = 370.0;
 
-pub(super) const PAUSE_BUTTON: Rect = Rect { x: 0.0, y: 16.0, w: TITLE_X, h: 64.0 };
+const PAUSE_BUTTON: Rect = Rect { x: 0.0, y: 16.0, w: TITLE_X, h: 64.0 };
+
+/// The button takes the whole corner of the screen, which may be well beyond the page.
+pub(super) fn is_pause_button(at: Vec2) -> bool {
+    at.x < PAUSE_BUTTON.right() + 30.0 && at.y < PAUSE_BUTTON.bottom() + 20.0
+}
 
 /// The whole seconds left before the start, rounded up; 0 once it has come.
 pub(super) fn count(time: Millis) -> i32 {
@@ -29,12 +34,16 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
     canvas.bar(Rect { h: 4.0, ..bounds }, 0.0, f32::from(standing.progress) / 1000.0, CYAN);
     let score = Style::new(30.0, CYAN).right();
     canvas.lettering(Number(standing.score), vec2(size.x - 34.0, 46.0), score);
+    let is_touch = context.controls.is_touch;
+    if is_touch {
+        List::plate(canvas, inset(PAUSE_BUTTON, 6.0), CYAN, false);
+    }
     // Two bars pause, and a cross leaves.
     for side in [-1.0, 1.0] {
         let (top, bottom) =
             if play.may_pause() { (side * 5.0, side * 5.0) } else { (side * 8.0, side * -8.0) };
         let ends = [vec2(top, -8.0), vec2(bottom, 8.0)].map(|end| PAUSE_BUTTON.center() + end);
-        canvas.stroke(&ends, 3.0, MUTED);
+        canvas.stroke(&ends, 3.0, if is_touch { WHITE } else { MUTED });
     }
     let title = Style::new(LARGE, WHITE).bold().within(TITLE_WIDTH);
     canvas.text(&play.offer.title, vec2(TITLE_X, 36.0), title);
@@ -64,13 +73,7 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
         (_, None) => {}
     }
     if let Some(room) = room {
-        standings::draw(
-            canvas,
-            play.field.rivals_area(&context.page),
-            room,
-            Some(standing),
-            context.now,
-        );
+        standings::draw(canvas, play.field.rivals_area(context), room, Some(standing), context.now);
         draw_countdown(canvas, play.clock.time(), size / 2.0 - vec2(0.0, 30.0));
     }
 }

@@ -14,7 +14,7 @@ impl Play {
         self.act_on(event, context);
         let (size, may_pause) = (context.page.size, self.may_pause());
         let asks_to_pause = match *event {
-            Event::Pointer(Touch::Press, at) => hud::PAUSE_BUTTON.contains(at),
+            Event::Pointer(Touch::Press, at) => hud::is_pause_button(at),
             _ => context.controls.pauses(event),
         };
         match *event {

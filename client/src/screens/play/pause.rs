@@ -74,12 +74,14 @@ impl PauseMenu {
             canvas.text(remark, size / 2.0 - vec2(0.0, 90.0), Style::new(BODY, MUTED).centered());
         }
         self.list(size).draw(canvas, |index| Row::new(CHOICES[index].1));
-        canvas.hints(&[(Nav::Confirm, "Choose"), (Nav::Back, "Resume")]);
+        if !canvas.controls.is_touch {
+            canvas.hints(&[(Nav::Confirm, "Choose"), (Nav::Back, "Resume")]);
+        }
     }
 
     fn list(&self, size: Vec2) -> List {
-        let area = Rect::new(size.x / 2.0 - 170.0, size.y / 2.0 - 50.0, 340.0, 260.0);
-        let mut list = List::column(area, 56.0, CHOICES.len());
+        let area = Rect::new(size.x / 2.0 - 170.0, size.y / 2.0 - 50.0, 340.0, 330.0);
+        let mut list = List::column(area, 74.0, CHOICES.len());
         list.select(self.selected);
         list
     }

@@ -12,7 +12,7 @@ use crate::ui::{Canvas, List, Page, Style};
 const COUNT_FROM: f32 = 3.0;
 
 pub(super) fn skip_button(page: &Page) -> Rect {
-    page.centered(250.0, 48.0).offset(vec2(0.0, 70.0))
+    page.centered(250.0, page.target(48.0)).offset(vec2(0.0, 70.0))
 }
 
 pub(super) fn draw(canvas: &mut Canvas, play: &Play, context: &Context) {
@@ -21,8 +21,8 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, context: &Context) {
         let (glyph, style) =
             (context.controls.command(Command::Skip), Style::new(BODY, TEXT).bold());
         List::plate(canvas, area, CYAN, false);
-        canvas.cap(glyph, vec2(area.x + 18.0, area.center().y));
-        canvas.text("Skip the intro", vec2(area.right() - 20.0, area.center().y), style.right());
+        let used = canvas.prompt(glyph, vec2(area.x + 18.0, area.center().y));
+        canvas.text("Skip the intro", area.center() + vec2(used * 0.6, 0.0), style.centered());
     }
     if let Some(left) = play.count_in() {
         let (count, at) = (left.ceil(), context.page.size / 2.0 - vec2(0.0, 130.0));

@@ -122,6 +122,19 @@ pub(in crate::screens) fn mid_race<T>(
     played
 }
 
+/// Enters a room whose race has ended with the player second, on this score.
+pub(in crate::screens) fn finished_race(context: &mut Context, score: u32) -> RoomCode {
+    let mut view = view(context, Access::Open, 5, Phase::Lobby);
+    view.members.swap(0, 1);
+    view.racers = racers(&view, RacerStatus::Finished);
+    for (place, racer) in (0..).zip(&mut view.racers) {
+        racer.standing.score = score + 9_417 - 9_417 * place;
+    }
+    let code = view.code;
+    enter(context, view);
+    code
+}
+
 fn full_lobby(context: &mut Context) -> Box<dyn Screen> {
     let mut view = view(context, Access::Open, 7, Phase::Lobby);
     view.racers = racers(&view, RacerStatus::Finished);

@@ -191,7 +191,7 @@ impl Screen for Races {
     fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
         match *event {
             Event::Nav(Nav::Left | Nav::Right | Nav::Switch) => self.is_in_list ^= true,
-            Event::Pointer(Touch::Move | Touch::Press, at) => {
+            Event::Pointer(Touch::Move | Touch::Press, at) | Event::Swipe { from: at, .. } => {
                 self.is_in_list = at.x >= context.page.right.x && at.y >= context.page.right.y;
             }
             _ => {}

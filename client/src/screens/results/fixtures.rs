@@ -6,7 +6,7 @@ use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::{Date, Pick};
 use pulsegrid_shared::puzzle::BoardSet;
 use pulsegrid_shared::rhythm::Difficulty;
-use pulsegrid_shared::run::{Content, Replay, Standing};
+use pulsegrid_shared::run::{Content, Outcome, Replay, Standing};
 
 use super::verdict::Status;
 use super::{Finished, Results};
@@ -15,8 +15,8 @@ use crate::ghost::Ghost;
 use crate::platform::calendar;
 use crate::platform::input::{Event, Nav};
 use crate::profile::samples;
-use crate::screens::Fixture;
 use crate::screens::flow::Offer;
+use crate::screens::{Fixture, races};
 use crate::ui::theme::GOLD;
 
 pub(in crate::screens) const FIXTURES: &[Fixture] = &[
@@ -36,6 +36,15 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
         finish(offer.clone(), replay.clone(), context);
         replay.play.moves.iter_mut().for_each(|next| next.at += Millis(27));
         Box::new(finish(offer, replay, context))
+    }),
+    Fixture::new("results-race", |context| {
+        let (mut offer, replay) = song(820);
+        let Outcome { score, .. } = replay.verify().expect("the autoplayer keeps the rules");
+        offer.pick = Some(Pick::Room { code: races::fixtures::finished_race(context, score) });
+        let mut results =
+            finish_at(offer, replay, Standing { score, combo: 0, progress: 1000 }, context);
+        results.card.status = Status::new("Verified. This run takes rank 12 of 340", GOLD);
+        Box::new(results)
     }),
     Fixture::new("results-flawless", |context| {
         let (offer, replay) = song(1000);
@@ -57,8 +66,12 @@ pub(super) fn song(skill: u16) -> (Offer, Replay) {
 
 /// The results of an offline run, fully revealed.
 pub(super) fn finish(offer: Offer, replay: Replay, context: &mut Context) -> Results {
+    finish_at(offer, replay, Standing::default(), context)
+}
+
+fn finish_at(offer: Offer, replay: Replay, standing: Standing, context: &mut Context) -> Results {
     let outcome = replay.verify().expect("the autoplayer keeps the rules");
-    let finished = Finished { replay, outcome, standing: Standing::default(), given_up: false };
+    let finished = Finished { replay, outcome, standing, given_up: false };
     let mut results = Results::new(offer, Err("the game is offline".into()), finished, context);
     results.shown_at = Some(context.now - Millis(3000));
     results

@@ -124,7 +124,7 @@ impl Wizard {
     fn instruction(&self) -> &'static str {
         match self.sense {
             Sense::Ear => {
-                "Close your eyes, and tap any key or button on each click that you hear. \
+                "Close your eyes, and tap any key, any button or the screen on each click that you hear. \
                            There are seven, the last one higher, and then a rest: do not tap in the rest."
             }
             Sense::Eye => {
@@ -181,7 +181,10 @@ impl Screen for Wizard {
                     self.enter(Step::Ready, context)
                 }
                 Event::Control(Reading { edge: Some(true), at, .. }) => taps.add(clock.time_at(at)),
-                Event::Pointer(Touch::Press, _) => taps.add(clock.time_at(context.now)),
+                Event::Finger { action: Touch::Press, when, .. } => taps.add(clock.time_at(when)),
+                Event::Pointer(Touch::Press, _) if !context.controls.is_touch => {
+                    taps.add(clock.time_at(context.now))
+                }
                 _ => {}
             }
         } else if context.now < self.deaf_until {

@@ -68,7 +68,7 @@ impl SettingsScreen {
 impl Screen for SettingsScreen {
     fn arrange(&mut self, page: &Page) {
         self.tabs.place(page.column);
-        self.form.place(form_area(page));
+        self.form.place(form_area(page), page);
     }
 
     fn shown(&mut self, context: &mut Context) {

@@ -31,6 +31,8 @@ pub(super) struct Carousel {
     area: Rect,
     /// The row that is in the middle, or on its way there.
     position: f32,
+    /// The part of a row that a finger has pulled it by.
+    pulled: f32,
 }
 
 impl Carousel {
@@ -53,6 +55,14 @@ impl Carousel {
     /// Keeps the picture still when the list changes and the selected song is `by` rows further on.
     pub(super) fn shift(&mut self, by: f32) {
         self.position += by;
+    }
+
+    /// How many rows further on the selection is, after a finger has gone down `by`.
+    pub(super) fn pull(&mut self, by: f32) -> isize {
+        self.pulled -= by / STEP;
+        let rows = self.pulled.round();
+        self.pulled -= rows;
+        rows as isize
     }
 
     pub(super) fn glide(&mut self, view: &View, seconds: f32) {

@@ -18,6 +18,11 @@ use crate::screens::{Fixture, Screen};
 const FOLDER: &str = "/home/zoë/Music";
 
 pub(in crate::screens) const FIXTURES: &[Fixture] = &[
+    Fixture::new("songs-touch", |context| {
+        (context.controls.is_touch, context.library) =
+            (true, Library::fixed([], Choices::default()));
+        songs(Purpose::Solo, 0, "", context)
+    }),
     Fixture::new("songs", |context| {
         play_some(context);
         context.library = Library::fixed([], Choices::default());

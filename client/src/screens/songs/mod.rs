@@ -194,6 +194,7 @@ fn scan_status(context: &Context) -> String {
         (0, _) if contents.is_walking && !contents.choices.added.is_empty() => {
             "Looking for songs…".into()
         }
+        (0, _) if context.controls.is_touch => String::new(),
         (0, _) => "Drop your music on this window".into(),
         (_, 0) => String::new(),
         _ => format!("Scanned {heard} of {files}"),
@@ -227,6 +228,13 @@ impl Screen for Songs {
         match *event {
             Event::Nav(nav) => return self.navigate(nav, context),
             Event::Pointer(touch, at) => return self.point(touch, at, context),
+            Event::Swipe { from, to, .. } if self.carousel.rail().contains(from) => {
+                self.view.select(self.carousel.row_on_rail(to.y, self.view.len()));
+            }
+            Event::Swipe { by, .. } => {
+                let rows = self.carousel.pull(by.y);
+                self.view.select(self.view.selected().saturating_add_signed(rows));
+            }
             Event::Text(character) => self.edit_query(|query| query.push(character)),
             Event::Paste => {
                 let pasted = clipboard::paste().unwrap_or_default().replace(char::is_control, " ");

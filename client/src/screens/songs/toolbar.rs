@@ -10,6 +10,8 @@ use crate::ui::theme::{BODY, CYAN, GOLD, MUTED, SMALL, TEXT, WHITE};
 use crate::ui::{Canvas, List, Page, Style};
 
 const HEIGHT: f32 = 38.0;
+/// For a finger.
+const TALL_HEIGHT: f32 = 64.0;
 const GAP: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,16 +68,16 @@ impl Toolbar {
     /// Takes the top of the page's content, and gives what is left below it.
     pub(super) fn arrange(&mut self, page: &Page) -> Rect {
         let (content, count) = (page.content(), self.tools.len());
-        let mut y = content.y - 2.0;
+        let (mut y, height) = (content.y - 2.0, if page.is_tall { TALL_HEIGHT } else { HEIGHT });
         let (first, second) = self.tools.split_at_mut(if page.is_tall { 3 } else { count });
         for row in [first, second].into_iter().filter(|row| !row.is_empty()) {
             let unit = (content.w + GAP) / row.iter().map(|(tool, _)| tool.weight()).sum::<f32>();
             let mut x = content.x;
             for (tool, area) in row {
-                *area = Rect::new(x, y, unit * tool.weight() - GAP, HEIGHT);
+                *area = Rect::new(x, y, unit * tool.weight() - GAP, height);
                 x += area.w + GAP;
             }
-            y += HEIGHT + GAP;
+            y += height + GAP;
         }
         Rect { y, h: content.bottom() - y, ..content }
     }
@@ -134,7 +136,7 @@ fn draw_search(canvas: &mut Canvas, area: Rect, query: &str, context: &Context) 
     let (at, room) = (vec2(area.x + 42.0, area.center().y), area.w - 60.0);
     if query.is_empty() {
         let invitation =
-            if context.controls.device == Device::Pad { "Search" } else { "Type to search" };
+            if context.controls.device == Device::Pad || context.controls.is_touch { "Search" } else { "Type to search" };
         canvas.text(invitation, at, Style::new(SMALL, MUTED));
         return;
     }

@@ -5,6 +5,7 @@ use pulsegrid_shared::rhythm::{Hand, Lane, Note};
 
 use super::lessons::LESSONS;
 use crate::game::Context;
+use crate::rhythm;
 use crate::ui::chrome::cut_corners;
 use crate::ui::theme::{BODY, CYAN, GOLD, NIGHT, PADDING, TEXT, Tint, VIOLET, WHITE};
 use crate::ui::{Canvas, Page, Style};
@@ -85,6 +86,6 @@ fn draw_keys(
         let is_held = held[lane.index()];
         canvas.fill(&cut_corners(key, 7.0), NIGHT.mix(color, if is_held { 0.55 } else { 0.12 }));
         canvas.neon(&cut_corners(key, 7.0), 1.4, color);
-        canvas.glyph(context.controls.lane(lane), key.center(), 18.0, WHITE);
+        canvas.glyph(rhythm::lane_name(lane, &context.controls), key.center(), 18.0, WHITE);
     }
 }

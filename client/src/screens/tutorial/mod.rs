@@ -29,7 +29,7 @@ use crate::song::{self, Song};
 use crate::ui::backdrop::Scene;
 use crate::ui::format::Number;
 use crate::ui::theme::{CYAN, ORANGE, TEXT};
-use crate::ui::{Canvas, Style};
+use crate::ui::{Canvas, List, Row, Style};
 
 /// The first lesson can be read for this long before the music starts.
 const LEAD_IN: Millis = Millis(1000);
@@ -188,6 +188,10 @@ impl Screen for Tutorial {
         } else {
             ("Skip", TEXT)
         };
+        if context.controls.is_touch {
+            let area = Rect { x: 12.0, w: SKIP_BUTTON.w - 24.0, ..SKIP_BUTTON };
+            return List::draw_row(canvas, area, Row::new(text), false);
+        }
         canvas.command_hint(Command::Pause, text, vec2(24.0, SKIP_BUTTON.center().y), color);
     }
 
@@ -202,6 +206,10 @@ impl Screen for Tutorial {
 
 pub(super) const FIXTURES: &[Fixture] = &[
     Fixture::new("tutorial", |context| fixture(Millis(3900), context)),
+    Fixture::new("tutorial-touch", |context| {
+        context.controls.is_touch = true;
+        fixture(Millis(35_900), context)
+    }),
     Fixture::new("tutorial-holds", |context| fixture(Millis(26_300), context)),
     Fixture::new("tutorial-waiting", |context| fixture(Millis(35_900), context)),
     Fixture::new("tutorial-finale", |context| fixture(Millis(53_100), context)),

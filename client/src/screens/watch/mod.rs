@@ -197,7 +197,9 @@ impl Screen for Watch {
         }
         match *event {
             Event::Escape | Event::Nav(Nav::Back) => return self.back(context),
-            Event::Pointer(Touch::Press, at) if BACK_BUTTON.contains(at) => {
+            Event::Pointer(Touch::Press, at)
+                if at.x < BACK_BUTTON.right() && at.y < BACK_BUTTON.bottom() =>
+            {
                 return self.back(context);
             }
             Event::Nav(Nav::Confirm) | Event::Text(' ') | Event::Pause => self.toggle(context),

@@ -89,6 +89,9 @@ impl Transport {
 
 /// Along the bottom of the tall page, and up the side of the wide one, where the strip is not.
 pub(super) fn draw_hints(canvas: &mut Canvas, is_playing: bool, context: &Context) {
+    if context.controls.is_touch {
+        return;
+    }
     let hints = [
         (Nav::Confirm, if is_playing { "Pause" } else { "Play" }),
         (Nav::Right, "Seek"),
