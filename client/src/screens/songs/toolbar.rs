@@ -135,8 +135,11 @@ fn draw_search(canvas: &mut Canvas, area: Rect, query: &str, context: &Context) 
     canvas.stroke(&[lens + 5.0, lens + 9.5], 1.8, CYAN);
     let (at, room) = (vec2(area.x + 42.0, area.center().y), area.w - 60.0);
     if query.is_empty() {
-        let invitation =
-            if context.controls.device == Device::Pad || context.controls.is_touch { "Search" } else { "Type to search" };
+        let invitation = if context.controls.device == Device::Pad || context.controls.is_touch {
+            "Search"
+        } else {
+            "Type to search"
+        };
         canvas.text(invitation, at, Style::new(SMALL, MUTED));
         return;
     }
