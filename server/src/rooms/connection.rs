@@ -1,4 +1,7 @@
 //! The life of one socket: hello, messages both ways, and goodbye.
+//!
+//! What a socket does once or rarely is boxed, so that its state is not part of every socket for all
+//! its life.
 
 use std::convert::Infallible;
 use std::iter;
@@ -8,21 +11,20 @@ use pulsegrid_shared::protocol::{
     ApiError, ClientMessage, ErrorCode, Player, RoomCode, ServerMessage,
 };
 use pulsegrid_shared::race::Event;
-use tokio::sync::mpsc::Receiver;
 use tokio::time::{Instant, sleep, timeout};
-use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use super::dealer::Dealer;
 use super::limits::{HELLO_TIME, SOCKET_SILENCE};
 use super::live::LiveRoom;
+use super::mailbox::Receiver;
 use super::outlets::Link;
-use super::wire::{End, Wire};
+use super::wire::{End, Wire, encode};
 use crate::accounts;
 use crate::app::App;
 
 pub(super) async fn serve_member(app: &Arc<App>, code: RoomCode, mut wire: Wire) {
     let Err(end) = attend(app, code, &mut wire).await;
-    wire.close(end).await;
+    Box::pin(wire.close(end)).await;
 }
 
 pub(super) async fn serve_watcher(app: &Arc<App>, room: &LiveRoom, mut wire: Wire) {
@@ -32,12 +34,11 @@ pub(super) async fn serve_watcher(app: &Arc<App>, room: &LiveRoom, mut wire: Wir
         }
         Err(error) => Err(End::Refused(error)),
     };
-    wire.close(end).await;
+    Box::pin(wire.close(end)).await;
 }
 
 /// The room is looked for only after `hello`, so that a stranger cannot learn which codes exist.
 async fn attend(app: &Arc<App>, code: RoomCode, wire: &mut Wire) -> Result<Infallible, End> {
-    // Boxed, so that a query's state is not part of every socket for all its life.
     let (player, room) = Box::pin(greet(app, code, wire)).await?;
     let (link, queue) = room.connect(player.clone()).map_err(End::Refused)?;
     Guest { app, room: &room, player: Some(player), link, queue }.converse(wire).await
@@ -68,28 +69,29 @@ struct Guest<'a> {
     /// A watcher is nobody.
     player: Option<Player>,
     link: Link,
-    queue: Receiver<Utf8Bytes>,
+    queue: Receiver,
 }
 
 impl Guest<'_> {
-    async fn converse(&mut self, wire: &mut Wire) -> Result<Infallible, End> {
+    async fn converse(&self, wire: &mut Wire) -> Result<Infallible, End> {
         // The timer is moved only when it fires, which is cheaper than at every message.
         let mut silence = std::pin::pin!(sleep(SOCKET_SILENCE / 2));
         loop {
             tokio::select! {
                 // Writing first keeps a pong behind all that the room said before its ping.
                 biased;
-                first = self.queue.recv() => {
-                    let first = first.ok_or(End::Closed)?;
-                    let rest = iter::from_fn(|| self.queue.try_recv().ok());
-                    wire.write(iter::once(first).chain(rest)).await?;
+                has_more = self.queue.has_more() => {
+                    if !has_more {
+                        return Err(End::Closed);
+                    }
+                    wire.write(self.queue.drain()).await?;
                 }
                 read = wire.read() => {
                     let may_need_deal = !matches!(read, Ok(Ok(ClientMessage::Batch(_))));
-                    match read?.and_then(|message| self.answer(message)) {
-                        Ok(None) => {}
-                        Ok(Some(reply)) => wire.send(&reply).await?,
-                        Err(error) => wire.send(&ServerMessage::Error(error)).await?,
+                    let reply = read?.and_then(|message| self.answer(message));
+                    let reply = reply.unwrap_or_else(|error| Some(ServerMessage::Error(error)));
+                    if let Some(reply) = reply {
+                        wire.write(iter::once(encode(&reply))).await?;
                     }
                     if may_need_deal
                         && self.player.is_some()
@@ -105,7 +107,7 @@ impl Guest<'_> {
                     }
                     // A browser answers this even in a hidden tab, whose timers barely run.
                     if self.player.is_none() {
-                        wire.ping().await?;
+                        Box::pin(wire.ping()).await?;
                     }
                     silence.as_mut().reset(deadline.min(now + SOCKET_SILENCE / 2));
                 }

@@ -10,12 +10,11 @@ use pulsegrid_shared::protocol::{
 };
 use pulsegrid_shared::race::{Delivery, Event, Recipient, Room};
 use pulsegrid_shared::{PlayerId, RaceId, Timestamp};
-use tokio::sync::mpsc::Receiver;
-use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use super::dealer::{Dealer, Programme};
 use super::ledger::Ledger;
 use super::limits::WATCHERS;
+use super::mailbox::Receiver;
 use super::outlets::{Link, Outlets};
 use crate::app::random;
 use crate::clock::Clock;
@@ -129,7 +128,7 @@ impl LiveRoom {
     }
 
     /// Seats a player, in place of any connection that they had, and returns their queue.
-    pub(super) fn connect(&self, player: Player) -> Result<(Link, Receiver<Utf8Bytes>), ApiError> {
+    pub(super) fn connect(&self, player: Player) -> Result<(Link, Receiver), ApiError> {
         let (mut inner, to) = (self.lock(), Recipient::Member(player.id));
         let replaced = ApiError::new(ErrorCode::Replaced, "you joined this room again elsewhere");
         inner.outlets.dismiss(to, replaced);
@@ -139,7 +138,7 @@ impl LiveRoom {
     }
 
     /// A queue that starts with the room as it stands, and goes on with all that happens in it.
-    pub(super) fn watch(&self) -> Result<(Link, Receiver<Utf8Bytes>), ApiError> {
+    pub(super) fn watch(&self) -> Result<(Link, Receiver), ApiError> {
         let mut inner = self.lock();
         if inner.room.access() == Access::Private {
             return Err(gone_private());
@@ -303,12 +302,12 @@ mod tests {
     #[test]
     fn a_member_who_does_not_read_is_disconnected_and_the_others_miss_nothing() {
         let room = room();
-        let (link, mut reading) = room.connect(player(1)).unwrap();
+        let (link, reading) = room.connect(player(1)).unwrap();
         let (_, stalled) = room.connect(player(2)).unwrap();
         let mut heard = Vec::new();
         for change in 0..OUTGOING_MESSAGES {
             room.receive(link, Event::Ready(player(1).id, change % 2 == 0));
-            heard.extend(std::iter::from_fn(|| reading.try_recv().ok()));
+            heard.extend(reading.drain());
         }
         assert!(stalled.is_closed());
         // Beside the changes: a welcome, two arrivals and the disconnection.

@@ -3,10 +3,8 @@
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{ApiError, ServerMessage};
 use pulsegrid_shared::race::{Delivery, Recipient};
-use tokio::sync::mpsc::{self, Receiver, Sender};
-use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-use super::limits::OUTGOING_MESSAGES;
+use super::mailbox::{self, Receiver, Sender};
 use super::wire::encode;
 
 /// One connection. A member's counts for nothing once a later one replaces it.
@@ -19,8 +17,8 @@ pub(super) struct Link {
 /// Dropping a queue closes its socket, once what is in it has been sent.
 #[derive(Default)]
 pub(super) struct Outlets {
-    members: Vec<(Link, Sender<Utf8Bytes>)>,
-    watchers: Vec<(Link, Sender<Utf8Bytes>)>,
+    members: Vec<(Link, Sender)>,
+    watchers: Vec<(Link, Sender)>,
     links_made: u64,
 }
 
@@ -30,11 +28,13 @@ impl Outlets {
         &mut self,
         to: Recipient,
         first: Option<&ServerMessage>,
-    ) -> (Link, Receiver<Utf8Bytes>) {
+    ) -> (Link, Receiver) {
         self.links_made += 1;
         let link = Link { to, number: self.links_made };
-        let (sender, receiver) = mpsc::channel(OUTGOING_MESSAGES);
-        first.into_iter().for_each(|first| drop(sender.try_send(encode(first))));
+        let (sender, receiver) = mailbox::open();
+        if let Some(first) = first {
+            sender.send(encode(first));
+        }
         self.queues(to).push((link, sender));
         (link, receiver)
     }
@@ -55,7 +55,7 @@ impl Outlets {
     pub(super) fn dismiss(&mut self, to: Recipient, reason: ApiError) {
         let reason = encode(&ServerMessage::Error(reason));
         for (_, queue) in self.queues(to).extract_if(.., |(link, _)| link.to == to) {
-            drop(queue.try_send(reason.clone()));
+            queue.send(reason.clone());
         }
     }
 
@@ -67,11 +67,11 @@ impl Outlets {
     pub(super) fn send(&mut self, Delivery { to, message }: &Delivery) -> bool {
         let (text, queues) = (encode(message), self.queues(*to));
         let before = queues.len();
-        queues.retain(|(link, queue)| link.to != *to || queue.try_send(text.clone()).is_ok());
+        queues.retain(|(link, queue)| link.to != *to || queue.send(text.clone()));
         queues.len() < before
     }
 
-    fn queues(&mut self, to: Recipient) -> &mut Vec<(Link, Sender<Utf8Bytes>)> {
+    fn queues(&mut self, to: Recipient) -> &mut Vec<(Link, Sender)> {
         match to {
             Recipient::Member(_) => &mut self.members,
             Recipient::Watchers => &mut self.watchers,

@@ -35,7 +35,8 @@ pub(super) fn encode(message: &ServerMessage) -> Utf8Bytes {
 }
 
 pub(super) struct Wire {
-    socket: WebSocketStream<TcpStream>,
+    /// Boxed, since each future that a wire is moved through keeps room for it.
+    socket: Box<WebSocketStream<TcpStream>>,
     rate: RateLimit,
     heard_at: Instant,
 }
@@ -51,7 +52,7 @@ impl Wire {
         let socket =
             WebSocketStream::from_partially_read(stream, unread, Role::Server, Some(config)).await;
         let now = Instant::now();
-        Self { socket, rate: RateLimit::new(now), heard_at: now }
+        Self { socket: socket.into(), rate: RateLimit::new(now), heard_at: now }
     }
 
     pub(super) fn heard_at(&self) -> Instant {
@@ -91,10 +92,6 @@ impl Wire {
             self.socket.flush().await
         };
         timeout(SOCKET_SILENCE, write).await.ok().and_then(Result::ok).ok_or(End::Lost)
-    }
-
-    pub(super) async fn send(&mut self, message: &ServerMessage) -> Result<(), End> {
-        self.write(std::iter::once(encode(message))).await
     }
 
     /// A ping of the WebSocket's own, which the other end answers without its program's help.

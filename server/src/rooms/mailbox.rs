@@ -1,0 +1,118 @@
+//! The messages that wait for one socket.
+//!
+//! A channel of tokio's would do, but keeps over 2 KiB for each socket however little it carries.
+
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::{Poll, Waker};
+
+use tokio_tungstenite::tungstenite::Utf8Bytes;
+
+use super::limits::OUTGOING_MESSAGES;
+
+/// Room for this many messages is kept once a burst has passed.
+const USUAL_MESSAGES: usize = 4;
+
+/// The room's end. Dropping it closes the mailbox, once what is in it has been taken.
+pub(super) struct Sender(Arc<Mutex<Mailbox>>);
+
+/// The socket's end.
+pub(super) struct Receiver(Arc<Mutex<Mailbox>>);
+
+#[derive(Default)]
+struct Mailbox {
+    messages: VecDeque<Utf8Bytes>,
+    waiting: Option<Waker>,
+    is_closed: bool,
+}
+
+pub(super) fn open() -> (Sender, Receiver) {
+    let mailbox = Arc::default();
+    (Sender(Arc::clone(&mailbox)), Receiver(mailbox))
+}
+
+impl Sender {
+    /// Says whether there was room.
+    pub(super) fn send(&self, message: Utf8Bytes) -> bool {
+        let mut mailbox = lock(&self.0);
+        let has_room = mailbox.messages.len() < OUTGOING_MESSAGES;
+        if has_room {
+            mailbox.messages.push_back(message);
+            wake(mailbox);
+        }
+        has_room
+    }
+}
+
+impl Drop for Sender {
+    fn drop(&mut self) {
+        let mut mailbox = lock(&self.0);
+        mailbox.is_closed = true;
+        wake(mailbox);
+    }
+}
+
+impl Receiver {
+    /// Waits until there is a message to take, or says that there never will be.
+    pub(super) fn has_more(&self) -> impl Future<Output = bool> {
+        poll_fn(|context| {
+            let mut mailbox = lock(&self.0);
+            if mailbox.messages.is_empty() && !mailbox.is_closed {
+                mailbox.messages.shrink_to(USUAL_MESSAGES);
+                if !mailbox.waiting.as_ref().is_some_and(|known| known.will_wake(context.waker())) {
+                    mailbox.waiting = Some(context.waker().clone());
+                }
+                return Poll::Pending;
+            }
+            Poll::Ready(!mailbox.messages.is_empty())
+        })
+    }
+
+    /// Takes messages one at a time, until there are none.
+    pub(super) fn drain(&self) -> impl Iterator<Item = Utf8Bytes> {
+        std::iter::from_fn(|| lock(&self.0).messages.pop_front())
+    }
+
+    #[cfg(test)]
+    pub(super) fn is_closed(&self) -> bool {
+        lock(&self.0).is_closed
+    }
+}
+
+fn wake(mut mailbox: MutexGuard<'_, Mailbox>) {
+    let waiting = mailbox.waiting.take();
+    drop(mailbox);
+    waiting.into_iter().for_each(Waker::wake);
+}
+
+fn lock(mailbox: &Mutex<Mailbox>) -> MutexGuard<'_, Mailbox> {
+    mailbox.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[test]
+    fn what_was_sent_before_closing_is_still_taken_in_order() {
+        let (sender, receiver) = open();
+        assert_eq!(receiver.has_more().now_or_never(), None);
+        assert!(sender.send("first".into()) && sender.send("second".into()));
+        drop(sender);
+        assert_eq!(receiver.has_more().now_or_never(), Some(true));
+        assert!(receiver.drain().eq(["first", "second"]));
+        assert_eq!(receiver.has_more().now_or_never(), Some(false));
+    }
+
+    #[test]
+    fn a_full_mailbox_refuses_and_gives_its_memory_back_once_emptied() {
+        let (sender, receiver) = open();
+        let taken = (0..=OUTGOING_MESSAGES).filter(|_| sender.send("message".into())).count();
+        assert_eq!((taken, receiver.drain().count()), (OUTGOING_MESSAGES, OUTGOING_MESSAGES));
+        assert_eq!(receiver.has_more().now_or_never(), None);
+        assert!(lock(&receiver.0).messages.capacity() <= USUAL_MESSAGES);
+    }
+}
