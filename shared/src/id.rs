@@ -44,7 +44,10 @@ macro_rules! hex_id {
 
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(&hex::encode(self.0))
+                // On the stack, since a room writes a player's id for every batch.
+                let mut digits = [0; 2 * $bytes];
+                hex::encode_to_slice(self.0, &mut digits).map_err(|_| std::fmt::Error)?;
+                f.pad(str::from_utf8(&digits).map_err(|_| std::fmt::Error)?)
             }
         }
 

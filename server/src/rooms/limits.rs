@@ -54,11 +54,14 @@ pub(crate) const BOT_AFTER: Millis = Millis::from_seconds(8);
 
 /// Two players in each of the most rooms.
 pub(crate) const SOCKETS: u32 = 20_000;
-/// A usual batch is a few hundred bytes. The buffers grow for a larger message.
-pub(crate) const SOCKET_BUFFER_BYTES: usize = 1 << 10;
+/// What a socket reads at once: a few usual batches. Its buffer grows for a larger message.
+pub(crate) const SOCKET_BUFFER_BYTES: usize = 512;
 /// What the system holds for a socket until its client takes it: ten seconds of a full room's race.
 /// Unbounded, a client that never read would tie up megabytes, and go unnoticed for minutes.
 pub(crate) const SOCKET_UNSENT_BYTES: usize = 128 << 10;
+/// How long a relay thread with nothing to do lets messages gather before it looks for more. Being
+/// woken costs about as much as a batch does, and this is far less than a frame.
+pub(crate) const RELAY_PAUSE: Duration = Duration::from_millis(1);
 /// A client sends `hello` as soon as it connects.
 pub(crate) const HELLO_TIME: Duration = Duration::from_secs(5);
 /// Five missed pings. A write may stall for as long.

@@ -10,6 +10,8 @@ use pulsegrid_shared::protocol::RoomCode;
 use tokio::runtime::{Builder, Handle};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use super::limits::RELAY_PAUSE;
+
 pub(crate) struct Relays {
     threads: Vec<Handle>,
     spread: RandomState,
@@ -48,7 +50,8 @@ impl Relays {
 }
 
 fn start_thread(stop: CancellationToken) -> io::Result<Handle> {
-    let runtime = Builder::new_current_thread().enable_all().build()?;
+    let pause = || thread::sleep(RELAY_PAUSE);
+    let runtime = Builder::new_current_thread().enable_all().on_thread_park(pause).build()?;
     let handle = runtime.handle().clone();
     thread::Builder::new()
         .name("relay".into())

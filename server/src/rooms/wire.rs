@@ -3,17 +3,24 @@
 use futures_util::{SinkExt, StreamExt};
 use pulsegrid_shared::protocol::limits::FRAME_BYTES;
 use pulsegrid_shared::protocol::{ApiError, ClientMessage, ErrorCode, ServerMessage};
+use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::error::{Error, ProtocolError};
-use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Message, Utf8Bytes};
 
 use super::limits::{MESSAGES_PER_SECOND, SOCKET_BUFFER_BYTES, SOCKET_LINGER, SOCKET_SILENCE};
 use super::rate::RateLimit;
 use crate::http::Refusal;
+
+/// Enough for a `progress` with a chord in it, so that writing one seldom has to grow its buffer.
+const USUAL_MESSAGE_BYTES: usize = 256;
+/// Bounds the copy that a write makes.
+const MESSAGES_PER_WRITE: usize = 64;
 
 /// Why a connection ends.
 pub(super) enum End {
@@ -31,7 +38,9 @@ impl End {
 }
 
 pub(super) fn encode(message: &ServerMessage) -> Utf8Bytes {
-    serde_json::to_string(message).expect("a message has only string keys").into()
+    let mut json = Vec::with_capacity(USUAL_MESSAGE_BYTES);
+    serde_json::to_writer(&mut json, message).expect("a message has only string keys");
+    json.try_into().expect("JSON is UTF-8")
 }
 
 pub(super) struct Wire {
@@ -46,7 +55,6 @@ impl Wire {
     pub(super) async fn new(stream: TcpStream, unread: Vec<u8>) -> Self {
         let config = WebSocketConfig::default()
             .read_buffer_size(SOCKET_BUFFER_BYTES)
-            .write_buffer_size(SOCKET_BUFFER_BYTES)
             .max_frame_size(Some(FRAME_BYTES))
             .max_message_size(Some(FRAME_BYTES));
         let socket =
@@ -80,16 +88,22 @@ impl Wire {
         }
     }
 
-    /// Writes messages with one flush. The write buffer stays small, as `feed` waits when it fills.
+    /// Takes some or all of `messages`, and writes them together.
+    /// Cancelling it could cut a frame short.
     pub(super) async fn write(
         &mut self,
         messages: impl Iterator<Item = Utf8Bytes>,
     ) -> Result<(), End> {
+        // The socket's own buffer would stay as large as the most that it had ever held.
+        let mut frames = Vec::with_capacity(USUAL_MESSAGE_BYTES);
+        for message in messages.take(MESSAGES_PER_WRITE) {
+            let frame = Frame::message(message, OpCode::Data(Data::Text), true);
+            frame.format(&mut frames).expect("a vector takes any write");
+        }
         let write = async {
-            for message in messages {
-                self.socket.feed(Message::Text(message)).await?;
-            }
-            self.socket.flush().await
+            // It may be part of the way through the answer to a ping.
+            self.socket.flush().await?;
+            Ok::<_, Error>(self.socket.get_mut().write_all(&frames).await?)
         };
         timeout(SOCKET_SILENCE, write).await.ok().and_then(Result::ok).ok_or(End::Lost)
     }

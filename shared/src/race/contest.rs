@@ -10,7 +10,7 @@ use crate::{PlayerId, RaceId, Timestamp};
 #[derive(Clone, Debug)]
 pub(super) struct Contest {
     pub(super) starts_at: Timestamp,
-    pub(super) runners: Vec<Runner>,
+    pub(super) runners: Box<[Runner]>,
     /// Set once its result is stored.
     pub(super) id: Option<RaceId>,
     deadline: Timestamp,
