@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks under qemu that aarch64 gets the golden analysis and charts, and the same as this machine
+# Checks under qemu that aarch64 gets the golden files, and the same as this machine
 # for each FILE. Needs Rust's aarch64-unknown-linux-gnu target, and Debian's qemu-user,
 # gcc-aarch64-linux-gnu and libc6-dev-arm64-cross.
 #
@@ -12,7 +12,7 @@ unset PULSEGRID_BLESS
 shared=(--manifest-path "$(dirname "$0")/../Cargo.toml" --locked)
 arm=(--target aarch64-unknown-linux-gnu)
 
-cargo test "${shared[@]}" "${arm[@]}" --test audio golden
+cargo test "${shared[@]}" "${arm[@]}" --package pulsegrid-goldens
 if [ $# -gt 0 ]; then
   here=$(cargo run --quiet "${shared[@]}" --example digest -- "$@")
   there=$(cargo run --quiet "${shared[@]}" "${arm[@]}" --example digest -- "$@")

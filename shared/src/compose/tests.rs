@@ -1,5 +1,4 @@
 use std::collections::BTreeSet;
-use std::fmt::Write;
 
 use super::form::Role;
 use super::pattern::hits;
@@ -237,27 +236,4 @@ fn the_album_has_every_style_twice_and_twelve_titles() {
         assert!(album.iter().filter(|song| song.style == style).count() >= 2, "{style:?}");
     }
     assert_eq!(album.iter().map(Composition::title).collect::<BTreeSet<_>>().len(), 12);
-}
-
-/// A song's id must name the same music for good. If this fails, the change needs a new `VERSION`.
-#[test]
-fn scores_match_the_golden_file() {
-    let mut found = String::new();
-    for (seed, seconds) in ALBUM.into_iter().flat_map(|seed| [0, 8, 30, 600].map(|s| (seed, s))) {
-        let song = song(seed.0, seconds);
-        let mut hasher = blake3::Hasher::new();
-        for note in &song.notes {
-            hasher.update(&note.start.0.to_le_bytes()).update(&note.length.0.to_le_bytes());
-            hasher.update(&[note.instrument as u8, note.pitch, note.velocity, note.brightness]);
-        }
-        for onset in song.analysis().onsets {
-            let heard = (onset.time, onset.strength, onset.bands, onset.pitch, onset.sustain);
-            hasher.update(&serde_json::to_vec(&heard).unwrap());
-        }
-        hasher.update(&[song.timbre]);
-        let (hash, bpm, length) = (hasher.finalize().to_hex(), song.tempo.bpm, song.duration.0);
-        let (style, title) = (song.style_name(), song.title());
-        writeln!(found, "{seed} {seconds} {:.16} {length} {bpm} {style} {title}", &*hash).unwrap();
-    }
-    assert!(found.lines().eq(include_str!("golden-v1.txt").lines()), "found:\n{found}");
 }

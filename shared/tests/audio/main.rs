@@ -3,7 +3,6 @@
 mod charts;
 mod files;
 mod formats;
-mod golden;
 mod hearing;
 mod pulse;
 mod studio;
