@@ -3,18 +3,21 @@
 //! A racer's run is timed from the start, and may arrive after the room has gone or at another
 //! process. A room cannot wait for a write, so it leaves both here, and they are written at once.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::convert::Infallible;
 use std::sync::{Mutex, MutexGuard, PoisonError, Weak};
 
+use futures_util::future::join_all;
 use pulsegrid_shared::race::Finish;
 use pulsegrid_shared::{RaceId, Timestamp};
 use tokio::sync::Notify;
 use tokio::time::sleep;
 
-use super::limits::STORE_RETRY;
+use super::limits::{RESULTS_AT_ONCE, STORE_RETRY};
 use super::live::LiveRoom;
 use crate::store::{Store, Trouble};
+
+type Finished = (RaceId, Box<Finish>, Weak<LiveRoom>);
 
 #[derive(Default)]
 pub(crate) struct Ledger {
@@ -27,7 +30,7 @@ pub(crate) struct Ledger {
 struct Unsaved {
     starts: HashMap<RaceId, Timestamp>,
     /// In the order that they ended, which is the order to rate them in.
-    finishes: VecDeque<(RaceId, Box<Finish>, Weak<LiveRoom>)>,
+    finishes: VecDeque<Finished>,
 }
 
 impl Ledger {
@@ -77,17 +80,33 @@ impl Ledger {
         loop {
             // A start must be stored within its countdown, however many results are waiting.
             self.save_starts(store).await?;
-            let next = self.unsaved().finishes.get(refused).cloned();
-            let Some((race, finish, room)) = next else { return result };
-            match save_finish(store, race, &finish, &room).await {
-                Ok(()) => drop(self.unsaved().finishes.remove(refused)),
-                // One result that the database will not take must not hold up the rest.
-                Err(error) if Trouble::of(&error).is_none() => {
-                    (refused, result) = (refused + 1, Err(error))
+            let next = self.next_finishes(refused);
+            if next.is_empty() {
+                return result;
+            }
+            let saving =
+                next.iter().map(|(race, finish, room)| save_finish(store, *race, finish, room));
+            for saved in join_all(saving).await {
+                match saved {
+                    Ok(()) => drop(self.unsaved().finishes.remove(refused)),
+                    // One result that the database will not take must not hold up the rest.
+                    Err(error) if Trouble::of(&error).is_none() => {
+                        (refused, result) = (refused + 1, Err(error))
+                    }
+                    Err(error) => return Err(error),
                 }
-                Err(error) => return Err(error),
             }
         }
+    }
+
+    /// The earliest results that can be stored side by side, as no player is in two of them.
+    fn next_finishes(&self, skipped: usize) -> Vec<Finished> {
+        let (unsaved, mut players) = (self.unsaved(), HashSet::new());
+        let next = unsaved.finishes.iter().skip(skipped).take(RESULTS_AT_ONCE);
+        let is_apart = |(_, finish, _): &&Finished| {
+            finish.racers.iter().all(|racer| players.insert(racer.player.id))
+        };
+        next.take_while(is_apart).cloned().collect()
     }
 
     async fn save_starts(&self, store: &Store) -> sqlx::Result<()> {

@@ -24,6 +24,8 @@ pub(crate) const GUESS_PERIOD: Millis = Millis::from_seconds(60);
 /// How long a node's rooms are found after its last renewal: four renewals may be late or fail.
 pub(crate) const LEASE: Millis = Millis::from_seconds(10);
 pub(crate) const LEASE_RENEWAL: Duration = Duration::from_secs(2);
+/// Results of races on their way to the database at once: half of the connections that write.
+pub(crate) const RESULTS_AT_ONCE: usize = 4;
 /// The pause before a write that failed is tried again.
 pub(crate) const STORE_RETRY: Duration = Duration::from_millis(500);
 /// How long the codes of a node whose lease has run out stay its own, in case it comes back.

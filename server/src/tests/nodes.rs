@@ -13,7 +13,7 @@ use super::socket::{Socket, start_race};
 use super::*;
 use crate::app::App;
 use crate::clock::Clock;
-use crate::rooms::limits::{DRAIN_LINGER, DRAIN_TIME, WRONG_CODES};
+use crate::rooms::limits::{DRAIN_LINGER, DRAIN_TIME, RESULTS_AT_ONCE, WRONG_CODES};
 use crate::rooms::{Change, Node};
 use crate::{Config, Server};
 
@@ -143,6 +143,28 @@ async fn a_crowd_that_searches_at_two_nodes_at_once_ends_up_in_pairs() {
     for (player, room) in players.iter().zip(&rooms) {
         assert_eq!(rooms.iter().filter(|other| other.code == room.code).count(), 2);
         Socket::join(player, room).await;
+    }
+}
+
+#[tokio::test]
+async fn races_that_end_together_each_have_their_result_stored() {
+    let server = TestServer::start().await;
+    let mut rooms = Vec::new();
+    for number in 0..2 * RESULTS_AT_ONCE {
+        let ann = server.person(&format!("Ann {number}")).await;
+        let bob = server.person(&format!("Bob {number}")).await;
+        rooms.push((ann.open_room(short_song()).await, ann, bob));
+    }
+    let mut races = join_all(rooms.iter().map(async |(room, ann, bob)| {
+        let mut sockets = [Socket::join(ann, room).await, Socket::join(bob, room).await];
+        start_race(sockets.each_mut()).await;
+        sockets
+    }))
+    .await;
+    server.pass(SONG_TIME);
+    join_all(races.iter_mut().flatten().map(|socket| socket.send(ClientMessage::GiveUp))).await;
+    for [host, _] in &mut races {
+        host.view(|view| view.result.is_some()).await;
     }
 }
 

@@ -9,6 +9,8 @@ use super::tls;
 use crate::platform::http::{Address, Body, Meter, Reply, Request, TOO_LARGE, TOO_SLOW};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(3);
+/// Less than the server keeps an idle connection, so that no request meets it closing.
+const IDLE_LIMIT: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Debug)]
 pub(in crate::platform) struct Client(reqwest::Client);
@@ -21,6 +23,7 @@ impl Client {
         let builder = reqwest::Client::builder()
             .no_proxy()
             .redirect(reqwest::redirect::Policy::none())
+            .pool_idle_timeout(IDLE_LIMIT)
             .connect_timeout(CONNECT_LIMIT);
         // Plain HTTP must work on a machine that has no certificates.
         #[cfg(feature = "tls")]
