@@ -33,7 +33,11 @@ fn build(folder: &Path) {
     }
 }
 
-async fn get(address: SocketAddr, path: &str, headers: &[(&str, &str)]) -> Response<String> {
+pub(super) async fn get(
+    address: SocketAddr,
+    path: &str,
+    headers: &[(&str, &str)],
+) -> Response<String> {
     let request = Request::get(format!("http://{address}{path}"));
     let request = headers.iter().fold(request, |request, &(name, text)| request.header(name, text));
     let client = Client::builder(TokioExecutor::new()).build_http();

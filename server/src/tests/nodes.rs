@@ -73,11 +73,6 @@ async fn search(player: &Caller) -> Search {
     player.call("PUT", "/quick-match", &QUEUE).await.ok()
 }
 
-async fn page(caller: &Caller, path: &str) -> (u16, String) {
-    let reply = caller.send_to("GET", path, ()).await;
-    (reply.status, String::from_utf8(reply.body.into()).unwrap())
-}
-
 #[tokio::test]
 async fn every_route_of_a_room_answers_alike_on_a_node_that_does_not_have_it() {
     let server = TestServer::start().await;
@@ -119,11 +114,15 @@ async fn the_list_and_the_live_page_follow_a_room_on_another_node_and_name_its_u
     let mut host = Socket::join(&ann, &direct).await;
     until(async || listed(here).await.len() == 1).await;
     assert_eq!(listed(here).await, listed(&peer.stranger).await);
-    assert!(page(here, &format!("/live/{code}")).await.1.contains(&room.watch_url));
+    let live_page = async || super::bundle::get(here.address, &format!("/live/{code}"), &[]).await;
+    let page = live_page().await;
+    assert!(page.body().contains(&room.watch_url));
+    let policy = page.headers()["content-security-policy"].to_str().unwrap();
+    assert!(policy.contains("connect-src 'self' ws://example.com wss://example.com;"), "{policy}");
 
     host.send(ClientMessage::Order(Order::List { listed: false })).await;
     until(async || listed(here).await.is_empty()).await;
-    assert_eq!(page(here, &format!("/live/{code}")).await.0, 404);
+    assert_eq!(live_page().await.status(), 404);
     host.send(ClientMessage::Leave).await;
     until(async || peer.app.store.room_elsewhere("", code).await.unwrap().is_none()).await;
 }

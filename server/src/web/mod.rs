@@ -75,7 +75,8 @@ async fn present(request: Request, next: Next) -> Response {
     let mut response = next.run(request).await;
     let status = response.status();
     if let Some(page) = response.extensions_mut().remove::<Page>() {
-        response = Html(page.document(&address)).into_response();
+        let own_headers = std::mem::take(response.headers_mut());
+        response = (own_headers, Html(page.document(&address))).into_response();
     } else if status.as_u16() >= 400 {
         let body = axum::body::to_bytes(response.into_body(), BODY_BYTES).await.unwrap_or_default();
         // What axum refuses by itself, such as an id that was cut short, is not JSON.
