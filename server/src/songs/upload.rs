@@ -1,7 +1,6 @@
 //! Receiving a file and analysing it.
 
 use std::fs::File;
-use std::io::Seek;
 
 use axum::Json;
 use axum::body::{Body, HttpBody};
@@ -100,9 +99,9 @@ async fn receive(body: Body, file: File) -> Result<(FileHash, File)> {
     Ok((FileHash(hasher.finalize().into()), file.into_std().await))
 }
 
-fn analyze(mut file: File) -> Result<AnalyzedFile> {
+fn analyze(file: File) -> Result<AnalyzedFile> {
     let bad_audio = |error| Refusal::new(ErrorCode::BadAudio, error);
-    file.rewind()?;
+    Decoder::open(file.try_clone()?).and_then(Decoder::check_length).map_err(bad_audio)?;
     let decoder = Decoder::open(file).map_err(bad_audio)?;
     let tags = decoder.tags();
     let [title, artist] =

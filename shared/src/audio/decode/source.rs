@@ -8,6 +8,10 @@ use symphonia::core::io::MediaSource;
 
 use crate::audio::{AudioError, MAX_FILE_BYTES};
 
+/// The most that is read with no audio coming of it. The demuxers hold tags and tables in memory
+/// at whatever size they claim, and the largest cover art is a quarter of this.
+const MAX_STEP_BYTES: u64 = 64 << 20;
+
 trait Bytes: Read + Seek + Send + Sync {}
 
 impl<T: Read + Seek + Send + Sync> Bytes for T {}
@@ -21,6 +25,8 @@ pub(super) struct Source {
 #[derive(Clone)]
 pub(super) struct Position {
     offset: Arc<AtomicU64>,
+    /// How much has been read since audio last came of it.
+    step: Arc<AtomicU64>,
     length: u64,
     head: Vec<u8>,
 }
@@ -39,7 +45,7 @@ impl Source {
             0 => Err(AudioError::Empty),
             1..=MAX_FILE_BYTES => Ok(Self {
                 bytes: Box::new(bytes),
-                position: Position { offset: Arc::default(), length, head },
+                position: Position { offset: Arc::default(), step: Arc::default(), length, head },
             }),
             _ => Err(AudioError::TooLarge),
         }
@@ -64,6 +70,10 @@ impl Source {
 }
 
 impl Position {
+    pub(super) fn begin_step(&self) {
+        self.step.store(0, Ordering::Relaxed);
+    }
+
     pub(super) fn bytes_read_of_total(&self) -> (u64, u64) {
         (self.offset.load(Ordering::Relaxed), self.length)
     }
@@ -82,6 +92,10 @@ impl Read for Source {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.bytes.read(buffer)?;
         self.position.offset.fetch_add(count as u64, Ordering::Relaxed);
+        if self.position.step.fetch_add(count as u64, Ordering::Relaxed) > MAX_STEP_BYTES {
+            let mebibytes = MAX_STEP_BYTES >> 20;
+            return Err(io::Error::other(format!("over {mebibytes} MiB in a row holds no audio")));
+        }
         Ok(count)
     }
 }
