@@ -43,7 +43,8 @@ pub(crate) fn all() -> Vec<BadFile> {
     let title = [&b"NAME"[..], &LARGE.to_be_bytes()].concat();
     let aiff = [&b"FORM"[..], &(LARGE + 12).to_be_bytes(), b"AIFF", &title].concat();
     add("a title of 300 MiB", aiff, LARGE, "no audio");
-    add("4 GiB of Vorbis codebooks in 6 KiB", codebooks(), 0, "damaged");
+    add("many large Vorbis codebooks", codebooks(256, 15), 0, "damaged");
+    add("a few deep Vorbis codebooks", codebooks(2, 17), 0, "damaged");
 
     let hours = encode("anullsrc=r=8000:cl=mono:d=7200:n=32768", "-frame_size 32768", "flac");
     let mut unannounced = hours.clone();
@@ -66,14 +67,15 @@ fn encode(source: &str, options: &str, extension: &str) -> Vec<u8> {
     std::fs::read(path).unwrap()
 }
 
-/// An Ogg file that is well formed, with 256 codebooks of 131,072 vectors of 32 numbers.
-fn codebooks() -> Vec<u8> {
-    const ENTRIES: u32 = 1 << 17;
-    let lengths = [(0x564342, 24), (32, 16), (ENTRIES, 24), (1, 1), (16, 5), (ENTRIES, 18)];
+/// A small, well-formed Ogg file whose codebooks each have every word of `bits`, for 31 numbers.
+fn codebooks(count: u32, bits: u32) -> Vec<u8> {
+    let entries = 1 << bits;
+    let lengths =
+        [(0x564342, 24), (31, 16), (entries, 24), (1, 1), (bits - 1, 5), (entries, bits + 1)];
     let book = [&lengths[..], &[(1, 4), (0, 32), (0, 32), (0, 4), (0, 1), (1, 1)]].concat();
     // No transform, then the least of floors, residues, mappings and modes, and the framing bit.
     let rest = [(0, 22), (0, 6), (1, 16), (0, 11), (0, 6), (0, 106), (0, 50), (0, 47), (1, 1)];
-    let fields = [&[(255, 8)][..], &book.repeat(256), &rest].concat();
+    let fields = [&[(count - 1, 8)][..], &book.repeat(count as usize), &rest].concat();
     let bits = |&(value, count): &(u32, u32)| {
         (0..count).map(move |bit| value.unbounded_shr(bit) as u8 & 1)
     };

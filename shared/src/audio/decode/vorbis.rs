@@ -1,12 +1,12 @@
 //! The size of a Vorbis stream's codebooks, found before its decoder builds them.
 //!
-//! Twenty bytes of a header can describe a table of 16 MiB, and a header may describe 256 of them.
+//! Twenty bytes of a header can describe over 100 MiB of tables, and a header may do so 256 times.
 
 use std::io;
 
 use symphonia::core::io::{BitReaderRtl, ReadBitsRtl};
 
-/// Numbers in all the tables, at four bytes each: many times what libvorbis and FFmpeg write.
+/// Numbers in all the tables, at four bytes each: well above what libvorbis and FFmpeg write.
 const MAX_TABLE_VALUES: u64 = 8 << 20;
 
 /// The identification header, then the setup header's type and name.
@@ -26,23 +26,24 @@ pub(super) fn has_modest_codebooks(headers: &[u8]) -> bool {
 /// Passes over one codebook, as section 3.2.1 of the Vorbis I specification lays it out.
 fn codebook_values(read: &mut impl FnMut(u32) -> io::Result<u64>) -> io::Result<u64> {
     let (_sync, dimensions, entries) = (read(24)?, read(16)?, read(24)?);
+    // How many code words have each length, from 1 to 32 bits.
+    let mut words = [0; 32];
     let is_ordered = read(1)? == 1;
     if is_ordered {
-        read(5)?;
-        let mut left = entries;
-        while left > 0 {
-            left = left.saturating_sub(read(left.ilog2() + 1)?);
+        let (shortest, mut left) = (read(5)?, entries);
+        for count in &mut words[shortest as usize..] {
+            *count = read(u64::BITS - left.leading_zeros())?;
+            left = left.saturating_sub(*count);
         }
     } else {
         let is_sparse = read(1)? == 1;
         for _ in 0..entries {
             if !is_sparse || read(1)? == 1 {
-                read(5)?;
+                words[read(5)? as usize] += 1;
             }
         }
     }
-    // The tree that decodes its words takes about four numbers for each.
-    let tree = 4 * entries;
+    let tree = tree_values(&words);
     let multiplicands = match read(4)? {
         0 => return Ok(tree),
         1 if dimensions > 0 => {
@@ -58,4 +59,13 @@ fn codebook_values(read: &mut impl FnMut(u32) -> io::Result<u64>) -> io::Result<
         read(width as u32)?;
     }
     Ok(tree + entries * dimensions)
+}
+
+/// symphonia reads a word a byte at a time, with 256 pairs for each prefix that needs another byte.
+fn tree_values(words: &[u64; 32]) -> u64 {
+    let prefixes = |bits: usize| {
+        let share: u64 = words[bits..].iter().rev().zip(0..).map(|(count, up)| count << up).sum();
+        share.div_ceil(1 << (32 - bits))
+    };
+    2 * 256 * (1 + prefixes(8) + prefixes(16) + prefixes(24))
 }
