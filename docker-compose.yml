@@ -41,6 +41,7 @@ services:
     environment:
       POSTGRES_USER: pulsegrid
       POSTGRES_PASSWORD: *password
+    command: [postgres, -c, shared_buffers=1GB, -c, max_wal_size=4GB]
     volumes:
       - postgres:/var/lib/postgresql/data
     shm_size: 256mb

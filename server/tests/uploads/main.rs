@@ -59,11 +59,20 @@ fn upload(
     String::from_utf8(reply).unwrap()
 }
 
+fn peak_mib(server: &Running) -> u32 {
+    let status = fs::read_to_string(format!("/proc/{}/status", server.child.id())).unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    peak.trim().trim_end_matches(" kB").parse::<u32>().unwrap() >> 10
+}
+
 fn send_bad_files(server: &Running, token: &str, files: &[files::BadFile]) {
     let check = |name: &str, length, body: &mut (dyn Read + Send), status, cause: &str| {
         let began = Instant::now();
         let reply = upload(server, token, length, body);
-        println!("{:6} ms  {name}", began.elapsed().as_millis());
+        let peak = peak_mib(server);
+        println!("{:6} ms, peak {peak:3} MiB: {name}", began.elapsed().as_millis());
+        // The decoder survives an allocation that the cap refuses; under a container's, it would not.
+        assert!(peak < MEMORY_MIB / 2, "{name} took the server near its cap");
         let is_as_expected =
             reply.starts_with(&format!("HTTP/1.1 {status}")) && reply.contains(cause);
         assert!(is_as_expected, "{name}: {reply:?}");
@@ -109,10 +118,4 @@ fn bad_uploads_are_refused_under_a_memory_cap_and_a_race_beside_them_loses_nothi
     delays.sort();
     let (median, worst) = (delays[delays.len() / 2], delays.last().unwrap());
     println!("{} batches relayed: median {median:?}, worst {worst:?}", delays.len());
-    let status = fs::read_to_string(format!("/proc/{}/status", server.child.id())).unwrap();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    println!("peak memory: {}", peak.trim());
-    // The decoder survives an allocation that the cap refuses; under a container's, it would not.
-    let peak_kib: u32 = peak.trim().trim_end_matches(" kB").parse().unwrap();
-    assert!(peak_kib >> 10 < MEMORY_MIB / 2, "the server came near the cap");
 }

@@ -9,8 +9,8 @@ use symphonia::core::io::MediaSource;
 use crate::audio::{AudioError, MAX_FILE_BYTES};
 
 /// The most that is read with no audio coming of it. The demuxers hold tags and tables in memory
-/// at whatever size they claim, and the largest cover art is a quarter of this.
-const MAX_STEP_BYTES: u64 = 64 << 20;
+/// at whatever size they claim, and the largest cover that FLAC allows is a third of this.
+const MAX_STEP_BYTES: u64 = 48 << 20;
 
 trait Bytes: Read + Seek + Send + Sync {}
 

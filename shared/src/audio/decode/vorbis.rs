@@ -6,7 +6,7 @@ use std::io;
 
 use symphonia::core::io::{BitReaderRtl, ReadBitsRtl};
 
-/// Numbers in all the tables, at four bytes each: well above what libvorbis and FFmpeg write.
+/// Numbers in all the tables, at four bytes each: eight times the most seen from libvorbis or FFmpeg.
 const MAX_TABLE_VALUES: u64 = 8 << 20;
 
 /// The identification header, then the setup header's type and name.
