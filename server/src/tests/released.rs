@@ -1,0 +1,136 @@
+//! The databases that releases wrote, from which every later server must give the same answers.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use pulsegrid_shared::{LeaderboardId, RaceId, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::*;
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures");
+const DATABASE: &str = "pulsegrid.db";
+const ANSWERS: &str = "answers.json";
+const PASSWORD: &str = "café au lait";
+
+/// What the server that wrote a database told its first player, by path.
+#[derive(Serialize, Deserialize)]
+struct Answers {
+    at: Timestamp,
+    account: Account,
+    song_leaderboard: LeaderboardId,
+    answers: BTreeMap<String, Value>,
+}
+
+/// Fills a server through its routes, and keeps its database and answers in `folder`.
+async fn record(folder: &Path) {
+    let server = TestServer::start_changed(|config| config.database_url = None).await;
+    let (zoe, bob) = (server.person("Zoë").await, server.person("Bob").await);
+    let bot = server.sign_up("Unit 7", League::Bots).await;
+    let password = json!({"password": PASSWORD});
+    assert_eq!(zoe.call("PUT", "/accounts/me/password", &password).await.status, 204);
+    assert_eq!(zoe.send("PUT", &format!("/follows/{}", bob.id()), ()).await.status, 204);
+    let file: Song = zoe.upload("?name=Beeps&keep=false", &wav(1.0)).await.ok();
+    let daily = Pick::Daily { difficulty: Difficulty::ALL[0] };
+    let mut paths: Vec<String> = Vec::new();
+    for (player, pick, skill) in [
+        (&zoe, short_song(), 800),
+        (&bob, short_song(), 500),
+        (&bot, short_song(), 900),
+        (&zoe, pick(file.id), 700),
+        (&zoe, daily, 600),
+        (&zoe, Pick::DailyPuzzle, 900),
+    ] {
+        let Verdict { run_id, leaderboard_id, .. } = server.play_pick(player, pick, skill).await;
+        paths.extend([format!("/runs/{run_id}"), format!("/runs/{run_id}/replay")]);
+        paths.push(format!("/leaderboards/{leaderboard_id}"));
+    }
+    let (course, race) = (zoe.ticket(short_song()).await.summary, RaceId([1; 16]));
+    let store = server.store().await;
+    store.add_race_result(race, &quick_match::won_by(&zoe, &bob, &course)).await.unwrap();
+    store.close().await;
+
+    let (id, song_leaderboard) = (zoe.id(), course.leaderboard_id);
+    paths.extend(["/accounts/me", "/follows", "/daily", "/daily/calendar"].map(String::from));
+    paths.extend(["", "/runs", "/races", "/ratings"].map(|part| format!("/players/{id}{part}")));
+    paths.extend([format!("/races/{race}"), format!("/songs/{}/analysis", file.id)]);
+    paths.push(format!("/leaderboards/{song_leaderboard}?league=bots"));
+    let mut answers = BTreeMap::new();
+    for path in paths {
+        answers.insert(path.clone(), zoe.get(&path).await.ok());
+    }
+    let server_id = &zoe.get("/server").await.ok::<Value>()["id"];
+    answers.insert("/server".into(), json!({"id": server_id}));
+
+    fs::create_dir_all(folder).unwrap();
+    let (at, account) = (server.now(), zoe.account.unwrap());
+    let answers = Answers { at, account, song_leaderboard, answers };
+    fs::write(folder.join(ANSWERS), serde_json::to_vec(&answers).unwrap()).unwrap();
+    let operator = server.operator().await;
+    operator.back_up(&folder.join(DATABASE)).await.unwrap();
+    operator.close().await;
+}
+
+/// Whether `now` says all that `then` did. A later server may add fields.
+fn says_as_much(now: &Value, then: &Value) -> bool {
+    match (now, then) {
+        (Value::Object(now), Value::Object(then)) => {
+            then.iter().all(|(key, then)| now.get(key).is_some_and(|now| says_as_much(now, then)))
+        }
+        (Value::Array(now), Value::Array(then)) => {
+            now.len() == then.len()
+                && now.iter().zip(then).all(|(now, then)| says_as_much(now, then))
+        }
+        _ => now == then,
+    }
+}
+
+async fn check(folder: &Path) {
+    println!("opening {}", folder.display());
+    let Answers { at, account, song_leaderboard, answers } =
+        serde_json::from_slice(&fs::read(folder.join(ANSWERS)).unwrap()).unwrap();
+    let server = TestServer::start_changed(|config| {
+        config.database_url = None;
+        fs::copy(folder.join(DATABASE), config.data_dir.join(DATABASE)).unwrap();
+    })
+    .await;
+    server.pass_until(at);
+    let zoe = Caller { account: Some(account), ..server.stranger.clone() };
+    for (path, then) in &answers {
+        let now = zoe.get(path).await.ok();
+        assert!(says_as_much(&now, then), "{path} gave {then}, and now gives {now}");
+    }
+
+    let again: Account = sessions::sign_in(&server, "zoë", PASSWORD).await.ok();
+    assert_eq!(again.player.id, zoe.id());
+    // A new run takes its place among the old ones.
+    let course = song_leaderboard.to_string().parse().unwrap();
+    server.play_pick(&server.person("Cy").await, Pick::Course { course }, 1000).await;
+    let entries = zoe.leaderboard(song_leaderboard, "").await.entries;
+    let names: Vec<_> = entries.iter().map(|entry| entry.name.as_str()).collect();
+    assert_eq!(names, ["Cy", "Zoë", "Bob"]);
+}
+
+/// `fixtures/record` sets the variable by which today's database becomes this version's fixture.
+#[tokio::test]
+async fn every_releases_database_gives_the_answers_that_it_gave_then() {
+    if std::env::var_os("RECORD_FIXTURES").is_some() {
+        record(&Path::new(FIXTURES).join(env!("CARGO_PKG_VERSION")).join("server")).await;
+    }
+    let releases = fs::read_dir(FIXTURES).unwrap().map(|entry| entry.unwrap().path());
+    let releases: Vec<_> = releases.filter(|path| path.is_dir()).collect();
+    assert!(!releases.is_empty());
+    for release in releases {
+        check(&release.join("server")).await;
+    }
+}
+
+#[test]
+fn an_answer_may_gain_a_field_but_not_lose_or_change_one() {
+    let then = json!({"entries": [{"rank": 1}]});
+    assert!(says_as_much(&json!({"entries": [{"rank": 1, "new": 2}]}), &then));
+    for now in [json!({}), json!({"entries": []}), json!({"entries": [{"rank": 2}]})] {
+        assert!(!says_as_much(&now, &then), "{now}");
+    }
+}
