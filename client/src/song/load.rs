@@ -25,7 +25,7 @@ pub(crate) enum Sharing {
     /// It stays here, and its runs are unranked for this reason.
     No(String),
     /// The server analyses it. With `keep` it also holds a copy, for a room.
-    Yes { session: Session, keep: bool, consented: bool },
+    Yes { session: Box<Session>, keep: bool, consented: bool },
 }
 
 pub(crate) enum LoadError {

@@ -77,7 +77,7 @@ fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
             Err(reason) => Sharing::No(reason.into()),
             Ok(_) if consent == Consent::Refused => Sharing::No(NOT_SENT.into()),
             Ok(session) => Sharing::Yes {
-                session: session.clone(),
+                session: session.clone().into(),
                 keep: purpose.is_race(),
                 consented: consent == Consent::Given,
             },

@@ -196,7 +196,9 @@ fn find_song(
         SongId::File(_) => context.library.locate(id).map(Source::File),
     };
     let sharing = match context.connection.session() {
-        Ok(session) => Sharing::Yes { session: session.clone(), keep: false, consented: false },
+        Ok(session) => {
+            Sharing::Yes { session: session.clone().into(), keep: false, consented: false }
+        }
         Err(reason) => Sharing::No(reason.into()),
     };
     let (storage, session) = (context.storage.clone(), context.connection.session().ok().cloned());
