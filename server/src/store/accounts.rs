@@ -68,7 +68,7 @@ impl Store {
     }
 
     pub(crate) async fn player_with(&self, token: &Token) -> Result<Option<StoredPlayer>> {
-        let query = select_player!("JOIN tokens ON id = player_id WHERE hash = $1");
+        let query = select_player!("WHERE id = (SELECT player_id FROM tokens WHERE hash = $1)");
         self.find_player(query, token_hash(token)).await
     }
 

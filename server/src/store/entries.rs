@@ -181,9 +181,16 @@ impl Changes {
             SELECT * FROM {given} WHERE true ON CONFLICT (leaderboard_id, league, shift, bucket)
             DO UPDATE SET entries = entry_counts.entries + excluded.entries";
         for_rows(connection, sql, self.rows(|change| change != 0)).await?;
-        let sql = "DELETE FROM entry_counts WHERE entries = 0
-            AND (leaderboard_id, league, shift, bucket)
-                IN (SELECT column1, column2, column3, column4 FROM {given})";
+        // PostgreSQL would plan the plain form as a join, which may walk the whole table.
+        let sql = if connection.backend_name() == "PostgreSQL" {
+            "DELETE FROM entry_counts WHERE ctid = ANY(ARRAY(
+                SELECT (SELECT ctid FROM entry_counts WHERE entries = 0
+                    AND (leaderboard_id, league, shift, bucket) = (column1, column2, column3, column4))
+                FROM {given}))"
+        } else {
+            "DELETE FROM entry_counts WHERE entries = 0 AND (leaderboard_id, league, shift, bucket)
+                IN (SELECT column1, column2, column3, column4 FROM {given})"
+        };
         for_rows(connection, sql, self.rows(|change| change < 0)).await.map(drop)
     }
 

@@ -36,8 +36,8 @@ impl Cell {
 
 /// Runs `sql`, in which `{given}` stands for a table of `rows`, and returns what it returns.
 ///
-/// The table's columns are `column1`, which must not be null, `column2` and so on. Many rows take
-/// several statements, in order.
+/// The table's columns are `column1`, which must not be null, `column2` and so on. `{keys}` stands
+/// for the list of its first column. Many rows take several statements, in order.
 pub(super) async fn for_rows(
     connection: &mut AnyConnection,
     sql: &str,
@@ -51,7 +51,9 @@ pub(super) async fn for_rows(
         while !chunk.len().is_power_of_two() {
             chunk.push(chunk[0].iter().map(Cell::null_of_its_type).collect());
         }
+        let keys: Vec<_> = (0..chunk.len()).map(|row| format!("${}", row * width + 1)).collect();
         let sql = sql.replace("{given}", &table(chunk.len(), width));
+        let sql = sql.replace("{keys}", &keys.join(","));
         let query =
             chunk.into_iter().flatten().fold(sqlx::query(AssertSqlSafe(sql)), |query, cell| {
                 match cell {

@@ -32,7 +32,7 @@ pub(crate) enum Reach {
 const FROM_THE_TOP: Reach = Reach::After(Cursor(-1));
 /// An entry as one line of text. A name has no line break, and comes last since it has spaces.
 const LINE: &str = "own.place || ' ' || own.player_id || ' ' || own.run_id || ' ' || own.set_at
-    || ' ' || players.name AS line";
+    || ' ' || (SELECT name FROM players WHERE players.id = own.player_id) AS line";
 
 type Placed = (Place, Entry);
 
@@ -114,8 +114,7 @@ impl Reader<'_> {
             format!(
                 "SELECT {} AS total, {} AS rank, {LINE} FROM leaderboards
                  LEFT JOIN entries AS own
-                     ON own.player_id = $3 AND own.leaderboard_id = $1 AND own.league = $2
-                 LEFT JOIN players ON players.id = own.player_id
+                     ON own.player_id = $3 AND own.leaderboard_id = $1 AND own.league || '' = $2
                  WHERE leaderboards.id = $1",
                 *TOTAL, *RANK
             )
@@ -155,7 +154,7 @@ impl Reader<'_> {
             each_way(|compare, order| {
                 format!(
                     "SELECT COALESCE(string_agg(line, '\n'), '') AS lines FROM (
-                         SELECT {LINE} FROM entries AS own JOIN players ON players.id = player_id
+                         SELECT {LINE} FROM entries AS own
                          WHERE leaderboard_id = $1 AND own.league = $2 AND place {compare} $3
                          ORDER BY place {order} LIMIT $4
                      ) AS page"
@@ -177,18 +176,21 @@ impl Reader<'_> {
 
     /// The page, and whether there is more above and below it.
     async fn followed(&mut self, reach: Reach) -> Result<(Vec<Placed>, [bool; 2])> {
-        // The sums keep the planner on the few followed players, and off the leaderboard's range.
+        // One look-up for each followed player. As a join, it might walk the whole leaderboard.
         static SQL: LazyLock<[String; 2]> = LazyLock::new(|| {
             each_way(|compare, order| {
                 format!(
-                    "SELECT {} AS rank, {LINE} FROM (
-                         SELECT place, player_id, run_id, set_at
+                    "WITH found AS MATERIALIZED (
+                         SELECT (SELECT place FROM entries WHERE player_id = followed_id
+                             AND leaderboard_id = $1 AND league || '' = $2) AS at
                          FROM (SELECT followed_id FROM follows WHERE player_id = $5 UNION SELECT $5)
-                             AS circle CROSS JOIN entries
-                         WHERE player_id = followed_id AND leaderboard_id = $1
-                             AND league || '' = $2 AND place + 0 {compare} $3
-                         ORDER BY place + 0 {order} LIMIT $4
-                     ) AS own JOIN players ON players.id = own.player_id ORDER BY own.place {order}",
+                             AS circle
+                     )
+                     SELECT {} AS rank, (SELECT {LINE} FROM entries AS own
+                         WHERE leaderboard_id = $1 AND league = $2 AND place = at) AS line
+                     FROM (SELECT at, at AS place FROM found WHERE at {compare} $3
+                         ORDER BY at {order} LIMIT $4) AS own
+                     ORDER BY at {order}",
                     *RANK
                 )
             })

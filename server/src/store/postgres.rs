@@ -18,9 +18,8 @@ const PATIENCE: Duration = Duration::from_secs(5);
 /// A connection that has rested this long is tried before use, as the database may have restarted.
 const REST: Duration = Duration::from_millis(500);
 
-/// Every query is written for indexes and nested loops, which are all that SQLite has. Holding the
-/// planner to those keeps a plan that was made for an empty table right for a full one, so each
-/// statement is planned once.
+/// Every query is written for indexes and nested loops, which are all that SQLite has, and is
+/// planned once: planning a rank costs more than finding it.
 ///
 /// A node that freezes gives up its locks. A commit reaches the disk whatever the database's
 /// default, and replays are compressed by the faster method where there is one.

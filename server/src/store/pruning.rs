@@ -79,9 +79,8 @@ pub(super) async fn drop_unused_courses(
     ladders: Vec<String>,
 ) -> Result<()> {
     let rows: Vec<_> = ladders.into_iter().map(|id| vec![Cell::text(id)]).collect();
-    let sql = "DELETE FROM courses WHERE id IN (
-        SELECT column1 FROM {given}
-        WHERE NOT EXISTS (SELECT 1 FROM tickets WHERE course_id = column1)
-            AND NOT EXISTS (SELECT 1 FROM leaderboards WHERE leaderboards.id = column1))";
+    let sql = "DELETE FROM courses WHERE id IN ({keys})
+        AND NOT EXISTS (SELECT 1 FROM tickets WHERE course_id = courses.id)
+        AND NOT EXISTS (SELECT 1 FROM leaderboards WHERE leaderboards.id = courses.id)";
     for_rows(transaction, sql, rows).await.map(drop)
 }

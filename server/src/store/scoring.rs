@@ -83,8 +83,8 @@ async fn count_for_players(
 ) -> Result<BTreeMap<PlayerId, u32>> {
     let players: BTreeSet<_> = runs.iter().map(|run| run.ticket.player).collect();
     let rows: Vec<_> = players.into_iter().map(|player| vec![Cell::text(player)]).collect();
-    let sql = "UPDATE players SET runs = runs + 1 FROM {given}
-        WHERE id = column1 AND banned = 0 RETURNING id, runs";
+    let sql = "UPDATE players SET runs = runs + 1 WHERE id IN ({keys}) AND banned = 0
+        RETURNING id, runs";
     let counted = for_rows(transaction, sql, rows).await?;
     counted.iter().map(|row| Ok((parsed(row, "id")?, number(row, "runs")?))).collect()
 }
@@ -100,8 +100,9 @@ async fn count_for_leaderboards(
     }
     let rows: Vec<_> =
         arrivals.iter().map(|(id, &new)| vec![Cell::text(id), Cell::integer(new)]).collect();
-    let sql = "UPDATE leaderboards SET runs = runs + column2 FROM {given}
-        WHERE id = column1 RETURNING id, runs";
+    let sql =
+        "UPDATE leaderboards SET runs = runs + (SELECT column2 FROM {given} WHERE column1 = id)
+        WHERE id IN ({keys}) RETURNING id, runs";
     let mut before = BTreeMap::new();
     for row in for_rows(transaction, sql, rows).await? {
         let id = parsed(&row, "id")?;
