@@ -87,23 +87,24 @@ async fn a_guesser_shuts_out_only_their_own_address() {
 async fn one_address_cannot_hold_every_place_for_large_bodies() {
     let server = behind_proxy().await;
     let ann = server.person("Ann").await;
-    let upload = async |from: &str| {
+    let upload = async |from: &str, start: &str| {
         let header = format!("x-forwarded-for: {from}\r\n");
-        begin(&ann, "POST /api/v1/songs", &header, ("", SMALL_BODY_BYTES as usize + 1)).await
+        begin(&ann, "POST /api/v1/songs", &header, (start, SMALL_BODY_BYTES as usize + 1)).await
     };
-    let mut held = Vec::new();
+    // A fast start buys the longest pause, which a busy machine may need.
+    let (mut held, start) = (Vec::new(), " ".repeat(SMALL_BODY_BYTES as usize / 2));
     for from in ["192.0.2.1", "192.0.2.2"] {
         for _ in 0..LARGE_BODIES_PER_ADDRESS {
-            held.push(upload(from).await);
+            held.push(upload(from, &start).await);
         }
         await_metric(&server, &format!(r#"pulsegrid_jobs{{queue="uploads"}} {}"#, held.len()))
             .await;
-        let (reply, wait) = finish(upload(from).await).await;
+        let (reply, wait) = finish(upload(from, "").await).await;
         assert!(reply.assert_refused(503, ErrorCode::Busy).starts_with("your address"));
         assert_eq!(wait, Some(1));
     }
     assert_eq!(held.len(), UPLOADS);
-    finish(upload("192.0.2.3").await).await.0.assert_refused(503, ErrorCode::Busy);
+    finish(upload("192.0.2.3", "").await).await.0.assert_refused(503, ErrorCode::Busy);
     assert!(server.play(&ann, 900).await.entry.is_some(), "uploads never hold up a score");
     drop(held);
     await_metric(&server, "pulsegrid_http_large_requests 0").await;
