@@ -51,7 +51,7 @@ const EXTRAS: [Item; 5] = [
 
 /// A page cannot close itself.
 const FULL_SCREEN: Item = Item {
-    label: "Full screen",
+    label: "Expand",
     detail: "",
     open: |context| {
         context.settings_mut().display.full_screen ^= true;

@@ -16,7 +16,7 @@ const TARGET = fileURLToPath(new URL("../../../target/", import.meta.url));
 export const BUNDLE = join(TARGET, "web");
 const PROGRAMS = process.env.PULSEGRID_BIN ?? join(TARGET, "debug");
 /** Generous, since a slow machine is no failure. */
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 60_000;
 
 export const DESK = { viewport: { width: 960, height: 540 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
@@ -146,6 +146,13 @@ export class Player {
     await this.frames(3);
   }
 
+  /** Minimises the window, after telling the browser to stop pretending that it is always in view. */
+  async hide() {
+    await this.devtools.send("Emulation.setFocusEmulationEnabled", { enabled: false });
+    const { windowId } = await this.devtools.send("Browser.getWindowForTarget");
+    await this.devtools.send("Browser.setWindowBounds", { windowId, bounds: { windowState: "minimized" } });
+  }
+
   /** Waits for a run to begin. @returns {Promise<number>} When its time is zero. */
   async startOfRun() {
     const { found, at } = await this.log.next(/starts in (-?\d+) ms/);
@@ -203,3 +210,6 @@ const LANE_KEYS = ["KeyA", "KeyS", "KeyW", "KeyD", "ArrowLeft", "ArrowDown", "Ar
 export function byKeys(/** @type {Player} */ { page }) {
   return (lane, down) => page.keyboard[down ? "down" : "up"](LANE_KEYS[lane] ?? "");
 }
+
+/** The settings of a player who has been welcomed, and whose graphics are in software. */
+export const LOW_EFFECTS = "[display]\nlow_effects = true\nframe_cap = 30";

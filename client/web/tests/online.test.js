@@ -1,0 +1,63 @@
+// The game in Chromium, on the real server.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { api, byKeys, DESK, LOW_EFFECTS, native, perform, rigFor } from "./rig.js";
+
+const SONG = ["--song-seed", "7", "--seconds", "12", "--difficulty", "1"];
+
+test("a room link leads to a race against a native bot, and to a verified score on the leaderboard", async (t) => {
+  const rig = await rigFor(t);
+  const { url } = await rig.startServer();
+  const bot = rig.start("pulsegrid", ["bot", "--server", url, "--open-room", "--skill", "0.1", ...SONG]);
+  const [code] = await bot.log.any(/\b([A-Z0-9]{5})\b/);
+  const chart = native("chart", ...SONG);
+
+  const player = await rig.open(`${url}/play/?room=${code}`, DESK, LOW_EFFECTS);
+  await player.log.any(/in room/);
+  const [name] = await player.log.any(/signed in to \S+ as (.*)/);
+  await player.frames(20);
+  await player.photograph("lobby");
+  await player.keys("Enter");
+  const zero = await player.startOfRun();
+  await Promise.all([perform(chart, zero, byKeys(player)), sleep(zero + 6000 - Date.now()).then(() => player.photograph("race"))]);
+
+  const [score] = await player.log.any(/scored (\d+): Verified/);
+  await player.log.any(/the race is over: place \d of 2/);
+  await sleep(2000);
+  await player.photograph("race-results");
+  const [person, machine] = await Promise.all(["", "?league=bots"].map((league) => api(url, `/leaderboards/${chart.course_id}${league}`)));
+  assert.deepEqual(person.entries.map((/** @type {any} */ entry) => [entry.name, entry.score]), [[name, Number(score)]]);
+  assert.equal(machine.entries.length, 1);
+  assert.ok(Number(score) > 0);
+  const lanes = player.log.lines.flatMap(({ text }) => /press of lane (\d)/.exec(text)?.slice(1).map(Number) ?? []);
+  assert.deepEqual(lanes.sort(), chart.notes.map((/** @type {any} */ note) => note.lane).sort());
+  await player.log.any(/sound is on/);
+
+  await player.visit(`${url}/play/?replay=${person.entries[0].run_id}`);
+  await player.log.next(/watching/);
+  assert.deepEqual(player.errors, []);
+});
+
+test("with its server gone the page opens again, and has a local daily", async (t) => {
+  const rig = await rigFor(t);
+  const server = await rig.startServer();
+  const player = await rig.open(`${server.url}/play/`, DESK, LOW_EFFECTS);
+  await player.log.any(/signed in to/);
+  await player.page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
+  await server.stop();
+
+  await player.visit(`${server.url}/play/`);
+  await player.log.next(/playing unranked/);
+  await player.keys("ArrowDown ArrowDown Enter");
+  await player.log.next(/Local daily/);
+  await player.frames(15);
+  await player.photograph("local-daily");
+  await player.keys("Enter");
+  await player.log.next(/charted/);
+  await player.keys("Enter");
+  await player.startOfRun();
+  // The browser itself reports each request that finds nobody there.
+  assert.deepEqual(player.errors.filter((error) => !error.includes("ERR_CONNECTION_REFUSED")), []);
+});
