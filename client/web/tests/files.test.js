@@ -75,9 +75,7 @@ test("a dropped MP3 is sent with consent and ranked, and hiding the tab pauses a
   const chart = native("chart", mp3, "--difficulty", "1");
   const player = await rig.open(`${url}/play/`, DESK, LOW_EFFECTS);
   await player.log.any(/signed in to/);
-  for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
-    await player.devtools.send("Input.dispatchDragEvent", { type, x: 400, y: 300, data: { items: [], files: [mp3], dragOperationsMask: 1 } });
-  }
+  await player.drop(mp3);
   await player.log.next(/1 songs joined the library/);
   await player.frames(30);
   await player.keys("Enter");
@@ -90,9 +88,10 @@ test("a dropped MP3 is sent with consent and ranked, and hiding the tab pauses a
   assert.equal((await api(url, `/leaderboards/${chart.course_id}`)).entries[0].score, Number(score));
 
   await sleep(2000);
-  await player.keys("Backquote");
+  await player.keys("Enter");
   await sleep((await player.startOfRun()) + 500 - Date.now());
   await player.hide();
   await player.log.next(/paused at/);
-  assert.deepEqual(player.errors, []);
+  // The browser itself reports the server's answer that it has not seen the song or its chart yet.
+  assert.deepEqual(player.errors.filter((error) => !/404.*\/(songs|leaderboards)\//.test(error)), []);
 });

@@ -60,12 +60,14 @@ export class Log extends EventEmitter {
 /** Everything that one test starts. */
 export class Rig {
   folder = mkdtempSync(join(tmpdir(), "pulsegrid-"));
+  /** @type {import("playwright-core").LaunchOptions} */
+  launch = {};
   /** @type {(() => unknown)[]} */
   cleanUps = [() => rmSync(this.folder, { recursive: true })];
 
   /** @returns {{ log: Log, stop: () => Promise<unknown> }} */
   start(/** @type {string} */ program, /** @type {string[]} */ args) {
-    const [child, log] = [spawn(join(PROGRAMS, program), args), new Log()];
+    const [child, log] = [spawn(program.startsWith("pulsegrid") ? join(PROGRAMS, program) : program, args, { env: this.launch.env }), new Log()];
     for (const input of [child.stdout, child.stderr]) createInterface({ input }).on("line", (line) => log.add(line));
     const ended = once(child, "exit");
     const stop = () => (child.kill("SIGKILL"), ended);
@@ -85,6 +87,7 @@ export class Rig {
     const browser = await chromium.launch({
       executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
       args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+      ...this.launch,
     });
     this.cleanUps.push(() => browser.close());
     const localStorage = settings ? [{ name: "pulsegrid/settings.toml", value: settings }] : [];
@@ -144,6 +147,12 @@ export class Player {
   async tap(/** @type {number} */ x, /** @type {number} */ y) {
     await this.page.touchscreen.tap(x, y);
     await this.frames(3);
+  }
+
+  async drop(/** @type {string} */ file) {
+    for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+      await this.devtools.send("Input.dispatchDragEvent", { type, x: 200, y: 300, data: { items: [], files: [file], dragOperationsMask: 1 } });
+    }
   }
 
   /** Minimises the window, after telling the browser to stop pretending that it is always in view. */

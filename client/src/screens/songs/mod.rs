@@ -97,7 +97,10 @@ impl Songs {
                 return Go::Stay;
             }
             Tool::Search => self.ask_for_query(),
-            Tool::Add if platform::files::pick() => return Go::Stay,
+            Tool::Add if platform::files::pick() => {
+                self.toolbar.is_focused = false;
+                return Go::Stay;
+            }
             Tool::Add => picker::open(context),
             Tool::Manage => manage::open(self.view.current().cloned()),
             Tool::Puzzle => flow::take(Offer::puzzle_race(), self.purpose),

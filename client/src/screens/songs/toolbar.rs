@@ -4,6 +4,7 @@ use macroquad::prelude::{Rect, Vec2, vec2};
 
 use crate::game::Context;
 use crate::library::View;
+use crate::platform::IN_BROWSER;
 use crate::platform::input::Device;
 use crate::ui::symbols::ring;
 use crate::ui::theme::{BODY, CYAN, GOLD, MUTED, SMALL, TEXT, WHITE};
@@ -41,6 +42,7 @@ impl Tool {
             Self::Search => "Search",
             Self::Sort => "Next order",
             Self::Show => "Next group",
+            Self::Add if IN_BROWSER => "Add files",
             Self::Add => "Add a file or folder",
             Self::Manage => "Remove songs or folders",
             Self::Fresh => "A track that nobody has heard",
