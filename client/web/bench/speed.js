@@ -57,7 +57,7 @@ for (const mode of ["Rhythm", "Puzzle"]) {
     await player.keys("Enter");
     if (mode === "Rhythm") await player.log.next(/charted/).then(() => player.keys("ArrowDown ArrowDown ArrowDown Enter"));
     await sleep((await player.startOfRun()) - Date.now());
-    await player.tap(195, 700);
+    await player.tap({ x: 195, y: 700 });
     const gaps = await watchFrames(player);
     await sleep(PLAY_SECONDS * 1000);
     const rate = (await gaps()).length / PLAY_SECONDS;

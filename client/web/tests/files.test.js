@@ -69,7 +69,7 @@ test("an MP3 from the picker plays on a plain file host, and it and its replay a
   assert.deepEqual(player.errors, []);
 });
 
-test("a dropped MP3 is sent with consent and ranked, and hiding the tab pauses a run", async (t) => {
+test("a dropped MP3 is sent with consent and ranked", async (t) => {
   const rig = await rigFor(t);
   const [{ url }, mp3] = [await rig.startServer(), writeMp3(rig)];
   const chart = native("chart", mp3, "--difficulty", "1");
@@ -87,11 +87,7 @@ test("a dropped MP3 is sent with consent and ranked, and hiding the tab pauses a
   const { found: [score] } = await player.log.next(/scored (\d+): Verified/);
   assert.equal((await api(url, `/leaderboards/${chart.course_id}`)).entries[0].score, Number(score));
 
-  await sleep(2000);
-  await player.keys("Enter");
-  await sleep((await player.startOfRun()) + 500 - Date.now());
-  await player.hide();
-  await player.log.next(/paused at/);
+  
   // The browser itself reports the server's answer that it has not seen the song or its chart yet.
   assert.deepEqual(player.errors.filter((error) => !/404.*\/(songs|leaderboards)\//.test(error)), []);
 });

@@ -3,18 +3,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { api, byKeys, DESK, LOW_EFFECTS, native, perform, rigFor } from "./rig.js";
+import { api, assertPlayed, botsRoom, byKeys, DESK, LOW_EFFECTS, native, perform, rigFor } from "./rig.js";
 
 const SONG = ["--song-seed", "7", "--seconds", "12", "--difficulty", "1"];
 
 test("a room link leads to a race against a native bot, and to a verified score on the leaderboard", async (t) => {
   const rig = await rigFor(t);
   const { url } = await rig.startServer();
-  const bot = rig.start("pulsegrid", ["bot", "--server", url, "--open-room", "--skill", "0.1", ...SONG]);
-  const [code] = await bot.log.any(/\b([A-Z0-9]{5})\b/);
+  
   const chart = native("chart", ...SONG);
 
-  const player = await rig.open(`${url}/play/?room=${code}`, DESK, LOW_EFFECTS);
+  const player = await rig.open(await botsRoom(rig, url, SONG), DESK, LOW_EFFECTS);
   await player.log.any(/in room/);
   const [name] = await player.log.any(/signed in to \S+ as (.*)/);
   await player.frames(20);
@@ -31,12 +30,33 @@ test("a room link leads to a race against a native bot, and to a verified score 
   assert.deepEqual(person.entries.map((/** @type {any} */ entry) => [entry.name, entry.score]), [[name, Number(score)]]);
   assert.equal(machine.entries.length, 1);
   assert.ok(Number(score) > 0);
-  const lanes = player.log.lines.flatMap(({ text }) => /press of lane (\d)/.exec(text)?.slice(1).map(Number) ?? []);
-  assert.deepEqual(lanes.sort(), chart.notes.map((/** @type {any} */ note) => note.lane).sort());
+  assertPlayed(player, chart);
   await player.log.any(/sound is on/);
 
   await player.visit(`${url}/play/?replay=${person.entries[0].run_id}`);
   await player.log.next(/watching/);
+  assert.deepEqual(player.errors, []);
+});
+
+test("hiding the tab pauses a solo run", async (t) => {
+  const rig = await rigFor(t);
+  const player = await rig.open(`${(await rig.startServer()).url}/play/`, DESK, LOW_EFFECTS);
+  await player.log.any(/signed in to/);
+  await player.keys("ArrowDown Enter Enter");
+  await sleep((await player.startOfRun()) + 500 - Date.now());
+  await player.hide();
+  await player.log.next(/paused at/);
+  assert.deepEqual(player.errors, []);
+});
+
+test("a race goes on in a hidden tab", async (t) => {
+  const rig = await rigFor(t);
+  const player = await rig.open(await botsRoom(rig, (await rig.startServer()).url, SONG), DESK, LOW_EFFECTS);
+  await player.log.any(/in room/);
+  await player.keys("Enter");
+  await player.hide();
+  await player.log.any(/the race is over: place 2 of 2/);
+  assert.ok(!player.log.lines.some(({ text }) => /paused|WARN/.test(text)));
   assert.deepEqual(player.errors, []);
 });
 

@@ -144,7 +144,7 @@ export class Player {
     await this.devtools.send("Input.dispatchTouchEvent", { type, touchPoints });
   }
 
-  async tap(/** @type {number} */ x, /** @type {number} */ y) {
+  async tap(/** @type {{ x: number, y: number }} */ { x, y }) {
     await this.page.touchscreen.tap(x, y);
     await this.frames(3);
   }
@@ -160,6 +160,7 @@ export class Player {
     await this.devtools.send("Emulation.setFocusEmulationEnabled", { enabled: false });
     const { windowId } = await this.devtools.send("Browser.getWindowForTarget");
     await this.devtools.send("Browser.setWindowBounds", { windowId, bounds: { windowState: "minimized" } });
+    await this.page.waitForFunction(() => document.hidden, null, { polling: 100 });
   }
 
   /** Waits for a run to begin. @returns {Promise<number>} When its time is zero. */
@@ -187,6 +188,13 @@ export function native(/** @type {string[]} */ ...args) {
   return JSON.parse(execFileSync(join(PROGRAMS, "pulsegrid"), [...args, "--json"], { stdio: "pipe" }).toString());
 }
 
+/** A bot opens a room for this song. @returns {Promise<string>} The room's link. */
+export async function botsRoom(/** @type {Rig} */ rig, /** @type {string} */ server, /** @type {string[]} */ song) {
+  const bot = rig.start("pulsegrid", ["bot", "--server", server, "--open-room", "--skill", "0.1", ...song]);
+  const [code] = await bot.log.any(/\b([A-Z0-9]{5})\b/);
+  return `${server}/play/?room=${code}`;
+}
+
 /** @returns {Promise<any>} */
 export async function api(/** @type {string} */ server, /** @type {string} */ path, /** @type {RequestInit} */ request = {}) {
   const reply = await fetch(`${server}/api/v1${path}`, request);
@@ -211,6 +219,12 @@ export async function perform({ notes }, zero, change) {
     sent.push(change(lane, down));
   }
   await Promise.all(sent);
+}
+
+/** The game got one press for each note of the chart, in its lane. */
+export function assertPlayed(/** @type {Player} */ { log }, /** @type {{ notes: { lane: number }[] }} */ { notes }) {
+  const pressed = log.lines.flatMap(({ text }) => /press of lane (\d)/.exec(text)?.slice(1).map(Number) ?? []);
+  assert.deepEqual(pressed.sort(), notes.map(({ lane }) => lane).sort());
 }
 
 const LANE_KEYS = ["KeyA", "KeyS", "KeyW", "KeyD", "ArrowLeft", "ArrowDown", "ArrowUp", "ArrowRight"];
