@@ -52,7 +52,7 @@ export async function instantiate(module, env, calls, sources = {}) {
       const controller = new AbortController();
       channels.set(id, controller);
       // A microtask never runs inside the program, which cannot be entered twice.
-      const reply = (/** @type {object} */ result, /** @type {ArrayBufferView=} */ bytes) =>
+      const reply = (/** @type {object} */ result, /** @type {ArrayBufferView} */ bytes = new Uint8Array()) =>
         queueMicrotask(() => {
           if (controller.signal.aborted) return;
           leave(result, bytes);

@@ -4,7 +4,7 @@ import { describe } from "./bridge.js";
 import { emit } from "./events.js";
 
 /** The most pixels drawn for each CSS pixel, and with low effects. A phone's third shows no more. */
-const DENSITY = { usual: 2, low: 1 };
+const DENSITY = { usual: 2, low: 1.5 };
 
 export const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("glcanvas"));
 const cover = /** @type {HTMLElement} */ (document.getElementById("cover"));

@@ -64,7 +64,7 @@ test("several fingers play a chart's chords and holds", async (t) => {
   await player.keys("Enter");
   const zero = await player.startOfRun();
   await Promise.all([
-    perform(chart, zero, (lane, down) => player.touch(down ? "touchStart" : "touchEnd", [{ id: lane, ...onPhone(360 + (lane - 3.5) * 89, 1200) }])),
+    perform(chart, zero, (lane, down, at) => player.touch(down ? "touchStart" : "touchEnd", [{ id: lane, ...onPhone(360 + (lane - 3.5) * 89, 1200) }], at)),
     sleep(zero + 6000 - Date.now()).then(() => player.photograph("phone-rhythm")),
   ]);
   await player.log.any(/scored [1-9]\d*: Verified/);
@@ -89,7 +89,7 @@ test("a pad alone joins a race and plays it", async (t) => {
   const set = (/** @type {number | undefined} */ button, /** @type {boolean} */ down) =>
     pad.evaluate(async (pad, { button = 0, down }) => {
       Object.assign(pad, { timestamp: performance.now() }).buttons[button] = { value: Number(down) };
-      await new Promise((resolve) => setTimeout(resolve, 10));
+      await new Promise((resolve) => setTimeout(resolve, 20));
     }, { button, down });
   await set(0, true);
   await set(0, false);

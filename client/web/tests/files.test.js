@@ -9,7 +9,7 @@ import { createServer } from "node:http";
 import { basename, extname, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { api, BUNDLE, byKeys, DESK, LOW_EFFECTS, native, perform, rigFor } from "./rig.js";
+import { api, assertPlayed, BUNDLE, byKeys, DESK, LOW_EFFECTS, native, perform, rigFor } from "./rig.js";
 
 /** @typedef {import("./rig.js").Rig} Rig */
 /** @typedef {import("./rig.js").Player} Player */
@@ -57,8 +57,9 @@ test("an MP3 from the picker plays on a plain file host, and it and its replay a
   await player.keys("Enter");
   const zero = await player.startOfRun();
   await Promise.all([perform(chart, zero, byKeys(player)), sleep(zero + 5000 - Date.now()).then(() => player.photograph("mp3"))]);
-  const { found: [score] } = await player.log.next(/scored (\d+)/);
-  assert.ok(Number(score) > 0);
+  // The browser has made the same chart of the file as the native game.
+  await player.page.waitForFunction((id) => localStorage.getItem("pulsegrid/journal/000000.jsonl")?.includes(id), chart.course_id);
+  assertPlayed(player, chart);
   await player.frames(30);
 
   await player.visit(url);

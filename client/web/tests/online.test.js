@@ -42,7 +42,11 @@ test("hiding the tab pauses a solo run", async (t) => {
   const rig = await rigFor(t);
   const player = await rig.open(`${(await rig.startServer()).url}/play/`, DESK, LOW_EFFECTS);
   await player.log.any(/signed in to/);
-  await player.keys("ArrowDown Enter Enter");
+  await player.keys("Enter");
+  await player.log.next(/listing/);
+  await player.keys("Enter");
+  await player.log.next(/charted/);
+  await player.keys("Enter");
   await sleep((await player.startOfRun()) + 500 - Date.now());
   await player.hide();
   await player.log.next(/paused at/);

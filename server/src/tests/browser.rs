@@ -33,7 +33,7 @@ fn batches(ticket: &Ticket, skill: u16) -> Vec<Batch> {
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-#[ignore = "needs Chromium, and npm ci in server/web"]
+#[ignore = "needs Chromium, and npm ci"]
 async fn every_page_works_in_chromium_on_a_desk_and_on_a_phone() {
     let server = TestServer::start().await;
     let library = pick(server.library_song(TITLE, 0.5).await.id);

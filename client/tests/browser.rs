@@ -1,0 +1,19 @@
+//! System tests of the game in Chromium. They are in `client/web/tests`.
+#![cfg(unix)]
+
+use std::path::Path;
+use std::process::Command;
+
+#[test]
+#[ignore = "needs Chromium, ffmpeg, npm ci and Rust's wasm32 target"]
+fn the_bundle_builds_and_plays_in_chromium() {
+    let web = Path::new(env!("CARGO_MANIFEST_DIR")).join("web");
+    assert!(Command::new(web.join("build")).status().unwrap().success());
+    // `cargo test --workspace` builds the server beside the game.
+    let programs = Path::new(env!("CARGO_BIN_EXE_pulsegrid")).parent().unwrap();
+    let mut node = Command::new("node");
+    node.args(["--test", "--test-concurrency=1", "--test-reporter=spec"]);
+    node.args(["devices.test.js", "files.test.js", "online.test.js"]);
+    node.current_dir(web.join("tests")).env("PULSEGRID_BIN", programs);
+    assert!(node.status().unwrap().success());
+}
