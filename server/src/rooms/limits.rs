@@ -8,6 +8,8 @@ use pulsegrid_shared::Millis;
 pub(crate) const ROOMS: usize = 10_000;
 /// Open rooms that one player created on one node: more than a person needs, as empty ones soon close.
 pub(crate) const ROOMS_PER_PLAYER: usize = 8;
+/// How often rooms are searched for banned players, which reads a row for each member.
+pub(crate) const BAN_CHECK: Duration = Duration::from_secs(5);
 /// How often rooms are told the time. Their time-outs are tens of seconds.
 pub(crate) const ROOM_TICK: Duration = Duration::from_millis(250);
 /// Rooms in the list: more than anyone scrolls through.

@@ -178,6 +178,16 @@ impl LiveRoom {
         self.lock().is_winding_down = true;
     }
 
+    /// Removes a member, unless their race is under way.
+    pub(super) fn expel(&self, member: PlayerId, reason: ApiError) {
+        let mut inner = self.lock();
+        if inner.room.phase() == Phase::Lobby || inner.room.view().racer(member).is_none() {
+            inner.outlets.dismiss(Recipient::Member(member), reason);
+            // It is refused only if they have already gone.
+            drop(inner.handle(Event::Left(member), self.clock.now()));
+        }
+    }
+
     /// Closes every socket, with a reason.
     pub(super) fn dismiss(&self, reason: &ApiError) {
         let mut inner = self.lock();

@@ -161,6 +161,10 @@ impl Rooms {
         room.filter(|room| !room.read(Room::is_closed))
     }
 
+    pub(super) fn all(&self) -> Vec<Arc<LiveRoom>> {
+        lock(&self.open).rooms.values().map(|entry| Arc::clone(&entry.room)).collect()
+    }
+
     /// The first of this node's listed rooms, as they are now.
     pub(super) fn listed(&self) -> Vec<RoomListing> {
         let mut listed = Vec::new();

@@ -8,6 +8,9 @@ use super::accounts::lock_player;
 use super::columns::{parsed, to_json};
 use super::{FILES, PastRun, Result, Store, audio, entries, pruning, take_turn};
 
+/// Well under what either database takes as parameters.
+const PLAYERS_A_QUERY: usize = 500;
+
 impl Store {
     /// The run stops ranking, and its player's next best takes its place.
     pub(crate) async fn remove_score(&self, run: &PastRun) -> Result<()> {
@@ -20,6 +23,23 @@ impl Store {
             .await?;
         entries::review(&mut transaction, run.leaderboard, run.player.id).await?;
         transaction.commit().await
+    }
+
+    pub(crate) async fn banned_among(&self, players: &[PlayerId]) -> Result<Vec<PlayerId>> {
+        let mut banned = Vec::new();
+        for some in players.chunks(PLAYERS_A_QUERY) {
+            let places: Vec<_> = (1..=some.len()).map(|place| format!("${place}")).collect();
+            let text = format!(
+                "SELECT id FROM players WHERE banned <> 0 AND id IN ({})",
+                places.join(",")
+            );
+            let query = sqlx::query(sqlx::AssertSqlSafe(text)).persistent(false);
+            let query = some.iter().fold(query, |query, player| query.bind(player.to_string()));
+            for row in query.fetch_all(&self.readers).await? {
+                banned.push(parsed(&row, "id")?);
+            }
+        }
+        Ok(banned)
     }
 
     /// Lifting a ban gives the player back the places that their runs earn.

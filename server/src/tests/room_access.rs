@@ -48,6 +48,17 @@ async fn assert_shut_out(caller: &Caller, code: RoomCode, status: u16, error: Er
 }
 
 #[tokio::test]
+async fn a_banned_player_is_taken_out_of_their_room() {
+    let server = TestServer::start().await;
+    let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
+    let room = ann.open_room(short_song()).await;
+    let (host, mut guest) = (Socket::join(&ann, &room).await, Socket::join(&bob, &room).await);
+    server.operator().await.set_banned("ann", true).await.unwrap();
+    assert_eq!(host.last_error().await, ErrorCode::Banned);
+    guest.view(|view| view.host == Some(bob.id()) && view.members.len() == 1).await;
+}
+
+#[tokio::test]
 async fn a_room_with_a_players_file_is_private_and_its_song_is_for_members_until_they_are_kicked() {
     let server = TestServer::start().await;
     let (ann, bob, file) = (server.person("Ann").await, server.person("Bob").await, wav(0.5));

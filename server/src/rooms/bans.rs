@@ -1,0 +1,34 @@
+//! Takes banned players out of their rooms. A ban comes from another process, so it is looked for.
+
+use std::convert::Infallible;
+
+use pulsegrid_shared::race::Room;
+use tokio::time::sleep;
+
+use super::limits::BAN_CHECK;
+use crate::app::App;
+
+pub(super) async fn keep_enforcing(app: &App) -> Infallible {
+    loop {
+        sleep(BAN_CHECK).await;
+        if let Err(error) = enforce(app).await {
+            tracing::warn!("cannot look for banned players in rooms: {error}");
+        }
+    }
+}
+
+async fn enforce(app: &App) -> sqlx::Result<()> {
+    let mut seats = Vec::new();
+    for room in app.rooms.all() {
+        let members = room.read(Room::view).members;
+        seats.extend(members.into_iter().map(|member| (member.player.id, room.clone())));
+        // Thousands of rooms must not hold up the requests that share this thread.
+        tokio::task::coop::consume_budget().await;
+    }
+    let players: Vec<_> = seats.iter().map(|&(player, _)| player).collect();
+    let banned = app.store.banned_among(&players).await?;
+    for (player, room) in seats.iter().filter(|(player, _)| banned.contains(player)) {
+        room.expel(*player, crate::accounts::banned().0);
+    }
+    Ok(())
+}
