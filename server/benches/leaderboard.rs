@@ -15,6 +15,8 @@ use support::Database;
 const SCORES: usize = 1_000_000;
 /// Players who ask, spread evenly through the order of arrival.
 const VIEWERS: usize = 2000;
+/// Viewers who also ask beforehand, untimed, while each connection prepares its statements.
+const WARM_UP: usize = 100;
 const FOLLOWED: usize = 10;
 const TARGET: Duration = Duration::from_millis(2);
 
@@ -62,14 +64,15 @@ async fn main() -> anyhow::Result<ExitCode> {
             call("PUT", &format!("/follows/{followed}"), token).await?;
         }
     }
-    for token in &tokens {
+    let warm_up = WARM_UP.min(tokens.len());
+    for (turn, token) in tokens[..warm_up].iter().chain(&tokens).enumerate() {
         let mut cursor = None;
         for (kind, (name, times)) in times.iter_mut().enumerate() {
             let after = cursor.map_or(String::new(), |cursor| format!("after={cursor}"));
             let query = ["limit=0", "", "view=around", &after, "view=followed"][kind];
             let path = format!("/leaderboards/{}?{query}", ladder_leaderboard());
             let (time, body) = call("GET", &path, token).await?;
-            times.push(time);
+            times.extend((turn >= warm_up).then_some(time));
             let page: Leaderboard = serde_json::from_slice(&body)?;
             anyhow::ensure!(
                 page.own.is_some() && page.total as usize == size,

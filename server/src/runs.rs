@@ -51,18 +51,17 @@ async fn submit_run(
     }
     let Submission { claimed_score, play, .. } = submission;
     let moves_hash = document.hash;
-    let run = if found.is_spent {
-        app.store.run_of(ticket.id).await?
+    let added = if found.is_spent {
+        let standing = app.store.standing(ticket.leaderboard, player.league, Some(player.id));
+        app.store.run_of(ticket.id).await?.zip(Some(standing.await?))
     } else {
         tickets::require_live(&ticket, now)?;
         app.store.add_run(judge(&app, &found, player.league, (play, document), now).await?).await?
     };
-    let run = run.ok_or_else(accounts::banned)?;
+    let (run, (total, entry)) = added.ok_or_else(accounts::banned)?;
     if run.moves_hash != moves_hash {
         return Err(Refusal::new(ErrorCode::TicketUsed, "the ticket was spent on another run"));
     }
-    let (total, entry) =
-        app.store.standing(ticket.leaderboard, player.league, Some(player.id)).await?;
     let entry = entry.filter(|_| run.unranked.is_none());
     Ok(Json(Verdict {
         run_id: run.id,
@@ -88,7 +87,14 @@ fn parse(body: &[u8]) -> Result<(Submission, Written)> {
         Refusal::new(ErrorCode::Malformed, format!("the run cannot be read: {error}"))
     })?;
     let play = Document::write(&submission.play)?;
-    let hash = Document::write(&submission.play.moves)?.hash();
+    // The hash leaves out aids, which most runs have none of.
+    let hash = match submission.play.aid_used() {
+        None => play.hash(),
+        Some(_) => {
+            Document::write(&Play { moves: submission.play.moves.clone(), ..Play::default() })?
+                .hash()
+        }
+    };
     Ok((submission, Written { play, hash }))
 }
 

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use sqlx::AnyPool;
 use tokio::sync::oneshot;
 
+use super::leaderboards::{Standing, standings};
 use super::{NewRun, Result, Store, StoredRun, Trouble, scoring};
 
 /// Past this, a larger batch only holds its leaderboards' locks for longer.
@@ -17,7 +18,8 @@ const BATCH_BYTES: usize = 4 << 20;
 /// About a second's work. More are waiting only if the database has stalled.
 const WAITING_RUNS: usize = 1024;
 
-type Reply = oneshot::Sender<Result<Option<StoredRun>>>;
+type Added = Option<(StoredRun, Standing)>;
+type Reply = oneshot::Sender<Result<Added>>;
 
 #[derive(Default)]
 pub(super) struct Intake {
@@ -26,9 +28,9 @@ pub(super) struct Intake {
 }
 
 impl Store {
-    /// Stores a run and ranks it, durably, unless its ticket has one. Returns the ticket's run, or
-    /// `None` if its player has been banned or deleted meanwhile.
-    pub(crate) async fn add_run(&self, run: NewRun) -> Result<Option<StoredRun>> {
+    /// Stores a run and ranks it, durably, unless its ticket has one. Returns the ticket's run and
+    /// its player's standing, or `None` if they have been banned or deleted meanwhile.
+    pub(crate) async fn add_run(&self, run: NewRun) -> Result<Added> {
         let (reply, answer) = oneshot::channel();
         {
             let mut waiting = self.intake.waiting();
@@ -39,34 +41,30 @@ impl Store {
         }
         // A task for each run, so none is left behind; and a task, so that a caller who hangs up
         // cannot cut short the others' transaction.
-        tokio::spawn(Arc::clone(&self.intake).write_batch(self.writer.clone()));
+        tokio::spawn(
+            Arc::clone(&self.intake).write_batch(self.writer.clone(), self.readers.clone()),
+        );
         answer.await.unwrap_or(Err(sqlx::Error::WorkerCrashed))
     }
 }
 
 impl Intake {
-    async fn write_batch(self: Arc<Self>, database: AnyPool) {
-        let _writing = self.writing.lock().await;
+    async fn write_batch(self: Arc<Self>, writer: AnyPool, readers: AnyPool) {
+        let writing = self.writing.lock().await;
         let (runs, replies) = self.take_batch();
         if runs.is_empty() {
             return;
         }
-        let error = match scoring::add_runs(&database, &runs).await {
-            Ok(stored) => {
-                return replies
-                    .into_iter()
-                    .zip(stored)
-                    .for_each(|(to, run)| drop(to.send(Ok(run))));
-            }
-            Err(error) => error,
-        };
-        for (run, reply) in runs.chunks(1).zip(replies) {
-            let result = match Trouble::of(&error) {
-                Some(trouble @ (Trouble::Full | Trouble::Unavailable)) => Err(trouble.like(&error)),
-                // One run may have failed the rest, or lost a race with another node.
-                _ => scoring::add_runs(&database, run).await.map(|mut stored| stored.remove(0)),
-            };
-            drop(reply.send(result));
+        let stored = store(&writer, &runs).await;
+        // The next batch is written while this one's ranks are read.
+        drop(writing);
+        let is_any_stored = stored.iter().any(Result::is_ok);
+        let found = if is_any_stored { standings(&readers, &runs).await } else { Ok(Vec::new()) };
+        for (index, (run, reply)) in stored.into_iter().zip(replies).enumerate() {
+            drop(reply.send(run.and_then(|run| match &found {
+                Ok(standings) => Ok(run.zip(standings.get(index).cloned())),
+                Err(error) => Err(Trouble::Unavailable.like(error)),
+            })));
         }
     }
 
@@ -92,4 +90,20 @@ impl Intake {
     fn waiting(&self) -> MutexGuard<'_, VecDeque<(NewRun, Reply)>> {
         self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+async fn store(database: &AnyPool, runs: &[NewRun]) -> Vec<Result<Option<StoredRun>>> {
+    let error = match scoring::add_runs(database, runs).await {
+        Ok(stored) => return stored.into_iter().map(Ok).collect(),
+        Err(error) => error,
+    };
+    let mut results = Vec::new();
+    for run in runs.chunks(1) {
+        results.push(match Trouble::of(&error) {
+            Some(trouble @ (Trouble::Full | Trouble::Unavailable)) => Err(trouble.like(&error)),
+            // One run may have failed the rest, or lost a race with another node.
+            _ => scoring::add_runs(database, run).await.map(|mut stored| stored.remove(0)),
+        });
+    }
+    results
 }

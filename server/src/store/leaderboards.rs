@@ -6,11 +6,12 @@ use pulsegrid_shared::protocol::{Cursor, Entry, Leaderboard, League, View};
 use pulsegrid_shared::{LeaderboardId, PlayerId, Timestamp};
 use sqlx::any::{AnyArguments, AnyRow};
 use sqlx::query::Query;
-use sqlx::{Any, AnyConnection, Row};
+use sqlx::{Any, AnyConnection, AnyPool, Row};
 
 use super::columns::{from_text, league_name, number};
 use super::entries::{Place, RANK, TOTAL};
-use super::{Result, Store};
+use super::given::{Cell, for_rows};
+use super::{NewRun, Result, Store};
 
 /// Which page to read.
 #[derive(Clone, Copy, Default)]
@@ -34,6 +35,8 @@ const FROM_THE_TOP: Reach = Reach::After(Cursor(-1));
 const LINE: &str = "own.place || ' ' || own.player_id || ' ' || own.run_id || ' ' || own.set_at
     || ' ' || (SELECT name FROM players WHERE players.id = own.player_id) AS line";
 
+/// How many players a league has on a leaderboard, and the entry of one of them.
+pub(super) type Standing = (u32, Option<Entry>);
 type Placed = (Place, Entry);
 
 impl Store {
@@ -55,18 +58,42 @@ impl Store {
         Ok(page)
     }
 
-    /// How many players a league has on a leaderboard, and the entry of one of them.
     pub(crate) async fn standing(
         &self,
         id: LeaderboardId,
         league: League,
         viewer: Option<PlayerId>,
-    ) -> Result<(u32, Option<Entry>)> {
+    ) -> Result<Standing> {
         let window = Window { league, viewer, ..Window::default() };
         let connection = &mut *self.readers.acquire().await?;
         let (total, own) = Reader { connection, id, window }.standing().await?.unwrap_or_default();
         Ok((total, own.map(|(_, entry)| entry)))
     }
+}
+
+/// What [`Store::standing`] gives for the player of each run, from one statement.
+pub(super) async fn standings(database: &AnyPool, runs: &[NewRun]) -> Result<Vec<Standing>> {
+    static SQL: LazyLock<String> = LazyLock::new(|| {
+        let sql = format!(
+            "SELECT {} AS total, (SELECT {} || ' ' || {LINE} FROM entries AS own
+                 WHERE player_id = column4 AND leaderboard_id = $1 AND league || '' = $2) AS own
+             FROM {{given}} ORDER BY column1",
+            *TOTAL, *RANK
+        );
+        sql.replace("$1", "column2").replace("$2", "column3")
+    });
+    let cells = |(index, NewRun { ticket, league, .. }): (u32, &NewRun)| {
+        let (leaderboard, player) = (Cell::text(ticket.leaderboard), Cell::text(ticket.player));
+        vec![Cell::integer(index), leaderboard, Cell::text(league_name(*league)), player]
+    };
+    let rows: Vec<_> = (0..).zip(runs).map(cells).collect();
+    let found = for_rows(&mut *database.acquire().await?, &SQL, rows).await?;
+    let read = |row: &AnyRow| {
+        let own = row.try_get::<Option<&str>, _>("own")?.and_then(|own| own.split_once(' '));
+        let own = own.map(|(rank, line)| placed(from_text(rank)?, line)).transpose()?;
+        Ok((number(row, "total")?, own.map(|(_, entry)| entry)))
+    };
+    found.iter().map(read).collect()
 }
 
 struct Reader<'a> {

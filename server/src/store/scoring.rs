@@ -19,7 +19,7 @@ struct Precedent {
     entry: Option<Place>,
 }
 
-/// Each run is another player's. Returns for each what [`super::Store::add_run`] does.
+/// Each run is another player's. Returns each ticket's run, or `None` if its player is gone.
 pub(super) async fn add_runs(
     database: &AnyPool,
     runs: &[NewRun],
