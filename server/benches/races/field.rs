@@ -16,8 +16,9 @@ use super::meter::{Figures, Meter};
 use super::process::{Server, Usage};
 use super::racer::{Racer, open_room};
 
-/// Rooms being opened at once.
-const OPENINGS: usize = 16;
+/// For every so many players, one room is being opened at a time. A rush would leave its requests'
+/// buffers in the memory that is put down to racers.
+const PLAYERS_PER_OPENING: u32 = 1000;
 /// Between one room's start and the next one's.
 const STAGGER: Duration = Duration::from_millis(6);
 /// From the last racer's start to the first measurement.
@@ -57,7 +58,8 @@ impl Field {
             Self { players: JoinSet::new(), shared: shared.clone(), racers, server, idle };
 
         let open = |room| open_room(&shared.api, room, song_seconds);
-        let mut rooms = stream::iter(0..players / 2).map(open).buffer_unordered(OPENINGS);
+        let at_once = players.div_ceil(PLAYERS_PER_OPENING) as usize;
+        let mut rooms = stream::iter(0..players / 2).map(open).buffer_unordered(at_once);
         let mut opened = 0;
         while let Some(pair) = field.during(rooms.next()).await? {
             let delay = (opened < racers / 2).then_some(STAGGER * opened);
