@@ -11,6 +11,8 @@ use crate::http::Result;
 
 /// Counted as they are stored: several hundred charts of the hardest difficulty.
 const BYTES: usize = 16 << 20;
+/// Or short ones, each raced once, would take most of an hour to fill those bytes for nothing.
+const COURSES: usize = 512;
 
 /// A course's id is its hash, so nothing here goes stale.
 #[derive(Default)]
@@ -32,7 +34,7 @@ impl RecentCourses {
         let course = Arc::new(app.workers.run(move || Ok(stored.read()?)).await?);
         let mut held = self.held();
         // The few courses that many play are back at once.
-        if held.bytes + bytes > BYTES {
+        if held.bytes + bytes > BYTES || held.courses.len() >= COURSES {
             *held = Held::default();
         }
         if held.courses.insert(id, Arc::clone(&course)).is_none() {
