@@ -113,7 +113,9 @@ impl Scanner {
                     paths.into_iter().filter_map(|path| self.find(path)).collect();
                 // A folder's whole content comes with its pictures and playlists.
                 if paths.iter().any(|path| files::is_audio(path)) {
-                    paths.retain(|path| files::is_audio(path) || files::stamp(path).is_err());
+                    let is_other =
+                        |path: &mut PathBuf| !files::is_audio(path) && files::stamp(path).is_ok();
+                    paths.extract_if(.., is_other).for_each(|other| files::release(&other));
                 }
                 self.reveal = paths.first().cloned();
                 self.just_added.extend(paths.iter().cloned());

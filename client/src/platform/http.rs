@@ -37,6 +37,12 @@ impl Address {
     pub(crate) fn socket_url(&self, named: &str) -> String {
         match named.split_once("://").filter(|_| !named.starts_with('/')) {
             None => self.join(named).as_str().replacen("http", "ws", 1),
+            // A node that names loopback means its own machine, which is not the player's.
+            Some((_, rest))
+                if !self.is_loopback() && rest.parse().is_ok_and(|it: Self| it.is_loopback()) =>
+            {
+                self.socket_url(rest.find('/').map_or("/", |path| &rest[path..]))
+            }
             Some((_, rest)) if self.is_secure() => format!("wss://{rest}"),
             Some(_) => named.into(),
         }
@@ -220,5 +226,7 @@ mod tests {
         assert_eq!(address.socket_url("ws://localhost:2/s"), "wss://localhost:2/s");
         let plain: Address = "localhost".parse().unwrap();
         assert_eq!(plain.socket_url("ws://localhost:2/s"), "ws://localhost:2/s");
+        let remote: Address = "play.example:9".parse().unwrap();
+        assert_eq!(remote.socket_url("ws://127.0.0.1:2/s"), "ws://play.example:9/s");
     }
 }

@@ -24,7 +24,9 @@ fn printed(command: &mut Command) -> String {
 fn unpacked_archive(desktop: &Desktop) -> PathBuf {
     let [bundle, out, unpacked] = ["bundle", "out", "un packed"].map(|name| desktop.path(name));
     [&bundle, &unpacked].into_iter().for_each(|folder| fs::create_dir(folder).unwrap());
-    fs::write(bundle.join("index.html"), "the game").unwrap();
+    for name in ["index.html", "pulsegrid.wasm"] {
+        fs::write(bundle.join(name), "the game").unwrap();
+    }
     let mut pack = Command::new(format!("{PACKAGING}/archive"));
     pack.arg("--programs").arg(Path::new(GAME).parent().unwrap());
     let archive = printed(pack.arg("--web").arg(bundle).arg("--out").arg(&out));

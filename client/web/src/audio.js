@@ -2,6 +2,7 @@
 
 /** Music that is stopped fades with this time constant, in seconds, so that it does not click. */
 const FADE_SECONDS = 0.02;
+const LONGEST_LATENCY_SECONDS = 1;
 
 /** @type {{ context: AudioContext, music: GainNode } | null} */
 let output = null;
@@ -24,6 +25,10 @@ export function wakeSound() {
     followLevel();
   }
   if (output.context.state !== "running") output.context.resume().catch((error) => console.warn(error));
+}
+
+export function stopSound() {
+  output?.music.disconnect();
 }
 
 /** Cues go on in a hidden tab, so that a countdown calls the player back. */
@@ -53,7 +58,11 @@ export const calls = {
     const { contextTime, performanceTime } = context.getOutputTimestamp();
     // Both are zero until the device has played something.
     if (!contextTime || !performanceTime) return null;
-    return { rate: context.sampleRate, mixed: context.currentTime, heard: [contextTime, performanceTime] };
+    const [now, mixed] = [performance.now(), context.currentTime];
+    const [stated, implied] = [context.outputLatency ?? context.baseLatency, mixed - contextTime - (now - performanceTime) / 1000];
+    // Firefox's pair leaves the latency out, and an older Safari's is in the wrong unit.
+    const isCredible = implied > stated / 2 && implied < LONGEST_LATENCY_SECONDS;
+    return { rate: context.sampleRate, mixed, heard: isCredible ? [contextTime, performanceTime] : [mixed - stated, now] };
   },
   setMusicLevel(/** @type {number} */ level) {
     musicLevel = level;

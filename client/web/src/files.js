@@ -62,8 +62,10 @@ function nameFor(/** @type {File} */ file) {
   }
 }
 
-function take(/** @type {File[]} */ given) {
+async function take(/** @type {File[]} */ given) {
   if (given.length > MOST_FILES_AT_ONCE) return emit({ trouble: `add at most ${MOST_FILES_AT_ONCE} files at a time` });
+  // Another tab may have added some.
+  await load();
   const names = given.map((original) => {
     const file = new File([original], nameFor(original), { lastModified: original.lastModified });
     files.set(file.name, file);
@@ -78,7 +80,7 @@ addEventListener("drop", (event) => {
   event.preventDefault();
   const items = [...(event.dataTransfer?.items ?? [])];
   if (items.some((item) => item.webkitGetAsEntry()?.isDirectory)) emit({ trouble: "a page cannot add a folder; drop the songs in it" });
-  else take([...(event.dataTransfer?.files ?? [])]);
+  else void take([...(event.dataTransfer?.files ?? [])]);
 });
 
 /** @type {import("./bridge.js").Calls} */

@@ -2,7 +2,7 @@
 
 import { emit, listen } from "./events.js";
 import { watchPads } from "./pads.js";
-import { canvas } from "./screen.js";
+import { answerGesture, canvas } from "./screen.js";
 
 /** @type {Record<string, string | undefined>} */
 const REPEATING = { ArrowUp: "Up", ArrowDown: "Down", ArrowLeft: "Left", ArrowRight: "Right", Backspace: "Erase" };
@@ -79,11 +79,16 @@ export const sources = {
   input() {
     listen(this.send);
     addEventListener("keydown", keyDown);
-    addEventListener("keyup", ({ code, timeStamp }) => emit({ key: { code, down: false, time: timeStamp } }));
+    addEventListener("keyup", ({ code, key, timeStamp }) => {
+      emit({ key: { code, down: false, time: timeStamp } });
+      // macOS keeps back the releases of other keys while Command is down.
+      if (key === "Meta") emit("keysLost");
+    });
     canvas.addEventListener("pointerdown", (event) => point("Press", event));
     canvas.addEventListener("pointermove", (event) => point("Move", event));
     canvas.addEventListener("pointerup", (event) => point("Release", event));
     canvas.addEventListener("pointercancel", (event) => point("Release", event));
+    for (const type of ["keydown", "pointerdown", "pointerup"]) addEventListener(type, answerGesture);
     canvas.addEventListener("wheel", scroll, { passive: false });
     // Safari zooms and magnifies in spite of `touch-action`.
     for (const type of ["contextmenu", "touchstart"]) canvas.addEventListener(type, (event) => event.preventDefault(), { passive: false });
@@ -107,7 +112,7 @@ export const calls = {
     addEventListener("copy", fill);
     const isCopied = document.execCommand("copy");
     removeEventListener("copy", fill);
-    if (!isCopied) prompt("Copy this:", text);
+    if (!isCopied) emit({ trouble: `the browser did not let this be copied: ${text}` });
   },
   paste() {
     const text = pasted;

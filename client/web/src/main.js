@@ -39,10 +39,7 @@ try {
   const compiling = compile();
   workers.start(compiling, screen.runHiddenFrame);
   const [module] = await Promise.all([compiling, files.load()]);
-  const query = new URLSearchParams(location.search);
   screen.run(await instantiate(module, screen.windowImports(module), calls, sources));
-  // Reloading must not rejoin a room that has closed.
-  history.replaceState(null, "", location.pathname + (query.has("verbose") ? "?verbose" : ""));
   // Only https and loopback have service workers. Elsewhere the page lasts for as long as it is open.
   navigator.serviceWorker?.register("offline.js").catch((error) => console.warn(error));
 } catch (error) {

@@ -1,5 +1,6 @@
 // The canvas and the frame loop. miniquad's gl.js gives WebGL; its own input and loop are not used.
 
+import { stopSound } from "./audio.js";
 import { describe } from "./bridge.js";
 import { emit } from "./events.js";
 
@@ -17,6 +18,8 @@ let game = null;
 let density = DENSITY.usual;
 let nextFrameAt = 0;
 let wantsFullScreen = false;
+let isPlaying = false;
+let hasFailed = false;
 
 /** @returns {boolean} Whether the canvas changed size. */
 function fit() {
@@ -62,7 +65,7 @@ function frame() {
     game?.frame?.();
     game?.pulsegrid_run_tasks?.();
   } catch (error) {
-    if (game) fail(describe(error));
+    fail(describe(error));
   }
 }
 
@@ -82,8 +85,25 @@ export function runHiddenFrame() {
   if (document.hidden && cover.hidden) frame();
 }
 
-export function fail(/** @type {string} */ cause) {
+/** Safari allows the file picker, the clipboard and full screen only while it handles a gesture. */
+export function answerGesture() {
+  if (!isPlaying) queueMicrotask(frame);
+}
+
+/** Lets the game end a run as closing its window would, and store it for the next visit to send. */
+async function close() {
+  emit("closing");
+  await Promise.resolve();
+  frame();
+  frame();
   game = null;
+}
+
+/** What follows from a failure is not shown. */
+export function fail(/** @type {string} */ cause) {
+  if (hasFailed) return;
+  [game, hasFailed] = [null, true];
+  stopSound();
   console.error(cause);
   cover.hidden = false;
   message.textContent = `The game has stopped: ${cause}. Reload the page to go on.`;
@@ -95,13 +115,30 @@ function leftFullScreen() {
 }
 
 document.addEventListener("fullscreenchange", () => document.fullscreenElement ?? leftFullScreen());
-canvas.addEventListener("webglcontextlost", () => fail("the browser took its graphics away"));
+addEventListener("beforeunload", (event) => {
+  if (isPlaying && game) event.preventDefault();
+});
+addEventListener("pagehide", close);
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+// A phone takes the graphics from a page that is out of view. A player who was not in a run keeps their seat.
+canvas.addEventListener("webglcontextlost", async () => {
+  if (isPlaying) await close();
+  if (document.hidden) await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+  game = null;
+  location.reload();
+});
 
 const GLYPH = { em: 64, height: 80 };
 
 /** @type {import("./bridge.js").Calls} */
 export const calls = {
   fail,
+  setActivity(/** @type {boolean} */ playing, /** @type {string | null} */ room) {
+    isPlaying = playing;
+    const link = new URL(location.href);
+    link.search = [room && `room=${room}`, link.searchParams.has("verbose") && "verbose"].filter(Boolean).join("&");
+    if (link.href !== location.href) history.replaceState(null, "", link);
+  },
   restUntil: (/** @type {number} */ time) => void (nextFrameAt = time),
   setLowResolution: (/** @type {boolean} */ low) => void (density = low ? DENSITY.low : DENSITY.usual),
   setFullScreen(/** @type {boolean} */ full) {

@@ -5,12 +5,12 @@ import { find } from "./files.js";
 /** @typedef {{ worker: Worker, open: Map<number, import("./bridge.js").Channel> }} Hand */
 
 /** One for the library's scan, and one that is then still free for the player. */
-const JOB_WORKERS = 2;
+const LONG_WORKERS = 2;
 
 /** @type {Hand[]} */
-const jobHands = [];
-/** Sounds take turns in it, and never wait behind an analysis. @type {Hand[]} */
-const soundHands = [];
+const longHands = [];
+/** Sounds and short jobs take turns in it, and never wait behind an analysis. @type {Hand[]} */
+const shortHands = [];
 
 /** @returns {Hand} */
 function hire(/** @type {Promise<WebAssembly.Module>} */ compiling, /** @type {() => void} */ onTick) {
@@ -29,8 +29,8 @@ function hire(/** @type {Promise<WebAssembly.Module>} */ compiling, /** @type {(
 
 /** `onTick` is called several times a second, even when the page's own timers are slowed. */
 export function start(/** @type {Promise<WebAssembly.Module>} */ compiling, /** @type {() => void} */ onTick) {
-  soundHands.push(hire(compiling, onTick));
-  for (let count = 0; count < JOB_WORKERS; count++) jobHands.push(hire(compiling, () => {}));
+  shortHands.push(hire(compiling, onTick));
+  for (let count = 0; count < LONG_WORKERS; count++) longHands.push(hire(compiling, () => {}));
 }
 
 /** @returns {import("./bridge.js").Sources[string]} */
@@ -46,4 +46,4 @@ function sendTo(/** @type {Hand[]} */ hands) {
 }
 
 /** @type {import("./bridge.js").Sources} */
-export const sources = { job: sendTo(jobHands), sound: sendTo(soundHands) };
+export const sources = { long: sendTo(longHands), short: sendTo(shortHands) };

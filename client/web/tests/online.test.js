@@ -53,6 +53,31 @@ test("hiding the tab pauses a solo run", async (t) => {
   assert.deepEqual(player.errors, []);
 });
 
+test("a ladder run that is cut short by reloading the page still ranks", async (t) => {
+  const rig = await rigFor(t);
+  const { url } = await rig.startServer();
+  const player = await rig.open(`${url}/play/`, DESK, LOW_EFFECTS);
+  await player.log.any(/signed in to/);
+  const reply = player.page.waitForResponse(/\/tickets/).then((reply) => reply.json());
+  await player.keys("ArrowDown Enter Enter");
+  const ticket = await reply;
+  const [{ nodes, edges }] = ticket.course.content.puzzle.boards;
+  await sleep((await player.startOfRun()) + 700 - Date.now());
+  const { mouse } = player.page;
+  const point = (/** @type {number} */ node) => mouse.move(0.75 * (304 + 0.672 * nodes[node].x), 0.75 * (28 + 0.672 * nodes[node].y));
+  for (const [from, to] of edges) {
+    await point(from).then(() => mouse.down());
+    await point(to).then(() => mouse.up());
+  }
+  await player.log.next(/level 2 is up/);
+
+  const asked = player.page.waitForEvent("dialog").then((dialog) => dialog.accept());
+  await Promise.all([player.page.reload(), asked]);
+  await player.log.next(/a waiting run was sent/);
+  assert.ok((await api(url, `/leaderboards/${ticket.summary.leaderboard_id}`)).entries[0].score > 0);
+  assert.deepEqual(player.errors, []);
+});
+
 test("a race goes on in a hidden tab", async (t) => {
   const rig = await rigFor(t);
   const player = await rig.open(await botsRoom(rig, (await rig.startServer()).url, SONG), DESK, LOW_EFFECTS);

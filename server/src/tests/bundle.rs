@@ -28,7 +28,7 @@ async fn start() -> (SocketAddr, TempDir) {
 
 fn build(folder: &Path) {
     std::fs::create_dir_all(folder.join("web/inner")).unwrap();
-    for name in ["index.html", "game.js", "game.wasm", "game.wasm.gz"] {
+    for name in ["index.html", "game.js", "pulsegrid.wasm", "pulsegrid.wasm.gz"] {
         std::fs::write(folder.join("web").join(name), name).unwrap();
     }
 }
@@ -71,8 +71,8 @@ async fn files_have_their_types_and_are_compressed_for_those_who_ask() {
     let (server, folder) = start().await;
     build(folder.path());
     for (name, accepted, sent, kind, encoding) in [
-        ("game.wasm", "gzip, br", "game.wasm.gz", "application/wasm", "gzip"),
-        ("game.wasm", "identity", "game.wasm", "application/wasm", ""),
+        ("pulsegrid.wasm", "gzip, br", "pulsegrid.wasm.gz", "application/wasm", "gzip"),
+        ("pulsegrid.wasm", "identity", "pulsegrid.wasm", "application/wasm", ""),
         ("game.js", "gzip", "game.js", "text/javascript", ""),
     ] {
         let file = get(server, &format!("/play/{name}"), &[("accept-encoding", accepted)]).await;

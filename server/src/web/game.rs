@@ -19,6 +19,8 @@ use crate::app::Shared;
 use crate::http::{Refusal, Result};
 
 const INDEX: &str = "index.html";
+/// What tells the bundle from any other folder called `web`.
+const PROGRAM: &str = "pulsegrid.wasm";
 
 /// Wider than the pages' policy, for WebAssembly, workers, sound made in memory, and rooms that
 /// other nodes hold.
@@ -35,8 +37,8 @@ impl Bundle {
     /// program's folder, as in a checkout's `target`.
     pub(crate) fn new(folder: Option<PathBuf>) -> Self {
         if let Some(folder) = folder {
-            if !folder.join(INDEX).is_file() {
-                tracing::warn!("{} has no {INDEX}, so /play has no game", folder.display());
+            if !folder.join(PROGRAM).is_file() {
+                tracing::warn!("{} has no {PROGRAM}, so /play has no game", folder.display());
             }
             return Self(vec![folder]);
         }
@@ -47,7 +49,7 @@ impl Bundle {
     /// Looked for each time, so that building the bundle needs no restart.
     async fn folder(&self) -> Option<&PathBuf> {
         for folder in &self.0 {
-            if tokio::fs::try_exists(folder.join(INDEX)).await.unwrap_or(false) {
+            if tokio::fs::try_exists(folder.join(PROGRAM)).await.unwrap_or(false) {
                 return Some(folder);
             }
         }

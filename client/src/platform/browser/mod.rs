@@ -64,6 +64,8 @@ pub(crate) mod fonts {
 }
 
 pub(crate) mod window {
+    use pulsegrid_shared::protocol::RoomCode;
+
     use super::{Moment, bridge};
 
     /// The page has checked for WebGL before it starts the game.
@@ -82,6 +84,16 @@ pub(crate) mod window {
 
     pub(crate) fn rest_until(next_frame: Moment) {
         bridge::tell(("restUntil", next_frame.0 as f64 / 1000.0));
+    }
+
+    /// The page asks before it closes on a run, and keeps the room in its address.
+    pub(crate) fn set_activity(is_playing: bool, room: Option<RoomCode>) {
+        bridge::tell(("setActivity", is_playing, room));
+    }
+
+    pub(crate) fn give_up(cause: &str) -> ! {
+        super::page::fail(cause);
+        std::process::abort()
     }
 
     /// A phone has far more pixels than its graphics can fill with effects to spare.

@@ -23,7 +23,7 @@ enum News {
     Failed(String),
 }
 
-fn send_out(kind: &str, errand: Errand, material: &Material, input: impl Data) -> Channel {
+fn send_out(lane: &str, errand: Errand, material: &Material, input: impl Data) -> Channel {
     let (file, bytes) = match material {
         Material::None => (None, &[][..]),
         Material::File(path) => (Some(path), &[][..]),
@@ -31,7 +31,7 @@ fn send_out(kind: &str, errand: Errand, material: &Material, input: impl Data) -
     };
     // As text, since a number that JavaScript has read may have lost digits.
     let input = serde_json::to_string(&input).expect("it is plain data");
-    Channel::open((kind, errand, input, file), bytes)
+    Channel::open((lane, errand, input, file), bytes)
 }
 
 pub(crate) async fn run_reporting<In: Data, Out: Data>(
@@ -40,7 +40,9 @@ pub(crate) async fn run_reporting<In: Data, Out: Data>(
     job: Job<In, Out>,
     mut progress: impl FnMut(u16) + Send + 'static,
 ) -> anyhow::Result<Out> {
-    let mut news = send_out("job", Errand::new(serve_job, job), &material, input);
+    // With no file it is short, and must not wait behind an analysis.
+    let lane = if matches!(material, Material::None) { "short" } else { "long" };
+    let mut news = send_out(lane, Errand::new(serve_job, job), &material, input);
     loop {
         match news.next().await {
             Ok((News::Progress(done), _)) => progress(done),
@@ -57,7 +59,7 @@ pub(crate) fn sound<In: Data>(
     input: In,
     open: Opener<In>,
 ) -> Arc<Track> {
-    let mut news = send_out("sound", Errand::new(serve_sound, open), &material, input);
+    let mut news = send_out("short", Errand::new(serve_sound, open), &material, input);
     let (track, mut writer) = Track::new(rate);
     task::detach(async move {
         loop {

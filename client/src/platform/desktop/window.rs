@@ -49,3 +49,11 @@ pub(crate) fn rest_until(next_frame: Moment) {
 
 /// A window is always drawn at its own resolution.
 pub(crate) fn set_low_resolution(_: bool) {}
+
+/// A window closes and is opened again alike, whatever the game is at.
+pub(crate) fn set_activity(_: bool, _: Option<pulsegrid_shared::protocol::RoomCode>) {}
+
+pub(crate) fn give_up(cause: &str) -> ! {
+    eprintln!("pulsegrid: {cause}");
+    std::process::exit(1)
+}

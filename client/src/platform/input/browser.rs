@@ -53,6 +53,9 @@ enum PageEvent {
     },
     Pads(usize),
     FocusLost,
+    /// No release will come for the keys that are down.
+    KeysLost,
+    Closing,
     /// The browser has left full screen, or refused to enter it.
     LeftFullScreen,
     Files(Vec<PathBuf>),
@@ -113,6 +116,8 @@ fn translate(event: PageEvent, now: Moment, take: &mut impl FnMut(Raw)) {
             take(Raw::Gone(Source::Keyboard, now));
             Some(Raw::Event(Event::FocusLost))
         }
+        PageEvent::KeysLost => Some(Raw::Gone(Source::Keyboard, now)),
+        PageEvent::Closing => Some(Raw::Event(Event::Closing)),
         PageEvent::Mouse { action, x, y } => Some(Raw::Event(Event::Pointer(action, vec2(x, y)))),
         PageEvent::Text(character) => Some(Raw::Event(Event::Text(character))),
         PageEvent::Nav(nav) => Some(Raw::Event(Event::Nav(nav))),

@@ -5,7 +5,7 @@ use pulsegrid_shared::protocol::{Password, PlayerName};
 
 use crate::game::Context;
 use crate::online::{Failure, Obstacle, Session, Visit};
-use crate::platform::{clipboard, task};
+use crate::platform::{IN_BROWSER, clipboard, task};
 use crate::screens::dialog::Dialog;
 use crate::screens::entry::{Kind, Question};
 use crate::screens::waiting::{then, wait_for};
@@ -127,10 +127,13 @@ pub(in crate::screens) fn export(context: &Context) -> Box<dyn Screen> {
         Err(reason) => return Dialog::failure("Not exported", reason),
     };
     waiting("Not exported", export, work, |path, _| {
-        let path = path.display().to_string();
+        let path = if IN_BROWSER { "Your downloads".into() } else { path.display().to_string() };
         let text =
             format!("All that the server holds on you, with every run's moves, is in:\n\n{path}");
         let dialog = Dialog::new("Exported", text).choice("Done", |_| Go::Back);
+        if IN_BROWSER {
+            return Go::Replace(dialog.open());
+        }
         let copy = move |context: &mut Context| {
             clipboard::copy(&path);
             context.notify("path copied");
@@ -145,7 +148,7 @@ pub(in crate::screens) fn delete(context: &Context) -> Box<dyn Screen> {
         context.connection.session().map_or("your account", |session| session.player.name.as_str());
     let text = format!(
         "This removes {name} from {}, with every score, replay and rating there. It cannot be undone.\n\n\
-         The personal bests and replays in your data folder stay.",
+         The personal bests and replays on this device stay.",
         context.connection.target()
     );
     let send = |password, context: &Context| {

@@ -4,6 +4,7 @@ use super::link::follow;
 use super::race::join_room;
 use crate::game::Context;
 use crate::online::{PASTED_CHARS, Target, TypedRoom, typed_server};
+use crate::platform::IN_BROWSER;
 use crate::platform::http::Address;
 use crate::screens::entry::{Kind, Question};
 use crate::screens::{Go, Screen};
@@ -17,6 +18,11 @@ pub(crate) fn join(room: TypedRoom, context: &mut Context) -> Box<dyn Screen> {
 }
 
 pub(in crate::screens) fn switch_server(target: Target, context: &mut Context) {
+    if IN_BROWSER && target != *context.connection.target() {
+        // It may still be this server, by another of its addresses.
+        return context
+            .notify("that link is for another address; if it fails here, open it in a tab");
+    }
     context.room = None;
     context.connection.switch(target);
 }
