@@ -10,7 +10,7 @@ use crate::clock::Clock;
 use crate::daily::Dailies;
 use crate::metrics::Metrics;
 use crate::recent_courses::RecentCourses;
-use crate::rooms::{Relays, Rooms};
+use crate::rooms::{Relays, Renewal, Rooms};
 use crate::songs::AudioFiles;
 use crate::store::Store;
 use crate::web::Bundle;
@@ -27,6 +27,7 @@ pub(crate) struct App {
     pub(crate) recent_courses: RecentCourses,
     pub(crate) dailies: Dailies,
     pub(crate) rooms: Rooms,
+    pub(crate) renewal: Renewal,
     pub(crate) bundle: Bundle,
     pub(crate) relays: Relays,
     /// For uploads, which take seconds. Their queue is apart so that they never hold up a score.
@@ -56,6 +57,7 @@ impl App {
             recent_courses: RecentCourses::default(),
             dailies: Dailies::new((!config.local_daily).then_some(secret), first_day),
             rooms: Rooms::new(clock.clone(), config)?,
+            renewal: Renewal::default(),
             clock,
             bundle: Bundle::new(config.web_dir.clone()),
             // Half of the cores, so that races beside an upload keep their pace.

@@ -9,6 +9,7 @@ use tokio::time::sleep;
 use crate::app::App;
 use crate::limits::TICKET_MEMORY;
 use crate::songs;
+use crate::store::{CHORE_TIME, within};
 
 /// Soon enough for a server inside a game, which may not run for long.
 const FIRST_WAIT: Duration = Duration::from_secs(5 * 60);
@@ -18,7 +19,7 @@ const PERIOD: Duration = Duration::from_secs(60 * 60);
 pub(crate) async fn keep_tidy(app: &App) -> Infallible {
     sleep(FIRST_WAIT).await;
     loop {
-        if let Err(error) = tidy(app).await {
+        if let Err(error) = within(CHORE_TIME, tidy(app)).await {
             tracing::warn!("old tickets and audio stay until the next hour: {error}");
         }
         sleep(PERIOD).await;

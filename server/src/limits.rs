@@ -66,8 +66,9 @@ pub(crate) const BODY_GRACE: Duration = Duration::from_secs(10);
 /// The longest pause in a body that is ahead of it.
 pub(crate) const BODY_SILENCE: Duration = Duration::from_secs(30);
 
-/// How long `/readyz` waits for the database: less than a proxy waits for `/readyz`.
-pub(crate) const READY_TIME: Duration = Duration::from_secs(2);
+/// Until a reply begins, unless the request's body is large: more than a small one takes at the
+/// least pace. It frees a silent database connection even if the caller never hangs up.
+pub(crate) const REQUEST_TIME: Duration = Duration::from_secs(2 * 60);
 /// How long requests under way may take to finish once the server is told to stop.
 pub(crate) const SHUTDOWN_TIME: Duration = Duration::from_secs(5);
 

@@ -16,6 +16,7 @@ use crate::addresses::Origin;
 use crate::app::Shared;
 use crate::http::{Refusal, Result, Routes};
 use crate::songs;
+use crate::store::{CHORE_TIME, within};
 
 const EXPORT_VERSION: u16 = 1;
 
@@ -54,10 +55,10 @@ async fn delete_account(
 ) -> Result<StatusCode> {
     passwords::check(&app, stored.player.id, origin, request.password.as_ref()).await?;
     // It is a task of its own, so that a caller who hangs up cannot leave the files behind.
-    let deleting = tokio::spawn(async move {
+    let deleting = tokio::spawn(within(CHORE_TIME, async move {
         app.store.delete_player(stored.player.id).await?;
         songs::sweep(&app).await;
         Ok(StatusCode::NO_CONTENT)
-    });
+    }));
     deleting.await.map_err(Refusal::internal)?
 }

@@ -18,7 +18,8 @@ use super::serve::Peer;
 use super::{Refusal, Result};
 use crate::addresses::Origin;
 use crate::app::{App, Shared};
-use crate::limits::SMALL_BODY_BYTES;
+use crate::limits::{REQUEST_TIME, SMALL_BODY_BYTES};
+use crate::store::within;
 
 const METHODS: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
 
@@ -48,15 +49,19 @@ pub(super) async fn pass(
 
 async fn answer(app: &App, origin: Origin, request: Request, next: Next) -> Result<Response> {
     if request.body().is_end_stream() {
-        return Ok(next.run(request).await);
+        return in_time(next, request).await;
     }
     let is_large = request.body().size_hint().upper().is_none_or(|most| most > SMALL_BODY_BYTES);
     let _place = is_large.then(|| app.addresses.admit_large_body(origin)).transpose()?;
     let has_stalled = Arc::new(AtomicBool::new(false));
     let paced = request.map(|body| Body::new(Paced::new(body, Arc::clone(&has_stalled))));
-    let response = next.run(paced).await;
+    let response = if is_large { next.run(paced).await } else { in_time(next, paced).await? };
     if has_stalled.load(Ordering::Relaxed) {
         return Err(Refusal::new(ErrorCode::TimedOut, "the request's body came too slowly"));
     }
     Ok(response)
+}
+
+async fn in_time(next: Next, request: Request) -> Result<Response> {
+    within(REQUEST_TIME, async { Ok(next.run(request).await) }).await
 }

@@ -5,13 +5,11 @@ use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use pulsegrid_shared::protocol::ErrorCode;
-use tokio::time::timeout;
 use utoipa_axum::routes;
 
 use super::{Refusal, Result, Routes};
 use crate::addresses::Origin;
 use crate::app::Shared;
-use crate::limits::READY_TIME;
 
 pub(super) fn routes() -> Routes {
     Routes::default().routes(routes!(health)).routes(routes!(readiness)).routes(routes!(metrics))
@@ -29,10 +27,11 @@ async fn readiness(State(app): Shared) -> Result<&'static str> {
     if app.rooms.is_draining() {
         return Err(Refusal::new(ErrorCode::Busy, "this node is stopping"));
     }
-    match timeout(READY_TIME, app.store.ping()).await {
-        Ok(Ok(())) => Ok("ok"),
-        _ => Err(Refusal::new(ErrorCode::Busy, "the database does not answer")),
+    // A query here would queue with the public's, so load could take every node out of its proxy.
+    if app.renewal.is_stale() {
+        return Err(Refusal::new(ErrorCode::Busy, "the database does not answer"));
     }
+    Ok("ok")
 }
 
 /// This node's counters, for the addresses that its operator allows.

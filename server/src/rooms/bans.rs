@@ -7,11 +7,12 @@ use tokio::time::sleep;
 
 use super::limits::BAN_CHECK;
 use crate::app::App;
+use crate::store::{QUERY_TIME, within};
 
 pub(super) async fn keep_enforcing(app: &App) -> Infallible {
     loop {
         sleep(BAN_CHECK).await;
-        if let Err(error) = enforce(app).await {
+        if let Err(error) = within(QUERY_TIME, enforce(app)).await {
             tracing::warn!("cannot look for banned players in rooms: {error}");
         }
     }

@@ -21,6 +21,7 @@ use super::outlets::Link;
 use super::wire::{End, Wire, encode};
 use crate::accounts;
 use crate::app::App;
+use crate::store::{QUERY_TIME, within};
 
 pub(super) async fn serve_member(app: &Arc<App>, code: RoomCode, mut wire: Wire) {
     let Err(end) = attend(app, code, &mut wire).await;
@@ -55,10 +56,10 @@ async fn greet(
         return Err(End::refused(ErrorCode::Unauthorized, "the first message must be hello"));
     };
     let own = Arc::clone(app);
-    let found = app.relays.aside(async move {
+    let found = app.relays.aside(within(QUERY_TIME, async move {
         let player = accounts::sign_in(&own, &token).await?;
         super::find(&own, code, player.id).await.map(|room| (player, room))
-    });
+    }));
     found.await.ok_or(End::Lost)?.map_err(|refusal| End::Refused(refusal.0))
 }
 

@@ -16,7 +16,7 @@ use tokio::time::sleep;
 use super::limits::STORE_RETRY;
 use crate::app::random;
 use crate::http::{Refusal, Result};
-use crate::store::Store;
+use crate::store::{QUERY_TIME, Store, within};
 
 /// What anyone may know of a room that is not private.
 #[derive(PartialEq)]
@@ -99,7 +99,7 @@ impl Directory {
             if changes.is_empty() {
                 continue;
             }
-            let taken = store.change_rooms(&self.node_id, &changes).await;
+            let taken = within(QUERY_TIME, store.change_rooms(&self.node_id, &changes)).await;
             let taken = taken.map_err(|error| Refusal::from(error).0);
             for (code, answer) in claims {
                 let is_own = taken.as_ref().map(|taken| !taken.contains(&code));

@@ -1,13 +1,32 @@
 //! A node's place among the others: one leased row, which stands for all of its rooms.
 
 use std::convert::Infallible;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use pulsegrid_shared::Timestamp;
 use tokio::time::sleep;
 
-use super::limits::{DEAD_NODE_GRACE, GUESS_PERIOD, LEASE, LEASE_RENEWAL, STORE_RETRY, TIDYING};
+use super::limits::{
+    DEAD_NODE_GRACE, GUESS_PERIOD, LEASE, LEASE_RENEWAL, LEASE_STALE, STORE_RETRY, TIDYING,
+};
 use super::node::Node;
 use crate::app::App;
+use crate::store::{QUERY_TIME, within};
+
+/// When this node's lease was last renewed, if it has one.
+#[derive(Default)]
+pub(crate) struct Renewal(Mutex<Option<Instant>>);
+
+impl Renewal {
+    pub(crate) fn is_stale(&self) -> bool {
+        self.last().is_some_and(|last| last.elapsed() > LEASE_STALE)
+    }
+
+    fn last(&self) -> MutexGuard<'_, Option<Instant>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 pub(crate) struct Lease(Node);
 
@@ -52,6 +71,14 @@ impl Lease {
     }
 
     async fn renew(&self, app: &App) -> sqlx::Result<()> {
+        within(LEASE_STALE, self.check_in(app))
+            .await
+            .inspect_err(|_| app.store.reconnect_lease())?;
+        *app.renewal.last() = Some(Instant::now());
+        Ok(())
+    }
+
+    async fn check_in(&self, app: &App) -> sqlx::Result<()> {
         let node = Node { is_draining: app.rooms.is_draining(), ..self.0.clone() };
         if !app.store.lease_node(&node, LEASE).await? {
             // It was away for so long that its rooms' rows may have been deleted.
@@ -72,7 +99,7 @@ pub(crate) async fn tidy(app: &App) {
         store.forget_silent_searches(now).await?;
         store.forget_wrong_codes(Timestamp(now.0 - i64::from(GUESS_PERIOD.0))).await
     };
-    if let Err(error) = tidied.await {
+    if let Err(error) = within(QUERY_TIME, tidied).await {
         tracing::warn!("cannot delete the rows of closed rooms and ended searches: {error}");
     }
 }

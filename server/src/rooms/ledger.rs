@@ -15,7 +15,7 @@ use tokio::time::sleep;
 
 use super::limits::{RESULTS_AT_ONCE, STORE_RETRY};
 use super::live::LiveRoom;
-use crate::store::{Store, Trouble};
+use crate::store::{QUERY_TIME, Store, Trouble, within};
 
 type Finished = (RaceId, Box<Finish>, Weak<LiveRoom>);
 
@@ -84,8 +84,9 @@ impl Ledger {
             if next.is_empty() {
                 return result;
             }
-            let saving =
-                next.iter().map(|(race, finish, room)| save_finish(store, *race, finish, room));
+            let saving = next.iter().map(|(race, finish, room)| {
+                within(QUERY_TIME, save_finish(store, *race, finish, room))
+            });
             for saved in join_all(saving).await {
                 match saved {
                     Ok(()) => drop(self.unsaved().finishes.remove(refused)),
@@ -112,7 +113,7 @@ impl Ledger {
     async fn save_starts(&self, store: &Store) -> sqlx::Result<()> {
         let starts: Vec<_> = self.unsaved().starts.clone().into_iter().collect();
         if !starts.is_empty() {
-            store.add_race_starts(&starts).await?;
+            within(QUERY_TIME, store.add_race_starts(&starts)).await?;
         }
         let mut unsaved = self.unsaved();
         for (race, _) in &starts {

@@ -26,6 +26,9 @@ pub(crate) const GUESS_PERIOD: Millis = Millis::from_seconds(60);
 /// How long a node's rooms are found after its last renewal: four renewals may be late or fail.
 pub(crate) const LEASE: Millis = Millis::from_seconds(10);
 pub(crate) const LEASE_RENEWAL: Duration = Duration::from_secs(2);
+/// A node whose last renewal is older is not ready, which a proxy learns before its rooms go. A
+/// renewal that takes as long is tried again on a new connection.
+pub(crate) const LEASE_STALE: Duration = Duration::from_secs(6);
 /// Results of races on their way to the database at once: half of the connections that write.
 pub(crate) const RESULTS_AT_ONCE: usize = 4;
 /// The pause before a write that failed is tried again.

@@ -9,7 +9,7 @@ use sqlx::AnyPool;
 use tokio::sync::oneshot;
 
 use super::leaderboards::{Standing, standings};
-use super::{NewRun, Result, Store, StoredRun, Trouble, scoring};
+use super::{NewRun, QUERY_TIME, Result, Store, StoredRun, Trouble, scoring, within};
 
 /// Past this, a larger batch only holds its leaderboards' locks for longer.
 const BATCH_RUNS: usize = 64;
@@ -59,7 +59,11 @@ impl Intake {
         // The next batch is written while this one's ranks are read.
         drop(writing);
         let is_any_stored = stored.iter().any(Result::is_ok);
-        let found = if is_any_stored { standings(&readers, &runs).await } else { Ok(Vec::new()) };
+        let found = if is_any_stored {
+            within(QUERY_TIME, standings(&readers, &runs)).await
+        } else {
+            Ok(Vec::new())
+        };
         for (index, (run, reply)) in stored.into_iter().zip(replies).enumerate() {
             drop(reply.send(run.and_then(|run| match &found {
                 Ok(standings) => Ok(run.zip(standings.get(index).cloned())),
@@ -93,7 +97,8 @@ impl Intake {
 }
 
 async fn store(database: &AnyPool, runs: &[NewRun]) -> Vec<Result<Option<StoredRun>>> {
-    let error = match scoring::add_runs(database, runs).await {
+    let add = |runs| within(QUERY_TIME, scoring::add_runs(database, runs));
+    let error = match add(runs).await {
         Ok(stored) => return stored.into_iter().map(Ok).collect(),
         Err(error) => error,
     };
@@ -102,7 +107,7 @@ async fn store(database: &AnyPool, runs: &[NewRun]) -> Vec<Result<Option<StoredR
         results.push(match Trouble::of(&error) {
             Some(trouble @ (Trouble::Full | Trouble::Unavailable)) => Err(trouble.like(&error)),
             // One run may have failed the rest, or lost a race with another node.
-            _ => scoring::add_runs(database, run).await.map(|mut stored| stored.remove(0)),
+            _ => add(run).await.map(|mut stored| stored.remove(0)),
         });
     }
     results

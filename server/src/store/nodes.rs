@@ -1,18 +1,32 @@
 //! The nodes that are running, each on a lease that the database's own clock times.
 
 use std::net::{IpAddr, Ipv4Addr};
+use std::sync::PoisonError;
 
 use pulsegrid_shared::{Millis, Timestamp};
-use sqlx::Row;
 use sqlx::any::AnyRow;
+use sqlx::{AnyPool, Row};
 
 use super::{Dialect, Result, Store};
 use crate::rooms::Node;
 
 impl Store {
+    pub(super) fn lease(&self) -> AnyPool {
+        self.lease.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// A pool pings a connection that it gets back, with no deadline, so silence at that moment
+    /// takes the lease's only one.
+    pub(crate) fn reconnect_lease(&self) {
+        let mut pool = self.lease.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.dialect == Dialect::Postgres && !pool.is_closed() {
+            *pool = pool.options().clone().connect_lazy_with((*pool.connect_options()).clone());
+        }
+    }
+
     pub(crate) async fn time(&self) -> Result<Timestamp> {
         let query = sqlx::query_scalar("SELECT millis FROM database_time");
-        query.fetch_one(&self.readers).await.map(Timestamp)
+        query.fetch_one(&self.lease()).await.map(Timestamp)
     }
 
     /// The address from which this machine reaches the database: loopback, for a file or a socket.
@@ -41,7 +55,7 @@ impl Store {
         .bind(&node.id)
         .bind(i64::from(node.is_draining))
         .bind(i64::from(lease.0))
-        .execute(&self.writer)
+        .execute(&self.lease())
         .await?;
         if renewed.rows_affected() > 0 {
             return Ok(true);
@@ -55,7 +69,7 @@ impl Store {
         .bind(node.url.as_deref())
         .bind(i64::from(node.is_draining))
         .bind(i64::from(lease.0))
-        .execute(&self.writer)
+        .execute(&self.lease())
         .await?;
         Ok(false)
     }
@@ -66,7 +80,7 @@ impl Store {
             "SELECT id, address, url, draining FROM nodes, database_time
              WHERE leased_until > millis AND id <> $1 ORDER BY id",
         );
-        query.bind(own).fetch_all(&self.readers).await?.iter().map(node).collect()
+        query.bind(own).fetch_all(&self.lease()).await?.iter().map(node).collect()
     }
 
     /// Ends a node's lease, and with it its rooms.

@@ -53,11 +53,14 @@ impl Store {
     pub(crate) async fn open(url: Option<&str>, data_dir: &Path) -> Result<Self, StartError> {
         sqlx::any::install_default_drivers();
         let dialect = Dialect::of(url)?;
-        let (readers, writer) = match (dialect, url) {
+        let (readers, writer, lease) = match (dialect, url) {
             (Dialect::Postgres, Some(url)) => postgres::open(url).await?,
-            _ => sqlite::open(url, data_dir).await?,
+            _ => {
+                let (readers, writer) = sqlite::open(url, data_dir).await?;
+                (readers, writer.clone(), writer)
+            }
         };
-        Ok(Self { dialect, readers, writer, intake: Default::default() })
+        Ok(Self { dialect, readers, writer, lease: lease.into(), intake: Default::default() })
     }
 }
 

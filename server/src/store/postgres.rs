@@ -6,17 +6,20 @@ use sqlx::any::AnyPoolOptions;
 use sqlx::{AnyConnection, AnyPool, Connection, Executor};
 use tokio::time::timeout;
 
-use super::Dialect;
 use super::open::{failed, not_migrated};
+use super::{Dialect, within};
 use crate::StartError;
 
-/// For reads, and as many for writes, which may wait for locks. Five nodes then fit in the 100
-/// connections that PostgreSQL allows by default.
+/// For reads, and as many for writes, which may wait for locks. With the lease's, five nodes fit in
+/// the 100 connections that PostgreSQL allows by default.
 const CONNECTIONS: u32 = 8;
 /// How long a request waits for a connection. It rides out a quick restart.
 const PATIENCE: Duration = Duration::from_secs(5);
 /// A connection that has rested this long is tried before use, as the database may have restarted.
 const REST: Duration = Duration::from_millis(500);
+/// A connection that takes longer to answer that, or to finish a query that was given up on, is
+/// replaced.
+const SILENCE: Duration = Duration::from_secs(2);
 
 /// Every query is written for indexes and nested loops, which are all that SQLite has, and is
 /// planned once: planning a rank costs more than finding it.
@@ -34,8 +37,8 @@ const SETTINGS: &str = "SET plan_cache_mode = force_generic_plan; SET jit = off;
     SELECT set_config(name, 'lz4', false) FROM pg_settings
         WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)";
 
-/// The readers and the writers.
-pub(super) async fn open(url: &str) -> Result<(AnyPool, AnyPool), StartError> {
+/// The readers, the writers and the lease's connection.
+pub(super) async fn open(url: &str) -> Result<(AnyPool, AnyPool, AnyPool), StartError> {
     if cfg!(not(feature = "postgres")) {
         return Err(failed("this build lacks the `postgres` feature"));
     }
@@ -52,16 +55,23 @@ pub(super) async fn open(url: &str) -> Result<(AnyPool, AnyPool), StartError> {
     // The migrator holds an advisory lock, so nodes that start together take turns.
     Dialect::Postgres.migrator().run_direct(None, &mut first, false).await.map_err(not_migrated)?;
     first.close().await.map_err(failed)?;
-    Ok((pool(url).map_err(failed)?, pool(url).map_err(failed)?))
+    let pool = |connections| pool(url, connections).map_err(failed);
+    Ok((pool(CONNECTIONS)?, pool(CONNECTIONS)?, pool(1)?))
 }
 
-fn pool(url: &str) -> super::Result<AnyPool> {
+fn pool(url: &str, connections: u32) -> super::Result<AnyPool> {
     AnyPoolOptions::new()
-        .max_connections(CONNECTIONS)
+        .max_connections(connections)
         .acquire_timeout(PATIENCE)
         .test_before_acquire(false)
         .before_acquire(|connection, state| {
-            Box::pin(async move { Ok(state.idle_for < REST || connection.ping().await.is_ok()) })
+            Box::pin(async move {
+                Ok(state.idle_for < REST || within(SILENCE, connection.ping()).await.is_ok())
+            })
+        })
+        // The pool would wait for ever for an abandoned query's reply. With none due, this is free.
+        .after_release(|connection, _| {
+            Box::pin(async move { within(SILENCE, connection.flush()).await.map(|()| true) })
         })
         .after_connect(|connection, _| {
             Box::pin(async move { connection.execute(SETTINGS).await.map(drop) })

@@ -9,7 +9,10 @@ async fn a_server_without_its_database_is_alive_but_not_ready() {
     let status = async |path| server.stranger.send_to("GET", path, ()).await.status;
     assert_eq!((status("/healthz").await, status("/readyz").await), (200, 200));
     server.app.store.close().await;
-    assert_eq!((status("/healthz").await, status("/readyz").await), (200, 503));
+    // It asks the database nothing, so no queue of reads can hold it up.
+    assert_eq!(status("/readyz").await, 200);
+    super::nodes::until(async || status("/readyz").await == 503).await;
+    assert_eq!(status("/healthz").await, 200);
 }
 
 #[tokio::test]

@@ -6,6 +6,8 @@ use std::process::Command;
 
 use futures_util::future::join_all;
 use tempfile::{NamedTempFile, TempDir};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::watch;
 
 use super::databases::Cluster;
 use super::*;
@@ -137,6 +139,70 @@ async fn while_postgresql_is_down_runs_are_put_off_and_after_a_crash_each_is_sto
         assert_eq!(send(run).await.ok::<Verdict>().run_id, answer.ok::<Verdict>().run_id);
     }
     assert_eq!((server.count("runs").await, server.count("entries").await), (20, 20));
+}
+
+/// A URL that leads through a relay. At each change of the flag, the connections that are open go
+/// silent for good, and while it is true so do new ones.
+async fn relayed(url: &str) -> (String, watch::Sender<bool>) {
+    let target = url.split(['@', '/']).nth(3).unwrap().to_owned();
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = url.replace(&target, &listener.local_addr().unwrap().to_string());
+    let (silence, flag) = watch::channel(false);
+    tokio::spawn(async move {
+        while let Ok((mut near, _)) = listener.accept().await {
+            let (mut far, mut flag) = (TcpStream::connect(&target).await.unwrap(), flag.clone());
+            tokio::spawn(async move {
+                if !*flag.borrow_and_update() {
+                    tokio::select! {
+                        biased;
+                        _ = flag.changed() => {}
+                        _ = tokio::io::copy_bidirectional(&mut near, &mut far) => return,
+                    }
+                }
+                drop(far);
+                std::future::pending::<()>().await;
+            });
+        }
+    });
+    (url, silence)
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_database_that_goes_silent_in_mid_query_is_given_up_on_and_reached_again() {
+    let cluster = Cluster::start();
+    let direct = cluster.new_database();
+    let (url, silence) = relayed(&direct).await;
+    let server = TestServer::start_changed(|config| config.database_url = Some(url)).await;
+    let ann = server.person("Ann").await;
+    let run = server.finished_run(&ann, 900).await;
+    // A lock keeps the run's transaction, and a read on every connection, in mid-query.
+    let mut holder = <sqlx::AnyConnection as sqlx::Connection>::connect(&direct).await.unwrap();
+    sqlx::raw_sql("BEGIN; LOCK entries, library").execute(&mut holder).await.unwrap();
+    let until_waiting = async |count: &str| {
+        let waiting = "SELECT COUNT(*) FROM pg_locks WHERE NOT granted";
+        nodes::until(async || cluster.query(&direct, waiting) == count).await;
+    };
+    let is_ready = async || ann.send_to("GET", "/readyz", ()).await.status == 200;
+    let outage = async {
+        until_waiting("1").await;
+        tokio::select! {
+            _ = join_all((0..8).map(|_| ann.get("/library"))) => panic!("no read waited"),
+            () = async {
+                until_waiting("9").await;
+                server.app.store.time().await.expect("the lease has a connection of its own");
+                silence.send_replace(true);
+            } => {}
+        }
+        drop(holder);
+        nodes::until(async || !is_ready().await).await;
+        silence.send_replace(false);
+        nodes::until(is_ready).await;
+    };
+    let both = async { tokio::join!(ann.submit(&run), outage) };
+    let (reply, ()) = tokio::time::timeout(3 * crate::store::QUERY_TIME, both).await.unwrap();
+    reply.assert_refused(503, ErrorCode::Busy);
+    assert!(persist(|| ann.submit(&run)).await.ok::<Verdict>().entry.is_some());
 }
 
 /// Sends a request again for as long as it is put off, as the game does.
