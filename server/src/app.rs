@@ -6,6 +6,7 @@ use pulsegrid_shared::ServerId;
 use pulsegrid_shared::protocol::Date;
 
 use crate::addresses::Addresses;
+use crate::arrivals::Arrivals;
 use crate::clock::Clock;
 use crate::daily::Dailies;
 use crate::metrics::Metrics;
@@ -25,6 +26,7 @@ pub(crate) struct App {
     pub(crate) store: Store,
     pub(crate) audio: AudioFiles,
     pub(crate) recent_courses: RecentCourses,
+    pub(crate) arrivals: Arrivals,
     pub(crate) dailies: Dailies,
     pub(crate) rooms: Rooms,
     pub(crate) renewal: Renewal,
@@ -55,6 +57,7 @@ impl App {
             store,
             audio,
             recent_courses: RecentCourses::default(),
+            arrivals: Arrivals::default(),
             dailies: Dailies::new((!config.local_daily).then_some(secret), first_day),
             rooms: Rooms::new(clock.clone(), config)?,
             renewal: Renewal::default(),

@@ -34,10 +34,23 @@ impl Evidence {
         outcome: &Outcome,
         received_at: Timestamp,
     ) -> Result<Self> {
-        let checkpoints = match outcome.checkpoints[..] {
+        // Memory is read first, as a checkpoint leaves it only once it is stored.
+        let remembered = |&checkpoint: &Checkpoint| {
+            let received_at = app.arrivals.first(ticket.id, checkpoint)?;
+            Some(StoredCheckpoint { checkpoint, received_at })
+        };
+        let mut unstored: Vec<_> = outcome.checkpoints.iter().filter_map(remembered).collect();
+        let mut checkpoints = match outcome.checkpoints[..] {
             [] => Vec::new(),
             _ => app.store.checkpoints(ticket.id).await?,
         };
+        // One that is stored stands against any other with its index.
+        unstored.retain(|StoredCheckpoint { checkpoint: own, .. }| {
+            checkpoints
+                .iter()
+                .all(|stored| stored.checkpoint.index != own.index || stored.checkpoint == *own)
+        });
+        checkpoints.append(&mut unstored);
         let race_start = match ticket.race {
             Some(race) => app.rooms.ledger.start_of(&app.store, race).await?,
             None => None,

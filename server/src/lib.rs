@@ -6,6 +6,7 @@
 mod accounts;
 mod addresses;
 mod app;
+mod arrivals;
 #[cfg(feature = "bench")]
 pub mod bench;
 mod clock;

@@ -22,6 +22,12 @@ pub(crate) const GUESS_PERIOD: Millis = Millis::from_seconds(15 * 60);
 pub(crate) const SESSIONS: u32 = 32;
 /// Enough for 256 bits in hex.
 pub(crate) const TICKET_KEY_BYTES: usize = 64;
+/// Checkpoints that wait in memory for the database, in a few MiB: twenty boards of 2,500 players.
+pub(crate) const UNSTORED_CHECKPOINTS: usize = 50_000;
+/// Ten boards of everyone in a hall.
+pub(crate) const UNSTORED_CHECKPOINTS_PER_ADDRESS: usize = 5_000;
+/// How long they wait for their runs: far longer than a restart and a puzzle.
+pub(crate) const CHECKPOINT_MEMORY: Millis = Millis::from_seconds(60 * 60);
 /// Runs on a page of a player's history. Each costs a rank.
 pub(crate) const HISTORY_RUNS: u32 = 25;
 /// Days that can be played from before a server's first start, so that its calendar is not empty.

@@ -1,9 +1,11 @@
 //! Tickets: each is the right to submit one run, and records when that run can have begun.
 
-use axum::Json;
-use axum::extract::{Path, Query, State};
+use axum::extract::rejection::JsonRejection;
+use axum::extract::{FromRequestParts, Path, Query, State};
 use axum::http::StatusCode;
+use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use pulsegrid_shared::protocol::limits::{CHECKPOINTS, TICKET_LIFE};
 use pulsegrid_shared::protocol::{ErrorCode, Pick, Ticket};
 use pulsegrid_shared::run::Checkpoint;
@@ -12,6 +14,7 @@ use serde::Deserialize;
 use utoipa_axum::routes;
 
 use crate::accounts::SignedIn;
+use crate::addresses::Origin;
 use crate::app::{App, Shared, derive, random};
 use crate::courses::{self, Picked};
 use crate::evidence;
@@ -101,18 +104,44 @@ fn keyed_id(ticket: &StoredTicket, key: &str) -> TicketId {
 )]
 async fn take_checkpoint(
     State(app): Shared,
-    SignedIn(player): SignedIn,
+    Extension(origin): Extension<Origin>,
     Path(id): Path<TicketId>,
-    Json(checkpoint): Json<Checkpoint>,
-) -> Result<StatusCode> {
-    let received_at = app.clock.now();
+    mut head: Parts,
+    body: std::result::Result<Json<Checkpoint>, JsonRejection>,
+) -> Result<Response> {
+    let now = app.clock.now();
+    let signing_in = SignedIn::from_request_parts(&mut head, &app);
+    let checkpoint = match body {
+        Ok(Json(checkpoint)) => checkpoint,
+        Err(unreadable) => return signing_in.await.map(|_| unreadable.into_response()),
+    };
+    // Before anything waits for the database, since the game hangs up sooner than that fails.
+    app.arrivals.note(id, checkpoint, now, || app.addresses.admit_checkpoint(origin));
+    let stored =
+        async { store_checkpoint(&app, signing_in.await?.0.id, id, checkpoint, now).await };
+    let stored = stored.await;
+    let failure = stored.as_ref().err().map(|refusal| refusal.0.code);
+    if !matches!(failure, Some(ErrorCode::Busy | ErrorCode::Internal)) {
+        app.arrivals.forget(id, checkpoint);
+    }
+    stored.map(|()| StatusCode::NO_CONTENT.into_response())
+}
+
+async fn store_checkpoint(
+    app: &App,
+    player: PlayerId,
+    id: TicketId,
+    checkpoint: Checkpoint,
+    now: Timestamp,
+) -> Result<()> {
+    let received_at = app.arrivals.first(id, checkpoint).unwrap_or(now);
     if usize::from(checkpoint.index) >= CHECKPOINTS {
         let message = format!("a run has at most {CHECKPOINTS} checkpoints, numbered from 0");
         return Err(Refusal::new(ErrorCode::TooLarge, message));
     }
-    require_live(&owned(&app, player.id, id).await?.ticket, received_at)?;
+    require_live(&owned(app, player, id).await?.ticket, received_at)?;
     app.store.add_checkpoint(id, StoredCheckpoint { checkpoint, received_at }).await?;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(())
 }
 
 /// The ticket, if it is this player's.

@@ -33,6 +33,7 @@ pub(crate) struct Addresses {
     pub(crate) connections: Places,
     pub(crate) sockets: Places,
     pub(crate) large_bodies: Places,
+    checkpoints: Places,
 }
 
 impl Addresses {
@@ -49,6 +50,11 @@ impl Addresses {
             connections: Places::new("connections", CONNECTIONS, CONNECTIONS_PER_ADDRESS),
             sockets: Places::new("sockets", rooms::limits::SOCKETS as usize, SOCKETS_PER_ADDRESS),
             large_bodies: Places::new("large requests", LARGE_BODIES, LARGE_BODIES_PER_ADDRESS),
+            checkpoints: Places::new(
+                "checkpoints",
+                UNSTORED_CHECKPOINTS,
+                UNSTORED_CHECKPOINTS_PER_ADDRESS,
+            ),
         }
     }
 
@@ -81,6 +87,10 @@ impl Addresses {
 
     pub(crate) fn admit_large_body(&self, origin: Origin) -> Result<Place> {
         self.large_bodies.take(self.limited(origin))
+    }
+
+    pub(crate) fn admit_checkpoint(&self, origin: Origin) -> Result<Place> {
+        self.checkpoints.take(self.limited(origin))
     }
 
     pub(crate) fn count_sign_up(&self, origin: Origin, now: Timestamp) -> Result<()> {

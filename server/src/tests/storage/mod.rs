@@ -1,5 +1,6 @@
 //! What the databases and the audio store must do, whichever they are.
 
+mod arrivals;
 mod audio;
 #[cfg(feature = "s3")]
 mod bucket;
