@@ -5,6 +5,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use pulsegrid_shared::PlayerId;
 use sqlx::AnyPool;
 use tokio::sync::oneshot;
 
@@ -17,6 +18,12 @@ const BATCH_RUNS: usize = 64;
 const BATCH_BYTES: usize = 4 << 20;
 /// About a second's work. More are waiting only if the database has stalled.
 const WAITING_RUNS: usize = 1024;
+/// Room for that many ordinary replays.
+const WAITING_BYTES: usize = 64 << 20;
+/// A player's runs go one to a commit, and the game sends one at a time.
+const PLAYER_RUNS: usize = 16;
+/// One of the largest runs, and some ordinary ones.
+const PLAYER_BYTES: usize = 8 << 20;
 
 type Added = Option<(StoredRun, Standing)>;
 type Reply = oneshot::Sender<Result<Added>>;
@@ -34,7 +41,8 @@ impl Store {
         let (reply, answer) = oneshot::channel();
         {
             let mut waiting = self.intake.waiting();
-            if waiting.len() >= WAITING_RUNS {
+            let size = |run: &NewRun| (run.ticket.player, run.play.bytes());
+            if !has_room(waiting.iter().map(|(run, _)| size(run)), size(&run)) {
                 return Err(sqlx::Error::PoolTimedOut);
             }
             waiting.push_back((run, reply));
@@ -96,6 +104,19 @@ impl Intake {
     }
 }
 
+/// Each run is given as its player and its bytes. One stays queued even if its caller hangs up.
+fn has_room(waiting: impl Iterator<Item = (PlayerId, usize)>, new: (PlayerId, usize)) -> bool {
+    let (mut runs, mut bytes, mut own_runs, mut own_bytes) = (0, 0, 0, 0);
+    for (player, size) in waiting.chain([new]) {
+        (runs, bytes) = (runs + 1, bytes + size);
+        if player == new.0 {
+            (own_runs, own_bytes) = (own_runs + 1, own_bytes + size);
+        }
+    }
+    let is_within_share = own_runs == 1 || (own_runs <= PLAYER_RUNS && own_bytes <= PLAYER_BYTES);
+    runs <= WAITING_RUNS && bytes <= WAITING_BYTES && is_within_share
+}
+
 async fn store(database: &AnyPool, runs: &[NewRun]) -> Vec<Result<Option<StoredRun>>> {
     let add = |runs| within(QUERY_TIME, scoring::add_runs(database, runs));
     let error = match add(runs).await {
@@ -111,4 +132,27 @@ async fn store(database: &AnyPool, runs: &[NewRun]) -> Vec<Result<Option<StoredR
         });
     }
     results
+}
+
+#[cfg(test)]
+mod tests {
+    use pulsegrid_shared::protocol::limits::RUN_BODY_BYTES;
+
+    use super::*;
+
+    #[test]
+    fn the_queue_is_bounded_in_runs_and_bytes_and_one_player_cannot_fill_it() {
+        let admitted = |players: u64, bytes| {
+            let mut waiting = Vec::new();
+            for number in 0..2 * WAITING_RUNS as u64 {
+                let new = (PlayerId((number % players).to_be_bytes()), bytes);
+                if has_room(waiting.iter().copied(), new) {
+                    waiting.push(new);
+                }
+            }
+            waiting.len()
+        };
+        assert_eq!([admitted(1, 35_000), admitted(1, RUN_BODY_BYTES)], [PLAYER_RUNS, 1]);
+        assert_eq!([admitted(5000, 35_000), admitted(5000, RUN_BODY_BYTES)], [WAITING_RUNS, 10]);
+    }
 }
