@@ -36,6 +36,8 @@ pub(crate) struct App {
     pub(crate) analysts: Workers,
     /// For judging runs and making charts.
     pub(crate) workers: Workers,
+    /// For replays, which anyone may ask for.
+    pub(crate) replayers: Workers,
     /// For passwords, so that a flood of guesses holds up nothing else.
     pub(crate) hashers: Workers,
     pub(crate) addresses: Addresses,
@@ -67,6 +69,7 @@ impl App {
             analysts: Workers::new(cores.div_ceil(2), limits::UPLOADS),
             relays: Relays::start(cores.div_ceil(2)).map_err(StartError::Threads)?,
             workers: Workers::new(cores, limits::SHORT_JOBS),
+            replayers: Workers::new(cores.div_ceil(2), limits::DOWNLOADS),
             hashers: Workers::new(cores.div_ceil(2), limits::PASSWORD_JOBS),
             addresses: Addresses::new(config),
             metrics: Metrics::new(),

@@ -65,6 +65,10 @@ pub(crate) const SMALL_BODY_BYTES: u64 = 128 << 10;
 pub(crate) const LARGE_BODIES: usize = 64;
 /// Half of [`UPLOADS`].
 pub(crate) const LARGE_BODIES_PER_ADDRESS: usize = 8;
+/// Replays and exports being read or sent. Each may hold one of the largest runs in memory.
+pub(crate) const DOWNLOADS: usize = 64;
+/// An ordinary replay leaves at once, so only slow readers of large ones meet this.
+pub(crate) const DOWNLOADS_PER_ADDRESS: usize = 16;
 /// Slower than a telephone modem.
 pub(crate) const LEAST_BODY_BYTES_PER_SECOND: u32 = 2 << 10;
 /// How far a body may fall behind that pace: several lost packets in a row.

@@ -75,9 +75,12 @@ pub(crate) fn report(app: &App) -> Result<String, fmt::Error> {
         registry.register(name, help, ConstGauge::new(level as i64));
     }
     let jobs = Family::<[(&str, &str); 1], Gauge>::default();
-    for (queue, workers) in
-        [("uploads", &app.analysts), ("runs", &app.workers), ("passwords", &app.hashers)]
-    {
+    for (queue, workers) in [
+        ("uploads", &app.analysts),
+        ("runs", &app.workers),
+        ("replays", &app.replayers),
+        ("passwords", &app.hashers),
+    ] {
         jobs.get_or_create(&[("queue", queue)]).set(workers.jobs() as i64);
     }
     registry.register("jobs", "Jobs running or waiting for a core", jobs);

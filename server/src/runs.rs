@@ -1,10 +1,10 @@
 //! Judging submitted runs, and handing out their replays.
 
-use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
+use axum::{Extension, Json};
 use pulsegrid_shared::protocol::limits::RUN_BODY_BYTES;
 use pulsegrid_shared::protocol::{
     ErrorCode, League, Player, RunSummary, Submission, Unranked, Verdict,
@@ -14,6 +14,7 @@ use pulsegrid_shared::{RunId, Timestamp};
 use utoipa_axum::routes;
 
 use crate::accounts::{self, SignedIn};
+use crate::addresses::{Origin, Place};
 use crate::app::{App, Shared, random};
 use crate::evidence::Evidence;
 use crate::http::{Refusal, Result, Routes};
@@ -178,20 +179,46 @@ struct ReplayFile {
 )]
 async fn replay(
     State(app): Shared,
+    Extension(origin): Extension<Origin>,
     viewer: Option<SignedIn>,
     Path(id): Path<RunId>,
 ) -> Result<impl IntoResponse> {
-    let found = open_replay(&app, SignedIn::viewer(&viewer), id).await?.ok_or_else(|| {
-        let message = "this replay is hidden until you have played its course or the day ends";
-        Refusal::new(ErrorCode::Forbidden, message)
-    })?;
-    let write =
-        move || Ok(Replay { course: found.course.read()?, play: found.play.read()? }.to_bytes());
-    Ok(([(CONTENT_TYPE, "application/json")], app.workers.run(write).await?))
+    let place = app.addresses.admit_download(origin)?;
+    let write = |course, play| Ok(Replay { course, play }.to_bytes());
+    let bytes =
+        with_replay(&app, SignedIn::viewer(&viewer), id, write).await?.ok_or_else(|| {
+            let message = "this replay is hidden until you have played its course or the day ends";
+            Refusal::new(ErrorCode::Forbidden, message)
+        })?;
+    Ok(([(CONTENT_TYPE, "application/json")], Bytes::from_owner(Download { bytes, _place: place })))
 }
 
-/// `None` while it is a secret from the viewer.
-pub(crate) async fn open_replay(
+/// It keeps its place until its last byte has been sent.
+struct Download {
+    bytes: Vec<u8>,
+    _place: Place,
+}
+
+impl AsRef<[u8]> for Download {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+/// What `job` makes of a replay, or `None` while that is a secret from the viewer.
+pub(crate) async fn with_replay<T: Send + 'static>(
+    app: &App,
+    viewer: Option<&Player>,
+    id: RunId,
+    job: fn(Course, Play) -> Result<T>,
+) -> Result<Option<T>> {
+    let read = move |found: Option<StoredReplay>| {
+        found.map(|found| job(found.course.read()?, found.play.read()?)).transpose()
+    };
+    app.replayers.reserve()?.run_on(open_replay(app, viewer, id), read).await
+}
+
+async fn open_replay(
     app: &App,
     viewer: Option<&Player>,
     id: RunId,

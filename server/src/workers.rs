@@ -51,12 +51,22 @@ impl Place {
         self,
         job: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.run_on(async { Ok(()) }, |()| job()).await
+    }
+
+    /// The input is fetched only when a thread is free, so jobs that wait hold nothing.
+    pub(crate) async fn run_on<I: Send + 'static, T: Send + 'static>(
+        self,
+        input: impl Future<Output = Result<I>>,
+        job: impl FnOnce(I) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let thread = self.threads.acquire_owned().await.map_err(Refusal::internal)?;
+        let input = input.await?;
         // The job outlives a request that is abandoned, so it holds the permits itself.
         let permits = (self.held, thread);
         let running = tokio::task::spawn_blocking(move || {
             let _permits = permits;
-            job()
+            job(input)
         });
         running.await.map_err(Refusal::internal)?
     }

@@ -31,10 +31,19 @@ pub(super) fn routes() -> Routes {
     security(("token" = [])),
     responses((status = OK, description = "A list of rows for each table", body = Object))
 )]
-async fn export(State(app): Shared, Owner { stored, .. }: Owner) -> Result<impl IntoResponse> {
+async fn export(
+    State(app): Shared,
+    Owner { stored, .. }: Owner,
+    Extension(origin): Extension<Origin>,
+) -> Result<impl IntoResponse> {
+    let place = app.addresses.admit_download(origin)?;
     let head = format!("{{\"pulsegrid_export\":{EXPORT_VERSION},\n");
     let rows = app.store.export(stored.player.id, stored.runs);
-    let text = stream::iter([Ok(head)]).chain(rows).chain(stream::iter([Ok("}\n".into())]));
+    let end = stream::once(async move {
+        drop(place);
+        Ok("}\n".into())
+    });
+    let text = stream::iter([Ok(head)]).chain(rows).chain(end);
     let name = "attachment; filename=\"pulsegrid-account.json\"";
     Ok(([(CONTENT_TYPE, "application/json"), (CONTENT_DISPOSITION, name)], Body::from_stream(text)))
 }

@@ -34,6 +34,7 @@ pub(crate) struct Addresses {
     pub(crate) sockets: Places,
     pub(crate) large_bodies: Places,
     checkpoints: Places,
+    downloads: Places,
 }
 
 impl Addresses {
@@ -50,6 +51,7 @@ impl Addresses {
             connections: Places::new("connections", CONNECTIONS, CONNECTIONS_PER_ADDRESS),
             sockets: Places::new("sockets", rooms::limits::SOCKETS as usize, SOCKETS_PER_ADDRESS),
             large_bodies: Places::new("large requests", LARGE_BODIES, LARGE_BODIES_PER_ADDRESS),
+            downloads: Places::new("replays under way", DOWNLOADS, DOWNLOADS_PER_ADDRESS),
             checkpoints: Places::new(
                 "checkpoints",
                 UNSTORED_CHECKPOINTS,
@@ -87,6 +89,10 @@ impl Addresses {
 
     pub(crate) fn admit_large_body(&self, origin: Origin) -> Result<Place> {
         self.large_bodies.take(self.limited(origin))
+    }
+
+    pub(crate) fn admit_download(&self, origin: Origin) -> Result<Place> {
+        self.downloads.take(self.limited(origin))
     }
 
     pub(crate) fn admit_checkpoint(&self, origin: Origin) -> Result<Place> {

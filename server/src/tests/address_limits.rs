@@ -168,3 +168,35 @@ async fn an_address_has_a_limit_of_sockets_and_each_holds_its_place_until_it_clo
     await_metric(&server, &format!("pulsegrid_sockets {}", others.len())).await;
     Socket::join(&ann, &room).await;
 }
+
+#[tokio::test]
+async fn a_replay_holds_a_place_until_it_is_sent_and_none_that_a_score_needs() {
+    let server = TestServer::start_changed(|config| config.unlimited_addresses.clear()).await;
+    let ann = server.person("Ann").await;
+    let id = server.play(&ann, 900).await.run_id;
+    // More than the system's buffers take from a client who does not read.
+    let play: String = sqlx::query_scalar("SELECT play FROM runs")
+        .fetch_one(&mut server.database().await)
+        .await
+        .unwrap();
+    let mut play: Play = serde_json::from_str(&play).unwrap();
+    play.moves = vec![*play.moves.last().unwrap(); 600_000];
+    let update =
+        sqlx::query("UPDATE runs SET play = $1").bind(serde_json::to_string(&play).unwrap());
+    update.execute(&mut server.database().await).await.unwrap();
+
+    let addresses = &server.app.addresses;
+    let origin = addresses.origin(ann.address.ip(), &Default::default());
+    let _others: Vec<_> =
+        (1..DOWNLOADS_PER_ADDRESS).map(|_| addresses.admit_download(origin).unwrap()).collect();
+    let replay = format!("/api/v1/runs/{id}/replay");
+    let unread = begin(&server.stranger, &format!("GET {replay}"), "", ("", 0)).await;
+    unread.peek(&mut [0]).await.unwrap();
+    for path in [&replay, &format!("/runs/{id}"), "/api/v1/accounts/me/export"] {
+        assert_eq!(ann.send_to("GET", path, ()).await.status, 503, "{path}");
+    }
+    let _all: Vec<_> = (0..DOWNLOADS).map(|_| server.app.replayers.reserve().unwrap()).collect();
+    assert!(server.play(&ann, 1000).await.personal_best);
+    assert_eq!(finish(unread).await.0.status, 200);
+    addresses.admit_download(origin).unwrap();
+}

@@ -1,23 +1,25 @@
 //! One run: its score, how it was played, and its replay.
 
+use axum::Extension;
 use axum::extract::{Path, State};
 use maud::{Markup, html};
 use pulsegrid_shared::RunId;
 use pulsegrid_shared::run::Tally;
 
 use super::{Page, parts, plots, words};
+use crate::addresses::Origin;
 use crate::app::Shared;
 use crate::http::Result;
 use crate::runs;
 
-pub(super) async fn page(State(app): Shared, Path(id): Path<RunId>) -> Result<Page> {
+pub(super) async fn page(
+    State(app): Shared,
+    Extension(origin): Extension<Origin>,
+    Path(id): Path<RunId>,
+) -> Result<Page> {
+    let _place = app.addresses.admit_download(origin)?;
     let run = runs::summarise(&app, None, runs::find(&app, id).await?).await?;
-    let plots = match runs::open_replay(&app, None, id).await? {
-        Some(found) => Some(
-            app.workers.run(move || plots::of(&found.course.read()?, &found.play.read()?)).await?,
-        ),
-        None => None,
-    };
+    let plots = runs::with_replay(&app, None, id, |course, play| plots::of(&course, &play)).await?;
     let (subject, score) = (&run.subject, words::number(run.score));
     let summary = words::line([
         Some(format!("{score} by \u{2068}{}\u{2069}", run.player.name)),
