@@ -34,7 +34,7 @@ pub struct Config {
     pub quick_match_seconds: u16,
     /// Peers whose `X-Forwarded-For` is believed. None at first.
     pub trusted_proxies: Vec<IpNet>,
-    /// Addresses that the limits for each address pass over. At first, this machine's own.
+    /// Addresses that the limits for each address and account pass over. At first, this machine's.
     pub unlimited_addresses: Vec<IpNet>,
     /// Addresses that may read `/metrics`. At first, this machine's own.
     pub metrics_readers: Vec<IpNet>,

@@ -33,6 +33,19 @@ pub(crate) const HISTORY_RUNS: u32 = 25;
 /// Days that can be played from before a server's first start, so that its calendar is not empty.
 pub(crate) const BACK_DAYS: i32 = 30;
 
+/// Tickets and rooms' courses of one account in a period: one a second, without a rest.
+pub(crate) const PICKS: u32 = 600;
+pub(crate) const PICK_PERIOD: Millis = Millis::from_seconds(10 * 60);
+/// Moves that one account stores in a period: 900 songs, or two days of play from an outbox.
+pub(crate) const RUN_KIB: u32 = 32 << 10;
+/// Files that one account sends in a period, kept or not: a new song every 12 s.
+pub(crate) const SENT_FILES: u32 = 300;
+pub(crate) const BUDGET_PERIOD: Millis = Millis::from_seconds(60 * 60);
+/// The game sends one at a time, but the server may not yet know that it gave up on the last.
+pub(crate) const UPLOADS_PER_ACCOUNT: usize = 3;
+/// How long a file may take to arrive, which is as long as the game waits.
+pub(crate) const UPLOAD_TIME: Millis = Millis::from_seconds(30 * 60);
+
 /// Sign-ups from one address in a period: a hall of players behind one router.
 pub(crate) const SIGN_UPS: u32 = 500;
 pub(crate) const SIGN_UP_PERIOD: Millis = Millis::from_seconds(60 * 60);

@@ -60,7 +60,7 @@ struct Arguments {
     #[arg(long, env = "PULSEGRID_TRUSTED_PROXIES", value_name = "NETWORKS")]
     #[arg(value_parser = networks)]
     trusted_proxies: Option<Networks>,
-    /// Addresses that the limits for each address pass over, such as a load test's
+    /// Addresses that the limits for each address and account pass over, such as a load test's
     #[arg(long, env = "PULSEGRID_UNLIMITED_ADDRESSES", value_name = "NETWORKS")]
     #[arg(value_parser = networks)]
     unlimited_addresses: Option<Networks>,

@@ -40,6 +40,7 @@ pub(crate) fn routes() -> Routes {
 async fn submit_run(
     State(app): Shared,
     SignedIn(player): SignedIn,
+    Extension(origin): Extension<Origin>,
     body: Bytes,
 ) -> Result<Json<Verdict>> {
     // Time spent in the server's queues is not time spent playing.
@@ -57,7 +58,9 @@ async fn submit_run(
         app.store.run_of(ticket.id).await?.zip(Some(standing.await?))
     } else {
         tickets::require_live(&ticket, now)?;
-        app.store.add_run(judge(&app, &found, player.league, (play, document), now).await?).await?
+        let run = judge(&app, &found, player.league, (play, document), now).await?;
+        let budget = app.addresses.budget(player.id, origin, now);
+        budget.pay_for_run(run.play.bytes(), async { Ok(app.store.add_run(run).await?) }).await?
     };
     let (run, (total, entry)) = added.ok_or_else(accounts::banned)?;
     if run.moves_hash != moves_hash {

@@ -48,6 +48,7 @@ async fn issue_ticket(
     State(app): Shared,
     SignedIn(player): SignedIn,
     Query(Retry { key }): Query<Retry>,
+    Extension(origin): Extension<Origin>,
     forward: Forward,
     Json(pick): Json<Pick>,
 ) -> Result<Response> {
@@ -60,6 +61,7 @@ async fn issue_ticket(
         let message = format!("a key has at most {TICKET_KEY_BYTES} bytes");
         return Err(Refusal::new(ErrorCode::TooLarge, message));
     }
+    app.addresses.budget(player.id, origin, app.clock.now()).count_pick()?;
     let (Picked { summary, course }, race) =
         courses::for_ticket(&app, player.id, pick, app.clock.now()).await?;
     // The wait for a course is no part of its run.

@@ -27,6 +27,11 @@ impl<K: Eq + Hash> Attempts<K> {
 
     /// Counts an attempt, or says how long until one is allowed.
     pub(super) fn count(&self, key: K, now: Timestamp) -> Result<(), Millis> {
+        self.spend(key, 1, now)
+    }
+
+    /// The same for an attempt that counts as `amount`.
+    pub(super) fn spend(&self, key: K, amount: u32, now: Timestamp) -> Result<(), Millis> {
         let mut windows = self.windows.lock().unwrap_or_else(PoisonError::into_inner);
         if windows.len() >= REMEMBERED_ADDRESSES {
             thin(&mut windows, now);
@@ -35,11 +40,18 @@ impl<K: Eq + Hash> Attempts<K> {
         if window.ends_at <= now {
             *window = Window { ends_at: now + self.period, count: 0 };
         }
-        if window.count == self.most {
+        if amount > self.most - window.count {
             return Err(window.ends_at.since(now));
         }
-        window.count += 1;
+        window.count += amount;
         Ok(())
+    }
+
+    pub(super) fn refund(&self, key: &K, amount: u32) {
+        let mut windows = self.windows.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(window) = windows.get_mut(key) {
+            window.count = window.count.saturating_sub(amount);
+        }
     }
 
     pub(super) fn forget(&self, key: &K) {

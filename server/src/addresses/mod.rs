@@ -1,8 +1,9 @@
-//! What one network address may do, so that nobody can take the whole server from the others.
+//! What one address or account may do, so that nobody can take the whole server from the others.
 //!
 //! The counts are in this process's memory alone, so no address is ever stored.
 
 mod attempts;
+mod budgets;
 mod origin;
 mod places;
 
@@ -11,6 +12,7 @@ use std::sync::Once;
 
 use attempts::Attempts;
 use axum::http::HeaderMap;
+use budgets::Budgets;
 use ipnet::IpNet;
 use origin::Network;
 pub(crate) use origin::Origin;
@@ -35,6 +37,7 @@ pub(crate) struct Addresses {
     pub(crate) large_bodies: Places,
     checkpoints: Places,
     downloads: Places,
+    budgets: Budgets,
 }
 
 impl Addresses {
@@ -51,6 +54,7 @@ impl Addresses {
             connections: Places::new("connections", CONNECTIONS, CONNECTIONS_PER_ADDRESS),
             sockets: Places::new("sockets", rooms::limits::SOCKETS as usize, SOCKETS_PER_ADDRESS),
             large_bodies: Places::new("large requests", LARGE_BODIES, LARGE_BODIES_PER_ADDRESS),
+            budgets: Budgets::new(),
             downloads: Places::new("replays under way", DOWNLOADS, DOWNLOADS_PER_ADDRESS),
             checkpoints: Places::new(
                 "checkpoints",

@@ -1,9 +1,10 @@
-//! Things that are held for a while, with a limit in all and one for each address.
+//! Things that are held for a while, with a limit in all and one for each address or account.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::ErrorCode;
 
 use super::origin::Network;
@@ -16,16 +17,22 @@ pub(crate) struct Places {
     held: Arc<Mutex<Held>>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Holder {
+    Address(Network),
+    Account(PlayerId),
+}
+
 #[derive(Default)]
 struct Held {
     total: usize,
     /// Only those who hold a place, so the total bounds it.
-    by_network: HashMap<Network, usize>,
+    by_holder: HashMap<Holder, usize>,
 }
 
 /// It is given up when it is dropped.
 pub(crate) struct Place {
-    holder: Option<Network>,
+    holder: Option<Holder>,
     held: Arc<Mutex<Held>>,
 }
 
@@ -39,7 +46,11 @@ impl Places {
     }
 
     /// With no holder, only the total counts.
-    pub(super) fn take(&self, holder: Option<Network>) -> Result<Place> {
+    pub(super) fn take(&self, address: Option<Network>) -> Result<Place> {
+        self.take_as(address.map(Holder::Address))
+    }
+
+    pub(super) fn take_as(&self, holder: Option<Holder>) -> Result<Place> {
         let full = |whose| {
             let message = format!("{whose} has too many {}; try again shortly", self.what);
             Err(Refusal::new(ErrorCode::Busy, message))
@@ -49,9 +60,12 @@ impl Places {
             return full("the server");
         }
         if let Some(holder) = holder {
-            let own = held.by_network.entry(holder).or_default();
+            let own = held.by_holder.entry(holder).or_default();
             if *own >= self.most_each {
-                return full("your address");
+                return full(match holder {
+                    Holder::Address(_) => "your address",
+                    Holder::Account(_) => "your account",
+                });
             }
             *own += 1;
         }
@@ -64,7 +78,7 @@ impl Drop for Place {
     fn drop(&mut self) {
         let mut held = lock(&self.held);
         held.total -= 1;
-        if let Some(Entry::Occupied(mut own)) = self.holder.map(|by| held.by_network.entry(by)) {
+        if let Some(Entry::Occupied(mut own)) = self.holder.map(|by| held.by_holder.entry(by)) {
             *own.get_mut() -= 1;
             if *own.get() == 0 {
                 own.remove();
@@ -92,6 +106,6 @@ mod tests {
         assert!(places.take(None).err().unwrap().0.message.starts_with("the server has too many"));
         held.clear();
         assert_eq!(places.taken(), 0);
-        assert!(lock(&places.held).by_network.is_empty());
+        assert!(lock(&places.held).by_holder.is_empty());
     }
 }

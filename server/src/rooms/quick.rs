@@ -1,9 +1,9 @@
 //! Quick match: its routes, and the making of a match from the queue that all nodes share.
 
-use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use pulsegrid_shared::protocol::{ErrorCode, Queue, RoomAddress, RoomCode, Search};
 use pulsegrid_shared::race::{Event, Room};
 use pulsegrid_shared::{Millis, PlayerId};
@@ -15,6 +15,7 @@ use super::forward::Forward;
 use super::limits::{ANYONE_AFTER, BOT_AFTER, REACH_POINTS, SEARCHES};
 use super::node::room_address;
 use crate::accounts::SignedIn;
+use crate::addresses::Origin;
 use crate::app::{App, Shared};
 use crate::http::{Refusal, Result, Routes};
 use crate::store::Seeker;
@@ -138,6 +139,7 @@ async fn end_search(
 )]
 async fn race_a_bot(
     State(app): Shared,
+    Extension(origin): Extension<Origin>,
     SignedIn(player): SignedIn,
     forward: Forward,
     Json(queue): Json<Queue>,
@@ -148,6 +150,7 @@ async fn race_a_bot(
     if let Some(reply) = forward.to_successor(&app, &queue).await? {
         return Ok(reply);
     }
+    app.addresses.budget(player.id, origin, app.clock.now()).count_pick()?;
     let programme = Dealer::for_queue(&app, queue).programme(&app).await?;
     let hosted = |code, selection| Room::hosted(code, player.id, selection, app.clock.now());
     let (code, _) = app.rooms.open(player.id, programme, hosted).await?;

@@ -2,9 +2,9 @@
 
 use std::fs::File;
 
-use axum::Json;
 use axum::body::{Body, HttpBody};
 use axum::extract::{Query, State};
+use axum::{Extension, Json};
 use futures_util::StreamExt;
 use pulsegrid_shared::FileHash;
 use pulsegrid_shared::audio::{self, Decoder, MAX_FILE_BYTES};
@@ -13,8 +13,10 @@ use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
 
 use crate::accounts::SignedIn;
+use crate::addresses::Origin;
 use crate::app::{App, Shared};
 use crate::http::{AudioFile, Refusal, Result};
+use crate::limits::UPLOAD_TIME;
 use crate::store::{AnalyzedFile, Document};
 use crate::workers::Place;
 
@@ -40,11 +42,13 @@ pub(super) async fn upload_song(
     State(app): Shared,
     SignedIn(player): SignedIn,
     Query(options): Query<Options>,
+    Extension(origin): Extension<Origin>,
     body: Body,
 ) -> Result<Json<Song>> {
     check_size(body.size_hint().lower())?;
     let place = app.analysts.reserve()?;
-    let (hash, file) = receive(body, app.audio.scratch().await?).await?;
+    let _share = app.addresses.budget(player.id, origin, app.clock.now()).admit_upload()?;
+    let (hash, file) = receive(&app, body, app.audio.scratch().await?).await?;
     learn(&app, place, hash, &file).await?;
     let name = title(options.name.as_deref().unwrap_or_default());
     if options.keep.unwrap_or(true) {
@@ -85,11 +89,17 @@ fn check_size(bytes: u64) -> Result<()> {
     Ok(())
 }
 
-async fn receive(body: Body, file: File) -> Result<(FileHash, File)> {
+async fn receive(app: &App, body: Body, file: File) -> Result<(FileHash, File)> {
     let mut file = tokio::fs::File::from_std(file);
     let mut hasher = blake3::Hasher::new();
     let mut chunks = body.into_data_stream();
+    let deadline = app.clock.now() + UPLOAD_TIME;
+    // A body that pauses is ended by its pace, so the time is looked at often enough.
     while let Some(chunk) = chunks.next().await {
+        if app.clock.now() > deadline {
+            let message = format!("the file took over {} minutes to send", UPLOAD_TIME.0 / 60_000);
+            return Err(Refusal::new(ErrorCode::TimedOut, message));
+        }
         let chunk =
             chunk.map_err(|_| Refusal::new(ErrorCode::Malformed, "the upload broke off"))?;
         check_size(hasher.update(&chunk).count())?;

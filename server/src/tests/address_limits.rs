@@ -87,9 +87,12 @@ async fn a_guesser_shuts_out_only_their_own_address() {
 async fn one_address_cannot_hold_every_place_for_large_bodies() {
     let server = behind_proxy().await;
     let ann = server.person("Ann").await;
+    let accounts = std::cell::Cell::new(0);
     let upload = async |from: &str, start: &str| {
+        let sender =
+            server.person(&format!("Sender {}", accounts.replace(accounts.get() + 1))).await;
         let header = format!("x-forwarded-for: {from}\r\n");
-        begin(&ann, "POST /api/v1/songs", &header, (start, SMALL_BODY_BYTES as usize + 1)).await
+        begin(&sender, "POST /api/v1/songs", &header, (start, SMALL_BODY_BYTES as usize + 1)).await
     };
     // A fast start buys the longest pause, which a busy machine may need.
     let (mut held, start) = (Vec::new(), " ".repeat(SMALL_BODY_BYTES as usize / 2));

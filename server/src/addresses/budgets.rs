@@ -1,0 +1,75 @@
+//! What one account may have stored, so that it cannot quickly fill the disk.
+
+use pulsegrid_shared::{PlayerId, Timestamp};
+
+use super::attempts::Attempts;
+use super::places::{Holder, Places};
+use super::{Addresses, Origin, Place, too_many};
+use crate::http::Result;
+use crate::limits::{
+    BUDGET_PERIOD, PICK_PERIOD, PICKS, RUN_KIB, SENT_FILES, UPLOADS, UPLOADS_PER_ACCOUNT,
+};
+
+pub(super) struct Budgets {
+    picks: Attempts<PlayerId>,
+    run_kib: Attempts<PlayerId>,
+    files: Attempts<PlayerId>,
+    uploads: Places,
+}
+
+impl Budgets {
+    pub(super) fn new() -> Self {
+        Self {
+            picks: Attempts::new(PICKS, PICK_PERIOD),
+            run_kib: Attempts::new(RUN_KIB, BUDGET_PERIOD),
+            files: Attempts::new(SENT_FILES, BUDGET_PERIOD),
+            uploads: Places::new("uploads under way", UPLOADS, UPLOADS_PER_ACCOUNT),
+        }
+    }
+}
+
+/// An account's share of the budgets. From an unlimited address, nothing is counted.
+pub(crate) struct Budget<'a> {
+    budgets: &'a Budgets,
+    player: Option<PlayerId>,
+    now: Timestamp,
+}
+
+impl Addresses {
+    pub(crate) fn budget(&self, player: PlayerId, origin: Origin, now: Timestamp) -> Budget<'_> {
+        Budget { budgets: &self.budgets, player: self.limited(origin).map(|_| player), now }
+    }
+}
+
+impl Budget<'_> {
+    /// A ticket or a room's course, either of which may store a new chart.
+    pub(crate) fn count_pick(&self) -> Result<()> {
+        self.spend(&self.budgets.picks, 1, "tickets and picks from your account")
+    }
+
+    /// A run that `storing` fails to store costs nothing, since its outbox will send it again.
+    pub(crate) async fn pay_for_run<T>(
+        &self,
+        bytes: usize,
+        storing: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let kib = u32::try_from(bytes.div_ceil(1 << 10)).unwrap_or(u32::MAX);
+        self.spend(&self.budgets.run_kib, kib, "runs from your account")?;
+        let stored = storing.await;
+        if let (Err(_), Some(player)) = (&stored, &self.player) {
+            self.budgets.run_kib.refund(player, kib);
+        }
+        stored
+    }
+
+    pub(crate) fn admit_upload(&self) -> Result<Place> {
+        let place = self.budgets.uploads.take_as(self.player.map(Holder::Account))?;
+        self.spend(&self.budgets.files, 1, "uploads from your account")?;
+        Ok(place)
+    }
+
+    fn spend(&self, from: &Attempts<PlayerId>, amount: u32, what: &str) -> Result<()> {
+        let spent = self.player.map_or(Ok(()), |player| from.spend(player, amount, self.now));
+        spent.map_err(|wait| too_many(what, wait))
+    }
+}
