@@ -44,6 +44,8 @@ pub(crate) enum Command {
     Songs,
     /// Take a song out of the library; its leaderboards stay
     RemoveSong { id: FileHash },
+    /// Use this songs folder or --audio-url from now on, in place of a store that is lost
+    AdoptAudioStore,
     /// Write the SQLite database to a new file, without stopping the server
     Backup { file: PathBuf },
     /// Copy the SQLite database into an empty PostgreSQL one; stop the server first
@@ -105,6 +107,13 @@ impl Command {
                 }
             }
             Self::RemoveSong { id } => operator.remove_song(id).await?,
+            Self::AdoptAudioStore => {
+                operator.adopt_audio_store().await?;
+                writeln!(
+                    out,
+                    "This is now the audio store. Files that it lacks must be sent again."
+                )?;
+            }
             Self::Backup { file } => {
                 operator.back_up(&file).await?;
                 writeln!(out, "Wrote {}. Kept audio is not in it.", file.display())?;

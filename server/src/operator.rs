@@ -118,6 +118,7 @@ impl Operator {
         if !file.metadata().map_err(failed)?.is_file() {
             return Err(failed("it is not a file"));
         }
+        songs::require_own_store(&self.0).await?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let hash = songs::add_to_library(&self.0, file, &name).await?;
         let song = self.0.store.file_for(None, hash).await.map_err(failed)?;
@@ -130,11 +131,18 @@ impl Operator {
 
     /// Its leaderboards stay.
     pub async fn remove_song(&self, hash: FileHash) -> Result<()> {
+        songs::require_own_store(&self.0).await?;
         if !self.0.store.remove_from_library(hash).await.map_err(failed)? {
             return Err(failed("the library has no such song"));
         }
         songs::sweep(&self.0).await;
         Ok(())
+    }
+
+    /// Makes the configured folder or bucket the database's audio store, in place of one that is
+    /// lost. Files that it lacks must be sent again.
+    pub async fn adopt_audio_store(&self) -> Result<()> {
+        Ok(songs::adopt_store(&self.0).await?)
     }
 
     /// Writes a SQLite database, as it is at this moment, to a new file.

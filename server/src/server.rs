@@ -10,7 +10,7 @@ use crate::app::App;
 use crate::clock::Clock;
 use crate::limits::SHUTDOWN_TIME;
 use crate::rooms::{self, Lease, Node};
-use crate::{Config, Entrance, StartError, http};
+use crate::{Config, Entrance, StartError, http, songs};
 
 /// A server that has its database and its port. Connections queue until [`Server::serve`] runs.
 pub struct Server {
@@ -28,6 +28,8 @@ impl Server {
 
     pub(crate) async fn bind_with_clock(config: Config, clock: Clock) -> Result<Self, StartError> {
         let app = Arc::new(App::open(&config, clock).await?);
+        (songs::require_own_store(&app).await)
+            .map_err(|refusal| StartError::Audio(refusal.0.message))?;
         let failed = |cause| StartError::Listen { address: config.listen, cause };
         let listener = TcpListener::bind(config.listen).await.map_err(failed)?;
         let address = listener.local_addr().map_err(failed)?;

@@ -28,6 +28,8 @@ pub(crate) struct AudioFiles {
     folder: PathBuf,
     objects: Arc<dyn ObjectStore>,
     pub(super) quotas: Quotas,
+    /// A game's own server has no other nodes, and must start even if its folder was emptied.
+    pub(super) may_be_shared: bool,
 }
 
 impl AudioFiles {
@@ -49,7 +51,7 @@ impl AudioFiles {
             account: i64::from(config.account_audio_quota_mib) << 20,
             overall: i64::from(config.audio_quota_mib) << 20,
         };
-        Ok(Self { folder, objects, quotas })
+        Ok(Self { folder, objects, quotas, may_be_shared: !config.local_daily })
     }
 
     /// A file with no name, so that nothing is left of it even after a crash.

@@ -50,6 +50,10 @@ pub(super) async fn keep(
 pub(crate) async fn download(app: &App, hash: FileHash) -> Result<(u64, Body)> {
     let object = app.store.object_of(hash).await?.ok_or_else(super::gone)?;
     let Some(found) = app.audio.get(&object).await? else {
+        // A folder that has come unmounted has lost nothing.
+        super::require_own_store(app)
+            .await
+            .map_err(|refusal| Refusal::internal(refusal.0.message))?;
         tracing::warn!("the audio store has lost {object}, so its file must be sent again");
         app.store.note_lost_object(&object).await?;
         return Err(super::gone());

@@ -56,6 +56,17 @@ impl TestServer {
         Self::start_as(folder, config, START).await
     }
 
+    /// On a database that has come without its audio.
+    pub(super) async fn start_restored(change: impl FnOnce(&mut Config)) -> Self {
+        let folder = TempDir::new().unwrap();
+        let mut config = Self::usual_config(&folder);
+        change(&mut config);
+        let operator = Operator::open(&config).await.unwrap();
+        operator.adopt_audio_store().await.unwrap();
+        operator.close().await;
+        Self::start_as(folder, config, START).await
+    }
+
     fn usual_config(folder: &TempDir) -> Config {
         let mut config = Config::new(([127, 0, 0, 1], 0).into(), folder.path().into());
         config.quick_match_seconds = 8;
@@ -118,8 +129,8 @@ impl TestServer {
     /// The hashes of the files in its audio folder, in order.
     pub(super) fn kept_files(&self) -> Vec<String> {
         let files = std::fs::read_dir(self.config.data_dir.join("songs")).unwrap();
-        let hash = |file: std::fs::DirEntry| file.file_name().to_string_lossy()[..64].into();
-        let mut hashes: Vec<_> = files.flatten().map(hash).collect();
+        let hash = |file: std::fs::DirEntry| file.file_name().to_str()?.get(..64).map(Into::into);
+        let mut hashes: Vec<_> = files.flatten().filter_map(hash).collect();
         hashes.sort();
         hashes
     }

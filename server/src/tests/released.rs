@@ -90,7 +90,7 @@ async fn check(folder: &Path) {
     println!("opening {}", folder.display());
     let Answers { at, account, song_leaderboard, answers } =
         serde_json::from_slice(&fs::read(folder.join(ANSWERS)).unwrap()).unwrap();
-    let server = TestServer::start_changed(|config| {
+    let server = TestServer::start_restored(|config| {
         config.database_url = None;
         fs::copy(folder.join(DATABASE), config.data_dir.join(DATABASE)).unwrap();
     })

@@ -91,7 +91,7 @@ impl Site {
     pub(crate) async fn start() -> Self {
         let (cluster, folder) = (Cluster::start(), TempDir::new().unwrap());
         let database = cluster.new_database();
-        let nodes = ["1", "2"].map(|name| Node::start(&database, &folder.path().join(name)));
+        let nodes = [(); 2].map(|()| Node::start(&database, folder.path()));
         for node in &nodes {
             let info = async || get::<ServerInfo>(node.address, "/server").await;
             until(async || info().await.other_nodes.pop()).await;

@@ -109,8 +109,32 @@ async fn a_file_whose_object_is_lost_can_be_sent_again() {
     for object in std::fs::read_dir(server.folder.path().join("songs")).unwrap() {
         std::fs::remove_file(object.unwrap().path()).unwrap();
     }
+    // With the marker gone too, this is not the store, and nothing is known to be lost.
+    download(&ann, &song).await.assert_refused(500, ErrorCode::Internal);
+    assert_eq!(server.count("audio").await, 1);
+    server.operator().await.adopt_audio_store().await.unwrap();
     download(&ann, &song).await.assert_refused(404, ErrorCode::NotFound);
     assert!(!ann.get(&format!("/songs/{}", song.id)).await.ok::<Song>().playable_in_rooms);
     send(&server, &ann, 1).await;
     assert!(download(&ann, &song).await.body == file(1));
+}
+
+#[tokio::test]
+async fn a_node_or_command_with_another_audio_store_is_refused_until_that_is_adopted() {
+    let server = TestServer::start().await;
+    let (mut config, other) = (server.config(), tempfile::tempdir().unwrap());
+    let file = config.data_dir.join(crate::store::DATABASE_FILE);
+    config.database_url.get_or_insert(format!("sqlite:{}", file.display()));
+    config.data_dir = other.path().into();
+    let said = crate::Server::bind(config.clone()).await.err().unwrap().to_string();
+    assert!(said.contains("--audio-url") && said.ends_with("adopt-audio-store`"), "{said}");
+
+    let (operator, song) =
+        (crate::Operator::open(&config).await.unwrap(), other.path().join("a.wav"));
+    std::fs::write(&song, wav(0.5)).unwrap();
+    assert!(operator.add_song(&song).await.unwrap_err().to_string().contains("--audio-url"));
+    operator.adopt_audio_store().await.unwrap();
+    operator.add_song(&song).await.unwrap();
+    crate::Server::bind(config).await.unwrap();
+    assert!(crate::Server::bind(server.config()).await.is_err());
 }

@@ -99,7 +99,7 @@ async fn share_audio() {
     let objects = async || bucket.list(None).try_collect::<Vec<_>>().await.unwrap();
     let kept = objects().await;
     assert!(kept.iter().all(|object| object.location.as_ref().starts_with("under/prefix/")));
-    assert_eq!((kept.len(), server.kept_files().len()), (2, 0));
+    assert_eq!((kept.len(), server.kept_files().len()), (3, 0), "two files and the marker");
     assert_eq!(delete(&ann).await.status, 204);
-    assert_eq!(objects().await, []);
+    assert_eq!(objects().await.len(), 1);
 }

@@ -63,7 +63,12 @@ async fn the_two_schemas_agree() {
 #[ignore = "needs PostgreSQL"]
 async fn nodes_that_start_together_on_an_empty_database_are_one_server() {
     let url = CLUSTER.new_database();
-    let start = |_| TestServer::start_changed(|config| config.database_url = Some(url.clone()));
+    let shared = tempfile::tempdir().unwrap();
+    let start = |_| {
+        TestServer::start_changed(|config| {
+            (config.database_url, config.data_dir) = (Some(url.clone()), shared.path().into());
+        })
+    };
     let mut ids = BTreeSet::new();
     for node in join_all((0..5).map(start)).await {
         ids.insert(node.stranger.get("/server").await.ok::<ServerInfo>().id);

@@ -56,7 +56,7 @@ async fn served(player: &Caller, paths: &[String]) -> Vec<Value> {
 
 /// A server on the copy serves what `source` does, and goes on from there.
 async fn assert_takes_over(source: &TestServer, url: String, ann: &Caller, paths: &[String]) {
-    let copy = TestServer::start_changed(|config| config.database_url = Some(url)).await;
+    let copy = TestServer::start_restored(|config| config.database_url = Some(url)).await;
     copy.pass_until(source.now());
     let moved = Caller { address: copy.stranger.address, ..ann.clone() };
     assert_eq!(served(&moved, paths).await, served(ann, paths).await);
