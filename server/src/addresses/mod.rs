@@ -15,7 +15,7 @@ use axum::http::HeaderMap;
 use budgets::Budgets;
 use ipnet::IpNet;
 use origin::Network;
-pub(crate) use origin::Origin;
+pub(crate) use origin::{Origin, Scope};
 pub(crate) use places::Place;
 use places::Places;
 use pulsegrid_shared::protocol::ErrorCode;

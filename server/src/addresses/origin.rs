@@ -25,6 +25,25 @@ pub(crate) struct Origin {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Network(IpAddr);
 
+/// How far an address keeps its meaning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Scope {
+    Machine,
+    Private,
+    Public,
+}
+
+impl Scope {
+    pub(crate) fn of(address: IpAddr) -> Self {
+        match address.to_canonical() {
+            address if address.is_loopback() => Self::Machine,
+            IpAddr::V4(address) if address.is_private() => Self::Private,
+            IpAddr::V6(address) if address.is_unique_local() => Self::Private,
+            _ => Self::Public,
+        }
+    }
+}
+
 impl Origin {
     pub(super) fn direct(peer: IpAddr) -> Self {
         Self { address: peer.to_canonical(), is_relay: false }
@@ -56,11 +75,12 @@ impl Origin {
 
     /// Whether it is likely to be the operator's own proxy.
     pub(super) fn is_local_relay(self) -> bool {
-        self.is_relay
-            && match self.address {
-                IpAddr::V4(address) => address.is_loopback() || address.is_private(),
-                IpAddr::V6(address) => address.is_loopback() || address.is_unique_local(),
-            }
+        self.is_relay && Scope::of(self.address) < Scope::Public
+    }
+
+    /// A relay may speak for anyone.
+    pub(crate) fn scope(self) -> Scope {
+        if self.is_relay { Scope::Public } else { Scope::of(self.address) }
     }
 
     pub(super) fn network(self) -> Network {

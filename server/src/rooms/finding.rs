@@ -7,15 +7,31 @@ use pulsegrid_shared::race::Room;
 use pulsegrid_shared::{PlayerId, Timestamp};
 
 use super::directory::{Notice, list_order};
+use super::forward::Forward;
 use super::limits::{GUESS_PERIOD, LISTED_ROOMS, WRONG_CODES};
 use super::live::LiveRoom;
-use super::node::{Node, room_address};
+use super::node::Node;
 use crate::app::App;
 use crate::http::{Refusal, Result};
 
-pub(super) enum Place {
+pub(crate) enum Place {
     Here(Arc<LiveRoom>),
     There(Node),
+}
+
+impl Place {
+    /// Where the player who made a request finds the room.
+    pub(crate) fn address(
+        &self,
+        app: &App,
+        code: RoomCode,
+        request: &Forward,
+    ) -> Result<RoomAddress> {
+        match self {
+            Self::Here(_) => request.address(app, code),
+            Self::There(node) => node.room_address(code, request.scope),
+        }
+    }
 }
 
 pub(super) async fn place_of(app: &App, code: RoomCode) -> Result<Option<Place>> {
@@ -68,18 +84,18 @@ pub(super) fn watchable(app: &App, code: RoomCode) -> Result<Arc<LiveRoom>> {
 }
 
 /// What anyone may know of a room, and where it is.
-pub(crate) async fn public(app: &App, code: RoomCode) -> Result<(RoomListing, RoomAddress)> {
-    let (listing, url) = match app.rooms.get(code) {
+pub(crate) async fn public(app: &App, code: RoomCode) -> Result<(RoomListing, Place)> {
+    let found = match app.rooms.get(code) {
         Some(room) => {
             let notice = room.read(|room| Notice::of(room, code));
-            (notice.map(|notice| notice.listing), app.rooms.url.clone())
+            notice.map(|notice| (notice.listing, Place::Here(room)))
         }
-        None => match app.store.room_elsewhere(&app.rooms.directory.node_id, code).await? {
-            Some((node, listing)) => (listing, Some(node.public_url())),
-            None => (None, None),
-        },
+        None => {
+            let found = app.store.room_elsewhere(&app.rooms.directory.node_id, code).await?;
+            found.and_then(|(node, listing)| Some((listing?, Place::There(node))))
+        }
     };
-    Ok((listing.ok_or_else(|| not_public(code))?, room_address(url.as_deref(), code)))
+    found.ok_or_else(|| not_public(code))
 }
 
 /// The same for a private room as for a code of no room.

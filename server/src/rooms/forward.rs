@@ -20,11 +20,13 @@ use tokio::time::timeout;
 
 use super::finding::{Place, place_of};
 use super::limits::{FORWARD_CONNECT_TIME, FORWARD_IDLE_TIME, FORWARD_TIME};
-use super::node::{Node, room_address};
+use super::node::{Node, needs_url, peer_url, room_address};
+use crate::addresses::{Origin, Scope};
 use crate::app::App;
 use crate::http::{Refusal, Result};
 
-/// Marks a request that has been passed on once, and so never is again.
+/// Marks a request that has been passed on once, and so never is again. It holds the player's
+/// scope, which can only withhold an address, and so need not be trusted.
 const FORWARDED: &str = "pulsegrid-forwarded";
 
 pub(super) type PeerClient = Client<HttpConnector, Body>;
@@ -45,6 +47,7 @@ pub(crate) struct Forward {
     authorization: Option<HeaderValue>,
     /// If another node passed it on, the address at which that reached this one.
     forwarded_to: Option<String>,
+    pub(super) scope: Scope,
 }
 
 impl<S: Sync> FromRequestParts<S> for Forward {
@@ -53,7 +56,14 @@ impl<S: Sync> FromRequestParts<S> for Forward {
     async fn from_request_parts(parts: &mut Parts, _: &S) -> std::result::Result<Self, Infallible> {
         let uri = parts.extensions.get().map_or(&parts.uri, |OriginalUri(uri)| uri);
         let host = parts.headers.get(HOST).and_then(|host| host.to_str().ok());
+        let nearest = parts.extensions.get::<Origin>().map_or(Scope::Public, |from| from.scope());
+        let passed_on = match parts.headers.get(FORWARDED).map(HeaderValue::as_bytes) {
+            Some(b"Private") => Scope::Private,
+            Some(b"Public") => Scope::Public,
+            _ => Scope::Machine,
+        };
         Ok(Self {
+            scope: nearest.max(passed_on),
             method: parts.method.clone(),
             path: uri.path_and_query().map(ToString::to_string).unwrap_or_default(),
             authorization: parts.headers.get(AUTHORIZATION).cloned(),
@@ -92,16 +102,19 @@ impl Forward {
     }
 
     /// Where the player who made this request finds a room of this node's.
-    pub(super) fn address(&self, app: &App, code: RoomCode) -> RoomAddress {
-        let reached_at = self.forwarded_to.as_ref().map(|address| format!("http://{address}"));
-        room_address(app.rooms.url.as_deref().or(reached_at.as_deref()), code)
+    pub(super) fn address(&self, app: &App, code: RoomCode) -> Result<RoomAddress> {
+        let url = match (&app.rooms.url, &self.forwarded_to) {
+            (None, Some(address)) => Some(peer_url(address, self.scope).ok_or_else(needs_url)?),
+            (url, _) => url.clone(),
+        };
+        Ok(room_address(url.as_deref(), code))
     }
 
     async fn to(&self, app: &App, node: &Node, body: &impl Serialize) -> Result<Response> {
         let mut request = Request::builder()
             .method(&self.method)
             .uri(format!("http://{}{}", node.address, self.path))
-            .header(FORWARDED, "1")
+            .header(FORWARDED, format!("{:?}", self.scope))
             .header(CONTENT_TYPE, "application/json");
         if let Some(authorization) = &self.authorization {
             request = request.header(AUTHORIZATION, authorization);

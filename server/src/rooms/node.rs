@@ -4,9 +4,11 @@ use std::net::SocketAddr;
 
 use axum::http::Uri;
 use axum::http::uri::Authority;
-use pulsegrid_shared::protocol::{RoomAddress, RoomCode};
+use pulsegrid_shared::protocol::{ErrorCode, RoomAddress, RoomCode};
 
+use crate::addresses::Scope;
 use crate::app::App;
+use crate::http::{self, Refusal};
 use crate::{Config, StartError};
 
 #[derive(Clone, Debug)]
@@ -45,10 +47,32 @@ impl Node {
         Ok(Self { id, address, url, is_draining: false })
     }
 
-    /// Where a player who came in by another node finds this one.
-    pub(crate) fn public_url(&self) -> String {
-        self.url.clone().unwrap_or_else(|| format!("http://{}", self.address))
+    /// Where a player who came in by another node finds this one, if they can.
+    pub(super) fn public_url(&self, player: Scope) -> Option<String> {
+        self.url.clone().or_else(|| peer_url(&self.address, player))
     }
+
+    pub(super) fn room_address(&self, code: RoomCode, player: Scope) -> http::Result<RoomAddress> {
+        Ok(room_address(Some(&self.public_url(player).ok_or_else(needs_url)?), code))
+    }
+}
+
+/// From further away, a loopback or private address is some other machine's, and the game would
+/// send its token there.
+pub(super) fn peer_url(address: &str, player: Scope) -> Option<String> {
+    let scope = match address.parse::<SocketAddr>() {
+        Ok(address) => Scope::of(address.ip()),
+        Err(_) if address.to_ascii_lowercase().starts_with("localhost:") => Scope::Machine,
+        Err(_) => Scope::Public,
+    };
+    (player <= scope).then(|| format!("http://{address}"))
+}
+
+pub(super) fn needs_url() -> Refusal {
+    tracing::warn!("a player cannot reach a room's node: give each node its own --node-url");
+    let message = "the room is on a node that has no address for you; \
+        the server's operator must give each node its own --node-url";
+    Refusal::new(ErrorCode::NotFound, message)
 }
 
 /// The URL that the operator gave this node, if they gave one.
@@ -98,6 +122,20 @@ mod tests {
             ("", ""),
         ] {
             assert_eq!(socket_url(given), Some(format!("{root}/api/v1/rooms/K7MQ2/socket")));
+        }
+    }
+
+    #[test]
+    fn a_peer_address_is_named_only_to_players_for_whom_it_means_the_same() {
+        let scopes = [Scope::Machine, Scope::Private, Scope::Public];
+        for (address, expected) in [
+            ("127.0.0.1:1", [true, false, false]),
+            ("[::1]:1", [true, false, false]),
+            ("localhost:1", [true, false, false]),
+            ("10.0.0.2:1", [true, true, false]),
+            ("192.0.2.1:1", [true; 3]),
+        ] {
+            assert_eq!(scopes.map(|player| peer_url(address, player).is_some()), expected);
         }
     }
 

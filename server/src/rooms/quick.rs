@@ -13,7 +13,6 @@ use super::dealer::Dealer;
 use super::finding::{Place, place_of};
 use super::forward::Forward;
 use super::limits::{ANYONE_AFTER, BOT_AFTER, REACH_POINTS, SEARCHES};
-use super::node::room_address;
 use crate::accounts::SignedIn;
 use crate::addresses::Origin;
 use crate::app::{App, Shared};
@@ -67,10 +66,10 @@ async fn search_for_rival(
         own.room = make_match(&app, &own).await?;
     }
     let room = match own.room {
-        Some(code) => place_of(&app, code).await?.map(|place| match place {
-            Place::Here(_) => forward.address(&app, code),
-            Place::There(node) => room_address(Some(&node.public_url()), code),
-        }),
+        Some(code) => place_of(&app, code)
+            .await?
+            .map(|place| place.address(&app, code, &forward))
+            .transpose()?,
         None => None,
     };
     let waited = now.since(own.since).max(Millis::ZERO);
@@ -154,7 +153,7 @@ async fn race_a_bot(
     let programme = Dealer::for_queue(&app, queue).programme(&app).await?;
     let hosted = |code, selection| Room::hosted(code, player.id, selection, app.clock.now());
     let (code, _) = app.rooms.open(player.id, programme, hosted).await?;
-    Ok(Json(forward.address(&app, code)).into_response())
+    Ok(Json(forward.address(&app, code)?).into_response())
 }
 
 /// Ends a search. If it had found a room on another node, gives that node's reply to the request.

@@ -18,6 +18,7 @@ use super::ledger::Ledger;
 use super::limits::{LISTED_ROOMS, ROOM_TICK, ROOMS, ROOMS_PER_PLAYER, SOCKET_LINGER, SOCKETS};
 use super::live::LiveRoom;
 use super::node::{Node, configured_url};
+use crate::addresses::Scope;
 use crate::app::random;
 use crate::clock::Clock;
 use crate::http::{Refusal, Result};
@@ -207,9 +208,9 @@ impl Rooms {
         *lock(&self.peers) = peers;
     }
 
-    /// Where players reach the other nodes.
-    pub(crate) fn peer_urls(&self) -> Vec<String> {
-        lock(&self.peers).iter().map(Node::public_url).collect()
+    /// Where a player reaches the other nodes.
+    pub(crate) fn peer_urls(&self, player: Scope) -> Vec<String> {
+        lock(&self.peers).iter().filter_map(|peer| peer.public_url(player)).collect()
     }
 
     /// Any other node that takes new rooms.

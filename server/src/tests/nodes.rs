@@ -311,3 +311,24 @@ async fn a_lone_draining_node_refuses_new_rooms_and_waits_no_longer_than_its_lim
     time.fetch_add(DRAIN_TIME.0.into(), Ordering::SeqCst);
     until(async || draining.is_finished()).await;
 }
+
+#[tokio::test]
+async fn a_player_from_afar_is_never_sent_to_a_nodes_loopback_address() {
+    let server = raw::behind_proxy().await;
+    let (peer, _) = Peer::beside(&server).await;
+    let ann = server.person("Ann").await;
+    let from_afar = async |line: &str, body: &str| {
+        raw::forward(&peer.admit(&ann), "192.0.2.1", line, body).await.0
+    };
+    let near: ServerInfo = peer.stranger.get("/server").await.ok();
+    let far: ServerInfo = from_afar("GET /api/v1/server", "").await.ok();
+    assert_eq!((near.other_nodes.len(), far.other_nodes.len()), (1, 0));
+
+    let code = ann.open_room(short_song()).await.code;
+    let found = from_afar(&format!("GET /api/v1/rooms/{code}"), "").await;
+    let _draining = peer.drain().await;
+    let passed_on = from_afar("POST /api/v1/rooms", &json!(short_song()).to_string()).await;
+    for reply in [found, passed_on] {
+        assert!(reply.assert_refused(404, ErrorCode::NotFound).contains("--node-url"));
+    }
+}

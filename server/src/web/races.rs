@@ -11,7 +11,7 @@ use pulsegrid_shared::protocol::{
 use super::{Page, assets, parts, words};
 use crate::app::Shared;
 use crate::http::Result;
-use crate::rooms::{self, results};
+use crate::rooms::{self, Forward, results};
 
 pub(super) async fn open_rooms(State(app): Shared) -> Result<Page> {
     let rooms = rooms::list(&app).await?;
@@ -55,8 +55,13 @@ pub(super) fn facts(course: &CourseSummary, access: Access) -> String {
 }
 
 /// The rows are the script's to fill, from the room's stream.
-pub(super) async fn live(State(app): Shared, Path(code): Path<RoomCode>) -> Result<Response> {
-    let (view, address) = rooms::public(&app, code).await?;
+pub(super) async fn live(
+    State(app): Shared,
+    Path(code): Path<RoomCode>,
+    request: Forward,
+) -> Result<Response> {
+    let (view, place) = rooms::public(&app, code).await?;
+    let address = place.address(&app, code, &request)?;
     // A path is from the site's root, which may be under a proxy's prefix.
     let stream = address.watch_url.trim_start_matches('/');
     let body = html! {
