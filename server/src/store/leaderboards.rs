@@ -52,10 +52,9 @@ impl Store {
             let window = Window { view: View::Top, ..window };
             return Reader { connection, id, window }.page().await;
         }
+        // It has written nothing, so the reply need not wait for its end.
         let mut transaction = self.snapshot().await?;
-        let page = Reader { connection: &mut transaction, id, window }.page().await?;
-        transaction.commit().await?;
-        Ok(page)
+        Reader { connection: &mut transaction, id, window }.page().await
     }
 
     pub(crate) async fn standing(
@@ -107,7 +106,7 @@ impl Reader<'_> {
         let Some((total, own)) = self.standing().await? else { return Ok(None) };
         let Window { view, reach, limit, .. } = self.window;
         let (page, [has_above, has_below]) = if view == View::Followed {
-            self.followed(reach.unwrap_or(FROM_THE_TOP)).await?
+            self.followed(reach.unwrap_or(FROM_THE_TOP), own.as_ref()).await?
         } else {
             let page = match (reach, view, &own) {
                 (None, View::Around, Some(own)) if limit > 0 => self.around(own, total).await?,
@@ -202,7 +201,11 @@ impl Reader<'_> {
     }
 
     /// The page, and whether there is more above and below it.
-    async fn followed(&mut self, reach: Reach) -> Result<(Vec<Placed>, [bool; 2])> {
+    async fn followed(
+        &mut self,
+        reach: Reach,
+        own: Option<&Placed>,
+    ) -> Result<(Vec<Placed>, [bool; 2])> {
         // One look-up for each followed player. As a join, it might walk the whole leaderboard.
         static SQL: LazyLock<[String; 2]> = LazyLock::new(|| {
             each_way(|compare, order| {
@@ -213,7 +216,8 @@ impl Reader<'_> {
                          FROM (SELECT followed_id FROM follows WHERE player_id = $5 UNION SELECT $5)
                              AS circle
                      )
-                     SELECT {} AS rank, (SELECT {LINE} FROM entries AS own
+                     SELECT CASE WHEN at = $6 THEN $7 ELSE {} END AS rank,
+                         (SELECT {LINE} FROM entries AS own
                          WHERE leaderboard_id = $1 AND league = $2 AND place = at) AS line
                      FROM (SELECT at, at AS place FROM found WHERE at {compare} $3
                          ORDER BY at {order} LIMIT $4) AS own
@@ -224,7 +228,9 @@ impl Reader<'_> {
         });
         let ((sql, cursor), limit) = (reach.choose(&SQL), self.window.limit);
         let query = self.query(sql).bind(cursor.0).bind(i64::from(limit) + 1).bind(self.viewer());
-        let rows = query.fetch_all(&mut *self.connection).await?;
+        // The viewer's own rank is known already.
+        let (place, rank) = own.map_or((-1, 0), |(place, entry)| (place.0, i64::from(entry.rank)));
+        let rows = query.bind(place).bind(rank).fetch_all(&mut *self.connection).await?;
         let mut page = rows.iter().take(limit as usize).map(ranked).collect::<Result<Vec<_>>>()?;
         let has_more = rows.len() > page.len();
         if let Reach::Before(_) = reach {
