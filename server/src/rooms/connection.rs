@@ -75,6 +75,7 @@ struct Guest<'a> {
 
 impl Guest<'_> {
     async fn converse(&self, wire: &mut Wire) -> Result<Infallible, End> {
+        self.queue.connect(wire.shortcut());
         // The timer is moved only when it fires, which is cheaper than at every message.
         let mut silence = std::pin::pin!(sleep(SOCKET_SILENCE / 2));
         loop {

@@ -10,6 +10,8 @@ use std::task::{Poll, Waker};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use super::limits::OUTGOING_MESSAGES;
+use super::spout::{Poured, Shortcut};
+use super::wire::framed;
 
 /// Room for this many messages is kept once a burst has passed.
 const USUAL_MESSAGES: usize = 4;
@@ -23,7 +25,10 @@ pub(super) struct Receiver(Arc<Mutex<Mailbox>>);
 #[derive(Default)]
 struct Mailbox {
     messages: VecDeque<Utf8Bytes>,
+    /// Set only while the socket has written all that it was given.
     waiting: Option<Waker>,
+    shortcut: Shortcut,
+    needs_flush: bool,
     is_closed: bool,
 }
 
@@ -36,6 +41,17 @@ impl Sender {
     /// Says whether there was room.
     pub(super) fn send(&self, message: Utf8Bytes) -> bool {
         let mut mailbox = lock(&self.0);
+        if mailbox.waiting.is_some() {
+            match mailbox.shortcut.pour(&framed([message.clone()])) {
+                Poured::All => return true,
+                Poured::Part => {
+                    mailbox.needs_flush = true;
+                    wake(mailbox);
+                    return true;
+                }
+                Poured::Nothing => {}
+            }
+        }
         let has_room = mailbox.messages.len() < OUTGOING_MESSAGES;
         if has_room {
             mailbox.messages.push_back(message);
@@ -54,10 +70,18 @@ impl Drop for Sender {
 }
 
 impl Receiver {
-    /// Waits until there is a message to take, or says that there never will be.
+    /// From now on, a message that has none before it goes straight to the socket.
+    pub(super) fn connect(&self, shortcut: Shortcut) {
+        lock(&self.0).shortcut = shortcut;
+    }
+
+    /// Waits until there is something to write, or says that there never will be.
     pub(super) fn has_more(&self) -> impl Future<Output = bool> {
         poll_fn(|context| {
             let mut mailbox = lock(&self.0);
+            if std::mem::take(&mut mailbox.needs_flush) {
+                return Poll::Ready(true);
+            }
             if mailbox.messages.is_empty() && !mailbox.is_closed {
                 mailbox.messages.shrink_to(USUAL_MESSAGES);
                 if !mailbox.waiting.as_ref().is_some_and(|known| known.will_wake(context.waker())) {

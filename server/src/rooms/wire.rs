@@ -3,8 +3,9 @@
 use futures_util::{SinkExt, StreamExt};
 use pulsegrid_shared::protocol::limits::FRAME_BYTES;
 use pulsegrid_shared::protocol::{ApiError, ClientMessage, ErrorCode, ServerMessage};
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncWriteExt, Join, join};
 use tokio::net::TcpStream;
+use tokio::net::tcp::OwnedReadHalf;
 use tokio::time::{Instant, timeout};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::error::{Error, ProtocolError};
@@ -15,6 +16,7 @@ use tokio_tungstenite::tungstenite::{Message, Utf8Bytes};
 
 use super::limits::{MESSAGES_PER_SECOND, SOCKET_BUFFER_BYTES, SOCKET_LINGER, SOCKET_SILENCE};
 use super::rate::RateLimit;
+use super::spout::{Shortcut, Spout};
 use crate::http::Refusal;
 
 /// Enough for a `progress` with a chord in it, so that writing one seldom has to grow its buffer.
@@ -43,9 +45,18 @@ pub(super) fn encode(message: &ServerMessage) -> Utf8Bytes {
     json.try_into().expect("JSON is UTF-8")
 }
 
+pub(super) fn framed(messages: impl IntoIterator<Item = Utf8Bytes>) -> Vec<u8> {
+    let mut frames = Vec::with_capacity(USUAL_MESSAGE_BYTES);
+    for message in messages {
+        let frame = Frame::message(message, OpCode::Data(Data::Text), true);
+        frame.format(&mut frames).expect("a vector takes any write");
+    }
+    frames
+}
+
 pub(super) struct Wire {
     /// Boxed, since each future that a wire is moved through keeps room for it.
-    socket: Box<WebSocketStream<TcpStream>>,
+    socket: Box<WebSocketStream<Join<OwnedReadHalf, Spout>>>,
     rate: RateLimit,
     heard_at: Instant,
 }
@@ -57,10 +68,16 @@ impl Wire {
             .read_buffer_size(SOCKET_BUFFER_BYTES)
             .max_frame_size(Some(FRAME_BYTES))
             .max_message_size(Some(FRAME_BYTES));
+        let (reading, writing) = stream.into_split();
+        let stream = join(reading, Spout::new(writing));
         let socket =
             WebSocketStream::from_partially_read(stream, unread, Role::Server, Some(config)).await;
         let now = Instant::now();
         Self { socket: socket.into(), rate: RateLimit::new(now), heard_at: now }
+    }
+
+    pub(super) fn shortcut(&self) -> Shortcut {
+        self.socket.get_ref().writer().shortcut()
     }
 
     pub(super) fn heard_at(&self) -> Instant {
@@ -89,21 +106,16 @@ impl Wire {
     }
 
     /// Takes some or all of `messages`, and writes them together.
-    /// Cancelling it could cut a frame short.
     pub(super) async fn write(
         &mut self,
         messages: impl Iterator<Item = Utf8Bytes>,
     ) -> Result<(), End> {
         // The socket's own buffer would stay as large as the most that it had ever held.
-        let mut frames = Vec::with_capacity(USUAL_MESSAGE_BYTES);
-        for message in messages.take(MESSAGES_PER_WRITE) {
-            let frame = Frame::message(message, OpCode::Data(Data::Text), true);
-            frame.format(&mut frames).expect("a vector takes any write");
-        }
+        let frames = framed(messages.take(MESSAGES_PER_WRITE));
         let write = async {
-            // It may be part of the way through the answer to a ping.
-            self.socket.flush().await?;
-            Ok::<_, Error>(self.socket.get_mut().write_all(&frames).await?)
+            let stream = self.socket.get_mut();
+            stream.write_all(&frames).await?;
+            stream.flush().await
         };
         timeout(SOCKET_SILENCE, write).await.ok().and_then(Result::ok).ok_or(End::Lost)
     }
