@@ -39,9 +39,18 @@ enum Mode {
     Soak(soak::Options),
 }
 
+/// The generator rests for this long when it has no work, instead of waiting on its sockets. On
+/// loopback, waking it for each message would be charged to the server, as no real player is.
+const PAUSE: std::time::Duration = std::time::Duration::from_micros(900);
+
 /// One thread plays everybody, which leaves the other cores to the server.
-#[tokio::main(flavor = "current_thread")]
-pub(crate) async fn run(arguments: Arguments) -> anyhow::Result<Report> {
+pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Report> {
+    let pause = || std::thread::sleep(PAUSE);
+    let mut runtime = tokio::runtime::Builder::new_current_thread();
+    runtime.enable_all().on_thread_park(pause).build()?.block_on(play(arguments))
+}
+
+async fn play(arguments: Arguments) -> anyhow::Result<Report> {
     rlimit::increase_nofile_limit(u64::MAX)?;
     match arguments.mode.unwrap_or_else(|| Mode::Relay(Parser::parse_from(["relay"]))) {
         Mode::Relay(options) => relay::run(options).await,
