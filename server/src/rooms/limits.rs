@@ -67,8 +67,8 @@ pub(crate) const SOCKET_BUFFER_BYTES: usize = 512;
 /// Unbounded, a client that never read would tie up megabytes, and go unnoticed for minutes.
 pub(crate) const SOCKET_UNSENT_BYTES: usize = 128 << 10;
 /// How long a relay thread with nothing to do lets messages gather before it looks for more. Being
-/// woken costs about as much as a batch does, and this is a quarter of a frame.
-pub(crate) const RELAY_PAUSE: Duration = Duration::from_millis(4);
+/// woken costs about as much as a batch does, and this is far less than a frame.
+pub(crate) const RELAY_PAUSE: Duration = Duration::from_millis(1);
 /// A client sends `hello` as soon as it connects.
 pub(crate) const HELLO_TIME: Duration = Duration::from_secs(5);
 /// Five missed pings. A write may stall for as long.
