@@ -6,7 +6,7 @@ use std::process::Command;
 
 #[test]
 #[ignore = "needs Chromium, ffmpeg, npm ci and Rust's wasm32 target"]
-fn the_bundle_builds_and_plays_in_chromium() {
+fn the_wasm_bundle_builds_and_plays_in_chromium() {
     let web = Path::new(env!("CARGO_MANIFEST_DIR")).join("web");
     assert!(Command::new(web.join("build")).status().unwrap().success());
     // `cargo test --workspace` builds the server beside the game.

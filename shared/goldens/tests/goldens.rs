@@ -43,9 +43,10 @@ fn this_machine_makes_the_golden_files() {
 
 #[test]
 #[ignore = "needs node, and Rust's wasm32-unknown-unknown target"]
-fn webassembly_makes_the_golden_files() {
-    // The bundle's own profile and flags, so that this is the code that a browser runs.
-    let build = "build --package pulsegrid-goldens --example report --profile web --locked";
+fn wasm_makes_the_golden_files() {
+    // The bundle's own profile, flags and features, so that this is the code that a browser runs.
+    let build = "build --package pulsegrid-goldens --package pulsegrid --no-default-features \
+        --example report --profile web --locked";
     output(Command::new(root().join("client/web/cargo")).args(build.split(' ')));
     let module = "target/wasm/wasm32-unknown-unknown/web/examples/report.wasm";
     let report = output(Command::new("node").args(["--eval", RUNNER, module]));
