@@ -73,13 +73,7 @@ await inNewBrowser(async (rig, url) => {
   const player = await rig.open(url, PHONE, LOW_EFFECTS);
   await player.keys("Enter");
   const gaps = await watchFrames(player);
-  await player.drop(mp3);
-  await player.log.next(/1 songs joined/);
-  await player.frames(10);
-  await player.keys("Enter");
-  await player.log.next(/Send this file/);
-  await player.keys("ArrowRight Enter");
-  await player.log.next(/charted/);
+  await player.openDropped(mp3, "ArrowRight Enter");
   const longest = Math.max(...(await gaps()));
   report("The longest frame while a 4-minute MP3 is analysed and decoded", longest, "ms", longest < 250);
 });

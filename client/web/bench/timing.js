@@ -28,13 +28,7 @@ try {
   const settings = "[display]\nlow_effects = true\nframe_cap = 30\n[sound]\nhit_volume = 0\nmenu_volume = 0";
   const player = await rig.open(`${(await rig.startServer()).url}/play/`, PHONE, settings);
   await player.log.any(/signed in/);
-  await player.drop(song);
-  await player.log.next(/1 songs joined/);
-  await player.frames(10);
-  await player.keys("Enter");
-  await player.log.next(/Send this file/);
-  await player.keys("ArrowRight Enter");
-  await player.log.next(/charted/);
+  await player.openDropped(song, "ArrowRight Enter");
   await player.keys("Enter");
   await sleep((await player.startOfRun()) + 250 - Date.now());
 

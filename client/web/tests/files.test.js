@@ -76,13 +76,7 @@ test("a dropped MP3 is sent with consent and ranked", async (t) => {
   const chart = native("chart", mp3, "--difficulty", "1");
   const player = await rig.open(`${url}/play/`, DESK, LOW_EFFECTS);
   await player.log.any(/signed in to/);
-  await player.drop(mp3);
-  await player.log.next(/1 songs joined the library/);
-  await player.frames(30);
-  await player.keys("Enter");
-  await player.log.next(/Send this file/);
-  await player.keys("Enter");
-  await player.log.next(/charted/);
+  await player.openDropped(mp3, "Enter");
   await player.keys("Enter");
   await perform(chart, await player.startOfRun(), byKeys(player));
   const { found: [score] } = await player.log.next(/scored (\d+): Verified/);

@@ -155,10 +155,17 @@ export class Player {
     await this.frames(3);
   }
 
-  async drop(/** @type {string} */ file) {
+  /** Drops a song and opens it. `answer` is the keys that say whether to send it to the server. */
+  async openDropped(/** @type {string} */ file, /** @type {string} */ answer) {
     for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
       await this.devtools.send("Input.dispatchDragEvent", { type, x: 200, y: 300, data: { items: [], files: [file], dragOperationsMask: 1 } });
     }
+    await this.log.next(/1 songs joined the library/);
+    await this.frames(30);
+    await this.keys("Enter");
+    await this.log.next(/Send this file/);
+    await this.keys(answer);
+    await this.log.next(/charted/);
   }
 
   /** Minimises the window. Playwright pretends that a page is in view, and only its own session can stop that. */
