@@ -118,7 +118,8 @@ document.addEventListener("fullscreenchange", () => document.fullscreenElement ?
 addEventListener("beforeunload", (event) => {
   if (isPlaying && game) event.preventDefault();
 });
-addEventListener("pagehide", close);
+// Outside a run the game says no goodbye, so that a player who reloads keeps their room.
+addEventListener("pagehide", () => (isPlaying ? close() : frame()));
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 // A phone takes the graphics from a page that is out of view. A player who was not in a run keeps their seat.
 canvas.addEventListener("webglcontextlost", async () => {

@@ -78,10 +78,13 @@ test("a ladder run that is cut short by reloading the page still ranks", async (
   assert.deepEqual(player.errors, []);
 });
 
-test("a race goes on in a hidden tab", async (t) => {
+test("a reloaded page is still in its room, and its race goes on in a hidden tab", async (t) => {
   const rig = await rigFor(t);
   const player = await rig.open(await botsRoom(rig, (await rig.startServer()).url, SONG), DESK, LOW_EFFECTS);
-  await player.log.any(/in room/);
+  await player.log.next(/in room/);
+  await player.frames(3);
+  await player.page.reload();
+  await player.log.next(/in room/);
   await player.keys("Enter");
   await player.hide();
   await player.log.any(/the race is over: place 2 of 2/);

@@ -38,6 +38,9 @@ fn describe(context: &Context) -> Sheet {
         (Ok(_), Target::Embedded) => "The game runs its own server, which keeps your scores on \
             this computer. To compete with other people, host it for them or join theirs."
             .into(),
+        (Ok(_), Target::Remote(_)) if IN_BROWSER => "This browser keeps your account and progress \
+            with the site's data. With a password, the account outlasts clearing that."
+            .into(),
         (Ok(_), Target::Remote(_)) => "Leaderboards, the daily and races are this server's. \
             Your personal bests and progress count on every server."
             .into(),

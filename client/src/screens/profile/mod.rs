@@ -15,6 +15,7 @@ use macroquad::prelude::Rect;
 use super::tiles::Tabs;
 use super::{Go, Screen};
 use crate::game::Context;
+use crate::platform::IN_BROWSER;
 use crate::platform::input::{Event, Nav};
 use crate::profile::{ACHIEVEMENTS, Record};
 use crate::ui::{Canvas, List, Page, Theme};
@@ -121,7 +122,12 @@ impl Screen for ProfileScreen {
 
     fn draw(&self, canvas: &mut Canvas, context: &Context) {
         let (profile, area) = (context.profile(), self.area);
-        canvas.heading("Profile", "Kept on this computer, for every server");
+        let kept = if IN_BROWSER {
+            "Kept in this browser"
+        } else {
+            "Kept on this computer, for every server"
+        };
+        canvas.heading("Profile", kept);
         self.tabs.draw(canvas);
         let mut action = None;
         match self.tabs.current() {

@@ -37,7 +37,7 @@ const WAYS: [Way; 4] = [
     ("Quick match", "One rival of your strength, rated", |context| quick::open(None, context)),
     ("Open a room", "For friends, bots or anyone", |_| songs::open(Purpose::Race)),
     ("Join with a code", "Five characters from the host", |_| flow::ask_for_code()),
-    ("Join with an invite", "A link, to any server", |_| flow::ask_for_invite()),
+    ("Join with an invite", "A link from a friend", |_| flow::ask_for_invite()),
 ];
 
 struct Races {
