@@ -9,7 +9,7 @@ import { createServer } from "node:http";
 import { basename, extname, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { api, assertPlayed, BUNDLE, byKeys, DESK, LOW_EFFECTS, native, perform, rigFor } from "./rig.js";
+import { api, assertNoErrorsButUnknownSongs, assertPlayed, BUNDLE, byKeys, DESK, LOW_EFFECTS, native, perform, rigFor } from "./rig.js";
 
 /** @typedef {import("./rig.js").Rig} Rig */
 /** @typedef {import("./rig.js").Player} Player */
@@ -64,7 +64,6 @@ test("an MP3 from the picker plays on a plain file host, and it and its replay a
 
   await player.visit(url);
   await player.keys("ArrowUp Enter Tab Tab Enter Enter");
-  await player.photograph("history");
   await player.log.next(/watching 曲 böse/);
   assert.ok(!player.log.lines.some(({ text }) => text.includes("no music")));
   assert.deepEqual(player.errors, []);
@@ -81,8 +80,5 @@ test("a dropped MP3 is sent with consent and ranked", async (t) => {
   await perform(chart, await player.startOfRun(), byKeys(player));
   const { found: [score] } = await player.log.next(/scored (\d+): Verified/);
   assert.equal((await api(url, `/leaderboards/${chart.course_id}`)).entries[0].score, Number(score));
-
-  
-  // The browser itself reports the server's answer that it has not seen the song or its chart yet.
-  assert.deepEqual(player.errors.filter((error) => !/404.*\/(songs|leaderboards)\//.test(error)), []);
+  assertNoErrorsButUnknownSongs(player);
 });

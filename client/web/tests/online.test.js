@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { api, assertPlayed, botsRoom, byKeys, DESK, LOW_EFFECTS, native, perform, rigFor } from "./rig.js";
+import { api, assertNoErrorsButUnknownSongs, assertPlayed, botsRoom, byKeys, DESK, LOW_EFFECTS, native, perform, rigFor } from "./rig.js";
 
 const SONG = ["--song-seed", "7", "--seconds", "12", "--difficulty", "1"];
 
@@ -50,7 +50,7 @@ test("hiding the tab pauses a solo run", async (t) => {
   await sleep((await player.startOfRun()) + 500 - Date.now());
   await player.hide();
   await player.log.next(/paused at/);
-  assert.deepEqual(player.errors, []);
+  assertNoErrorsButUnknownSongs(player);
 });
 
 test("a ladder run that is cut short by reloading the page still ranks", async (t) => {

@@ -241,6 +241,11 @@ export function assertPlayed(/** @type {Player} */ { log }, /** @type {{ notes: 
   assert.deepEqual(pressed, notes.slice(0, Math.max(pressed.length, notes.length - 4)).map(({ lane }) => lane));
 }
 
+/** The browser itself reports the server's answer that it has not seen a song or a chart yet. */
+export function assertNoErrorsButUnknownSongs(/** @type {Player} */ { errors }) {
+  assert.deepEqual(errors.filter((error) => !/404.*\/(songs|leaderboards)\//.test(error)), []);
+}
+
 const LANE_KEYS = ["KeyA", "KeyS", "KeyW", "KeyD", "ArrowLeft", "ArrowDown", "ArrowUp", "ArrowRight"];
 
 /**

@@ -16,9 +16,9 @@ use crate::StartError;
 const READERS: u32 = 4;
 
 /// A commit reaches the disk before it returns, and waits for another process's to end. What is
-/// deleted is overwritten. Mapping the file lets all connections read from one cache.
+/// deleted is overwritten. The system caches the file, so each connection keeps only 512 KiB of it.
 const PRAGMAS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA mmap_size = 2000000000;";
+    PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -512;";
 
 /// The readers and the writer.
 pub(super) async fn open(
