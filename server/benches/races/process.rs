@@ -24,7 +24,7 @@ pub(super) struct Usage {
     /// Of all its threads, in the kernel and out of it.
     pub(super) cpu: Duration,
     pub(super) resident_kib: f64,
-    /// The resident memory that is not a mapped file, such as the program or the database.
+    /// The resident memory that is not a mapped file, such as the program.
     pub(super) anonymous_kib: f64,
 }
 
