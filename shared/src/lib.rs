@@ -5,6 +5,7 @@
 
 pub mod audio;
 pub mod compose;
+pub mod copying;
 mod id;
 pub mod protocol;
 pub mod puzzle;

@@ -63,7 +63,8 @@ pub struct DailyResult {
     pub top_percent: Option<u32>,
 }
 
-/// Days in a row with a ranked run of any of the day's courses.
+/// Days in a row with a ranked run of any of the day's courses, or with the puzzle's attempt played
+/// for no points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Streak {

@@ -40,6 +40,13 @@ pub struct Song {
     pub in_library: bool,
 }
 
+impl Song {
+    /// Whether it is a player's own file, which strangers learn nothing of.
+    pub fn is_personal(&self) -> bool {
+        matches!(self.id, SongId::File(_)) && !self.in_library
+    }
+}
+
 /// What to play: the body of `POST /tickets`, `POST /rooms` and `PUT /rooms/{code}/course`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -60,8 +67,8 @@ pub enum Pick {
         /// The song's. Without one, it is the day's puzzle set.
         difficulty: Option<Difficulty>,
     },
-    /// A course that the server has stored, such as a replay's. A chart ranks on its own
-    /// leaderboard; boards are known beforehand, so they do not rank and are for tickets only.
+    /// A course that the server has stored, such as a replay's. A chart ranks as if it had been
+    /// picked by its song; boards are known beforehand, so they do not rank and are for tickets only.
     Course { course: CourseId },
     /// Puzzle levels 1 to 30, on a fresh seed for each ticket. For tickets only.
     Ladder,
@@ -102,8 +109,19 @@ pub struct Ticket {
     pub summary: CourseSummary,
     pub course: Course,
     pub expires_at: Timestamp,
+    /// The run time that has already passed: 0, unless a key has fetched the ticket again.
+    #[serde(default, rename = "elapsed_ms")]
+    pub elapsed: Millis,
     /// Why no run of this ticket can rank, if that is known already.
     pub unranked: Option<Unranked>,
+}
+
+/// How a run in progress stands: the reply to `GET /tickets/{id}/checkpoints`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Counted {
+    /// The boards that count so far: all up to the last whose checkpoint arrived on time.
+    pub boards: u32,
 }
 
 /// The body of `POST /runs`. Sending it again gives the same verdict and stores nothing more.
@@ -128,6 +146,9 @@ pub struct Verdict {
     /// Whether that differs from the claimed score.
     pub corrected: bool,
     pub tally: Tally,
+    /// Boards at the run's end that are left out, since they did not reach the server on time.
+    #[serde(default)]
+    pub late_boards: u32,
     /// Why the run does not count, if it does not.
     pub unranked: Option<Unranked>,
     /// Whether this run is now the player's entry on the leaderboard.
@@ -149,8 +170,10 @@ pub enum Unranked {
     },
     TooSoon,
     Copied,
-    /// A level's checkpoint is missing, differs from the moves, or did not arrive on time.
+    /// No board's checkpoint both matches the moves and arrived on time.
     Late,
+    /// A person's boards were drawn faster than a hand can.
+    Inhuman,
     /// Only a player's first ticket for a day's puzzle set counts.
     NotFirst,
     /// Its daily was over when its ticket was issued.
@@ -172,7 +195,8 @@ impl fmt::Display for Unranked {
             Self::Aided { aid } => write!(f, "the run used {aid}"),
             Self::TooSoon => f.write_str("the run arrived sooner than it could be played"),
             Self::Copied => f.write_str("the run copies another run's moves"),
-            Self::Late => f.write_str("a level's result did not reach the server on time"),
+            Self::Late => f.write_str("no board reached the server on time"),
+            Self::Inhuman => f.write_str("the boards were drawn faster than a hand can"),
             Self::NotFirst => f.write_str("only the first try at a day's puzzles counts"),
             Self::PastDay => f.write_str("that day's leaderboard is closed"),
             Self::KnownBoards => f.write_str("the boards were known beforehand"),

@@ -107,7 +107,7 @@ pub struct Racer {
     pub status: RacerStatus,
     /// From 1, and shared in a tie. Those who left come after all others, whatever their score.
     pub place: u8,
-    /// Once a rated race is stored.
+    /// Once the race is stored, if it moved their rating.
     pub rating: Option<RatingChange>,
 }
 
@@ -193,8 +193,11 @@ pub struct RaceResult {
     pub course: CourseSummary,
     pub started_at: Timestamp,
     pub ended_at: Timestamp,
-    /// Best first. Those who have deleted their account are missing.
+    /// Best first. People who have deleted their account are missing.
     pub places: Vec<Placing>,
+    /// The path of its web page. A private race's holds a key, which opens it for anyone.
+    #[serde(default)]
+    pub page: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -207,4 +210,7 @@ pub struct Placing {
     pub rating: Option<RatingChange>,
     /// Once the racer has submitted their run.
     pub run_id: Option<RunId>,
+    /// Whether it is a bot whose account has gone since.
+    #[serde(default)]
+    pub deleted: bool,
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::pace::Pace;
 use super::{Action, Attempt, Board, BoardSet, Hint, Judgment, NodeId, Tally, Timing};
 use crate::Millis;
 use crate::run::{MoveError, Standing};
@@ -24,6 +25,7 @@ pub struct Judge {
     score: u32,
     combo: u32,
     tally: Tally,
+    pace: Pace,
 }
 
 impl Judge {
@@ -37,6 +39,7 @@ impl Judge {
             score: 0,
             combo: 0,
             tally: Tally::default(),
+            pace: Pace::default(),
         }
     }
 
@@ -77,6 +80,11 @@ impl Judge {
 
     pub(crate) fn is_over(&self) -> bool {
         self.is_over
+    }
+
+    /// Whether the completed boards were drawn faster than a hand can.
+    pub(crate) fn is_inhuman(&self) -> bool {
+        self.pace.is_inhuman()
     }
 
     /// Only completed boards score, and a player may give up at any time after the last of them.
@@ -170,6 +178,7 @@ impl Judge {
         let points = self.attempt.complete(board, at);
         self.score += points.total();
         self.last_completion = at;
+        self.pace.count(&self.attempt, at);
         self.is_over = self.index + 1 == self.set.boards().len();
         self.tally.completed += 1;
         self.tally.highest_level = Some(board.level());

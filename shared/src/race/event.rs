@@ -1,5 +1,6 @@
 //! What goes into a room, and what comes out.
 
+use crate::copying::Sighting;
 use crate::protocol::{
     Access, Batch, CourseSummary, Emote, Order, Player, RaceResult, Racer, ServerMessage,
 };
@@ -79,4 +80,16 @@ pub struct Finish {
     pub racers: Vec<Racer>,
     /// Whether it is a quick match between people, and somebody saw it through or gave it up.
     pub is_rated: bool,
+}
+
+/// A stretch of a person's successes, for the caller to store. It shows that they made those moves
+/// before anyone who watched could copy them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sightings {
+    pub player: PlayerId,
+    /// When the race's time was zero.
+    pub starts_at: Timestamp,
+    /// How many of their successes came before these.
+    pub first: u32,
+    pub successes: Vec<Sighting>,
 }

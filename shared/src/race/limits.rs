@@ -21,3 +21,5 @@ pub(super) const CLOCK_ALLOWANCE: Millis = Millis::from_seconds(2);
 pub(super) const FINISH_GRACE: Millis = Millis::from_seconds(30);
 /// Players that one room keeps out. Past this the host is better off with a new, private room.
 pub(super) const KICKS: usize = 256;
+/// Successes that are stored together: half of the fewest that can show a run to be a copy.
+pub(super) const FEWEST_SIGHTINGS: usize = 4;

@@ -46,6 +46,11 @@ impl Room {
                 let message = "a room that plays your own file stays private";
                 return Err(ApiError::new(ErrorCode::Forbidden, message));
             }
+            Order::List { listed: true } if self.access == Access::Private => {
+                // Its racers agreed to a private race, so strangers see neither that nor the last.
+                self.require_lobby()?;
+                (self.access, self.contest) = (Access::Open, None);
+            }
             Order::List { listed } => {
                 self.access = if listed { Access::Open } else { Access::Private };
             }

@@ -5,7 +5,7 @@ use super::limits::ABSENCE;
 use super::phases::Stage;
 use super::roster::Roster;
 use super::runner::Runner;
-use super::{Delivery, Event, Finish, Recipient, Selection};
+use super::{Delivery, Event, Finish, Recipient, Selection, Sightings};
 use crate::protocol::limits::EMOTE_INTERVAL;
 use crate::protocol::{
     Access, ApiError, Batch, CourseSummary, ErrorCode, MemberState, Player, RaceResult, RoomCode,
@@ -27,6 +27,7 @@ pub struct Room {
     /// The race under way, or else the last one.
     pub(super) contest: Option<Contest>,
     pub(super) finish: Option<Box<Finish>>,
+    sightings: Option<Box<Sightings>>,
     watchers: u32,
     /// Whether everyone is owed a new view of the room.
     pub(super) changed: bool,
@@ -65,6 +66,7 @@ impl Room {
             roster,
             contest: None,
             finish: None,
+            sightings: None,
             watchers: 0,
             changed: false,
             stale: false,
@@ -98,6 +100,11 @@ impl Room {
     /// The race that the last event ended, once.
     pub fn take_finish(&mut self) -> Option<Box<Finish>> {
         self.finish.take()
+    }
+
+    /// What the last event added to the record of who made which moves, once.
+    pub fn take_sightings(&mut self) -> Option<Box<Sightings>> {
+        self.sightings.take()
     }
 
     /// Whether everyone has gone. A closed room never opens again.
@@ -224,7 +231,7 @@ impl Room {
     ) -> Result<(), ApiError> {
         let outside = || ApiError::new(ErrorCode::WrongPhase, "you are not in a race");
         let contest = self.contest.as_mut().ok_or_else(outside)?;
-        let run_time = now.since(contest.starts_at);
+        let (starts_at, run_time) = (contest.starts_at, now.since(contest.starts_at));
         let runner = contest.runner_mut(player).ok_or_else(outside)?;
         if !runner.is_playing() || batch.number <= runner.acked {
             return Ok(());
@@ -239,7 +246,8 @@ impl Room {
         }
         runner.active_at = now;
         // Half a batch cannot be taken back, and no real run has a move that its judge refuses.
-        let judged = runner.judge(batch).inspect_err(|_| runner.retire());
+        let judged = runner.judge(batch, run_time).inspect_err(|_| runner.retire());
+        self.sightings = runner.take_sightings(starts_at).map(Box::new);
         let standing = runner.standing();
         if !runner.is_playing() {
             contest.decide();

@@ -1,8 +1,12 @@
 //! One racer's run, as the room judges it from their batches.
 
-use super::limits::CLOCK_ALLOWANCE;
+use super::Sightings;
+use super::limits::{CLOCK_ALLOWANCE, FEWEST_SIGHTINGS};
+use crate::copying::Sighting;
 use crate::protocol::limits::{BATCH_ITEMS, RACE_WINDOW};
-use crate::protocol::{ApiError, Batch, ErrorCode, Player, Racer, RacerStatus, RatingChange};
+use crate::protocol::{
+    ApiError, Batch, ErrorCode, League, Player, Racer, RacerStatus, RatingChange,
+};
 use crate::run::{Course, Judge, Judgment, MoveError, Rate, Standing, State};
 use crate::{Millis, Timestamp};
 
@@ -16,6 +20,9 @@ pub(super) struct Runner {
     pub(super) active_at: Timestamp,
     pub(super) rating: Option<RatingChange>,
     judge: Judge,
+    /// A person's successes that have not been handed on yet, and how many have.
+    sightings: Vec<Sighting>,
+    handed_on: usize,
 }
 
 impl Runner {
@@ -27,6 +34,8 @@ impl Runner {
             active_at: now,
             rating: None,
             judge: Judge::new(course, Rate::NORMAL),
+            sightings: Vec::new(),
+            handed_on: 0,
         }
     }
 
@@ -103,16 +112,38 @@ impl Runner {
     }
 
     /// Judges a checked batch. After an error the judge is part of the way through it.
-    pub(super) fn judge(&mut self, batch: &Batch) -> Result<Vec<Judgment>, MoveError> {
+    pub(super) fn judge(
+        &mut self,
+        batch: &Batch,
+        run_time: Millis,
+    ) -> Result<Vec<Judgment>, MoveError> {
         let mut judgments = Vec::with_capacity(batch.judgments.len());
+        let is_person = self.player.league == League::People;
         for &next in &batch.moves {
-            self.judge.apply(next, |judgment| judgments.push(judgment))?;
+            self.judge.apply(next, |judgment| {
+                if is_person && judgment.is_success() {
+                    self.sightings.push(Sighting { at: next.at, seen_at: run_time });
+                }
+                judgments.push(judgment);
+            })?;
         }
         self.judge.advance(batch.until, |judgment| judgments.push(judgment));
         self.acked = batch.number;
         if self.judge.is_over() {
-            self.status = RacerStatus::Finished;
+            let is_inhuman = is_person && self.judge.state().is_inhuman();
+            self.status = if is_inhuman { RacerStatus::Left } else { RacerStatus::Finished };
         }
         Ok(judgments)
+    }
+
+    /// The successes since the last time, once they are half as many as all before. So a long run
+    /// takes a dozen writes, and two thirds of it are on record whenever the room is lost.
+    pub(super) fn take_sightings(&mut self, starts_at: Timestamp) -> Option<Sightings> {
+        if self.sightings.len() < FEWEST_SIGHTINGS.max(self.handed_on / 2) {
+            return None;
+        }
+        let (player, first) = (self.player.id, self.handed_on as u32);
+        self.handed_on += self.sightings.len();
+        Some(Sightings { player, starts_at, first, successes: std::mem::take(&mut self.sightings) })
     }
 }

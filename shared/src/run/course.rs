@@ -29,6 +29,14 @@ pub struct Course {
 }
 
 impl Course {
+    pub(super) fn with_judge(judge: u16, content: Content) -> Result<Self, UpdateNeeded> {
+        Ok(Self { judge: require_known(judge)?, content })
+    }
+
+    pub(super) fn judge(&self) -> u16 {
+        self.judge
+    }
+
     pub fn content(&self) -> &Content {
         &self.content
     }
@@ -68,8 +76,10 @@ impl From<BoardSet> for Course {
 
 /// The version is written first, so a newer course fails here and not on content it cannot read.
 fn known_judge<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u16, D::Error> {
-    match u16::deserialize(from)? {
-        version @ 1..=NEWEST_JUDGE => Ok(version),
-        version => Err(serde::de::Error::custom(UpdateNeeded { what: "judge", version })),
-    }
+    require_known(u16::deserialize(from)?).map_err(serde::de::Error::custom)
+}
+
+fn require_known(version: u16) -> Result<u16, UpdateNeeded> {
+    let is_known = (1..=NEWEST_JUDGE).contains(&version);
+    is_known.then_some(version).ok_or(UpdateNeeded { what: "judge", version })
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Course, Judge, Judgment, Move, MoveError, Outcome, Play};
+use super::{Course, Judge, Judgment, Mode, Move, MoveError, Outcome, Play};
 use crate::{Millis, puzzle, rhythm};
 
 /// With fewer successes than this, two honest runs can be the same by chance.
@@ -13,15 +13,30 @@ const SAMPLES_TO_JUDGE_EVENNESS: usize = 50;
 /// standard deviation is 3.7 ms. It is a judgment, not a measurement, so a flag only asks for a look.
 const LEAST_HUMAN_SPREAD: Millis = Millis(5);
 
+/// What a run earned, and how its moves were made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Examination {
     pub outcome: Outcome,
+    /// In the order that they were made.
+    pub successes: Vec<Success>,
     /// A hash of the moves that earned something. A copy shares it even if it is shifted in time or
     /// padded with idle moves. `None` for a run too short to be told from another.
     pub fingerprint: Option<[u8; 16]>,
     /// Set if the timing is too even for a person.
     pub too_even: Option<Evenness>,
+    /// Whether the moves came faster than a hand can make them.
+    pub is_inhuman: bool,
+}
+
+/// A move that earned something: a hit, or an edge of a pattern.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Success {
+    pub at: Millis,
+    /// Names the note or the edge, alike in every run of the course.
+    pub target: u32,
+    /// A hit's error, or the time since the last connection.
+    pub timing: Millis,
 }
 
 /// How alike a run's timing errors, or in a puzzle the gaps between its connections, were.
@@ -44,24 +59,37 @@ impl Play {
     pub fn examine(&self, course: &Course) -> Result<Examination, MoveError> {
         let mut judge = Judge::new(course, self.rate);
         let mut earners: Vec<Move> = Vec::with_capacity(self.moves.len() / 2);
-        let mut timings = Vec::with_capacity(self.moves.len() / 2);
+        let mut successes = Vec::with_capacity(self.moves.len() / 2);
         for &next in &self.moves {
+            let board = judge.checkpoints().len() as u8;
             judge.apply(next, |judgment| {
-                timings.extend(match judgment {
-                    Judgment::Rhythm(rhythm::Judgment::Hit { error, .. }) => Some(error),
-                    // One sweep of a pointer may connect several nodes at the same moment.
-                    Judgment::Puzzle(puzzle::Judgment::Connect { .. }) => {
-                        earners.last().map(|last| next.at - last.at).filter(|gap| gap.0 > 0)
+                let (target, timing) = match judgment {
+                    Judgment::Rhythm(rhythm::Judgment::Hit { lane, error, .. }) => {
+                        let note_time = (next.at - error).0.cast_unsigned();
+                        (note_time << 8 | u32::from(u8::from(lane)), error)
+                    }
+                    Judgment::Puzzle(puzzle::Judgment::Connect { from, to }) => {
+                        let edge = [0, board, from.0.min(to.0), from.0.max(to.0)];
+                        let gap = earners.last().map(|last| next.at - last.at);
+                        (u32::from_be_bytes(edge), gap.unwrap_or_default())
                     }
                     _ => return,
-                });
+                };
+                successes.push(Success { at: next.at, target, timing });
                 earners.push(next);
             })?;
         }
+        let mut timings: Vec<_> = successes.iter().map(|success| success.timing).collect();
+        if course.content().mode() == Mode::Puzzle {
+            // One sweep of a pointer may connect several nodes at the same moment.
+            timings.retain(|&gap| gap > Millis::ZERO);
+        }
         Ok(Examination {
             outcome: judge.finish(|_| {}),
+            successes,
             fingerprint: fingerprint(&earners),
             too_even: evenness(timings).filter(|found| found.spread < LEAST_HUMAN_SPREAD),
+            is_inhuman: judge.state().is_inhuman(),
         })
     }
 }

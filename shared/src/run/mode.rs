@@ -63,6 +63,14 @@ impl Mode {
     }
 }
 
+impl Judgment {
+    /// Whether a move earned something: a hit, or an edge of the pattern.
+    pub(crate) fn is_success(self) -> bool {
+        use {puzzle::Judgment::Connect, rhythm::Judgment::Hit};
+        matches!(self, Self::Rhythm(Hit { .. }) | Self::Puzzle(Connect { .. }))
+    }
+}
+
 impl Content {
     pub fn mode(&self) -> Mode {
         match self {
@@ -164,6 +172,14 @@ impl State {
         match self {
             Self::Rhythm(_) => None,
             Self::Puzzle(judge) => Some(judge.tally().completed as usize),
+        }
+    }
+
+    /// Whether the moves so far came faster than a hand can make them. A chart sets its own pace.
+    pub(crate) fn is_inhuman(&self) -> bool {
+        match self {
+            Self::Rhythm(_) => false,
+            Self::Puzzle(judge) => judge.is_inhuman(),
         }
     }
 

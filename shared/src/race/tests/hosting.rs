@@ -76,3 +76,17 @@ fn a_players_own_file_makes_a_room_private_before_any_watcher_hears_of_it() {
     assert!(bench.mail.iter().all(|delivery| delivery.to != Recipient::Watchers));
     assert_eq!(bench.refuse(order(1, Order::List { listed: true })), ErrorCode::Forbidden);
 }
+
+#[test]
+fn listing_a_private_room_shows_neither_its_race_nor_its_last_one() {
+    let mut bench = Bench::racing(2);
+    let list = || order(1, Order::List { listed: true });
+    assert_eq!(bench.refuse(list()), ErrorCode::WrongPhase);
+    bench.wait(SONG);
+    let run = bench.run(800);
+    (1..=2).for_each(|number| bench.send(number, &run));
+    assert_eq!((bench.view(1).phase, bench.view(1).racers.len()), (Phase::Lobby, 2));
+    bench.accept(list());
+    let view = bench.room.view();
+    assert_eq!((view.access, view.racers, view.result), (Access::Open, Vec::new(), None));
+}

@@ -7,6 +7,7 @@ use crate::protocol::limits::BATCH_ITEMS;
 use crate::race::Feed;
 use crate::race::limits::{ABSENCE, FINISH_GRACE};
 use crate::rhythm::FLAWLESS;
+use crate::run::Play;
 use crate::run::{Rate, Recorder};
 
 #[test]
@@ -209,4 +210,48 @@ fn a_racer_cut_off_for_ten_minutes_resumes_in_a_few_batches_with_the_whole_score
     bench.send(1, &backlog);
     assert_eq!((backlog.len(), bench.view(2).racers[0].standing.score), (12, FLAWLESS));
     assert!(!bench.take(1).iter().any(|said| matches!(said, ServerMessage::Correction { .. })));
+}
+
+#[test]
+fn two_thirds_of_a_persons_successes_have_been_handed_on_at_any_time_in_few_stretches() {
+    let mut bench = Bench::lobby(2);
+    bench.accept(Event::Picked(id(1), course_of(1000, 0).into()));
+    (1..=2).for_each(|number| bench.accept(Event::Ready(id(number), true)));
+    (1..=2).for_each(|number| bench.accept(Event::Loaded(id(number))));
+    bench.wait(COUNTDOWN);
+    let (mut made, mut handed_on, mut stretches) = (0, 0, 0);
+    for batch in bench.run(1000) {
+        bench.now = OPENED + COUNTDOWN + batch.until;
+        made += batch.judgments.iter().filter(|judgment| judgment.is_success()).count();
+        bench.send(1, &[batch]);
+        if let Some(stretch) = bench.room.take_sightings() {
+            assert_eq!((stretch.player, stretch.first as usize), (id(1), handed_on));
+            assert!(stretch.successes.iter().all(|one| one.seen_at - one.at <= Millis(100)));
+            (handed_on, stretches) = (handed_on + stretch.successes.len(), stretches + 1);
+        }
+        assert!(made < 8 || 3 * handed_on >= 2 * made, "{handed_on} of {made}");
+    }
+    assert!(made == 1000 && stretches <= 15, "{stretches}");
+}
+
+#[test]
+fn a_person_who_draws_faster_than_a_hand_can_does_not_win_by_it() {
+    let mut bench = Bench::lobby(1);
+    bench.accept(Event::Connected(bot(2)));
+    let boards = Course::from(crate::puzzle::BoardSet::race(Seed(1)));
+    bench.accept(Event::Picked(id(1), Selection { course: boards.clone(), ..course(0) }.into()));
+    (1..=2).for_each(|number| bench.accept(Event::Ready(id(number), true)));
+    (1..=2).for_each(|number| bench.accept(Event::Loaded(id(number))));
+    bench.wait(COUNTDOWN);
+    // Each board is drawn all at once, at the moment when a bot would have finished it.
+    let mut play = Play { moves: boards.autoplay(Skill::FLAWLESS, Seed(0)), ..Play::default() };
+    let ends = play.verify(&boards).unwrap().checkpoints;
+    for next in &mut play.moves {
+        next.at = ends.iter().find(|end| end.at >= next.at).unwrap().at;
+    }
+    for batch in batches_of(&boards, &play.moves).unwrap() {
+        bench.now = OPENED + COUNTDOWN + batch.until;
+        (1..=2).for_each(|number| bench.send(number, std::slice::from_ref(&batch)));
+    }
+    assert_eq!(bench.racers(1), [(2, RacerStatus::Finished), (1, RacerStatus::Left)]);
 }

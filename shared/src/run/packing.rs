@@ -1,0 +1,150 @@
+//! Plays and courses as columns of small numbers, which compress to a tenth of their JSON.
+//!
+//! Each is a header in JSON and then its columns, every number a LEB128. A server stores these
+//! bytes, so a change needs a new first byte and a reader for the old one.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Content, Course, Move, Play};
+use crate::Millis;
+use crate::rhythm::{Chart, Note};
+
+/// The first byte says what follows.
+const PLAY: u8 = 1;
+const CHART: u8 = 2;
+/// A course that is all header, such as a puzzle's.
+const WHOLE_COURSE: u8 = 3;
+/// Room for every verb in the low bits of a move's action.
+const VERBS: u32 = 8;
+
+/// Bytes that are not what was packed.
+#[derive(Debug, thiserror::Error)]
+#[error("the packed bytes are damaged: {0}")]
+pub struct UnpackError(String);
+
+fn damaged(cause: impl ToString) -> UnpackError {
+    UnpackError(cause.to_string())
+}
+
+/// Something that can be stored compactly.
+pub trait Pack: Sized {
+    /// The header, and then each column. They are apart since each compresses best alone.
+    fn pack(&self) -> Vec<Vec<u8>>;
+
+    /// Reads what [`Pack::pack`] gave, joined.
+    fn unpack(bytes: &[u8]) -> Result<Self, UnpackError>;
+}
+
+impl Pack for Play {
+    fn pack(&self) -> Vec<Vec<u8>> {
+        let actions = self.moves.iter().map(|next| {
+            let [verb, number] = next.action_bytes().map(u32::from);
+            number * VERBS + verb
+        });
+        let times = self.moves.iter().map(|next| next.at);
+        vec![header(PLAY, &(self.rate, &self.aids)), pack_times(times), column(actions)]
+    }
+
+    fn unpack(mut bytes: &[u8]) -> Result<Self, UnpackError> {
+        let from = &mut bytes;
+        if number::<u8>(from)? != PLAY {
+            return Err(damaged("they are not a play"));
+        }
+        let (rate, aids) = read_header(from)?;
+        let (times, actions) = (read_times(from)?, read_column(from)?);
+        let read_move = |(at, action): (Millis, u32)| {
+            let number = u8::try_from(action / VERBS).map_err(damaged)?;
+            Move::from_action_bytes(at, [(action % VERBS) as u8, number]).map_err(damaged)
+        };
+        let moves = times.into_iter().zip(actions).map(read_move).collect::<Result<_, _>>()?;
+        Ok(Self { rate, aids, moves })
+    }
+}
+
+impl Pack for Course {
+    fn pack(&self) -> Vec<Vec<u8>> {
+        let Content::Rhythm(chart) = self.content() else {
+            return vec![header(WHOLE_COURSE, self)];
+        };
+        let notes = chart.notes().iter();
+        vec![
+            header(CHART, &(self.judge(), chart.song(), chart.difficulty(), chart.seed())),
+            pack_times(notes.clone().map(|note| note.time)),
+            column(notes.clone().map(|note| u8::from(note.lane).into())),
+            column(notes.map(|note| note.hold.0.cast_unsigned())),
+        ]
+    }
+
+    fn unpack(mut bytes: &[u8]) -> Result<Self, UnpackError> {
+        let from = &mut bytes;
+        match number(from)? {
+            CHART => {}
+            WHOLE_COURSE => return read_header(from),
+            _ => return Err(damaged("they are not a course")),
+        }
+        let (judge, song, difficulty, seed) = read_header(from)?;
+        let (times, lanes, holds) = (read_times(from)?, read_column(from)?, read_column(from)?);
+        let read_note = |((time, lane), hold): ((Millis, u8), i32)| {
+            Ok(Note { time, lane: lane.try_into().map_err(damaged)?, hold: Millis(hold) })
+        };
+        let notes = times.into_iter().zip(lanes).zip(holds).map(read_note);
+        let chart = Chart::new(song, difficulty, seed, notes.collect::<Result<_, _>>()?);
+        Self::with_judge(judge, Content::Rhythm(chart.map_err(damaged)?.into())).map_err(damaged)
+    }
+}
+
+fn header(kind: u8, value: &impl Serialize) -> Vec<u8> {
+    let json = serde_json::to_vec(value).expect("a header has only string keys");
+    let mut bytes = vec![kind];
+    push(&mut bytes, json.len() as u32);
+    bytes.extend(json);
+    bytes
+}
+
+fn read_header<T: DeserializeOwned>(from: &mut &[u8]) -> Result<T, UnpackError> {
+    let length = number(from)?;
+    let json = from.split_off(..length).ok_or_else(|| damaged("the header is cut short"))?;
+    serde_json::from_slice(json).map_err(damaged)
+}
+
+/// A column of the steps between times. It is compact if they are in order.
+pub fn pack_times(times: impl ExactSizeIterator<Item = Millis>) -> Vec<u8> {
+    let mut last = 0;
+    column(
+        times.map(|Millis(time)| {
+            time.wrapping_sub(std::mem::replace(&mut last, time)).cast_unsigned()
+        }),
+    )
+}
+
+/// Takes a column that [`pack_times`] wrote off the front of `from`.
+pub fn read_times(from: &mut &[u8]) -> Result<Vec<Millis>, UnpackError> {
+    let mut last = 0_i32;
+    let add = |step: u32| {
+        last = last.wrapping_add_unsigned(step);
+        Millis(last)
+    };
+    Ok(read_column(from)?.into_iter().map(add).collect())
+}
+
+/// Its length, and then its numbers.
+fn column(numbers: impl ExactSizeIterator<Item = u32>) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(2 * numbers.len());
+    push(&mut bytes, numbers.len() as u32);
+    numbers.for_each(|number| push(&mut bytes, number));
+    bytes
+}
+
+fn read_column<T: TryFrom<u64>>(from: &mut &[u8]) -> Result<Vec<T>, UnpackError> {
+    (0..number::<usize>(from)?).map(|_| number(from)).collect()
+}
+
+fn push(bytes: &mut Vec<u8>, number: u32) {
+    leb128::write::unsigned(bytes, number.into()).expect("memory takes every write");
+}
+
+fn number<T: TryFrom<u64>>(from: &mut &[u8]) -> Result<T, UnpackError> {
+    let read = leb128::read::unsigned(from).map_err(damaged)?;
+    read.try_into().map_err(|_| damaged("a number is too large"))
+}
