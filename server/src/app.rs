@@ -4,16 +4,18 @@ use std::sync::Arc;
 
 use pulsegrid_shared::ServerId;
 use pulsegrid_shared::protocol::Date;
+use tokio::sync::Semaphore;
 
 use crate::addresses::Addresses;
 use crate::arrivals::Arrivals;
+use crate::charts::Charts;
 use crate::clock::Clock;
 use crate::daily::Dailies;
 use crate::metrics::Metrics;
 use crate::recent_courses::RecentCourses;
 use crate::rooms::{Relays, Renewal, Rooms};
 use crate::songs::AudioFiles;
-use crate::store::Store;
+use crate::store::{SECRET, Store};
 use crate::web::Bundle;
 use crate::workers::Workers;
 use crate::{Config, StartError, courses, limits};
@@ -22,10 +24,15 @@ pub(crate) type Shared = axum::extract::State<Arc<App>>;
 
 pub(crate) struct App {
     pub(crate) id: ServerId,
+    /// What nobody may guess follows from this.
+    pub(crate) secret: String,
     pub(crate) clock: Clock,
     pub(crate) store: Store,
     pub(crate) audio: AudioFiles,
     pub(crate) recent_courses: RecentCourses,
+    pub(crate) charts: Charts,
+    /// Turns at storing a ticket and its course.
+    pub(crate) ticket_turns: Semaphore,
     pub(crate) arrivals: Arrivals,
     pub(crate) dailies: Dailies,
     pub(crate) rooms: Rooms,
@@ -34,7 +41,7 @@ pub(crate) struct App {
     pub(crate) relays: Relays,
     /// For uploads, which take seconds. Their queue is apart so that they never hold up a score.
     pub(crate) analysts: Workers,
-    /// For judging runs and making charts.
+    /// For judging runs, and for reading and writing courses.
     pub(crate) workers: Workers,
     /// For replays, which anyone may ask for.
     pub(crate) replayers: Workers,
@@ -58,9 +65,12 @@ impl App {
             id,
             store,
             audio,
-            recent_courses: RecentCourses::default(),
+            recent_courses: RecentCourses::new(),
+            charts: Charts::new(cores.div_ceil(2)),
+            ticket_turns: Semaphore::new(limits::TICKETS_AT_ONCE),
             arrivals: Arrivals::default(),
-            dailies: Dailies::new((!config.local_daily).then_some(secret), first_day),
+            dailies: Dailies::new((!config.local_daily).then(|| secret.clone()), first_day),
+            secret,
             rooms: Rooms::new(clock.clone(), config)?,
             renewal: Renewal::default(),
             clock,
@@ -77,13 +87,13 @@ impl App {
     }
 }
 
-/// The server's id, the daily's secret and the calendar's first day, all made on first start.
+/// The server's id, its secret and the calendar's first day, all made on first start.
 async fn identity(store: &Store, today: Date) -> anyhow::Result<(ServerId, String, Date)> {
     let id = store.setting_or("server_id", &ServerId(random()).to_string()).await?;
     let secret = blake3::Hash::from_bytes(random()).to_string();
     let first_day = today.plus_days(-limits::BACK_DAYS).to_string();
     let first_day = store.setting_or("first_day", &first_day).await?;
-    Ok((id.parse()?, store.setting_or("daily_secret", &secret).await?, first_day.parse()?))
+    Ok((id.parse()?, store.setting_or(SECRET, &secret).await?, first_day.parse()?))
 }
 
 /// Bytes that nobody can guess.

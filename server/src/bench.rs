@@ -1,4 +1,4 @@
-//! What the benchmarks of scores and leaderboards need of the server's insides.
+//! What the benchmarks need of the server's insides.
 
 use std::sync::Arc;
 
@@ -6,10 +6,11 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use pulsegrid_shared::protocol::limits::TICKET_LIFE;
 use pulsegrid_shared::protocol::{League, Pick, Player, Token, ladder_leaderboard};
 use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{PlayerId, TicketId, Timestamp};
+use pulsegrid_shared::{PlayerId, RunId, TicketId, Timestamp};
 
 use crate::app::{App, random};
-use crate::clock::Clock;
+use crate::clock::{Clock, Moment};
+use crate::http::Refusal;
 use crate::store::StoredTicket;
 use crate::{Config, courses};
 
@@ -34,6 +35,14 @@ pub async fn fill_ladder(
     Ok(tokens)
 }
 
+/// Gives the player of a ranked run this many more like it, each on a course of its own.
+pub async fn repeat_run(config: &Config, run: RunId, count: u32) -> anyhow::Result<()> {
+    let app = App::open(config, Clock::system()).await?;
+    app.store.repeat_run(run, count).await?;
+    app.store.close().await;
+    Ok(())
+}
+
 pub struct Entrant {
     pub token: Token,
     pub course: Arc<Course>,
@@ -51,8 +60,10 @@ pub async fn issue_tickets(
     let mut made = Vec::<(Pick, Arc<Course>)>::new();
     for &pick in picks {
         if made.iter().all(|(other, _)| *other != pick) {
+            let failed = |refusal: Refusal| anyhow::anyhow!(refusal.0.message);
             let picked = courses::for_ticket(app, PlayerId(random()), pick, issued_at).await;
-            let (picked, _) = picked.map_err(|refusal| anyhow::anyhow!(refusal.0.message))?;
+            let (picked, _) = picked.map_err(failed)?;
+            courses::keep(app, &picked, None).await.map_err(failed)?;
             made.push((pick, picked.course.into()));
         }
     }
@@ -69,7 +80,7 @@ pub async fn issue_tickets(
                 course: course.id(),
                 leaderboard: course.id().into(),
                 race: None,
-                issued_at,
+                issued: Moment::with_lead(issued_at, 0),
                 expires_at: issued_at + TICKET_LIFE,
                 unranked: None,
             };

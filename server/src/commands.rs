@@ -20,6 +20,8 @@ pub(crate) enum Command {
     },
     /// Take a run off its leaderboard; its player's next best counts instead
     RemoveScore { run: RunId },
+    /// Make a run rank that was removed, or wrongly taken for a copy, late or inhuman
+    RestoreScore { run: RunId },
     /// Keep a player from playing, and hide their scores
     Ban {
         /// An id or a name
@@ -87,6 +89,10 @@ impl Command {
             Self::RemoveScore { run } => {
                 let player = operator.remove_score(run).await?;
                 writeln!(out, "Removed that run of {} ({}).", player.name, player.id)?;
+            }
+            Self::RestoreScore { run } => {
+                let player = operator.restore_score(run).await?;
+                writeln!(out, "That run of {} ({}) ranks.", player.name, player.id)?;
             }
             Self::Ban { player } => {
                 let player = operator.set_banned(&player, true).await?;

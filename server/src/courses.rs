@@ -1,4 +1,4 @@
-//! From a player's pick to a stored course.
+//! From a player's pick to a course.
 
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::protocol::{
@@ -9,13 +9,15 @@ use pulsegrid_shared::rhythm::{self, Difficulty};
 use pulsegrid_shared::run::{Content, Course, Mode};
 use pulsegrid_shared::{ComposedId, CourseId, LeaderboardId, PlayerId, Seed, SongId, Timestamp};
 
+use crate::addresses::Budget;
 use crate::app::{App, random};
 use crate::http::{Refusal, Result};
 use crate::rooms::{self, Dealer, Programme};
 use crate::songs;
-use crate::store::{Document, RaceId, Store, StoredSubject};
+use crate::store::{Packed, RaceId, Store, StoredSubject};
 
 /// A course, with what players are told of it.
+#[derive(Clone)]
 pub(crate) struct Picked {
     pub(crate) summary: CourseSummary,
     pub(crate) course: Course,
@@ -33,8 +35,7 @@ pub(crate) async fn open_leaderboards(store: &Store) -> sqlx::Result<()> {
     store.add_leaderboard(ladder_leaderboard(), &StoredSubject::PUZZLE).await
 }
 
-/// The course that `player` means by `pick` at `now`, and its race if it is a room's. The course
-/// and its leaderboard are in the store.
+/// The course that `player` means by `pick` at `now`, and its race if it is a room's.
 pub(crate) async fn for_ticket(
     app: &App,
     player: PlayerId,
@@ -42,10 +43,12 @@ pub(crate) async fn for_ticket(
     now: Timestamp,
 ) -> Result<(Picked, Option<RaceId>)> {
     let picked = match pick {
-        Pick::Song { song, difficulty, seed } => of_song(app, player, song, difficulty, seed).await,
+        Pick::Song { song, difficulty, seed } => {
+            of_song(app, &songs::describe(app, player, song).await?, difficulty, seed, now).await
+        }
         Pick::Daily { difficulty } => of_day(app, Date::of(now), now, Some(difficulty)).await,
         Pick::DailyPuzzle => of_day(app, Date::of(now), now, None).await,
-        Pick::Ladder => make(app, || Ok(ladder())).await,
+        Pick::Ladder => app.charts.workers.run(|| Ok(ladder())).await,
         Pick::PastDaily { date, .. } if date == Date::of(now) => {
             Err(Refusal::new(ErrorCode::NotFound, "that day is not over"))
         }
@@ -55,9 +58,9 @@ pub(crate) async fn for_ticket(
             Err(Refusal::new(ErrorCode::Malformed, "a puzzle race's ticket comes from its room"))
         }
         Pick::Room { code } => {
-            let (picked, is_dealt, race) =
-                rooms::find(app, code, player).await?.entry_for(player)?;
-            return Ok((of_room(app, picked, is_dealt, now).await?, Some(race)));
+            let (picked, race) = rooms::find(app, code, player).await?.entry_for(player)?;
+            // A room can outlast the day of its daily, whose leaderboard is then closed.
+            return Ok((on_todays_leaderboard(app, picked, now).await?, Some(race)));
         }
     };
     Ok((picked?, None))
@@ -111,8 +114,7 @@ pub(crate) async fn for_room(app: &App, player: PlayerId, pick: Pick) -> Result<
     if let Some(SongId::File(hash)) = picked.course.content().song() {
         songs::note_use(app, hash).await;
     }
-    let is_personal = (picked.summary.song.as_ref())
-        .is_some_and(|song| matches!(song.id, SongId::File(_)) && !song.in_library);
+    let is_personal = picked.summary.song.as_ref().is_some_and(Song::is_personal);
     Ok(Programme { picked, dealer: None, is_personal })
 }
 
@@ -143,27 +145,15 @@ pub(crate) fn chart(
     Ok(picked)
 }
 
-async fn of_song(
+/// A song's chart. The caller has checked that the player may have the song.
+pub(crate) async fn of_song(
     app: &App,
-    player: PlayerId,
-    song: SongId,
+    song: &Song,
     difficulty: Difficulty,
     seed: Seed,
+    now: Timestamp,
 ) -> Result<Picked> {
-    match song {
-        SongId::Composed(id) => {
-            make(app, move || {
-                let (song, composition) = songs::composed(id)?;
-                chart(song, &composition.analysis(), difficulty, seed)
-            })
-            .await
-        }
-        SongId::File(hash) => {
-            let song = songs::file_for(app, player, hash).await?;
-            let analysis = app.store.analysis(hash).await?;
-            make(app, move || chart(song, &analysis.read()?, difficulty, seed)).await
-        }
-    }
+    on_todays_leaderboard(app, app.charts.chart(app, song, difficulty, seed).await?, now).await
 }
 
 /// The day's song at a difficulty, or with none its puzzle set.
@@ -176,35 +166,33 @@ async fn of_day(
     let daily = (app.dailies.on(app, date, now).await?.into_iter())
         .find(|daily| daily.listed.difficulty == difficulty)
         .ok_or_else(|| Refusal::new(ErrorCode::NotFound, "that day has no such course"))?;
-    let course = app.store.course(daily.id).await?;
-    let summary = CourseSummary { id: daily.id, ..daily.listed };
-    app.workers.run(move || Ok(Picked { summary, course: course.read()? })).await
+    let course = app.recent_courses.get(app, daily.id).await?;
+    Ok(Picked { summary: CourseSummary { id: daily.id, ..daily.listed }, course })
 }
 
 /// A secret course is refused exactly as an unknown one, or else this would confirm a guess at it.
 async fn of_id(app: &App, player: PlayerId, id: CourseId, now: Timestamp) -> Result<Picked> {
-    let stored = (app.store.open_course(id, now).await?)
-        .ok_or_else(|| Refusal::new(ErrorCode::NotFound, "this server has no such course"))?;
-    let mut picked = app.workers.run(move || Ok(on_own_leaderboard(stored.read()?))).await?;
+    if !app.store.is_open_course(id, now).await? {
+        return Err(Refusal::new(ErrorCode::NotFound, "this server has no such course"));
+    }
+    let mut picked = with_id(id, app.recent_courses.get(app, id).await?);
     if let Content::Rhythm(chart) = picked.course.content() {
         picked.summary.difficulty = Some(chart.difficulty());
         picked.summary.song = Some(songs::describe(app, player, chart.song()).await?);
     }
-    make(app, || Ok(picked)).await
+    on_todays_leaderboard(app, picked, now).await
 }
 
-async fn of_room(app: &App, mut picked: Picked, is_dealt: bool, now: Timestamp) -> Result<Picked> {
-    if is_dealt {
-        // A room cannot wait for the store, so a dealt course gets there with its first ticket.
-        return make(app, || Ok(picked)).await;
-    }
-    // A room can outlast the day of its daily, whose leaderboard is then closed.
-    let (own, ranked_on) = (picked.summary.id.into(), picked.summary.leaderboard_id);
-    if ranked_on != own {
-        let today = app.dailies.courses(app, now).await?;
-        if today.iter().all(|daily| daily.listed.leaderboard_id != ranked_on) {
-            picked.summary.leaderboard_id = own;
-        }
+/// One of today's charts ranks on the daily's leaderboard however it was picked, and any other course
+/// on its own.
+async fn on_todays_leaderboard(app: &App, mut picked: Picked, now: Timestamp) -> Result<Picked> {
+    let id = picked.summary.id;
+    picked.summary.leaderboard_id = id.into();
+    if let Some(SongId::Composed(song)) = picked.course.content().song()
+        && app.dailies.may_feature(song, now)
+        && let Some(daily) = app.dailies.courses(app, now).await?.iter().find(|one| one.id == id)
+    {
+        picked.summary.leaderboard_id = daily.listed.leaderboard_id;
     }
     Ok(picked)
 }
@@ -221,19 +209,24 @@ pub(crate) fn fresh_seed() -> Seed {
 
 pub(crate) fn on_own_leaderboard(course: impl Into<Course>) -> Picked {
     let course = course.into();
-    let (id, mode) = (course.id(), course.content().mode());
+    with_id(course.id(), course)
+}
+
+fn with_id(id: CourseId, course: Course) -> Picked {
+    let mode = course.content().mode();
     let summary =
         CourseSummary { id, leaderboard_id: id.into(), mode, difficulty: None, song: None };
     Picked { summary, course }
 }
 
-/// Generates a course on a worker and stores it.
-async fn make(
-    app: &App,
-    generate: impl FnOnce() -> Result<Picked> + Send + 'static,
-) -> Result<Picked> {
-    let job = || generate().and_then(|picked| Ok((Document::write(&picked.course)?, picked)));
-    let (document, picked) = app.workers.run(job).await?;
-    app.store.add_course(&picked.summary, document).await?;
-    Ok(picked)
+/// Sees that a course and its leaderboard are in the store, and stay there for a ticket's life.
+pub(crate) async fn keep(app: &App, picked: &Picked, budget: Option<&Budget<'_>>) -> Result<()> {
+    let now = app.clock.now();
+    if !app.store.note_pick(&picked.summary, now).await? {
+        let course = picked.course.clone();
+        let packed = app.workers.run(move || Ok(Packed::course(&course)?)).await?;
+        budget.map_or(Ok(()), |budget| budget.pay_for_course(packed.bytes()))?;
+        app.store.add_course(&picked.summary, packed, now).await?;
+    }
+    Ok(())
 }

@@ -1,4 +1,6 @@
 //! What the server saw for itself of a run, and whether the run's moves agree with it.
+//!
+//! Times here are on the steady clock.
 
 use pulsegrid_shared::protocol::Unranked;
 use pulsegrid_shared::protocol::limits::{CHECKPOINT_WINDOW, RACE_WINDOW};
@@ -6,18 +8,25 @@ use pulsegrid_shared::run::{Checkpoint, Outcome, Tally};
 use pulsegrid_shared::{Millis, TicketId, Timestamp};
 
 use crate::app::App;
+use crate::clock::Moment;
 use crate::http::Result;
-use crate::store::{FoundTicket, StoredCheckpoint, StoredTicket};
+use crate::store::{FoundTicket, Outage, StoredCheckpoint, StoredTicket};
+use crate::uptime;
 
+/// What bears on the timing of one ticket's run.
 pub(crate) struct Evidence {
-    received_at: Timestamp,
-    issued_at: Timestamp,
     /// When run time was zero: the start of the ticket's race, or with none, the ticket's issue.
     zero: Timestamp,
     /// How far from its time a checkpoint may arrive.
     window: Millis,
+    /// Time that the steady clock may have missed, as it does while its machine sleeps.
+    missed: Millis,
+    /// The most that the run can have taken.
+    time_had: Millis,
     foregone: Option<Unranked>,
     checkpoints: Vec<StoredCheckpoint>,
+    /// Those that ended after the run can have begun.
+    outages: Vec<Outage>,
 }
 
 /// Why no run of the ticket can rank: its pick, or an earlier ticket that showed a secret course.
@@ -27,66 +36,113 @@ pub(crate) fn foregone(ticket: &StoredTicket, first: Option<TicketId>) -> Option
 }
 
 impl Evidence {
-    /// All that bears on a run with this outcome.
+    /// All that bears on a run with this outcome or, with none, on a run that is still under way.
     pub(crate) async fn gather(
         app: &App,
         FoundTicket { ticket, first, .. }: &FoundTicket,
-        outcome: &Outcome,
-        received_at: Timestamp,
+        outcome: Option<&Outcome>,
+        now: Moment,
     ) -> Result<Self> {
-        // Memory is read first, as a checkpoint leaves it only once it is stored.
-        let remembered = |&checkpoint: &Checkpoint| {
-            let received_at = app.arrivals.first(ticket.id, checkpoint)?;
-            Some(StoredCheckpoint { checkpoint, received_at })
-        };
-        let mut unstored: Vec<_> = outcome.checkpoints.iter().filter_map(remembered).collect();
-        let mut checkpoints = match outcome.checkpoints[..] {
-            [] => Vec::new(),
-            _ => app.store.checkpoints(ticket.id).await?,
-        };
-        // One that is stored stands against any other with its index.
-        unstored.retain(|StoredCheckpoint { checkpoint: own, .. }| {
-            checkpoints
-                .iter()
-                .all(|stored| stored.checkpoint.index != own.index || stored.checkpoint == *own)
-        });
-        checkpoints.append(&mut unstored);
         let race_start = match ticket.race {
             Some(race) => app.rooms.ledger.start_of(&app.store, race).await?,
             None => None,
         };
-
-        Ok(Self {
-            received_at,
-            issued_at: ticket.issued_at,
-            zero: race_start.unwrap_or(ticket.issued_at),
+        let zero = race_start.unwrap_or(ticket.issued.steady);
+        // A racer only estimates the start, so their time is counted from their earlier ticket.
+        let earliest_start = zero.min(ticket.issued.steady);
+        let missed = Timestamp(now.lead()).since(Timestamp(ticket.issued.lead())).max(Millis::ZERO);
+        let mut evidence = Self {
+            zero,
             window: if race_start.is_some() { RACE_WINDOW } else { CHECKPOINT_WINDOW },
+            missed,
+            time_had: now.steady.since(earliest_start) + missed,
             foregone: foregone(ticket, *first),
-            checkpoints,
-        })
+            checkpoints: Vec::new(),
+            outages: Vec::new(),
+        };
+        let due = outcome.map(|outcome| &outcome.checkpoints[..]);
+        if due.is_none_or(|due| !due.is_empty()) {
+            evidence.checkpoints = checkpoints(app, ticket.id, due.unwrap_or_default()).await?;
+        }
+        // Most runs need no excuse, and are spared the look.
+        let is_doubtful = |outcome: &Outcome| {
+            evidence.is_too_soon(outcome)
+                || evidence.boards_on_time(&outcome.checkpoints) < outcome.checkpoints.len()
+        };
+        if outcome.is_none_or(is_doubtful) {
+            evidence.outages = uptime::outages_since(app, earliest_start).await?;
+        }
+        Ok(evidence)
     }
 
-    /// Why a run with this outcome cannot rank, if it cannot.
+    /// Why a run with this outcome cannot rank, if it cannot. Its late boards have been cut off,
+    /// unless all were late.
     pub(crate) fn objection(&self, outcome: &Outcome) -> Option<Unranked> {
-        // A racer only estimates the start, so their time is counted from their earlier ticket.
-        let earliest_start = self.zero.min(self.issued_at);
+        let due = &outcome.checkpoints;
         if self.foregone.is_some() {
             self.foregone
         } else if matches!(outcome.tally, Tally::Puzzle(_)) && outcome.score == 0 {
             Some(Unranked::NoPoints)
-        } else if self.received_at.since(earliest_start) < outcome.time_needed {
+        } else if self.is_too_soon(outcome) {
             Some(Unranked::TooSoon)
-        } else if !outcome.checkpoints.iter().all(|due| self.arrived_on_time(due)) {
-            Some(Unranked::Late)
         } else {
-            None
+            (self.boards_on_time(due) < due.len()).then_some(Unranked::Late)
         }
     }
 
-    fn arrived_on_time(&self, due: &Checkpoint) -> bool {
-        self.checkpoints.iter().any(|sent| {
-            sent.checkpoint == *due
-                && sent.received_at.since(self.zero + due.at).abs() <= self.window
-        })
+    /// How many of a run's boards count. A checkpoint covers every move before it, so one that is on
+    /// time shows that no earlier board was worked out at leisure either.
+    pub(crate) fn boards_on_time(&self, due: &[Checkpoint]) -> usize {
+        due.iter().rposition(|due| self.is_on_time(due)).map_or(0, |last| last + 1)
     }
+
+    /// The same, going by the checkpoints that have arrived.
+    pub(crate) fn boards_so_far(&self) -> u32 {
+        let arrived = self.checkpoints.iter().map(|sent| sent.checkpoint);
+        let on_time = arrived.filter(|checkpoint| self.is_on_time(checkpoint));
+        on_time.map(|checkpoint| u32::from(checkpoint.index) + 1).max().unwrap_or(0)
+    }
+
+    /// Only the time of day can measure an outage, and it may have been set back meanwhile.
+    fn is_too_soon(&self, outcome: &Outcome) -> bool {
+        self.time_had < outcome.time_needed && self.outages.is_empty()
+    }
+
+    fn is_on_time(&self, due: &Checkpoint) -> bool {
+        let due_at = self.zero + due.at;
+        let sent = self.checkpoints.iter().find(|sent| sent.checkpoint.index == due.index);
+        if sent.is_some_and(|sent| sent.checkpoint != *due) {
+            return false;
+        }
+        let outages = self.outages.iter().filter(|outage| outage.began_at <= due_at + self.window);
+        // The server was not there to take it.
+        if outages.clone().any(|outage| outage.ended_at >= due_at) {
+            return true;
+        }
+        let unsure = outages.fold(Millis::ZERO, |sum, outage| sum + outage.length_after(self.zero));
+        let (earliest, latest) = (Millis::ZERO - self.window - self.missed, self.window + unsure);
+        sent.is_some_and(|sent| (earliest..=latest).contains(&sent.received_at.since(due_at)))
+    }
+}
+
+/// A ticket's stored checkpoints, and after them any of `due` that have arrived but are not stored.
+async fn checkpoints(
+    app: &App,
+    ticket: TicketId,
+    due: &[Checkpoint],
+) -> Result<Vec<StoredCheckpoint>> {
+    // Memory is read first, as a checkpoint leaves it only once it is stored.
+    let remembered = |&checkpoint: &Checkpoint| {
+        Some(StoredCheckpoint { checkpoint, received_at: app.arrivals.first(ticket, checkpoint)? })
+    };
+    let unstored: Vec<_> = due.iter().filter_map(remembered).collect();
+    let mut checkpoints = app.store.checkpoints(ticket).await?;
+    for own in unstored {
+        match checkpoints.iter_mut().find(|stored| stored.checkpoint == own.checkpoint) {
+            // Another node may have stored a later try.
+            Some(stored) => stored.received_at = stored.received_at.min(own.received_at),
+            None => checkpoints.push(own),
+        }
+    }
+    Ok(checkpoints)
 }

@@ -3,11 +3,9 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use pulsegrid_shared::Timestamp;
 use tokio::time::sleep;
 
 use crate::app::App;
-use crate::limits::TICKET_MEMORY;
 use crate::songs;
 use crate::store::{CHORE_TIME, within};
 
@@ -17,6 +15,9 @@ const PERIOD: Duration = Duration::from_secs(60 * 60);
 
 /// Every node does this, and what one has done the others find done.
 pub(crate) async fn keep_tidy(app: &App) -> Infallible {
+    if let Err(error) = within(CHORE_TIME, app.store.finish_chores()).await {
+        tracing::warn!("a ban or a deletion that was cut short is not finished yet: {error}");
+    }
     sleep(FIRST_WAIT).await;
     loop {
         if let Err(error) = within(CHORE_TIME, tidy(app)).await {
@@ -27,8 +28,10 @@ pub(crate) async fn keep_tidy(app: &App) -> Infallible {
 }
 
 pub(crate) async fn tidy(app: &App) -> sqlx::Result<()> {
-    let now = app.clock.now();
-    app.store.evict_unused_audio(now).await?;
+    let now = app.clock.moment();
+    app.store.finish_chores().await?;
+    app.store.evict_unused_audio(now.wall).await?;
     songs::sweep(app).await;
-    app.store.prune(Timestamp(now.0 - TICKET_MEMORY)).await
+    app.store.prune(now).await?;
+    Ok(app.audio.remove_unfinished().await?)
 }

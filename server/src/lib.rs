@@ -9,6 +9,9 @@ mod app;
 mod arrivals;
 #[cfg(feature = "bench")]
 pub mod bench;
+mod cache;
+mod charts;
+mod checkpoints;
 mod clock;
 mod config;
 mod courses;
@@ -22,7 +25,9 @@ mod limits;
 mod metrics;
 mod operator;
 mod players;
+mod private_files;
 mod recent_courses;
+mod replays;
 mod rooms;
 mod runs;
 mod server;
@@ -31,6 +36,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod tickets;
+mod uptime;
 mod web;
 mod workers;
 

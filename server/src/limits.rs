@@ -6,8 +6,14 @@ use pulsegrid_shared::Millis;
 
 /// Uploads being received or analysed. It also bounds the disk that they take.
 pub(crate) const UPLOADS: usize = 16;
-/// Runs to judge and charts to make. Each takes milliseconds, so the queue clears in a moment.
+/// Runs to judge. Each takes milliseconds, so the queue clears in a moment.
 pub(crate) const SHORT_JOBS: usize = 256;
+/// Different charts to make, of usual songs and likewise of long ones. One that waits holds nothing.
+pub(crate) const CHART_JOBS: usize = 512;
+/// A longer song's charts have a queue of their own, so that they hold up no other.
+pub(crate) const LONG_SONG: Millis = Millis::from_seconds(10 * 60);
+/// Tickets being stored at once. The rest wait their turn here, and not ahead of scores.
+pub(crate) const TICKETS_AT_ONCE: usize = 4;
 
 /// Passwords being hashed or waiting to be. Each takes some tens of milliseconds, and 19 MiB
 /// while it runs.
@@ -38,6 +44,8 @@ pub(crate) const PICKS: u32 = 600;
 pub(crate) const PICK_PERIOD: Millis = Millis::from_seconds(10 * 60);
 /// Moves that one account stores in a period: 900 songs, or two days of play from an outbox.
 pub(crate) const RUN_KIB: u32 = 32 << 10;
+/// New charts that one account has stored in a period: 4,000 songs, or 250 of an hour each.
+pub(crate) const CHART_KIB: u32 = 8 << 10;
 /// Files that one account sends in a period, kept or not: a new song every 12 s.
 pub(crate) const SENT_FILES: u32 = 300;
 pub(crate) const BUDGET_PERIOD: Millis = Millis::from_seconds(60 * 60);
@@ -105,3 +113,10 @@ pub(crate) const AUDIO_LIFE: i64 = 30 * 24 * HOUR;
 pub(crate) const AUDIO_WRITING: i64 = 6 * HOUR;
 /// How long after its expiry an unspent ticket is refused as expired, rather than as unknown.
 pub(crate) const TICKET_MEMORY: i64 = 7 * 24 * HOUR;
+/// How exactly a course's last pick is known, so that a popular one is not rewritten for each.
+pub(crate) const PICK_PRECISION: i64 = HOUR;
+/// How long after a race its racers' runs, and any copies of them, can usually still arrive.
+pub(crate) const SIGHTING_MEMORY: i64 = 2 * 24 * HOUR;
+/// Races between the same two players that move their ratings in a period: a best of three.
+pub(crate) const RATED_REMATCHES: usize = 3;
+pub(crate) const REMATCH_PERIOD: i64 = 24 * HOUR;

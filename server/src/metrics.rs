@@ -78,6 +78,8 @@ pub(crate) fn report(app: &App) -> Result<String, fmt::Error> {
     for (queue, workers) in [
         ("uploads", &app.analysts),
         ("runs", &app.workers),
+        ("charts", &app.charts.workers),
+        ("long_charts", &app.charts.long_song_workers),
         ("replays", &app.replayers),
         ("passwords", &app.hashers),
     ] {

@@ -1,9 +1,9 @@
-//! What an operator does to a server's data. Each is one transaction, so a server may be running.
+//! What an operator does to a server's data. A server may be running meanwhile.
 
 use std::fs::File;
 use std::path::Path;
 
-use pulsegrid_shared::protocol::{Password, Player, Song, Subject};
+use pulsegrid_shared::protocol::{Password, Player, Song, Subject, Unranked};
 use pulsegrid_shared::{FileHash, RunId, Timestamp};
 use serde::Serialize;
 
@@ -89,6 +89,18 @@ impl Operator {
     pub async fn remove_score(&self, run: RunId) -> Result<Player> {
         let run = runs::find(&self.0, run).await?;
         self.0.store.remove_score(&run).await.map_err(failed)?;
+        Ok(run.player)
+    }
+
+    /// Makes a run rank that was removed, or that the server's checks wrongly kept off. Returns its
+    /// player.
+    pub async fn restore_score(&self, run: RunId) -> Result<Player> {
+        use Unranked::{Aided, KnownBoards, NoPoints, PastDay};
+        let run = runs::find(&self.0, run).await?;
+        if let Some(reason @ (Aided { .. } | PastDay | KnownBoards | NoPoints)) = run.unranked {
+            return Err(failed(format!("that run could never rank: {reason}")));
+        }
+        self.0.store.restore_score(&run).await.map_err(failed)?;
         Ok(run.player)
     }
 

@@ -10,7 +10,7 @@ use crate::app::App;
 use crate::clock::Clock;
 use crate::limits::SHUTDOWN_TIME;
 use crate::rooms::{self, Lease, Node};
-use crate::{Config, Entrance, StartError, http, songs};
+use crate::{Config, Entrance, StartError, http, songs, uptime};
 
 /// A server that has its database and its port. Connections queue until [`Server::serve`] runs.
 pub struct Server {
@@ -28,11 +28,16 @@ impl Server {
 
     pub(crate) async fn bind_with_clock(config: Config, clock: Clock) -> Result<Self, StartError> {
         let app = Arc::new(App::open(&config, clock).await?);
-        (songs::require_own_store(&app).await)
-            .map_err(|refusal| StartError::Audio(refusal.0.message))?;
+        if let Err(refusal) = songs::require_own_store(&app).await {
+            // A log that was left would be applied to a backup that is put in the database's place.
+            app.store.close().await;
+            return Err(StartError::Audio(refusal.0.message));
+        }
         let failed = |cause| StartError::Listen { address: config.listen, cause };
         let listener = TcpListener::bind(config.listen).await.map_err(failed)?;
         let address = listener.local_addr().map_err(failed)?;
+        (uptime::report(&app, true).await)
+            .map_err(|error| StartError::Database(error.to_string()))?;
         // A game's own server is nobody's node, so it does not wake the disk to say that it lives.
         let mut lease = None;
         if !config.local_daily {
@@ -84,6 +89,9 @@ impl Server {
         }
         let closing = async {
             rooms::stop(&app, lease.as_ref()).await;
+            if let Err(error) = uptime::report(&app, false).await {
+                tracing::warn!("the time of stopping is not noted: {error}");
+            }
             app.store.close().await;
         };
         if tokio::time::timeout(SHUTDOWN_TIME, closing).await.is_err() {

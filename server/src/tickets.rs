@@ -1,37 +1,39 @@
 //! Tickets: each is the right to submit one run, and records when that run can have begun.
 
-use axum::extract::rejection::JsonRejection;
-use axum::extract::{FromRequestParts, Path, Query, State};
-use axum::http::StatusCode;
-use axum::http::request::Parts;
+use std::convert::Infallible;
+
+use axum::body::{Body, Bytes};
+use axum::extract::{Query, State};
+use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
-use pulsegrid_shared::protocol::limits::{CHECKPOINTS, TICKET_LIFE};
+use futures_util::stream;
+use pulsegrid_shared::protocol::limits::TICKET_LIFE;
 use pulsegrid_shared::protocol::{ErrorCode, Pick, Ticket};
-use pulsegrid_shared::run::Checkpoint;
-use pulsegrid_shared::{PlayerId, TicketId, Timestamp};
+use pulsegrid_shared::{Millis, PlayerId, TicketId};
 use serde::Deserialize;
+use serde_json::json;
 use utoipa_axum::routes;
 
 use crate::accounts::SignedIn;
 use crate::addresses::Origin;
 use crate::app::{App, Shared, derive, random};
-use crate::courses::{self, Picked};
-use crate::evidence;
+use crate::clock::Moment;
 use crate::http::{Refusal, Result, Routes};
 use crate::limits::TICKET_KEY_BYTES;
 use crate::rooms::Forward;
-use crate::store::{FoundTicket, StoredCheckpoint, StoredTicket};
+use crate::store::{FoundTicket, StoredTicket};
+use crate::{courses, evidence, uptime};
 
 pub(crate) fn routes() -> Routes {
-    Routes::default().routes(routes!(issue_ticket)).routes(routes!(take_checkpoint))
+    Routes::default().routes(routes!(issue_ticket))
 }
 
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
 struct Retry {
     /// Any text of up to 64 bytes. Until a ticket is used, the same key and pick give it again,
-    /// with its clock restarted, so a reply that was lost costs no attempt.
+    /// with its clock still running, so a reply that was lost costs no attempt.
     key: Option<String>,
 }
 
@@ -61,30 +63,65 @@ async fn issue_ticket(
         let message = format!("a key has at most {TICKET_KEY_BYTES} bytes");
         return Err(Refusal::new(ErrorCode::TooLarge, message));
     }
-    app.addresses.budget(player.id, origin, app.clock.now()).count_pick()?;
-    let (Picked { summary, course }, race) =
-        courses::for_ticket(&app, player.id, pick, app.clock.now()).await?;
+    let budget = app.addresses.budget(player.id, origin, app.clock.steady());
+    budget.count_pick()?;
+    let (picked, race) = courses::for_ticket(&app, player.id, pick, app.clock.now()).await?;
+    let turn = app.ticket_turns.acquire().await.map_err(Refusal::internal)?;
+    courses::keep(&app, &picked, Some(&budget)).await?;
+    let course = app.recent_courses.json(&app, picked.summary.id, &picked.course).await?;
     // The wait for a course is no part of its run.
-    let now = app.clock.now();
-    let mut ticket = StoredTicket {
+    let (summary, issued) = (picked.summary, app.clock.moment());
+    let fresh = StoredTicket {
         id: TicketId(random()),
         player: player.id,
         course: summary.id,
         leaderboard: summary.leaderboard_id,
         race,
-        issued_at: now,
-        expires_at: now + TICKET_LIFE,
+        issued,
+        expires_at: issued.wall + TICKET_LIFE,
         unranked: courses::objection(pick, summary.mode),
     };
-    let keyed = key.map(|key| StoredTicket { id: keyed_id(&ticket, &key), ..ticket });
-    match keyed {
-        Some(keyed) if app.store.add_ticket(&keyed).await? => ticket = keyed,
-        _ => drop(app.store.add_ticket(&ticket).await?),
-    }
+    let ticket = store(&app, fresh, key.as_deref()).await?;
+    drop(turn);
     let first = app.store.first_ticket(ticket.leaderboard, ticket.player).await?;
-    let unranked = evidence::foregone(&ticket, first);
-    let ticket = Ticket { id: ticket.id, summary, course, expires_at: ticket.expires_at, unranked };
-    Ok(Json(ticket).into_response())
+    let rest = json!({
+        "id": ticket.id,
+        "summary": summary,
+        "expires_at": ticket.expires_at,
+        "elapsed_ms": issued.steady.since(ticket.issued.steady).max(Millis::ZERO),
+        "unranked": evidence::foregone(&ticket, first),
+    });
+    Ok(reply(course, &rest.to_string()))
+}
+
+/// A [`Ticket`] from its course's JSON, which may be megabytes that other replies share, and an
+/// object with its other fields.
+fn reply(course: Bytes, rest: &str) -> Response {
+    let parts = [Bytes::from_static(br#"{"course":"#), course, rest.replacen('{', ",", 1).into()];
+    let length: usize = parts.iter().map(Bytes::len).sum();
+    let body = Body::from_stream(stream::iter(parts.map(Ok::<_, Infallible>)));
+    ([(CONTENT_TYPE, "application/json")], [(CONTENT_LENGTH, length)], body).into_response()
+}
+
+/// Stores a ticket, or gives the unused one that the same request has had before.
+async fn store(app: &App, fresh: StoredTicket, key: Option<&str>) -> Result<StoredTicket> {
+    if let Some(key) = key {
+        let keyed = StoredTicket { id: keyed_id(&fresh, key), ..fresh };
+        if app.store.add_ticket(&keyed).await? {
+            return Ok(keyed);
+        }
+        let FoundTicket { ticket, is_spent, is_begun, .. } =
+            owned(app, keyed.player, keyed.id).await?;
+        if !is_spent && !is_begun && is_live(app, &ticket, fresh.issued).await? {
+            // If the server went down as it answered, the course was never sent.
+            let outages = uptime::outages_since(app, ticket.issued.steady).await?;
+            let was_unsent = outages.iter().any(|outage| outage.began_at <= ticket.issued.steady);
+            let is_restarted = was_unsent && app.store.restart_ticket(&keyed).await?;
+            return Ok(if is_restarted { keyed } else { ticket });
+        }
+    }
+    app.store.add_ticket(&fresh).await?;
+    Ok(fresh)
 }
 
 /// The same for the same request, and for no other.
@@ -93,57 +130,6 @@ fn keyed_id(ticket: &StoredTicket, key: &str) -> TicketId {
     let race = race.map(|race| race.to_string()).unwrap_or_default();
     let request = format!("{player} {course} {leaderboard} {race} {} {key}", unranked.is_some());
     TicketId(derive("pulsegrid keyed ticket", &request))
-}
-
-/// Commits a run in progress to its moves so far. The first checkpoint with an index stands.
-#[utoipa::path(
-    post,
-    path = "/tickets/{id}/checkpoints",
-    security(("token" = [])),
-    params(("id" = TicketId, Path)),
-    request_body = Checkpoint,
-    responses((status = NO_CONTENT, description = "The ticket has a checkpoint with that index"))
-)]
-async fn take_checkpoint(
-    State(app): Shared,
-    Extension(origin): Extension<Origin>,
-    Path(id): Path<TicketId>,
-    mut head: Parts,
-    body: std::result::Result<Json<Checkpoint>, JsonRejection>,
-) -> Result<Response> {
-    let now = app.clock.now();
-    let signing_in = SignedIn::from_request_parts(&mut head, &app);
-    let checkpoint = match body {
-        Ok(Json(checkpoint)) => checkpoint,
-        Err(unreadable) => return signing_in.await.map(|_| unreadable.into_response()),
-    };
-    // Before anything waits for the database, since the game hangs up sooner than that fails.
-    app.arrivals.note(id, checkpoint, now, || app.addresses.admit_checkpoint(origin));
-    let stored =
-        async { store_checkpoint(&app, signing_in.await?.0.id, id, checkpoint, now).await };
-    let stored = stored.await;
-    let failure = stored.as_ref().err().map(|refusal| refusal.0.code);
-    if !matches!(failure, Some(ErrorCode::Busy | ErrorCode::Internal)) {
-        app.arrivals.forget(id, checkpoint);
-    }
-    stored.map(|()| StatusCode::NO_CONTENT.into_response())
-}
-
-async fn store_checkpoint(
-    app: &App,
-    player: PlayerId,
-    id: TicketId,
-    checkpoint: Checkpoint,
-    now: Timestamp,
-) -> Result<()> {
-    let received_at = app.arrivals.first(id, checkpoint).unwrap_or(now);
-    if usize::from(checkpoint.index) >= CHECKPOINTS {
-        let message = format!("a run has at most {CHECKPOINTS} checkpoints, numbered from 0");
-        return Err(Refusal::new(ErrorCode::TooLarge, message));
-    }
-    require_live(&owned(app, player, id).await?.ticket, received_at)?;
-    app.store.add_checkpoint(id, StoredCheckpoint { checkpoint, received_at }).await?;
-    Ok(())
 }
 
 /// The ticket, if it is this player's.
@@ -157,9 +143,19 @@ pub(crate) async fn owned(app: &App, player: PlayerId, id: TicketId) -> Result<F
     }
 }
 
-pub(crate) fn require_live(ticket: &StoredTicket, now: Timestamp) -> Result<()> {
-    if now > ticket.expires_at {
+pub(crate) async fn require_live(app: &App, ticket: &StoredTicket, now: Moment) -> Result<()> {
+    if !is_live(app, ticket, now).await? {
         return Err(Refusal::new(ErrorCode::TicketExpired, "the ticket has expired"));
     }
     Ok(())
+}
+
+/// A ticket's life does not run out while the server is down, nor because its clock was stepped.
+async fn is_live(app: &App, ticket: &StoredTicket, now: Moment) -> Result<bool> {
+    let (start, age) = (ticket.issued.steady, now.steady.since(ticket.issued.steady));
+    if now.wall <= ticket.expires_at || age <= TICKET_LIFE {
+        return Ok(true);
+    }
+    let outages = uptime::outages_since(app, start).await?;
+    Ok(outages.iter().fold(age, |age, outage| age - outage.length_after(start)) <= TICKET_LIFE)
 }

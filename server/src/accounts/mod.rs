@@ -40,7 +40,7 @@ async fn sign_up(
     Json(request): Json<SignUp>,
 ) -> Result<Json<Account>> {
     require_visible(&request.name)?;
-    app.addresses.count_sign_up(origin, app.clock.now())?;
+    app.addresses.count_sign_up(origin, app.clock.steady())?;
     let player = Player { id: PlayerId(random()), name: request.name, league: request.league };
     let token = Token::from_random(random());
     if !app.store.add_player(&player, &token, app.clock.now()).await? {

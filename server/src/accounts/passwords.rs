@@ -29,7 +29,7 @@ pub(super) async fn check(
 ) -> Result<Option<String>> {
     // A guess that the queue turns away is not counted, nor one past its address's limit against
     // the account.
-    let (place, now) = (app.hashers.reserve()?, app.clock.now());
+    let (place, now) = (app.hashers.reserve()?, app.clock.steady());
     app.addresses.count_sign_in(origin, now)?;
     app.addresses.count_guess(player, origin, now)?;
     let hash = match app.store.count_guess(player, now).await? {

@@ -7,12 +7,13 @@ use super::places::{Holder, Places};
 use super::{Addresses, Origin, Place, too_many};
 use crate::http::Result;
 use crate::limits::{
-    BUDGET_PERIOD, PICK_PERIOD, PICKS, RUN_KIB, SENT_FILES, UPLOADS, UPLOADS_PER_ACCOUNT,
+    BUDGET_PERIOD, CHART_KIB, PICK_PERIOD, PICKS, RUN_KIB, SENT_FILES, UPLOADS, UPLOADS_PER_ACCOUNT,
 };
 
 pub(super) struct Budgets {
     picks: Attempts<PlayerId>,
     run_kib: Attempts<PlayerId>,
+    chart_kib: Attempts<PlayerId>,
     files: Attempts<PlayerId>,
     uploads: Places,
 }
@@ -22,6 +23,7 @@ impl Budgets {
         Self {
             picks: Attempts::new(PICKS, PICK_PERIOD),
             run_kib: Attempts::new(RUN_KIB, BUDGET_PERIOD),
+            chart_kib: Attempts::new(CHART_KIB, BUDGET_PERIOD),
             files: Attempts::new(SENT_FILES, BUDGET_PERIOD),
             uploads: Places::new("uploads under way", UPLOADS, UPLOADS_PER_ACCOUNT),
         }
@@ -47,13 +49,18 @@ impl Budget<'_> {
         self.spend(&self.budgets.picks, 1, "tickets and picks from your account")
     }
 
+    /// A course that the server did not have yet.
+    pub(crate) fn pay_for_course(&self, bytes: usize) -> Result<()> {
+        self.spend(&self.budgets.chart_kib, kib(bytes), "new charts from your account")
+    }
+
     /// A run that `storing` fails to store costs nothing, since its outbox will send it again.
     pub(crate) async fn pay_for_run<T>(
         &self,
         bytes: usize,
         storing: impl Future<Output = Result<T>>,
     ) -> Result<T> {
-        let kib = u32::try_from(bytes.div_ceil(1 << 10)).unwrap_or(u32::MAX);
+        let kib = kib(bytes);
         self.spend(&self.budgets.run_kib, kib, "runs from your account")?;
         let stored = storing.await;
         if let (Err(_), Some(player)) = (&stored, &self.player) {
@@ -72,4 +79,8 @@ impl Budget<'_> {
         let spent = self.player.map_or(Ok(()), |player| from.spend(player, amount, self.now));
         spent.map_err(|wait| too_many(what, wait))
     }
+}
+
+fn kib(bytes: usize) -> u32 {
+    u32::try_from(bytes.div_ceil(1 << 10)).unwrap_or(u32::MAX)
 }

@@ -12,6 +12,7 @@ use std::sync::Once;
 
 use attempts::Attempts;
 use axum::http::HeaderMap;
+pub(crate) use budgets::Budget;
 use budgets::Budgets;
 use ipnet::IpNet;
 use origin::Network;

@@ -142,7 +142,7 @@ async fn result(
 }
 
 pub(crate) async fn streak(app: &App, player: PlayerId) -> Result<Streak> {
-    let (days, today) = (app.store.days_ranked(player).await?, Date::of(app.clock.now()));
+    let (days, today) = (app.store.days_played(player).await?, Date::of(app.clock.now()));
     let mut streak = Streak { played_today: days.contains(&today), ..Streak::default() };
     for run in days.chunk_by(|day, next| day.plus_days(1) == *next) {
         streak.longest = streak.longest.max(run.len() as u32);

@@ -1,13 +1,13 @@
 //! Which courses each day has.
 
 use pulsegrid_shared::protocol::{DailySeeds, Date, ErrorCode};
-use pulsegrid_shared::{CourseId, LeaderboardId, Timestamp};
+use pulsegrid_shared::{ComposedId, CourseId, LeaderboardId, Timestamp};
 use tokio::sync::Mutex;
 
 use crate::app::{App, derive};
 use crate::courses::{self, Featured, Picked};
 use crate::http::{Refusal, Result};
-use crate::store::{DailyCourse, Document, NewDailyCourse};
+use crate::store::{DailyCourse, NewDailyCourse, Packed};
 
 pub(crate) struct Dailies {
     /// `None` for the local daily, which follows from the date alone.
@@ -29,6 +29,11 @@ impl Dailies {
     /// The earliest day that can be played, even if the clock was wrong at the first start.
     pub(crate) fn first_day(&self, today: Date) -> Date {
         self.first_day.min(today)
+    }
+
+    /// Whether a song has the seed of the day that `now` is in, which takes no composing to tell.
+    pub(crate) fn may_feature(&self, song: ComposedId, now: Timestamp) -> bool {
+        song.seed == DailySeeds::of(Date::of(now), self.secret.as_deref().unwrap_or_default()).song
     }
 
     /// The courses of the day that `now` is in.
@@ -67,7 +72,7 @@ impl Dailies {
             return Ok(stored);
         }
         let secret = self.secret.clone().unwrap_or_default();
-        let made = app.workers.run(move || generate(date, &secret)).await?;
+        let made = app.charts.workers.run(move || generate(date, &secret)).await?;
         app.store.add_daily(date, self.is_local(), made).await?;
         // Another process may have been first.
         Ok(app.store.daily(date, self.is_local()).await?)
@@ -86,7 +91,7 @@ fn generate(date: Date, secret: &str) -> Result<Vec<NewDailyCourse>> {
             LeaderboardId(derive("pulsegrid daily leaderboard", &format!("{date} {}", summary.id)));
         Ok(NewDailyCourse {
             daily: DailyCourse { id, listed: summary },
-            course: Document::write(&course)?,
+            course: Packed::course(&course)?,
             secret_until: is_secret.then(|| date.plus_days(1).start()),
         })
     };

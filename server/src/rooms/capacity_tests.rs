@@ -24,7 +24,7 @@ async fn rooms_their_watchers_and_sockets_are_refused_past_their_limits() {
     let host = |number: usize| PlayerId((number as u64).to_le_bytes());
     let open = |number| {
         let picked = courses::on_own_leaderboard(boards.clone());
-        let hosted = move |code, selection| Room::hosted(code, host(number), selection, now);
+        let hosted = move |code, selection, now| Room::hosted(code, host(number), selection, now);
         app.rooms.open(host(number), Programme { picked, dealer: None, is_personal: false }, hosted)
     };
     let rooms = try_join_all((0..ROOMS).map(open)).await.unwrap();

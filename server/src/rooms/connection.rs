@@ -125,7 +125,7 @@ impl Guest<'_> {
         };
         let event = match message {
             ClientMessage::Ping { sent } => {
-                return Ok(Some(ServerMessage::Pong { sent, now: self.app.clock.now() }));
+                return Ok(Some(ServerMessage::Pong { sent, now: self.room.now() }));
             }
             ClientMessage::Batch(batch) => Event::Batch(player()?.id, batch),
             ClientMessage::Hello { .. } => Event::Connected(player()?.clone()),

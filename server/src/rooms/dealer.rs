@@ -63,6 +63,6 @@ impl Dealer {
                 courses::chart(song, &music.analysis(), difficulty, Seed(0))
             }
         };
-        app.workers.run(job).await
+        app.charts.workers.run(job).await
     }
 }

@@ -12,7 +12,7 @@ use crate::http::Refusal;
 /// when all have closed and their results are stored, or after [`DRAIN_TIME`].
 pub(crate) async fn drain(app: &App) {
     let is_racing = |room: &Room| room.phase() != Phase::Lobby && !room.is_closed();
-    let (began_at, mut racing) = (app.clock.now(), Vec::new());
+    let (began_at, mut racing) = (app.clock.steady(), Vec::new());
     for (code, room) in app.rooms.begin_draining() {
         if room.read(is_racing) {
             racing.push((code, room, None));
@@ -23,7 +23,7 @@ pub(crate) async fn drain(app: &App) {
     tracing::info!("draining: {} races may finish; a second signal stops at once", racing.len());
     while !(racing.is_empty() && app.rooms.ledger.is_saved()) {
         sleep(ROOM_TICK).await;
-        let now = app.clock.now();
+        let now = app.clock.steady();
         if now.since(began_at) >= DRAIN_TIME {
             return tracing::warn!(
                 "stopping with {} races left; their racers play on",

@@ -51,7 +51,7 @@ pub(super) async fn locate(app: &App, code: RoomCode, player: PlayerId) -> Resul
     }
     // Or else a burst of guesses would all be answered before the first was counted.
     let _turn = app.rooms.turn_to_guess(player).await;
-    let now = app.clock.now();
+    let now = app.clock.steady();
     let forgiven = Timestamp(now.0 - i64::from(GUESS_PERIOD.0));
     if app.store.wrong_codes(player, forgiven).await? >= WRONG_CODES {
         return Err(Refusal::new(ErrorCode::TooFast, "too many wrong codes; wait a minute"));

@@ -13,6 +13,7 @@ use super::limits::{
 use super::node::Node;
 use crate::app::App;
 use crate::store::{QUERY_TIME, within};
+use crate::uptime;
 
 /// When this node's lease was last renewed, if it has one.
 #[derive(Default)]
@@ -84,8 +85,7 @@ impl Lease {
             // It was away for so long that its rooms' rows may have been deleted.
             app.rooms.publish_again();
         }
-        let asked_at = app.clock.now();
-        app.clock.follow(app.store.time().await?, asked_at);
+        uptime::report(app, false).await?;
         app.rooms.set_peers(app.store.nodes_besides(&node.id).await?);
         Ok(())
     }
@@ -93,7 +93,7 @@ impl Lease {
 
 /// Deletes rows that no longer count. Any node may, and nothing depends on when.
 pub(crate) async fn tidy(app: &App) {
-    let (store, now) = (&app.store, app.clock.now());
+    let (store, now) = (&app.store, app.clock.steady());
     let tidied = async {
         store.forget_dead_nodes(DEAD_NODE_GRACE).await?;
         store.forget_silent_searches(now).await?;

@@ -15,6 +15,7 @@ use tokio::time::sleep;
 
 use super::limits::{RESULTS_AT_ONCE, STORE_RETRY};
 use super::live::LiveRoom;
+use super::sightings::UnsavedSightings;
 use crate::store::{QUERY_TIME, Store, Trouble, within};
 
 type Finished = (RaceId, Box<Finish>, Weak<LiveRoom>);
@@ -23,6 +24,7 @@ type Finished = (RaceId, Box<Finish>, Weak<LiveRoom>);
 pub(crate) struct Ledger {
     unsaved: Mutex<Unsaved>,
     noted: Notify,
+    pub(crate) sightings: UnsavedSightings,
 }
 
 /// An entry leaves memory only once it is stored.
@@ -34,6 +36,7 @@ struct Unsaved {
 }
 
 impl Ledger {
+    /// `starts_at` is on the steady clock.
     pub(super) fn note_start(&self, race: RaceId, starts_at: Timestamp) {
         self.unsaved().starts.insert(race, starts_at);
         self.noted.notify_one();

@@ -17,12 +17,12 @@ use super::limits::WATCHERS;
 use super::mailbox::Receiver;
 use super::outlets::{Link, Outlets};
 use crate::app::random;
-use crate::clock::Clock;
+use crate::clock::PinnedClock;
 use crate::courses::Picked;
 
 pub(crate) struct LiveRoom {
     inner: Mutex<Inner>,
-    clock: Clock,
+    clock: PinnedClock,
 }
 
 struct Inner {
@@ -37,6 +37,7 @@ struct Inner {
     /// Once its node drains, it begins no more races.
     is_winding_down: bool,
     ledger: Arc<Ledger>,
+    clock: PinnedClock,
     outlets: Outlets,
     /// Kept for its allocation.
     deliveries: Vec<Delivery>,
@@ -48,7 +49,7 @@ impl LiveRoom {
         room: Room,
         dealer: Option<Dealer>,
         ledger: Arc<Ledger>,
-        clock: Clock,
+        clock: PinnedClock,
     ) -> Arc<Self> {
         Arc::new_cyclic(|this| {
             let (race, outlets, deliveries) = (RaceId(random()), Outlets::default(), Vec::new());
@@ -60,12 +61,18 @@ impl LiveRoom {
                 is_touched: true,
                 is_winding_down: false,
                 ledger,
+                clock: clock.clone(),
                 outlets,
                 deliveries,
                 this: this.clone(),
             };
             Self { inner: Mutex::new(inner), clock }
         })
+    }
+
+    /// The clock that the room's times are on, and that its pongs show.
+    pub(super) fn now(&self) -> Timestamp {
+        self.clock.now()
     }
 
     pub(super) fn read<T>(&self, read: impl FnOnce(&Room) -> T) -> T {
@@ -81,15 +88,15 @@ impl LiveRoom {
         self.lock().course_for(member)
     }
 
-    /// What a member's ticket is for, whether it was dealt, and its race.
-    pub(crate) fn entry_for(&self, member: PlayerId) -> Result<(Picked, bool, RaceId), ApiError> {
+    /// What a member's ticket is for, and its race.
+    pub(crate) fn entry_for(&self, member: PlayerId) -> Result<(Picked, RaceId), ApiError> {
         let inner = self.lock();
         let picked = inner.course_for(member)?;
         if inner.dealer.is_some() && inner.room.phase() == Phase::Lobby {
             let message = "this room's next course is secret until loading begins";
             return Err(ApiError::new(ErrorCode::WrongPhase, message));
         }
-        Ok((picked, inner.dealer.is_some(), inner.race))
+        Ok((picked, inner.race))
     }
 
     pub(super) fn pick(&self, player: PlayerId, programme: Programme) -> Result<(), ApiError> {
@@ -226,6 +233,10 @@ impl Inner {
         let is_routine = is_batch || is_tick && self.deliveries.is_empty();
         self.is_touched |= !is_routine || self.room.phase() != before;
         self.was_listed |= self.room.access() == Access::Open;
+        if let Some(mut stretch) = self.room.take_sightings() {
+            stretch.starts_at = self.clock.to_steady(stretch.starts_at);
+            self.ledger.sightings.note(self.race, *stretch);
+        }
         match self.room.phase() {
             phase if phase == before => {}
             Phase::Lobby => {
@@ -235,7 +246,9 @@ impl Inner {
                 }
             }
             Phase::Loading => {}
-            Phase::Racing { starts_at } => self.ledger.note_start(self.race, starts_at),
+            Phase::Racing { starts_at } => {
+                self.ledger.note_start(self.race, self.clock.to_steady(starts_at))
+            }
         }
         result
     }
@@ -293,6 +306,7 @@ mod tests {
     use pulsegrid_shared::{ComposedId, Seed};
 
     use super::*;
+    use crate::clock::Clock;
     use crate::rooms::limits::OUTGOING_MESSAGES;
     use crate::{courses, songs};
 
@@ -306,7 +320,7 @@ mod tests {
         let code = RoomCode::from_random([0; 5]);
         let (selection, _) = Programme { picked, dealer: None, is_personal: false }.split();
         let room = Room::hosted(code, player(1).id, selection, Timestamp(0));
-        LiveRoom::new(room, None, Arc::default(), Clock::new(|| Timestamp(0)))
+        LiveRoom::new(room, None, Arc::default(), Clock::new(|| Timestamp(0)).pin())
     }
 
     #[test]

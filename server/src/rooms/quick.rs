@@ -37,12 +37,12 @@ async fn search_for_rival(
     forward: Forward,
     Json(queue): Json<Queue>,
 ) -> Result<Response> {
-    let now = app.clock.now();
+    let now = app.clock.steady();
     let queues = app.store.waiting_besides(player.id, now).await?;
     if queues.iter().map(|&(.., count)| count).sum::<u32>() >= SEARCHES {
         return Err(Refusal::new(ErrorCode::Busy, "too many players are searching"));
     }
-    let rating = app.store.rating(player.id, queue.mode, now).await?.rating;
+    let rating = app.store.rating(player.id, queue.mode, app.clock.now()).await?.rating;
     let mut own = app.store.renew_search(&player, queue, rating, now).await?;
     if let Some(code) = own.room {
         if let Some(reply) = forward.to_room(&app, code, &queue).await? {
@@ -90,16 +90,16 @@ async fn is_awaited(app: &App, code: RoomCode, player: PlayerId) -> Result<bool>
 
 /// The room of this player's match, if a rival suits them or has just chosen them.
 async fn make_match(app: &App, own: &Seeker) -> Result<Option<RoomCode>> {
-    if app.store.rival_for(own, app.clock.now()).await?.is_none() {
+    if app.store.rival_for(own, app.clock.steady()).await?.is_none() {
         return Ok(None);
     }
     let programme = Dealer::for_queue(app, own.queue).programme(app).await?;
     // Nobody was held while the course was made, so the rival is chosen again.
     let _turn = app.rooms.matchmaker.lock().await;
-    if let Some(rival) = app.store.rival_for(own, app.clock.now()).await? {
+    if let Some(rival) = app.store.rival_for(own, app.clock.steady()).await? {
         let pair = [&rival, own];
         let rivals = || pair.map(|seeker| (seeker.player.clone(), seeker.rating));
-        let matched = |code, selection| Room::matched(code, rivals(), selection, app.clock.now());
+        let matched = |code, selection, now| Room::matched(code, rivals(), selection, now);
         // The room comes first, so that whoever reads its code can enter.
         let (code, _) = app.rooms.open(own.player.id, programme, matched).await?;
         let ids = pair.map(|seeker| seeker.player.id);
@@ -149,9 +149,9 @@ async fn race_a_bot(
     if let Some(reply) = forward.to_successor(&app, &queue).await? {
         return Ok(reply);
     }
-    app.addresses.budget(player.id, origin, app.clock.now()).count_pick()?;
+    app.addresses.budget(player.id, origin, app.clock.steady()).count_pick()?;
     let programme = Dealer::for_queue(&app, queue).programme(&app).await?;
-    let hosted = |code, selection| Room::hosted(code, player.id, selection, app.clock.now());
+    let hosted = |code, selection, now| Room::hosted(code, player.id, selection, now);
     let (code, _) = app.rooms.open(player.id, programme, hosted).await?;
     Ok(Json(forward.address(&app, code)?).into_response())
 }

@@ -5,9 +5,9 @@ use std::convert::Infallible;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{ApiError, ErrorCode, RoomCode, RoomListing};
 use pulsegrid_shared::race::{Event, Room, Selection};
+use pulsegrid_shared::{PlayerId, Timestamp};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 
@@ -104,13 +104,14 @@ impl Rooms {
         &self,
         creator: PlayerId,
         programme: Programme,
-        make: impl Fn(RoomCode, Selection) -> Room,
+        make: impl Fn(RoomCode, Selection, Timestamp) -> Room,
     ) -> Result<(RoomCode, Arc<LiveRoom>)> {
         let (selection, dealer) = programme.split();
         loop {
             let (code, ledger) = (RoomCode::from_random(random()), Arc::clone(&self.ledger));
-            let room = make(code, selection.clone());
-            let room = LiveRoom::new(room, dealer, ledger, self.clock.clone());
+            let clock = self.clock.pin();
+            let room = make(code, selection.clone(), clock.now());
+            let room = LiveRoom::new(room, dealer, ledger, clock);
             if !self.insert(code, creator, &room)? {
                 continue;
             }

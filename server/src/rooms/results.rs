@@ -8,9 +8,10 @@ use utoipa_axum::routes;
 
 use super::limits::LISTED_RACES;
 use crate::accounts::SignedIn;
-use crate::app::{App, Shared};
+use crate::app::{App, Shared, derive};
 use crate::http::{Refusal, Result, Routes};
 use crate::players::shown;
+use crate::store::without_title;
 
 pub(super) fn routes() -> Routes {
     Routes::default()
@@ -20,18 +21,44 @@ pub(super) fn routes() -> Routes {
 }
 
 /// A race's result as `viewer` may see it. To an outsider a private race does not exist.
-pub(crate) async fn result_for(
-    app: &App,
-    race: RaceId,
-    viewer: Option<PlayerId>,
-) -> Result<RaceResult> {
+async fn result_for(app: &App, race: RaceId, viewer: Option<PlayerId>) -> Result<RaceResult> {
     let is_visible = |result: &RaceResult| {
         result.access != Access::Private
             || result.places.iter().any(|placing| Some(placing.player.id) == viewer)
     };
     let result = app.store.race_result(race).await?.filter(is_visible);
+    result.map(|result| with_key(app, result)).ok_or_else(no_such_race)
+}
+
+/// A race's result for its web page, which names no player's file. A private race needs its key.
+pub(crate) async fn shared_result(
+    app: &App,
+    race: RaceId,
+    key: Option<&str>,
+) -> Result<RaceResult> {
+    // Hashes are compared in constant time.
+    let has_key = key.map(|key| blake3::hash(key.as_bytes()))
+        == Some(blake3::hash(page_key(app, race).as_bytes()));
+    let is_visible = |result: &RaceResult| result.access != Access::Private || has_key;
+    let result = app.store.race_result(race).await?.filter(is_visible).ok_or_else(no_such_race)?;
+    Ok(with_key(app, RaceResult { course: without_title(&result.course), ..result }))
+}
+
+fn with_key(app: &App, mut result: RaceResult) -> RaceResult {
+    if result.access == Access::Private {
+        result.page = format!("{}?key={}", result.page, page_key(app, result.id));
+    }
     result
-        .ok_or_else(|| Refusal::new(ErrorCode::NotFound, "there is no such race, or it is private"))
+}
+
+/// Everyone in a room learns a race's id, but only its racers get this.
+fn page_key(app: &App, race: RaceId) -> String {
+    let key = derive("pulsegrid race page", &format!("{race} {}", app.secret));
+    format!("{:016x}", u64::from_le_bytes(key))
+}
+
+fn no_such_race() -> Refusal {
+    Refusal::new(ErrorCode::NotFound, "there is no such race, or it is private")
 }
 
 /// How a race ended. One in a private room is only for its racers.
@@ -65,7 +92,8 @@ async fn player_races(
 ) -> Result<Json<Vec<RaceResult>>> {
     shown(app.store.player(id).await?)?;
     let is_own = viewer.is_some_and(|SignedIn(player)| player.id == id);
-    Ok(Json(app.store.races_of(id, is_own, LISTED_RACES).await?))
+    let races = app.store.races_of(id, is_own, LISTED_RACES).await?;
+    Ok(Json(races.into_iter().map(|result| with_key(&app, result)).collect()))
 }
 
 /// A player's rating in each mode, which is a newcomer's until their first rated race.

@@ -6,7 +6,9 @@ use std::io::{self, Seek};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use axum::body::Body;
+use axum::body::Bytes;
+use futures_util::stream::BoxStream;
+use futures_util::{StreamExt, TryStreamExt};
 use object_store::buffered::BufWriter;
 use object_store::local::LocalFileSystem;
 use object_store::{GetResultPayload, ObjectStore, ObjectStoreExt};
@@ -14,6 +16,7 @@ use pulsegrid_shared::protocol::ErrorCode;
 use tokio::io::{AsyncWriteExt, BufReader};
 use tokio_util::io::ReaderStream;
 
+use super::folder;
 use crate::http::{Refusal, Result};
 use crate::store::{Quotas, Trouble};
 use crate::{Config, StartError};
@@ -23,10 +26,14 @@ const READ_BYTES: usize = 64 << 10;
 /// The least that S3 takes as a part of an object. An upload holds two in memory.
 const PART_BYTES: usize = 5 << 20;
 
+/// An object's bytes, as they are read.
+pub(super) type Chunks = BoxStream<'static, io::Result<Bytes>>;
+
 pub(crate) struct AudioFiles {
     /// Uploads arrive here, wherever they are kept.
     folder: PathBuf,
     objects: Arc<dyn ObjectStore>,
+    is_in_folder: bool,
     pub(super) quotas: Quotas,
     /// A game's own server has no other nodes, and must start even if its folder was emptied.
     pub(super) may_be_shared: bool,
@@ -36,11 +43,12 @@ impl AudioFiles {
     pub(crate) async fn open(config: &Config) -> std::result::Result<Self, StartError> {
         let folder = config.data_dir.join("songs");
         let unusable = |cause| StartError::DataDir { path: config.data_dir.clone(), cause };
-        std::fs::create_dir_all(&folder).map_err(unusable)?;
-        let objects: Arc<dyn ObjectStore> = match config.audio_url.as_deref() {
-            None | Some("") => {
+        folder::open(&folder).map_err(unusable)?;
+        let url = config.audio_url.as_deref().filter(|url| !url.is_empty());
+        let objects: Arc<dyn ObjectStore> = match url {
+            None => {
                 let local = LocalFileSystem::new_with_prefix(&folder);
-                Arc::new(local.map_err(|error| unusable(error.into()))?.with_fsync(true))
+                Arc::new(local.map_err(|error| unusable(error.into()))?)
             }
             #[cfg(feature = "s3")]
             Some(url) => super::bucket::open(url).await.map_err(StartError::Audio)?,
@@ -51,7 +59,8 @@ impl AudioFiles {
             account: i64::from(config.account_audio_quota_mib) << 20,
             overall: i64::from(config.audio_quota_mib) << 20,
         };
-        Ok(Self { folder, objects, quotas, may_be_shared: !config.local_daily })
+        let (is_in_folder, may_be_shared) = (url.is_none(), !config.local_daily);
+        Ok(Self { folder, objects, is_in_folder, quotas, may_be_shared })
     }
 
     /// A file with no name, so that nothing is left of it even after a crash.
@@ -63,6 +72,11 @@ impl AudioFiles {
     /// Keeps a copy, which appears whole or not at all.
     pub(super) async fn put(&self, object: &str, mut source: File) -> Result<()> {
         source.rewind()?;
+        if self.is_in_folder {
+            let (path, name) = (self.folder.clone(), object.to_owned());
+            let writing = tokio::task::spawn_blocking(move || folder::put(&path, &name, source));
+            return writing.await.map_err(Refusal::internal)?.map_err(|error| failed(&error));
+        }
         let mut source = BufReader::with_capacity(READ_BYTES, tokio::fs::File::from_std(source));
         let writer = BufWriter::with_capacity(Arc::clone(&self.objects), object.into(), PART_BYTES);
         let mut writer = writer.with_max_concurrency(1);
@@ -80,20 +94,32 @@ impl AudioFiles {
         }
     }
 
+    /// Removes what other nodes that share the folder left unfinished when they died.
+    pub(crate) async fn remove_unfinished(&self) -> io::Result<()> {
+        let path = self.folder.clone();
+        tokio::task::spawn_blocking(move || folder::remove_unfinished(&path)).await?
+    }
+
+    /// The names of all the objects.
+    pub(super) async fn names(&self) -> Result<Vec<String>> {
+        let listed =
+            self.objects.list_with_delimiter(None).await.map_err(|error| failed(&error))?;
+        Ok(listed.objects.iter().map(|object| object.location.to_string()).collect())
+    }
+
     /// An object's length and bytes.
-    pub(super) async fn get(&self, object: &str) -> Result<Option<(u64, Body)>> {
+    pub(super) async fn get(&self, object: &str) -> Result<Option<(u64, Chunks)>> {
         let found = match self.objects.get(&object.into()).await {
             Err(object_store::Error::NotFound { .. }) => return Ok(None),
             found => found.map_err(|error| failed(&error))?,
         };
-        let body = match found.payload {
-            GetResultPayload::Stream(stream) => Body::from_stream(stream),
+        let chunks = match found.payload {
+            GetResultPayload::Stream(stream) => stream.map_err(io::Error::from).boxed(),
             GetResultPayload::File(file, _) => {
-                let file = tokio::fs::File::from_std(file);
-                Body::from_stream(ReaderStream::with_capacity(file, READ_BYTES))
+                ReaderStream::with_capacity(tokio::fs::File::from_std(file), READ_BYTES).boxed()
             }
         };
-        Ok(Some((found.meta.size, body)))
+        Ok(Some((found.meta.size, chunks)))
     }
 }
 

@@ -1,11 +1,15 @@
 //! Keeping audio within its quotas, and the database and the audio store in step.
 
 use std::fs::File;
+use std::io;
+use std::sync::Arc;
 
 use axum::body::Body;
+use futures_util::{TryStreamExt, stream};
 use pulsegrid_shared::protocol::ErrorCode;
 use pulsegrid_shared::{FileHash, PlayerId};
 
+use super::files::Chunks;
 use crate::app::{App, random};
 use crate::http::{Refusal, Result};
 use crate::store::{Claim, Claimed};
@@ -19,6 +23,7 @@ pub(super) async fn keep(
     file: File,
 ) -> Result<()> {
     let bytes = i64::try_from(file.metadata()?.len()).map_err(Refusal::internal)?;
+    forget_if_damaged(app, hash).await?;
     let object = &format!("{hash}-{:016x}", u64::from_le_bytes(random()));
     let (quotas, now) = (app.audio.quotas, app.clock.now());
     let claim = Claim { player, hash, name, bytes, object, quotas, now };
@@ -47,19 +52,49 @@ pub(super) async fn keep(
 }
 
 /// A kept file's length and bytes. The caller has checked that the player may have it.
-pub(crate) async fn download(app: &App, hash: FileHash) -> Result<(u64, Body)> {
-    let object = app.store.object_of(hash).await?.ok_or_else(super::gone)?;
-    let Some(found) = app.audio.get(&object).await? else {
-        // A folder that has come unmounted has lost nothing.
-        super::require_own_store(app)
-            .await
-            .map_err(|refusal| Refusal::internal(refusal.0.message))?;
-        tracing::warn!("the audio store has lost {object}, so its file must be sent again");
-        app.store.note_lost_object(&object).await?;
-        return Err(super::gone());
-    };
+pub(crate) async fn download(app: &Arc<App>, hash: FileHash) -> Result<(u64, Body)> {
+    let (object, length, chunks) = open(app, hash).await?.ok_or_else(super::gone)?;
     note_use(app, hash).await;
-    Ok(found)
+    // The last chunk is held back unless the file is sound, so a damaged one never arrives whole.
+    let state = (chunks, Box::new(blake3::Hasher::new()), Arc::clone(app), object);
+    let checked =
+        stream::try_unfold(state, move |(mut chunks, mut hasher, app, object)| async move {
+            let Some(chunk) = chunks.try_next().await? else { return Ok(None) };
+            if hasher.update(&chunk).count() == length && hasher.finalize() != hash.0 {
+                drop(forget(&app, &object).await);
+                return Err(io::Error::other("the kept file is damaged"));
+            }
+            Ok(Some((chunk, (chunks, hasher, app, object))))
+        });
+    Ok((length, Body::from_stream(checked)))
+}
+
+/// A kept file's object, length and bytes. One that is missing or of the wrong length is forgotten.
+async fn open(app: &App, hash: FileHash) -> Result<Option<(String, u64, Chunks)>> {
+    let Some((object, bytes)) = app.store.object_of(hash).await? else { return Ok(None) };
+    match app.audio.get(&object).await? {
+        Some((length, chunks)) if length.cast_signed() == bytes => {
+            Ok(Some((object, length, chunks)))
+        }
+        _ => forget(app, &object).await.map(|()| None),
+    }
+}
+
+/// Reads a kept file through, so that sending it again mends any damage.
+async fn forget_if_damaged(app: &App, hash: FileHash) -> Result<()> {
+    let Some((object, _, mut chunks)) = open(app, hash).await? else { return Ok(()) };
+    let mut hasher = blake3::Hasher::new();
+    while let Some(chunk) = chunks.try_next().await? {
+        hasher.update(&chunk);
+    }
+    if hasher.finalize() == hash.0 { Ok(()) } else { forget(app, &object).await }
+}
+
+async fn forget(app: &App, object: &str) -> Result<()> {
+    // A folder that has come unmounted has lost nothing.
+    super::require_own_store(app).await.map_err(|refusal| Refusal::internal(refusal.0.message))?;
+    tracing::warn!("the audio store has lost or damaged {object}, so its file must be sent again");
+    Ok(app.store.note_lost_object(object).await?)
 }
 
 /// Puts off a file's eviction. Nobody is refused their song because that cannot be written.

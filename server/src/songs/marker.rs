@@ -1,13 +1,15 @@
 //! An empty object, named in the database, that shows which audio store is the server's.
 //!
-//! A node with another store would find no files, and drop them for every node.
+//! A node with another store would find no files, and drop them for every node. A database
+//! that has been emptied would start as a new server, and its players would all be strangers.
 
 use pulsegrid_shared::protocol::ErrorCode;
 
-use crate::app::{App, random};
+use crate::app::{App, derive, random};
 use crate::http::{Refusal, Result};
 
 const SETTING: &str = "audio_store";
+const PREFIX: &str = "store-";
 
 /// Fails unless this is the database's audio store, which it becomes if there has been none.
 pub(crate) async fn require_own_store(app: &App) -> Result<()> {
@@ -16,14 +18,15 @@ pub(crate) async fn require_own_store(app: &App) -> Result<()> {
     }
     let recorded = match app.store.setting(SETTING).await? {
         Some(recorded) => recorded,
-        // The object comes first, for a node that starts at the same time to find.
         None => {
-            let own = new_marker(app).await?;
-            let recorded = app.store.setting_or(SETTING, &own).await?;
-            if recorded != own {
-                drop(app.audio.remove(&own).await);
+            let (names, own) = (app.audio.names().await?, own_marker(app));
+            if names.iter().any(|name| name.starts_with(PREFIX) && *name != own) {
+                let message = "it belongs to another database, and this one is new or has been \
+                    emptied: restore a backup, or to start afresh, move the songs folder away or \
+                    give an empty --audio-url";
+                return Err(Refusal::new(ErrorCode::Busy, message));
             }
-            recorded
+            return mark(app, &own).await;
         }
     };
     app.audio.get(&recorded).await?.map(drop).ok_or_else(|| {
@@ -38,11 +41,17 @@ pub(crate) async fn require_own_store(app: &App) -> Result<()> {
 
 /// Makes this the database's audio store, in place of any other.
 pub(crate) async fn adopt_store(app: &App) -> Result<()> {
-    Ok(app.store.change_setting(SETTING, &new_marker(app).await?).await?)
+    mark(app, &format!("{PREFIX}{:016x}", u64::from_le_bytes(random()))).await
 }
 
-async fn new_marker(app: &App) -> Result<String> {
-    let name = format!("store-{:016x}", u64::from_le_bytes(random()));
-    app.audio.put(&name, app.audio.scratch().await?).await?;
-    Ok(name)
+async fn mark(app: &App, name: &str) -> Result<()> {
+    // The object comes first, for a node that starts at the same time to find.
+    app.audio.put(name, app.audio.scratch().await?).await?;
+    Ok(app.store.change_setting(SETTING, name).await?)
+}
+
+/// The first marker follows from the server's id, so that nodes which start together agree on it.
+fn own_marker(app: &App) -> String {
+    let id = derive("pulsegrid audio store", &app.id.to_string());
+    format!("{PREFIX}{:016x}", u64::from_le_bytes(id))
 }

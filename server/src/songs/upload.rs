@@ -7,7 +7,7 @@ use axum::extract::{Query, State};
 use axum::{Extension, Json};
 use futures_util::StreamExt;
 use pulsegrid_shared::FileHash;
-use pulsegrid_shared::audio::{self, Decoder, MAX_FILE_BYTES};
+use pulsegrid_shared::audio::{self, ANALYSIS_VERSION, Decoder, MAX_FILE_BYTES};
 use pulsegrid_shared::protocol::{ErrorCode, Song, tidy_title};
 use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
@@ -17,7 +17,7 @@ use crate::addresses::Origin;
 use crate::app::{App, Shared};
 use crate::http::{AudioFile, Refusal, Result};
 use crate::limits::UPLOAD_TIME;
-use crate::store::{AnalyzedFile, Document};
+use crate::store::AnalyzedFile;
 use crate::workers::Place;
 
 #[derive(Deserialize, utoipa::IntoParams)]
@@ -47,7 +47,7 @@ pub(super) async fn upload_song(
 ) -> Result<Json<Song>> {
     check_size(body.size_hint().lower())?;
     let place = app.analysts.reserve()?;
-    let _share = app.addresses.budget(player.id, origin, app.clock.now()).admit_upload()?;
+    let _share = app.addresses.budget(player.id, origin, app.clock.steady()).admit_upload()?;
     let (hash, file) = receive(&app, body, app.audio.scratch().await?).await?;
     learn(&app, place, hash, &file).await?;
     let name = title(options.name.as_deref().unwrap_or_default());
@@ -70,7 +70,7 @@ pub(crate) async fn add_to_library(app: &App, file: File, name: &str) -> Result<
 
 /// Analyses a file, unless that has been done.
 async fn learn(app: &App, place: Place, hash: FileHash, file: &File) -> Result<()> {
-    if !app.store.has_current_analysis(hash).await? {
+    if app.store.analysis_version(hash).await? < Some(ANALYSIS_VERSION.into()) {
         let file = file.try_clone()?;
         app.store.add_file(hash, place.run(move || analyze(file)).await?).await?;
     }
@@ -93,10 +93,10 @@ async fn receive(app: &App, body: Body, file: File) -> Result<(FileHash, File)> 
     let mut file = tokio::fs::File::from_std(file);
     let mut hasher = blake3::Hasher::new();
     let mut chunks = body.into_data_stream();
-    let deadline = app.clock.now() + UPLOAD_TIME;
+    let deadline = app.clock.steady() + UPLOAD_TIME;
     // A body that pauses is ended by its pace, so the time is looked at often enough.
     while let Some(chunk) = chunks.next().await {
-        if app.clock.now() > deadline {
+        if app.clock.steady() > deadline {
             let message = format!("the file took over {} minutes to send", UPLOAD_TIME.0 / 60_000);
             return Err(Refusal::new(ErrorCode::TimedOut, message));
         }
@@ -118,5 +118,6 @@ fn analyze(file: File) -> Result<AnalyzedFile> {
         [&tags.title, &tags.artist].map(|tag| tag.as_deref().and_then(tidy_title));
     let analysis = audio::analyze(decoder, |_| {}).map_err(bad_audio)?;
     let (duration, milli_bpm) = (analysis.duration, analysis.milli_bpm);
-    Ok(AnalyzedFile { title, artist, duration, milli_bpm, analysis: Document::write(&analysis)? })
+    let analysis = serde_json::to_string(&analysis).map_err(Refusal::internal)?;
+    Ok(AnalyzedFile { title, artist, duration, milli_bpm, analysis })
 }

@@ -97,8 +97,9 @@ impl Store {
         abandon(&mut *self.writer.acquire().await?, object).await
     }
 
-    pub(crate) async fn object_of(&self, hash: FileHash) -> Result<Option<String>> {
-        let query = sqlx::query_scalar("SELECT object FROM audio WHERE file_hash = $1");
+    /// The object that holds a file, and how long it should be.
+    pub(crate) async fn object_of(&self, hash: FileHash) -> Result<Option<(String, i64)>> {
+        let query = sqlx::query_as("SELECT object, bytes FROM audio WHERE file_hash = $1");
         query.bind(hash.to_string()).fetch_optional(&self.readers).await
     }
 
@@ -106,7 +107,7 @@ impl Store {
         touch(&mut *self.writer.acquire().await?, hash, now).await.map(drop)
     }
 
-    /// Forgets an object that has gone missing, so that its file can be sent again.
+    /// Forgets an object that is missing or damaged, so that its file can be sent again.
     pub(crate) async fn note_lost_object(&self, object: &str) -> Result<()> {
         let mut transaction = self.writer.begin().await?;
         take_turn(&mut transaction, FILES).await?;

@@ -11,7 +11,7 @@ use sqlx::any::AnyRow;
 
 use super::Result;
 
-fn damaged(error: impl Display) -> sqlx::Error {
+pub(super) fn damaged(error: impl Display) -> sqlx::Error {
     sqlx::Error::Decode(error.to_string().into())
 }
 
@@ -61,29 +61,4 @@ pub(super) fn league(row: &AnyRow) -> Result<League> {
 /// From the columns `player_id`, `name` and `league`.
 pub(super) fn player(row: &AnyRow) -> Result<Player> {
     Ok(Player { id: parsed(row, "player_id")?, name: parsed(row, "name")?, league: league(row)? })
-}
-
-/// A large document as it is stored, so that reading and writing it can be left to a worker.
-pub(crate) struct Document<T>(pub(super) String, std::marker::PhantomData<fn() -> T>);
-
-impl<T: Serialize + DeserializeOwned> Document<T> {
-    pub(crate) fn write(value: &T) -> Result<Self> {
-        to_json(value).map(Self::stored)
-    }
-
-    pub(crate) fn read(&self) -> Result<T> {
-        from_json(&self.0)
-    }
-
-    pub(crate) fn bytes(&self) -> usize {
-        self.0.len()
-    }
-
-    pub(crate) fn hash(&self) -> blake3::Hash {
-        blake3::hash(self.0.as_bytes())
-    }
-
-    pub(super) fn stored(text: String) -> Self {
-        Self(text, std::marker::PhantomData)
-    }
 }

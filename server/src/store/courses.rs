@@ -3,13 +3,14 @@
 use pulsegrid_shared::protocol::{CourseSummary, Date, Song};
 use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::run::{Course, Mode};
-use pulsegrid_shared::{CourseId, LeaderboardId, SongId, Timestamp};
+use pulsegrid_shared::{CourseId, FileHash, LeaderboardId, SongId, Timestamp};
 use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
 use super::columns::{from_json, optional, parsed, to_json};
-use super::{Document, Result, Store};
+use super::{Packed, Result, Store};
+use crate::limits::PICK_PRECISION;
 
 #[derive(Clone)]
 pub(crate) struct DailyCourse {
@@ -20,7 +21,7 @@ pub(crate) struct DailyCourse {
 
 pub(crate) struct NewDailyCourse {
     pub(crate) daily: DailyCourse,
-    pub(crate) course: Document<Course>,
+    pub(crate) course: Packed<Course>,
     pub(crate) secret_until: Option<Timestamp>,
 }
 
@@ -69,41 +70,65 @@ impl Store {
         insert_leaderboard(&mut *self.writer.acquire().await?, id, subject, None).await
     }
 
-    /// Stores a course and opens its leaderboard, unless that is already done.
+    /// Notes that a course has been picked, which puts off clearing it away. Returns false if it or
+    /// its leaderboard is not stored.
+    pub(crate) async fn note_pick(&self, summary: &CourseSummary, now: Timestamp) -> Result<bool> {
+        let last: Option<Option<i64>> = sqlx::query_scalar(
+            "SELECT picked_at FROM courses
+             WHERE id = $1 AND EXISTS (SELECT 1 FROM leaderboards WHERE id = $2)",
+        )
+        .bind(summary.id.to_string())
+        .bind(summary.leaderboard_id.to_string())
+        .fetch_optional(&self.readers)
+        .await?;
+        match last {
+            None => Ok(false),
+            Some(Some(last)) if now.0 - last < PICK_PRECISION => Ok(true),
+            Some(_) => {
+                let update = sqlx::query("UPDATE courses SET picked_at = $2 WHERE id = $1");
+                let update = update.bind(summary.id.to_string()).bind(now.0);
+                Ok(update.execute(&self.writer).await?.rows_affected() > 0)
+            }
+        }
+    }
+
+    /// Stores a course that has been picked and opens its leaderboard, unless that is already done.
     pub(crate) async fn add_course(
         &self,
         summary: &CourseSummary,
-        course: Document<Course>,
+        course: Packed<Course>,
+        now: Timestamp,
     ) -> Result<()> {
         let mut transaction = self.writer.begin().await?;
-        insert_course(&mut transaction, summary.id, course, None).await?;
+        let file = summary.song.as_ref().and_then(|song| file_in(song.id));
+        sqlx::query(
+            "INSERT INTO courses (id, packed, file_hash, picked_at) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (id) DO UPDATE SET picked_at = $4",
+        )
+        .bind(summary.id.to_string())
+        .bind(course.0)
+        .bind(file.map(|hash| hash.to_string()))
+        .bind(now.0)
+        .execute(&mut *transaction)
+        .await?;
         let subject = StoredSubject::of(summary);
         insert_leaderboard(&mut transaction, summary.leaderboard_id, &subject, None).await?;
         transaction.commit().await
     }
 
-    pub(crate) async fn course(&self, id: CourseId) -> Result<Document<Course>> {
-        sqlx::query_scalar("SELECT course FROM courses WHERE id = $1")
+    pub(crate) async fn course(&self, id: CourseId) -> Result<Packed<Course>> {
+        sqlx::query_scalar("SELECT packed FROM courses WHERE id = $1")
             .bind(id.to_string())
             .fetch_one(&self.readers)
             .await
-            .map(Document::stored)
+            .map(Packed::stored)
     }
 
-    /// `None` alike for a course that is not stored and for one that is still secret.
-    pub(crate) async fn open_course(
-        &self,
-        id: CourseId,
-        now: Timestamp,
-    ) -> Result<Option<Document<Course>>> {
-        let course = sqlx::query_scalar(
-            "SELECT course FROM courses WHERE id = $1 AND COALESCE(secret_until, $2) <= $2",
-        )
-        .bind(id.to_string())
-        .bind(now.0)
-        .fetch_optional(&self.readers)
-        .await?;
-        Ok(course.map(Document::stored))
+    /// False alike for a course that is not stored and for one that is still secret.
+    pub(crate) async fn is_open_course(&self, id: CourseId, now: Timestamp) -> Result<bool> {
+        let query =
+            sqlx::query("SELECT 1 FROM courses WHERE id = $1 AND COALESCE(secret_until, $2) <= $2");
+        Ok(query.bind(id.to_string()).bind(now.0).fetch_optional(&self.readers).await?.is_some())
     }
 
     /// Empty until the day's courses are stored.
@@ -128,7 +153,15 @@ impl Store {
     ) -> Result<()> {
         let mut transaction = self.writer.begin().await?;
         for (position, NewDailyCourse { daily, course, secret_until }) in (0_i64..).zip(courses) {
-            insert_course(&mut transaction, daily.id, course, secret_until).await?;
+            sqlx::query(
+                "INSERT INTO courses (id, packed, secret_until) VALUES ($1, $2, $3)
+                 ON CONFLICT DO NOTHING",
+            )
+            .bind(daily.id.to_string())
+            .bind(course.0)
+            .bind(secret_until.map(|time| time.0))
+            .execute(&mut *transaction)
+            .await?;
             let (subject, day) = (StoredSubject::of(&daily.listed), Some((date, secret_until)));
             insert_leaderboard(&mut transaction, daily.listed.leaderboard_id, &subject, day)
                 .await?;
@@ -156,21 +189,13 @@ fn daily_course(row: &AnyRow) -> Result<DailyCourse> {
     Ok(DailyCourse { id: parsed(row, "course_id")?, listed: from_json(row.try_get("summary")?)? })
 }
 
-async fn insert_course(
-    connection: &mut AnyConnection,
-    id: CourseId,
-    course: Document<Course>,
-    secret_until: Option<Timestamp>,
-) -> Result<()> {
-    sqlx::query(
-        "INSERT INTO courses (id, course, secret_until) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
-    )
-    .bind(id.to_string())
-    .bind(course.0)
-    .bind(secret_until.map(|time| time.0))
-    .execute(connection)
-    .await
-    .map(drop)
+/// The file that a course is a chart of.
+pub(super) fn file_of(course: &Course) -> Option<FileHash> {
+    course.content().song().and_then(file_in)
+}
+
+fn file_in(song: SongId) -> Option<FileHash> {
+    if let SongId::File(hash) = song { Some(hash) } else { None }
 }
 
 /// A daily's has a `day`: its date and, if its course is a secret, when that ends.

@@ -2,11 +2,12 @@
 
 use futures_util::{Stream, stream};
 use pulsegrid_shared::PlayerId;
+use pulsegrid_shared::run::Play;
 use sqlx::any::AnyRow;
 use sqlx::{AnyPool, AssertSqlSafe, Column, Row};
 
-use super::columns::to_json;
-use super::{Result, Store};
+use super::columns::{damaged, to_json};
+use super::{Packed, Result, Store};
 
 struct Section {
     name: &'static str,
@@ -41,13 +42,14 @@ const SECTIONS: &[Section] = &[
     ),
     section!("entries", "leaderboard_id, run_id, set_at", "leaderboard_id"),
     section!("race_places", "*", "ended_at || race_id"),
+    section!("sightings", "race_id, position, starts_at", "race_id || (position + 1000000)"),
     section!("ratings", "*", "mode"),
 ];
 
 /// Small rows read at once. No connection is held while the player downloads them.
 const PAGE_ROWS: usize = 1000;
 /// Columns that hold JSON, which goes into the export as it is.
-const DOCUMENTS: [&str; 3] = ["tally", "unranked", "play"];
+const DOCUMENTS: [&str; 2] = ["tally", "unranked"];
 
 impl Store {
     /// The members of a JSON object, each a list of rows, in pieces that are read as they are
@@ -128,16 +130,18 @@ impl Section {
 async fn run(database: &AnyPool, player: PlayerId, number: u32) -> Result<String> {
     let query = sqlx::query(
         "SELECT id, ticket_id, course_id, leaderboard_id, score, tally, unranked, flag,
-                received_at, play
+                received_at, moves AS play
          FROM runs WHERE player_id = $1 AND number = $2",
     );
-    object(&query.bind(player.to_string()).bind(i64::from(number)).fetch_one(database).await?)
+    let row = query.bind(player.to_string()).bind(i64::from(number)).fetch_one(database).await?;
+    tokio::task::spawn_blocking(move || object(&row)).await.map_err(damaged)?
 }
 
 fn object(row: &AnyRow) -> Result<String> {
     let field = |column: &<sqlx::Any as sqlx::Database>::Column| {
         let (name, index) = (column.name(), column.ordinal());
         let value = match row.try_get::<Option<&str>, _>(index) {
+            _ if name == "play" => to_json(&Packed::<Play>::stored(row.try_get(index)?).read()?)?,
             Ok(Some(document)) if DOCUMENTS.contains(&name) => document.into(),
             Ok(text) => to_json(&text)?,
             Err(_) => match row.try_get::<i64, _>(index) {

@@ -1,9 +1,9 @@
-//! Large leaderboards for tests and benchmarks, entered by the same code as real scores.
+//! Large leaderboards and long histories for tests and benchmarks, entered by the same code as real scores.
 
 use pulsegrid_shared::protocol::Player;
 use pulsegrid_shared::{LeaderboardId, RunId, Timestamp};
 
-use super::columns::league_name;
+use super::columns::{from_text, league_name};
 use super::entries::{self, NewEntry, Place};
 use super::given::{Cell, for_rows};
 use super::{Result, Store};
@@ -47,6 +47,39 @@ impl Store {
         let entries: Vec<_> = scores.iter().map(entry).collect();
         entries::enter(&mut transaction, &entries).await?;
         transaction.commit().await
+    }
+
+    /// Gives the player of a ranked run this many more like it, each on a course of its own.
+    pub(crate) async fn repeat_run(&self, run: RunId, count: u32) -> Result<()> {
+        let ids: Vec<_> = (1..=count).map(|number| (RunId(random()), number)).collect();
+        let mut transaction = self.writer.begin().await?;
+        // The course, leaderboard, ticket and run of each all have one id.
+        for insert in [
+            "courses (id, packed) SELECT column1, (SELECT packed FROM courses WHERE id = course_id)",
+            "leaderboards (id, runs, subject)
+                 SELECT column1, 1, (SELECT subject FROM leaderboards WHERE id = leaderboard_id)",
+            "tickets (id, player_id, course_id, leaderboard_id, issued_at, expires_at)
+                 SELECT column1, player_id, column1, column1, received_at, received_at",
+            "runs (id, ticket_id, course_id, player_id, leaderboard_id, number, arrival, moves_hash,
+                     score, tally, received_at, copy_keys, moves)
+                 SELECT column1, column1, column1, player_id, column1, number + column2, 1,
+                     moves_hash, score, tally, received_at, copy_keys, moves",
+        ] {
+            let sql = format!("INSERT INTO {insert} FROM {{given}} CROSS JOIN runs WHERE id = '{run}'");
+            let cells = |&(id, number): &(RunId, u32)| vec![Cell::text(id), Cell::integer(number)];
+            for_rows(&mut transaction, &sql, ids.iter().map(cells).collect::<Vec<_>>()).await?;
+        }
+        let player: String = sqlx::query_scalar(
+            "UPDATE players SET runs = runs + $2
+             WHERE id = (SELECT player_id FROM runs WHERE id = $1) RETURNING id",
+        )
+        .bind(run.to_string())
+        .bind(i64::from(count))
+        .fetch_one(&mut *transaction)
+        .await?;
+        transaction.commit().await?;
+        // This enters each on its leaderboard.
+        self.set_banned(from_text(&player)?, false).await
     }
 }
 

@@ -14,6 +14,7 @@ pub(super) enum Cell {
     Text(Option<String>),
     Integer(Option<i64>),
     Real(Option<f64>),
+    Bytes(Option<Vec<u8>>),
 }
 
 impl Cell {
@@ -30,6 +31,7 @@ impl Cell {
             Self::Text(_) => Self::Text(None),
             Self::Integer(_) => Self::Integer(None),
             Self::Real(_) => Self::Real(None),
+            Self::Bytes(_) => Self::Bytes(None),
         }
     }
 }
@@ -60,6 +62,7 @@ pub(super) async fn for_rows(
                     Cell::Text(text) => query.bind(text),
                     Cell::Integer(integer) => query.bind(integer),
                     Cell::Real(real) => query.bind(real),
+                    Cell::Bytes(bytes) => query.bind(bytes),
                 }
             });
         returned.extend(query.fetch_all(&mut *connection).await?);

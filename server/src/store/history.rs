@@ -6,7 +6,7 @@ use pulsegrid_shared::{LeaderboardId, PlayerId, RunId, Timestamp};
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
-use super::columns::{self, from_json, number, optional_json, parsed};
+use super::columns::{self, from_json, number, optional_json, parsed, to_json};
 use super::{Result, Store};
 
 /// A run without its moves.
@@ -67,13 +67,19 @@ impl Store {
         rows.iter().map(past_run).collect()
     }
 
-    /// The days on whose daily the player ranks, in order.
-    pub(crate) async fn days_ranked(&self, player: PlayerId) -> Result<Vec<Date>> {
+    /// The days on whose daily the player ranks, or played their one attempt without scoring, in order.
+    pub(crate) async fn days_played(&self, player: PlayerId) -> Result<Vec<Date>> {
         let rows = sqlx::query(
-            "SELECT DISTINCT date FROM entries CROSS JOIN leaderboards
-             WHERE player_id = $1 AND id = leaderboard_id AND date IS NOT NULL ORDER BY date",
+            "SELECT date FROM entries CROSS JOIN leaderboards
+             WHERE player_id = $1 AND id = leaderboard_id AND date IS NOT NULL
+             UNION SELECT date FROM first_tickets CROSS JOIN leaderboards
+             WHERE player_id = $1 AND id = leaderboard_id AND date IS NOT NULL
+                 AND (SELECT unranked FROM runs WHERE ticket_id = first_tickets.ticket_id) IN ($2, $3)
+             ORDER BY date",
         )
         .bind(player.to_string())
+        .bind(to_json(&Unranked::NoPoints)?)
+        .bind(to_json(&Unranked::Late)?)
         .fetch_all(&self.readers)
         .await?;
         rows.iter().map(|row| parsed(row, "date")).collect()

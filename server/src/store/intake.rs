@@ -2,7 +2,7 @@
 //!
 //! Nothing waits for company: a batch is whatever arrived while the last one was being written.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pulsegrid_shared::PlayerId;
@@ -14,7 +14,7 @@ use super::{NewRun, QUERY_TIME, Result, Store, StoredRun, Trouble, scoring, with
 
 /// Past this, a larger batch only holds its leaderboards' locks for longer.
 const BATCH_RUNS: usize = 64;
-/// Room for a full batch of ordinary replays. A batch ends with the run that passes it.
+/// Room for a full batch of ordinary replays, as they were sent. A batch ends with the run that passes it.
 const BATCH_BYTES: usize = 4 << 20;
 /// About a second's work. More are waiting only if the database has stalled.
 const WAITING_RUNS: usize = 1024;
@@ -41,7 +41,7 @@ impl Store {
         let (reply, answer) = oneshot::channel();
         {
             let mut waiting = self.intake.waiting();
-            let size = |run: &NewRun| (run.ticket.player, run.play.bytes());
+            let size = |run: &NewRun| (run.ticket.player, run.sent_bytes);
             if !has_room(waiting.iter().map(|(run, _)| size(run)), size(&run)) {
                 return Err(sqlx::Error::PoolTimedOut);
             }
@@ -80,17 +80,22 @@ impl Intake {
         }
     }
 
-    /// A player's second run waits for a later batch, where it is weighed against their first.
+    /// A player's second run waits for a later batch, where it is weighed against their first. So
+    /// does a run that resembles one of this batch.
     fn take_batch(&self) -> (Vec<NewRun>, Vec<Reply>) {
         let mut waiting = self.waiting();
         let (mut batch, mut players, mut bytes) = (Vec::new(), BTreeSet::new(), 0);
-        let mut index = 0;
+        let (mut fingerprints, mut keys, mut index) = (HashSet::new(), HashSet::<i64>::new(), 0);
         while batch.len() < BATCH_RUNS
             && bytes < BATCH_BYTES
             && let Some((run, _)) = waiting.get(index)
         {
-            if players.insert(run.ticket.player) {
-                bytes += run.play.bytes();
+            let is_alike = run.fingerprint.is_some_and(|moves| fingerprints.contains(&moves))
+                || run.signature.look_ups.iter().any(|key| keys.contains(key));
+            if players.insert(run.ticket.player) && !is_alike {
+                bytes += run.sent_bytes;
+                fingerprints.extend(run.fingerprint);
+                keys.extend(&run.signature.keys);
                 batch.extend(waiting.remove(index));
             } else {
                 index += 1;

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr};
 use std::sync::PoisonError;
 
-use pulsegrid_shared::{Millis, Timestamp};
+use pulsegrid_shared::Millis;
 use sqlx::any::AnyRow;
 use sqlx::{AnyPool, Row};
 
@@ -22,11 +22,6 @@ impl Store {
         if self.dialect == Dialect::Postgres && !pool.is_closed() {
             *pool = pool.options().clone().connect_lazy_with((*pool.connect_options()).clone());
         }
-    }
-
-    pub(crate) async fn time(&self) -> Result<Timestamp> {
-        let query = sqlx::query_scalar("SELECT millis FROM database_time");
-        query.fetch_one(&self.lease()).await.map(Timestamp)
     }
 
     /// The address from which this machine reaches the database: loopback, for a file or a socket.

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use sqlx::SqlStr;
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
+use sqlx::{AnyConnection, SqlStr};
 
-use super::{Store, postgres, sqlite};
+use super::{Store, postgres, repacking, sqlite};
 use crate::StartError;
 
 /// A migration's name, and its text for each [`Dialect`].
@@ -20,8 +20,15 @@ macro_rules! migration {
 }
 
 /// In the order that they apply. A released one is never edited.
-const MIGRATIONS: &[(&str, &str, &str)] =
-    &[migration!("0001_initial"), migration!("0002_races"), migration!("0003_nodes")];
+const MIGRATIONS: &[(&str, &str, &str)] = &[
+    migration!("0001_initial"),
+    migration!("0002_races"),
+    migration!("0003_nodes"),
+    migration!("0004_results"),
+    migration!("0005_packed"),
+];
+/// After this one, runs and courses are repacked, which SQL cannot do.
+const REPACKING: i64 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -37,6 +44,19 @@ impl Dialect {
             Some(Some("postgres" | "postgresql")) => Ok(Self::Postgres),
             Some(_) => Err(failed("its URL must begin with sqlite: or postgres://")),
         }
+    }
+
+    /// Brings a database up to date, and says whether that left much of it unused. The caller keeps
+    /// other processes from doing the same meanwhile.
+    pub(super) async fn migrate(self, database: &mut AnyConnection) -> Result<bool, StartError> {
+        let (migrator, mut has_repacked) = (self.migrator(), false);
+        migrator.run_direct(Some(REPACKING), database, false).await.map_err(not_migrated)?;
+        let latest = sqlx::query_scalar::<_, i64>("SELECT MAX(version) FROM _sqlx_migrations");
+        if latest.fetch_one(&mut *database).await.map_err(failed)? == REPACKING {
+            has_repacked = repacking::repack(database).await.map_err(failed)?;
+        }
+        migrator.run_direct(None, database, false).await.map_err(not_migrated)?;
+        Ok(has_repacked)
     }
 
     pub(super) fn migrator(self) -> Migrator {
@@ -68,7 +88,7 @@ pub(super) fn failed(error: impl ToString) -> StartError {
     StartError::Database(error.to_string())
 }
 
-pub(super) fn not_migrated(error: MigrateError) -> StartError {
+fn not_migrated(error: MigrateError) -> StartError {
     match error {
         MigrateError::VersionMissing(_) => failed("a later release has upgraded it"),
         other => failed(other),

@@ -6,7 +6,7 @@ use sqlx::any::AnyPoolOptions;
 use sqlx::{AnyConnection, AnyPool, Connection, Executor};
 use tokio::time::timeout;
 
-use super::open::{failed, not_migrated};
+use super::open::failed;
 use super::{Dialect, within};
 use crate::StartError;
 
@@ -25,7 +25,7 @@ const SILENCE: Duration = Duration::from_secs(2);
 /// planned once: planning a rank costs more than finding it.
 ///
 /// A node that freezes gives up its locks. A commit reaches the disk whatever the database's
-/// default, and replays are compressed by the faster method where there is one.
+/// default, and analyses are compressed by the faster method where there is one.
 const SETTINGS: &str = "SET plan_cache_mode = force_generic_plan; SET jit = off;
     SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_material = off;
     SET enable_hashjoin = off; SET enable_mergejoin = off; SET random_page_cost = 1.1;
@@ -52,8 +52,9 @@ pub(super) async fn open(url: &str) -> Result<(AnyPool, AnyPool, AnyPool), Start
         return Err(failed(format!("its encoding is {encoding}, and players' names need UTF8")));
     }
     first.execute("SET client_min_messages = warning").await.map_err(failed)?;
-    // The migrator holds an advisory lock, so nodes that start together take turns.
-    Dialect::Postgres.migrator().run_direct(None, &mut first, false).await.map_err(not_migrated)?;
+    // Nodes that start together take turns. The lock goes with the connection.
+    first.execute("SELECT pg_advisory_lock(hashtext('pulsegrid start'))").await.map_err(failed)?;
+    Dialect::Postgres.migrate(&mut first).await?;
     first.close().await.map_err(failed)?;
     let pool = |connections| pool(url, connections).map_err(failed);
     Ok((pool(CONNECTIONS)?, pool(CONNECTIONS)?, pool(1)?))

@@ -1,25 +1,38 @@
 //! Deleting what nothing can ask for any more.
 
 use pulsegrid_shared::Timestamp;
-use pulsegrid_shared::protocol::ladder_leaderboard;
-use sqlx::AnyConnection;
+use pulsegrid_shared::protocol::limits::TICKET_LIFE;
+use sqlx::{AnyConnection, Row};
 
 use super::columns::from_text;
 use super::given::{Cell, for_rows};
 use super::{Result, Store, take_turn};
+use crate::clock::Moment;
+use crate::limits::{PICK_PRECISION, SIGHTING_MEMORY, TICKET_MEMORY};
 
-/// Tickets in one transaction, so that scores get their turns between.
-const TICKETS_AT_ONCE: i64 = 500;
+/// Rows in one transaction, so that scores get their turns between.
+const ROWS_AT_ONCE: i64 = 500;
+/// Courses are larger.
+const COURSES_AT_ONCE: i64 = 100;
 /// The setting that says how far pruning has got, so that no ticket is looked at twice.
 const PRUNED_UNTIL: &str = "pruned_until";
 
 impl Store {
-    /// Of tickets that had expired by `cutoff`, drops the checkpoints. Drops the tickets too, with
-    /// their ladder courses, unless they have a run or count as an attempt at a daily.
-    pub(crate) async fn prune(&self, cutoff: Timestamp) -> Result<()> {
-        while self.prune_tickets(cutoff).await? {}
-        let starts = sqlx::query("DELETE FROM races WHERE starts_at <= $1").bind(cutoff.0);
-        starts.execute(&self.writer).await.map(drop)
+    /// Of tickets that expired long ago, drops the checkpoints. Drops the tickets too, unless they
+    /// have a run or count as an attempt at a daily, and then the courses that nobody played.
+    pub(crate) async fn prune(&self, now: Moment) -> Result<()> {
+        let cutoff = now.wall.0 - TICKET_MEMORY;
+        while self.prune_tickets(Timestamp(cutoff)).await? {}
+        // Every ticket of a course that was last picked by then has just been looked at.
+        while self.prune_courses(cutoff - i64::from(TICKET_LIFE.0) - PICK_PRECISION).await? {}
+        let cutoff = now.steady.0 - TICKET_MEMORY;
+        for sql in
+            ["DELETE FROM races WHERE starts_at <= $1", "DELETE FROM outages WHERE ended_at <= $1"]
+        {
+            sqlx::query(sql).bind(cutoff).execute(&self.writer).await?;
+        }
+        while self.prune_sightings(now.steady.0 - SIGHTING_MEMORY).await? {}
+        Ok(())
     }
 
     /// Returns whether there were any.
@@ -35,7 +48,7 @@ impl Store {
         )
         .bind(from)
         .bind(cutoff.0)
-        .bind(TICKETS_AT_ONCE)
+        .bind(ROWS_AT_ONCE)
         .fetch_one(&mut *transaction)
         .await?;
         let Some(until) = until else { return Ok(false) };
@@ -47,21 +60,16 @@ impl Store {
         .bind(until)
         .execute(&mut *transaction)
         .await?;
-        let dropped: Vec<(String, String)> = sqlx::query_as(
+        sqlx::query(
             "DELETE FROM tickets WHERE expires_at > $1 AND expires_at <= $2
                  AND NOT EXISTS (SELECT 1 FROM runs WHERE ticket_id = tickets.id)
                  AND (unranked IS NOT NULL
-                     OR (SELECT date FROM leaderboards WHERE id = leaderboard_id) IS NULL)
-             RETURNING leaderboard_id, course_id",
+                     OR (SELECT date FROM leaderboards WHERE id = leaderboard_id) IS NULL)",
         )
         .bind(from)
         .bind(until)
-        .fetch_all(&mut *transaction)
+        .execute(&mut *transaction)
         .await?;
-        let ladder = ladder_leaderboard().to_string();
-        let ladders = dropped.into_iter().filter(|(leaderboard, _)| *leaderboard == ladder);
-        let ladders = ladders.map(|(_, course)| course).collect();
-        drop_unused_courses(&mut transaction, ladders).await?;
         sqlx::query("UPDATE settings SET value = $2 WHERE name = $1")
             .bind(PRUNED_UNTIL)
             .bind(until.to_string())
@@ -70,17 +78,46 @@ impl Store {
         transaction.commit().await?;
         Ok(true)
     }
+
+    async fn prune_courses(&self, cutoff: i64) -> Result<bool> {
+        let mut transaction = self.writer.begin().await?;
+        // One that is picked meanwhile fails the second test, and keeps its new time.
+        let courses: Vec<String> = sqlx::query_scalar(
+            "UPDATE courses SET picked_at = NULL
+             WHERE id IN (SELECT id FROM courses WHERE picked_at <= $1 LIMIT $2) AND picked_at <= $1
+             RETURNING id",
+        )
+        .bind(cutoff)
+        .bind(COURSES_AT_ONCE)
+        .fetch_all(&mut *transaction)
+        .await?;
+        drop_unused_courses(&mut transaction, &courses).await?;
+        transaction.commit().await?;
+        Ok(!courses.is_empty())
+    }
+
+    async fn prune_sightings(&self, cutoff: i64) -> Result<bool> {
+        let query = sqlx::query(
+            "DELETE FROM sightings WHERE starts_at <= (SELECT MAX(starts_at) FROM (
+                 SELECT starts_at FROM sightings WHERE starts_at <= $1 ORDER BY starts_at LIMIT $2
+             ) AS oldest)",
+        );
+        Ok(query.bind(cutoff).bind(ROWS_AT_ONCE).execute(&self.writer).await?.rows_affected() > 0)
+    }
 }
 
-/// Each of the ladder's courses is made for one ticket. One that someone has since picked by its
-/// id has a leaderboard of its own, and stays.
+/// Drops those of the courses that no ticket and no daily has, with their empty leaderboards.
 pub(super) async fn drop_unused_courses(
     transaction: &mut AnyConnection,
-    ladders: Vec<String>,
+    courses: &[String],
 ) -> Result<()> {
-    let rows: Vec<_> = ladders.into_iter().map(|id| vec![Cell::text(id)]).collect();
+    let rows: Vec<_> = courses.iter().map(|id| vec![Cell::text(id)]).collect();
     let sql = "DELETE FROM courses WHERE id IN ({keys})
         AND NOT EXISTS (SELECT 1 FROM tickets WHERE course_id = courses.id)
-        AND NOT EXISTS (SELECT 1 FROM leaderboards WHERE leaderboards.id = courses.id)";
+        AND NOT EXISTS (SELECT 1 FROM dailies WHERE course_id = courses.id) RETURNING id";
+    let dropped = for_rows(transaction, sql, rows).await?;
+    let rows = dropped.iter().map(|row| Ok(vec![Cell::Text(row.try_get("id")?)]));
+    let rows = rows.collect::<Result<Vec<_>>>()?;
+    let sql = "DELETE FROM leaderboards WHERE id IN ({keys})";
     for_rows(transaction, sql, rows).await.map(drop)
 }

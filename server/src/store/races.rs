@@ -1,6 +1,8 @@
 //! When races started, and how they ended.
 
-use pulsegrid_shared::protocol::{Access, Placing, Player, RaceResult, RacerStatus, RatingChange};
+use pulsegrid_shared::protocol::{
+    Access, CourseSummary, League, Placing, Player, RaceResult, RacerStatus, RatingChange, Song,
+};
 use pulsegrid_shared::race::Finish;
 use pulsegrid_shared::{PlayerId, RaceId, Timestamp};
 use sqlx::Row;
@@ -8,6 +10,9 @@ use sqlx::any::AnyRow;
 
 use super::columns::{from_json, league, number, parsed, to_json};
 use super::{Result, Store, ratings};
+
+/// What a result calls a player's file once none of its racers has that any more.
+const UNTITLED: &str = "A player’s own song";
 
 impl Store {
     pub(crate) async fn add_race_starts(&self, starts: &[(RaceId, Timestamp)]) -> Result<()> {
@@ -39,7 +44,7 @@ impl Store {
         )
         .bind(race.to_string())
         .bind(to_json(&finish.access)?)
-        .bind(to_json(&finish.course)?)
+        .bind(to_json(&without_title(&finish.course))?)
         .bind(finish.started_at.0)
         .bind(finish.ended_at.0)
         .execute(&mut *transaction)
@@ -63,6 +68,17 @@ impl Store {
             .execute(&mut *transaction)
             .await?;
             placed.extend((added.rows_affected() > 0).then_some(racer.player.id));
+            if racer.player.league == League::Bots {
+                sqlx::query("INSERT INTO race_bots VALUES ($1, $2, $3, $4, $5, $6)")
+                    .bind(race.to_string())
+                    .bind(racer.player.id.to_string())
+                    .bind(racer.player.name.as_str())
+                    .bind(i64::from(racer.place))
+                    .bind(i64::from(racer.standing.score))
+                    .bind(i64::from(racer.status == RacerStatus::Finished))
+                    .execute(&mut *transaction)
+                    .await?;
+            }
         }
         match &finish.racers[..] {
             _ if placed.is_empty() => return Ok(()),
@@ -78,27 +94,53 @@ impl Store {
     /// Whoever asks; a private race's is only for its racers to see. Banned players are left out.
     pub(crate) async fn race_result(&self, race: RaceId) -> Result<Option<RaceResult>> {
         let rows = sqlx::query(
-            "SELECT access, course, started_at, race_results.ended_at AS ended_at, place, score,
-                 finished, rating_before, rating_after, player_id, name, league,
-                 (SELECT MIN(runs.id) FROM tickets JOIN runs ON runs.ticket_id = tickets.id
-                  WHERE tickets.race_id = $1 AND tickets.player_id = players.id) AS run_id
-             FROM race_results
-                 JOIN race_places ON race_id = race_results.id
-                 JOIN players ON players.id = player_id
-             WHERE race_results.id = $1 AND banned = 0 ORDER BY place, player_id",
+            "SELECT access, course, started_at, ended_at, places.* FROM race_results, (
+                 SELECT place, score, finished, rating_before, rating_after, player_id, name, league,
+                     (SELECT MIN(runs.id) FROM tickets JOIN runs ON runs.ticket_id = tickets.id
+                      WHERE tickets.race_id = $1 AND tickets.player_id = players.id) AS run_id,
+                     CAST(0 AS BIGINT) AS deleted
+                 FROM race_places JOIN players ON players.id = player_id
+                 WHERE race_id = $1 AND banned = 0
+                 UNION ALL SELECT place, score, finished, NULL, NULL, bot_id, name, 'bots', NULL, 1
+                 FROM race_bots WHERE race_id = $1 AND NOT EXISTS
+                     (SELECT 1 FROM players WHERE id = bot_id AND COALESCE(chore, '') <> 'delete')
+             ) AS places WHERE race_results.id = $1 ORDER BY place, player_id",
         )
         .bind(race.to_string())
         .fetch_all(&self.readers)
         .await?;
         let Some(row) = rows.first() else { return Ok(None) };
+        let mut course: CourseSummary = from_json(row.try_get("course")?)?;
+        if let Some(song) = course.song.as_mut().filter(|song| song.is_personal()) {
+            self.name_file(race, song).await?;
+        }
         Ok(Some(RaceResult {
             id: race,
             access: from_json(row.try_get("access")?)?,
-            course: from_json(row.try_get("course")?)?,
+            course,
             started_at: Timestamp(row.try_get("started_at")?),
             ended_at: Timestamp(row.try_get("ended_at")?),
             places: rows.iter().map(placing).collect::<Result<_>>()?,
+            page: format!("/races/{race}"),
         }))
+    }
+
+    /// Gives a raced file the title that it has now: its tag, or else what a racer calls it.
+    async fn name_file(&self, race: RaceId, song: &mut Song) -> Result<()> {
+        let found: Option<(Option<String>, Option<String>)> = sqlx::query_as(
+            "SELECT COALESCE(title, (SELECT name FROM uploads WHERE file_hash = $2
+                     AND player_id IN (SELECT player_id FROM race_places WHERE race_id = $1)
+                 ORDER BY sent_at LIMIT 1)), artist
+             FROM files WHERE hash = $2",
+        )
+        .bind(race.to_string())
+        .bind(song.id.to_string())
+        .fetch_optional(&self.readers)
+        .await?;
+        if let Some((Some(title), artist)) = found {
+            (song.title, song.artist) = (title, artist);
+        }
+        Ok(())
     }
 
     /// A player's latest races, newest first. Those in private rooms are for their own eyes.
@@ -127,6 +169,15 @@ impl Store {
     }
 }
 
+/// A player's file is stored without its names, so that they go when its sender's account does.
+pub(crate) fn without_title(course: &CourseSummary) -> CourseSummary {
+    let mut course = course.clone();
+    if let Some(song) = course.song.as_mut().filter(|song| song.is_personal()) {
+        (song.title, song.artist) = (UNTITLED.into(), None);
+    }
+    course
+}
+
 fn placing(row: &AnyRow) -> Result<Placing> {
     let (id, name) = (parsed(row, "player_id")?, parsed(row, "name")?);
     let rating = match row.try_get::<Option<i64>, _>("rating_after")? {
@@ -145,5 +196,6 @@ fn placing(row: &AnyRow) -> Result<Placing> {
         status: if has_finished { RacerStatus::Finished } else { RacerStatus::Left },
         rating,
         run_id: run_id.transpose()?,
+        deleted: row.try_get::<i64, _>("deleted")? != 0,
     })
 }

@@ -1,6 +1,6 @@
 //! Each player's rating in each mode.
 
-use pulsegrid_shared::protocol::{Racer, Rating};
+use pulsegrid_shared::protocol::{Racer, RacerStatus, Rating};
 use pulsegrid_shared::run::Mode;
 use pulsegrid_shared::{PlayerId, RaceId, Timestamp};
 use sqlx::any::AnyRow;
@@ -8,6 +8,7 @@ use sqlx::{AnyConnection, Row};
 
 use super::columns::number;
 use super::{Result, Store};
+use crate::limits::{RATED_REMATCHES, REMATCH_PERIOD};
 use crate::rooms::Strength;
 
 impl Store {
@@ -58,15 +59,19 @@ pub(super) async fn settle(
     let mut before = [Strength::default(); 2];
     for (strength, racer) in before.iter_mut().zip(racers) {
         if placed.contains(&racer.player.id) {
-            *strength = count_race(transaction, racer.player.id, mode, at).await?;
+            *strength = lock_rating(transaction, racer.player.id, mode, at).await?;
         }
     }
     let after = Strength::after_race(before, racers.map(|racer| racer.place));
     for (index, racer) in racers.into_iter().enumerate() {
+        if !counts_for(transaction, racer, racers[1 - index], at).await? {
+            continue;
+        }
         let (player, Strength(rated)) = (racer.player.id.to_string(), after[index]);
         sqlx::query(
             "UPDATE ratings
-             SET rating = $3, deviation = $4, volatility = $5, wins = wins + $6, rated_at = $7
+             SET rating = $3, deviation = $4, volatility = $5, races = races + 1, wins = wins + $6,
+                 rated_at = $7
              WHERE player_id = $1 AND mode = $2",
         )
         .bind(&player)
@@ -92,8 +97,33 @@ pub(super) async fn settle(
     Ok(())
 }
 
+/// Whether a race moves this racer's rating. Few against one rival do, or else a second account could
+/// feed them points, and it could do so fastest by giving up. Giving up always costs.
+async fn counts_for(
+    transaction: &mut AnyConnection,
+    own: &Racer,
+    rival: &Racer,
+    at: Timestamp,
+) -> Result<bool> {
+    let recent_wins: Vec<i64> = sqlx::query_scalar(
+        "SELECT CAST(CASE WHEN own.place < rival.place THEN 1 ELSE 0 END AS BIGINT)
+         FROM race_places AS own CROSS JOIN race_places AS rival
+         WHERE own.player_id = $1 AND own.ended_at > $3 AND own.rating_after IS NOT NULL
+             AND rival.race_id = own.race_id AND rival.player_id = $2",
+    )
+    .bind(own.player.id.to_string())
+    .bind(rival.player.id.to_string())
+    .bind(at.0 - REMATCH_PERIOD)
+    .fetch_all(transaction)
+    .await?;
+    let has_forfeited =
+        |one: &Racer, other: &Racer| one.status == RacerStatus::Left && one.place > other.place;
+    let is_fed = has_forfeited(rival, own) && recent_wins.contains(&1);
+    Ok(has_forfeited(own, rival) || (recent_wins.len() < RATED_REMATCHES && !is_fed))
+}
+
 /// Reads a rating by writing its row, which then stays locked until the transaction ends.
-async fn count_race(
+async fn lock_rating(
     transaction: &mut AnyConnection,
     player: PlayerId,
     mode: &str,
@@ -102,8 +132,8 @@ async fn count_race(
     let Strength(new) = Strength::default();
     let row = sqlx::query(
         "INSERT INTO ratings (player_id, mode, rating, deviation, volatility, races, wins, rated_at)
-         VALUES ($1, $2, $3, $4, $5, 1, 0, $6)
-         ON CONFLICT (player_id, mode) DO UPDATE SET races = ratings.races + 1
+         VALUES ($1, $2, $3, $4, $5, 0, 0, $6)
+         ON CONFLICT (player_id, mode) DO UPDATE SET races = ratings.races
          RETURNING CAST(rating AS DOUBLE PRECISION) AS rating,
              CAST(deviation AS DOUBLE PRECISION) AS deviation, volatility, rated_at",
     )

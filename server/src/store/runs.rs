@@ -1,12 +1,14 @@
 //! The runs that spend tickets.
 
+use pulsegrid_shared::copying::Signature;
 use pulsegrid_shared::protocol::{League, Unranked};
 use pulsegrid_shared::run::{Course, Play, Tally};
-use pulsegrid_shared::{LeaderboardId, RunId, TicketId, Timestamp};
+use pulsegrid_shared::{FileHash, LeaderboardId, PlayerId, RunId, TicketId, Timestamp};
 use sqlx::{AnyConnection, Row};
 
-use super::columns::{from_json, number, optional_json, parsed};
-use super::{Document, Result, Store, StoredTicket};
+use super::columns::{from_json, number, optional, optional_json, parsed};
+use super::{Packed, Result, Store, StoredTicket};
+use crate::clock::Moment;
 
 /// What the server made of a ticket's run.
 #[derive(Clone)]
@@ -16,6 +18,7 @@ pub(crate) struct StoredRun {
     pub(crate) moves_hash: blake3::Hash,
     pub(crate) score: u32,
     pub(crate) tally: Tally,
+    pub(crate) late_boards: u32,
     pub(crate) unranked: Option<Unranked>,
 }
 
@@ -24,17 +27,22 @@ pub(crate) struct NewRun {
     pub(crate) run: StoredRun,
     pub(crate) league: League,
     pub(crate) fingerprint: Option<[u8; 16]>,
+    pub(crate) signature: Signature,
     /// Why the operator should look at it.
     pub(crate) flag: Option<String>,
-    pub(crate) received_at: Timestamp,
-    pub(crate) play: Document<Play>,
+    pub(crate) received: Moment,
+    pub(crate) play: Packed<Play>,
+    /// The size of its request, which the work of storing it follows.
+    pub(crate) sent_bytes: usize,
 }
 
 pub(crate) struct StoredReplay {
-    pub(crate) course: Document<Course>,
-    pub(crate) play: Document<Play>,
+    pub(crate) course: Packed<Course>,
+    pub(crate) play: Packed<Play>,
     pub(crate) leaderboard: LeaderboardId,
     pub(crate) secret_until: Option<Timestamp>,
+    /// The file that its chart is of.
+    pub(crate) file: Option<FileHash>,
 }
 
 impl Store {
@@ -44,7 +52,7 @@ impl Store {
 
     pub(crate) async fn replay(&self, run: RunId) -> Result<Option<StoredReplay>> {
         let row = sqlx::query(
-            "SELECT course, play, leaderboard_id, secret_until FROM runs
+            "SELECT packed, moves, leaderboard_id, secret_until, file_hash FROM runs
              JOIN courses ON courses.id = course_id
              JOIN players ON players.id = player_id
              WHERE runs.id = $1 AND banned = 0",
@@ -54,11 +62,23 @@ impl Store {
         .await?;
         let Some(row) = row else { return Ok(None) };
         Ok(Some(StoredReplay {
-            course: Document::stored(row.try_get("course")?),
-            play: Document::stored(row.try_get("play")?),
+            course: Packed::stored(row.try_get("packed")?),
+            play: Packed::stored(row.try_get("moves")?),
+            file: optional(&row, "file_hash")?,
             leaderboard: parsed(&row, "leaderboard_id")?,
             secret_until: row.try_get::<Option<i64>, _>("secret_until")?.map(Timestamp),
         }))
+    }
+
+    /// Whether the player has had a ticket for any chart of the file, such as in a friend's room.
+    pub(crate) async fn has_played_file(&self, player: PlayerId, file: FileHash) -> Result<bool> {
+        let query = sqlx::query(
+            "SELECT 1 FROM courses WHERE file_hash = $2 AND EXISTS
+                 (SELECT 1 FROM tickets WHERE player_id = $1 AND leaderboard_id = courses.id)
+             LIMIT 1",
+        );
+        let query = query.bind(player.to_string()).bind(file.to_string());
+        Ok(query.fetch_optional(&self.readers).await?.is_some())
     }
 }
 
@@ -66,17 +86,19 @@ pub(super) async fn run_of(
     connection: &mut AnyConnection,
     ticket: TicketId,
 ) -> Result<Option<StoredRun>> {
-    let row =
-        sqlx::query("SELECT id, moves_hash, score, tally, unranked FROM runs WHERE ticket_id = $1")
-            .bind(ticket.to_string())
-            .fetch_optional(connection)
-            .await?;
+    let row = sqlx::query(
+        "SELECT id, moves_hash, score, tally, late_boards, unranked FROM runs WHERE ticket_id = $1",
+    )
+    .bind(ticket.to_string())
+    .fetch_optional(connection)
+    .await?;
     let Some(row) = row else { return Ok(None) };
     Ok(Some(StoredRun {
         id: parsed(&row, "id")?,
         moves_hash: parsed(&row, "moves_hash")?,
         score: number(&row, "score")?,
         tally: from_json(row.try_get("tally")?)?,
+        late_boards: number(&row, "late_boards")?,
         unranked: optional_json(&row, "unranked")?,
     }))
 }

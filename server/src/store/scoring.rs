@@ -3,23 +3,24 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pulsegrid_shared::protocol::{League, Unranked};
-use pulsegrid_shared::{LeaderboardId, PlayerId};
+use pulsegrid_shared::{LeaderboardId, PlayerId, RunId};
 use sqlx::{AnyConnection, AnyPool, Row};
 
-use super::columns::{number, parsed, to_json};
+use super::columns::{from_text, number, parsed, to_json};
 use super::entries::{self, NewEntry, Place};
 use super::given::{Cell, for_rows};
 use super::runs::run_of;
-use super::{NewRun, Result, StoredRun};
+use super::{NewRun, Result, StoredRun, copies};
 
 /// What the database holds that bears on a new run.
 struct Precedent {
     is_spent: bool,
-    is_copy: bool,
+    /// The run that has its fingerprint.
+    twin: Option<RunId>,
     entry: Option<Place>,
 }
 
-/// Each run is another player's. Returns each ticket's run, or `None` if its player is gone.
+/// Each run is another player's, and none resembles another. Returns each ticket's run, or `None` if its player is gone.
 pub(super) async fn add_runs(
     database: &AnyPool,
     runs: &[NewRun],
@@ -28,10 +29,27 @@ pub(super) async fn add_runs(
     // Counting first makes a player's runs take turns, and likewise a leaderboard's.
     let numbers = count_for_players(&mut transaction, runs).await?;
     let mut arrivals = count_for_leaderboards(&mut transaction, runs).await?;
-    let precedents = precedents(&mut transaction, runs).await?;
+    let mut precedents = precedents(&mut transaction, runs).await?;
+    let suspects = copies::suspects(&mut transaction, runs).await?;
+    let (mut is_copy, mut has_compared) = (vec![false; runs.len()], false);
+    for (index, (new, precedent)) in runs.iter().zip(&precedents).enumerate() {
+        // Bots are deterministic, so theirs may be the same moves honestly.
+        let is_new = numbers.contains_key(&new.ticket.player) && !precedent.is_spent;
+        if is_new && new.league == League::People {
+            let others = suspects[index].iter().filter(|&&run| Some(run) != precedent.twin);
+            for &old in precedent.twin.iter().chain(others.collect::<Vec<_>>()) {
+                is_copy[index] |= copies::settle(&mut transaction, new, old).await?;
+                has_compared = true;
+            }
+        }
+    }
+    if has_compared {
+        // One of these players may just have lost their entry.
+        precedents = self::precedents(&mut transaction, runs).await?;
+    }
     let (mut stored, mut rows, mut entries) = (Vec::new(), Vec::new(), Vec::new());
-    let mut fingerprints = BTreeSet::new();
-    for (new, precedent) in runs.iter().zip(precedents) {
+    let mut originals = Vec::new();
+    for ((new, precedent), is_copy) in runs.iter().zip(precedents).zip(is_copy) {
         let NewRun { ticket, league, .. } = *new;
         let Some(&number) = numbers.get(&ticket.player) else {
             stored.push(None);
@@ -45,12 +63,11 @@ pub(super) async fn add_runs(
         }
         let arrival = arrivals.get_mut(&ticket.leaderboard).ok_or(sqlx::Error::RowNotFound)?;
         *arrival += 1;
-        let is_copy = precedent.is_copy
-            || new.fingerprint.is_some_and(|moves| !fingerprints.insert((ticket.course, moves)));
         let mut run = new.run.clone();
-        // Bots are deterministic, so theirs may be the same moves honestly.
-        if is_copy && league == League::People {
+        if is_copy {
             run.unranked.get_or_insert(Unranked::Copied);
+        } else {
+            originals.push((run.id, &new.signature.keys[..]));
         }
         let place = Place::new(run.score, *arrival);
         if run.unranked.is_none() && precedent.entry.is_none_or(|best| place < best) {
@@ -60,17 +77,19 @@ pub(super) async fn add_runs(
                 player: ticket.player,
                 place,
                 run: run.id,
-                set_at: new.received_at,
+                set_at: new.received.wall,
                 replaces: precedent.entry,
             });
         }
-        rows.push(cells(new, &run, [number, *arrival], is_copy)?);
+        rows.push(cells(new, &run, [number, *arrival], precedent.twin.is_some())?);
         stored.push(Some(run));
     }
     let sql = "INSERT INTO runs (id, ticket_id, course_id, player_id, leaderboard_id, number,
-            arrival, moves_hash, fingerprint, score, tally, unranked, flag, received_at, play)
+            arrival, moves_hash, fingerprint, score, tally, unranked, flag, received_at,
+            clock_lead, late_boards, copy_keys, moves)
         SELECT * FROM {given}";
     for_rows(&mut transaction, sql, rows).await?;
+    copies::file(&mut transaction, &originals).await?;
     entries::enter(&mut transaction, &entries).await?;
     transaction.commit().await?;
     Ok(stored)
@@ -124,14 +143,14 @@ async fn precedents(transaction: &mut AnyConnection, runs: &[NewRun]) -> Result<
     };
     let rows: Vec<_> = (0..).zip(runs).map(row).collect();
     let sql = "SELECT (SELECT 1 FROM runs WHERE ticket_id = column2),
-            (SELECT 1 FROM runs WHERE course_id = column3 AND fingerprint = column4),
+            (SELECT id FROM runs WHERE course_id = column3 AND fingerprint = column4),
             (SELECT place FROM entries WHERE player_id = column5 AND leaderboard_id = column6)
         FROM {given} ORDER BY column1";
     let found = for_rows(transaction, sql, rows).await?;
     let read = |row: &sqlx::any::AnyRow| {
         let column = |index| row.try_get::<Option<i64>, usize>(index);
-        let (is_spent, is_copy) = (column(0)?.is_some(), column(1)?.is_some());
-        Ok(Precedent { is_spent, is_copy, entry: column(2)?.map(Place) })
+        let twin = row.try_get::<Option<&str>, _>(1)?.map(from_text).transpose()?;
+        Ok(Precedent { is_spent: column(0)?.is_some(), twin, entry: column(2)?.map(Place) })
     };
     found.iter().map(read).collect()
 }
@@ -144,7 +163,7 @@ fn cells(
     new: &NewRun,
     run: &StoredRun,
     [number, arrival]: [u32; 2],
-    is_copy: bool,
+    has_twin: bool,
 ) -> Result<Vec<Cell>> {
     Ok(vec![
         Cell::text(run.id),
@@ -155,12 +174,15 @@ fn cells(
         Cell::integer(number),
         Cell::integer(arrival),
         Cell::text(run.moves_hash),
-        Cell::Text(fingerprint(new).filter(|_| !is_copy)),
+        Cell::Text(fingerprint(new).filter(|_| !has_twin)),
         Cell::integer(run.score),
         Cell::Text(Some(to_json(&run.tally)?)),
         Cell::Text(run.unranked.as_ref().map(to_json).transpose()?),
         Cell::Text(new.flag.clone()),
-        Cell::integer(new.received_at.0),
-        Cell::text(&new.play.0),
+        Cell::integer(new.received.wall.0),
+        Cell::integer(new.received.lead()),
+        Cell::integer(run.late_boards),
+        Cell::Bytes(Some(copies::to_bytes(&new.signature.keys))),
+        Cell::Bytes(Some(new.play.0.clone())),
     ])
 }

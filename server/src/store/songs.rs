@@ -1,13 +1,13 @@
 //! Analysed files, who sent them, and which are the library's.
 
-use pulsegrid_shared::audio::{ANALYSIS_VERSION, Analysis};
+use pulsegrid_shared::audio::ANALYSIS_VERSION;
 use pulsegrid_shared::protocol::Song;
 use pulsegrid_shared::{FileHash, Millis, PlayerId, SongId, Timestamp};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
 use super::columns::{number, parsed};
-use super::{Document, FILES, Result, Store, audio, take_turn};
+use super::{FILES, Result, Store, audio, take_turn};
 
 /// All that follows from a file's bytes, by this build's analyser.
 pub(crate) struct AnalyzedFile {
@@ -15,17 +15,15 @@ pub(crate) struct AnalyzedFile {
     pub(crate) artist: Option<String>,
     pub(crate) duration: Millis,
     pub(crate) milli_bpm: u32,
-    pub(crate) analysis: Document<Analysis>,
+    /// As JSON.
+    pub(crate) analysis: String,
 }
 
 impl Store {
-    pub(crate) async fn has_current_analysis(&self, hash: FileHash) -> Result<bool> {
-        let row = sqlx::query("SELECT 1 FROM files WHERE hash = $1 AND analysis_version >= $2")
-            .bind(hash.to_string())
-            .bind(i64::from(ANALYSIS_VERSION))
-            .fetch_optional(&self.readers)
-            .await?;
-        Ok(row.is_some())
+    /// Which analyser heard the file, if any has.
+    pub(crate) async fn analysis_version(&self, hash: FileHash) -> Result<Option<i64>> {
+        let query = sqlx::query_scalar("SELECT analysis_version FROM files WHERE hash = $1");
+        query.bind(hash.to_string()).fetch_optional(&self.readers).await
     }
 
     /// Replaces only an analysis of an earlier version, so that a file's charts stay the same.
@@ -46,18 +44,16 @@ impl Store {
         .bind(i64::from(file.duration.0))
         .bind(i64::from(file.milli_bpm))
         .bind(i64::from(ANALYSIS_VERSION))
-        .bind(file.analysis.0)
+        .bind(file.analysis)
         .execute(&self.writer)
         .await?;
         Ok(())
     }
 
-    pub(crate) async fn analysis(&self, hash: FileHash) -> Result<Document<Analysis>> {
-        sqlx::query_scalar("SELECT analysis FROM files WHERE hash = $1")
-            .bind(hash.to_string())
-            .fetch_one(&self.readers)
-            .await
-            .map(Document::stored)
+    /// As JSON.
+    pub(crate) async fn analysis(&self, hash: FileHash) -> Result<Option<String>> {
+        let query = sqlx::query_scalar("SELECT analysis FROM files WHERE hash = $1");
+        query.bind(hash.to_string()).fetch_optional(&self.readers).await
     }
 
     /// Notes that the player has the file, whose audio they do not ask to have kept.

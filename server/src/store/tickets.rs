@@ -8,6 +8,7 @@ use sqlx::any::AnyRow;
 
 use super::columns::{number, optional, optional_json, parsed, to_json};
 use super::{RaceId, Result, Store};
+use crate::clock::Moment;
 
 #[derive(Clone, Copy)]
 pub(crate) struct StoredTicket {
@@ -16,7 +17,7 @@ pub(crate) struct StoredTicket {
     pub(crate) course: CourseId,
     pub(crate) leaderboard: LeaderboardId,
     pub(crate) race: Option<RaceId>,
-    pub(crate) issued_at: Timestamp,
+    pub(crate) issued: Moment,
     pub(crate) expires_at: Timestamp,
     /// Why its run cannot rank, if its pick decided that.
     pub(crate) unranked: Option<Unranked>,
@@ -26,40 +27,38 @@ pub(crate) struct StoredTicket {
 pub(crate) struct FoundTicket {
     pub(crate) ticket: StoredTicket,
     pub(crate) is_spent: bool,
+    /// Whether a checkpoint has come for it.
+    pub(crate) is_begun: bool,
     /// What [`Store::first_ticket`] gives for its leaderboard and player.
     pub(crate) first: Option<TicketId>,
 }
 
 pub(crate) struct StoredCheckpoint {
     pub(crate) checkpoint: Checkpoint,
+    /// On the steady clock.
     pub(crate) received_at: Timestamp,
 }
 
 impl Store {
     /// Stores a ticket and, for a secret course, notes whether it is its player's first.
     ///
-    /// One that is stored already starts again, unless something shows that its player received
-    /// it. Then nothing changes, and this returns false.
+    /// If it is stored already, nothing changes, and this returns false.
     pub(crate) async fn add_ticket(&self, ticket: &StoredTicket) -> Result<bool> {
         let mut transaction = self.writer.begin().await?;
         let stored = sqlx::query(
             "INSERT INTO tickets (id, player_id, course_id, leaderboard_id, race_id,
-                                  issued_at, expires_at, unranked)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-             ON CONFLICT (id) DO UPDATE SET
-                 issued_at = excluded.issued_at, expires_at = excluded.expires_at
-             WHERE tickets.has_peeked = 0
-                 AND NOT EXISTS (SELECT 1 FROM checkpoints WHERE ticket_id = $1)
-                 AND NOT EXISTS (SELECT 1 FROM runs WHERE ticket_id = $1)",
+                                  issued_at, expires_at, unranked, clock_lead)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING",
         )
         .bind(ticket.id.to_string())
         .bind(ticket.player.to_string())
         .bind(ticket.course.to_string())
         .bind(ticket.leaderboard.to_string())
         .bind(ticket.race.map(|race| race.to_string()))
-        .bind(ticket.issued_at.0)
+        .bind(ticket.issued.wall.0)
         .bind(ticket.expires_at.0)
         .bind(ticket.unranked.as_ref().map(to_json).transpose()?)
+        .bind(ticket.issued.lead())
         .execute(&mut *transaction)
         .await?;
         if ticket.unranked.is_none() {
@@ -78,6 +77,22 @@ impl Store {
         Ok(stored.rows_affected() > 0)
     }
 
+    /// Gives a stored ticket these times, unless it has opened a secret replay, which shows that its
+    /// player received it. Returns whether it did.
+    pub(crate) async fn restart_ticket(&self, ticket: &StoredTicket) -> Result<bool> {
+        let restarted = sqlx::query(
+            "UPDATE tickets SET issued_at = $2, expires_at = $3, clock_lead = $4
+             WHERE id = $1 AND has_peeked = 0",
+        )
+        .bind(ticket.id.to_string())
+        .bind(ticket.issued.wall.0)
+        .bind(ticket.expires_at.0)
+        .bind(ticket.issued.lead())
+        .execute(&self.writer)
+        .await?;
+        Ok(restarted.rows_affected() > 0)
+    }
+
     pub(crate) async fn note_peek(&self, ticket: TicketId) -> Result<()> {
         let query = sqlx::query("UPDATE tickets SET has_peeked = 1 WHERE id = $1");
         query.bind(ticket.to_string()).execute(&self.writer).await.map(drop)
@@ -86,7 +101,8 @@ impl Store {
     pub(crate) async fn ticket(&self, id: TicketId) -> Result<Option<FoundTicket>> {
         let row = sqlx::query(
             "SELECT player_id, course_id, leaderboard_id, race_id, issued_at, expires_at, unranked,
-                 (SELECT 1 FROM runs WHERE ticket_id = $1) AS spent,
+                 clock_lead, (SELECT 1 FROM runs WHERE ticket_id = $1) AS spent,
+                 (SELECT 1 FROM checkpoints WHERE ticket_id = $1 LIMIT 1) AS begun,
                  (SELECT ticket_id FROM first_tickets WHERE player_id = tickets.player_id
                       AND leaderboard_id = tickets.leaderboard_id) AS first_id
              FROM tickets WHERE id = $1",
@@ -102,11 +118,15 @@ impl Store {
             leaderboard: parsed(&row, "leaderboard_id")?,
             race: optional(&row, "race_id")?,
             unranked: optional_json(&row, "unranked")?,
-            issued_at: Timestamp(row.try_get("issued_at")?),
+            issued: Moment::with_lead(
+                Timestamp(row.try_get("issued_at")?),
+                row.try_get("clock_lead")?,
+            ),
             expires_at: Timestamp(row.try_get("expires_at")?),
         };
-        let is_spent = row.try_get::<Option<i64>, _>("spent")?.is_some();
-        Ok(Some(FoundTicket { ticket, is_spent, first: optional(&row, "first_id")? }))
+        let is_set = |column| row.try_get::<Option<i64>, _>(column).map(|one| one.is_some());
+        let (is_spent, is_begun) = (is_set("spent")?, is_set("begun")?);
+        Ok(Some(FoundTicket { ticket, is_spent, is_begun, first: optional(&row, "first_id")? }))
     }
 
     /// The ticket that showed a player a secret course. `None` on any other leaderboard.

@@ -63,6 +63,7 @@ async fn table(server: &TestServer, owner: &Caller) -> Vec<Row> {
         send("POST /tickets", &day(0), NOBODY),
         send("POST /tickets", &day(-1), PLAYERS),
         ("POST /tickets/{id}/checkpoints", puzzle.id.to_string(), checkpoint, [401, 403, 204]),
+        get("GET /tickets/{id}/checkpoints", &puzzle.id, [401, 403, 200]),
         send("POST /runs", &json!(run_of(&ticket, 900)), [401, 403, 200]),
         get("GET /runs/{id}", &run, PUBLIC),
         get("GET /runs/{id}/replay", &run, PUBLIC),

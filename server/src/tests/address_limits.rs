@@ -178,14 +178,10 @@ async fn a_replay_holds_a_place_until_it_is_sent_and_none_that_a_score_needs() {
     let ann = server.person("Ann").await;
     let id = server.play(&ann, 900).await.run_id;
     // More than the system's buffers take from a client who does not read.
-    let play: String = sqlx::query_scalar("SELECT play FROM runs")
-        .fetch_one(&mut server.database().await)
-        .await
-        .unwrap();
-    let mut play: Play = serde_json::from_str(&play).unwrap();
-    play.moves = vec![*play.moves.last().unwrap(); 600_000];
-    let update =
-        sqlx::query("UPDATE runs SET play = $1").bind(serde_json::to_string(&play).unwrap());
+    let last = *run_of(&ann.ticket(short_song()).await, 900).play.moves.last().unwrap();
+    let play = Play { moves: vec![last; 600_000], ..Play::default() };
+    let moves = crate::store::Packed::play(&play).unwrap().0.into_bytes();
+    let update = sqlx::query("UPDATE runs SET moves = $1").bind(moves);
     update.execute(&mut server.database().await).await.unwrap();
 
     let addresses = &server.app.addresses;

@@ -70,3 +70,14 @@ async fn an_account_holds_few_places_for_uploads_and_none_for_long() {
     }
     ann.upload("", &wav(0.5)).await.ok::<Song>();
 }
+
+#[tokio::test]
+async fn an_account_that_has_had_its_share_of_new_charts_can_still_play_stored_ones() {
+    let (server, ann, origin) = limited_server().await;
+    server.person("Bob").await.ticket(short_song()).await;
+    let budget = server.app.addresses.budget(ann.id(), origin, server.now());
+    budget.pay_for_course((CHART_KIB as usize) << 10).unwrap();
+    let refused = ann.post("/tickets", &pick(composed(2, 8))).await;
+    assert!(refused.assert_refused(429, ErrorCode::TooFast).contains("new charts"));
+    assert!(server.play(&ann, 900).await.entry.is_some());
+}

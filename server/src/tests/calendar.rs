@@ -79,3 +79,19 @@ async fn the_calendar_runs_from_its_first_day_to_today_with_each_days_own_course
     assert_eq!((again.course, again.unranked), (course, Some(Unranked::PastDay)));
     ann.get("/daily/2030-12-31").await.assert_refused(404, ErrorCode::NotFound);
 }
+
+#[tokio::test]
+async fn a_daily_puzzle_that_earns_nothing_keeps_the_streak_and_one_only_opened_does_not() {
+    let server = TestServer::start().await;
+    let ann = server.person("Ann").await;
+    for (boards, reason) in [(0, Unranked::NoPoints), (1, Unranked::Late)] {
+        let ticket = ann.ticket(Pick::DailyPuzzle).await;
+        assert!(!daily(&ann).await.streak.unwrap().played_today);
+        let run =
+            if boards == 0 { submission(&ticket, vec![]) } else { run_of_levels(&ticket, 900, 1) };
+        server.pass(Millis::from_seconds(60));
+        assert_eq!(ann.submit(&run).await.ok::<Verdict>().unranked, Some(reason));
+        server.pass(DAY);
+    }
+    assert_eq!(daily(&ann).await.streak.unwrap().current, 2);
+}

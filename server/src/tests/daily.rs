@@ -66,19 +66,30 @@ async fn a_run_that_crosses_midnight_counts_for_its_tickets_day() {
 }
 
 #[tokio::test]
-async fn no_other_ticket_reaches_a_dailys_leaderboard_but_a_rooms_on_the_day() {
+async fn todays_chart_counts_for_the_daily_however_it_is_picked_and_only_today() {
     let server = TestServer::start().await;
     let ann = server.person("Ann").await;
     let listed = daily(&server).await.courses.remove(1);
     assert_ne!(listed.leaderboard_id, listed.id.into());
     let (song, difficulty) = (listed.song.unwrap().id, Difficulty::ALL[1]);
-    let by_song = ann.ticket(Pick::Song { song, difficulty, seed: Seed(0) }).await;
-    assert_eq!(by_song.summary.leaderboard_id, listed.id.into());
-
+    let by_song = |seed| Pick::Song { song, difficulty, seed: Seed(seed) };
     let room = ann.open_room(PICK).await;
     let _member = Socket::join(&ann, &room).await;
-    let in_room = Pick::Room { code: room.code };
-    assert_eq!(ann.ticket(in_room).await.summary.leaderboard_id, listed.leaderboard_id);
+    let picks = [by_song(0), Pick::Course { course: listed.id }, Pick::Room { code: room.code }];
+    let leaderboards = async || {
+        let charts: Vec<CourseSummary> = ann.get(&format!("/songs/{song}/charts")).await.ok();
+        let mut leaderboards = vec![charts[1].leaderboard_id];
+        for pick in picks {
+            leaderboards.push(ann.ticket(pick).await.summary.leaderboard_id);
+        }
+        leaderboards
+    };
+    assert_eq!(leaderboards().await, [listed.leaderboard_id; 4]);
+    let reroll = ann.ticket(by_song(1)).await.summary;
+    assert_eq!(reroll.leaderboard_id, reroll.id.into());
+    server.play_pick(&ann, picks[1], 800).await;
+    assert_eq!(ann.get("/daily").await.ok::<Daily>().streak.unwrap().current, 1);
+
     server.pass(Millis::from_seconds(12 * HOUR));
-    assert_eq!(ann.ticket(in_room).await.summary.leaderboard_id, listed.id.into());
+    assert_eq!(leaderboards().await, [listed.id.into(); 4]);
 }

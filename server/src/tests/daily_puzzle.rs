@@ -2,7 +2,7 @@
 
 use futures_util::future::join_all;
 use pulsegrid_shared::puzzle::{self, BoardSet};
-use pulsegrid_shared::run::{Course, Move};
+use pulsegrid_shared::run::{Content, Course, Move};
 use tempfile::TempDir;
 
 use super::*;
@@ -106,16 +106,52 @@ async fn a_replay_is_hidden_until_its_viewer_takes_a_ticket_or_the_day_ends() {
 }
 
 #[tokio::test]
-async fn the_same_strokes_are_a_copy_only_with_the_same_timing() {
+async fn the_same_strokes_are_a_copy_only_with_much_the_same_timing() {
     let server = TestServer::start().await;
-    // Each delay is added to the last move alone, so the runs are as alike as two can be.
-    for (name, delay, unranked) in
-        [("Ann", 0, None), ("Bob", 1, None), ("Cat", 0, Some(Unranked::Copied))]
+    // A flawless bot draws the same strokes whatever its seed.
+    for (name, seed, delay, unranked) in
+        [("Ann", 0, 0, None), ("Bob", 1, 0, None), ("Cat", 0, 1, Some(Unranked::Copied))]
     {
         let player = server.person(name).await;
         let ticket = player.ticket(Pick::DailyPuzzle).await;
-        let mut run = run_of(&ticket, 1000);
-        run.play.moves.last_mut().unwrap().at += Millis(delay);
+        let mut moves = ticket.course.autoplay(Skill::FLAWLESS, Seed(seed));
+        moves.iter_mut().step_by(20).for_each(|next| next.at += Millis(delay));
+        let run = submission(&ticket, moves);
+        let verdict = server.play_out(&player, &ticket, &run, server.now()).await;
+        assert_eq!(verdict.unranked, unranked, "{name}");
+    }
+}
+
+/// A flawless run that looks at each board for so long an edge, and then makes a move at each step.
+fn paced(ticket: &Ticket, look_ms_per_edge: i32, step_ms: i32) -> Submission {
+    let Content::Puzzle(set) = ticket.course.content() else { panic!("not a puzzle") };
+    let (usual, mut moves, mut now) = (run_of(ticket, 1000), Vec::new(), Millis::ZERO);
+    let mut rest = usual.play.moves.iter().copied().peekable();
+    for (board, end) in set.boards().iter().zip(checkpoints(ticket, &usual)) {
+        now += Millis(look_ms_per_edge * board.edges().len() as i32);
+        while let Some(next) = rest.next_if(|next| next.at <= end.at) {
+            now += Millis(step_ms);
+            moves.push(Move { at: now, ..next });
+        }
+        now += puzzle::PAUSE;
+    }
+    submission(ticket, moves)
+}
+
+#[tokio::test]
+async fn boards_drawn_faster_than_a_hand_can_rank_for_a_bot_and_not_for_a_person() {
+    let server = TestServer::start().await;
+    let inhuman = Some(Unranked::Inhuman);
+    for (name, league, look, step, unranked) in [
+        ("At once", League::People, 25, 0, inhuman),
+        ("After a look", League::People, 500, 1, inhuman),
+        ("Evenly", League::People, 0, 45, inhuman),
+        ("Very quick", League::People, 20, 90, None),
+        ("Bot", League::Bots, 25, 0, None),
+    ] {
+        let player = server.sign_up(name, league).await;
+        let ticket = player.ticket(Pick::DailyPuzzle).await;
+        let run = paced(&ticket, look, step);
         let verdict = server.play_out(&player, &ticket, &run, server.now()).await;
         assert_eq!(verdict.unranked, unranked, "{name}");
     }
@@ -139,15 +175,14 @@ async fn keyed(player: &Caller, key: &str) -> Ticket {
 }
 
 #[tokio::test]
-async fn a_lost_ticket_reply_costs_neither_the_attempt_nor_time() {
+async fn a_lost_ticket_reply_costs_only_the_seconds_until_it_is_asked_for_again() {
     let server = TestServer::start().await;
-    let (mut ann, bob) = (server.person("Ann").await, server.person("Bob").await);
+    let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
     let lost = keyed(&ann, "k").await;
-    let server = server.restart(&mut [&mut ann]).await;
-    server.pass(Millis::from_seconds(3600));
+    server.pass(Millis(3000));
     let heard = keyed(&ann, "k").await;
-    assert_eq!((heard.id, heard.unranked), (lost.id, None));
-    assert_ne!(keyed(&Caller { address: ann.address, ..bob }, "k").await.id, lost.id);
+    assert_eq!((lost.elapsed, &heard), (Millis::ZERO, &Ticket { elapsed: Millis(3000), ..lost }));
+    assert_ne!(keyed(&bob, "k").await.id, heard.id);
     let verdict = server.play_out(&ann, &heard, &run_of(&heard, 900), server.now()).await;
     assert_eq!(verdict.unranked, None);
     assert_eq!(ann.get("/daily").await.ok::<Daily>().results[5].attempts, 1);
@@ -155,16 +190,35 @@ async fn a_lost_ticket_reply_costs_neither_the_attempt_nor_time() {
 }
 
 #[tokio::test]
-async fn a_key_does_not_restart_a_ticket_that_was_evidently_received() {
+async fn asking_again_after_studying_the_boards_does_not_restart_their_clock() {
     let server = TestServer::start().await;
-    let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
+    let mut ann = server.person("Ann").await;
+    keyed(&ann, "k").await;
+    server.pass(Millis::from_seconds(600));
+    let server = server.restart_after(Millis::from_seconds(20), &mut [&mut ann]).await;
+    let again = keyed(&ann, "k").await;
+    assert_eq!(again.elapsed, Millis::from_seconds(620));
+    let verdict = server.play_out(&ann, &again, &run_of(&again, 1000), server.now()).await;
+    assert_eq!(verdict.unranked, Some(Unranked::Late));
+}
+
+#[tokio::test]
+async fn a_ticket_that_the_server_went_down_on_starts_again_unless_it_was_evidently_received() {
+    let server = TestServer::start().await;
     let replay =
-        format!("/runs/{}/replay", play(&server, &server.person("Cat").await, 900).await.run_id);
-    let ticket = keyed(&ann, "k").await;
-    ann.checkpoint(&ticket, checkpoints(&ticket, &run_of(&ticket, 900))[0]).await;
-    keyed(&bob, "k").await;
-    assert_eq!(bob.get(&replay).await.status, 200);
-    for player in [ann, bob] {
-        assert_eq!(keyed(&player, "k").await.unranked, Some(Unranked::NotFirst));
-    }
+        format!("/runs/{}/replay", play(&server, &server.person("Dan").await, 900).await.run_id);
+    let (mut ann, mut bob) = (server.person("Ann").await, server.person("Bob").await);
+    let mut cat = server.person("Cat").await;
+    let [_, begun, _] = [keyed(&ann, "k").await, keyed(&bob, "k").await, keyed(&cat, "k").await];
+    bob.checkpoint(&begun, checkpoints(&begun, &run_of(&begun, 900))[0]).await;
+    assert_eq!(cat.get(&replay).await.status, 200);
+
+    let hour = Millis::from_seconds(3600);
+    let server = server.restart_after(hour, &mut [&mut ann, &mut bob, &mut cat]).await;
+    assert_eq!(keyed(&bob, "k").await.unranked, Some(Unranked::NotFirst));
+    assert_eq!(keyed(&cat, "k").await.elapsed, hour);
+    assert_eq!(keyed(&ann, "k").await.elapsed, Millis::ZERO);
+    server.pass(Millis(1000));
+    let heard = keyed(&ann, "k").await;
+    assert_eq!((heard.elapsed, heard.unranked), (Millis(1000), None));
 }

@@ -8,6 +8,7 @@ use axum::body::{Body, Bytes};
 use axum::http::Request;
 use hyper_util::client::legacy::Client;
 use hyper_util::rt::TokioExecutor;
+use pulsegrid_shared::run::Move;
 use pulsegrid_shared::{LeaderboardId, PlayerId, Timestamp};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -90,12 +91,23 @@ impl TestServer {
 
     /// Stops the server and starts another on its folder, to which `players` turn.
     pub(super) async fn restart(self, players: &mut [&mut Caller]) -> Self {
-        let now = self.now();
-        self.stop.cancel();
-        self.serving.await.unwrap().unwrap();
-        let next = Self::start_as(self.folder, self.config, now).await;
+        self.restart_after(Millis::ZERO, players).await
+    }
+
+    /// The same, with this long in between.
+    pub(super) async fn restart_after(self, downtime: Millis, players: &mut [&mut Caller]) -> Self {
+        let now = self.now() + downtime;
+        let (folder, config) = self.stop().await;
+        let next = Self::start_as(folder, config, now).await;
         players.iter_mut().for_each(|player| player.address = next.stranger.address);
         next
+    }
+
+    /// Stops the server, and gives what another would start with.
+    pub(super) async fn stop(self) -> (TempDir, Config) {
+        self.stop.cancel();
+        self.serving.await.unwrap().unwrap();
+        (self.folder, self.config)
     }
 
     /// The address of a second server, which shares this one's folder and clock and stops with it.
@@ -266,6 +278,14 @@ impl Caller {
         self.get(&format!("/leaderboards/{id}{query}")).await.ok()
     }
 
+    /// The status and the text of a web page.
+    pub(super) async fn page(&self, path: &str) -> (u16, String) {
+        let reply = self.send_to("GET", path, ()).await;
+        let text = String::from_utf8(reply.body.into()).unwrap();
+        assert!(text.starts_with("<!DOCTYPE html>"), "{path}: {text}");
+        (reply.status, text)
+    }
+
     pub(super) async fn upload(&self, query: &str, file: &[u8]) -> Reply {
         self.send("POST", &format!("/songs{query}"), file.to_vec()).await
     }
@@ -313,7 +333,11 @@ pub(super) fn short_song() -> Pick {
 
 /// An honest submission of a bot's moves. The same skill gives the same moves.
 pub(super) fn run_of(ticket: &Ticket, skill: u16) -> Submission {
-    let moves = ticket.course.autoplay(Skill::per_mille(skill), Seed(0));
+    submission(ticket, ticket.course.autoplay(Skill::per_mille(skill), Seed(0)))
+}
+
+/// An honest submission of these moves.
+pub(super) fn submission(ticket: &Ticket, moves: Vec<Move>) -> Submission {
     let play = Play { moves, ..Play::default() };
     let claimed_score = play.verify(&ticket.course).unwrap().score;
     Submission { ticket: ticket.id, course_id: ticket.course.id(), claimed_score, play }

@@ -120,20 +120,45 @@ async fn the_first_checkpoint_stands_through_a_late_repeat_a_rival_and_a_restart
 }
 
 #[tokio::test]
-async fn a_run_that_lacks_any_one_checkpoint_is_late() {
+async fn a_run_ranks_as_far_as_its_last_board_that_arrived_on_time() {
     let server = TestServer::start().await;
     let ann = server.person("Ann").await;
-    for missing in 0..3 {
+    for (is_on_time, counted) in
+        [([true, true, false], 2), ([true, false, false], 1), ([true, false, true], 3)]
+    {
         let (ticket, zero) = (ann.ticket(Pick::Ladder).await, server.now());
         let run = run_of_levels(&ticket, 1000, 3);
-        for checkpoint in checkpoints(&ticket, &run) {
+        let (timely, late): (Vec<_>, Vec<_>) = checkpoints(&ticket, &run)
+            .into_iter()
+            .partition(|due| is_on_time[usize::from(due.index)]);
+        for checkpoint in timely {
             server.pass_until(zero + checkpoint.at);
-            if checkpoint.index != missing {
-                assert_eq!(ann.checkpoint(&ticket, checkpoint).await.status, 204);
-            }
+            ann.checkpoint(&ticket, checkpoint).await;
         }
-        assert_eq!(ann.submit(&run).await.ok::<Verdict>().unranked, Some(Unranked::Late));
+        server.pass(Millis::from_seconds(60));
+        for checkpoint in late {
+            assert_eq!(ann.checkpoint(&ticket, checkpoint).await.status, 204);
+        }
+        let so_far = ann.get(&format!("/tickets/{}/checkpoints", ticket.id)).await;
+        assert_eq!(so_far.ok::<Counted>().boards, counted);
+
+        let verdict: Verdict = ann.submit(&run).await.ok();
+        let earned = run_of_levels(&ticket, 1000, counted as usize).claimed_score;
+        assert_eq!(
+            (verdict.unranked, verdict.score, verdict.late_boards),
+            (None, earned, 3 - counted)
+        );
+        assert_eq!(ann.submit(&run).await.ok::<Verdict>(), verdict);
+        let file = ann.get(&format!("/runs/{}/replay", verdict.run_id)).await.body;
+        assert_eq!(Replay::from_bytes(&file).unwrap().verify().unwrap().score, earned);
     }
+}
+
+#[tokio::test]
+async fn a_run_that_sent_no_checkpoint_is_late() {
+    let Climb { server, ann, run, due, .. } = Climb::new().await;
+    server.pass(due.at);
+    assert_eq!(ann.submit(&run).await.ok::<Verdict>().unranked, Some(Unranked::Late));
 }
 
 #[tokio::test]

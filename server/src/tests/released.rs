@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use pulsegrid_shared::run::Replay;
 use pulsegrid_shared::{LeaderboardId, RaceId, Timestamp};
 use serde::{Deserialize, Serialize};
 
@@ -86,21 +87,51 @@ fn says_as_much(now: &Value, then: &Value) -> bool {
     }
 }
 
-async fn check(folder: &Path) {
-    println!("opening {}", folder.display());
-    let Answers { at, account, song_leaderboard, answers } =
-        serde_json::from_slice(&fs::read(folder.join(ANSWERS)).unwrap()).unwrap();
-    let server = TestServer::start_restored(|config| {
+/// A server on a copy of a release's database.
+async fn on_sqlite(folder: &Path) -> TestServer {
+    TestServer::start_restored(|config| {
         config.database_url = None;
         fs::copy(folder.join(DATABASE), config.data_dir.join(DATABASE)).unwrap();
     })
-    .await;
+    .await
+}
+
+async fn check(folder: &Path, server: TestServer) {
+    println!("opening {}", folder.display());
+    let Answers { at, account, song_leaderboard, answers } =
+        serde_json::from_slice(&fs::read(folder.join(ANSWERS)).unwrap()).unwrap();
     server.pass_until(at);
     let zoe = Caller { account: Some(account), ..server.stranger.clone() };
     for (path, then) in &answers {
         let now = zoe.get(path).await.ok();
         assert!(says_as_much(&now, then), "{path} gave {then}, and now gives {now}");
     }
+
+    let export: Value = zoe.get("/accounts/me/export").await.ok();
+    for run in export["runs"].as_array().unwrap() {
+        let then = &answers[&format!("/runs/{}/replay", run["id"].as_str().unwrap())];
+        let replay = Replay::from_bytes(then.to_string().as_bytes()).unwrap();
+        assert_eq!(
+            json!([replay.play, replay.verify().unwrap().score]),
+            json!([run["play"], run["score"]])
+        );
+        // A game that never heard its verdict sends the run again.
+        let again = json!({
+            "ticket": run["ticket_id"], "course_id": run["course_id"], "claimed_score": 0, "play": run["play"],
+        });
+        assert_eq!(zoe.post("/runs", &again).await.ok::<Value>()["run_id"], run["id"]);
+    }
+    let (dan, daily) = (server.person("Dan").await, Pick::Daily { difficulty: Difficulty::ALL[0] });
+    let ticket = dan.ticket(daily).await;
+    server.pass(ticket.course.content().longest_run());
+    let old = export["runs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|run| run["course_id"] == json!(ticket.summary.id));
+    let moves = serde_json::from_value::<Play>(old.unwrap()["play"].clone()).unwrap().moves;
+    let verdict: Verdict = dan.submit(&copies::nudged(&ticket, &moves)).await.ok();
+    assert_eq!(verdict.unranked, Some(Unranked::Copied));
 
     let again: Account = sessions::sign_in(&server, "zoë", PASSWORD).await.ok();
     assert_eq!(again.player.id, zoe.id());
@@ -118,11 +149,44 @@ async fn every_releases_database_gives_the_answers_that_it_gave_then() {
     if std::env::var_os("RECORD_FIXTURES").is_some() {
         record(&Path::new(FIXTURES).join(env!("CARGO_PKG_VERSION")).join("server")).await;
     }
-    let releases = fs::read_dir(FIXTURES).unwrap().map(|entry| entry.unwrap().path());
-    let releases: Vec<_> = releases.filter(|path| path.is_dir()).collect();
-    assert!(!releases.is_empty());
-    for release in releases {
-        check(&release.join("server")).await;
+    for folder in releases() {
+        check(&folder, on_sqlite(&folder).await).await;
+    }
+}
+
+/// The folders that hold a release's database.
+fn releases() -> Vec<PathBuf> {
+    let folders = fs::read_dir(FIXTURES).unwrap().map(|entry| entry.unwrap().path().join("server"));
+    let folders: Vec<_> = folders.filter(|path| path.is_dir()).collect();
+    assert!(!folders.is_empty());
+    folders
+}
+
+#[cfg(feature = "postgres")]
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_released_database_gives_the_same_answers_once_it_is_copied_to_postgresql() {
+    for folder in releases() {
+        let (data, url) = (tempfile::tempdir().unwrap(), databases::CLUSTER.new_database());
+        fs::copy(folder.join(DATABASE), data.path().join(DATABASE)).unwrap();
+        let config = crate::Config::new(([127, 0, 0, 1], 0).into(), data.path().into());
+        crate::Operator::open(&config).await.unwrap().copy_to_postgres(&url).await.unwrap();
+        check(&folder, TestServer::start_restored(|config| config.database_url = Some(url)).await)
+            .await;
+    }
+}
+
+#[cfg(feature = "postgres")]
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_released_database_that_was_in_postgresql_already_is_upgraded_there() {
+    for folder in releases() {
+        let (data, url) = (tempfile::tempdir().unwrap(), databases::CLUSTER.new_database());
+        let file = data.path().join(DATABASE);
+        fs::copy(folder.join(DATABASE), &file).unwrap();
+        crate::store::copy_as_it_is(&format!("sqlite:{}", file.display()), &url).await.unwrap();
+        check(&folder, TestServer::start_restored(|config| config.database_url = Some(url)).await)
+            .await;
     }
 }
 

@@ -47,6 +47,8 @@ pub(super) struct Page {
     /// More for under the title.
     lead: Markup,
     body: Markup,
+    /// The path and query that a preview links to, if the path that was asked for is not enough.
+    link: Option<String>,
 }
 
 impl IntoResponse for Page {
@@ -58,7 +60,11 @@ impl IntoResponse for Page {
 impl Page {
     pub(super) fn new(kind: &str, title: impl ToString, summary: impl Into<String>) -> Self {
         let (kind, title, summary) = (kind.into(), title.to_string(), summary.into());
-        Self { kind, title, summary, lead: html! {}, body: html! {} }
+        Self { kind, title, summary, lead: html! {}, body: html! {}, link: None }
+    }
+
+    pub(super) fn at(self, link: &str) -> Self {
+        Self { link: Some(link.trim_start_matches('/').into()), ..self }
     }
 
     pub(super) fn lead(self, lead: Markup) -> Self {
@@ -119,7 +125,7 @@ impl Page {
             meta property="og:type" content="website";
             meta property="og:title" content=(title);
             meta property="og:description" content=(self.summary);
-            meta property="og:url" content={ (address.root) (address.path) };
+            meta property="og:url" content={ (address.root) (self.link.as_ref().unwrap_or(&address.path)) };
             meta property="og:image" content={ (address.root) (assets::url("preview.jpg")) };
             meta name="twitter:card" content="summary_large_image";
             link rel="icon" href=(assets::url("icon.svg"));

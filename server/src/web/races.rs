@@ -1,12 +1,13 @@
 //! Open rooms, a race as it happens, and its result.
 
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
 use pulsegrid_shared::RaceId;
 use pulsegrid_shared::protocol::{
     Access, CourseSummary, Phase, Placing, RacerStatus, RatingChange, RoomCode, RoomListing,
 };
+use serde::Deserialize;
 
 use super::{Page, assets, parts, words};
 use crate::app::Shared;
@@ -97,8 +98,21 @@ pub(super) async fn live(
     Ok((super::policy_for_stream(stream), page.body(body)).into_response())
 }
 
-pub(super) async fn result(State(app): Shared, Path(id): Path<RaceId>) -> Result<Page> {
-    let race = results::result_for(&app, id, None).await?;
+/// The query of a result's link.
+#[derive(Deserialize)]
+pub(super) struct Link {
+    /// It opens a private race.
+    key: Option<String>,
+}
+
+pub(super) async fn result(
+    State(app): Shared,
+    Path(id): Path<RaceId>,
+    Query(Link { key }): Query<Link>,
+) -> Result<Page> {
+    let race = results::shared_result(&app, id, key.as_deref()).await?;
+    // A course that nobody sent a run of is cleared away in time.
+    let has_leaderboard = app.store.subject(race.course.leaderboard_id).await?.is_some();
     let winners: Vec<_> = (race.places.iter())
         .filter(|placing| placing.place == 1 && placing.status == RacerStatus::Finished)
         .collect();
@@ -115,14 +129,17 @@ pub(super) async fn result(State(app): Shared, Path(id): Path<RaceId>) -> Result
                 h2 { "Standings" small { (parts::time(race.ended_at)) } }
                 ol.rows.racers { @for one in &race.places { (placing(one, best)) } }
             }
-            p.centered {
-                a.button href={ "leaderboards/" (race.course.leaderboard_id) } {
-                    "This course’s leaderboard"
+            @if has_leaderboard {
+                p.centered {
+                    a.button href={ "leaderboards/" (race.course.leaderboard_id) } {
+                        "This course’s leaderboard"
+                    }
                 }
             }
         }
     };
-    Ok(Page::new("Race result", words::course(&race.course), summary).body(body))
+    let page = Page::new("Race result", words::course(&race.course), summary);
+    Ok(page.at(&race.page).body(body))
 }
 
 fn placing(placing: &Placing, best: u32) -> Markup {
@@ -130,7 +147,11 @@ fn placing(placing: &Placing, best: u32) -> Markup {
         li {
             (parts::place(placing.place.into()))
             span.who {
-                (parts::player(&placing.player))
+                @if placing.deleted {
+                    span { bdi { (placing.player.name) } " " span.tag { "bot" } }
+                } @else {
+                    (parts::player(&placing.player))
+                }
                 small {
                     @if placing.status == RacerStatus::Left { span.tag { "left" } }
                     (rating_change(placing.rating))

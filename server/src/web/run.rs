@@ -10,6 +10,7 @@ use super::{Page, parts, plots, words};
 use crate::addresses::Origin;
 use crate::app::Shared;
 use crate::http::Result;
+use crate::replays::{self, Hidden};
 use crate::runs;
 
 pub(super) async fn page(
@@ -19,7 +20,8 @@ pub(super) async fn page(
 ) -> Result<Page> {
     let _place = app.addresses.admit_download(origin)?;
     let run = runs::summarise(&app, None, runs::find(&app, id).await?).await?;
-    let plots = runs::with_replay(&app, None, id, |course, play| plots::of(&course, &play)).await?;
+    let plots =
+        replays::with_replay(&app, None, id, |course, play| plots::of(&course, &play)).await?;
     let (subject, score) = (&run.subject, words::number(run.score));
     let summary = words::line([
         Some(format!("{score} by \u{2068}{}\u{2069}", run.player.name)),
@@ -33,7 +35,7 @@ pub(super) async fn page(
                 p.total { (score) }
                 p { (parts::player(&run.player)) " · " (parts::time(run.received_at)) }
                 p {
-                    @if plots.is_some() { (parts::play("Watch the replay", &format!("replay={id}"))) " " }
+                    @if !matches!(plots, Err(Hidden::SecretCourse)) { (parts::play("Watch the replay", &format!("replay={id}"))) " " }
                     a.button href={ "leaderboards/" (subject.leaderboard_id) } {
                         @match run.rank {
                             Some(rank) => { "#" (words::number(rank)) " on the leaderboard" }
@@ -44,7 +46,7 @@ pub(super) async fn page(
                 @if let Some(reason) = run.unranked { p.note { "Unranked: " (reason) "." } }
             }
             dl.figures { (figures(&run.tally)) }
-            @if let Some(plots) = plots {
+            @if let Ok(plots) = &plots {
                 (plots)
                 section.panel {
                     h2 { "Replay" }
@@ -59,7 +61,11 @@ pub(super) async fn page(
             } @else {
                 section.panel {
                     h2 { "Replay" }
-                    p { "Today’s boards are a secret, so this run’s replay opens at midnight UTC." }
+                    @if matches!(plots, Err(Hidden::SecretCourse)) {
+                        p { "Today’s boards are a secret, so this run’s replay opens at midnight UTC." }
+                    } @else {
+                        p { "Only players who have this song, or have raced it, can watch the replay." }
+                    }
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 use pulsegrid_shared::protocol::{CourseSummary, Date, Song, Subject, ladder_leaderboard};
 use pulsegrid_shared::rhythm::Difficulty;
+use pulsegrid_shared::run::Mode;
 use pulsegrid_shared::{Millis, Timestamp};
 
 /// As 1,234,567.
@@ -57,10 +58,11 @@ pub(super) fn difficulty(difficulty: Option<Difficulty>) -> &'static str {
 }
 
 pub(super) fn subject(subject: &Subject) -> &str {
-    match (&subject.song, subject.difficulty, subject.date) {
+    match (&subject.song, subject.mode, subject.date) {
         (Some(song), ..) => &song.title,
-        (None, Some(_), _) => "A player’s own song",
-        (None, None, Some(_)) => "Daily puzzle",
+        (None, Mode::Rhythm, _) => "A player’s own song",
+        (None, Mode::Puzzle, Some(_)) => "Daily puzzle",
+        _ if subject.difficulty.is_some() => "Puzzle race",
         _ if subject.leaderboard_id == ladder_leaderboard() => "Puzzle ladder",
         _ => "Puzzle boards",
     }

@@ -138,3 +138,73 @@ async fn a_node_or_command_with_another_audio_store_is_refused_until_that_is_ado
     crate::Server::bind(config).await.unwrap();
     assert!(crate::Server::bind(server.config()).await.is_err());
 }
+
+fn object_of(server: &TestServer, song: &Song) -> std::path::PathBuf {
+    let objects = std::fs::read_dir(server.folder.path().join("songs")).unwrap();
+    let mut paths = objects.map(|object| object.unwrap().path());
+    paths.find(|path| path.to_string_lossy().contains(&song.id.to_string())).unwrap()
+}
+
+#[tokio::test]
+async fn a_damaged_file_is_never_served_whole_and_sending_it_again_mends_it() {
+    let mut changed = file(1);
+    changed[1000] ^= 1;
+    for damaged in [&file(1)[..1000], &changed] {
+        for is_asked_for_first in [false, true] {
+            let server = TestServer::start().await;
+            let ann = server.person("Ann").await;
+            let song = send(&server, &ann, 1).await;
+            std::fs::write(object_of(&server, &song), damaged).unwrap();
+            if is_asked_for_first {
+                let route = format!("GET /api/v1/songs/{}/audio", song.id);
+                let mut reply = Vec::new();
+                let mut stream = raw::begin(&ann, &route, "", ("", 0)).await;
+                drop(tokio::io::AsyncReadExt::read_to_end(&mut stream, &mut reply).await);
+                assert!(reply.len() < changed.len());
+                download(&ann, &song).await.assert_refused(404, ErrorCode::NotFound);
+            }
+            send(&server, &ann, 1).await;
+            assert!(download(&ann, &song).await.body == file(1));
+            assert_keeps(&server, &[&song]);
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_part_file_is_removed_once_its_writer_is_gone() {
+    let server = TestServer::start().await;
+    let folder = server.folder.path().join("songs");
+    let [abandoned, in_use] = ["a#1", "b#1"].map(|name| folder.join(name));
+    std::fs::write(&abandoned, "half").unwrap();
+    let writer = std::fs::File::create(&in_use).unwrap();
+    writer.lock().unwrap();
+    let server = server.restart(&mut []).await;
+    assert_eq!((abandoned.exists(), in_use.exists()), (false, true));
+    writer.unlock().unwrap();
+    server.tidy().await;
+    assert!(!in_use.exists());
+}
+
+#[tokio::test]
+async fn an_emptied_database_beside_its_store_is_refused_until_the_operator_starts_afresh() {
+    let (folder, mut config) = TestServer::start().await.stop().await;
+    config.database_url = databases::new_database();
+    std::fs::write(folder.path().join(crate::store::DATABASE_FILE), "").unwrap();
+    for _ in 0..2 {
+        let said = crate::Server::bind(config.clone()).await.err().unwrap().to_string();
+        assert!(said.contains("restore a backup") && said.contains("start afresh"), "{said}");
+    }
+    std::fs::rename(folder.path().join("songs"), folder.path().join("old songs")).unwrap();
+    crate::Server::bind(config).await.unwrap();
+}
+
+#[tokio::test]
+async fn an_emptied_database_does_not_take_its_log_with_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let [database, log] = ["pulsegrid.db", "pulsegrid.db-wal"].map(|name| folder.path().join(name));
+    std::fs::write(database, "").unwrap();
+    std::fs::write(&log, "the last scores").unwrap();
+    let said = crate::store::Store::open(None, folder.path()).await.err().unwrap().to_string();
+    assert!(said.contains("restore a backup"), "{said}");
+    assert_eq!(std::fs::read(log).unwrap(), b"the last scores");
+}

@@ -190,7 +190,7 @@ async fn a_database_that_goes_silent_in_mid_query_is_given_up_on_and_reached_aga
             _ = join_all((0..8).map(|_| ann.get("/library"))) => panic!("no read waited"),
             () = async {
                 until_waiting("9").await;
-                server.app.store.time().await.expect("the lease has a connection of its own");
+                server.app.store.clock().await.expect("the lease has a connection of its own");
                 silence.send_replace(true);
             } => {}
         }

@@ -4,12 +4,14 @@ mod arrivals;
 mod audio;
 #[cfg(feature = "s3")]
 mod bucket;
+mod chores;
 mod contention;
 #[cfg(all(target_os = "linux", feature = "postgres"))]
 mod faults;
 mod pruning;
 #[cfg(feature = "postgres")]
 mod schema;
+mod size;
 mod transfer;
 
 use sqlx::AssertSqlSafe;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::*;
 
 #[tokio::test]
-async fn old_tickets_go_with_their_checkpoints_and_ladder_courses_and_no_player_can_tell() {
+async fn old_tickets_go_with_their_checkpoints_and_unplayed_courses_and_no_player_can_tell() {
     let server = TestServer::start().await;
     let ann = server.person("Ann").await;
     let climbed = server.play_pick(&ann, Pick::Ladder, 600).await;
@@ -39,15 +39,37 @@ async fn old_tickets_go_with_their_checkpoints_and_ladder_courses_and_no_player_
     let before = seen().await;
     server.tidy().await;
     assert_eq!(seen().await, before);
-    assert_eq!(counts().await, (tickets + 1 - 4, courses - 1));
+    assert_eq!(counts().await, (tickets + 1 - 4, courses - 2));
     assert_eq!(server.count("checkpoints").await, 0);
     assert_eq!(ann.submit(&live).await.ok::<Verdict>().unranked, None);
-    for kept in [shared, song] {
-        ann.ticket(Pick::Course { course: kept.course.id() }).await;
-    }
+    ann.ticket(Pick::Course { course: song.course.id() }).await;
+    let unplayed = ann.get(&format!("/leaderboards/{}", shared.course.id())).await;
+    unplayed.assert_refused(404, ErrorCode::NotFound);
 
     assert_eq!(delete(&ann).await.status, 204);
-    assert_eq!(counts().await, (0, courses - 2));
+    assert_eq!(counts().await, (0, server.count("dailies").await));
+}
+
+#[tokio::test]
+async fn rerolls_that_nobody_played_are_cleared_and_can_be_picked_again() {
+    let server = TestServer::start().await;
+    let ann = server.person("Ann").await;
+    let reroll = |seed| Pick::Song {
+        song: composed(1, 8),
+        difficulty: Difficulty::ALL[3],
+        seed: Seed(seed),
+    };
+    let played = server.play_pick(&ann, reroll(0), 900).await;
+    let counts = async || (server.count("courses").await, server.count("leaderboards").await);
+    let before = counts().await;
+    for seed in 1..=120 {
+        ann.ticket(reroll(seed)).await;
+    }
+    server.pass_days(9);
+    server.tidy().await;
+    assert_eq!(counts().await, before);
+    assert_eq!(ann.get(&format!("/runs/{}/replay", played.run_id)).await.status, 200);
+    assert_eq!(server.play_pick(&ann, reroll(1), 900).await.unranked, None);
 }
 
 #[tokio::test]

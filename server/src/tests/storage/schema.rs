@@ -26,9 +26,10 @@ const OF_SQLITE: &str = "
 const OF_POSTGRES: &str = "
     WITH tables AS (SELECT oid, relname AS name FROM pg_class
         WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace AND relname NOT LIKE '%sqlx%')
-    SELECT concat_ws(' ', 'column', name, ordinal_position - 1, column_name,
+    SELECT concat_ws(' ', 'column', name,
+            row_number() OVER (PARTITION BY name ORDER BY ordinal_position) - 1, column_name,
             CASE WHEN data_type = 'text' AND collation_name IS DISTINCT FROM 'C'
-                THEN 'text in a locale' ELSE data_type END,
+                THEN 'text in a locale' ELSE replace(data_type, 'bytea', 'blob') END,
             (is_nullable = 'NO')::int, column_default)
         FROM tables JOIN information_schema.columns ON table_name = name AND table_schema = 'public'
     UNION ALL SELECT concat_ws(' ', 'index', name, indisunique::int, (indpred IS NOT NULL)::int,

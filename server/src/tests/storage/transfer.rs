@@ -2,8 +2,10 @@
 
 use futures_util::future::join_all;
 use pulsegrid_shared::RaceId;
+use pulsegrid_shared::race::{Finish, Sightings};
 
 use super::*;
+use crate::store::Outage;
 
 /// A server on SQLite with something in every table, a player, and paths that show it all.
 async fn community() -> (TestServer, Caller, Vec<String>) {
@@ -29,6 +31,12 @@ async fn community() -> (TestServer, Caller, Vec<String>) {
     let finish = quick_match::won_by(&ann, &bob, &ann.ticket(short_song()).await.summary);
     store.add_race_starts(&[(race, START)]).await.unwrap();
     store.add_race_result(race, &finish).await.unwrap();
+    let bot = server.sign_up("Unit 7", League::Bots).await;
+    let with_bot = Finish { is_rated: false, ..quick_match::won_by(&ann, &bot, &finish.course) };
+    store.add_race_result(RaceId([2; 16]), &with_bot).await.unwrap();
+    let seen = Sightings { player: ann.id(), starts_at: START, first: 0, successes: Vec::new() };
+    store.add_sightings(&[(race, seen)]).await.unwrap();
+    store.add_outage(Outage { began_at: START, ended_at: START }).await.unwrap();
     // More than one statement copies.
     let entrant = |score: u32| {
         let (id, name) = (u64::from(score).to_be_bytes(), format!("Pilot {score}"));
@@ -66,7 +74,9 @@ async fn assert_takes_over(source: &TestServer, url: String, ann: &Caller, paths
         sqlx::query_scalar(tables).fetch_all(&mut source.database().await).await.unwrap();
     for table in tables {
         let rows = source.count(&table).await;
-        assert!(rows > 0 && copy.count(&table).await == rows, "{table}");
+        // The copy was down until it was started.
+        let added = i64::from(table == "outages");
+        assert!(rows > 0 && (rows..=rows + added).contains(&copy.count(&table).await), "{table}");
     }
     let signing_in = json!({"name": "Ann 曲", "password": "open sesame"});
     assert_eq!(copy.stranger.post("/sessions", &signing_in).await.status, 200);

@@ -1,0 +1,43 @@
+//! Charting: once for everyone, and in nobody else's way.
+
+use futures_util::future::join_all;
+
+use super::*;
+use crate::limits::{CHART_JOBS, SHORT_JOBS};
+
+#[tokio::test]
+async fn a_crowd_that_asks_for_one_chart_at_once_takes_one_place_in_the_queue() {
+    let server = TestServer::start().await;
+    let (ann, song) = (server.person("Ann").await, server.library_song("Beeps", 0.5).await);
+    let reserve = |workers: &crate::workers::Workers, places| {
+        (0..places).map(|_| workers.reserve().unwrap()).collect::<Vec<_>>()
+    };
+    let _taken = [
+        reserve(&server.app.charts.workers, CHART_JOBS - 1),
+        reserve(&server.app.workers, SHORT_JOBS - 8),
+    ];
+    let tickets = join_all((0..250).map(|_| ann.ticket(pick(song.id)))).await;
+    assert!(tickets.iter().all(|ticket| ticket.course == tickets[0].course));
+}
+
+#[tokio::test]
+async fn a_full_queue_of_charts_holds_up_no_run_and_no_chart_that_is_made_already() {
+    let server = TestServer::start().await;
+    let (ann, song) = (server.person("Ann").await, server.library_song("Beeps", 0.5).await);
+    ann.ticket(pick(song.id)).await;
+    let charts = &server.app.charts.workers;
+    let _taken: Vec<_> = (0..CHART_JOBS).map(|_| charts.reserve().unwrap()).collect();
+    let reroll = Pick::Song { song: song.id, difficulty: Difficulty::ALL[3], seed: Seed(1) };
+    ann.post("/tickets", &reroll).await.assert_refused(503, ErrorCode::Busy);
+    assert_eq!(server.play_pick(&ann, pick(song.id), 900).await.unranked, None);
+}
+
+#[tokio::test]
+async fn a_chart_that_two_players_share_has_each_ones_own_name_for_the_file() {
+    let server = TestServer::start().await;
+    for name in ["Ann", "Bob"] {
+        let player = server.person(name).await;
+        let song: Song = player.upload(&format!("?name={name}"), &wav(0.5)).await.ok();
+        assert_eq!(player.ticket(pick(song.id)).await.summary.song.unwrap().title, name);
+    }
+}

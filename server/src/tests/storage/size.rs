@@ -1,0 +1,62 @@
+//! What a run and a chart add to the database.
+
+use sqlx::Executor;
+
+use super::*;
+
+const MASTER: Difficulty = Difficulty::ALL[4];
+
+/// The bytes of every page in use, indexes and gaps included.
+async fn bytes(server: &TestServer) -> i64 {
+    let mut database = server.database().await;
+    let sql = if database.backend_name() == "PostgreSQL" {
+        // The versions of rows that have been replaced are soon reused.
+        database.execute("VACUUM").await.unwrap();
+        "SELECT CAST(SUM(pg_total_relation_size(oid)) AS BIGINT) FROM pg_class
+         WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace"
+    } else {
+        "SELECT (page_count - freelist_count) * page_size
+         FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+    };
+    sqlx::query_scalar(sql).fetch_one(&mut database).await.unwrap()
+}
+
+#[tokio::test]
+async fn a_three_minute_master_run_adds_at_most_6_kb_with_its_ticket_and_its_entry() {
+    const RUNS: u32 = 200;
+    let server = TestServer::start().await;
+    let song = Pick::Song { song: composed(0, 180), difficulty: MASTER, seed: Seed(0) };
+    let mut players = Vec::new();
+    for number in 0..RUNS + 20 {
+        players.push(server.person(&format!("Pilot {number}")).await);
+    }
+    let mut before = 0;
+    for (seed, player) in (0..).zip(&players) {
+        // By then each table and index has its first pages.
+        if seed == 20 {
+            before = bytes(&server).await;
+        }
+        let ticket = player.ticket(song).await;
+        server.pass(Millis::from_seconds(180));
+        let run = submission(&ticket, ticket.course.autoplay(Skill::per_mille(750), Seed(seed)));
+        assert!(run.play.moves.len() > 1800);
+        assert!(player.submit(&run).await.ok::<Verdict>().personal_best);
+    }
+    let each = (bytes(&server).await - before) / i64::from(RUNS);
+    println!("a run adds {each} bytes");
+    assert!(each <= 6000, "{each}");
+}
+
+#[tokio::test]
+async fn an_unplayed_ten_minute_reroll_adds_at_most_15_kb() {
+    const REROLLS: u32 = 30;
+    let server = TestServer::start().await;
+    let (ann, before) = (server.person("Ann").await, bytes(&server).await);
+    for seed in 1..=REROLLS {
+        ann.ticket(Pick::Song { song: composed(0, 600), difficulty: MASTER, seed: Seed(seed) })
+            .await;
+    }
+    let each = (bytes(&server).await - before) / i64::from(REROLLS);
+    println!("a reroll adds {each} bytes");
+    assert!(each <= 15_000, "{each}");
+}
