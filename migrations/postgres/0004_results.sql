@@ -25,7 +25,7 @@ CREATE INDEX players_with_chores ON players (chore) WHERE chore IS NOT NULL;
 
 CREATE TABLE copy_keys (
     copy_key BIGINT NOT NULL PRIMARY KEY,
-    run_id TEXT COLLATE "C" NOT NULL
+    run BYTEA NOT NULL
 );
 
 CREATE TABLE sightings (

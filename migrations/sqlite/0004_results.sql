@@ -34,7 +34,8 @@ CREATE INDEX players_with_chores ON players (chore) WHERE chore IS NOT NULL;
 -- Where a near copy finds its source. The first run to have a key keeps it.
 CREATE TABLE copy_keys (
     copy_key BIGINT NOT NULL PRIMARY KEY,
-    run_id TEXT NOT NULL
+    -- As bytes, since every run has six of these rows.
+    run BLOB NOT NULL
 ) WITHOUT ROWID;
 
 -- Successes that a room saw as they were raced, which settle who copied whom.

@@ -1,4 +1,5 @@
 //! A throwaway database of the kind that the command line names, and calls to a server on it.
+#![allow(dead_code, reason = "each benchmark uses a part of it")]
 
 #[path = "../../tests/support/postgres.rs"]
 mod postgres;
@@ -45,11 +46,9 @@ impl Database {
     /// Starts a server in this process.
     pub(crate) async fn serve(&self) -> anyhow::Result<Api> {
         let server = Server::bind(self.config.clone()).await?;
-        let root = format!("http://{}/api/v1", server.address());
+        let api = Api::at(server.address());
         tokio::spawn(server.serve(std::future::pending()));
-        let mut connector = HttpConnector::new();
-        connector.set_nodelay(true);
-        Ok(Api { root, client: Client::builder(TokioExecutor::new()).build(connector) })
+        Ok(api)
     }
 }
 
@@ -59,6 +58,12 @@ pub(crate) struct Api {
 }
 
 impl Api {
+    pub(crate) fn at(address: impl std::fmt::Display) -> Self {
+        let (root, mut connector) = (format!("http://{address}/api/v1"), HttpConnector::new());
+        connector.set_nodelay(true);
+        Self { root, client: Client::builder(TokioExecutor::new()).build(connector) }
+    }
+
     /// How long a successful reply took to arrive whole, and its body.
     pub(crate) async fn call(
         &self,

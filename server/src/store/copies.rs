@@ -10,7 +10,7 @@ use pulsegrid_shared::{Millis, PlayerId, RaceId, RunId, Timestamp};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
-use super::columns::{damaged, from_text, league, optional, parsed, to_json};
+use super::columns::{damaged, league, optional, parsed, to_json};
 use super::given::{Cell, for_rows};
 use super::{NewRun, Packed, Result, entries, sightings};
 use crate::clock::Moment;
@@ -21,11 +21,15 @@ const MOST_COMPARED: usize = 3;
 /// Files each run under its keys, but for any that an earlier run has.
 pub(super) async fn file(connection: &mut AnyConnection, runs: &[(RunId, &[i64])]) -> Result<()> {
     let cells = |(run, keys): &(RunId, &[i64])| {
-        keys.iter().map(|&key| vec![Cell::integer(key), Cell::text(run)]).collect::<Vec<_>>()
+        keys.iter().map(|&key| vec![Cell::integer(key), id_cell(*run)]).collect::<Vec<_>>()
     };
     let rows: Vec<_> = runs.iter().flat_map(cells).collect();
     let sql = "INSERT INTO copy_keys SELECT * FROM {given} WHERE true ON CONFLICT DO NOTHING";
     for_rows(connection, sql, rows).await.map(drop)
+}
+
+fn id_cell(run: RunId) -> Cell {
+    Cell::Bytes(Some(run.0.into()))
 }
 
 /// A run's keys as its own row has them, so that they can be found again with no second index.
@@ -35,10 +39,10 @@ pub(super) fn to_bytes(keys: &[i64]) -> Vec<u8> {
 
 /// Takes a run out of the index. `run` has its `id` and `copy_keys`.
 pub(super) async fn unfile(connection: &mut AnyConnection, run: &AnyRow) -> Result<()> {
-    let (id, keys): (&str, Vec<u8>) = (run.try_get("id")?, run.try_get("copy_keys")?);
+    let (id, keys): (RunId, Vec<u8>) = (parsed(run, "id")?, run.try_get("copy_keys")?);
     let keys = keys.as_chunks().0.iter().map(|&key| i64::from_le_bytes(key));
-    let rows: Vec<_> = keys.map(|key| vec![Cell::integer(key), Cell::text(id)]).collect();
-    let sql = "DELETE FROM copy_keys WHERE copy_key IN ({keys}) AND run_id = $2";
+    let rows: Vec<_> = keys.map(|key| vec![Cell::integer(key), id_cell(id)]).collect();
+    let sql = "DELETE FROM copy_keys WHERE copy_key IN ({keys}) AND run = $2";
     for_rows(connection, sql, rows).await.map(drop)
 }
 
@@ -55,25 +59,29 @@ pub(super) async fn suspects(
     list.pop();
     let query = if connection.backend_name() == "PostgreSQL" {
         sqlx::query_as(
-            "SELECT copy_key, run_id FROM copy_keys
+            "SELECT copy_key, run FROM copy_keys
              WHERE copy_key = ANY(CAST('{' || $1 || '}' AS BIGINT[]))",
         )
     } else {
         sqlx::query_as(
-            "SELECT copy_key, run_id FROM json_each('[' || $1 || ']') CROSS JOIN copy_keys
+            "SELECT copy_key, run FROM json_each('[' || $1 || ']') CROSS JOIN copy_keys
              WHERE copy_key = value",
         )
     };
-    let found: Vec<(i64, String)> = query.bind(list).fetch_all(connection).await?;
+    let found: Vec<(i64, Vec<u8>)> = query.bind(list).fetch_all(connection).await?;
     let found: BTreeMap<_, _> = found.into_iter().collect();
     let rank = |run: &NewRun| {
-        let mut shared = BTreeMap::<&str, usize>::new();
+        let mut shared = BTreeMap::<&[u8], usize>::new();
         for holder in run.signature.look_ups.iter().filter_map(|key| found.get(key)) {
             *shared.entry(holder).or_default() += 1;
         }
         let mut holders: Vec<_> = shared.into_iter().collect();
         holders.sort_by_key(|&(_, keys)| std::cmp::Reverse(keys));
-        holders.into_iter().take(MOST_COMPARED).map(|(id, _)| from_text(id)).collect()
+        holders
+            .into_iter()
+            .take(MOST_COMPARED)
+            .map(|(id, _)| id.try_into().map(RunId).map_err(damaged))
+            .collect()
     };
     runs.iter().map(rank).collect()
 }

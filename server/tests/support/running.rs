@@ -16,6 +16,16 @@ pub(crate) fn command(data_dir: &Path) -> Command {
     command
 }
 
+/// The server on Linux, with no more than this much memory to allocate, its threads' stacks included.
+pub(crate) fn capped_command(data_dir: &Path, mebibytes: u32) -> Command {
+    let mut command = Command::new("prlimit");
+    command.arg(format!("--data={}", mebibytes << 20)).arg(env!("CARGO_BIN_EXE_pulsegrid-server"));
+    command.args(["--listen", "127.0.0.1:0", "--data-dir"]).arg(data_dir);
+    // Each core's thread has a stack, which the cap counts.
+    command.env_clear().env("TOKIO_WORKER_THREADS", "2").stderr(Stdio::piped());
+    command
+}
+
 pub(crate) struct Running {
     pub(crate) child: Child,
     pub(crate) log: BufReader<ChildStderr>,
@@ -36,6 +46,13 @@ impl Running {
         let rest = line.split_once("listening on http://").unwrap().1;
         self.address = rest.split(['"', '\n']).next().unwrap().into();
         self
+    }
+
+    /// The most memory that it has had, on Linux.
+    pub(crate) fn peak_mib(&self) -> u32 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        peak.trim().trim_end_matches(" kB").parse::<u32>().unwrap() >> 10
     }
 
     /// The body of a successful reply.

@@ -8,9 +8,8 @@ mod running;
 
 use std::io::{self, Read, Write};
 use std::net::TcpStream;
-use std::process::{Command, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use pulsegrid_shared::audio::MAX_FILE_BYTES;
 use running::Running;
@@ -59,17 +58,11 @@ fn upload(
     String::from_utf8(reply).unwrap()
 }
 
-fn peak_mib(server: &Running) -> u32 {
-    let status = fs::read_to_string(format!("/proc/{}/status", server.child.id())).unwrap();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    peak.trim().trim_end_matches(" kB").parse::<u32>().unwrap() >> 10
-}
-
 fn send_bad_files(server: &Running, token: &str, files: &[files::BadFile]) {
     let check = |name: &str, length, body: &mut (dyn Read + Send), status, cause: &str| {
         let began = Instant::now();
         let reply = upload(server, token, length, body);
-        let peak = peak_mib(server);
+        let peak = server.peak_mib();
         println!("{:6} ms, peak {peak:3} MiB: {name}", began.elapsed().as_millis());
         // The decoder survives an allocation that the cap refuses; under a container's, it would not.
         assert!(peak < MEMORY_MIB / 2, "{name} took the server near its cap");
@@ -93,11 +86,7 @@ fn send_bad_files(server: &Running, token: &str, files: &[files::BadFile]) {
 #[ignore = "a system test: it needs ffmpeg, and 1 GiB of disk"]
 fn bad_uploads_are_refused_under_a_memory_cap_and_a_race_beside_them_loses_nothing() {
     let (folder, files) = (TempDir::new().unwrap(), files::all());
-    let mut command = Command::new("prlimit");
-    command.arg(format!("--data={}", MEMORY_MIB << 20)).arg(env!("CARGO_BIN_EXE_pulsegrid-server"));
-    command.args(["--listen", "127.0.0.1:0", "--data-dir"]).arg(folder.path());
-    // Each core's thread has a stack, which the cap counts.
-    command.env_clear().env("TOKIO_WORKER_THREADS", "2").stderr(Stdio::piped());
+    let mut command = running::capped_command(folder.path(), MEMORY_MIB);
     let server = Running::spawn(&mut command).listening();
     let sign_up = |name| server.post("/accounts", "", &serde_json::json!({"name": name}));
     let [ann, bob, sender] =

@@ -1,7 +1,7 @@
 //! Plays and courses as columns of small numbers, which compress to a tenth of their JSON.
 //!
-//! Each is a header in JSON and then its columns, every number a LEB128. A server stores these
-//! bytes, so a change needs a new first byte and a reader for the old one.
+//! Each is a header in JSON and then its columns. A server stores these bytes, so a change needs a
+//! new first byte and a reader for the old one.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -140,11 +140,17 @@ fn read_column<T: TryFrom<u64>>(from: &mut &[u8]) -> Result<Vec<T>, UnpackError>
     (0..number::<usize>(from)?).map(|_| number(from)).collect()
 }
 
+/// A number below 255 is one byte, which most steps between moves are. A larger one is 255 and then
+/// the rest as a LEB128.
 fn push(bytes: &mut Vec<u8>, number: u32) {
-    leb128::write::unsigned(bytes, number.into()).expect("memory takes every write");
+    bytes.push(number.try_into().unwrap_or(u8::MAX));
+    if let Some(rest) = number.checked_sub(u8::MAX.into()) {
+        leb128::write::unsigned(bytes, rest.into()).expect("memory takes every write");
+    }
 }
 
 fn number<T: TryFrom<u64>>(from: &mut &[u8]) -> Result<T, UnpackError> {
-    let read = leb128::read::unsigned(from).map_err(damaged)?;
-    read.try_into().map_err(|_| damaged("a number is too large"))
+    let &first = from.split_off_first().ok_or_else(|| damaged("they are cut short"))?;
+    let rest = if first == u8::MAX { leb128::read::unsigned(from).map_err(damaged)? } else { 0 };
+    rest.saturating_add(first.into()).try_into().map_err(|_| damaged("a number is too large"))
 }

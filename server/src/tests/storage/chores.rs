@@ -16,7 +16,8 @@ async fn assert_only_bob_is_left(server: &TestServer) {
     for table in ["players", "courses", "entries"] {
         assert_eq!(server.count(table).await, 1, "{table}");
     }
-    assert_eq!(server.count("copy_keys WHERE run_id NOT IN (SELECT id FROM runs)").await, 0);
+    let holders = "(SELECT DISTINCT run FROM copy_keys) AS holders";
+    assert_eq!(server.count(holders).await, server.count("runs").await);
 }
 
 #[tokio::test]

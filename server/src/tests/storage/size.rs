@@ -23,17 +23,18 @@ async fn bytes(server: &TestServer) -> i64 {
 
 #[tokio::test]
 async fn a_three_minute_master_run_adds_at_most_6_kb_with_its_ticket_and_its_entry() {
-    const RUNS: u32 = 200;
+    const RUNS: u32 = 400;
+    /// By then each table and index has its first pages.
+    const FIRST: u32 = 100;
     let server = TestServer::start().await;
     let song = Pick::Song { song: composed(0, 180), difficulty: MASTER, seed: Seed(0) };
     let mut players = Vec::new();
-    for number in 0..RUNS + 20 {
+    for number in 0..FIRST + RUNS {
         players.push(server.person(&format!("Pilot {number}")).await);
     }
     let mut before = 0;
     for (seed, player) in (0..).zip(&players) {
-        // By then each table and index has its first pages.
-        if seed == 20 {
+        if seed == FIRST {
             before = bytes(&server).await;
         }
         let ticket = player.ticket(song).await;
