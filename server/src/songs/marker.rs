@@ -23,7 +23,7 @@ pub(crate) async fn require_own_store(app: &App) -> Result<()> {
             if names.iter().any(|name| name.starts_with(PREFIX) && *name != own) {
                 let message = "it belongs to another database, and this one is new or has been \
                     emptied: restore a backup, or to start afresh, move the songs folder away or \
-                    give an empty --audio-url";
+                    name an unused prefix in --audio-url";
                 return Err(Refusal::new(ErrorCode::Busy, message));
             }
             return mark(app, &own).await;

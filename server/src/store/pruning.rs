@@ -6,7 +6,7 @@ use sqlx::{AnyConnection, Row};
 
 use super::columns::from_text;
 use super::given::{Cell, for_rows};
-use super::{Result, Store, take_turn};
+use super::{Dialect, Result, Store, sqlite, take_turn};
 use crate::clock::Moment;
 use crate::limits::{PICK_PRECISION, SIGHTING_MEMORY, TICKET_MEMORY};
 
@@ -32,6 +32,9 @@ impl Store {
             sqlx::query(sql).bind(cutoff).execute(&self.writer).await?;
         }
         while self.prune_sightings(now.steady.0 - SIGHTING_MEMORY).await? {}
+        if self.dialect == Dialect::Sqlite {
+            sqlite::empty_log(&self.writer).await?;
+        }
         Ok(())
     }
 

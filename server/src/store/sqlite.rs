@@ -69,6 +69,15 @@ fn prepare(file: &Path) -> io::Result<()> {
     ["", "-wal", "-shm"].into_iter().try_for_each(|suffix| private_files::restrict(&beside(suffix)))
 }
 
+/// Empties the write-ahead log, which may still hold rows that have been deleted. It gives up rather
+/// than hold scores back for a long read, such as a backup.
+pub(super) async fn empty_log(writer: &AnyPool) -> super::Result<()> {
+    let mut connection = writer.acquire().await?;
+    let emptied =
+        connection.execute("PRAGMA busy_timeout = 200; PRAGMA wal_checkpoint(TRUNCATE)").await;
+    connection.execute(PRAGMAS).await.and(emptied).map(drop)
+}
+
 /// The file that a `sqlite:` URL names.
 pub(crate) fn named_file(url: &str) -> Option<PathBuf> {
     let options = url.starts_with("sqlite:").then(|| url.parse::<SqliteConnectOptions>())?;

@@ -43,3 +43,15 @@ async fn a_deletion_that_was_cut_short_cannot_be_undone_and_is_finished_later() 
     server.tidy().await;
     assert_only_bob_is_left(&server).await;
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn after_a_tidying_no_file_of_the_database_holds_a_deleted_name() {
+    let server = TestServer::start_changed(|config| config.database_url = None).await;
+    delete(&server.person("Zanzibar").await).await;
+    server.tidy().await;
+    // Another process reads them, since closing a file here would end this one's locks on it.
+    let mut grep = std::process::Command::new("grep");
+    let found = grep.args(["-rl", "Zanzibar"]).arg(server.folder.path()).output().unwrap();
+    assert_eq!(found.status.code(), Some(1), "{found:?}");
+}
