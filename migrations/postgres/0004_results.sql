@@ -19,9 +19,9 @@ CREATE INDEX tickets_by_leaderboard ON tickets (leaderboard_id);
 CREATE INDEX first_tickets_by_leaderboard ON first_tickets (leaderboard_id);
 CREATE INDEX dailies_by_course ON dailies (course_id);
 
-ALTER TABLE players ADD COLUMN chore TEXT COLLATE "C";
+ALTER TABLE players ADD COLUMN pending_task TEXT COLLATE "C";
 
-CREATE INDEX players_with_chores ON players (chore) WHERE chore IS NOT NULL;
+CREATE INDEX players_with_tasks ON players (pending_task) WHERE pending_task IS NOT NULL;
 
 CREATE TABLE copy_keys (
     copy_key BIGINT NOT NULL PRIMARY KEY,

@@ -27,9 +27,9 @@ CREATE INDEX first_tickets_by_leaderboard ON first_tickets (leaderboard_id);
 CREATE INDEX dailies_by_course ON dailies (course_id);
 
 -- Long work on the player's rows that has begun and must be finished: `review` or `delete`.
-ALTER TABLE players ADD COLUMN chore TEXT;
+ALTER TABLE players ADD COLUMN pending_task TEXT;
 
-CREATE INDEX players_with_chores ON players (chore) WHERE chore IS NOT NULL;
+CREATE INDEX players_with_tasks ON players (pending_task) WHERE pending_task IS NOT NULL;
 
 -- Where a near copy finds its source. The first run to have a key keeps it.
 CREATE TABLE copy_keys (

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pulsegrid_shared::ServerId;
 use pulsegrid_shared::protocol::Date;
-use tokio::sync::Semaphore;
+use tokio::sync::{Notify, Semaphore};
 
 use crate::addresses::Addresses;
 use crate::arrivals::Arrivals;
@@ -33,6 +33,8 @@ pub(crate) struct App {
     pub(crate) charts: Charts,
     /// Turns at storing a ticket and its course.
     pub(crate) ticket_turns: Semaphore,
+    /// Told of each ticket for a puzzle.
+    pub(crate) puzzle_begun: Notify,
     pub(crate) arrivals: Arrivals,
     pub(crate) dailies: Dailies,
     pub(crate) rooms: Rooms,
@@ -68,6 +70,7 @@ impl App {
             recent_courses: RecentCourses::new(),
             charts: Charts::new(cores.div_ceil(2)),
             ticket_turns: Semaphore::new(limits::TICKETS_AT_ONCE),
+            puzzle_begun: Notify::new(),
             arrivals: Arrivals::default(),
             dailies: Dailies::new((!config.local_daily).then(|| secret.clone()), first_day),
             secret,

@@ -63,7 +63,7 @@ pub async fn issue_tickets(
             let failed = |refusal: Refusal| anyhow::anyhow!(refusal.0.message);
             let picked = courses::for_ticket(app, PlayerId(random()), pick, issued_at).await;
             let (picked, _) = picked.map_err(failed)?;
-            courses::keep(app, &picked, None).await.map_err(failed)?;
+            courses::ensure_stored(app, &picked, None).await.map_err(failed)?;
             made.push((pick, picked.course.into()));
         }
     }

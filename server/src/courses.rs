@@ -220,7 +220,11 @@ fn with_id(id: CourseId, course: Course) -> Picked {
 }
 
 /// Sees that a course and its leaderboard are in the store, and stay there for a ticket's life.
-pub(crate) async fn keep(app: &App, picked: &Picked, budget: Option<&Budget<'_>>) -> Result<()> {
+pub(crate) async fn ensure_stored(
+    app: &App,
+    picked: &Picked,
+    budget: Option<&Budget<'_>>,
+) -> Result<()> {
     let now = app.clock.now();
     if !app.store.note_pick(&picked.summary, now).await? {
         let course = picked.course.clone();

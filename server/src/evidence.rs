@@ -19,10 +19,9 @@ pub(crate) struct Evidence {
     zero: Timestamp,
     /// How far from its time a checkpoint may arrive.
     window: Millis,
-    /// Time that the steady clock may have missed, as it does while its machine sleeps.
-    missed: Millis,
-    /// The most that the run can have taken.
-    time_had: Millis,
+    /// How much more the time of day has moved than the steady clock, which stops while its machine sleeps.
+    time_asleep: Millis,
+    most_time_taken: Millis,
     foregone: Option<Unranked>,
     checkpoints: Vec<StoredCheckpoint>,
     /// Those that ended after the run can have begun.
@@ -50,12 +49,13 @@ impl Evidence {
         let zero = race_start.unwrap_or(ticket.issued.steady);
         // A racer only estimates the start, so their time is counted from their earlier ticket.
         let earliest_start = zero.min(ticket.issued.steady);
-        let missed = Timestamp(now.lead()).since(Timestamp(ticket.issued.lead())).max(Millis::ZERO);
+        let time_asleep =
+            Timestamp(now.lead()).since(Timestamp(ticket.issued.lead())).max(Millis::ZERO);
         let mut evidence = Self {
             zero,
             window: if race_start.is_some() { RACE_WINDOW } else { CHECKPOINT_WINDOW },
-            missed,
-            time_had: now.steady.since(earliest_start) + missed,
+            time_asleep,
+            most_time_taken: now.steady.since(earliest_start) + time_asleep,
             foregone: foregone(ticket, *first),
             checkpoints: Vec::new(),
             outages: Vec::new(),
@@ -64,7 +64,7 @@ impl Evidence {
         if due.is_none_or(|due| !due.is_empty()) {
             evidence.checkpoints = checkpoints(app, ticket.id, due.unwrap_or_default()).await?;
         }
-        // Most runs need no excuse, and are spared the look.
+        // Outages are looked up only if the run would otherwise fail.
         let is_doubtful = |outcome: &Outcome| {
             evidence.is_too_soon(outcome)
                 || evidence.boards_on_time(&outcome.checkpoints) < outcome.checkpoints.len()
@@ -90,38 +90,52 @@ impl Evidence {
         }
     }
 
-    /// How many of a run's boards count. A checkpoint covers every move before it, so one that is on
-    /// time shows that no earlier board was worked out at leisure either.
+    /// How many of a run's boards count: up to the last that is on time, with none missing before it.
+    ///
+    /// Late ones before that count too, so that a short break in the line does not end a long run. A
+    /// cheat could then move seconds between those boards, but not save any, and a ticket already
+    /// lets them work on its boards in any order.
     pub(crate) fn boards_on_time(&self, due: &[Checkpoint]) -> usize {
-        due.iter().rposition(|due| self.is_on_time(due)).map_or(0, |last| last + 1)
+        let lateness = due.iter().map_while(|due| self.is_late(due));
+        (1..).zip(lateness).filter(|&(_, is_late)| !is_late).last().map_or(0, |(count, _)| count)
     }
 
     /// The same, going by the checkpoints that have arrived.
     pub(crate) fn boards_so_far(&self) -> u32 {
-        let arrived = self.checkpoints.iter().map(|sent| sent.checkpoint);
-        let on_time = arrived.filter(|checkpoint| self.is_on_time(checkpoint));
-        on_time.map(|checkpoint| u32::from(checkpoint.index) + 1).max().unwrap_or(0)
+        let arrived = (0..).map_while(|index| Some(self.received(index)?.checkpoint));
+        self.boards_on_time(&arrived.collect::<Vec<_>>()) as u32
     }
 
-    /// Only the time of day can measure an outage, and it may have been set back meanwhile.
+    /// How long a run that seems too soon must wait, if that may be the server's fault. Only the time
+    /// of day can measure an outage, and it may have been set back meanwhile.
+    pub(crate) fn wait(&self, outcome: &Outcome) -> Option<Millis> {
+        let is_in_doubt = self.is_too_soon(outcome) && !self.outages.is_empty();
+        is_in_doubt.then(|| outcome.time_needed - self.most_time_taken)
+    }
+
     fn is_too_soon(&self, outcome: &Outcome) -> bool {
-        self.time_had < outcome.time_needed && self.outages.is_empty()
+        self.most_time_taken < outcome.time_needed
     }
 
-    fn is_on_time(&self, due: &Checkpoint) -> bool {
-        let due_at = self.zero + due.at;
-        let sent = self.checkpoints.iter().find(|sent| sent.checkpoint.index == due.index);
+    fn received(&self, index: u16) -> Option<&StoredCheckpoint> {
+        self.checkpoints.iter().find(|sent| sent.checkpoint.index == index)
+    }
+
+    /// `None` if the checkpoint is missing with no excuse, or differs from the one that arrived.
+    fn is_late(&self, due: &Checkpoint) -> Option<bool> {
+        let (due_at, sent) = (self.zero + due.at, self.received(due.index));
         if sent.is_some_and(|sent| sent.checkpoint != *due) {
-            return false;
+            return None;
         }
         let outages = self.outages.iter().filter(|outage| outage.began_at <= due_at + self.window);
-        // The server was not there to take it.
         if outages.clone().any(|outage| outage.ended_at >= due_at) {
-            return true;
+            return Some(false);
         }
-        let unsure = outages.fold(Millis::ZERO, |sum, outage| sum + outage.length_after(self.zero));
-        let (earliest, latest) = (Millis::ZERO - self.window - self.missed, self.window + unsure);
-        sent.is_some_and(|sent| (earliest..=latest).contains(&sent.received_at.since(due_at)))
+        // An earlier outage may have been measured too long, if the clock was set forward during it.
+        let downtime =
+            outages.fold(Millis::ZERO, |sum, outage| sum + outage.length_after(self.zero));
+        let allowed = Millis::ZERO - self.window - self.time_asleep..=self.window + downtime;
+        Some(!allowed.contains(&sent?.received_at.since(due_at)))
     }
 }
 

@@ -15,7 +15,7 @@ const PERIOD: Duration = Duration::from_secs(60 * 60);
 
 /// Every node does this, and what one has done the others find done.
 pub(crate) async fn keep_tidy(app: &App) -> Infallible {
-    if let Err(error) = within(CHORE_TIME, app.store.finish_chores()).await {
+    if let Err(error) = within(CHORE_TIME, app.store.finish_player_tasks()).await {
         tracing::warn!("a ban or a deletion that was cut short is not finished yet: {error}");
     }
     sleep(FIRST_WAIT).await;
@@ -29,7 +29,7 @@ pub(crate) async fn keep_tidy(app: &App) -> Infallible {
 
 pub(crate) async fn tidy(app: &App) -> sqlx::Result<()> {
     let now = app.clock.moment();
-    app.store.finish_chores().await?;
+    app.store.finish_player_tasks().await?;
     app.store.evict_unused_audio(now.wall).await?;
     songs::sweep(app).await;
     app.store.prune(now).await?;

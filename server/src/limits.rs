@@ -34,6 +34,8 @@ pub(crate) const UNSTORED_CHECKPOINTS: usize = 50_000;
 pub(crate) const UNSTORED_CHECKPOINTS_PER_ADDRESS: usize = 5_000;
 /// How long they wait for their runs: far longer than a restart and a puzzle.
 pub(crate) const CHECKPOINT_MEMORY: Millis = Millis::from_seconds(60 * 60);
+/// Longer than the whole ladder can take.
+pub(crate) const LONGEST_PUZZLE: Duration = Duration::from_secs(30 * 60);
 /// Runs on a page of a player's history. Each costs a rank.
 pub(crate) const HISTORY_RUNS: u32 = 25;
 /// Days that can be played from before a server's first start, so that its calendar is not empty.

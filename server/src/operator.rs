@@ -95,9 +95,11 @@ impl Operator {
     /// Makes a run rank that was removed, or that the server's checks wrongly kept off. Returns its
     /// player.
     pub async fn restore_score(&self, run: RunId) -> Result<Player> {
-        use Unranked::{Aided, KnownBoards, NoPoints, PastDay};
+        use Unranked::{Aided, KnownBoards, NoPoints, NotFirst, PastDay};
         let run = runs::find(&self.0, run).await?;
-        if let Some(reason @ (Aided { .. } | PastDay | KnownBoards | NoPoints)) = run.unranked {
+        if let Some(reason @ (Aided { .. } | PastDay | KnownBoards | NotFirst | NoPoints)) =
+            run.unranked
+        {
             return Err(failed(format!("that run could never rank: {reason}")));
         }
         self.0.store.restore_score(&run).await.map_err(failed)?;

@@ -120,6 +120,11 @@ async fn judge(
     }
 
     let Examination { outcome, fingerprint, too_even, is_inhuman, .. } = examined;
+    if let Some(wait) = evidence.wait(&outcome) {
+        let message = "the server has been down, and cannot yet tell that this run took its time";
+        let seconds = wait.0.unsigned_abs().div_ceil(1000);
+        return Err(Refusal::new(ErrorCode::Busy, message).retry_after(seconds));
+    }
     let is_person = league == League::People;
     let inhuman = (is_person && is_inhuman).then_some(Unranked::Inhuman);
     let run = StoredRun {

@@ -10,6 +10,7 @@ use axum::{Extension, Json};
 use futures_util::stream;
 use pulsegrid_shared::protocol::limits::TICKET_LIFE;
 use pulsegrid_shared::protocol::{ErrorCode, Pick, Ticket};
+use pulsegrid_shared::run::Mode;
 use pulsegrid_shared::{Millis, PlayerId, TicketId};
 use serde::Deserialize;
 use serde_json::json;
@@ -67,7 +68,7 @@ async fn issue_ticket(
     budget.count_pick()?;
     let (picked, race) = courses::for_ticket(&app, player.id, pick, app.clock.now()).await?;
     let turn = app.ticket_turns.acquire().await.map_err(Refusal::internal)?;
-    courses::keep(&app, &picked, Some(&budget)).await?;
+    courses::ensure_stored(&app, &picked, Some(&budget)).await?;
     let course = app.recent_courses.json(&app, picked.summary.id, &picked.course).await?;
     // The wait for a course is no part of its run.
     let (summary, issued) = (picked.summary, app.clock.moment());
@@ -83,6 +84,9 @@ async fn issue_ticket(
     };
     let ticket = store(&app, fresh, key.as_deref()).await?;
     drop(turn);
+    if summary.mode == Mode::Puzzle {
+        app.puzzle_begun.notify_one();
+    }
     let first = app.store.first_ticket(ticket.leaderboard, ticket.player).await?;
     let rest = json!({
         "id": ticket.id,

@@ -3,10 +3,14 @@
 //! Every node reports the time as it renews its lease, so a gap in those reports is an outage,
 //! whether the processes were gone or the database was.
 
+use std::convert::Infallible;
+
 use pulsegrid_shared::Timestamp;
+use tokio::time::{Instant, sleep};
 
 use crate::app::App;
-use crate::rooms::limits::LEASE_STALE;
+use crate::limits::LONGEST_PUZZLE;
+use crate::rooms::limits::{LEASE_RENEWAL, LEASE_STALE};
 use crate::store::Outage;
 
 /// Reports that this node is serving.
@@ -27,6 +31,21 @@ pub(crate) async fn report(app: &App, is_starting: bool) -> sqlx::Result<()> {
         app.store.add_outage(Outage { began_at, ended_at: now }).await?;
     }
     app.store.note_serving(now).await
+}
+
+/// For a game's own server, which has no lease. It reports only while a puzzle may be under way, so
+/// that it does not keep the disk awake.
+pub(crate) async fn keep_reporting(app: &App) -> Infallible {
+    loop {
+        app.puzzle_begun.notified().await;
+        let until = Instant::now() + LONGEST_PUZZLE;
+        while Instant::now() < until {
+            if let Err(error) = report(app, false).await {
+                tracing::warn!("cannot note that the server is up: {error}");
+            }
+            sleep(LEASE_RENEWAL).await;
+        }
+    }
 }
 
 /// The outages that ended after this steady time, with any that is only now ending.

@@ -3,8 +3,9 @@
 mod copying_support;
 
 use copying_support::{Simulator, chart};
-use pulsegrid_shared::Millis;
-use pulsegrid_shared::copying::matches;
+use pulsegrid_shared::copying::{Secret, Signature, matches};
+use pulsegrid_shared::run::Success;
+use pulsegrid_shared::{CourseId, Millis};
 
 #[test]
 fn independent_players_never_match_however_steady_or_alike_they_are() {
@@ -46,4 +47,27 @@ fn a_copy_with_every_press_moved_a_little_is_mostly_caught() {
         simulator.is_caught(&source, &copy)
     };
     assert!((0..200).filter(|_| is_caught()).count() >= 195);
+}
+
+/// Servers have stored runs under these, so a change here hides every earlier run from its copies.
+#[test]
+fn a_runs_keys_stay_what_they_were() {
+    let success = |index: u32| Success {
+        at: Millis::ZERO,
+        target: 1000 * index,
+        timing: Millis((index * index % 41) as i32),
+    };
+    let successes: Vec<_> = (0..100).map(success).collect();
+    let keys = Signature::of(&successes, CourseId([7; 16]), Secret::new("a secret")).keys;
+    assert_eq!(
+        keys,
+        [
+            -4066471091150654394,
+            -4066471091603446140,
+            -4066471092694114267,
+            -4066471089157245627,
+            -4066471090243702373,
+            -4066471091328899368
+        ]
+    );
 }

@@ -18,8 +18,8 @@ use crate::clock::Moment;
 /// Runs that a new one is compared with. Its source shares most of its keys, and comes first.
 const MOST_COMPARED: usize = 3;
 
-/// Files each run under its keys, but for any that an earlier run has.
-pub(super) async fn file(connection: &mut AnyConnection, runs: &[(RunId, &[i64])]) -> Result<()> {
+/// Lists each run under its keys, but for any that an earlier run has.
+pub(super) async fn index(connection: &mut AnyConnection, runs: &[(RunId, &[i64])]) -> Result<()> {
     let cells = |(run, keys): &(RunId, &[i64])| {
         keys.iter().map(|&key| vec![Cell::integer(key), id_cell(*run)]).collect::<Vec<_>>()
     };
@@ -38,7 +38,7 @@ pub(super) fn to_bytes(keys: &[i64]) -> Vec<u8> {
 }
 
 /// Takes a run out of the index. `run` has its `id` and `copy_keys`.
-pub(super) async fn unfile(connection: &mut AnyConnection, run: &AnyRow) -> Result<()> {
+pub(super) async fn unindex(connection: &mut AnyConnection, run: &AnyRow) -> Result<()> {
     let (id, keys): (RunId, Vec<u8>) = (parsed(run, "id")?, run.try_get("copy_keys")?);
     let keys = keys.as_chunks().0.iter().map(|&key| i64::from_le_bytes(key));
     let rows: Vec<_> = keys.map(|key| vec![Cell::integer(key), id_cell(id)]).collect();
@@ -47,7 +47,7 @@ pub(super) async fn unfile(connection: &mut AnyConnection, run: &AnyRow) -> Resu
 }
 
 /// For each new run, the stored runs that it may be a near copy of, likeliest first.
-pub(super) async fn suspects(
+pub(super) async fn candidates(
     connection: &mut AnyConnection,
     runs: &[NewRun],
 ) -> Result<Vec<Vec<RunId>>> {
@@ -88,7 +88,7 @@ pub(super) async fn suspects(
 
 /// Says whether `new` is a copy of the stored run `old`. If `old` is the copy, because a room saw
 /// the new run's player make its moves first, it stops ranking.
-pub(super) async fn settle(
+pub(super) async fn check_against(
     connection: &mut AnyConnection,
     new: &NewRun,
     old: RunId,
@@ -121,15 +121,16 @@ pub(super) async fn settle(
     ];
     let first_seen = |run: usize, at| seen[run].get(&at).copied().unwrap_or(received[run]);
     let [is_old_copied, is_new_copied] = copying::is_copied(&shared, successes, first_seen);
-    if is_old_copied {
-        unfile(connection, &row).await?;
-    }
     if is_old_copied && league(&row)? == League::People {
         let update =
             sqlx::query("UPDATE runs SET unranked = $2 WHERE id = $1 AND unranked IS NULL");
         let update = update.bind(old.to_string()).bind(to_json(&Unranked::Copied)?);
         update.execute(&mut *connection).await?;
+        // This may lock a leaderboard out of order. After a deadlock, the run is tried again alone.
         entries::review(connection, parsed(&row, "leaderboard_id")?, player).await?;
+    }
+    if is_old_copied {
+        unindex(connection, &row).await?;
     }
     Ok(is_new_copied)
 }

@@ -1,6 +1,7 @@
 //! Choosing a database by its URL, and bringing its schema up to date.
 
 use std::path::Path;
+use std::time::Duration;
 
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{AnyConnection, SqlStr};
@@ -29,6 +30,9 @@ const MIGRATIONS: &[(&str, &str, &str)] = &[
 ];
 /// After this one, runs and courses are repacked, which SQL cannot do.
 const REPACKING: i64 = 4;
+const BEFORE_REPACKING: i64 = REPACKING - 1;
+/// Long enough for the lease of a node that was killed to run out.
+const LEASE_WAIT_SECONDS: u32 = 11;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -50,9 +54,12 @@ impl Dialect {
     /// other processes from doing the same meanwhile.
     pub(super) async fn migrate(self, database: &mut AnyConnection) -> Result<bool, StartError> {
         let (migrator, mut has_repacked) = (self.migrator(), false);
+        // There is no such table before the first start.
+        if matches!(latest_migration(database).await, Ok(BEFORE_REPACKING | REPACKING)) {
+            require_no_nodes(database).await?;
+        }
         migrator.run_direct(Some(REPACKING), database, false).await.map_err(not_migrated)?;
-        let latest = sqlx::query_scalar::<_, i64>("SELECT MAX(version) FROM _sqlx_migrations");
-        if latest.fetch_one(&mut *database).await.map_err(failed)? == REPACKING {
+        if latest_migration(database).await.map_err(failed)? == REPACKING {
             has_repacked = repacking::repack(database).await.map_err(failed)?;
         }
         migrator.run_direct(None, database, false).await.map_err(not_migrated)?;
@@ -82,6 +89,22 @@ impl Store {
         };
         Ok(Self { dialect, readers, writer, lease: lease.into(), intake: Default::default() })
     }
+}
+
+async fn latest_migration(database: &mut AnyConnection) -> sqlx::Result<i64> {
+    sqlx::query_scalar("SELECT MAX(version) FROM _sqlx_migrations").fetch_one(database).await
+}
+
+/// A node of an earlier release would go on storing runs in the columns that are being dropped.
+async fn require_no_nodes(database: &mut AnyConnection) -> Result<(), StartError> {
+    for _ in 0..=LEASE_WAIT_SECONDS {
+        let running = sqlx::query("SELECT 1 FROM nodes, database_time WHERE leased_until > millis");
+        if running.fetch_optional(&mut *database).await.map_err(failed)?.is_none() {
+            return Ok(());
+        }
+        tokio::time::sleep(Duration::from_secs(1)).await;
+    }
+    Err(failed("an earlier release is running on it; stop every node, so that it can be upgraded"))
 }
 
 pub(super) fn failed(error: impl ToString) -> StartError {

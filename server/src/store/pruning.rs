@@ -21,17 +21,21 @@ impl Store {
     /// Of tickets that expired long ago, drops the checkpoints. Drops the tickets too, unless they
     /// have a run or count as an attempt at a daily, and then the courses that nobody played.
     pub(crate) async fn prune(&self, now: Moment) -> Result<()> {
-        let cutoff = now.wall.0 - TICKET_MEMORY;
+        // A ticket's life leaves out the server's outages.
+        let outages = self.outages_since(Timestamp(now.steady.0 - TICKET_MEMORY)).await?;
+        let downtime: i64 = outages.iter().map(|one| one.ended_at.0 - one.began_at.0).sum();
+        let memory = TICKET_MEMORY + downtime;
+        let cutoff = now.wall.0 - memory;
         while self.prune_tickets(Timestamp(cutoff)).await? {}
         // Every ticket of a course that was last picked by then has just been looked at.
         while self.prune_courses(cutoff - i64::from(TICKET_LIFE.0) - PICK_PRECISION).await? {}
-        let cutoff = now.steady.0 - TICKET_MEMORY;
-        for sql in
-            ["DELETE FROM races WHERE starts_at <= $1", "DELETE FROM outages WHERE ended_at <= $1"]
-        {
+        for (sql, cutoff) in [
+            ("DELETE FROM races WHERE starts_at <= $1", now.steady.0 - memory),
+            ("DELETE FROM outages WHERE ended_at <= $1", now.steady.0 - TICKET_MEMORY),
+        ] {
             sqlx::query(sql).bind(cutoff).execute(&self.writer).await?;
         }
-        while self.prune_sightings(now.steady.0 - SIGHTING_MEMORY).await? {}
+        while self.prune_sightings(now.steady.0 - SIGHTING_MEMORY - downtime).await? {}
         if self.dialect == Dialect::Sqlite {
             sqlite::empty_log(&self.writer).await?;
         }

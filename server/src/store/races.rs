@@ -12,7 +12,7 @@ use super::columns::{from_json, league, number, parsed, to_json};
 use super::{Result, Store, ratings};
 
 /// What a result calls a player's file once none of its racers has that any more.
-const UNTITLED: &str = "A player’s own song";
+pub(crate) const UNTITLED: &str = "A player’s own song";
 
 impl Store {
     pub(crate) async fn add_race_starts(&self, starts: &[(RaceId, Timestamp)]) -> Result<()> {
@@ -103,7 +103,7 @@ impl Store {
                  WHERE race_id = $1 AND banned = 0
                  UNION ALL SELECT place, score, finished, NULL, NULL, bot_id, name, 'bots', NULL, 1
                  FROM race_bots WHERE race_id = $1 AND NOT EXISTS
-                     (SELECT 1 FROM players WHERE id = bot_id AND COALESCE(chore, '') <> 'delete')
+                     (SELECT 1 FROM players WHERE id = bot_id AND COALESCE(pending_task, '') <> 'delete')
              ) AS places WHERE race_results.id = $1 ORDER BY place, player_id",
         )
         .bind(race.to_string())

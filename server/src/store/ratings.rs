@@ -118,8 +118,8 @@ async fn counts_for(
     .await?;
     let has_forfeited =
         |one: &Racer, other: &Racer| one.status == RacerStatus::Left && one.place > other.place;
-    let is_fed = has_forfeited(rival, own) && recent_wins.contains(&1);
-    Ok(has_forfeited(own, rival) || (recent_wins.len() < RATED_REMATCHES && !is_fed))
+    let is_repeated_forfeit = has_forfeited(rival, own) && recent_wins.contains(&1);
+    Ok(has_forfeited(own, rival) || (recent_wins.len() < RATED_REMATCHES && !is_repeated_forfeit))
 }
 
 /// Reads a rating by writing its row, which then stays locked until the transaction ends.

@@ -1,5 +1,5 @@
-//! The part of migration 4 that SQL cannot do: packing the JSON of runs and courses, filing runs
-//! under their copy keys, and taking players' titles out of race results.
+//! The part of migration 4 that SQL cannot do: packing the JSON of runs and courses, indexing runs
+//! by their copy keys, and taking players' titles out of race results.
 //!
 //! It commits as it goes, and an interrupted start carries on where it stopped.
 
@@ -21,46 +21,47 @@ pub(super) async fn repack(database: &mut AnyConnection) -> Result<bool> {
     let secret = sqlx::query_scalar("SELECT value FROM settings WHERE name = $1").bind(SECRET);
     let secret: Option<String> = secret.fetch_optional(&mut *database).await?;
     let secret = Secret::new(&secret.unwrap_or_default());
-    let courses = sqlx::query_scalar("SELECT id FROM courses WHERE packed IS NULL");
+    let courses = sqlx::query_scalar(
+        "SELECT id FROM courses WHERE packed IS NULL
+         UNION SELECT course_id FROM runs WHERE moves IS NULL",
+    );
     let courses: Vec<String> = courses.fetch_all(&mut *database).await?;
     if !courses.is_empty() {
         tracing::info!("upgrading the database: packing {} courses and their runs", courses.len());
     }
     let (mut transaction, mut rows) = (database.begin().await?, 0);
     for id in &courses {
-        let json = sqlx::query_scalar("SELECT course FROM courses WHERE id = $1").bind(id);
-        let json: String = json.fetch_one(&mut *transaction).await?;
-        let course = from_json::<Course>(&json).ok();
+        let course = repack_course(&mut transaction, id).await?;
         // The earliest first, so that a source gets its keys before any copy of it.
         let runs = sqlx::query_scalar(
             "SELECT id FROM runs WHERE course_id = $1 AND moves IS NULL ORDER BY received_at",
         );
         let runs: Vec<String> = runs.bind(id).fetch_all(&mut *transaction).await?;
-        for run in runs.iter().map(Some).chain([None]) {
-            match run {
-                Some(run) => repack_run(&mut transaction, run, course.as_ref(), secret).await?,
-                None => repack_course(&mut transaction, id, course.as_ref(), &json).await?,
-            }
+        rows += 1;
+        for run in runs {
+            repack_run(&mut transaction, &run, course.as_ref(), secret).await?;
             rows += 1;
-            if rows % ROWS_AT_ONCE == 0 {
+            if rows >= ROWS_AT_ONCE {
                 transaction.commit().await?;
-                transaction = database.begin().await?;
+                (transaction, rows) = (database.begin().await?, 0);
             }
         }
     }
     forget_titles(&mut transaction).await?;
     transaction.commit().await?;
-    Ok(rows > 0)
+    Ok(!courses.is_empty())
 }
 
-/// A row that is damaged keeps its bytes, and stays as unreadable as it was.
-async fn repack_course(
-    connection: &mut AnyConnection,
-    id: &str,
-    course: Option<&Course>,
-    json: &str,
-) -> Result<()> {
-    let packed = course.map(Packed::course).transpose()?;
+/// Gives the course, unless its row is damaged. Such a row keeps its bytes, as does a run's, and
+/// stays as unreadable as it was.
+async fn repack_course(connection: &mut AnyConnection, id: &str) -> Result<Option<Course>> {
+    let query = sqlx::query_as("SELECT course, packed FROM courses WHERE id = $1").bind(id);
+    let (json, packed): (String, Option<Vec<u8>>) = query.fetch_one(&mut *connection).await?;
+    if let Some(packed) = packed {
+        return Ok(Packed::stored(packed).read().ok());
+    }
+    let course = from_json::<Course>(&json).ok();
+    let packed = course.as_ref().map(Packed::course).transpose()?;
     sqlx::query(
         "UPDATE courses SET packed = $2, file_hash = $3, course = '',
              picked_at = (SELECT COALESCE(MAX(issued_at), 0) FROM tickets WHERE course_id = $1)
@@ -68,10 +69,10 @@ async fn repack_course(
     )
     .bind(id)
     .bind(packed.map_or_else(|| json.into(), |packed| packed.0))
-    .bind(course.and_then(file_of).map(|hash| hash.to_string()))
+    .bind(course.as_ref().and_then(file_of).map(|hash| hash.to_string()))
     .execute(connection)
-    .await
-    .map(drop)
+    .await?;
+    Ok(course)
 }
 
 async fn repack_run(
@@ -102,7 +103,7 @@ async fn repack_run(
     .bind(copies::to_bytes(&keys))
     .execute(&mut *connection)
     .await?;
-    copies::file(connection, &[(from_text(id)?, &keys)]).await
+    copies::index(connection, &[(from_text(id)?, &keys)]).await
 }
 
 async fn forget_titles(connection: &mut AnyConnection) -> Result<()> {

@@ -70,7 +70,7 @@ impl Store {
         }))
     }
 
-    /// Whether the player has had a ticket for any chart of the file, such as in a friend's room.
+    /// Whether the player has had a ticket for any chart of the file, as racing it in a friend's room takes.
     pub(crate) async fn has_played_file(&self, player: PlayerId, file: FileHash) -> Result<bool> {
         let query = sqlx::query(
             "SELECT 1 FROM courses WHERE file_hash = $2 AND EXISTS

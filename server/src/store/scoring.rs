@@ -30,15 +30,15 @@ pub(super) async fn add_runs(
     let numbers = count_for_players(&mut transaction, runs).await?;
     let mut arrivals = count_for_leaderboards(&mut transaction, runs).await?;
     let mut precedents = precedents(&mut transaction, runs).await?;
-    let suspects = copies::suspects(&mut transaction, runs).await?;
+    let candidates = copies::candidates(&mut transaction, runs).await?;
     let (mut is_copy, mut has_compared) = (vec![false; runs.len()], false);
     for (index, (new, precedent)) in runs.iter().zip(&precedents).enumerate() {
         // Bots are deterministic, so theirs may be the same moves honestly.
         let is_new = numbers.contains_key(&new.ticket.player) && !precedent.is_spent;
         if is_new && new.league == League::People {
-            let others = suspects[index].iter().filter(|&&run| Some(run) != precedent.twin);
+            let others = candidates[index].iter().filter(|&&run| Some(run) != precedent.twin);
             for &old in precedent.twin.iter().chain(others.collect::<Vec<_>>()) {
-                is_copy[index] |= copies::settle(&mut transaction, new, old).await?;
+                is_copy[index] |= copies::check_against(&mut transaction, new, old).await?;
                 has_compared = true;
             }
         }
@@ -89,7 +89,7 @@ pub(super) async fn add_runs(
             clock_lead, late_boards, copy_keys, moves)
         SELECT * FROM {given}";
     for_rows(&mut transaction, sql, rows).await?;
-    copies::file(&mut transaction, &originals).await?;
+    copies::index(&mut transaction, &originals).await?;
     entries::enter(&mut transaction, &entries).await?;
     transaction.commit().await?;
     Ok(stored)

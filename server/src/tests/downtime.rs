@@ -55,7 +55,8 @@ async fn a_ticket_does_not_run_out_while_the_server_is_down() {
     let mut ann = server.person("Ann").await;
     let tickets = [ann.ticket(short_song()).await, ann.ticket(short_song()).await];
     server.pass(HOUR);
-    let server = server.restart_after(DAY + DAY, &mut [&mut ann]).await;
+    let server = server.restart_after(Millis(10 * DAY.0), &mut [&mut ann]).await;
+    crate::housekeeping::tidy(&server.app).await.unwrap();
     server.pass(TICKET_LIFE - HOUR);
     assert_eq!(ann.submit(&run_of(&tickets[0], 900)).await.ok::<Verdict>().unranked, None);
     server.pass(Millis(1));
@@ -133,4 +134,25 @@ async fn a_step_that_two_nodes_notice_is_counted_once_and_a_later_node_starts_fr
     }
     store.note_clock_step(-5000, 60_000).await.unwrap();
     assert_eq!(store.clock().await.unwrap().0.lead(), 55_000);
+}
+
+#[tokio::test]
+async fn after_an_outage_a_run_that_seems_too_soon_waits_instead_of_ranking_or_being_lost() {
+    let server = TestServer::start().await;
+    let mut ann = server.person("Ann").await;
+    let run = run_of(&ann.ticket(pick(composed(1, 60))).await, 900);
+    let server = server.restart_after(Millis(7000), &mut [&mut ann]).await;
+    ann.submit(&run).await.assert_refused(503, ErrorCode::Busy);
+    server.pass(MINUTE);
+    assert_eq!(ann.submit(&run).await.ok::<Verdict>().unranked, None);
+}
+
+#[tokio::test]
+async fn a_games_own_server_reports_that_it_is_up_once_a_puzzle_has_begun() {
+    let server = TestServer::start_changed(|config| config.local_daily = true).await;
+    server.pass(HOUR);
+    server.person("Ann").await.ticket(Pick::DailyPuzzle).await;
+    let reported =
+        async { while server.app.store.clock().await.unwrap().1 != Some(START + HOUR) {} };
+    tokio::time::timeout(std::time::Duration::from_secs(30), reported).await.unwrap();
 }

@@ -155,10 +155,21 @@ async fn a_run_ranks_as_far_as_its_last_board_that_arrived_on_time() {
 }
 
 #[tokio::test]
-async fn a_run_that_sent_no_checkpoint_is_late() {
-    let Climb { server, ann, run, due, .. } = Climb::new().await;
-    server.pass(due.at);
-    assert_eq!(ann.submit(&run).await.ok::<Verdict>().unranked, Some(Unranked::Late));
+async fn no_board_counts_after_one_whose_checkpoint_never_came() {
+    let server = TestServer::start().await;
+    let ann = server.person("Ann").await;
+    for (missing, expected) in [(0, (Some(Unranked::Late), 0)), (1, (None, 2)), (2, (None, 1))] {
+        let (ticket, zero) = (ann.ticket(Pick::Ladder).await, server.now());
+        let run = run_of_levels(&ticket, 1000, 3);
+        for checkpoint in checkpoints(&ticket, &run) {
+            server.pass_until(zero + checkpoint.at);
+            if checkpoint.index != missing {
+                assert_eq!(ann.checkpoint(&ticket, checkpoint).await.status, 204);
+            }
+        }
+        let verdict: Verdict = ann.submit(&run).await.ok();
+        assert_eq!((verdict.unranked, verdict.late_boards), expected);
+    }
 }
 
 #[tokio::test]

@@ -190,6 +190,23 @@ async fn a_released_database_that_was_in_postgresql_already_is_upgraded_there() 
     }
 }
 
+#[tokio::test]
+async fn the_first_releases_database_is_not_upgraded_under_a_node_that_is_still_running_on_it() {
+    use sqlx::{Connection, Executor};
+    let data = tempfile::tempdir().unwrap();
+    let file = data.path().join(DATABASE);
+    fs::copy(Path::new(FIXTURES).join("0.1.0/server").join(DATABASE), &file).unwrap();
+    sqlx::any::install_default_drivers();
+    let mut old =
+        sqlx::AnyConnection::connect(&format!("sqlite:{}", file.display())).await.unwrap();
+    let lease = "INSERT INTO nodes SELECT 'old', '', NULL, 0, millis + 600000 FROM database_time";
+    old.execute(lease).await.unwrap();
+    let said = crate::store::Store::open(None, data.path()).await.err().unwrap().to_string();
+    assert!(said.contains("stop every node"), "{said}");
+    old.execute("SELECT play FROM runs; DELETE FROM nodes").await.unwrap();
+    crate::store::Store::open(None, data.path()).await.unwrap();
+}
+
 #[test]
 fn an_answer_may_gain_a_field_but_not_lose_or_change_one() {
     let then = json!({"entries": [{"rank": 1}]});

@@ -135,3 +135,10 @@ async fn scores_tokens_tickets_and_the_servers_id_survive_a_restart() {
     assert_eq!(ann.leaderboard(verdict.leaderboard_id, "").await.entries, [verdict.entry.unwrap()]);
     assert_eq!(ann.submit(&unsent).await.ok::<Verdict>().entry.unwrap().score, FLAWLESS);
 }
+
+#[tokio::test]
+async fn a_tickets_reply_has_every_field_of_its_type() {
+    let server = TestServer::start().await;
+    let reply = server.person("Ann").await.post("/tickets", &short_song()).await;
+    assert_eq!(reply.ok::<Value>(), json!(reply.ok::<Ticket>()));
+}

@@ -60,7 +60,7 @@ pub(super) fn difficulty(difficulty: Option<Difficulty>) -> &'static str {
 pub(super) fn subject(subject: &Subject) -> &str {
     match (&subject.song, subject.mode, subject.date) {
         (Some(song), ..) => &song.title,
-        (None, Mode::Rhythm, _) => "A player’s own song",
+        (None, Mode::Rhythm, _) => crate::store::UNTITLED,
         (None, Mode::Puzzle, Some(_)) => "Daily puzzle",
         _ if subject.difficulty.is_some() => "Puzzle race",
         _ if subject.leaderboard_id == ladder_leaderboard() => "Puzzle ladder",

@@ -5,7 +5,7 @@ use crate::Millis;
 
 /// Seeing a board and drawing it takes a person longer than this for each of its edges. It is
 /// counted from when the board appears, so a dropped frame or a late stamp only adds to it.
-const LEAST_MS_PER_EDGE: i32 = 80;
+const FASTEST_HAND_MS_PER_EDGE: i32 = 80;
 /// Connections closer together than this are one sweep of a pointer, or were stamped in one frame.
 const SWEEP: Millis = Millis(40);
 /// Fewer gaps between connections could all fall in one frame that froze.
@@ -21,7 +21,7 @@ pub(super) struct Pace {
 
 impl Pace {
     pub(super) fn count(&mut self, attempt: &Attempt, completed_at: Millis) {
-        let least = Millis(LEAST_MS_PER_EDGE * attempt.pattern_edges_made() as i32);
+        let least = Millis(FASTEST_HAND_MS_PER_EDGE * attempt.pattern_edges_made() as i32);
         self.has_rushed_board |= completed_at - attempt.appeared() < least;
         for pair in attempt.made().windows(2) {
             self.gaps += 1;

@@ -4,10 +4,10 @@ mod arrivals;
 mod audio;
 #[cfg(feature = "s3")]
 mod bucket;
-mod chores;
 mod contention;
 #[cfg(all(target_os = "linux", feature = "postgres"))]
 mod faults;
+mod player_tasks;
 mod pruning;
 #[cfg(feature = "postgres")]
 mod schema;

@@ -27,7 +27,7 @@ impl Store {
     /// Lifting a ban gives the player back the places that their runs earn.
     pub(crate) async fn set_banned(&self, player: PlayerId, is_banned: bool) -> Result<()> {
         sqlx::query(
-            "UPDATE players SET banned = $2, chore = $3 WHERE id = $1 AND COALESCE(chore, '') <> $4",
+            "UPDATE players SET banned = $2, pending_task = $3 WHERE id = $1 AND COALESCE(pending_task, '') <> $4",
         )
         .bind(player.to_string())
         .bind(i64::from(is_banned))
@@ -35,6 +35,11 @@ impl Store {
         .bind(DELETE)
         .execute(&self.writer)
         .await?;
+        if is_banned {
+            // A banned bot's name must not come back when its account is deleted.
+            let forget = sqlx::query("DELETE FROM race_bots WHERE bot_id = $1");
+            forget.bind(player.to_string()).execute(&self.writer).await?;
+        }
         self.review_player(player).await
     }
 
@@ -47,7 +52,7 @@ impl Store {
 
     pub(crate) async fn begin_deleting(&self, player: PlayerId) -> Result<()> {
         let mut transaction = self.writer.begin().await?;
-        let mark = sqlx::query("UPDATE players SET banned = 1, chore = $2 WHERE id = $1");
+        let mark = sqlx::query("UPDATE players SET banned = 1, pending_task = $2 WHERE id = $1");
         mark.bind(player.to_string()).bind(DELETE).execute(&mut *transaction).await?;
         end_tokens(&mut transaction, player, None).await?;
         let forget = sqlx::query("DELETE FROM passwords WHERE player_id = $1");
@@ -55,14 +60,18 @@ impl Store {
         transaction.commit().await
     }
 
-    /// Finishes what a process that stopped had begun.
-    pub(crate) async fn finish_chores(&self) -> Result<()> {
-        let marked = sqlx::query_as("SELECT id, chore FROM players WHERE chore IS NOT NULL");
+    /// Finishes what a process that stopped had begun. One that fails holds up no other.
+    pub(crate) async fn finish_player_tasks(&self) -> Result<()> {
+        let marked =
+            sqlx::query_as("SELECT id, pending_task FROM players WHERE pending_task IS NOT NULL");
         let marked: Vec<(String, String)> = marked.fetch_all(&self.readers).await?;
-        for (player, chore) in marked {
-            match chore.as_str() {
-                DELETE => self.finish_deleting(from_text(&player)?).await?,
-                _ => self.review_player(from_text(&player)?).await?,
+        for (player, task) in marked {
+            let finished = match task.as_str() {
+                DELETE => self.finish_deleting(from_text(&player)?).await,
+                _ => self.review_player(from_text(&player)?).await,
+            };
+            if let Err(error) = finished {
+                tracing::warn!("cannot yet {task} the player {player}: {error}");
             }
         }
         Ok(())
@@ -80,7 +89,9 @@ impl Store {
             entries::review(&mut slice.transaction, from_text(&leaderboard)?, player).await?;
             slice = slice.renew().await?;
         }
-        let done = sqlx::query("UPDATE players SET chore = NULL WHERE id = $1 AND chore = $2");
+        let done = sqlx::query(
+            "UPDATE players SET pending_task = NULL WHERE id = $1 AND pending_task = $2",
+        );
         done.bind(player.to_string()).bind(REVIEW).execute(&mut *slice.transaction).await?;
         slice.transaction.commit().await
     }
@@ -97,7 +108,7 @@ impl Store {
     }
 }
 
-/// One of the short transactions that a chore is done in.
+/// One of the short transactions that a task is done in.
 struct Slice<'a> {
     store: &'a Store,
     player: PlayerId,
@@ -158,7 +169,7 @@ async fn delete_runs(transaction: &mut AnyConnection, player: PlayerId) -> Resul
     let delete = delete.bind(player.to_string()).bind(ROWS_AT_ONCE);
     let runs = delete.fetch_all(&mut *transaction).await?;
     for run in &runs {
-        copies::unfile(transaction, run).await?;
+        copies::unindex(transaction, run).await?;
     }
     Ok(!runs.is_empty())
 }
