@@ -3,7 +3,13 @@
 import { describe } from "./bridge.js";
 import { emit } from "./events.js";
 
-const DATABASE_VERSION = 1;
+/**
+ * The first makes version 1 of the database, the next takes that to 2, and so on. To change it, add one at the end.
+ * @type {((database: IDBDatabase) => void)[]}
+ */
+const MIGRATIONS = [(database) => ["songs", "replays"].forEach((name) => database.createObjectStore(name))];
+/** Two files are compared in pieces of this size, so that neither has to fit in memory. */
+const COMPARED_BYTES = 2 ** 20;
 /** Each is copied, so a whole collection is for the desktop game. */
 const MOST_FILES_AT_ONCE = 200;
 /** As in the shared crate. A larger file is refused with its name, and never copied. */
@@ -13,10 +19,17 @@ const MOST_FILE_BYTES = 2 ** 30;
 const files = new Map();
 /** @type {Promise<IDBDatabase>} */
 const database = new Promise((resolve, reject) => {
-  const opening = indexedDB.open("pulsegrid", DATABASE_VERSION);
-  opening.onupgradeneeded = () => ["songs", "replays"].forEach((name) => opening.result.createObjectStore(name));
-  opening.onsuccess = () => resolve(opening.result);
-  opening.onerror = () => reject(opening.error);
+  const opening = indexedDB.open("pulsegrid", MIGRATIONS.length);
+  opening.onupgradeneeded = ({ oldVersion }) => MIGRATIONS.slice(oldVersion).forEach((migrate) => migrate(opening.result));
+  opening.onsuccess = () => {
+    // A later release in another tab cannot migrate the database while this one has it open.
+    opening.result.onversionchange = () => opening.result.close();
+    resolve(opening.result);
+  };
+  opening.onerror = () => {
+    if (opening.error?.name === "VersionError") emit({ trouble: "update needed: your songs and replays were stored by a newer version" });
+    reject(opening.error);
+  };
 });
 
 /**
@@ -54,11 +67,31 @@ function keep(/** @type {"songs" | "replays"} */ store, /** @type {File} */ file
     emit({ trouble: `${file.name} will be gone when this page closes: ${describe(error)}` }));
 }
 
-/** @returns {string} Another file of the same name, such as "Track 1.mp3", is not replaced. */
-function nameFor(/** @type {File} */ file) {
+/** @returns {Promise<boolean>} */
+async function haveSameBytes(/** @type {Blob} */ one, /** @type {Blob} */ other) {
+  if (one.size !== other.size) return false;
+  for (let start = 0; start < one.size; start += COMPARED_BYTES) {
+    const piece = async (/** @type {Blob} */ file) => new Uint8Array(await file.slice(start, start + COMPARED_BYTES).arrayBuffer());
+    const [ones, others] = await Promise.all([piece(one), piece(other)]);
+    if (ones.some((byte, index) => byte !== others[index])) return false;
+  }
+  return true;
+}
+
+/**
+ * Adds a file unless it is there already. Another of the same name, such as "Track 1.mp3", is never replaced.
+ * @returns {Promise<string>} The name that it is kept under.
+ */
+async function add(/** @type {File} */ original) {
   for (let copy = 1; ; copy++) {
-    const name = copy === 1 ? file.name : file.name.replace(/(\.[^.]*)?$/, ` (${copy})$1`);
-    if ((files.get(name)?.size ?? file.size) === file.size) return name;
+    const name = copy === 1 ? original.name : original.name.replace(/(\.[^.]*)?$/, ` (${copy})$1`);
+    const known = files.get(name);
+    if (known && (await haveSameBytes(known, original).catch(() => false))) return name;
+    if (known) continue;
+    const file = new File([original], name, { lastModified: original.lastModified });
+    files.set(name, file);
+    if (!/\.json$/i.test(name) && file.size <= MOST_FILE_BYTES) keep("songs", file);
+    return name;
   }
 }
 
@@ -66,12 +99,8 @@ async function take(/** @type {File[]} */ given) {
   if (given.length > MOST_FILES_AT_ONCE) return emit({ trouble: `add at most ${MOST_FILES_AT_ONCE} files at a time` });
   // Another tab may have added some.
   await load();
-  const names = given.map((original) => {
-    const file = new File([original], nameFor(original), { lastModified: original.lastModified });
-    files.set(file.name, file);
-    if (!/\.json$/i.test(file.name) && file.size <= MOST_FILE_BYTES) keep("songs", file);
-    return file.name;
-  });
+  const names = [];
+  for (const file of given) names.push(await add(file));
   if (names.length) emit({ files: names });
 }
 
