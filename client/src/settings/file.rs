@@ -1,13 +1,15 @@
 //! The settings file, which people edit too: their comments, order and changes are kept.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use anyhow::{Context, anyhow, ensure};
 use pulsegrid_shared::run::UpdateNeeded;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use toml_edit::{Document, DocumentMut, Item, TableLike};
 
-use super::{Settings, Version};
+use super::Settings;
 use crate::platform::Storage;
 use crate::platform::input::{Command, Device};
 
@@ -16,10 +18,16 @@ pub(super) const USUAL: &str = include_str!("usual.toml");
 /// Room for an offset for each of 50,000 songs.
 const MOST_BYTES: usize = 4 << 20;
 
+/// Rewrites the file from one version of its format to the next, keeping the player's comments.
+pub(super) type Migration = fn(&mut DocumentMut);
+
+/// The first takes version 1 to 2, and so on. To change the format, add one at the end.
+pub(super) const MIGRATIONS: &[Migration] = &[];
+
 #[derive(Deserialize)]
 struct Header {
-    #[serde(default)]
-    version: Version,
+    /// A file that names none is of version 1.
+    version: Option<u16>,
 }
 
 /// `None` if there is no file. An error names the file and the line.
@@ -39,7 +47,7 @@ pub(super) fn save(storage: &Storage, old: &Settings, new: &Settings) -> anyhow:
             None => (USUAL, &Settings::default()),
         };
         parse(text)?;
-        let mut document: DocumentMut = text.parse()?;
+        let mut document: DocumentMut = migrate(text, MIGRATIONS)?.parse()?;
         let [old, new] = [old, new].map(toml_edit::ser::to_document);
         merge(document.as_table_mut(), Some(old?.as_table()), new?.as_table());
         let text = document.to_string();
@@ -59,21 +67,40 @@ fn read(storage: &Storage) -> anyhow::Result<Option<String>> {
 }
 
 pub(super) fn parse(text: &str) -> anyhow::Result<Settings> {
-    let fault = |span: Option<Range<usize>>, message: &str| match span {
-        Some(span) => anyhow!("line {}: {message}", line_at(text.as_bytes(), span.start)),
-        None => anyhow!("{message}"),
-    };
-    let mistyped = |error: toml_edit::de::Error| fault(error.span(), error.message());
-    let Header { version } = toml_edit::de::from_str(text).map_err(mistyped)?;
-    ensure!(
-        version == Version::default(),
-        UpdateNeeded { what: "settings file", version: version.0 }
-    );
-    let mut settings: Settings = toml_edit::de::from_str(text).map_err(mistyped)?;
+    let text = &*migrate(text, MIGRATIONS)?;
+    let mut settings: Settings = from_toml(text)?;
     settings.controls.complete().map_err(|(device, command, problem)| {
-        fault(binding_span(text, device, command), &problem)
+        fault(text, binding_span(text, device, command), &problem)
     })?;
     Ok(settings)
+}
+
+/// The file's text in the version that the last of `migrations` leads to.
+pub(super) fn migrate<'a>(text: &'a str, migrations: &[Migration]) -> anyhow::Result<Cow<'a, str>> {
+    let latest = migrations.len() as u16 + 1;
+    let version = from_toml::<Header>(text)?.version.unwrap_or(1);
+    ensure!(version <= latest, UpdateNeeded { what: "settings file", version });
+    ensure!(version > 0, "there is no version 0");
+    if version == latest {
+        return Ok(text.into());
+    }
+    let mut document: DocumentMut = text.parse()?;
+    for migrate in &migrations[usize::from(version) - 1..] {
+        migrate(&mut document);
+    }
+    document["version"] = toml_edit::value(i64::from(latest));
+    Ok(document.to_string().into())
+}
+
+fn from_toml<T: DeserializeOwned>(text: &str) -> anyhow::Result<T> {
+    toml_edit::de::from_str(text).map_err(|error| fault(text, error.span(), error.message()))
+}
+
+fn fault(text: &str, span: Option<Range<usize>>, message: &str) -> anyhow::Error {
+    match span {
+        Some(span) => anyhow!("line {}: {message}", line_at(text.as_bytes(), span.start)),
+        None => anyhow!("{message}"),
+    }
 }
 
 fn line_at(bytes: &[u8], at: usize) -> usize {

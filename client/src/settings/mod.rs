@@ -41,12 +41,13 @@ pub(crate) struct Settings {
     pub(crate) controls: Bindings,
 }
 
+/// The version of the settings file's format. By default it is the one that this release writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 struct Version(u16);
 
 impl Default for Version {
     fn default() -> Self {
-        Self(1)
+        Self(file::MIGRATIONS.len() as u16 + 1)
     }
 }
 

@@ -147,3 +147,17 @@ fn a_newer_file_asks_for_an_update() {
     let error = parse("version = 2\n[hologram]\n").unwrap_err().to_string();
     assert!(error.contains("update needed"), "{error}");
 }
+
+#[test]
+fn an_older_file_is_migrated_with_its_comments() {
+    let migrations: &[file::Migration] =
+        &[|file| file["second"] = toml_edit::value(true), |file| drop(file.remove("old"))];
+    let migrated = |text| file::migrate(text, migrations).unwrap();
+    assert_eq!(
+        migrated("# Mine\nkept = 1\nold = 1\n"),
+        "# Mine\nkept = 1\nsecond = true\nversion = 3\n"
+    );
+    assert_eq!(migrated("# Mine\nversion = 2\nold = 1\n"), "# Mine\nversion = 3\n");
+    assert_eq!(migrated("version = 3\nold = 1\n"), "version = 3\nold = 1\n");
+    assert!(file::migrate("version = 4", migrations).is_err());
+}
