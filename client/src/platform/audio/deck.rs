@@ -15,7 +15,11 @@ const FADE_SECONDS: f32 = 0.08;
 const GAP_MICROS: i64 = 15_000;
 /// The steady course bends by at most one part in this many, which is more than any crystal needs.
 const CRYSTAL: i64 = 2000;
-/// A device is at the wrong speed once it has made the music skip this often, and by this share.
+/// The system's clock is slow once the music has skipped this often, and back by this share in all.
+///
+/// Song time follows that clock, so a gap in the sound does not change it: the music only skips
+/// ahead. Music that keeps skipping back is being played faster than the clock runs, which no gap
+/// explains, and then the notes come slower than they should.
 const OFF_SPEED: (u32, f64) = (40, 0.1);
 /// The reported zero is the median of this many buffers', which sheds a late callback.
 const MEASURES: usize = 7;
@@ -41,7 +45,7 @@ pub(super) struct Report {
     /// When the music's first sample was heard. Valid for `take`.
     pub(super) zero: AtomicI64,
     pub(super) take: AtomicU32,
-    /// Whether the device is playing that music at another speed than its own.
+    /// Whether the system's clock runs slow against the device. See [`OFF_SPEED`].
     pub(super) off_speed: AtomicBool,
     pub(super) buffers: AtomicU64,
     pub(super) silent: AtomicBool,
@@ -65,7 +69,7 @@ struct Music {
     zeros: [i64; MEASURES],
     /// Where zero would be with no gaps, and when that was last worked out.
     steady: (i64, Moment),
-    /// How often, and by how many of the track's frames in all, it has skipped.
+    /// How often, and by how many of the track's frames ahead in all, it has skipped.
     skips: (u32, f64),
 }
 
@@ -146,11 +150,11 @@ impl Deck {
             // The notes, and any rivals, went on through the gap, so it is the music that must catch up.
             let frames = (music.zeros[0] - steady) as f64 / 1e6 * music.pace;
             music.position += frames;
-            music.skips = (music.skips.0 + 1, music.skips.1 + frames.abs());
+            music.skips = (music.skips.0 + 1, music.skips.1 + frames);
             (zero, music.zeros, music.steady.0) = (steady, [steady; MEASURES], steady);
         }
         let played = (heard.0 - music.began.0) as f64 / 1e6 * music.pace;
-        let off_speed = music.skips.0 > OFF_SPEED.0 && music.skips.1 > played * OFF_SPEED.1;
+        let off_speed = music.skips.0 > OFF_SPEED.0 && -music.skips.1 > played * OFF_SPEED.1;
         report.gaps.store(music.skips.0, Ordering::Relaxed);
         report.off_speed.store(off_speed, Ordering::Relaxed);
         report.zero.store(zero, Ordering::Relaxed);
@@ -251,8 +255,17 @@ mod tests {
     }
 
     #[test]
-    fn a_device_at_half_speed_is_noticed() {
-        assert!(measure_for_two_minutes(|buffer| buffer * 20_000).1);
+    fn dropouts_leave_song_time_true_and_are_no_change_of_speed() {
+        // 60 ms are lost in every 260, and then half of all the time.
+        for heard in [|buffer| buffer * 10_000 + buffer / 20 * 60_000, |buffer| buffer * 20_000] {
+            let (zero, off_speed) = measure_for_two_minutes(heard);
+            assert!(zero.abs() < 240_000_000 / CRYSTAL + GAP_MICROS && !off_speed, "{zero}");
+        }
+    }
+
+    #[test]
+    fn a_clock_that_runs_slow_against_the_device_is_noticed() {
+        assert!(measure_for_two_minutes(|buffer| buffer * 8_000).1);
     }
 
     #[test]

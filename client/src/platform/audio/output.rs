@@ -61,6 +61,8 @@ fn keep_open(requests: &Receiver<Request>, report: &Arc<Report>, opened: &Mutex<
     let (mut level, mut playing) = (Command::Level(1.0), Command::Stop);
     let mut tracks: Vec<Arc<Track>> = Vec::new();
     let (mut buffers, mut alive_at, mut retry_at) = (0, Moment::now(), Moment::now());
+    // Whether the device's callbacks have stopped, and opening it again has not yet brought them back.
+    let mut has_stalled = false;
     loop {
         let is_due =
             output.as_ref().is_none_or(|output| output.stands_in) && Moment::now() >= retry_at;
@@ -74,7 +76,11 @@ fn keep_open(requests: &Receiver<Request>, report: &Arc<Report>, opened: &Mutex<
                 Ok((mut new, about)) => {
                     drop([&level, &playing].map(|command| new.commands.push(command.clone())));
                     (output, alive_at) = (Some(Output { stands_in, ..new }), Moment::now());
-                    *opened.lock().unwrap_or_else(PoisonError::into_inner) = Some(about);
+                    let mut opened = opened.lock().unwrap_or_else(PoisonError::into_inner);
+                    if has_stalled && opened.as_ref().is_some_and(|it| it.device != about.device) {
+                        fall_silent(report);
+                    }
+                    *opened = Some(about);
                 }
                 Err(error) if output.is_none() => {
                     tracing::debug!("no sound: {error:#}");
@@ -110,7 +116,7 @@ fn keep_open(requests: &Receiver<Request>, report: &Arc<Report>, opened: &Mutex<
 
         let count = report.buffers.load(Ordering::Relaxed);
         if output.is_some() && count != buffers {
-            (buffers, alive_at) = (count, Moment::now());
+            (buffers, alive_at, has_stalled) = (count, Moment::now(), false);
             if report.silent.swap(false, Ordering::Relaxed) {
                 tracing::info!("sound is back");
             }
@@ -120,7 +126,11 @@ fn keep_open(requests: &Receiver<Request>, report: &Arc<Report>, opened: &Mutex<
                 timeline.zero = Moment(report.zero.load(Ordering::Relaxed));
             }
         } else if output.is_some() && Moment::now() > alive_at + STALL {
-            fall_silent(report);
+            // On a busy machine it may be only a long dropout, which must not pause a run. The
+            // device has gone if it stalls again, cannot be opened, or gives way to another.
+            if std::mem::replace(&mut has_stalled, true) {
+                fall_silent(report);
+            }
             (output, retry_at) = (None, Moment::now());
         }
     }

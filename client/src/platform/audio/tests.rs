@@ -138,4 +138,9 @@ impl Audio {
         self.report.silent.store(zero.is_none(), Ordering::Relaxed);
         self.report.off_speed.store(off_speed, Ordering::Relaxed);
     }
+
+    /// Reports that the present music has had this many gaps.
+    pub(crate) fn pretend_gaps(&self, gaps: u32) {
+        self.report.gaps.store(gaps, Ordering::Relaxed);
+    }
 }
