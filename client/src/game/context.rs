@@ -1,11 +1,10 @@
 //! What outlives any one screen.
 
-use pulsegrid_shared::Millis;
-use pulsegrid_shared::protocol::Verdict;
-
-use super::Room;
 use super::debug::DebugPanel;
 use super::jukebox::Jukebox;
+use super::notices::Notices;
+use super::verdicts::Verdicts;
+use super::{LastRace, Room};
 use crate::library::Library;
 use crate::online::{Connection, Target};
 use crate::platform::audio::Audio;
@@ -13,9 +12,22 @@ use crate::platform::input::Controls;
 use crate::platform::{Moment, Storage};
 use crate::profile::{Deed, Profile};
 use crate::settings::{Keeper, Settings};
-use crate::ui::{Page, format};
+use crate::ui::Page;
 
-const NOTICE_LIFE: Millis = Millis(6000);
+/// What the game keeps in the data folder that other users of the computer must not read.
+const PRIVATE: &[&str] = &[
+    "accounts",
+    "cache",
+    "exports",
+    "journal",
+    "library",
+    "notices",
+    "outbox",
+    "profile.json",
+    "replays",
+    "servers.json",
+    "tickets",
+];
 
 pub(crate) struct Context {
     /// When this frame began.
@@ -27,8 +39,10 @@ pub(crate) struct Context {
     pub(crate) connection: Connection,
     pub(crate) room: Option<Room>,
     pub(crate) storage: Storage,
-    /// The answer for the last run that had to wait in the outbox.
-    pub(crate) late_verdict: Option<Verdict>,
+    /// The last race that the player played to its end.
+    pub(crate) last_race: Option<LastRace>,
+    pub(crate) notices: Notices,
+    pub(super) verdicts: Verdicts,
     pub(crate) debug: DebugPanel,
     /// Whether the pad is to shake at the end of this frame.
     pub(super) shakes: bool,
@@ -36,11 +50,11 @@ pub(crate) struct Context {
     pub(super) settings: Keeper,
     /// The revision of the settings that the sound follows.
     configured: Option<u64>,
-    notice: Option<(String, Moment)>,
 }
 
 impl Context {
     pub(crate) fn new(audio: Audio, target: Target, storage: Storage, profile: Profile) -> Self {
+        storage.make_private(PRIVATE);
         Self {
             now: Moment::now(),
             page: Page::WIDE,
@@ -49,14 +63,15 @@ impl Context {
             library: Library::start(storage.clone()),
             connection: Connection::start(target, storage.clone(), profile.name.clone()),
             room: None,
-            late_verdict: None,
+            last_race: None,
+            notices: Notices::load(storage.clone()),
+            verdicts: Verdicts::default(),
             storage,
             profile,
             debug: DebugPanel::new(),
             shakes: false,
             settings: Keeper::default(),
             configured: None,
-            notice: None,
         }
     }
 
@@ -117,12 +132,7 @@ impl Context {
 
     /// Shows a message for a few seconds, over whichever screen is up.
     pub(crate) fn notify(&mut self, message: &str) {
-        tracing::info!("{message}");
-        self.notice = Some((format::sentence(message), self.now + NOTICE_LIFE));
-    }
-
-    pub(super) fn notice(&self) -> Option<&str> {
-        self.notice.as_ref().filter(|(_, until)| self.now < *until).map(|(text, _)| text.as_str())
+        self.notices.add(message);
     }
 
     pub(crate) fn update(&mut self, now: Moment) {
@@ -135,25 +145,21 @@ impl Context {
             self.complain(&trouble);
         }
         self.music.update(now);
-        for answer in self.connection.update(now) {
-            self.late_verdict = answer.clone().ok();
-            self.notify(&match answer {
-                Ok(verdict) => format!("a waiting run was sent: {}", format::number(verdict.score)),
-                Err(failure) => format!("a waiting run was refused: {failure}"),
-            });
-        }
+        self.update_verdicts();
         if let Some(notice) = self.connection.take_notice() {
             self.notify(&notice);
         }
         if let Some(refusal) = self.room.as_mut().and_then(|room| room.update(now)) {
             self.complain(&refusal);
         }
-        if let Some(deed) = self.room.as_mut().and_then(Room::take_deed) {
+        let link = self.room.as_ref().map(|room| &room.link);
+        if let Some(deed) = self.last_race.as_mut().and_then(|race| race.update(link, now)) {
             self.record(deed);
         }
         if let Some(trouble) = self.profile.update(now) {
             self.complain(&trouble);
         }
+        self.notices.save();
     }
 
     pub(crate) fn is_saving(&self) -> bool {
@@ -161,5 +167,7 @@ impl Context {
             || self.settings.is_saving()
             || self.library.is_saving()
             || self.connection.is_sending()
+            || self.connection.has_answers()
+            || self.notices.is_saving()
     }
 }

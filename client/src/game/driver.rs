@@ -3,6 +3,8 @@
 use std::time::{Duration, Instant};
 
 use macroquad::math::Vec2;
+use pulsegrid_shared::Millis;
+use pulsegrid_shared::puzzle::Level;
 
 use super::{Context, Opening, Stack};
 use crate::online::Target;
@@ -42,6 +44,21 @@ impl Driver {
         self.stack.follow(go, &mut self.context);
     }
 
+    /// Closes the game as its window's button does, and opens it again on the same data.
+    pub(crate) fn restart(&mut self) {
+        self.stack.close(&mut self.context);
+        self.context.room = None;
+        while self.context.is_saving() {
+            self.context.update(Moment::now());
+            std::thread::yield_now();
+        }
+        let (storage, target) =
+            (self.context.storage.clone(), self.context.connection.target().clone());
+        let profile = Profile::load(&storage).unwrap();
+        self.context = Context::new(Audio::unplugged(), target, storage, profile);
+        self.stack = Stack::new(Opening::Menu, &mut self.context);
+    }
+
     pub(crate) fn send(&mut self, event: Event) {
         self.stack.handle(&event, &mut self.context);
     }
@@ -78,6 +95,20 @@ impl Driver {
         self.until_so(|driver| driver.stack.top().is_some_and(Screen::is_playing));
     }
 
+    /// Draws level 1 of the puzzle that has just opened, slowly enough to rank.
+    pub(crate) fn draw_first_level(&mut self) {
+        let mut due = Moment::now() + Millis(1500);
+        self.until(|context| context.now > due);
+        // It is a chain, so with the grip held each step has one way on, and some direction finds it.
+        self.send(Event::Grip(true));
+        for side in (0..4).cycle().take(16) {
+            [true, false].into_iter().for_each(|down| self.send(Event::Direction { side, down }));
+            due = Moment::now() + Millis(130);
+            self.until(|context| context.now > due);
+        }
+        self.until(|context| context.profile().puzzle_level > Level::FIRST);
+    }
+
     /// Updates a screen that the test holds on to, until it is as wanted.
     #[track_caller]
     pub(crate) fn tend<S: Screen>(&mut self, screen: &mut S, done: impl Fn(&S) -> bool) {
@@ -107,8 +138,8 @@ impl Driver {
     }
 
     /// What the game is telling the player.
-    pub(crate) fn notice(&self) -> &str {
-        self.context.notice().unwrap_or_default()
+    pub(crate) fn notice(&self) -> String {
+        self.context.notices.shown(false).collect::<Vec<_>>().join("\n")
     }
 
     #[track_caller]

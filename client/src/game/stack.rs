@@ -119,6 +119,7 @@ impl Stack {
             let go = top.update(context);
             self.follow(go, context);
         }
+        context.notices.count_frame(context.now, playing);
     }
 
     pub(super) fn close(&mut self, context: &mut Context) {

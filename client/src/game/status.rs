@@ -9,6 +9,8 @@ use crate::ui::chrome::cut_corners;
 use crate::ui::theme::{BODY, GOLD, GREEN, MUTED, ORANGE, PADDING, PANEL, SMALL, TEXT};
 use crate::ui::{Canvas, Style};
 
+const NOTICE_GAP: f32 = 8.0;
+
 pub(super) fn draw(canvas: &mut Canvas, context: &Context, playing: bool) {
     let bounds = canvas.bounds();
     // A menu has hints along the bottom, and a run has its score at the top.
@@ -45,13 +47,15 @@ pub(super) fn draw(canvas: &mut Canvas, context: &Context, playing: bool) {
         );
     }
     crate::profile::toast::draw(canvas, context.profile(), context.now);
-    if let Some(notice) = context.notice() {
-        // In a run it keeps under the title and the score.
-        draw_notice(canvas, notice, if playing { 116.0 } else { 14.0 });
+    // In a run they keep under the title and the score.
+    let mut top = if playing { 116.0 } else { 14.0 };
+    for notice in context.notices.shown(playing) {
+        top += draw_notice(canvas, notice, top) + NOTICE_GAP;
     }
 }
 
-fn draw_notice(canvas: &mut Canvas, notice: &str, top: f32) {
+/// Gives its height.
+fn draw_notice(canvas: &mut Canvas, notice: &str, top: f32) -> f32 {
     let (bounds, style) = (canvas.bounds(), Style::new(BODY, TEXT).centered());
     let width = (canvas.text_width(notice, style) + 1.0).min(bounds.w - 4.0 * PADDING);
     let text = Rect::new(bounds.center().x - width / 2.0, bounds.y + top, width, 5.0 * BODY);
@@ -60,4 +64,5 @@ fn draw_notice(canvas: &mut Canvas, notice: &str, top: f32) {
     canvas.fill(&cut_corners(area, 8.0), PANEL);
     canvas.neon(&cut_corners(area, 8.0), 1.2, GOLD);
     canvas.paragraph(notice, text, style);
+    area.h
 }

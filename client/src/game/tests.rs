@@ -3,12 +3,15 @@
 mod links;
 mod newer;
 mod touch;
+mod verdicts;
 
 use std::time::Duration;
 
 use pulsegrid_shared::protocol::{League, ladder_leaderboard};
 
 use super::*;
+#[cfg(unix)]
+use crate::online::tests::machine::Server;
 use crate::platform::input::Nav;
 use crate::platform::task;
 
@@ -67,16 +70,7 @@ fn closing_the_window_on_the_ladder_ranks_the_levels_that_were_done() {
     let mut game = signed_in();
     game.press([Nav::Down, Nav::Confirm, Nav::Confirm]);
     game.until_playing();
-    let started = Moment::now();
-    game.until(|context| context.now > started + Millis(1500));
-    // Level 1 is a chain, so with the grip held each step has one way on, and some direction finds it.
-    game.send(Event::Grip(true));
-    for side in (0..4).cycle().take(16) {
-        for down in [true, false] {
-            game.send(Event::Direction { side, down });
-        }
-    }
-    game.until(|context| context.profile().puzzle_level.number() == 2);
+    game.draw_first_level();
     game.send(Event::Escape);
     game.send(Event::FocusLost);
     assert!(game.stack.top().unwrap().is_playing());
@@ -88,4 +82,27 @@ fn closing_the_window_on_the_ladder_ranks_the_levels_that_were_done() {
     let api = &game.context.connection.session().unwrap().api;
     let board = task::block_on(api.leaderboard(ladder_leaderboard(), League::People)).unwrap();
     assert!(board.own.as_ref().is_some_and(|own| own.score > 5000), "{:?}", board.entries);
+}
+
+#[cfg(unix)]
+#[test]
+fn no_other_user_can_read_what_the_game_keeps_even_if_it_came_from_a_backup() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let server = Server::start();
+    let mut game = Driver::on(Target::Remote(server.address.clone()));
+    let storage = game.context.storage.clone();
+    let open_to_others = || {
+        let entries = std::fs::read_dir(storage.path("")).unwrap().map(Result::unwrap);
+        let open =
+            entries.filter(|it| it.metadata().is_ok_and(|it| it.permissions().mode() & 0o077 != 0));
+        open.map(|entry| entry.file_name()).collect::<Vec<_>>()
+    };
+    assert!(storage.path("accounts").is_dir());
+    assert_eq!(open_to_others(), [""; 0]);
+    for name in ["accounts", "profile.json"] {
+        std::fs::set_permissions(storage.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    game.restart();
+    assert_eq!(open_to_others(), [""; 0]);
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::text::StoredPath;
 use super::{Entry, MAX_FILES, Order, Origin, Record, Stage};
-use crate::document;
+use crate::document::{self, Document};
 use crate::platform::Storage;
 
 pub(super) const CHOICES: &str = "library/choices.json";
@@ -45,6 +45,10 @@ impl From<StoredChoices> for Choices {
         let [added, hidden] = [added, hidden].map(|set| set.into_iter().map(Into::into).collect());
         Self { added, hidden, order }
     }
+}
+
+impl Document for Choices {
+    const NAME: &str = "library";
 }
 
 impl Choices {
@@ -96,6 +100,10 @@ impl Choices {
 struct Index<Known> {
     analysis_version: u16,
     files: Vec<(StoredPath, Known)>,
+}
+
+impl<Known> Document for Index<Known> {
+    const NAME: &str = "library index";
 }
 
 /// An index that cannot be read costs only a new scan.

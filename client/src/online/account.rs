@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use pulsegrid_shared::protocol::{
-    DeleteAccount, OwnAccount, Password, PlayerName, Rename, SetPassword, SignIn,
+    DeleteAccount, ErrorCode, OwnAccount, Password, PlayerName, Rename, SetPassword, SignIn,
 };
 
-use super::api::{TRANSFER, USUAL, json};
+use super::api::{LENGTHY, TRANSFER, USUAL, json};
 use super::keys::Keys;
 use super::outbox::Outbox;
 use super::{Api, Failure, Session, Visit};
@@ -19,9 +19,18 @@ impl Api {
         self.get("/accounts/me", &[]).await
     }
 
+    /// Ends the token that this is signed in with.
+    async fn end_session(&self) -> Result<(), Failure> {
+        match self.call(Method::DELETE, "/sessions/current", &[], Body::None, USUAL).await {
+            // It has ended already, as after a reply that was lost.
+            Err(failure) if failure.code() == Some(ErrorCode::Unauthorized) => Ok(()),
+            reply => reply.map(drop),
+        }
+    }
+
     pub(crate) async fn delete_account(&self, password: Option<Password>) -> Result<(), Failure> {
         let body = json(&DeleteAccount { password });
-        self.call(Method::POST, "/accounts/me/delete", &[], body, USUAL).await.map(drop)
+        self.call(Method::POST, "/accounts/me/delete", &[], body, LENGTHY).await.map(drop)
     }
 }
 
@@ -61,6 +70,29 @@ impl Owner {
         Ok(Session { has_password: true, ..self.session })
     }
 
+    /// Ends this machine's token. Runs that wait for the account are kept for its next sign-in.
+    ///
+    /// The tokens of accounts that were used here before it go too, unless a run still needs one.
+    pub(crate) async fn sign_out(self) -> Result<(), Failure> {
+        let Self { session: Session { api, player, server, .. }, visit, outbox } = self;
+        api.end_session().await?;
+        let mut ended = vec![player.id];
+        let (waiting, _) = task::blocking(move || outbox.read()).await;
+        for key in Keys::load(&visit.storage, server).await?.all_at(&visit.place) {
+            let is_needed = waiting.iter().any(|(_, run)| run.player == key.player.id);
+            if let Some(token) =
+                key.token.clone().filter(|_| key.player.id != player.id && !is_needed)
+            {
+                // If the server keeps it, nobody has it any more.
+                visit.api.signed_in(token).end_session().await.ok();
+                ended.push(key.player.id);
+            }
+        }
+        let forget =
+            |keys: &mut Keys| ended.into_iter().for_each(|id| keys.forget_token(id, false));
+        Ok(Keys::change(&visit.storage, server, forget).await?)
+    }
+
     /// Ends every token of the account but this machine's.
     pub(crate) async fn sign_out_everywhere(self) -> Result<Session, Failure> {
         self.session.api.call(Method::DELETE, "/sessions", &[], Body::None, USUAL).await?;
@@ -87,7 +119,7 @@ impl Owner {
         let Session { api, player, server, .. } = self.session;
         api.delete_account(password).await?;
         self.outbox.discard(player.id).await;
-        Ok(Keys::change(&self.visit.storage, server, move |keys| keys.forget_token(player.id))
-            .await?)
+        let forget = move |keys: &mut Keys| keys.forget_token(player.id, true);
+        Ok(Keys::change(&self.visit.storage, server, forget).await?)
     }
 }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use pulsegrid_shared::audio::{Analysis, MAX_FILE_BYTES};
 use pulsegrid_shared::protocol::{
-    Account, ApiError, ErrorCode, League, Pick, Player, PlayerName, ServerInfo, SignUp, Song,
-    Submission, Ticket, Token, Verdict,
+    Account, ApiError, Counted, ErrorCode, League, Pick, Player, PlayerName, ServerInfo, SignUp,
+    Song, Submission, Ticket, Token, Verdict,
 };
 use pulsegrid_shared::run::Checkpoint;
 use pulsegrid_shared::{Millis, ServerId, SongId, TicketId};
@@ -26,6 +26,8 @@ pub(super) struct Allowance(Duration, u64);
 pub(super) const USUAL: Allowance = Allowance(Duration::from_secs(10), 64 << 20);
 /// A checkpoint must arrive within seconds, so one that stalls has to leave time for another try.
 const URGENT: Allowance = Allowance(Duration::from_secs(2), USUAL.1);
+/// Deleting an account with years of runs takes a server minutes.
+pub(super) const LENGTHY: Allowance = Allowance(Duration::from_secs(5 * 60), USUAL.1);
 /// A song may be large, and has to be analysed.
 pub(super) const TRANSFER: Allowance = Allowance(Duration::from_secs(30 * 60), MAX_FILE_BYTES);
 
@@ -174,6 +176,12 @@ impl Api {
             node.call(Method::POST, path, &[], json(&checkpoint), URGENT).await.map(drop)
         };
         self.at_any_node(send).await
+    }
+
+    /// How many boards of a run in progress count, by the checkpoints that have arrived.
+    pub(super) async fn counted(&self, ticket: TicketId) -> Result<Counted, Failure> {
+        let path = &format!("/tickets/{ticket}/checkpoints");
+        self.at_any_node(|node| async move { node.get(path, &[]).await }).await
     }
 
     pub(crate) async fn submit(&self, submission: &Submission) -> Result<Verdict, Failure> {

@@ -7,7 +7,7 @@ use pulsegrid_shared::{Millis, ServerId};
 
 use super::courier::Courier;
 use super::hosting::Hosting;
-use super::outbox::Outbox;
+use super::outbox::{Answer, Outbox};
 use super::presence::{Presence, Traveller};
 use super::servers::Saver;
 use super::{Entrant, Failure, Invite, Obstacle, Owner, Servers, Session, Target, Visit};
@@ -37,7 +37,7 @@ impl Connection {
         Self {
             hosting: Hosting::new(embedded.clone()),
             notices: servers.as_ref().err().iter().map(|error| format!("{error:#}")).collect(),
-            saver: Saver::new(servers.as_ref().ok().cloned()),
+            saver: Saver::new(&servers),
             servers: servers.unwrap_or_default(),
             courier: Courier::new(Outbox::new(storage.clone(), embedded.clone())),
             traveller: Traveller { storage, embedded, name },
@@ -184,7 +184,12 @@ impl Connection {
 
     /// Whether a finished run or the list of servers is still on its way to the disk or the server.
     pub(crate) fn is_sending(&self) -> bool {
-        self.courier.outbox.is_posting() || self.saver.is_busy()
+        self.courier.outbox.is_posting() || !self.is_unplugged && self.saver.is_busy(&self.servers)
+    }
+
+    /// Whether the next [`Self::update`] has answers to give.
+    pub(crate) fn has_answers(&self) -> bool {
+        self.courier.outbox.has_answers()
     }
 
     /// How many runs wait in the outbox, for any server.
@@ -194,11 +199,11 @@ impl Connection {
 
     /// Something that the player should be told.
     pub(crate) fn take_notice(&mut self) -> Option<String> {
-        self.notices.pop()
+        (!self.notices.is_empty()).then(|| self.notices.remove(0))
     }
 
-    /// Gives the server's final answers for any runs that had been waiting to be sent.
-    pub(crate) fn update(&mut self, now: Moment) -> Vec<Result<Verdict, Failure>> {
+    /// Gives what has come of sending runs since the last call.
+    pub(crate) fn update(&mut self, now: Moment) -> Vec<Answer> {
         if self.is_unplugged {
             return Vec::new();
         }
@@ -207,8 +212,9 @@ impl Connection {
             self.presence.set(found, now);
         }
         self.notices.extend(self.hosting.update());
-        self.notices.extend(self.saver.update(&self.servers, &self.traveller.storage));
-        self.courier.update(now, &mut self.notices)
+        self.notices.extend(self.saver.update(&self.servers, &self.traveller.storage, now));
+        self.courier.update(now, &mut self.notices);
+        self.courier.outbox.take_answers()
     }
 
     fn notice_change(&mut self, found: &Result<Session, Obstacle>) {

@@ -1,9 +1,7 @@
 //! Goes through the outbox every so often, for as long as the game is open.
 
 use pulsegrid_shared::Millis;
-use pulsegrid_shared::protocol::Verdict;
 
-use super::Failure;
 use super::outbox::{Outbox, Round};
 use crate::platform::Moment;
 use crate::platform::task::Task;
@@ -32,12 +30,8 @@ impl Courier {
         self.due = Moment(i64::MIN);
     }
 
-    /// Gives the final answers for runs that had been waiting. A new problem is added to `notices`.
-    pub(super) fn update(
-        &mut self,
-        now: Moment,
-        notices: &mut Vec<String>,
-    ) -> Vec<Result<Verdict, Failure>> {
+    /// A new problem is added to `notices`.
+    pub(super) fn update(&mut self, now: Moment, notices: &mut Vec<String>) {
         let is_posting = self.outbox.is_posting();
         if std::mem::replace(&mut self.was_posting, is_posting) && !is_posting {
             self.hurry();
@@ -45,9 +39,8 @@ impl Courier {
         if self.round.is_none() && now >= self.due {
             (self.round, self.due) = (Some(Task::spawn(self.outbox.clone().drain())), now + REST);
         }
-        let Some(round) = self.round.as_mut().and_then(Task::poll) else { return Vec::new() };
+        let Some(round) = self.round.as_mut().and_then(Task::poll) else { return };
         notices.extend(round.problems.iter().filter(|new| !self.problems.contains(new)).cloned());
         (self.round, self.waiting, self.problems) = (None, round.still_waiting, round.problems);
-        round.answers
     }
 }

@@ -4,16 +4,19 @@ use anyhow::Context;
 use pulsegrid_shared::protocol::{Account, Player, Token};
 use pulsegrid_shared::{PlayerId, ServerId};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::Target;
-use crate::document;
+use crate::document::{self, Document, Migration};
 use crate::platform::{Storage, task};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Key {
     pub(super) player: Player,
-    /// `None` once the account is deleted.
+    /// `None` once the player has signed out here, or deleted the account.
     pub(super) token: Option<Token>,
+    /// Which of those two it was.
+    pub(super) is_deleted: bool,
     /// Any machine can claim a server's id, so the token goes only to these.
     pub(super) places: Vec<Target>,
 }
@@ -22,6 +25,19 @@ pub(super) struct Key {
 pub(super) struct Keys {
     /// Oldest first. Those of earlier accounts are kept for the runs that may wait for them.
     keys: Vec<Key>,
+}
+
+impl Document for Keys {
+    const NAME: &str = "account file";
+    const MIGRATIONS: &[Migration] = &[mark_deleted_accounts];
+}
+
+/// In version 1, only deleting an account left a key with no token.
+fn mark_deleted_accounts(file: &mut Value) {
+    let keys = file["keys"].as_array_mut().into_iter().flatten();
+    for key in keys.filter(|key| key.is_object()) {
+        key["is_deleted"] = key["token"].is_null().into();
+    }
 }
 
 fn file(server: ServerId) -> String {
@@ -57,6 +73,11 @@ impl Keys {
         self.keys.iter().rfind(|key| key.places.contains(place))
     }
 
+    /// Every account that has been used at `place`.
+    pub(super) fn all_at(&self, place: &Target) -> Vec<Key> {
+        self.keys.iter().filter(|key| key.places.contains(place)).cloned().collect()
+    }
+
     /// The account that was used last, wherever that was.
     pub(super) fn latest(&self) -> Option<&Key> {
         self.keys.last().filter(|key| key.token.is_some())
@@ -72,7 +93,7 @@ impl Keys {
         let follows = |key: &mut Key| key.player.id == player.id && key.places.contains(&place);
         let earlier = self.keys.extract_if(.., follows).last();
         let places = earlier.map_or(vec![place], |key| key.places);
-        self.keys.push(Key { player, token: Some(token), places });
+        self.keys.push(Key { player, token: Some(token), is_deleted: false, places });
     }
 
     /// Lets the latest token go to `place` too.
@@ -88,9 +109,23 @@ impl Keys {
         }
     }
 
-    pub(super) fn forget_token(&mut self, player: PlayerId) {
+    pub(super) fn forget_token(&mut self, player: PlayerId, is_deleted: bool) {
         for key in self.keys.iter_mut().filter(|key| key.player.id == player) {
-            key.token = None;
+            (key.token, key.is_deleted) = (None, is_deleted);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_account_that_was_deleted_under_version_1_is_still_known_as_deleted() {
+        let file = br#"{"version":1,"keys":[{"player":{"id":"dc29477502573d79","name":"Ada",
+            "league":"people"},"token":null,"places":["embedded"]}]}"#;
+        let keys: Keys = document::decode(file).unwrap();
+        assert!(keys.at(&Target::Embedded).unwrap().is_deleted);
+        assert!(document::encode(&keys).unwrap().starts_with(br#"{"version":2,"#));
     }
 }

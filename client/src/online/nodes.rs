@@ -48,7 +48,7 @@ impl Nodes {
 
 impl Api {
     /// Makes a request that is safe to repeat, at the other nodes if this one cannot be reached.
-    pub(super) async fn at_any_node<T, Attempt: Future<Output = Result<T, Failure>>>(
+    pub(crate) async fn at_any_node<T, Attempt: Future<Output = Result<T, Failure>>>(
         &self,
         request: impl Fn(Self) -> Attempt,
     ) -> Result<T, Failure> {

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pulsegrid_shared::protocol::{Submission, Verdict};
-use pulsegrid_shared::{PlayerId, ServerId, TicketId};
+use pulsegrid_shared::{CourseId, PlayerId, ServerId, TicketId};
 use serde::{Deserialize, Serialize};
 
 use super::keys::Keys;
-use super::{Api, Entrant, Failure, persist};
-use crate::document;
+use super::{Api, Entrant, Failure, Target, persist};
+use crate::document::{self, Document};
 use crate::platform::embedded::Embedded;
 use crate::platform::{Storage, task};
 
@@ -24,8 +24,26 @@ pub(super) struct Waiting {
     pub(super) run: Submission,
 }
 
+impl Document for Waiting {
+    const NAME: &str = "waiting run";
+}
+
+/// What came of sending a run.
+#[derive(Clone, Debug)]
+pub(crate) struct Answer {
+    pub(crate) ticket: TicketId,
+    pub(crate) course: CourseId,
+    pub(crate) result: Result<Verdict, Failure>,
+    /// Whether it is from the server inside the game.
+    pub(crate) is_embedded: bool,
+    /// Whether the run could not be sent when it ended. Such a run's answer is always final.
+    pub(crate) has_waited: bool,
+}
+
 #[derive(Default)]
 struct Memory {
+    /// The answers that the game has not taken yet.
+    answers: Vec<Answer>,
     /// Runs on their first way to the server, which a round leaves alone.
     in_hand: BTreeSet<TicketId>,
     /// Runs that the disk would not take, and why. They last as long as the game is open.
@@ -35,10 +53,8 @@ struct Memory {
 }
 
 /// What came of trying every waiting run.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Round {
-    /// The servers' final answers.
-    pub(super) answers: Vec<Result<Verdict, Failure>>,
     pub(super) still_waiting: usize,
     /// Each file that cannot be read or written, by its name and the cause.
     pub(super) problems: Vec<String>,
@@ -61,6 +77,7 @@ impl Outbox {
     }
 
     /// Starts saving a run at once, so that closing the game does not lose it, and then sends it.
+    /// Whatever comes of that is also among the next [`Self::take_answers`].
     pub(super) fn post(
         &self,
         entrant: Entrant,
@@ -80,16 +97,31 @@ impl Outbox {
         });
         async move {
             let (waiting, api) = (saved.await, &entrant.session.api);
-            let answer = async {
+            let result = async {
                 // A song is long enough for another server to take over the address.
                 persist(FIRST_TRIES, || api.expect_server(waiting.server)).await?;
-                entrant.deliver_checkpoints().await;
                 outbox.send(api, &waiting.run, file(ticket)).await
             }
             .await;
-            outbox.memory().in_hand.remove(&ticket);
-            answer
+            let mut memory = outbox.memory();
+            memory.answers.push(Answer {
+                ticket,
+                course: waiting.run.course_id,
+                result: result.clone(),
+                is_embedded: entrant.session.embedded,
+                has_waited: false,
+            });
+            memory.in_hand.remove(&ticket);
+            result
         }
+    }
+
+    pub(super) fn take_answers(&self) -> Vec<Answer> {
+        std::mem::take(&mut self.memory().answers)
+    }
+
+    pub(super) fn has_answers(&self) -> bool {
+        !self.memory().answers.is_empty()
     }
 
     /// Whether a finished run is still on its first way to the disk or the server.
@@ -101,13 +133,13 @@ impl Outbox {
     pub(super) async fn drain(self) -> Round {
         let reader = self.clone();
         let (runs, problems) = task::blocking(move || reader.read()).await;
-        let mut round = Round { problems, still_waiting: runs.len(), ..Round::default() };
+        let mut round = Round { problems, still_waiting: runs.len() };
         let mut by_account = BTreeMap::<_, Vec<_>>::new();
         for (name, Waiting { server, player, run }) in runs {
             by_account.entry((server, player)).or_default().push((name, run));
         }
         for ((server, player), runs) in by_account {
-            let Some(api) = self.reach(server, player).await else { continue };
+            let Some((api, is_embedded)) = self.reach(server, player).await else { continue };
             for (name, run) in runs {
                 match self.send(&api, &run, name).await {
                     // One run that the server chokes on must not hold up the next.
@@ -116,11 +148,16 @@ impl Outbox {
                             break;
                         }
                     }
-                    answer => round.answers.push(answer),
+                    result => {
+                        let (ticket, course) = (run.ticket, run.course_id);
+                        let answer =
+                            Answer { ticket, course, result, is_embedded, has_waited: true };
+                        self.memory().answers.push(answer);
+                        round.still_waiting -= 1;
+                    }
                 }
             }
         }
-        round.still_waiting -= round.answers.len();
         round
     }
 
@@ -136,8 +173,9 @@ impl Outbox {
         })
     }
 
-    /// The first address that the account's token may go to and at which its server answers.
-    async fn reach(&self, server: ServerId, player: PlayerId) -> Option<Api> {
+    /// The first address that the account's token may go to and at which its server answers,
+    /// and whether that is the server inside the game.
+    async fn reach(&self, server: ServerId, player: PlayerId) -> Option<(Api, bool)> {
         for key in Keys::load(&self.storage, server).await.ok()?.of(player) {
             let Some(token) = &key.token else { continue };
             for place in key.places.iter().rev() {
@@ -146,12 +184,12 @@ impl Outbox {
                     && let api = api.signed_in(token.clone())
                     && api.me().await.is_ok()
                 {
-                    return Some(api);
+                    return Some((api, *place == Target::Embedded));
                 }
             }
         }
         let api = self.memory().with_other_nodes.get(&(server, player)).cloned()?;
-        api.expect_server(server).await.is_ok().then_some(api)
+        api.expect_server(server).await.is_ok().then_some((api, false))
     }
 
     /// Sends a run, and forgets it unless a later try might do better. Sending twice is harmless.

@@ -50,6 +50,8 @@ pub(crate) struct RoomLink {
     view: Option<RoomView>,
     /// The start of the race that `feed` belongs to.
     race: Option<Timestamp>,
+    /// The start of the last race that this member was in.
+    last_start: Option<Timestamp>,
     feed: Feed,
     /// Whether `feed` has had the whole run, and the room has yet to say so.
     owes_finish: bool,
@@ -91,6 +93,7 @@ impl RoomLink {
             inquiry: Inquiry::default(),
             view: None,
             race: None,
+            last_start: None,
             feed: Feed::default(),
             owes_finish: false,
             resumes_from: None,
@@ -126,6 +129,11 @@ impl RoomLink {
     /// This member in the race under way, or else in the last one.
     pub(crate) fn own_racer(&self) -> Option<&Racer> {
         self.view()?.racer(self.id()?)
+    }
+
+    /// The start of the last race that this member was in, which tells it from their others.
+    pub(crate) fn last_start(&self) -> Option<Timestamp> {
+        self.last_start
     }
 
     /// Whether the room is still waiting for this member's run.
@@ -263,6 +271,7 @@ impl RoomLink {
         let race =
             if let Phase::Racing { starts_at } = view.phase { Some(starts_at) } else { None };
         (self.view, self.line.is_up) = (Some(view), true);
+        self.last_start = race.filter(|_| self.own_racer().is_some()).or(self.last_start);
         if std::mem::replace(&mut self.race, race) != race || !self.is_racing() {
             (self.feed, self.owes_finish) = (Feed::default(), false);
         }

@@ -1,7 +1,10 @@
 //! The routes of rooms, quick match and ratings, typed.
 
 use pulsegrid_shared::audio::Analysis;
-use pulsegrid_shared::protocol::{Pick, Queue, Rating, RoomAddress, RoomCode, RoomListing, Search};
+use pulsegrid_shared::protocol::{
+    Pick, Queue, RaceResult, Rating, RoomAddress, RoomCode, RoomListing, Search,
+};
+use pulsegrid_shared::{PlayerId, RaceId};
 
 use super::api::{TRANSFER, USUAL, json, parse};
 use super::{Api, Failure, Sifted};
@@ -50,6 +53,15 @@ impl Api {
 
     pub(crate) async fn room_for_a_bot(&self, queue: Queue) -> Result<RoomAddress, Failure> {
         self.send(Method::POST, "/quick-match/bot", &queue).await
+    }
+
+    pub(crate) async fn race(&self, id: RaceId) -> Result<RaceResult, Failure> {
+        self.get(&format!("/races/{id}"), &[]).await
+    }
+
+    /// The player's latest races.
+    pub(crate) async fn races_of(&self, player: PlayerId) -> Result<Vec<RaceResult>, Failure> {
+        Ok(self.get_list(&format!("/players/{player}/races")).await?.known)
     }
 
     pub(crate) async fn own_ratings(&self) -> Result<Vec<Rating>, Failure> {

@@ -37,6 +37,9 @@ pub(crate) enum Obstacle {
     NewAddress { server: ServerId, name: PlayerName, known_at: Target },
     #[error("{0} has been signed out; sign in again under Online")]
     SignedOut(PlayerName),
+    /// By the player's own choice, on this machine.
+    #[error("you have signed out; sign in again under Online")]
+    SignedOutHere(PlayerName),
     #[error("you have no account here; make one under Online")]
     Deleted,
     /// The server's own words.
@@ -52,6 +55,7 @@ impl Obstacle {
             Self::Offline(_) => "Offline",
             Self::NewAddress { .. } => "Address not trusted",
             Self::SignedOut(_) => "Signed out from elsewhere",
+            Self::SignedOutHere(_) => "Signed out",
             Self::Deleted => "No account",
             Self::Banned(_) => "Banned",
         }
@@ -98,7 +102,11 @@ impl Visit {
             }
             (None, None) => return Ok(self.sign_up(name).await?),
         };
-        let api = self.api.signed_in(key.token.clone().ok_or(Obstacle::Deleted)?);
+        let api = match &key.token {
+            Some(token) => self.api.signed_in(token.clone()),
+            None if key.is_deleted => return Err(Obstacle::Deleted),
+            None => return Err(Obstacle::SignedOutHere(key.player.name.clone())),
+        };
         let OwnAccount { player, has_password, sessions, .. } =
             api.own_account().await.map_err(|failure| match failure.code() {
                 Some(ErrorCode::Unauthorized) => Obstacle::SignedOut(key.player.name.clone()),

@@ -1,23 +1,31 @@
-//! Asking for a ticket so that a lost reply costs nothing, not even the daily puzzle's one attempt.
+//! Asking for a ticket so that a lost reply costs the daily puzzle's one attempt only a moment.
 
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::limits::TICKET_LIFE;
 use pulsegrid_shared::protocol::{Date, Pick, Ticket};
 use serde::{Deserialize, Serialize};
 
 use super::api::{USUAL, json, parse};
-use super::{Failure, Session, persist};
-use crate::document;
+use super::{Api, Failure, Session};
+use crate::document::{self, Document};
 use crate::platform::http::Method;
 use crate::platform::{self, task};
 
-/// Any other run can start unranked at once, but this one cannot start without its ticket.
-const DAILY_PUZZLE_TRIES: usize = 3;
+/// When each request for the daily puzzle starts, in milliseconds, unless a reply has come by then.
+/// The puzzle's clock runs from the first that the server hears, so the next must not wait for it
+/// to time out. The earlier ones stay open, so a slow line still gets its reply.
+const DAILY_PUZZLE_TRIES: [i32; 6] = [0, 1000, 2000, 3500, 5500, 8000];
 
-/// The server answers the same key with the same ticket.
+/// A request that has had no reply. The server answers the same key with the same ticket.
 #[derive(Serialize, Deserialize)]
-struct Unanswered {
+pub(super) struct Unanswered {
     key: String,
+}
+
+impl Document for Unanswered {
+    const NAME: &str = "ticket request";
 }
 
 /// The day on which a ticket was given out, by the server's clock. Its run counts for that day.
@@ -32,20 +40,51 @@ impl Session {
         };
         let file = format!("tickets/{}-{}.json", self.server, self.player.id);
         let (keeper, name) = (storage.clone(), file.clone());
-        let key = task::blocking(move || {
-            let fresh = || Unanswered {
-                key: format!("{:08x}{:08x}", platform::random(), platform::random()),
-            };
-            let unanswered = document::load(&keeper, &name).ok().flatten().unwrap_or_else(fresh);
-            // A disk that fails must not stop the run: the key still covers the tries below.
-            document::save(&keeper, &name, &unanswered).ok();
-            unanswered.key
-        })
-        .await;
-        let query = [("key", key.as_str())];
-        let ask = || self.api.call(Method::POST, "/tickets", &query, json(&pick), USUAL);
-        let ticket = parse(&persist(DAILY_PUZZLE_TRIES, ask).await?)?;
+        let earlier = task::blocking(move || document::load(&keeper, &name).ok().flatten()).await;
+        let Unanswered { key } = match earlier {
+            Some(unanswered) => unanswered,
+            None => {
+                self.api.check_puzzles_are_readable().await?;
+                let key = format!("{:08x}{:08x}", platform::random(), platform::random());
+                let (keeper, name, fresh) = (storage.clone(), file.clone(), Unanswered { key });
+                task::blocking(move || {
+                    // A disk that fails must not stop the run: the key still covers the tries below.
+                    document::save(&keeper, &name, &fresh).ok();
+                    fresh
+                })
+                .await
+            }
+        };
+        let ticket = self.api.daily_puzzle_ticket(&key).await?;
         task::blocking(move || storage.remove(&file).ok()).await;
         Ok(ticket)
+    }
+}
+
+impl Api {
+    /// A server of another version may have a judge that this game lacks. Finding that out from the
+    /// daily's ticket would spend the attempt, so a ladder's ticket is read first.
+    async fn check_puzzles_are_readable(&self) -> Result<(), Failure> {
+        if self.server().await?.version != env!("CARGO_PKG_VERSION") {
+            self.ticket(Pick::Ladder).await?;
+        }
+        Ok(())
+    }
+
+    /// Gives the first reply that another try would not change, or else the last failure.
+    async fn daily_puzzle_ticket(&self, key: &str) -> Result<Ticket, Failure> {
+        let ask = |delay| async move {
+            task::sleep(Millis(delay)).await;
+            let (query, body) = ([("key", key)], json(&Pick::DailyPuzzle));
+            parse(&self.call(Method::POST, "/tickets", &query, body, USUAL).await?)
+        };
+        let mut tries: FuturesUnordered<_> = DAILY_PUZZLE_TRIES.into_iter().map(ask).collect();
+        loop {
+            match tries.next().await.expect("the last try ends the loop") {
+                Err(failure @ Failure::Newer) => return Err(failure),
+                Err(failure) if failure.is_passing() && !tries.is_empty() => {}
+                reply => return reply,
+            }
+        }
     }
 }

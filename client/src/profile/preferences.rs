@@ -8,7 +8,7 @@ use pulsegrid_shared::puzzle::Level;
 use pulsegrid_shared::rhythm::Difficulty;
 use serde::{Deserialize, Serialize};
 
-use crate::document;
+use crate::document::{self, Document};
 use crate::platform::{self, Storage};
 use crate::ui::Theme;
 
@@ -26,6 +26,10 @@ pub(crate) struct Preferences {
     /// The folder that a song was last chosen from.
     pub(crate) song_folder: Option<PathBuf>,
     pub(crate) theme: Theme,
+}
+
+impl Document for Preferences {
+    const NAME: &str = "profile";
 }
 
 impl Default for Preferences {

@@ -145,7 +145,7 @@ impl Screen for Puzzles {
         let before = self.item();
         match self.list.handle(event, context.audio()).map(|index| ITEMS[index]) {
             Some(Item::Ladder) => return Go::Push(flow::take(Offer::ladder(), Purpose::Solo)),
-            Some(Item::Daily) => return Go::Push(super::daily::confirm_puzzle()),
+            Some(Item::Daily) => return Go::Push(flow::daily_puzzle::confirm()),
             Some(Item::Practice) => {
                 return Go::Push(flow::take(
                     Offer::practice(self.level, self.timing, None),

@@ -36,6 +36,15 @@ impl Display for Length {
     }
 }
 
+/// `1 board`, or `3 boards`.
+pub(crate) struct Boards(pub(crate) u32);
+
+impl fmt::Display for Boards {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} board{}", self.0, if self.0 == 1 { "" } else { "s" })
+    }
+}
+
 pub(crate) fn number(value: u32) -> String {
     Number(value).to_string()
 }

@@ -26,6 +26,10 @@ impl Process {
         Self { child, lines, seen: String::new() }
     }
 
+    pub(crate) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Waits for a new line that holds `text`, and gives the rest of it and when it came.
     pub(crate) fn wait_for(&mut self, text: &str) -> (String, Instant) {
         let deadline = Instant::now() + PATIENCE;

@@ -96,7 +96,8 @@ fn mouse_drags_finish_the_daily_set_and_its_score_reaches_the_leaderboard() {
                 if step == 0 {
                     desktop.inject(BUTTON_PRESS_EVENT, 1, (0, 0));
                 }
-                pause(40);
+                // Faster than this, the server would not take it for a hand's work.
+                pause(120);
             }
             desktop.inject(BUTTON_RELEASE_EVENT, 1, (0, 0));
         }

@@ -1,3 +1,6 @@
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
 use crate::desktop::{Desktop, start_of_run};
 use crate::support::{get, json};
 
@@ -15,6 +18,34 @@ fn with_no_sound_and_no_server_the_game_says_so_and_plays_on() {
     game.has_said("no sound device");
     game.has_said("playing unranked: cannot reach");
     assert!(desktop.replay().verify().unwrap().score > 500_000);
+}
+
+#[test]
+#[ignore = "needs Xvfb and PulseAudio"]
+fn a_run_whose_sound_keeps_dropping_out_is_ranked_and_the_buffer_grows() {
+    let desktop = Desktop::new();
+    let sound = desktop.start_sound();
+    let song = ["--song-seed", "2", "--seconds", "24", "--difficulty", "1"];
+    let chart = json(&[&["chart"], &song[..]].concat());
+    let mut game = desktop.start_game(&[&["play"], &song[..]].concat());
+    let (zero, id) = (start_of_run(&mut game), sound.id().to_string());
+    let drop_out = |millis| {
+        desktop.tool("kill", &["-STOP", &id]);
+        sleep(Duration::from_millis(millis));
+        desktop.tool("kill", &["-CONT", &id]);
+        sleep(Duration::from_millis(200));
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            sleep(zero.saturating_duration_since(Instant::now()));
+            (0..55).for_each(|_| drop_out(120));
+            drop_out(1500);
+        });
+        desktop.play(&chart, zero);
+    });
+    game.has_said("the sound dropped out, so its buffer is now 1024 frames");
+    game.has_said("Verified. This run takes rank 1");
+    assert!(desktop.replay().play.aids.is_empty());
 }
 
 #[test]

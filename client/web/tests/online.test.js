@@ -67,6 +67,8 @@ test("a ladder run that is cut short by reloading the page still ranks", async (
   const point = (/** @type {number} */ node) => mouse.move(0.75 * (304 + 0.672 * nodes[node].x), 0.75 * (28 + 0.672 * nodes[node].y));
   for (const [from, to] of edges) {
     await point(from).then(() => mouse.down());
+    // Faster than this, the server would not take it for a hand's work.
+    await sleep(150);
     await point(to).then(() => mouse.up());
   }
   await player.log.next(/level 2 is up/);
@@ -90,6 +92,23 @@ test("a reloaded page is still in its room, and its race goes on in a hidden tab
   await player.log.any(/the race is over: place 2 of 2/);
   assert.ok(!player.log.lines.some(({ text }) => /paused|WARN/.test(text)));
   assert.deepEqual(player.errors, []);
+});
+
+test("reloading the page in a quick match says that it was forfeited", async (t) => {
+  const rig = await rigFor(t);
+  const { url } = await rig.startServer();
+  const small = { viewport: { width: 640, height: 360 } };
+  const [player, rival] = [await rig.open(`${url}/play/`, small, LOW_EFFECTS), await rig.open(`${url}/play/`, small, LOW_EFFECTS)];
+  for (const each of [player, rival]) {
+    await each.log.any(/signed in to/);
+    await each.keys("ArrowDown ArrowDown ArrowDown Enter Enter Enter");
+  }
+  await sleep((await player.startOfRun()) + 1000 - Date.now());
+  const asked = player.page.waitForEvent("dialog").then((dialog) => dialog.accept());
+  await Promise.all([player.page.reload(), asked]);
+  await player.log.next(/unread: Leaving or reloading the page forfeited your quick match/);
+  await player.frames(30);
+  await player.photograph("forfeited");
 });
 
 test("with its server gone the page opens again, and has a local daily", async (t) => {

@@ -90,11 +90,16 @@ export class Rig {
 
   /** Opens `url` for a player who has these settings, or with none for a new one. @returns {Promise<Player>} */
   async open(/** @type {string} */ url, /** @type {import("playwright-core").BrowserContextOptions} */ device, settings = "") {
+    return Player.open(await this.newContext(url, device, settings), url);
+  }
+
+  /** A new browser with no page yet. @returns {Promise<import("playwright-core").BrowserContext>} */
+  async newContext(/** @type {string} */ url, /** @type {import("playwright-core").BrowserContextOptions} */ device, settings = "") {
     const browser = await chromium.launch({ executablePath: CHROMIUM, args: FLAGS, ...this.launch });
     this.cleanUps.push(() => browser.close());
     const localStorage = settings ? [{ name: "pulsegrid/settings.toml", value: settings }] : [];
     const storageState = { cookies: [], origins: [{ origin: new URL(url).origin, localStorage }] };
-    return Player.open(await browser.newContext({ ...device, storageState }), url);
+    return browser.newContext({ ...device, storageState });
   }
 
   async close() {
@@ -155,11 +160,15 @@ export class Player {
     await this.frames(3);
   }
 
+  async drop(/** @type {string[]} */ files) {
+    for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+      await this.devtools.send("Input.dispatchDragEvent", { type, x: 200, y: 300, data: { items: [], files, dragOperationsMask: 1 } });
+    }
+  }
+
   /** Drops a song and opens it. `answer` is the keys that say whether to send it to the server. */
   async openDropped(/** @type {string} */ file, /** @type {string} */ answer) {
-    for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
-      await this.devtools.send("Input.dispatchDragEvent", { type, x: 200, y: 300, data: { items: [], files: [file], dragOperationsMask: 1 } });
-    }
+    await this.drop([file]);
     await this.log.next(/1 songs joined the library/);
     await this.frames(30);
     await this.keys("Enter");

@@ -6,14 +6,13 @@ mod song;
 
 use std::sync::Arc;
 
-use pulsegrid_shared::protocol::{League, MemberState, Phase, RacerStatus, RoomAddress};
+use pulsegrid_shared::protocol::{MemberState, Phase, RoomAddress};
 
 use self::activity::Activity;
 use self::bots::Bots;
 use self::song::RoomSong;
 use crate::online::{RoomEvent, RoomLink, Session};
 use crate::platform::Moment;
-use crate::profile::Deed;
 use crate::song::Song;
 
 pub(crate) struct Room {
@@ -23,8 +22,6 @@ pub(crate) struct Room {
     pub(crate) activity: Activity,
     /// Whether the player wants to race, which the room is told as soon as they can.
     is_eager: bool,
-    /// Whether they are in a race whose order is not final yet.
-    awaits_result: bool,
 }
 
 impl Room {
@@ -41,7 +38,7 @@ impl Room {
 
     pub(crate) fn of(link: RoomLink) -> Self {
         let (song, bots, activity) = Default::default();
-        Self { link, song, bots, activity, is_eager: false, awaits_result: false }
+        Self { link, song, bots, activity, is_eager: false }
     }
 
     /// Whether the player is ready, or will be once they have the song and the race is over.
@@ -77,20 +74,6 @@ impl Room {
             self.is_eager = false;
             self.link.set_ready(true);
         }
-        self.awaits_result |= self.link.is_racing();
         refusal.or_else(|| self.bots.update())
-    }
-
-    /// The player's part in a race, once, when its order is final.
-    pub(in crate::game) fn take_deed(&mut self) -> Option<Deed> {
-        let view = self.link.view().filter(|view| !matches!(view.phase, Phase::Racing { .. }))?;
-        let own = self.link.own_racer().filter(|_| self.awaits_result);
-        self.awaits_result = false;
-        let own = own.filter(|own| own.status == RacerStatus::Finished)?;
-        let rivals = view.racers.iter().filter(|racer| racer.player.id != own.player.id);
-        let people = rivals.filter(|rival| rival.player.league == League::People).count() as u32;
-        let (place, racers) = (own.place.into(), view.racers.len() as u32);
-        tracing::info!("the race is over: place {place} of {racers}");
-        Some(Deed::RaceFinished { place, racers, people })
     }
 }

@@ -74,7 +74,8 @@ impl Machine {
 
     pub(crate) fn tick(&mut self) {
         self.now = self.now + Millis(500);
-        self.late.extend(self.connection.update(self.now));
+        let answers = self.connection.update(self.now).into_iter();
+        self.late.extend(answers.filter(|answer| answer.has_waited).map(|answer| answer.result));
         self.notices.extend(self.connection.take_notice());
     }
 

@@ -34,7 +34,8 @@ fn assert_arrives_once(machine: &mut Machine, session: &Session, score: u32) {
     machine.until(|machine| !machine.late.is_empty());
     let stored: Vec<_> = stored_runs(session).iter().map(|run| (run.id, run.score)).collect();
     assert_eq!(stored, [(machine.late[0].as_ref().unwrap().run_id, score)]);
-    assert_eq!((machine.outbox().len(), machine.connection.waiting_runs()), (0, 0));
+    assert_eq!(machine.outbox().len(), 0);
+    machine.until(|machine| machine.connection.waiting_runs() == 0);
 }
 
 #[test]

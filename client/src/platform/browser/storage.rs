@@ -40,6 +40,9 @@ impl Storage {
         bridge::call::<()>(message, bytes).map(drop).map_err(io::Error::other)
     }
 
+    /// A site's storage is closed to other sites and other users already.
+    pub(crate) fn make_private(&self, _: &[&str]) {}
+
     pub(crate) fn lock(&self, _: &str) -> io::Result<Lock> {
         Ok(Lock)
     }

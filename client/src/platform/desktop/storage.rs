@@ -1,7 +1,9 @@
 //! The player's data folder.
 
-use std::fs::File;
+use std::fs::{DirBuilder, File};
 use std::io::{self, Write};
+#[cfg(unix)]
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -45,7 +47,7 @@ impl Storage {
     pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         let path = self.path(name);
         let folder = path.parent().unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
+        create_private_folder(folder)?;
         let mut draft = tempfile::NamedTempFile::with_prefix_in(DRAFT, folder)?;
         draft.write_all(bytes)?;
         draft.as_file().sync_all()?;
@@ -55,10 +57,31 @@ impl Storage {
         Ok(())
     }
 
+    /// Takes away other users' access to those of these files and folders that exist. On Windows
+    /// a user's data folder is theirs alone already.
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    pub(crate) fn make_private(&self, names: &[&str]) {
+        #[cfg(unix)]
+        for path in names.iter().map(|name| self.path(name)) {
+            let Ok(mode) = path.metadata().map(|found| found.permissions().mode()) else {
+                continue;
+            };
+            if mode & 0o077 != 0
+                && let Err(error) =
+                    std::fs::set_permissions(&path, PermissionsExt::from_mode(mode & !0o077))
+            {
+                tracing::warn!("other users may be able to read {}: {error}", path.display());
+            }
+        }
+    }
+
     /// Waits until no other thread or copy of the game holds the lock called `name`, and takes it.
     pub(crate) fn lock(&self, name: &str) -> io::Result<Lock> {
-        std::fs::create_dir_all(&self.root)?;
-        let file = File::create(self.path(&format!(".{name}.lock")))?;
+        create_private_folder(&self.root)?;
+        let mut options = File::options();
+        #[cfg(unix)]
+        options.mode(0o600);
+        let file = options.write(true).create(true).open(self.path(&format!(".{name}.lock")))?;
         file.lock()?;
         Ok(Lock { _file: file })
     }
@@ -90,4 +113,12 @@ impl Storage {
         let entries = std::fs::read_dir(self.path(folder)).into_iter().flatten().flatten();
         entries.filter_map(|entry| entry.file_name().into_string().ok())
     }
+}
+
+/// Creates a folder, and any missing above it, for its owner alone.
+fn create_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    builder.mode(0o700);
+    builder.recursive(true).create(path)
 }

@@ -8,7 +8,7 @@ use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
 use super::{Career, Entry};
-use crate::document;
+use crate::document::{self, Document};
 use crate::platform::Storage;
 
 /// About 50 KiB: quick to write again for each entry, and 50,000 runs are a few hundred files.
@@ -22,6 +22,14 @@ const TOTALS: &str = "journal/totals.json";
 struct Totals {
     pages: u32,
     career: Career,
+}
+
+impl Document for Totals {
+    const NAME: &str = "journal totals";
+}
+
+impl Document for Entry {
+    const NAME: &str = "journal line";
 }
 
 /// One reader's place in the journal. Damage that it comes across is added to `troubles`.

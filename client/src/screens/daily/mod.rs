@@ -10,7 +10,7 @@ mod spots;
 mod tests;
 
 use macroquad::prelude::Rect;
-use pulsegrid_shared::protocol::{Calendar, Daily, DailyResult, Date, Pick, Song};
+use pulsegrid_shared::protocol::{Calendar, Daily, DailyResult, Date, Song};
 use pulsegrid_shared::run::Mode;
 use pulsegrid_shared::{Millis, SongId, compose};
 
@@ -26,7 +26,7 @@ use crate::platform::{self, IN_BROWSER, Moment, clipboard};
 use crate::profile::Deed;
 use crate::ui::{Canvas, Page};
 pub(super) use fixtures::FIXTURES;
-pub(super) use share::share_text;
+pub(super) use share::{Fate, share_text};
 use spots::Spot;
 
 /// Ranks move, and the game's clock stands still while the computer sleeps.
@@ -143,25 +143,13 @@ fn results(daily: &Daily, mode: Mode) -> impl Iterator<Item = &DailyResult> {
 }
 
 fn play_puzzle(daily: &Daily) -> Box<dyn Screen> {
-    let mut offer = Offer::daily_puzzle();
     if is_over(daily) {
-        offer.pick = Some(Pick::PastDaily { date: daily.date, difficulty: None });
-        offer.label = format!("Daily set of {}", daily.date);
+        flow::take(Offer::past_daily_puzzle(daily.date), Purpose::Solo)
+    } else if results(daily, Mode::Puzzle).any(|result| result.attempts > 0) {
+        flow::daily_puzzle::again()
+    } else {
+        flow::daily_puzzle::confirm()
     }
-    if is_over(daily) || results(daily, Mode::Puzzle).any(|result| result.attempts > 0) {
-        return flow::take(offer, Purpose::Solo);
-    }
-    confirm_puzzle()
-}
-
-/// Asks before the day's one ranked attempt begins.
-pub(super) fn confirm_puzzle() -> Box<dyn Screen> {
-    let text = "Only your first attempt of the day is ranked, and it cannot be paused.\n\n\
-                New to the puzzle? The ladder's first levels teach it.";
-    Dialog::new("Ready?", text.into())
-        .choice("Start", |_| Go::Replace(flow::take(Offer::daily_puzzle(), Purpose::Solo)))
-        .choice("Not yet", |_| Go::Back)
-        .open()
 }
 
 /// Of the song's five, that of the difficulty that was played last.

@@ -13,30 +13,43 @@ const SQUARES: u32 = 10;
 /// Among fewer players than this, a rank says more than a percentile.
 const CROWD: u32 = 20;
 
+/// How a finished run stands with the server.
+#[derive(Clone, Debug)]
+pub(in crate::screens) enum Fate {
+    /// It had no ticket, or was refused.
+    Unranked,
+    /// It is on its way, or in the outbox.
+    Waiting,
+    Judged(Box<Verdict>),
+}
+
 /// The text for one finished run, if it was of a daily.
 pub(in crate::screens) fn share_text(
     offer: &Offer,
     outcome: &Outcome,
-    verdict: Option<&Verdict>,
+    fate: &Fate,
     context: &Context,
 ) -> Option<String> {
-    let (date, difficulty) = match offer.pick? {
-        Pick::Daily { difficulty } => (offer.ticket_day?, Some(difficulty)),
-        Pick::DailyPuzzle => (offer.ticket_day?, None),
-        Pick::PastDaily { date, difficulty } => (date, difficulty),
-        _ => return None,
+    let date = match offer.pick? {
+        Pick::PastDaily { date, .. } => date,
+        _ => offer.daily?,
     };
-    let place = match verdict {
-        Some(Verdict { entry: Some(entry), total, personal_best: true, .. }) => {
-            standing(entry, *total)
+    let unranked = || "unranked".to_owned();
+    let (mut score, mut tally) = (outcome.score, &outcome.tally);
+    let place = match fate {
+        Fate::Unranked => unranked(),
+        Fate::Waiting => "not verified yet".into(),
+        Fate::Judged(verdict) if verdict.unranked.is_some() => unranked(),
+        Fate::Judged(verdict) => {
+            (score, tally) = (verdict.score, &verdict.tally);
+            let entry = verdict.entry.as_ref().filter(|_| verdict.personal_best);
+            entry.map_or("not my best".into(), |entry| standing(entry, verdict.total))
         }
-        Some(Verdict { unranked: None, .. }) => "not my best".into(),
-        _ => "unranked".into(),
     };
-    let detail = match &outcome.tally {
+    let detail = match tally {
         Tally::Rhythm(tally) => {
             let combo = if tally.is_full_combo() { " · full combo" } else { "" };
-            format!("{} {}{combo}", squares(outcome.score), format::percent(tally.accuracy))
+            format!("{} {}{combo}", squares(score), format::percent(tally.accuracy))
         }
         Tally::Puzzle(tally) => format!(
             "{}{}{} {} at par",
@@ -46,7 +59,7 @@ pub(in crate::screens) fn share_text(
             tally.at_par,
         ),
     };
-    Some(framed(date, vec![line(difficulty, outcome.score, &place), detail], context))
+    Some(framed(date, vec![line(offer.difficulty, score, &place), detail], context))
 }
 
 /// The text for all that the player ranked in on one day, if there is any.

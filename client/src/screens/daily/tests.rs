@@ -1,7 +1,9 @@
 //! The daily, against the real server.
 
+mod attempt;
+
 use pulsegrid_shared::Seed;
-use pulsegrid_shared::protocol::Unranked;
+use pulsegrid_shared::protocol::{Pick, Unranked};
 use pulsegrid_shared::run::Skill;
 
 use super::*;
@@ -89,11 +91,14 @@ fn a_ranked_puzzle_shows_its_attempt_and_streak_and_can_be_shared() {
     let expected = format!("Pulsegrid daily {day}\n🧩 Puzzle · {score} · #1 of 1");
     assert_eq!(clipboard::paste().unwrap(), expected);
 
-    let mut offer = Offer::daily_puzzle();
-    offer.ticket_day = Some(day);
-    let text = share_text(&offer, &outcome, verdict.unwrap().ok().as_ref(), &game.context);
-    assert_eq!(text, Some(format!("{expected}\n🟩🟥 1 at par")));
-    assert_eq!(share_text(&Offer::ladder(), &outcome, None, &game.context), None);
+    let mut offer = Offer::ladder();
+    assert_eq!(share_text(&offer, &outcome, &Fate::Unranked, &game.context), None);
+    (offer.pick, offer.daily) = (Some(Pick::DailyPuzzle), Some(day));
+    let shared = |fate| share_text(&offer, &outcome, &fate, &game.context).unwrap();
+    let judged = Fate::Judged(verdict.unwrap().unwrap().into());
+    assert_eq!(shared(judged), format!("{expected}\n🟩🟥 1 at par"));
+    assert!(shared(Fate::Waiting).contains(&format!("{score} · not verified yet")));
+    assert!(shared(Fate::Unranked).contains(&format!("{score} · unranked")));
 }
 
 #[test]
@@ -136,4 +141,23 @@ fn a_lost_reply_does_not_spend_the_puzzles_one_attempt_and_a_heard_one_does() {
         (first.unranked, second.unranked),
         (None, is_same_day.then_some(Unranked::NotFirst))
     );
+}
+
+#[test]
+fn todays_song_counts_for_the_daily_when_it_is_raced_as_a_ghost() {
+    let mut game = Driver::on(Target::Embedded);
+    let pick = Pick::Daily { difficulty: game.context.profile().difficulty };
+    let ticket = task::block_on(session(&game).ticket(pick)).unwrap();
+    let replay = crate::profile::samples::replay(&ticket.course, 800);
+    game.go(Go::Push(flow::race_ghost(replay, "Rival".into())));
+    game.until_playing();
+    assert!(game.shows("Daily · "));
+
+    // The song passes with no press.
+    let end = Moment::now() + ticket.course.content().longest_run() + Millis(10_000);
+    (0..3).for_each(|step| game.frame(end + Millis(2000 * step)));
+    assert!(game.shows("Share"));
+    game.press([Nav::Right; 5].into_iter().chain([Nav::Confirm]));
+    let day = crate::online::ticket_day(&ticket);
+    assert!(clipboard::paste().unwrap().starts_with(&format!("Pulsegrid daily {day}\n🎵")));
 }

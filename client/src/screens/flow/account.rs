@@ -74,7 +74,7 @@ pub(in crate::screens) fn sign_in(context: &Context) -> Box<dyn Screen> {
 
 fn ask_who_signs_in(context: &Context) -> Box<dyn Screen> {
     let known = match context.connection.obstacle() {
-        Some(Obstacle::SignedOut(name)) => name.as_str(),
+        Some(Obstacle::SignedOut(name) | Obstacle::SignedOutHere(name)) => name.as_str(),
         _ => "",
     };
     let question = Question::new("Sign in", "The account's name", NAME_CHARS).starting_with(known);
@@ -95,6 +95,41 @@ pub(in crate::screens) fn sign_up(context: &Context) -> Box<dyn Screen> {
         let (name, visit) = (text.parse()?, visit(context)?);
         Ok(change("No new account", sign_up, async move { visit.sign_up(name).await }, welcome))
     })
+}
+
+pub(in crate::screens) fn sign_out(context: &Context) -> Box<dyn Screen> {
+    let session = match context.connection.session() {
+        Ok(session) => session,
+        Err(reason) => return Dialog::failure("Not signed out", reason),
+    };
+    let name = &session.player.name;
+    let mut text = match session.has_password {
+        true => format!("You can sign in as {name} again with your password."),
+        false => format!(
+            "{name} has no password. Once you sign out, there is no way back to this account and \
+             its scores."
+        ),
+    };
+    if context.connection.waiting_runs() > 0 {
+        text += " Its runs that wait to be sent go only once it is signed in here again.";
+    }
+    text += "\n\nThe personal bests and replays on this device stay.";
+    let leave = |context: &mut Context| {
+        or_explain(context.connection.owner().map(|owner| {
+            change("Not signed out", sign_out, owner.sign_out(), |(), context| {
+                context.connection.recheck(context.now);
+                Go::Back
+            })
+        }))
+    };
+    let dialog = Dialog::new("Sign out?", text).choice("Stay", |_| Go::Back);
+    match session.has_password {
+        true => dialog.choice("Sign out", leave),
+        false => dialog
+            .choice("Add a password", |context| Go::Replace(set_password(context)))
+            .choice("Sign out for good", leave),
+    }
+    .open()
 }
 
 pub(in crate::screens) fn sign_out_everywhere(context: &Context) -> Box<dyn Screen> {

@@ -1,12 +1,13 @@
 //! Following a link, and copying one.
 
-use pulsegrid_shared::RunId;
+use pulsegrid_shared::{RaceId, RunId};
 
 use super::code::play_shared;
 use super::{join_room, switch_server, watch_titled, with_server};
 use crate::game::Context;
 use crate::online::{Destination, Link, Target};
 use crate::platform::clipboard;
+use crate::platform::http::Address;
 use crate::screens::dialog::Dialog;
 use crate::screens::waiting::then;
 use crate::screens::{Go, Screen, daily};
@@ -66,12 +67,28 @@ fn watch_run(id: RunId) -> Box<dyn Screen> {
 }
 
 pub(in crate::screens) fn copy_link(to: Destination, context: &mut Context) {
+    copy(|address| Link { address: address.clone(), to }.to_string(), context);
+}
+
+/// Copies the link to a race's page. The server must be asked, since a private race's has a key.
+pub(in crate::screens) fn copy_race_link(race: RaceId) -> Box<dyn Screen> {
+    with_server("Fetching the link", "No link", move |session, _| async move {
+        let page = session.api.race(race).await?.page;
+        Ok(then(move |context| {
+            copy(|address| format!("{address}/{}", page.trim_start_matches('/')), context);
+            Go::Back
+        }))
+    })
+}
+
+/// Copies what `link` makes of the address at which others best reach the server.
+fn copy(link: impl FnOnce(&Address) -> String, context: &mut Context) {
     let own = context.connection.session().ok().map(|session| session.api.address());
     let (address, said) = match (context.connection.shared_address(), own) {
         (Some(address), _) => (address, "link copied"),
         (None, Some(address)) => (address, "link copied; until you host, it opens only here"),
         (None, None) => return context.notify("there is no link while the server is out of reach"),
     };
-    clipboard::copy(&Link { address: address.clone(), to }.to_string());
+    clipboard::copy(&link(address));
     context.notify(said);
 }

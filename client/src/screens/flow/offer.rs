@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use pulsegrid_shared::protocol::{CourseSummary, Date, Pick, RoomCode, ladder_leaderboard};
+use pulsegrid_shared::protocol::{
+    CourseSummary, Date, Pick, RoomCode, Ticket, Unranked, ladder_leaderboard,
+};
 use pulsegrid_shared::puzzle::{BoardSet, Level, Timing};
-use pulsegrid_shared::rhythm::Chart;
+use pulsegrid_shared::rhythm::{Chart, Difficulty};
 use pulsegrid_shared::run::Course;
 use pulsegrid_shared::{LeaderboardId, Seed};
 
-use super::{Purpose, race};
+use super::{Purpose, daily_puzzle, race};
 use crate::ghost::Ghost;
 use crate::online::{Entrant, Failure, Session, ticket_day};
 use crate::platform::{self, task};
@@ -17,6 +19,9 @@ use crate::screens::play::Drill;
 use crate::screens::waiting::{then, wait_for};
 use crate::screens::{Go, Screen, play};
 use crate::song::Song;
+
+/// How the label of a daily's chart starts.
+pub(in crate::screens) const DAILY_LABEL: &str = "Daily · ";
 
 #[derive(Clone)]
 pub(in crate::screens) struct Offer {
@@ -29,8 +34,10 @@ pub(in crate::screens) struct Offer {
     pub(in crate::screens) title: String,
     /// Which course of that title it is, such as the difficulty.
     pub(in crate::screens) label: String,
-    /// The server's date when the run's ticket was taken.
-    pub(in crate::screens) ticket_day: Option<Date>,
+    /// Of a chart.
+    pub(in crate::screens) difficulty: Option<Difficulty>,
+    /// The day whose daily it was, when its ticket was taken.
+    pub(in crate::screens) daily: Option<Date>,
     pub(in crate::screens) ghost: Option<Arc<Ghost>>,
     pub(in crate::screens) drill: Drill,
     /// Whether it counts only as practice although it has a pick, as the daily puzzle does a second time.
@@ -50,7 +57,8 @@ impl Offer {
             local: Some(Arc::new(move || course.clone())),
             song: Some(Arc::clone(song)),
             title: song.title.clone(),
-            ticket_day: None,
+            difficulty: Some(difficulty),
+            daily: None,
             ghost: None,
             drill: Drill::default(),
             is_rehearsal: false,
@@ -72,11 +80,12 @@ impl Offer {
         Self {
             pick,
             local: None,
-            ticket_day: None,
+            daily: None,
             leaderboard,
             song,
             title,
             label: label.into(),
+            difficulty: course.difficulty.filter(|_| course.song.is_some()),
             ghost: None,
             drill: Drill::default(),
             is_rehearsal: false,
@@ -91,12 +100,21 @@ impl Offer {
         }
     }
 
-    pub(in crate::screens) fn daily_puzzle() -> Self {
+    /// Taking this spends the day's one attempt, so [`daily_puzzle`] alone does, after asking.
+    pub(super) fn daily_puzzle() -> Self {
         Self {
             pick: Some(Pick::DailyPuzzle),
             local: None,
             label: "Daily set".into(),
             ..Self::ladder()
+        }
+    }
+
+    pub(in crate::screens) fn past_daily_puzzle(date: Date) -> Self {
+        Self {
+            pick: Some(Pick::PastDaily { date, difficulty: None }),
+            label: format!("Daily set of {date}"),
+            ..Self::daily_puzzle()
         }
     }
 
@@ -127,11 +145,40 @@ impl Offer {
             song: None,
             title: "Puzzle".into(),
             label: "Practice".into(),
-            ticket_day: None,
+            difficulty: None,
+            daily: None,
             ghost: None,
             drill: Drill::default(),
             is_rehearsal: false,
         }
+    }
+
+    /// Whether it is a daily's set whose boards the player has had. They are then played again with
+    /// no ticket, which after midnight would be the next day's one attempt.
+    fn is_repeated_daily_puzzle(&self) -> bool {
+        self.pick == Some(Pick::DailyPuzzle) && self.local.is_some()
+    }
+
+    /// Takes from a ticket where the run ranks, and whether it is for a daily.
+    fn follow(&mut self, ticket: &Ticket) {
+        self.leaderboard = ticket.summary.leaderboard_id;
+        let is_daily = match self.pick {
+            Some(Pick::Daily { .. }) => true,
+            Some(Pick::DailyPuzzle) => {
+                let course = ticket.course.clone();
+                self.local = Some(Arc::new(move || course.clone()));
+                true
+            }
+            // Today's song ranks on the daily's leaderboard however it is picked.
+            Some(Pick::Song { .. } | Pick::Course { .. }) if self.song.is_some() => {
+                let is_daily = self.leaderboard != ticket.course.id().into();
+                let label = self.label.trim_start_matches(DAILY_LABEL);
+                self.label = format!("{}{label}", if is_daily { DAILY_LABEL } else { "" });
+                is_daily
+            }
+            _ => false,
+        };
+        self.daily = is_daily.then(|| ticket_day(ticket));
     }
 }
 
@@ -151,8 +198,7 @@ pub(in crate::screens) fn take(mut offer: Offer, purpose: Purpose) -> Box<dyn Sc
             let ranking = enter(&offer, session, &mut failed).await;
             let course = match (&ranking, offer.local.clone()) {
                 (Ok(Entrant { ticket, .. }), _) => {
-                    offer.leaderboard = ticket.summary.leaderboard_id;
-                    offer.ticket_day = Some(ticket_day(ticket));
+                    offer.follow(ticket);
                     Ok(ticket.course.clone())
                 }
                 (Err(_), Some(make)) => Ok(task::blocking(move || make()).await),
@@ -161,19 +207,25 @@ pub(in crate::screens) fn take(mut offer: Offer, purpose: Purpose) -> Box<dyn Sc
             // A stored course that the server does not vouch for may be only a part of a chart.
             offer.is_rehearsal = match &ranking {
                 Ok(entrant) => entrant.ticket.unranked.is_some(),
-                Err(_) => matches!(offer.pick, Some(Pick::Course { .. })),
+                Err(_) => matches!(offer.pick, Some(Pick::Course { .. } | Pick::DailyPuzzle)),
             };
             let ranking = ranking.and_then(|entrant| match entrant.ticket.unranked {
                 Some(reason) => Err(reason.to_string()),
                 None => Ok(entrant),
             });
+            let may_have_begun = offer.pick == Some(Pick::DailyPuzzle)
+                && matches!(failed, Some(Failure::Unreachable { .. } | Failure::Unreadable(_)));
             then(move |context| {
                 if let Some(failure) = failed {
                     context.connection.report(&failure, context.now);
                 }
-                Go::Replace(match course {
-                    Ok(course) => play::open(offer, course, ranking, None, context),
-                    Err(reason) => Dialog::failure("Cannot start", &reason),
+                Go::Replace(match (course, ranking) {
+                    (Ok(_), Ok(entrant)) if daily_puzzle::is_out_of_time(&entrant.ticket) => {
+                        daily_puzzle::end_unplayed(offer, entrant, context)
+                    }
+                    (Ok(course), ranking) => play::open(offer, course, ranking, None, context),
+                    (Err(reason), _) if may_have_begun => daily_puzzle::no_reply(&reason),
+                    (Err(reason), _) => Dialog::failure("Cannot start", &reason),
                 })
             })
         }
@@ -187,6 +239,9 @@ async fn enter(
     failed: &mut Option<Failure>,
 ) -> Ranking {
     let pick = offer.pick.ok_or("this is practice")?;
+    if offer.is_repeated_daily_puzzle() {
+        return Err(Unranked::NotFirst.to_string());
+    }
     if let Some(reason) = offer.song.as_ref().and_then(|song| song.unranked.clone()) {
         return Err(reason);
     }

@@ -1,14 +1,14 @@
 //! What a member can do in a lobby.
 
-use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::limits::ROOM_MEMBERS;
 use pulsegrid_shared::protocol::{
     Access, ClientMessage, Member, MemberState, Order, Phase, Queue, RoomView,
 };
+use pulsegrid_shared::{PlayerId, RaceId};
 
 use crate::game::{Context, Room};
 use crate::platform::clipboard;
-use crate::screens::flow::Purpose;
+use crate::screens::flow::{self, Purpose};
 use crate::screens::{Go, races, songs};
 use crate::ui::Row;
 use crate::ui::theme::{CYAN, DISABLED, GREEN, ORANGE, RED};
@@ -24,6 +24,8 @@ pub(super) enum Action {
     List,
     Start,
     NewRival,
+    /// Copies the link to the last race's page.
+    RaceLink(RaceId),
     Leave,
     MakeHost(PlayerId),
     Kick(PlayerId),
@@ -36,14 +38,17 @@ impl Action {
     pub(super) fn offered(room: &Room, view: &RoomView, chosen: Option<PlayerId>) -> Vec<Self> {
         use Action::*;
         let main = if matches!(view.phase, Phase::Racing { .. }) { Watch } else { Ready };
-        match chosen {
-            Some(member) => vec![Cancel, MakeHost(member), Kick(member)],
-            None if view.access == Access::QuickMatch => vec![main, NewRival, Leave],
+        let mut actions = match chosen {
+            Some(member) => return vec![Cancel, MakeHost(member), Kick(member)],
+            None if view.access == Access::QuickMatch => vec![main, NewRival],
             None if view.host == room.link.id() => {
-                vec![main, Invite, ChangeCourse, AddBot, List, Start, SitOut, Leave]
+                vec![main, Invite, ChangeCourse, AddBot, List, Start, SitOut]
             }
-            None => vec![main, Invite, SitOut, Leave],
-        }
+            None => vec![main, Invite, SitOut],
+        };
+        let link = view.result.filter(|_| room.link.own_racer().is_some()).map(RaceLink);
+        actions.extend(link.into_iter().chain([Leave]));
+        actions
     }
 
     /// Why it cannot be chosen now, if it cannot.
@@ -51,10 +56,13 @@ impl Action {
         use Action::*;
         let is_ready = |member: &&Member| member.state == MemberState::Ready;
         match self {
-            Leave | NewRival | Cancel | Invite | Watch => None,
+            Leave | NewRival | Cancel | Invite | Watch | RaceLink(_) => None,
             _ if !room.link.is_connected() => Some("the room is out of reach"),
             Ready | ChangeCourse | Start if view.phase != Phase::Lobby => {
                 Some("a race is under way")
+            }
+            List if view.access == Access::Private && view.phase != Phase::Lobby => {
+                Some("a private race cannot be listed while it is under way")
             }
             Ready if view.access == Access::QuickMatch && view.members.len() < 2 => {
                 Some("your rival has left")
@@ -88,6 +96,7 @@ impl Action {
             Self::List => ("List it for anyone", CYAN),
             Self::Start => ("Start with those ready", CYAN),
             Self::NewRival => ("Find another rival", CYAN),
+            Self::RaceLink(_) => ("Copy race link", CYAN),
             Self::Leave => ("Leave", CYAN),
             Self::MakeHost(_) => ("Make them host", CYAN),
             Self::Kick(_) => ("Remove from the room", RED),
@@ -137,6 +146,7 @@ impl Action {
                 context.music.ensure_background();
                 return Go::FromMenu(races::quick_match(queue, context));
             }
+            Self::RaceLink(race) => return Go::Push(flow::copy_race_link(race)),
             Self::Leave => return Go::FromMenu(races::open()),
             Self::Cancel => {}
         }

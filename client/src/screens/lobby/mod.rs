@@ -11,9 +11,9 @@ use pulsegrid_shared::protocol::{Access, ClientMessage, Emote, Phase};
 use super::dialog::Dialog;
 use super::focus::{Focus, cells, split};
 use super::races::spectate;
-use super::standings::Label;
+use super::standings::{Label, why_not_rated};
 use super::{Go, Screen};
-use crate::game::{Context, Room};
+use crate::game::{Context, Room, Topic};
 use crate::platform::input::{Event, Nav};
 use crate::ui::theme::{GOLD, MUTED, SMALL, WHITE};
 use crate::ui::{Canvas, List, Page, Style};
@@ -148,6 +148,10 @@ impl Screen for Lobby {
             // A racer who comes back without their run, as after a crash, can only watch.
             if room.link.is_racing() && !matches!(self.entry, Entry::Loaded(_)) {
                 room.link.give_up();
+                context.notices.keep(
+                    "the game was closed during the race, so you have given it up",
+                    Topic::Forfeit,
+                );
             }
             (self.shown_race, self.focus.selected) = (phase, Control::Action(Action::Ready));
             return Go::Push(self.entry.begin(context).unwrap_or_else(spectate::open));
@@ -169,10 +173,14 @@ impl Screen for Lobby {
             canvas.heading("Room", "Entering…");
             return canvas.hints(&[(Nav::Back, "Leave")]);
         };
-        let aside = match (self.chosen.and_then(|id| view.member(id)), view.watchers) {
-            (Some(member), _) => format!("What about {}?", Label(&member.player)),
-            (_, 0) => String::new(),
-            (_, watchers) => format!("{watchers} watching"),
+        let is_stored = view.phase == Phase::Lobby && view.result.is_some();
+        let player = room.link.id().filter(|_| is_stored);
+        let not_rated = player.and_then(|player| why_not_rated(view.access, &view.racers, player));
+        let aside = match (self.chosen.and_then(|id| view.member(id)), not_rated, view.watchers) {
+            (Some(member), ..) => format!("What about {}?", Label(&member.player)),
+            (_, Some(reason), _) => reason.into(),
+            (.., 0) => String::new(),
+            (.., watchers) => format!("{watchers} watching"),
         };
         canvas.heading(
             if view.access == Access::QuickMatch { "Quick match" } else { "Room" },

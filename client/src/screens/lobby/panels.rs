@@ -50,7 +50,8 @@ pub(super) fn draw_card(
     let y = cover.bottom() + 40.0;
     let [about, detail] = if view.access == Access::QuickMatch {
         canvas.lettering("Rated", vec2(inner.x, y), Style::new(26.0, GOLD).within(cover.w));
-        ["Each race counts for your rating", "Leaving after the start is a loss"].map(String::from)
+        ["Up to 3 races a day with one rival", "Leaving or reloading in a race is a loss"]
+            .map(String::from)
     } else {
         // Lettering would make B and 8, or S and 5, too alike to read out.
         canvas.text(view.code, vec2(cover.center().x, y), Style::new(42.0, GOLD).bold().centered());

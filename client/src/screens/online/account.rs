@@ -51,6 +51,7 @@ fn signed_in(sheet: &mut Sheet, session: &Session) {
         Choice::opens("Rename", "How leaderboards show you", flow::rename),
         password,
         Choice::opens("Sign in", "To another account", flow::sign_in),
+        Choice::opens("Sign out", "Of this device", flow::sign_out),
         Choice::opens("Sign out everywhere", "Except here", flow::sign_out_everywhere),
         Choice::opens("Export my data", "To a file", flow::export),
         Choice::opens("Delete account", "With all its scores", flow::delete).colored(RED),
@@ -82,6 +83,13 @@ fn blocked(sheet: &mut Sheet, obstacle: &Obstacle) {
             sheet.title = name.to_string();
             (
                 "The server no longer takes this computer's key: the account was signed out everywhere, given a new password, or deleted.\n\nWaiting runs are sent once you sign in.".into(),
+                vec![sign_in("With your password"), start_afresh()],
+            )
+        }
+        Obstacle::SignedOutHere(name) => {
+            sheet.title = name.to_string();
+            (
+                "This device no longer has a key to the account. You can play unranked, and waiting runs are sent once you sign in.".into(),
                 vec![sign_in("With your password"), start_afresh()],
             )
         }

@@ -35,6 +35,7 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
         account(Some(Obstacle::Banned("this account is banned".into())), context)
     }),
     Fixture::new("account-delete", |context| flow::account::delete(away(None, context))),
+    Fixture::new("account-signing-out", |context| crate::screens::flow::account::sign_out(context)),
     Fixture::new("account-deleted", |context| account(Some(Obstacle::Deleted), context)),
     Fixture::new("servers", |context| sheet::open(servers::describe, away(None, context))),
     Fixture::new("servers-one", |context| {

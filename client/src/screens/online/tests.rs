@@ -84,6 +84,35 @@ fn signing_out_everywhere_leaves_this_machine_in_and_lets_the_other_sign_in_agai
 }
 
 #[test]
+fn signing_out_ends_this_machines_token_alone_and_leaves_no_copy_of_it() {
+    let server = Server::start();
+    // The second machine has had an account of its own before Ada's.
+    let (other, mut game) = ada_at_home_and_away(&server);
+    let before = session(&game);
+    choose(&mut game, account::describe, "Sign out");
+    assert!(!game.shows("no password"));
+    game.press([Nav::Right, Nav::Confirm]);
+    game.until(|it| matches!(it.connection.obstacle(), Some(Obstacle::SignedOutHere(_))));
+    assert_eq!(task::block_on(before.api.me()).unwrap_err().code(), Some(ErrorCode::Unauthorized));
+    assert!(task::block_on(session(&other).api.me()).is_ok());
+    let file = game.context.storage.read(&format!("accounts/{}.json", before.server)).unwrap();
+    assert!(!String::from_utf8(file.unwrap()).unwrap().contains(r#""token":""#));
+
+    choose(&mut game, account::describe, "Sign in");
+    answer(&mut game, &["", PASSWORD]);
+    assert_eq!(session(&game).player, before.player);
+}
+
+#[test]
+fn signing_out_of_an_account_with_no_password_is_warned_against() {
+    let mut game = Driver::on(Target::Embedded);
+    choose(&mut game, account::describe, "Sign out");
+    assert!(game.shows("has no password"));
+    game.press([Nav::Confirm]);
+    assert!(task::block_on(session(&game).api.me()).is_ok(), "the first button stays");
+}
+
+#[test]
 fn a_new_password_needs_the_old_one_and_signs_other_machines_out() {
     let server = Server::start();
     let (mut home, mut away) = ada_at_home_and_away(&server);

@@ -64,6 +64,7 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
     Fixture::new("rhythm-notice", |context| {
         let screen = with(context, |_| {});
         context.notify("a waiting run was refused: its ticket had run out before the server could be reached again");
+        context.notify("link copied");
         screen
     }),
     Fixture::new("rhythm-pad", |context| {

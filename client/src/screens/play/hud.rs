@@ -7,6 +7,7 @@ use pulsegrid_shared::Millis;
 
 use super::Play;
 use crate::game::Context;
+use crate::platform::IN_BROWSER;
 use crate::screens::standings;
 use crate::ui::chrome::{cut_corners, inset};
 use crate::ui::format::Number;
@@ -54,26 +55,49 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
     );
 
     let room = context.room.as_ref().filter(|_| play.racing);
-    let mut warn = |warning: &dyn Display| {
-        let style = Style::new(SMALL, ORANGE).bold().within(TITLE_WIDTH + 90.0);
-        let width = canvas.text_width(warning, style).min(TITLE_WIDTH + 90.0);
-        let plate = Rect::new(TITLE_X - 8.0, 76.0, width + 16.0, 24.0);
+    // Each warning has a line of its own, under the one before.
+    let mut top = 76.0;
+    let mut say = |text: &dyn Display, color| {
+        let style = Style::new(SMALL, color).bold().within(TITLE_WIDTH + 90.0);
+        let width = canvas.text_width(text, style).min(TITLE_WIDTH + 90.0);
+        let plate = Rect::new(TITLE_X - 8.0, top, width + 16.0, 24.0);
         canvas.fill(&cut_corners(plate, 5.0), NIGHT.fade(0.85));
-        canvas.text(warning, vec2(TITLE_X, plate.center().y), style);
+        canvas.text(text, vec2(TITLE_X, plate.center().y), style);
+        top += plate.h + 2.0;
     };
+    let mut warn = |warning: &dyn Display| say(warning, ORANGE);
+    let (is_leaving, is_quick) =
+        (play.leaving.is_asked(context.now), play.is_in_quick_match(context));
+    let is_room_gone = room.is_some_and(|room| room.link.ended().is_some());
+    let is_cut_off = room.is_some_and(|room| !room.link.is_connected());
     match (&play.ranking, play.run.play().aid_used()) {
-        _ if play.leaving.is_asked(context.now) && play.racing => {
-            warn(&"Press again to give up the race")
+        _ if is_leaving && is_quick => warn(&"Press again to forfeit the match"),
+        _ if is_leaving && play.racing => warn(&"Press again to give up the race"),
+        _ if is_leaving => warn(&"Press again to end the run"),
+        _ if is_room_gone => warn(&"The room is gone. Play on: your run still counts."),
+        _ if is_cut_off => warn(&"Reconnecting. Play on."),
+        _ if is_quick && play.clock.time() < Millis::ZERO => {
+            warn(&if IN_BROWSER { "Leaving or reloading forfeits" } else { "Leaving forfeits" })
         }
-        _ if play.leaving.is_asked(context.now) => warn(&"Press again to end the run"),
-        _ if room.is_some_and(|room| !room.link.is_connected()) => warn(&"Reconnecting. Play on."),
         _ if play.offer.pick.is_none() => {}
         (Err(reason), _) => warn(&format_args!("Unranked: {reason}")),
         (_, Some(aid)) => warn(&format_args!("Unranked: the run used {aid}")),
         (_, None) => {}
     }
+    if let Some(color) = play.boards_note.color(context.now) {
+        say(&play.boards_note, color);
+    }
     if let Some(room) = room {
-        standings::draw(canvas, play.field.rivals_area(context), room, Some(standing), context.now);
+        // With no line, the rivals' scores stand still.
+        let opacity = match (is_room_gone, is_cut_off) {
+            (true, _) => 0.0,
+            (_, true) => 0.35,
+            _ => 1.0,
+        };
+        let area = play.field.rivals_area(context);
+        canvas.faded(opacity, |canvas| {
+            standings::draw(canvas, area, room, Some(standing), context.now)
+        });
         draw_countdown(canvas, play.clock.time(), size / 2.0 - vec2(0.0, 30.0));
     }
 }

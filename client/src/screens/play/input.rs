@@ -7,7 +7,7 @@ use super::{INPUT_GRACE, Play, Stage, hud, prompts};
 use crate::game::Context;
 use crate::platform::input::{Command, Event, Touch};
 use crate::screens::flow::{self, Purpose};
-use crate::screens::{Go, Screen, settings};
+use crate::screens::{Go, settings};
 
 impl Play {
     pub(super) fn respond(&mut self, event: &Event, context: &mut Context) -> Go {
@@ -33,7 +33,7 @@ impl Play {
             }
             Stage::Running if asks_to_pause && !self.leaving.ask(context.now) => {}
             Stage::Running if asks_to_pause && self.racing => {
-                self.closing(context);
+                self.abandon(context);
                 context.room.iter_mut().for_each(|room| room.link.give_up());
                 return Go::Back;
             }

@@ -211,7 +211,19 @@ fn a_solo_run_pauses_when_the_device_goes_and_lanes_still_being_played_choose_no
 }
 
 #[test]
-fn a_device_at_the_wrong_speed_makes_the_run_unranked() {
+fn dropouts_raise_the_buffer_and_the_run_goes_on_with_no_aid() {
+    let mut bench = Bench::new(Drill::default());
+    bench.context.audio().pretend(Some(bench.play.clock.zero()), false);
+    for gaps in 0..6 {
+        bench.context.audio().pretend_gaps(gaps);
+        bench.frame(200_000);
+    }
+    assert_eq!(bench.context.settings().sound.buffer_frames, 1024);
+    assert_eq!((bench.play.is_running(), bench.aids()), (true, vec![]));
+}
+
+#[test]
+fn a_clock_at_the_wrong_speed_makes_the_run_unranked() {
     let mut bench = Bench::new(Drill::default());
     bench.context.audio().pretend(Some(bench.play.clock.zero()), true);
     bench.frame(5000);

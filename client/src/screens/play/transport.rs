@@ -31,6 +31,12 @@ impl Play {
 
     /// When run time is zero, for a run alone that starts now.
     pub(super) fn own_start(&self, context: &Context) -> Moment {
+        // A ticket whose first reply was lost has had its clock running since then.
+        if let Ok(entrant) = &self.ranking
+            && entrant.ticket.elapsed > Millis::ZERO
+        {
+            return context.now - entrant.ticket.elapsed;
+        }
         let (drill, pacing) = (self.offer.drill, self.field.pacing());
         let (from, wait) =
             drill.from.map_or((Millis::ZERO, pacing.lead_in), |from| (from, pacing.run_up));

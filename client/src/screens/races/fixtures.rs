@@ -6,7 +6,7 @@ use pulsegrid_shared::protocol::{
 };
 use pulsegrid_shared::rhythm::{self, Difficulty, Grade, Lane};
 use pulsegrid_shared::run::{Judgment, Mode, Standing};
-use pulsegrid_shared::{CourseId, Millis, PlayerId, Timestamp};
+use pulsegrid_shared::{CourseId, Millis, PlayerId, RaceId, Timestamp};
 
 use super::quick::{self, Quick};
 use super::{Races, spectate};
@@ -139,6 +139,7 @@ fn full_lobby(context: &mut Context) -> Box<dyn Screen> {
     let mut view = view(context, Access::Open, 7, Phase::Lobby);
     view.racers = racers(&view, RacerStatus::Finished);
     view.racers.truncate(5);
+    view.result = Some(RaceId([0; _]));
     (view.members[4].connected, view.members[5].download, view.watchers) = (false, Some(36), 2);
     view.members[6].state = MemberState::Spectating;
     enter(context, view);

@@ -58,7 +58,8 @@ pub(super) fn describe(course: &CourseSummary, is_fresh: bool) -> (&str, &'stati
     let title = match &course.song {
         Some(_) if is_fresh => "A new song",
         Some(song) => &song.title,
-        None => "Puzzle",
+        None if course.mode == Mode::Puzzle => "Puzzle",
+        None => "A song",
     };
     (title, course.difficulty.map_or("Three new boards", |difficulty| difficulty.name()))
 }

@@ -27,7 +27,7 @@ use crate::ui::{Canvas, List, Page, Row, Style};
 
 const RENEW: Millis = Millis(1000);
 const RULES: &str = "You race one rival near your rating, on a song or boards that neither of you has seen.\n\n\
-    Winning raises your rating, and leaving counts as a loss. A dropped connection does not: play on, and the race catches up.";
+    Winning raises your rating, in up to 3 matches a day with one rival. Leaving counts as a loss, and so does closing or reloading the game. A dropped connection does not: play on, and the race catches up.";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Control {

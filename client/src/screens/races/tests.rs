@@ -1,5 +1,7 @@
 //! The screens of races, worked with a pad's buttons alone, by several games on one real server.
 
+mod results;
+
 use macroquad::math::Rect;
 use pulsegrid_shared::protocol::{
     Access, Emote, League, Phase, Pick, Queue, RacerStatus, RoomView,

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use pulsegrid_shared::protocol::Pick;
 use pulsegrid_shared::puzzle::{Level, Timing};
 use pulsegrid_shared::run::{Content, Tally};
 
 use super::Results;
-use crate::game::Context;
+use crate::game::{Context, LastRace};
 use crate::ghost::Ghost;
 use crate::online::Destination;
 use crate::platform::clipboard;
 use crate::profile::Kind;
+use crate::screens::daily::Fate;
 use crate::screens::dialog::Dialog;
 use crate::screens::flow::{self, Offer, Purpose};
 use crate::screens::{Go, daily, leaderboard, watch};
@@ -29,6 +31,9 @@ pub(super) enum Button {
     Leaderboard,
     Share,
     Link,
+    /// The link to the race's page, and beside it the one to this run's.
+    RaceLink,
+    RunLink,
     Export,
 }
 
@@ -45,6 +50,8 @@ impl Button {
             Self::Leaderboard => "Leaderboard",
             Self::Share => "Share",
             Self::Link => "Copy link",
+            Self::RaceLink => "Race link",
+            Self::RunLink => "Run link",
             Self::Export => "Export",
         }
     }
@@ -54,10 +61,11 @@ impl Results {
     pub(super) fn buttons(&self, context: &Context) -> Vec<Button> {
         use Button::*;
         let run = &self.card.run;
-        let is_public = self.is_entered && context.connection.shared_address().is_some();
+        let is_public = self.ticket.is_some() && context.connection.shared_address().is_some();
         let link = is_public.then_some(Link);
         if run.kind == Kind::Race {
-            return [Room, Rematch, Watch].into_iter().chain(link).chain([Export]).collect();
+            let links = [RaceLink].into_iter().chain(is_public.then_some(RunLink));
+            return [Room, Rematch, Watch].into_iter().chain(links).chain([Export]).collect();
         }
         let climb = match (self.replay.course.content(), run.tally) {
             (Content::Puzzle(set), Tally::Puzzle(tally))
@@ -100,10 +108,19 @@ impl Results {
                 }
                 Go::Stay
             }
-            Button::Link => {
-                match &self.verdict {
-                    Some(verdict) => flow::copy_link(Destination::Run(verdict.run_id), context),
-                    None => context.notify("a run has a link once the server has it"),
+            Button::RaceLink => match context.last_race.as_ref().and_then(LastRace::id) {
+                Some(race) => Go::Push(flow::copy_race_link(race)),
+                None => {
+                    context.notify("a race has a link once it has a result");
+                    Go::Stay
+                }
+            },
+            Button::Link | Button::RunLink => {
+                match &self.fate {
+                    Fate::Judged(verdict) => {
+                        flow::copy_link(Destination::Run(verdict.run_id), context)
+                    }
+                    _ => context.notify("a run has a link once the server has it"),
                 }
                 Go::Stay
             }
@@ -112,7 +129,7 @@ impl Results {
     }
 
     fn share_text(&self, context: &Context) -> Option<String> {
-        daily::share_text(&self.offer, &self.outcome, self.verdict.as_ref(), context)
+        daily::share_text(&self.offer, &self.outcome, &self.fate, context)
     }
 
     /// Races this run, or asks which if the player's best is another.
@@ -124,9 +141,11 @@ impl Results {
             return Go::Replace(flow::take(offer, Purpose::Solo));
         };
         let [this, highest] = [self.card.run.score, best.score].map(format::number);
-        let text = format!(
-            "This run scored {this}, and your best {highest}.\n\nA run against a ghost is ranked like any other."
-        );
+        let rule = match offer.pick {
+            Some(Pick::DailyPuzzle | Pick::PastDaily { .. }) => "Either way, the run is unranked.",
+            _ => "A run against a ghost is ranked like any other.",
+        };
+        let text = format!("This run scored {this}, and your best {highest}.\n\n{rule}");
         let again = offer.clone();
         Go::Replace(
             Dialog::new("Which ghost?", text)

@@ -97,11 +97,7 @@ impl Details {
         self.tabs.draw(canvas);
         match self.tabs.current() {
             Tab::Leaderboard => self.leaderboard.draw(canvas),
-            Tab::Race(own) => {
-                if let Some(room) = &context.room {
-                    standings::draw(canvas, self.area, room, Some(own), context.now);
-                }
-            }
+            Tab::Race(own) => standings::draw_result(canvas, self.area, own, context),
             Tab::Summary => {
                 canvas.panel(self.area);
                 let inner = inset(self.area, PADDING);

@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
-use pulsegrid_shared::Millis;
-use pulsegrid_shared::protocol::{Date, Pick};
+use pulsegrid_shared::protocol::{Access, Date, Entry, Pick, Verdict};
 use pulsegrid_shared::puzzle::BoardSet;
 use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::run::{Content, Outcome, Replay, Standing};
+use pulsegrid_shared::{Millis, PlayerId, RaceId, RunId};
 
 use super::verdict::Status;
 use super::{Finished, Results};
-use crate::game::Context;
+use crate::game::{Context, LastRace, RaceOutcome};
 use crate::ghost::Ghost;
 use crate::platform::calendar;
 use crate::platform::input::{Event, Nav};
 use crate::profile::samples;
 use crate::screens::flow::Offer;
-use crate::screens::{Fixture, races};
+use crate::screens::{Fixture, Screen, races};
 use crate::ui::theme::GOLD;
 
 pub(in crate::screens) const FIXTURES: &[Fixture] = &[
@@ -31,31 +31,77 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
     Fixture::new("results-offset", |context| {
         let (mut offer, mut replay) = song(900);
         offer.pick = Some(Pick::Daily { difficulty: Difficulty::ALL[2] });
-        offer.ticket_day = Some(Date::of(calendar::now()));
+        offer.daily = Some(Date::of(calendar::now()));
         offer.ghost = Some(Arc::new(Ghost::new(&replay, "Pilot 2049".into())));
         finish(offer.clone(), replay.clone(), context);
         replay.play.moves.iter_mut().for_each(|next| next.at += Millis(27));
         Box::new(finish(offer, replay, context))
     }),
-    Fixture::new("results-race", |context| {
-        let (mut offer, replay) = song(820);
-        let Outcome { score, .. } = replay.verify().expect("the autoplayer keeps the rules");
-        offer.pick = Some(Pick::Room { code: races::fixtures::finished_race(context, score) });
-        let mut results =
-            finish_at(offer, replay, Standing { score, combo: 0, progress: 1000 }, context);
-        results.card.status = Status::new("Verified. This run takes rank 12 of 340", GOLD);
+    Fixture::new("results-race", |context| Box::new(raced(context))),
+    Fixture::new("results-race-pending", |context| cut_off(RaceOutcome::Pending, context)),
+    Fixture::new("results-race-lost", |context| cut_off(RaceOutcome::Lost, context)),
+    Fixture::new("results-race-not-rated", |context| {
+        let results = raced(context);
+        if let Some(LastRace { outcome: RaceOutcome::Final { racers, id }, access, .. }) =
+            &mut context.last_race
+        {
+            racers.truncate(2);
+            (*access, *id) = (Access::QuickMatch, Some(RaceId([0; _])));
+        }
+        Box::new(results)
+    }),
+    Fixture::new("results-late-boards", |context| {
+        let mut results = ladder(context);
+        results.card.status = Status::of(&Ok(late_verdict(&results, context)), false);
         Box::new(results)
     }),
     Fixture::new("results-flawless", |context| {
         let (offer, replay) = song(1000);
         Box::new(finish(offer, replay, context))
     }),
-    Fixture::new("results-puzzle", |context| {
-        let mut replay = samples::replay(&BoardSet::ladder(pulsegrid_shared::Seed(3)).into(), 700);
-        replay.play.moves.truncate(260);
-        Box::new(finish(Offer::ladder(), replay, context))
-    }),
+    Fixture::new("results-puzzle", |context| Box::new(ladder(context))),
 ];
+
+fn raced(context: &mut Context) -> Results {
+    let (mut offer, replay) = song(820);
+    let Outcome { score, .. } = replay.verify().expect("the autoplayer keeps the rules");
+    offer.pick = Some(Pick::Room { code: races::fixtures::finished_race(context, score) });
+    let mut results =
+        finish_at(offer, replay, Standing { score, combo: 0, progress: 1000 }, context);
+    results.card.status = Status::new("Verified. This run takes rank 12 of 340", GOLD);
+    results
+}
+
+fn cut_off(outcome: RaceOutcome, context: &mut Context) -> Box<dyn Screen> {
+    let results = raced(context);
+    context.room = None;
+    context.last_race.iter_mut().for_each(|race| race.outcome = outcome.clone());
+    Box::new(results)
+}
+
+pub(super) fn ladder(context: &mut Context) -> Results {
+    let mut replay = samples::replay(&BoardSet::ladder(pulsegrid_shared::Seed(3)).into(), 700);
+    replay.play.moves.truncate(260);
+    finish(Offer::ladder(), replay, context)
+}
+
+/// The verdict on a run whose last two boards were cut off.
+pub(super) fn late_verdict(results: &Results, context: &Context) -> Verdict {
+    let (run_id, score) = (RunId([0; _]), results.outcome.score / 5 * 4);
+    let (name, player_id) = (context.profile().name.clone(), PlayerId([0; _]));
+    Verdict {
+        run_id,
+        leaderboard_id: results.offer.leaderboard,
+        score,
+        corrected: true,
+        tally: results.outcome.tally,
+        late_boards: 2,
+        unranked: None,
+        personal_best: true,
+        entry: Some(Entry { rank: 112, name, score, player_id, run_id, set_at: calendar::now() }),
+        total: 1340,
+    }
+}
 
 /// The title track on Hard, played with `skill` in thousandths.
 pub(super) fn song(skill: u16) -> (Offer, Replay) {

@@ -11,16 +11,16 @@ mod verdict;
 use std::sync::Arc;
 
 use macroquad::prelude::Rect;
-use pulsegrid_shared::protocol::{Pick, Verdict};
+use pulsegrid_shared::TicketId;
+use pulsegrid_shared::protocol::Pick;
 use pulsegrid_shared::run::{Content, Outcome, Replay, Standing, Tally};
 
+use super::daily::Fate;
 use super::flow::{Offer, Ranking};
 use super::tiles::Tiles;
 use super::{Go, Screen};
-use crate::game::Context;
-use crate::online::Failure;
+use crate::game::{Context, LastRace};
 use crate::platform::input::{Event, Nav};
-use crate::platform::task::Task;
 use crate::platform::{self, Moment};
 use crate::profile::{Deed, Kind, Run};
 use crate::synth::Cue;
@@ -49,15 +49,14 @@ struct Results {
     offer: Offer,
     replay: Arc<Replay>,
     outcome: Outcome,
-    /// Whether the run had a ticket, and so goes to the server.
-    is_entered: bool,
-    verdict: Option<Verdict>,
+    /// The run's ticket, if it had one and so goes to the server.
+    ticket: Option<TicketId>,
+    fate: Fate,
     card: Card,
     card_area: Rect,
     details: Details,
     buttons: Vec<Button>,
     tiles: Tiles,
-    sending: Task<Result<Verdict, Failure>>,
     /// When the reveal began. Coming back from a replay does not start it again.
     shown_at: Option<Moment>,
     /// The player's level, as the reveal has shown it so far.
@@ -77,21 +76,27 @@ pub(super) fn open(
 impl Results {
     fn new(offer: Offer, ranking: Ranking, finished: Finished, context: &mut Context) -> Self {
         let Finished { replay, outcome, standing, given_up } = finished;
-        let is_entered = ranking.is_ok();
-        let (sending, status) = match ranking {
+        let ticket = ranking.as_ref().ok().map(|entrant| entrant.ticket.id);
+        let (fate, status) = match ranking {
             Ok(entrant) => {
                 let run = entrant.submission(&replay.play, outcome.score);
-                (context.connection.submit(entrant, run), Status::verifying())
+                drop(context.connection.submit(entrant, run));
+                (Fate::Waiting, Status::verifying())
             }
-            Err(reason) => (Task::default(), Status::new(&format!("unranked: {reason}"), ORANGE)),
+            Err(reason) => (Fate::Unranked, Status::new(&format!("unranked: {reason}"), ORANGE)),
         };
         let kind = match offer.pick {
             _ if offer.is_rehearsal => Kind::Practice,
             None | Some(Pick::PastDaily { .. }) => Kind::Practice,
             Some(Pick::Room { .. }) => Kind::Race,
             Some(Pick::Daily { .. } | Pick::DailyPuzzle) => Kind::Daily,
+            Some(_) if offer.daily.is_some() => Kind::Daily,
             Some(_) => Kind::Solo,
         };
+        if kind == Kind::Race {
+            context.last_race =
+                context.room.as_ref().map(|room| LastRace::of(&room.link, context.now));
+        }
         // Any reader of JSON keeps 53 bits whole.
         let id = u64::from(platform::random() >> 11) << 32 | u64::from(platform::random());
         let names = [offer.title.clone(), offer.label.clone()];
@@ -131,11 +136,10 @@ impl Results {
             offer,
             replay,
             outcome,
-            is_entered,
-            verdict: None,
+            ticket,
+            fate,
             buttons: Vec::new(),
             tiles: Tiles::default(),
-            sending,
             shown_at: None,
             level: before.level(),
         };
@@ -147,17 +151,18 @@ impl Results {
         self.shown_at.map_or(0.0, |at| now.seconds_since(at))
     }
 
-    fn hear(&mut self, answer: &Result<Verdict, Failure>, context: &mut Context) {
-        (self.card.status, self.verdict) = (Status::of(answer), answer.clone().ok());
+    /// Shows what the server has said about the run, if there is anything new.
+    fn hear(&mut self, context: &mut Context) {
+        let Some(answer) = self.ticket.and_then(|ticket| context.take_verdict(ticket)) else {
+            return;
+        };
+        self.card.status = Status::of(&answer, self.offer.daily.is_some());
         tracing::info!("scored {}: {}", self.card.run.score, self.card.status.text);
-        match (answer, self.card.status.rank) {
-            (Err(failure), _) => context.connection.report(failure, context.now),
-            (_, Some(rank)) => {
-                let shared = context.connection.shared_address().is_some();
-                context.record(Deed::Ranked { rank, shared });
-            }
-            _ => {}
-        }
+        self.fate = match answer {
+            Ok(verdict) => Fate::Judged(verdict.into()),
+            Err(failure) if failure.keeps_run() => Fate::Waiting,
+            Err(_) => Fate::Unranked,
+        };
         self.details.leaderboard.load(self.offer.leaderboard, context);
     }
 }
@@ -178,6 +183,7 @@ impl Screen for Results {
             self.shown_at = Some(context.now);
             context.audio().cue(Cue::Fanfare);
         }
+        self.hear(context);
         self.details.leaderboard.load(self.offer.leaderboard, context);
     }
 
@@ -198,12 +204,7 @@ impl Screen for Results {
     }
 
     fn update(&mut self, context: &mut Context) -> Go {
-        let this_run = (self.offer.leaderboard, self.card.run.score);
-        let late =
-            context.late_verdict.take_if(|late| (late.leaderboard_id, late.score) == this_run);
-        if let Some(answer) = self.sending.poll().or(late.map(Ok)) {
-            self.hear(&answer, context);
-        }
+        self.hear(context);
         let level = self.card.experience_shown(self.seconds_shown(context.now)).level();
         if level > std::mem::replace(&mut self.level, level) {
             context.audio().cue(Cue::Go);

@@ -1,7 +1,7 @@
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::puzzle::{BoardSet, Level, Timing};
 
-use super::fixtures::{finish, song};
+use super::fixtures::{finish, ladder, late_verdict, song};
 use super::*;
 use crate::ghost::Ghost;
 use crate::profile::samples;
@@ -62,4 +62,15 @@ fn the_last_presses_of_a_run_do_not_close_its_results() {
     context.now = context.now + Millis(1000);
     results.shown(&mut context);
     assert!(matches!(results.handle(&Event::Nav(Nav::Confirm), &mut context), Go::Back));
+}
+
+#[test]
+fn boards_that_came_late_are_explained_with_the_score_that_counts() {
+    let (mut context, _folder) = offline();
+    let verdict = late_verdict(&ladder(&mut context), &context);
+    let score = crate::ui::format::number(verdict.score);
+    let text = Status::of(&Ok(verdict), false).text;
+    assert!(
+        text.starts_with(&format!("2 boards reached the server too late, so it counts as {score}"))
+    );
 }

@@ -1,7 +1,8 @@
 //! What the server said about a run, in words.
 
 use macroquad::prelude::Color;
-use pulsegrid_shared::protocol::Verdict;
+use pulsegrid_shared::protocol::{Unranked, Verdict};
+use pulsegrid_shared::run::Tally;
 
 use crate::online::Failure;
 use crate::ui::format;
@@ -23,7 +24,8 @@ impl Status {
         Self { text: "Verifying with the server…".into(), color: MUTED, rank: None }
     }
 
-    pub(super) fn of(answer: &Result<Verdict, Failure>) -> Self {
+    /// `is_daily` if the run was for the day's daily.
+    pub(super) fn of(answer: &Result<Verdict, Failure>, is_daily: bool) -> Self {
         let verdict = match answer {
             Ok(verdict) => verdict,
             Err(failure) if failure.keeps_run() => {
@@ -36,11 +38,20 @@ impl Status {
                 return Self::new(&format!("the server refused this run: {failure}"), ORANGE);
             }
         };
-        let verified = match verdict.corrected {
-            true => format!("The server judged it as {}", format::number(verdict.score)),
-            false => "Verified".into(),
+        let score = format::number(verdict.score);
+        let verified = match verdict.late_boards {
+            0 if verdict.corrected => format!("The server judged it as {score}"),
+            0 => "Verified".into(),
+            late => format!(
+                "{} reached the server too late, so it counts as {score}",
+                format::Boards(late)
+            ),
         };
+        let is_daily_puzzle = is_daily && matches!(verdict.tally, Tally::Puzzle(_));
         match (verdict.unranked, &verdict.entry) {
+            (Some(reason @ (Unranked::NoPoints | Unranked::Late)), _) if is_daily_puzzle => {
+                Self::new(&format!("unranked: {reason}. Your streak is kept"), ORANGE)
+            }
             (Some(reason), _) => Self::new(&format!("unranked: {reason}"), ORANGE),
             (None, _) if verdict.score == 0 => {
                 Self::new(&format!("{verified}, with no points yet"), MUTED)

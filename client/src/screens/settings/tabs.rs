@@ -203,7 +203,7 @@ fn sound(outputs: &[OutputDevice], context: &Context) -> Vec<Line<()>> {
         stepped("Buffer", (sound.buffer_frames, " frames"), &BUFFERS, |frames, context| {
             context.settings_mut().sound.buffer_frames = frames;
         })
-        .help("Smaller makes hit sounds come sooner. Larger cures crackling. Judging allows for either."), ];
+        .help("Smaller makes hit sounds come sooner. The game raises it if the sound drops out. Judging allows for any."), ];
     // A browser chooses the output and its buffer.
     if IN_BROWSER {
         lines.truncate(3);

@@ -1,12 +1,14 @@
 //! A race's racers in order, with what each has just done. Drawing them allocates nothing.
 
 mod lead;
+mod result;
 
 use std::fmt::{self, Display};
 
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
+use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{
-    League, MemberState, Phase, Player, Racer, RacerStatus, RatingChange, RoomView,
+    League, MemberState, Phase, Player, Racer, RacerStatus, RatingChange,
 };
 use pulsegrid_shared::run::{Judgment, Standing};
 
@@ -19,6 +21,7 @@ use crate::ui::theme::{
 };
 use crate::ui::{Canvas, Style};
 use crate::{puzzle, rhythm};
+pub(super) use result::{draw_result, why_not_rated};
 
 /// The most that a row takes beside a run, and on a screen of its own.
 const TALLEST_ROW: (f32, f32) = (62.0, 116.0);
@@ -69,36 +72,54 @@ pub(super) fn draw(
         rows = Rect { y: area.y + lead::HEIGHT + GAP, h: area.h - lead::HEIGHT - GAP, ..area };
     }
     let is_alone = own.is_none() || area.w > 400.0 && area.h > 400.0;
-    let tallest = if is_alone { TALLEST_ROW.1 } else { TALLEST_ROW.0 };
-    let count = view.racers.len().max(1);
-    let is_cramped = rows.w >= TWO_COLUMNS.x && rows.h / (count as f32) < TWO_COLUMNS.y;
-    let columns = if is_cramped { 2 } else { 1 };
-    let down = count.div_ceil(columns) as f32;
-    let step = vec2((rows.w + GAP) / columns as f32, ((rows.h + GAP) / down).min(tallest));
-    let table = Table { room, view, own, now };
-    // Last to first, so that a row on its way up passes over the others.
-    for (index, racer) in view.racers.iter().enumerate().rev() {
-        let row = room.activity.row(racer.player.id).unwrap_or(index as f32);
-        let cell = if is_cramped {
-            vec2((row.round() / down).floor(), row.round() % down)
-        } else {
-            vec2(0.0, row)
-        };
-        let corner = rows.point() + step * cell;
-        table.draw_row(canvas, Rect::new(corner.x, corner.y, step.x - GAP, step.y - GAP), racer);
-    }
+    let is_over = !matches!(view.phase, Phase::Racing { .. });
+    let (racers, player) = (&view.racers, room.link.id());
+    Table { racers, player, own, is_over, room: Some(room), now }.draw(canvas, rows, is_alone);
 }
 
+/// The rows of one race.
 struct Table<'a> {
-    room: &'a Room,
-    view: &'a RoomView,
+    racers: &'a [Racer],
+    /// Whose row stands out, and their standing as judged here.
+    player: Option<PlayerId>,
     own: Option<Standing>,
+    is_over: bool,
+    /// The room, if it can say what the racers are doing now.
+    room: Option<&'a Room>,
     now: Moment,
 }
 
 impl Table<'_> {
+    /// `is_alone` if no run is beside it.
+    fn draw(&self, canvas: &mut Canvas, rows: Rect, is_alone: bool) {
+        let tallest = if is_alone { TALLEST_ROW.1 } else { TALLEST_ROW.0 };
+        let count = self.racers.len().max(1);
+        let is_cramped = rows.w >= TWO_COLUMNS.x && rows.h / (count as f32) < TWO_COLUMNS.y;
+        let columns = if is_cramped { 2 } else { 1 };
+        let down = count.div_ceil(columns) as f32;
+        let step = vec2((rows.w + GAP) / columns as f32, ((rows.h + GAP) / down).min(tallest));
+        // Last to first, so that a row on its way up passes over the others.
+        for (index, racer) in self.racers.iter().enumerate().rev() {
+            let moving = self.room.filter(|_| !self.is_over);
+            let row =
+                moving.and_then(|room| room.activity.row(racer.player.id)).unwrap_or(index as f32);
+            let cell = if is_cramped {
+                vec2((row.round() / down).floor(), row.round() % down)
+            } else {
+                vec2(0.0, row)
+            };
+            let corner = rows.point() + step * cell;
+            self.draw_row(canvas, Rect::new(corner.x, corner.y, step.x - GAP, step.y - GAP), racer);
+        }
+    }
+
     fn is_own(&self, racer: &Racer) -> bool {
-        Some(racer.player.id) == self.room.link.id()
+        Some(racer.player.id) == self.player
+    }
+
+    /// A racer's latest judgments, newest first, each with when it came.
+    fn judgments(&self, racer: PlayerId) -> impl Iterator<Item = &(Judgment, Moment)> {
+        self.room.into_iter().flat_map(move |room| room.activity.judgments(racer))
     }
 
     /// The room does not send a racer their own standing until they are done.
@@ -108,10 +129,10 @@ impl Table<'_> {
     }
 
     fn place(&self, racer: &Racer) -> usize {
-        if racer.status == RacerStatus::Left {
+        if self.is_over || racer.status == RacerStatus::Left {
             return racer.place.into();
         }
-        let running = self.view.racers.iter().filter(|other| other.status != RacerStatus::Left);
+        let running = self.racers.iter().filter(|other| other.status != RacerStatus::Left);
         running.filter(|other| self.standing(other).score > self.standing(racer).score).count() + 1
     }
 
@@ -161,9 +182,9 @@ impl Table<'_> {
     fn draw_second_line(&self, canvas: &mut Canvas, line: Rect, racer: &Racer, size: f32) {
         let (id, end) = (racer.player.id, vec2(line.right(), line.center().y));
         let style = |color| Style::new(size, color).bold().right();
-        let member = self.view.member(id);
-        let is_over = !matches!(self.view.phase, Phase::Racing { .. });
-        let remark = match (self.room.activity.emote(id, self.now), racer.status, member) {
+        let member = self.room.and_then(|room| room.link.view()?.member(id));
+        let emote = self.room.and_then(|room| room.activity.emote(id, self.now));
+        let remark = match (emote, racer.status, member) {
             (Some(emote), ..) => Some((emote.text(), GOLD)),
             (_, RacerStatus::Playing, Some(member)) if !member.connected => {
                 Some(("Reconnecting", ORANGE))
@@ -172,9 +193,9 @@ impl Table<'_> {
             (.., Some(member)) if member.state == MemberState::Ready => {
                 Some(("Ready for more", GREEN))
             }
-            (.., None) => Some(("Left the room", MUTED)),
+            (.., None) if self.room.is_some() => Some(("Left the room", MUTED)),
             (_, RacerStatus::Left, _) => Some(("Gave up", MUTED)),
-            _ if is_over && racer.place == 1 => Some(("Winner", GOLD)),
+            _ if self.is_over && racer.place == 1 => Some(("Winner", GOLD)),
             _ => Some(("Finished", MUTED)),
         };
         let mut used = match remark {
@@ -190,7 +211,7 @@ impl Table<'_> {
         // The word has a place of its own, so that nothing moves as it comes and goes.
         used = used.max(size * 3.0) + 8.0;
         let space = if remark.is_none() { (size * 9.0).min(line.w * 0.4) } else { 0.0 };
-        let latest = self.room.activity.judgments(id).next().filter(|_| remark.is_none());
+        let latest = self.judgments(id).next().filter(|_| remark.is_none());
         if let Some(&(judgment, at)) = latest {
             let ((word, color), left) =
                 (describe(judgment), WORD_SECONDS - self.now.seconds_since(at));
@@ -203,7 +224,7 @@ impl Table<'_> {
     fn draw_judgments(&self, canvas: &mut Canvas, area: Rect, racer: &Racer) {
         let step = (area.h * 0.45).max(4.0);
         let count = (area.w / step).max(0.0);
-        let judgments = self.room.activity.judgments(racer.player.id).take(count as usize);
+        let judgments = self.judgments(racer.player.id).take(count as usize);
         for (age, &(judgment, _)) in judgments.enumerate() {
             let color = describe(judgment).1;
             // A mistake is a stub, so that it shows without its colour too.

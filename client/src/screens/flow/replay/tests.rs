@@ -16,14 +16,7 @@ fn a_run_against_a_ghost_is_ranked() {
     let idle = Replay { course: BoardSet::ladder(Seed(1)).into(), play: Play::default() };
     game.go(Go::Push(race_ghost(idle, "Rival".into())));
     game.until_playing();
-    let started = Moment::now();
-    game.until(|context| context.now > started + Millis(1500));
-    // Level 1 is a chain, so trying each direction in turn draws it.
-    game.send(Event::Grip(true));
-    for (side, down) in (0..16).flat_map(|step| [(step % 4, true), (step % 4, false)]) {
-        game.send(Event::Direction { side, down });
-    }
-    game.until(|context| context.profile().puzzle_level > Level::FIRST);
+    game.draw_first_level();
     (0..2).for_each(|_| game.send(Event::Escape));
     game.until(|context| context.profile().career().online.ranked_runs == 1);
     assert_eq!(game.context.profile().career().ghosts_beaten, 1);

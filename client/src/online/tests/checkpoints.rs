@@ -1,0 +1,43 @@
+//! A puzzle run learns which of its boards count, as its line comes and goes.
+
+use pulsegrid_shared::protocol::Pick;
+use pulsegrid_shared::run::{Rate, Recorder, Skill};
+use pulsegrid_shared::{Millis, Seed};
+
+use super::front::{Fault, Front};
+use super::machine::{Machine, Server};
+use crate::online::{Counting, Entrant};
+use crate::platform::{Moment, task};
+
+#[test]
+fn boards_stop_counting_while_the_line_is_down_or_they_come_late_and_then_count_again() {
+    let server = Server::start();
+    let front = Front::before(&server.address);
+    let mut machine = Machine::on(&front.address);
+    let ticket = task::block_on(machine.session().ticket(Pick::Ladder)).unwrap();
+    let mut moves = ticket.course.autoplay(Skill::FLAWLESS, Seed(1)).into_iter();
+    let (zero, mut run) = (Moment::now(), Recorder::new(ticket.course.clone(), Rate::NORMAL));
+    let mut entrant = Entrant::new(machine.session(), ticket);
+    let mut finish_board = |entrant: &mut Entrant| {
+        let done = run.checkpoints().len();
+        while run.checkpoints().len() == done {
+            let next = moves.next().unwrap();
+            task::block_on(task::sleep((zero + next.at).since(Moment::now())));
+            run.act(next.at, next.action, |_| {});
+        }
+        entrant.vouch_for(&run);
+    };
+    let counting = |entrant: &Entrant| entrant.counting(Moment::now() + Millis(5000));
+
+    front.fail("POST /api/v1/tickets/", Fault::Answer("502 Bad Gateway".into()));
+    finish_board(&mut entrant);
+    machine.until(|_| front.faults_met() > 1);
+    assert_eq!(counting(&entrant), Counting::Unsent(1));
+
+    front.fail("GET /api/v1/tickets/", Fault::Json("200 OK", r#"{"boards":0}"#.into()));
+    machine.until(|_| counting(&entrant) == Counting::Late(1));
+
+    front.mend();
+    finish_board(&mut entrant);
+    machine.until(|_| counting(&entrant) == Counting::All);
+}
