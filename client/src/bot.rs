@@ -90,6 +90,7 @@ impl Bot {
             tend(link, watch).await;
         }
         let (replay, outcome) = run.finish(|_| {});
+        entrant.deliver_checkpoints().await;
         let run = entrant.submission(&replay.play, outcome.score);
         let verdict = persist(SUBMIT_TRIES, || self.session.api.submit(&run)).await;
         let verdict = verdict.context("the run was not stored")?;

@@ -16,6 +16,8 @@ use crate::platform::{Moment, task};
 const TRY_AGAIN: (Millis, Millis) = (Millis(1000), Millis(3000));
 /// A checkpoint that has been on its way for this long is worth telling the player about.
 const OVERDUE: Millis = Millis(3000);
+/// How often a finished run looks whether its last checkpoint has arrived.
+const LOOK_AGAIN: Millis = Millis(20);
 
 /// Whether the boards that a run has completed count so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,12 +47,13 @@ pub(super) struct Checkpoints {
     window: Millis,
     /// When each was first sent.
     sent_at: Vec<Moment>,
+    last: Option<Checkpoint>,
     replies: Arc<Replies>,
 }
 
 impl Checkpoints {
     pub(super) fn new(window: Millis) -> Self {
-        Self { window, sent_at: Vec::new(), replies: Arc::default() }
+        Self { window, sent_at: Vec::new(), last: None, replies: Arc::default() }
     }
 
     /// Starts sending those of `reached` that are new since the last call.
@@ -58,7 +61,22 @@ impl Checkpoints {
         for &checkpoint in reached.iter().skip(self.sent_at.len()) {
             let (now, replies) = (Moment::now(), Arc::downgrade(&self.replies));
             self.sent_at.push(now);
+            self.last = Some(checkpoint);
             task::detach(deliver(api.clone(), ticket, checkpoint, now + self.window, replies));
+        }
+    }
+
+    /// The last checkpoint, which vouches for all the others, unless the server has it.
+    pub(super) fn undelivered(&self) -> Option<Checkpoint> {
+        let delivered = self.replies.delivered.load(Ordering::Acquire);
+        self.last.filter(|last| u32::from(last.index) >= delivered)
+    }
+
+    /// Ends once the server has the last checkpoint, or that can no longer be on time.
+    pub(super) async fn wait_for_last(&self) {
+        let Some(&sent) = self.sent_at.last() else { return };
+        while self.undelivered().is_some() && Moment::now() < sent + self.window {
+            task::sleep(LOOK_AGAIN).await;
         }
     }
 
@@ -80,7 +98,7 @@ impl Checkpoints {
 }
 
 /// Sends a checkpoint until it arrives, and then asks how many boards count. Once the run is over
-/// it stops at `deadline`, since from then on the run's own arrival does as well.
+/// it stops at `deadline`, and leaves the last checkpoint to the outbox.
 async fn deliver(
     api: Api,
     ticket: TicketId,

@@ -13,7 +13,7 @@ use crate::platform::Moment;
 pub(crate) struct Entrant {
     pub(crate) session: Session,
     pub(crate) ticket: Ticket,
-    checkpoints: Checkpoints,
+    pub(super) checkpoints: Checkpoints,
 }
 
 impl Entrant {
@@ -28,6 +28,11 @@ impl Entrant {
     /// Sends off any checkpoints that the run has reached since the last call.
     pub(crate) fn vouch_for(&mut self, run: &Recorder) {
         self.checkpoints.send_new(run.checkpoints(), &self.session.api, self.ticket.id);
+    }
+
+    /// Ends once the server has the checkpoints that can still count, which the run must not overtake.
+    pub(crate) async fn deliver_checkpoints(&self) {
+        self.checkpoints.wait_for_last().await;
     }
 
     /// Whether the boards that are done count so far.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pulsegrid_shared::protocol::{Submission, Verdict};
+use pulsegrid_shared::run::Checkpoint;
 use pulsegrid_shared::{CourseId, PlayerId, ServerId, TicketId};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +15,7 @@ use crate::platform::embedded::Embedded;
 use crate::platform::{Storage, task};
 
 const FOLDER: &str = "outbox";
-/// A puzzle run's last checkpoint cannot wait for the next round, so a hiccup is sat out.
+/// The player is waiting for the verdict, so a hiccup is sat out.
 const FIRST_TRIES: usize = 3;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -22,6 +23,9 @@ pub(super) struct Waiting {
     pub(super) server: ServerId,
     pub(super) player: PlayerId,
     pub(super) run: Submission,
+    /// A puzzle run's last checkpoint, if the server did not have it when the run ended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    checkpoint: Option<Checkpoint>,
 }
 
 impl Document for Waiting {
@@ -84,7 +88,9 @@ impl Outbox {
         run: Submission,
     ) -> impl Future<Output = Result<Verdict, Failure>> + use<> {
         let (session, ticket) = (&entrant.session, run.ticket);
-        let waiting = Waiting { server: session.server, player: session.player.id, run };
+        let checkpoint = entrant.checkpoints.undelivered();
+        let waiting =
+            Waiting { server: session.server, player: session.player.id, run, checkpoint };
         self.memory().in_hand.insert(ticket);
         if session.api.nodes.has_others() {
             let account = (waiting.server, waiting.player);
@@ -98,9 +104,12 @@ impl Outbox {
         async move {
             let (waiting, api) = (saved.await, &entrant.session.api);
             let result = async {
+                entrant.deliver_checkpoints().await;
                 // A song is long enough for another server to take over the address.
                 persist(FIRST_TRIES, || api.expect_server(waiting.server)).await?;
-                outbox.send(api, &waiting.run, file(ticket)).await
+                outbox
+                    .send(api, &waiting.run, entrant.checkpoints.undelivered(), file(ticket))
+                    .await
             }
             .await;
             let mut memory = outbox.memory();
@@ -135,13 +144,13 @@ impl Outbox {
         let (runs, problems) = task::blocking(move || reader.read()).await;
         let mut round = Round { problems, still_waiting: runs.len() };
         let mut by_account = BTreeMap::<_, Vec<_>>::new();
-        for (name, Waiting { server, player, run }) in runs {
-            by_account.entry((server, player)).or_default().push((name, run));
+        for (name, Waiting { server, player, run, checkpoint }) in runs {
+            by_account.entry((server, player)).or_default().push((name, run, checkpoint));
         }
         for ((server, player), runs) in by_account {
             let Some((api, is_embedded)) = self.reach(server, player).await else { continue };
-            for (name, run) in runs {
-                match self.send(&api, &run, name).await {
+            for (name, run, checkpoint) in runs {
+                match self.send(&api, &run, checkpoint, name).await {
                     // One run that the server chokes on must not hold up the next.
                     Err(failure) if failure.keeps_run() => {
                         if api.expect_server(server).await.is_err() {
@@ -193,7 +202,17 @@ impl Outbox {
     }
 
     /// Sends a run, and forgets it unless a later try might do better. Sending twice is harmless.
-    async fn send(&self, api: &Api, run: &Submission, name: String) -> Result<Verdict, Failure> {
+    async fn send(
+        &self,
+        api: &Api,
+        run: &Submission,
+        checkpoint: Option<Checkpoint>,
+        name: String,
+    ) -> Result<Verdict, Failure> {
+        if let Some(checkpoint) = checkpoint {
+            // It may still be on time, as after a reload. If it is lost, the verdict says so.
+            api.checkpoint(run.ticket, checkpoint).await.ok();
+        }
         let answer = api.submit(run).await;
         if !answer.as_ref().is_err_and(Failure::keeps_run) {
             let (outbox, ticket) = (self.clone(), run.ticket);

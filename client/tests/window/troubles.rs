@@ -1,3 +1,4 @@
+use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -29,10 +30,13 @@ fn a_run_whose_sound_keeps_dropping_out_is_ranked_and_the_buffer_grows() {
     let chart = json(&[&["chart"], &song[..]].concat());
     let mut game = desktop.start_game(&[&["play"], &song[..]].concat());
     let (zero, id) = (start_of_run(&mut game), sound.id().to_string());
+    let signal = |name: &str| {
+        assert!(Command::new("kill").args([name, id.as_str()]).status().unwrap().success())
+    };
     let drop_out = |millis| {
-        desktop.tool("kill", &["-STOP", &id]);
+        signal("-STOP");
         sleep(Duration::from_millis(millis));
-        desktop.tool("kill", &["-CONT", &id]);
+        signal("-CONT");
         sleep(Duration::from_millis(200));
     };
     std::thread::scope(|scope| {

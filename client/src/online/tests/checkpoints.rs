@@ -6,7 +6,7 @@ use pulsegrid_shared::{Millis, Seed};
 
 use super::front::{Fault, Front};
 use super::machine::{Machine, Server};
-use crate::online::{Counting, Entrant};
+use crate::online::{Api, Counting, Entrant, Session, Target};
 use crate::platform::{Moment, task};
 
 #[test]
@@ -40,4 +40,32 @@ fn boards_stop_counting_while_the_line_is_down_or_they_come_late_and_then_count_
     front.mend();
     finish_board(&mut entrant);
     machine.until(|_| counting(&entrant) == Counting::All);
+}
+
+#[test]
+fn a_last_checkpoint_that_the_game_closed_on_goes_ahead_of_its_run_at_the_next_launch() {
+    let server = Server::start();
+    let front = Front::before(&server.address);
+    let mut machine = Machine::on(&front.address);
+    let ticket = task::block_on(machine.session().ticket(Pick::Ladder)).unwrap();
+    let mut run = Recorder::new(ticket.course.clone(), Rate::NORMAL);
+    for next in ticket.course.autoplay(Skill::FLAWLESS, Seed(1)) {
+        if run.checkpoints().is_empty() {
+            run.act(next.at, next.action, |_| {});
+        }
+    }
+    task::block_on(task::sleep(run.checkpoints()[0].at));
+    // The closing game's own requests go nowhere.
+    let api = Api::unplugged(front.address.clone());
+    let mut entrant = Entrant::new(Session { api, ..machine.session() }, ticket);
+    entrant.vouch_for(&run);
+    let (replay, outcome) = run.finish(|_| {});
+    let submission = entrant.submission(&replay.play, outcome.score);
+    drop(machine.connection.submit(entrant, submission));
+    machine.until(|machine| machine.outbox().len() == 1);
+
+    machine.restart(Target::Remote(front.address.clone()));
+    machine.until(|machine| !machine.late.is_empty());
+    let verdict = machine.late[0].as_ref().unwrap();
+    assert_eq!((verdict.unranked, verdict.score), (None, outcome.score));
 }

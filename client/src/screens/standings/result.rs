@@ -30,7 +30,7 @@ pub(in crate::screens) fn why_not_rated(
     match own.rating {
         None if access != Access::QuickMatch => None,
         None if rival.is_some_and(|rival| rival.rating.is_some()) && has_rival_left => {
-            Some("Not rated: a forfeit, and not your first result with them today")
+            Some("Not rated: a forfeit by a rival whom you have played today")
         }
         None if own.status == RacerStatus::Left && has_rival_left => {
             Some("Not rated: neither of you finished")
