@@ -77,7 +77,7 @@ test("a browser signs out of itself, keeps no token, and stays signed out", asyn
   await player.log.next(/Sign out\?: .* has no password/);
   await player.frames(15);
   await player.photograph("sign-out");
-  await player.keys("ArrowRight ArrowRight Enter");
+  await player.keys("ArrowRight Enter");
   await player.log.next(/you have signed out/);
   await player.frames(15);
   await player.photograph("signed-out");

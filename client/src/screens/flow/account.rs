@@ -107,7 +107,7 @@ pub(in crate::screens) fn sign_out(context: &Context) -> Box<dyn Screen> {
         true => format!("You can sign in as {name} again with your password."),
         false => format!(
             "{name} has no password. Once you sign out, there is no way back to this account and \
-             its scores."
+             its scores. To keep them, add a password first."
         ),
     };
     if context.connection.waiting_runs() > 0 {
@@ -122,14 +122,8 @@ pub(in crate::screens) fn sign_out(context: &Context) -> Box<dyn Screen> {
             })
         }))
     };
-    let dialog = Dialog::new("Sign out?", text).choice("Stay", |_| Go::Back);
-    match session.has_password {
-        true => dialog.choice("Sign out", leave),
-        false => dialog
-            .choice("Add a password", |context| Go::Replace(set_password(context)))
-            .choice("Sign out for good", leave),
-    }
-    .open()
+    let label = if session.has_password { "Sign out" } else { "Sign out for good" };
+    Dialog::new("Sign out?", text).choice("Stay", |_| Go::Back).choice(label, leave).open()
 }
 
 pub(in crate::screens) fn sign_out_everywhere(context: &Context) -> Box<dyn Screen> {

@@ -11,7 +11,7 @@ use pulsegrid_shared::protocol::{Access, ClientMessage, Emote, Phase};
 use super::dialog::Dialog;
 use super::focus::{Focus, cells, split};
 use super::races::spectate;
-use super::standings::{Label, why_not_rated};
+use super::standings::Label;
 use super::{Go, Screen};
 use crate::game::{Context, Room, Topic};
 use crate::platform::input::{Event, Nav};
@@ -173,14 +173,10 @@ impl Screen for Lobby {
             canvas.heading("Room", "Entering…");
             return canvas.hints(&[(Nav::Back, "Leave")]);
         };
-        let is_stored = view.phase == Phase::Lobby && view.result.is_some();
-        let player = room.link.id().filter(|_| is_stored);
-        let not_rated = player.and_then(|player| why_not_rated(view.access, &view.racers, player));
-        let aside = match (self.chosen.and_then(|id| view.member(id)), not_rated, view.watchers) {
-            (Some(member), ..) => format!("What about {}?", Label(&member.player)),
-            (_, Some(reason), _) => reason.into(),
-            (.., 0) => String::new(),
-            (.., watchers) => format!("{watchers} watching"),
+        let aside = match (self.chosen.and_then(|id| view.member(id)), view.watchers) {
+            (Some(member), _) => format!("What about {}?", Label(&member.player)),
+            (_, 0) => String::new(),
+            (_, watchers) => format!("{watchers} watching"),
         };
         canvas.heading(
             if view.access == Access::QuickMatch { "Quick match" } else { "Room" },

@@ -50,8 +50,15 @@ pub(super) fn draw_card(
     let y = cover.bottom() + 40.0;
     let [about, detail] = if view.access == Access::QuickMatch {
         canvas.lettering("Rated", vec2(inner.x, y), Style::new(26.0, GOLD).within(cover.w));
-        ["Up to 3 races a day with one rival", "Leaving or reloading in a race is a loss"]
-            .map(String::from)
+        let player = room.link.id().filter(|_| view.phase == Phase::Lobby && view.result.is_some());
+        match player.and_then(|player| standings::why_not_rated(view.access, &view.racers, player))
+        {
+            Some(reason) => ["Your last race was not rated", reason],
+            None => {
+                ["Up to 3 races a day with one rival", "Leaving or reloading in a race is a loss"]
+            }
+        }
+        .map(String::from)
     } else {
         // Lettering would make B and 8, or S and 5, too alike to read out.
         canvas.text(view.code, vec2(cover.center().x, y), Style::new(42.0, GOLD).bold().centered());

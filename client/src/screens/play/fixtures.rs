@@ -63,8 +63,8 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
     }),
     Fixture::new("rhythm-notice", |context| {
         let screen = with(context, |_| {});
-        context.notify("a waiting run was refused: its ticket had run out before the server could be reached again");
-        context.notify("link copied");
+        context.notify("a run is lost if you quit before it is sent: cannot save it, since there is no space left");
+        context.notify("pass 3: 98.86%");
         screen
     }),
     Fixture::new("rhythm-pad", |context| {

@@ -78,6 +78,15 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
         enter(context, view);
         lobby::posed(context)
     }),
+    Fixture::new("quick-match-not-rated", |context| {
+        let mut view = view(context, Access::QuickMatch, 2, Phase::Lobby);
+        (view.host, view.fresh, view.racers) = (None, true, racers(&view, RacerStatus::Finished));
+        view.racers[1].status = RacerStatus::Left;
+        view.racers[1].rating = Some(RatingChange { before: 1702, after: 1671 });
+        (view.members[0].rating, view.result) = (Some(1684), Some(RaceId([0; _])));
+        enter(context, view);
+        lobby::posed(context)
+    }),
     Fixture::new("lobby", full_lobby),
     Fixture::new("lobby-guest-chosen", |context| {
         let (lobby, toward) = (

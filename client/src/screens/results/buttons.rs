@@ -57,6 +57,11 @@ impl Button {
     }
 }
 
+/// Whether the player is still in a room.
+pub(super) fn has_room(context: &Context) -> bool {
+    context.room.as_ref().is_some_and(|room| room.link.ended().is_none())
+}
+
 impl Results {
     pub(super) fn buttons(&self, context: &Context) -> Vec<Button> {
         use Button::*;
@@ -65,7 +70,8 @@ impl Results {
         let link = is_public.then_some(Link);
         if run.kind == Kind::Race {
             let links = [RaceLink].into_iter().chain(is_public.then_some(RunLink));
-            return [Room, Rematch, Watch].into_iter().chain(links).chain([Export]).collect();
+            let first: &[_] = if has_room(context) { &[Room, Rematch] } else { &[Continue] };
+            return first.iter().copied().chain([Watch]).chain(links).chain([Export]).collect();
         }
         let climb = match (self.replay.course.content(), run.tally) {
             (Content::Puzzle(set), Tally::Puzzle(tally))

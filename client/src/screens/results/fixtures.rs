@@ -73,7 +73,9 @@ fn raced(context: &mut Context) -> Results {
 }
 
 fn cut_off(outcome: RaceOutcome, context: &mut Context) -> Box<dyn Screen> {
-    let results = raced(context);
+    let mut results = raced(context);
+    context.room.take_if(|_| outcome == RaceOutcome::Lost);
+    results.buttons = results.buttons(context);
     context.room = None;
     context.last_race.iter_mut().for_each(|race| race.outcome = outcome.clone());
     Box::new(results)

@@ -205,6 +205,10 @@ impl Screen for Results {
 
     fn update(&mut self, context: &mut Context) -> Go {
         self.hear(context);
+        if self.buttons.contains(&Button::Rematch) && !buttons::has_room(context) {
+            (self.buttons, self.tiles) = (self.buttons(context), Tiles::default());
+            self.arrange(&context.page);
+        }
         let level = self.card.experience_shown(self.seconds_shown(context.now)).level();
         if level > std::mem::replace(&mut self.level, level) {
             context.audio().cue(Cue::Go);

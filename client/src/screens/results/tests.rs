@@ -70,7 +70,5 @@ fn boards_that_came_late_are_explained_with_the_score_that_counts() {
     let verdict = late_verdict(&ladder(&mut context), &context);
     let score = crate::ui::format::number(verdict.score);
     let text = Status::of(&Ok(verdict), false).text;
-    assert!(
-        text.starts_with(&format!("2 boards reached the server too late, so it counts as {score}"))
-    );
+    assert!(text.starts_with(&format!("2 boards came too late, so it counts as {score}")));
 }

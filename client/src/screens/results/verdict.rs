@@ -42,10 +42,7 @@ impl Status {
         let verified = match verdict.late_boards {
             0 if verdict.corrected => format!("The server judged it as {score}"),
             0 => "Verified".into(),
-            late => format!(
-                "{} reached the server too late, so it counts as {score}",
-                format::Boards(late)
-            ),
+            late => format!("{} came too late, so it counts as {score}", format::Boards(late)),
         };
         let is_daily_puzzle = is_daily && matches!(verdict.tally, Tally::Puzzle(_));
         match (verdict.unranked, &verdict.entry) {

@@ -1,5 +1,7 @@
 //! How the player's last race ended, or why that is not known.
 
+use std::fmt::Display;
+
 use macroquad::prelude::{Color, Rect, vec2};
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{Access, Racer, RacerStatus};
@@ -30,12 +32,12 @@ pub(in crate::screens) fn why_not_rated(
     match own.rating {
         None if access != Access::QuickMatch => None,
         None if rival.is_some_and(|rival| rival.rating.is_some()) && has_rival_left => {
-            Some("Not rated: a forfeit by a rival whom you have played today")
+            Some("A forfeit by a rival you had raced today")
         }
         None if own.status == RacerStatus::Left && has_rival_left => {
-            Some("Not rated: neither of you finished")
+            Some("Neither of you finished")
         }
-        None => Some("Not rated: only 3 matches a day with one rival are"),
+        None => Some("You had raced this rival 3 times today"),
         Some(_) => None,
     }
 }
@@ -52,7 +54,9 @@ pub(in crate::screens) fn draw_result(
     match (&race.outcome, room) {
         (RaceOutcome::Final { racers, id }, _) => {
             let note = id.and_then(|_| why_not_rated(race.access, racers, race.player()));
-            let rows = note.map_or(area, |note| draw_caption(canvas, area, note, MUTED));
+            let rows = note.map_or(area, |note| {
+                draw_caption(canvas, area, format_args!("Not rated. {note}."), MUTED)
+            });
             let (player, now) = (Some(race.player()), context.now);
             Table { racers, player, own: None, is_over: true, room, now }.draw(canvas, rows, true);
         }
@@ -66,7 +70,7 @@ pub(in crate::screens) fn draw_result(
 }
 
 /// Gives the area that is left under it.
-fn draw_caption(canvas: &mut Canvas, area: Rect, text: &str, color: Color) -> Rect {
+fn draw_caption(canvas: &mut Canvas, area: Rect, text: impl Display, color: Color) -> Rect {
     let plate = Rect { h: CAPTION_HEIGHT - super::GAP, ..area };
     canvas.fill(&cut_corners(plate, 7.0), PANEL.fade(0.92));
     canvas.text(

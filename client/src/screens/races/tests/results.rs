@@ -110,6 +110,8 @@ fn a_race_whose_room_has_gone_has_no_result() {
     race.until(|outcome| *outcome == RaceOutcome::Lost);
     race.guest.until_shown("Nobody won it");
     assert!(!race.guest.shows(&name(&race.host)));
+    race.guest.until_shown("Continue");
+    assert!(!race.guest.shows("Rematch"));
     assert_eq!(race.guest.context.profile().career().online.races, 0);
 }
 
@@ -130,7 +132,7 @@ fn a_second_forfeit_says_why_it_is_not_rated_and_closing_the_game_says_that_it_f
         give_up(&mut bob);
         until(&mut bob, &mut ann, |view| view.result.is_some());
         until(&mut ann, &mut bob, |view| view.result.is_some());
-        assert_eq!((bob.shows("Not rated: a forfeit"), ann.shows("Not rated")), (!is_rated, false));
+        assert_eq!((bob.shows("A forfeit by a rival"), ann.shows("not rated")), (!is_rated, false));
         assert!(ann.shows("Copy race link"));
         for game in [&mut ann, &mut bob] {
             game.context.room.as_mut().unwrap().set_ready(true);
