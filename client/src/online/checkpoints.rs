@@ -26,6 +26,8 @@ pub(crate) enum Counting {
     All,
     /// The server has not been reached with the last this many.
     Unsent(u32),
+    /// The server has the last of them, and has yet to say whether it counts.
+    Unconfirmed,
     /// The last this many came too late.
     Late(u32),
 }
@@ -91,6 +93,7 @@ impl Checkpoints {
                 let settled = if has_late { counted } else { delivered };
                 Counting::Unsent(self.sent_at.len() as u32 - settled)
             }
+            _ if delivered > judged => Counting::Unconfirmed,
             _ if has_late => Counting::Late(judged - counted),
             _ => Counting::All,
         }

@@ -49,10 +49,11 @@ pub(super) fn draw_card(
 
     let y = cover.bottom() + 40.0;
     let [about, detail] = if view.access == Access::QuickMatch {
-        canvas.lettering("Rated", vec2(inner.x, y), Style::new(26.0, GOLD).within(cover.w));
         let player = room.link.id().filter(|_| view.phase == Phase::Lobby && view.result.is_some());
-        match player.and_then(|player| standings::why_not_rated(view.access, &view.racers, player))
-        {
+        let reason = player.and_then(|id| standings::why_not_rated(view.access, &view.racers, id));
+        let (word, color) = if reason.is_some() { ("Unrated", MUTED) } else { ("Rated", GOLD) };
+        canvas.lettering(word, vec2(inner.x, y), Style::new(26.0, color).within(cover.w));
+        match reason {
             Some(reason) => ["Your last race was not rated", reason],
             None => {
                 ["Up to 3 races a day with one rival", "Leaving or reloading in a race is a loss"]

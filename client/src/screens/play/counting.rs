@@ -27,8 +27,11 @@ impl Default for BoardsNote {
 }
 
 impl BoardsNote {
+    /// The line stays as it is while the server's word is awaited.
     pub(super) fn follow(&mut self, counting: Counting, now: Moment) {
-        if std::mem::replace(&mut self.counting, counting) != counting {
+        if counting != Counting::Unconfirmed
+            && std::mem::replace(&mut self.counting, counting) != counting
+        {
             self.changed_at = Some(now);
             tracing::info!("{self}");
         }
@@ -46,7 +49,7 @@ impl BoardsNote {
 impl fmt::Display for BoardsNote {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.counting {
-            Counting::All => out.write_str("Every board counts again"),
+            Counting::All | Counting::Unconfirmed => out.write_str("Every board counts again"),
             Counting::Unsent(count) => {
                 write!(out, "No connection: {} not counted yet. Play on.", Boards(count))
             }
@@ -54,5 +57,25 @@ impl fmt::Display for BoardsNote {
                 write!(out, "{} came late. Finish another to make all count.", Boards(count))
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_is_said_until_boards_stop_counting_and_then_until_they_are_known_to_count() {
+        let (mut note, start) = (BoardsNote::default(), Moment(0));
+        let mut shown = |counting, at| {
+            note.follow(counting, at);
+            note.color(at).map(|_| note.to_string()).unwrap_or_default()
+        };
+        assert_eq!([Counting::Unconfirmed, Counting::All].map(|it| shown(it, start)), ["", ""]);
+        assert!(shown(Counting::Unsent(2), start).contains("2 boards not counted"));
+        assert!(shown(Counting::Unconfirmed, start).contains("2 boards not counted"));
+        assert!(shown(Counting::Late(1), start).contains("1 board came late"));
+        assert_eq!(shown(Counting::All, start), "Every board counts again");
+        assert_eq!(shown(Counting::All, start + RELIEF), "");
     }
 }

@@ -55,17 +55,13 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
     );
 
     let room = context.room.as_ref().filter(|_| play.racing);
-    // Each warning has a line of its own, under the one before.
-    let mut top = 76.0;
-    let mut say = |text: &dyn Display, color| {
-        let style = Style::new(SMALL, color).bold().within(TITLE_WIDTH + 90.0);
-        let width = canvas.text_width(text, style).min(TITLE_WIDTH + 90.0);
-        let plate = Rect::new(TITLE_X - 8.0, top, width + 16.0, 24.0);
+    let mut warn = |warning: &dyn Display| {
+        let style = Style::new(SMALL, ORANGE).bold().within(TITLE_WIDTH + 90.0);
+        let width = canvas.text_width(warning, style).min(TITLE_WIDTH + 90.0);
+        let plate = Rect::new(TITLE_X - 8.0, 76.0, width + 16.0, 24.0);
         canvas.fill(&cut_corners(plate, 5.0), NIGHT.fade(0.85));
-        canvas.text(text, vec2(TITLE_X, plate.center().y), style);
-        top += plate.h + 2.0;
+        canvas.text(warning, vec2(TITLE_X, plate.center().y), style);
     };
-    let mut warn = |warning: &dyn Display| say(warning, ORANGE);
     let (is_leaving, is_quick) =
         (play.leaving.is_asked(context.now), play.is_in_quick_match(context));
     let is_room_gone = room.is_some_and(|room| room.link.ended().is_some());
@@ -85,7 +81,9 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
         (_, None) => {}
     }
     if let Some(color) = play.boards_note.color(context.now) {
-        say(&play.boards_note, color);
+        // Above the board, where it hides no node.
+        let style = Style::new(SMALL, color).bold().centered();
+        canvas.text(&play.boards_note, vec2(size.x / 2.0, 15.0), style);
     }
     if let Some(room) = room {
         // With no line, the rivals' scores stand still.
