@@ -47,8 +47,9 @@ fn a_run_whose_sound_keeps_dropping_out_is_ranked_and_the_buffer_grows() {
         });
         desktop.play(&chart, zero);
     });
+    let verdict = game.wait_for("scored").0;
+    assert!(verdict.contains("Verified. This run takes rank 1"), "{verdict}");
     game.has_said("the sound dropped out, so its buffer is now 1024 frames");
-    game.has_said("Verified. This run takes rank 1");
     assert!(desktop.replay().play.aids.is_empty());
 }
 

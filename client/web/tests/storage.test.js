@@ -50,7 +50,8 @@ test("a second song with the same name and size is kept beside the first, and th
   const player = await rig.open(`${(await rig.startServer()).url}/play/`, DESK, LOW_EFFECTS);
   await player.drop([first]);
   await player.log.next(/1 songs joined the library/);
-  await player.drop([first, second]);
+  await player.drop([first]);
+  await player.drop([second]);
   await player.log.next(/1 songs joined the library/);
   const songs = await player.page.evaluate(async () => {
     const opening = indexedDB.open("pulsegrid");

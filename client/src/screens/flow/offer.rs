@@ -20,6 +20,7 @@ use crate::screens::waiting::{then, wait_for};
 use crate::screens::{Go, Screen, play};
 use crate::song::Song;
 
+const DAILY_ENDED: &str = "this daily has ended";
 /// How the label of a daily's chart starts.
 pub(in crate::screens) const DAILY_LABEL: &str = "Daily · ";
 
@@ -207,6 +208,7 @@ pub(in crate::screens) fn take(mut offer: Offer, purpose: Purpose) -> Box<dyn Sc
             // A stored course that the server does not vouch for may be only a part of a chart.
             offer.is_rehearsal = match &ranking {
                 Ok(entrant) => entrant.ticket.unranked.is_some(),
+                Err(reason) if reason == DAILY_ENDED => true,
                 Err(_) => matches!(offer.pick, Some(Pick::Course { .. } | Pick::DailyPuzzle)),
             };
             let ranking = ranking.and_then(|entrant| match entrant.ticket.unranked {
@@ -250,7 +252,7 @@ async fn enter(
         session.ticket(pick).await.map_err(|failure| failed.insert(failure).to_string())?;
     // A daily asked for just after midnight is for a song that is not loaded.
     if ticket.course.content().song() != offer.song.as_ref().map(|song| song.id) {
-        return Err("this daily has ended".into());
+        return Err(DAILY_ENDED.into());
     }
     Ok(Entrant::new(session, ticket))
 }

@@ -157,3 +157,26 @@ impl Action {
 fn is_sitting_out(room: &Room) -> bool {
     room.link.me().is_some_and(|me| me.state == MemberState::Spectating)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::screens::races::fixtures::mid_race;
+    use crate::screens::testing::offline;
+
+    #[test]
+    fn a_private_room_can_be_listed_only_between_races() {
+        let (mut context, _folder) = offline();
+        mid_race(&mut context, 2, |_| {});
+        let room = context.room.as_ref().unwrap();
+        let racing = room.link.view().unwrap();
+        let may_choose = |access, phase| {
+            Action::List.obstacle(room, &RoomView { access, phase, ..racing.clone() }).is_none()
+        };
+        assert!(
+            may_choose(Access::Private, Phase::Lobby) && may_choose(Access::Open, racing.phase)
+        );
+        assert!(!may_choose(Access::Private, Phase::Loading));
+        assert!(!may_choose(Access::Private, racing.phase));
+    }
+}
