@@ -171,9 +171,27 @@ impl Api {
         ticket: TicketId,
         checkpoint: Checkpoint,
     ) -> Result<(), Failure> {
+        self.send_checkpoint(ticket, checkpoint, URGENT).await
+    }
+
+    /// The same for a run that is over, with as much patience as the run itself gets.
+    pub(super) async fn checkpoint_before_run(
+        &self,
+        ticket: TicketId,
+        checkpoint: Checkpoint,
+    ) -> Result<(), Failure> {
+        self.send_checkpoint(ticket, checkpoint, USUAL).await
+    }
+
+    async fn send_checkpoint(
+        &self,
+        ticket: TicketId,
+        checkpoint: Checkpoint,
+        allowance: Allowance,
+    ) -> Result<(), Failure> {
         let path = &format!("/tickets/{ticket}/checkpoints");
         let send = |node: Self| async move {
-            node.call(Method::POST, path, &[], json(&checkpoint), URGENT).await.map(drop)
+            node.call(Method::POST, path, &[], json(&checkpoint), allowance).await.map(drop)
         };
         self.at_any_node(send).await
     }

@@ -1,10 +1,10 @@
 //! Getting a puzzle run's checkpoints to the server, and learning how many of its boards count.
 //!
-//! A run ranks up to its last checkpoint that arrived on time. So one that is on time makes every
-//! board before it count, and only the server, which excuses its own downtime, knows which were.
+//! A run ranks up to its last checkpoint that arrived on time, provided that all before it have
+//! arrived, however late. Only the server, which excuses its own downtime, knows which were on time.
 
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Weak};
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use pulsegrid_shared::run::Checkpoint;
 use pulsegrid_shared::{Millis, TicketId};
@@ -16,7 +16,7 @@ use crate::platform::{Moment, task};
 const TRY_AGAIN: (Millis, Millis) = (Millis(1000), Millis(3000));
 /// A checkpoint that has been on its way for this long is worth telling the player about.
 const OVERDUE: Millis = Millis(3000);
-/// How often a finished run looks whether its last checkpoint has arrived.
+/// How often a finished run looks whether its checkpoints have arrived.
 const LOOK_AGAIN: Millis = Millis(20);
 
 /// Whether the boards that a run has completed count so far.
@@ -32,14 +32,26 @@ pub(crate) enum Counting {
     Late(u32),
 }
 
-/// What the server has answered. Each is a number of boards from the first, and only grows.
+/// What the server has answered.
 #[derive(Default)]
 struct Replies {
-    /// Up to the last whose checkpoint it has.
-    delivered: AtomicU32,
-    /// Up to the last that it had when it gave `counted`.
-    judged: AtomicU32,
-    counted: AtomicU32,
+    /// The indices of the checkpoints that it has.
+    arrived: BTreeSet<u16>,
+    /// How many boards count, and how many had been delivered when it was asked that.
+    counted: u32,
+    judged: u32,
+}
+
+impl Replies {
+    /// How many boards from the first have all had their checkpoints arrive.
+    fn delivered(&self) -> u32 {
+        self.arrived.iter().zip(0..).take_while(|&(&index, expected)| index == expected).count()
+            as u32
+    }
+}
+
+fn lock(replies: &Mutex<Replies>) -> MutexGuard<'_, Replies> {
+    replies.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The checkpoints of one run.
@@ -47,69 +59,64 @@ struct Replies {
 pub(super) struct Checkpoints {
     /// How late one may be and still be on time.
     window: Millis,
-    /// When each was first sent.
-    sent_at: Vec<Moment>,
-    last: Option<Checkpoint>,
-    replies: Arc<Replies>,
+    /// Each so far, and when it was first sent.
+    sent: Vec<(Checkpoint, Moment)>,
+    replies: Arc<Mutex<Replies>>,
 }
 
 impl Checkpoints {
     pub(super) fn new(window: Millis) -> Self {
-        Self { window, sent_at: Vec::new(), last: None, replies: Arc::default() }
+        Self { window, sent: Vec::new(), replies: Arc::default() }
     }
 
     /// Starts sending those of `reached` that are new since the last call.
     pub(super) fn send_new(&mut self, reached: &[Checkpoint], api: &Api, ticket: TicketId) {
-        for &checkpoint in reached.iter().skip(self.sent_at.len()) {
+        for &checkpoint in reached.iter().skip(self.sent.len()) {
             let (now, replies) = (Moment::now(), Arc::downgrade(&self.replies));
-            self.sent_at.push(now);
-            self.last = Some(checkpoint);
+            self.sent.push((checkpoint, now));
             task::detach(deliver(api.clone(), ticket, checkpoint, now + self.window, replies));
         }
     }
 
-    /// The last checkpoint, which vouches for all the others, unless the server has it.
-    pub(super) fn undelivered(&self) -> Option<Checkpoint> {
-        let delivered = self.replies.delivered.load(Ordering::Acquire);
-        self.last.filter(|last| u32::from(last.index) >= delivered)
+    /// Those that the server does not have yet, oldest first.
+    pub(super) fn undelivered(&self) -> Vec<Checkpoint> {
+        let (replies, sent) = (lock(&self.replies), self.sent.iter().map(|&(sent, _)| sent));
+        sent.filter(|sent| !replies.arrived.contains(&sent.index)).collect()
     }
 
-    /// Ends once the server has the last checkpoint, or that can no longer be on time.
-    pub(super) async fn wait_for_last(&self) {
-        let Some(&sent) = self.sent_at.last() else { return };
-        while self.undelivered().is_some() && Moment::now() < sent + self.window {
+    /// Ends once the server has them all, or none can be on time any more.
+    pub(super) async fn wait_for_all(&self) {
+        let Some(&(_, last_sent)) = self.sent.last() else { return };
+        while !self.undelivered().is_empty() && Moment::now() < last_sent + self.window {
             task::sleep(LOOK_AGAIN).await;
         }
     }
 
     pub(super) fn counting(&self, now: Moment) -> Counting {
-        let Replies { delivered, judged, counted } = &*self.replies;
-        // `judged` is written last and read first, so that it is never ahead of `counted`'s news.
-        let [judged, counted, delivered] =
-            [judged, counted, delivered].map(|boards| boards.load(Ordering::Acquire));
-        let has_late = judged > counted;
-        match self.sent_at.get(delivered as usize) {
-            Some(&sent) if now >= sent + OVERDUE => {
-                let settled = if has_late { counted } else { delivered };
-                Counting::Unsent(self.sent_at.len() as u32 - settled)
+        let replies = lock(&self.replies);
+        let (delivered, Replies { counted, judged, .. }) = (replies.delivered(), &*replies);
+        let late = judged.saturating_sub(*counted);
+        match self.sent.get(delivered as usize) {
+            Some(&(_, sent)) if now >= sent + OVERDUE => {
+                Counting::Unsent(self.sent.len() as u32 - delivered + late)
             }
-            _ if delivered > judged => Counting::Unconfirmed,
-            _ if has_late => Counting::Late(judged - counted),
+            _ if delivered > *judged => Counting::Unconfirmed,
+            _ if late > 0 => Counting::Late(late),
             _ => Counting::All,
         }
     }
 }
 
 /// Sends a checkpoint until it arrives, and then asks how many boards count. Once the run is over
-/// it stops at `deadline`, and leaves the last checkpoint to the outbox.
+/// it stops at `deadline`, and leaves the checkpoint to the outbox.
 async fn deliver(
     api: Api,
     ticket: TicketId,
     checkpoint: Checkpoint,
     deadline: Moment,
-    replies: Weak<Replies>,
+    replies: Weak<Mutex<Replies>>,
 ) {
-    let (boards, mut has_arrived) = (u32::from(checkpoint.index) + 1, false);
+    let mut has_arrived = false;
     loop {
         let result = async {
             if !has_arrived {
@@ -117,10 +124,13 @@ async fn deliver(
                 has_arrived = true;
             }
             let Some(heard) = replies.upgrade() else { return Ok(()) };
-            heard.delivered.fetch_max(boards, Ordering::Release);
+            lock(&heard).arrived.insert(checkpoint.index);
+            let delivered = lock(&heard).delivered();
             let counted = api.counted(ticket).await?.boards;
-            heard.counted.fetch_max(counted, Ordering::Release);
-            heard.judged.fetch_max(boards, Ordering::Release);
+            // Replies may overtake each other, and both figures only grow.
+            let mut heard = lock(&heard);
+            (heard.counted, heard.judged) =
+                (heard.counted.max(counted), heard.judged.max(delivered));
             Ok(())
         }
         .await;

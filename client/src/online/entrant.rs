@@ -32,7 +32,7 @@ impl Entrant {
 
     /// Ends once the server has the checkpoints that can still count, which the run must not overtake.
     pub(crate) async fn deliver_checkpoints(&self) {
-        self.checkpoints.wait_for_last().await;
+        self.checkpoints.wait_for_all().await;
     }
 
     /// Whether the boards that are done count so far.

@@ -23,9 +23,9 @@ pub(super) struct Waiting {
     pub(super) server: ServerId,
     pub(super) player: PlayerId,
     pub(super) run: Submission,
-    /// A puzzle run's last checkpoint, if the server did not have it when the run ended.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    checkpoint: Option<Checkpoint>,
+    /// Those of a puzzle run that the server did not have when the run ended.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    checkpoints: Vec<Checkpoint>,
 }
 
 impl Document for Waiting {
@@ -88,9 +88,9 @@ impl Outbox {
         run: Submission,
     ) -> impl Future<Output = Result<Verdict, Failure>> + use<> {
         let (session, ticket) = (&entrant.session, run.ticket);
-        let checkpoint = entrant.checkpoints.undelivered();
+        let checkpoints = entrant.checkpoints.undelivered();
         let waiting =
-            Waiting { server: session.server, player: session.player.id, run, checkpoint };
+            Waiting { server: session.server, player: session.player.id, run, checkpoints };
         self.memory().in_hand.insert(ticket);
         if session.api.nodes.has_others() {
             let account = (waiting.server, waiting.player);
@@ -144,13 +144,13 @@ impl Outbox {
         let (runs, problems) = task::blocking(move || reader.read()).await;
         let mut round = Round { problems, still_waiting: runs.len() };
         let mut by_account = BTreeMap::<_, Vec<_>>::new();
-        for (name, Waiting { server, player, run, checkpoint }) in runs {
-            by_account.entry((server, player)).or_default().push((name, run, checkpoint));
+        for (name, Waiting { server, player, run, checkpoints }) in runs {
+            by_account.entry((server, player)).or_default().push((name, run, checkpoints));
         }
         for ((server, player), runs) in by_account {
             let Some((api, is_embedded)) = self.reach(server, player).await else { continue };
-            for (name, run, checkpoint) in runs {
-                match self.send(&api, &run, checkpoint, name).await {
+            for (name, run, checkpoints) in runs {
+                match self.send(&api, &run, checkpoints, name).await {
                     // One run that the server chokes on must not hold up the next.
                     Err(failure) if failure.keeps_run() => {
                         if api.expect_server(server).await.is_err() {
@@ -206,12 +206,16 @@ impl Outbox {
         &self,
         api: &Api,
         run: &Submission,
-        checkpoint: Option<Checkpoint>,
+        checkpoints: Vec<Checkpoint>,
         name: String,
     ) -> Result<Verdict, Failure> {
-        if let Some(checkpoint) = checkpoint {
-            // It may still be on time, as after a reload. If it is lost, the verdict says so.
-            api.checkpoint(run.ticket, checkpoint).await.ok();
+        // A missing checkpoint would cut the run off at its board, so the run waits for them.
+        for checkpoint in checkpoints {
+            if let Err(failure) = api.checkpoint_before_run(run.ticket, checkpoint).await
+                && failure.keeps_run()
+            {
+                return Err(failure);
+            }
         }
         let answer = api.submit(run).await;
         if !answer.as_ref().is_err_and(Failure::keeps_run) {

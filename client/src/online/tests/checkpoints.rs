@@ -43,18 +43,18 @@ fn boards_stop_counting_while_the_line_is_down_or_they_come_late_and_then_count_
 }
 
 #[test]
-fn a_last_checkpoint_that_the_game_closed_on_goes_ahead_of_its_run_at_the_next_launch() {
+fn checkpoints_that_the_game_closed_on_go_ahead_of_their_run_at_the_next_launch() {
     let server = Server::start();
     let front = Front::before(&server.address);
     let mut machine = Machine::on(&front.address);
     let ticket = task::block_on(machine.session().ticket(Pick::Ladder)).unwrap();
     let mut run = Recorder::new(ticket.course.clone(), Rate::NORMAL);
     for next in ticket.course.autoplay(Skill::FLAWLESS, Seed(1)) {
-        if run.checkpoints().is_empty() {
+        if run.checkpoints().len() < 2 {
             run.act(next.at, next.action, |_| {});
         }
     }
-    task::block_on(task::sleep(run.checkpoints()[0].at));
+    task::block_on(task::sleep(run.checkpoints()[1].at));
     // The closing game's own requests go nowhere.
     let api = Api::unplugged(front.address.clone());
     let mut entrant = Entrant::new(Session { api, ..machine.session() }, ticket);
