@@ -33,6 +33,8 @@ pub(crate) struct App {
     pub(crate) charts: Charts,
     /// Turns at storing a ticket and its course.
     pub(crate) ticket_turns: Semaphore,
+    /// The same for long songs, whose courses are megabytes.
+    pub(crate) long_song_turns: Semaphore,
     /// Told of each ticket for a puzzle.
     pub(crate) puzzle_begun: Notify,
     pub(crate) arrivals: Arrivals,
@@ -70,6 +72,7 @@ impl App {
             recent_courses: RecentCourses::new(),
             charts: Charts::new(cores.div_ceil(2)),
             ticket_turns: Semaphore::new(limits::TICKETS_AT_ONCE),
+            long_song_turns: Semaphore::new(1),
             puzzle_begun: Notify::new(),
             arrivals: Arrivals::default(),
             dailies: Dailies::new((!config.local_daily).then(|| secret.clone()), first_day),

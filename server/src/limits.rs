@@ -10,7 +10,7 @@ pub(crate) const UPLOADS: usize = 16;
 pub(crate) const SHORT_JOBS: usize = 256;
 /// Different charts to make, of usual songs and likewise of long ones. One that waits holds nothing.
 pub(crate) const CHART_JOBS: usize = 512;
-/// A longer song's charts have a queue of their own, so that they hold up no other.
+/// A longer song's charts and tickets have queues of their own, so that they hold up no other.
 pub(crate) const LONG_SONG: Millis = Millis::from_seconds(10 * 60);
 /// Tickets being stored at once. The rest wait their turn here, and not ahead of scores.
 pub(crate) const TICKETS_AT_ONCE: usize = 4;

@@ -21,7 +21,7 @@ use crate::addresses::Origin;
 use crate::app::{App, Shared, derive, random};
 use crate::clock::Moment;
 use crate::http::{Refusal, Result, Routes};
-use crate::limits::TICKET_KEY_BYTES;
+use crate::limits::{LONG_SONG, TICKET_KEY_BYTES};
 use crate::rooms::Forward;
 use crate::store::{FoundTicket, StoredTicket};
 use crate::{courses, evidence, uptime};
@@ -67,7 +67,9 @@ async fn issue_ticket(
     let budget = app.addresses.budget(player.id, origin, app.clock.steady());
     budget.count_pick()?;
     let (picked, race) = courses::for_ticket(&app, player.id, pick, app.clock.now()).await?;
-    let turn = app.ticket_turns.acquire().await.map_err(Refusal::internal)?;
+    let is_long = picked.summary.song.as_ref().is_some_and(|song| song.duration > LONG_SONG);
+    let turns = if is_long { &app.long_song_turns } else { &app.ticket_turns };
+    let turn = turns.acquire().await.map_err(Refusal::internal)?;
     courses::ensure_stored(&app, &picked, Some(&budget)).await?;
     let course = app.recent_courses.json(&app, picked.summary.id, &picked.course).await?;
     // The wait for a course is no part of its run.
