@@ -18,6 +18,7 @@ use crate::ui::Page;
 const PRIVATE: &[&str] = &[
     "accounts",
     "cache",
+    "embedded-server",
     "exports",
     "journal",
     "library",
@@ -26,6 +27,7 @@ const PRIVATE: &[&str] = &[
     "profile.json",
     "replays",
     "servers.json",
+    "settings.toml",
     "tickets",
 ];
 

@@ -52,6 +52,16 @@ impl Driver {
             self.context.update(Moment::now());
             std::thread::yield_now();
         }
+        self.reopen();
+    }
+
+    /// Opens the game again with no goodbye to anybody.
+    pub(crate) fn crash(&mut self) {
+        std::mem::forget(self.context.room.take());
+        self.reopen();
+    }
+
+    fn reopen(&mut self) {
         let (storage, target) =
             (self.context.storage.clone(), self.context.connection.target().clone());
         let profile = Profile::load(&storage).unwrap();

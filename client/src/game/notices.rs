@@ -104,7 +104,7 @@ impl Notices {
     }
 
     /// Those in view. `playing` is whether a run is on the screen.
-    pub(super) fn shown(&self, playing: bool) -> impl Iterator<Item = &str> {
+    pub(crate) fn shown(&self, playing: bool) -> impl Iterator<Item = &str> {
         let shown = self.notices.iter().filter(move |notice| notice.may_show(playing));
         shown.take(SHOWN_AT_ONCE).map(|notice| notice.text.as_str())
     }

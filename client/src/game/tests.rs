@@ -100,7 +100,10 @@ fn no_other_user_can_read_what_the_game_keeps_even_if_it_came_from_a_backup() {
     };
     assert!(storage.path("accounts").is_dir());
     assert_eq!(open_to_others(), [""; 0]);
-    for name in ["accounts", "profile.json"] {
+    // The game's own server does not start while the game is on another.
+    std::fs::create_dir(storage.path("embedded-server")).unwrap();
+    storage.write("settings.toml", b"version = 1").unwrap();
+    for name in ["accounts", "profile.json", "embedded-server", "settings.toml"] {
         std::fs::set_permissions(storage.path(name), PermissionsExt::from_mode(0o755)).unwrap();
     }
     game.restart();

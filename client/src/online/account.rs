@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use pulsegrid_shared::protocol::{
-    DeleteAccount, ErrorCode, OwnAccount, Password, PlayerName, Rename, SetPassword, SignIn,
+    DeleteAccount, OwnAccount, Password, PlayerName, Rename, SetPassword, SignIn,
 };
 
 use super::api::{LENGTHY, TRANSFER, USUAL, json};
@@ -19,13 +19,10 @@ impl Api {
         self.get("/accounts/me", &[]).await
     }
 
-    /// Ends the token that this is signed in with.
-    async fn end_session(&self) -> Result<(), Failure> {
-        match self.call(Method::DELETE, "/sessions/current", &[], Body::None, USUAL).await {
-            // It has ended already, as after a reply that was lost.
-            Err(failure) if failure.code() == Some(ErrorCode::Unauthorized) => Ok(()),
-            reply => reply.map(drop),
-        }
+    /// Ends the token that this is signed in with. A failure is no reason to keep the token: once
+    /// this machine has forgotten it, nobody has it.
+    async fn end_session(&self) {
+        self.call(Method::DELETE, "/sessions/current", &[], Body::None, USUAL).await.ok();
     }
 
     pub(crate) async fn delete_account(&self, password: Option<Password>) -> Result<(), Failure> {
@@ -70,12 +67,16 @@ impl Owner {
         Ok(Session { has_password: true, ..self.session })
     }
 
-    /// Ends this machine's token. Runs that wait for the account are kept for its next sign-in.
+    /// Ends this machine's token. Runs that wait for the account are kept, if it can sign in again.
     ///
     /// The tokens of accounts that were used here before it go too, unless a run still needs one.
     pub(crate) async fn sign_out(self) -> Result<(), Failure> {
-        let Self { session: Session { api, player, server, .. }, visit, outbox } = self;
-        api.end_session().await?;
+        let Self { session: Session { api, player, server, has_password, .. }, visit, outbox } =
+            self;
+        api.end_session().await;
+        if !has_password {
+            outbox.discard(player.id).await;
+        }
         let mut ended = vec![player.id];
         let (waiting, _) = task::blocking(move || outbox.read()).await;
         for key in Keys::load(&visit.storage, server).await?.all_at(&visit.place) {
@@ -83,8 +84,7 @@ impl Owner {
             if let Some(token) =
                 key.token.clone().filter(|_| key.player.id != player.id && !is_needed)
             {
-                // If the server keeps it, nobody has it any more.
-                visit.api.signed_in(token).end_session().await.ok();
+                visit.api.signed_in(token).end_session().await;
                 ended.push(key.player.id);
             }
         }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::keys::Keys;
 use super::{Api, Entrant, Failure, Target, persist};
-use crate::document::{self, Document};
+use crate::document::{self, Document, Migration};
 use crate::platform::embedded::Embedded;
 use crate::platform::{Storage, task};
 
@@ -30,6 +30,8 @@ pub(super) struct Waiting {
 
 impl Document for Waiting {
     const NAME: &str = "waiting run";
+    /// Version 2 adds `checkpoints`. A run from before it has none.
+    const MIGRATIONS: &[Migration] = &[|_| {}];
 }
 
 /// What came of sending a run.
@@ -170,7 +172,7 @@ impl Outbox {
         round
     }
 
-    /// Drops the runs of an account that has been deleted.
+    /// Drops the runs of an account that nobody can sign in to any more.
     pub(super) fn discard(&self, player: PlayerId) -> impl Future<Output = ()> + use<> {
         let outbox = self.clone();
         task::blocking(move || {

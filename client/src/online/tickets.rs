@@ -11,12 +11,16 @@ use super::api::{USUAL, json, parse};
 use super::{Api, Failure, Session};
 use crate::document::{self, Document};
 use crate::platform::http::Method;
-use crate::platform::{self, task};
+use crate::platform::{self, Moment, task};
 
 /// When each request for the daily puzzle starts, in milliseconds, unless a reply has come by then.
 /// The puzzle's clock runs from the first that the server hears, so the next must not wait for it
 /// to time out. The earlier ones stay open, so a slow line still gets its reply.
 const DAILY_PUZZLE_TRIES: [i32; 6] = [0, 1000, 2000, 3500, 5500, 8000];
+
+/// A reply says how long the clock had run when it was sent. If it took longer than this to come,
+/// the game's clock would start so far behind that every board came late.
+const STALE_REPLY: Millis = Millis(2000);
 
 /// A request that has had no reply. The server answers the same key with the same ticket.
 #[derive(Serialize, Deserialize)]
@@ -55,7 +59,10 @@ impl Session {
                 .await
             }
         };
-        let ticket = self.api.daily_puzzle_ticket(&key).await?;
+        let (mut ticket, took) = self.api.daily_puzzle_ticket(&key).await?;
+        if took > STALE_REPLY {
+            (ticket, _) = self.api.daily_puzzle_ticket(&key).await?;
+        }
         task::blocking(move || storage.remove(&file).ok()).await;
         Ok(ticket)
     }
@@ -71,12 +78,14 @@ impl Api {
         Ok(())
     }
 
-    /// Gives the first reply that another try would not change, or else the last failure.
-    async fn daily_puzzle_ticket(&self, key: &str) -> Result<Ticket, Failure> {
+    /// Gives the first reply that another try would not change, or else the last failure. A ticket
+    /// comes with how long its own request took.
+    async fn daily_puzzle_ticket(&self, key: &str) -> Result<(Ticket, Millis), Failure> {
         let ask = |delay| async move {
             task::sleep(Millis(delay)).await;
-            let (query, body) = ([("key", key)], json(&Pick::DailyPuzzle));
-            parse(&self.call(Method::POST, "/tickets", &query, body, USUAL).await?)
+            let (query, body, sent) = ([("key", key)], json(&Pick::DailyPuzzle), Moment::now());
+            let ticket = parse(&self.call(Method::POST, "/tickets", &query, body, USUAL).await?)?;
+            Ok((ticket, Moment::now().since(sent)))
         };
         let mut tries: FuturesUnordered<_> = DAILY_PUZZLE_TRIES.into_iter().map(ask).collect();
         loop {

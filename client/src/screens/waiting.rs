@@ -17,7 +17,8 @@ const PATIENCE_SECONDS: f32 = 0.25;
 pub(super) const FIXTURES: &[Fixture] = &[Fixture::new("waiting", |_| {
     let (progress, doing) = (Progress::default(), "Listening to the song");
     progress.set(doing, Some(620));
-    Box::new(Waiting { start: None, work: Task::default(), progress, doing, since: Moment::now() })
+    let (work, cancel) = (Task::default(), Box::new(|_: &Context| Go::Back));
+    Box::new(Waiting { start: None, work, cancel, progress, doing, since: Moment::now() })
 })];
 
 /// What to do, back in the frame loop, once the work is done.
@@ -32,6 +33,7 @@ type Start = Box<dyn FnOnce(&Context, Progress) -> Task<Then>>;
 struct Waiting {
     start: Option<Start>,
     work: Task<Then>,
+    cancel: Box<dyn Fn(&Context) -> Go>,
     progress: Progress,
     doing: &'static str,
     since: Moment,
@@ -42,12 +44,22 @@ pub(super) fn wait_for<Work: Future<Output = Then> + Send + 'static>(
     doing: &'static str,
     start: impl FnOnce(&Context, Progress) -> Work + 'static,
 ) -> Box<dyn Screen> {
+    wait_or_cancel(doing, |_| Go::Back, start)
+}
+
+/// Like [`wait_for`], but `cancel` says where going back leads once the work has begun.
+pub(super) fn wait_or_cancel<Work: Future<Output = Then> + Send + 'static>(
+    doing: &'static str,
+    cancel: impl Fn(&Context) -> Go + 'static,
+    start: impl FnOnce(&Context, Progress) -> Work + 'static,
+) -> Box<dyn Screen> {
     let start: Start = Box::new(|context, progress| Task::spawn(start(context, progress)));
     let progress = Progress::default();
     progress.set("Connecting", None);
     Box::new(Waiting {
         start: Some(start),
         work: Task::default(),
+        cancel: Box::new(cancel),
         progress,
         doing,
         since: Moment::now(),
@@ -57,6 +69,10 @@ pub(super) fn wait_for<Work: Future<Output = Then> + Send + 'static>(
 impl Screen for Waiting {
     fn handle(&mut self, _: &Event, _: &mut Context) -> Go {
         Go::Stay
+    }
+
+    fn back(&mut self, context: &mut Context) -> Go {
+        if self.start.is_some() { Go::Back } else { (self.cancel)(context) }
     }
 
     fn update(&mut self, context: &mut Context) -> Go {

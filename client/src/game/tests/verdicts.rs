@@ -1,11 +1,13 @@
 //! What servers say about runs reaches the player with no results screen open.
 
 use pulsegrid_shared::TicketId;
+use pulsegrid_shared::protocol::Verdict;
 
 use crate::game::Driver;
 use crate::online::Target;
 use crate::online::tests::front::{Fault, Front};
 use crate::online::tests::machine::{Finished, Server, play, short_song, wait_to_rank};
+use crate::platform::task;
 
 fn finished(game: &Driver) -> Finished {
     play(game.context.connection.session().unwrap(), short_song())
@@ -56,4 +58,18 @@ fn a_refused_run_is_told_of_beside_other_news_and_again_if_the_game_closes_first
     }
     game.restart();
     assert!(game.notice().contains("was refused"), "{}", game.notice());
+}
+
+#[test]
+fn a_run_that_lost_late_boards_says_what_it_counts_as() {
+    let server = Server::start();
+    let front = Front::before(&server.address);
+    let mut game = Driver::on(Target::Remote(front.address.clone()));
+    let (entrant, run) = finished(&game);
+    let real = task::block_on(entrant.session.api.submit(&run)).unwrap();
+    let cut = Verdict { unranked: None, score: 1200, late_boards: 2, ..real };
+    front.fail("POST /api/v1/runs", Fault::Json("200 OK", serde_json::to_string(&cut).unwrap()));
+    submit(&mut game, (entrant, run));
+    game.until(|context| context.notices.shown(false).next().is_some());
+    assert!(game.notice().contains("counts as 1,200: 2 boards came too late"), "{}", game.notice());
 }

@@ -3,6 +3,7 @@
 use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex};
 
+use pulsegrid_shared::Millis;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
@@ -19,6 +20,8 @@ pub(crate) enum Fault {
     Json(&'static str, String),
     /// The server acts on it, and the connection is cut in place of its reply.
     LoseReply,
+    /// The server acts on it at once, and its reply takes this long.
+    DelayReply(Millis),
     /// It is never passed on or answered.
     Stall,
 }
@@ -91,6 +94,7 @@ impl Front {
         let host = leads_to.borrow_and_update().to_string().replace("http://", "");
         let mut server = TcpStream::connect(host).await?;
         let (mut up, mut down, mut loses_reply) = (vec![0; 1 << 16], vec![0; 1 << 16], false);
+        let mut delay = Millis::ZERO;
         loop {
             tokio::select! {
                 biased;
@@ -103,6 +107,7 @@ impl Front {
                             Some(Fault::Json(head, body)) => return answer(client, head, &body).await,
                             Some(Fault::Stall) => return client.read_to_end(&mut Vec::new()).await.map(drop),
                             Some(Fault::LoseReply) => loses_reply = true,
+                            Some(Fault::DelayReply(time)) => delay = time,
                             None => {}
                         }
                         server.write_all(&bytes[..count]).await?;
@@ -110,7 +115,12 @@ impl Front {
                 },
                 read = server.read(&mut down) => match read? {
                     count if count == 0 || loses_reply => return Ok(()),
-                    count => client.write_all(self.rewritten(&mut down[..count])).await?,
+                    count => {
+                        if delay > Millis::ZERO {
+                            task::sleep(std::mem::take(&mut delay)).await;
+                        }
+                        client.write_all(self.rewritten(&mut down[..count])).await?;
+                    }
                 },
             }
         }

@@ -2,9 +2,9 @@
 
 mod attempt;
 
-use pulsegrid_shared::Seed;
 use pulsegrid_shared::protocol::{Pick, Unranked};
 use pulsegrid_shared::run::Skill;
+use pulsegrid_shared::{Seed, SongId};
 
 use super::*;
 use crate::game::Driver;
@@ -160,4 +160,17 @@ fn todays_song_counts_for_the_daily_when_it_is_raced_as_a_ghost() {
     game.press([Nav::Right; 5].into_iter().chain([Nav::Confirm]));
     let day = crate::online::ticket_day(&ticket);
     assert!(clipboard::paste().unwrap().starts_with(&format!("Pulsegrid daily {day}\n🎵")));
+}
+
+#[test]
+fn todays_song_counts_for_the_daily_when_it_is_practised_at_full_speed() {
+    let mut game = Driver::on(Target::Embedded);
+    let difficulty = game.context.profile().difficulty;
+    let ticket = task::block_on(session(&game).ticket(Pick::Daily { difficulty })).unwrap();
+    let Some(SongId::Composed(id)) = ticket.course.content().song() else { panic!("no song") };
+    let song = task::block_on(crate::song::composed(id)).unwrap();
+    game.go(Go::Push(crate::screens::practice::open(song, difficulty, &game.context)));
+    game.press([Nav::Confirm]);
+    game.until_playing();
+    assert!(game.shows("Daily · ") && !game.shows("Unranked"));
 }

@@ -146,9 +146,10 @@ impl Difficulties {
         Go::Push(match action {
             Action::Play | Action::Race => flow::take(offer.clone(), self.purpose),
             Action::Practice => super::practice::open(Arc::clone(&self.song), *difficulty, context),
-            Action::Leaderboard => {
-                leaderboard::open(offer.leaderboard, format!("{} · {}", offer.title, offer.label))
-            }
+            Action::Leaderboard => leaderboard::open(
+                offer.leaderboard,
+                format!("{} · {}", offer.title, offer.full_label()),
+            ),
             Action::Ghost if context.profile().best(offer.leaderboard).is_none() => {
                 context.notify("play this chart first: its ghost is your best run");
                 return Go::Stay;

@@ -9,7 +9,7 @@ use pulsegrid_shared::rhythm::{Chart, Difficulty, Rating};
 
 use crate::library;
 use crate::profile::Best;
-use crate::screens::flow::{DAILY_LABEL, Offer};
+use crate::screens::flow::Offer;
 use crate::song::Song;
 use crate::ui::theme::{BODY, DIFFICULTIES, LARGE, MUTED, PADDING, SMALL, TEXT, WHITE};
 use crate::ui::{Canvas, List, Style, format};
@@ -36,7 +36,6 @@ impl Rung {
                 _ => Pick::Daily { difficulty },
             });
             offer.leaderboard = course.leaderboard_id;
-            offer.label = format!("{DAILY_LABEL}{}", offer.label);
         }
         Self { difficulty, offer, rating, notes, density }
     }

@@ -111,7 +111,10 @@ pub(in crate::screens) fn sign_out(context: &Context) -> Box<dyn Screen> {
         ),
     };
     if context.connection.waiting_runs() > 0 {
-        text += " Its runs that wait to be sent go only once it is signed in here again.";
+        text += match session.has_password {
+            true => " Its runs that wait to be sent go only once it is signed in here again.",
+            false => " Its runs that wait to be sent are lost too.",
+        };
     }
     text += "\n\nThe personal bests and replays on this device stay.";
     let leave = |context: &mut Context| {

@@ -4,9 +4,10 @@ use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::Ticket;
 use pulsegrid_shared::run::{Judge, Mode, Play, Rate};
 
+use super::offer::play_alone;
 use super::{Offer, Purpose, take, with_server};
 use crate::game::Context;
-use crate::online::Entrant;
+use crate::online::{Entrant, Session};
 use crate::screens::dialog::Dialog;
 use crate::screens::waiting::then;
 use crate::screens::{Go, Screen};
@@ -41,14 +42,16 @@ fn start() -> Go {
 }
 
 /// Says that the request got no reply, though the server may have heard it.
-pub(super) fn no_reply(cause: &str) -> Box<dyn Screen> {
+pub(super) fn no_reply(cause: &str, session: Session) -> Box<dyn Screen> {
     let text = format!(
         "{}\n\nIf the server heard the request, your attempt's clock is running. Try again soon, \
          and you play with the time that is left.",
         format::sentence(cause)
     );
     Dialog::new("No reply", text)
-        .choice("Try again", |_| start())
+        .choice("Try again", move |_| {
+            Go::Replace(play_alone(Offer::daily_puzzle(), Some(session.clone())))
+        })
         .choice("Back", |_| Go::Back)
         .open()
 }

@@ -1,5 +1,6 @@
 //! A course that the player can choose, and the way from choosing it to playing it.
 
+use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use pulsegrid_shared::protocol::{
@@ -11,18 +12,15 @@ use pulsegrid_shared::run::Course;
 use pulsegrid_shared::{LeaderboardId, Seed};
 
 use super::{Purpose, daily_puzzle, race};
+use crate::game::Context;
 use crate::ghost::Ghost;
 use crate::online::{Entrant, Failure, Session, ticket_day};
 use crate::platform::{self, task};
 use crate::screens::dialog::Dialog;
 use crate::screens::play::Drill;
-use crate::screens::waiting::{then, wait_for};
+use crate::screens::waiting::{then, wait_or_cancel};
 use crate::screens::{Go, Screen, play};
 use crate::song::Song;
-
-const DAILY_ENDED: &str = "this daily has ended";
-/// How the label of a daily's chart starts.
-pub(in crate::screens) const DAILY_LABEL: &str = "Daily · ";
 
 #[derive(Clone)]
 pub(in crate::screens) struct Offer {
@@ -47,6 +45,18 @@ pub(in crate::screens) struct Offer {
 
 /// A run's ticket, or why it is unranked.
 pub(in crate::screens) type Ranking = Result<Entrant, String>;
+
+/// Why a run has no ticket.
+#[derive(thiserror::Error, Debug)]
+enum NoTicket {
+    #[error(transparent)]
+    Failed(Failure),
+    #[error("this daily has ended")]
+    DailyEnded,
+    /// None was asked for, for this reason.
+    #[error("{0}")]
+    NotAsked(String),
+}
 
 impl Offer {
     pub(in crate::screens) fn of_chart(song: &Arc<Song>, chart: Chart) -> Self {
@@ -154,6 +164,14 @@ impl Offer {
         }
     }
 
+    /// The label, which for a daily's song says that it is one.
+    pub(in crate::screens) fn full_label(&self) -> impl Display {
+        let is_daily = self.daily.is_some()
+            || matches!(self.pick, Some(Pick::Daily { .. } | Pick::PastDaily { .. }));
+        let prefix = if is_daily && self.song.is_some() { "Daily · " } else { "" };
+        fmt::from_fn(move |out| write!(out, "{prefix}{}", self.label))
+    }
+
     /// Whether it is a daily's set whose boards the player has had. They are then played again with
     /// no ticket, which after midnight would be the next day's one attempt.
     fn is_repeated_daily_puzzle(&self) -> bool {
@@ -172,10 +190,7 @@ impl Offer {
             }
             // Today's song ranks on the daily's leaderboard however it is picked.
             Some(Pick::Song { .. } | Pick::Course { .. }) if self.song.is_some() => {
-                let is_daily = self.leaderboard != ticket.course.id().into();
-                let label = self.label.trim_start_matches(DAILY_LABEL);
-                self.label = format!("{}{label}", if is_daily { DAILY_LABEL } else { "" });
-                is_daily
+                self.leaderboard != ticket.course.id().into()
             }
             _ => false,
         };
@@ -188,35 +203,57 @@ pub(crate) fn practise(first: Level, seed: Seed) -> Box<dyn Screen> {
 }
 
 /// Plays an offer, or takes it to a room.
-pub(in crate::screens) fn take(mut offer: Offer, purpose: Purpose) -> Box<dyn Screen> {
-    if let Some(pick) = offer.pick.filter(|_| purpose.is_race()) {
-        return race::propose(pick, offer.song);
+pub(in crate::screens) fn take(offer: Offer, purpose: Purpose) -> Box<dyn Screen> {
+    match offer.pick.filter(|_| purpose.is_race()) {
+        Some(pick) => race::propose(pick, offer.song),
+        None => play_alone(offer, None),
     }
-    wait_for("Getting ready", |context, _| {
-        let session = context.connection.session().cloned().map_err(str::to_owned);
+}
+
+/// `earlier` is the session of a request that got no reply. It serves while the game is offline.
+pub(super) fn play_alone(mut offer: Offer, earlier: Option<Session>) -> Box<dyn Screen> {
+    let spends_attempt = offer.pick == Some(Pick::DailyPuzzle) && !offer.is_repeated_daily_puzzle();
+    let session = move |context: &Context| match context.connection.session() {
+        Ok(session) => Ok(session.clone()),
+        Err(reason) => earlier.clone().ok_or(reason.to_owned()),
+    };
+    let session_now = session.clone();
+    let cancel = move |context: &Context| match session_now(context) {
+        Ok(session) if spends_attempt => {
+            Go::Replace(daily_puzzle::no_reply("the server has not answered yet", session))
+        }
+        _ => Go::Back,
+    };
+    wait_or_cancel("Getting ready", cancel, move |context, _| {
+        let session = session(context);
         async move {
-            let mut failed = None;
-            let ranking = enter(&offer, session, &mut failed).await;
-            let course = match (&ranking, offer.local.clone()) {
+            let entered = enter(&offer, &session).await;
+            let course = match (&entered, offer.local.clone()) {
                 (Ok(Entrant { ticket, .. }), _) => {
                     offer.follow(ticket);
                     Ok(ticket.course.clone())
                 }
                 (Err(_), Some(make)) => Ok(task::blocking(move || make()).await),
-                (Err(reason), None) => Err(reason.clone()),
+                (Err(reason), None) => Err(reason.to_string()),
             };
             // A stored course that the server does not vouch for may be only a part of a chart.
-            offer.is_rehearsal = match &ranking {
+            offer.is_rehearsal = match &entered {
                 Ok(entrant) => entrant.ticket.unranked.is_some(),
-                Err(reason) if reason == DAILY_ENDED => true,
+                Err(NoTicket::DailyEnded) => true,
                 Err(_) => matches!(offer.pick, Some(Pick::Course { .. } | Pick::DailyPuzzle)),
             };
-            let ranking = ranking.and_then(|entrant| match entrant.ticket.unranked {
-                Some(reason) => Err(reason.to_string()),
-                None => Ok(entrant),
-            });
-            let may_have_begun = offer.pick == Some(Pick::DailyPuzzle)
+            let failed = match &entered {
+                Err(NoTicket::Failed(failure)) => Some(failure.clone()),
+                _ => None,
+            };
+            let may_have_begun = spends_attempt
                 && matches!(failed, Some(Failure::Unreachable { .. } | Failure::Unreadable(_)));
+            let ranking = match entered {
+                Ok(entrant) => {
+                    entrant.ticket.unranked.map_or(Ok(entrant), |it| Err(it.to_string()))
+                }
+                Err(reason) => Err(reason.to_string()),
+            };
             then(move |context| {
                 if let Some(failure) = failed {
                     context.connection.report(&failure, context.now);
@@ -226,33 +263,30 @@ pub(in crate::screens) fn take(mut offer: Offer, purpose: Purpose) -> Box<dyn Sc
                         daily_puzzle::end_unplayed(offer, entrant, context)
                     }
                     (Ok(course), ranking) => play::open(offer, course, ranking, None, context),
-                    (Err(reason), _) if may_have_begun => daily_puzzle::no_reply(&reason),
-                    (Err(reason), _) => Dialog::failure("Cannot start", &reason),
+                    (Err(reason), _) => match session {
+                        Ok(session) if may_have_begun => daily_puzzle::no_reply(&reason, session),
+                        _ => Dialog::failure("Cannot start", &reason),
+                    },
                 })
             })
         }
     })
 }
 
-/// Asks for a ticket, if the offer can be ranked. A request that fails is left in `failed`.
-async fn enter(
-    offer: &Offer,
-    session: Result<Session, String>,
-    failed: &mut Option<Failure>,
-) -> Ranking {
-    let pick = offer.pick.ok_or("this is practice")?;
+/// Asks for a ticket, if the offer can be ranked.
+async fn enter(offer: &Offer, session: &Result<Session, String>) -> Result<Entrant, NoTicket> {
+    let pick = offer.pick.ok_or(NoTicket::NotAsked("this is practice".into()))?;
     if offer.is_repeated_daily_puzzle() {
-        return Err(Unranked::NotFirst.to_string());
+        return Err(NoTicket::NotAsked(Unranked::NotFirst.to_string()));
     }
     if let Some(reason) = offer.song.as_ref().and_then(|song| song.unranked.clone()) {
-        return Err(reason);
+        return Err(NoTicket::NotAsked(reason));
     }
-    let session = session?;
-    let ticket =
-        session.ticket(pick).await.map_err(|failure| failed.insert(failure).to_string())?;
+    let session = session.clone().map_err(NoTicket::NotAsked)?;
+    let ticket = session.ticket(pick).await.map_err(NoTicket::Failed)?;
     // A daily asked for just after midnight is for a song that is not loaded.
     if ticket.course.content().song() != offer.song.as_ref().map(|song| song.id) {
-        return Err(DAILY_ENDED.into());
+        return Err(NoTicket::DailyEnded);
     }
     Ok(Entrant::new(session, ticket))
 }

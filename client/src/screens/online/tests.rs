@@ -6,7 +6,7 @@ use pulsegrid_shared::protocol::ErrorCode;
 
 use super::{Sheet, account, describe, hosting, servers, sheet};
 use crate::game::{Context, Driver};
-use crate::online::tests::front::Front;
+use crate::online::tests::front::{Fault, Front};
 use crate::online::tests::machine::{Server, play, short_song};
 use crate::online::{Obstacle, Session, Target};
 use crate::platform::input::{Event, Nav};
@@ -101,6 +101,18 @@ fn signing_out_ends_this_machines_token_alone_and_leaves_no_copy_of_it() {
     choose(&mut game, account::describe, "Sign in");
     answer(&mut game, &["", PASSWORD]);
     assert_eq!(session(&game).player, before.player);
+}
+
+#[test]
+fn signing_out_forgets_the_token_even_if_the_server_cannot_be_told() {
+    let server = Server::start();
+    let front = Front::before(&server.address);
+    let mut game = Driver::on(Target::Remote(front.address.clone()));
+    front.fail("DELETE", Fault::Answer("502 Bad Gateway".into()));
+    choose(&mut game, account::describe, "Sign out");
+    game.press([Nav::Right, Nav::Confirm]);
+    game.until(|it| matches!(it.connection.obstacle(), Some(Obstacle::SignedOutHere(_))));
+    assert_eq!(front.faults_met(), 1);
 }
 
 #[test]

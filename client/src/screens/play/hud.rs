@@ -49,7 +49,7 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
     let title = Style::new(LARGE, WHITE).bold().within(TITLE_WIDTH);
     canvas.text(&play.offer.title, vec2(TITLE_X, 36.0), title);
     canvas.text(
-        &play.offer.label,
+        play.offer.full_label(),
         vec2(TITLE_X, 62.0),
         Style::new(SMALL, MUTED).within(TITLE_WIDTH),
     );
@@ -62,17 +62,17 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
         canvas.fill(&cut_corners(plate, 5.0), NIGHT.fade(0.85));
         canvas.text(warning, vec2(TITLE_X, plate.center().y), style);
     };
-    let (is_leaving, is_quick) =
-        (play.leaving.is_asked(context.now), play.is_in_quick_match(context));
+    let (is_leaving, would_forfeit) =
+        (play.leaving.is_asked(context.now), play.would_forfeit(context));
     let is_room_gone = room.is_some_and(|room| room.link.ended().is_some());
     let is_cut_off = room.is_some_and(|room| !room.link.is_connected());
     match (&play.ranking, play.run.play().aid_used()) {
-        _ if is_leaving && is_quick => warn(&"Press again to forfeit the match"),
+        _ if is_leaving && would_forfeit => warn(&"Press again to forfeit the match"),
         _ if is_leaving && play.racing => warn(&"Press again to give up the race"),
         _ if is_leaving => warn(&"Press again to end the run"),
         _ if is_room_gone => warn(&"The room is gone. Play on: your run still counts."),
         _ if is_cut_off => warn(&"Reconnecting. Play on."),
-        _ if is_quick && play.clock.time() < Millis::ZERO => {
+        _ if would_forfeit && play.clock.time() < Millis::ZERO => {
             warn(&if IN_BROWSER { "Leaving or reloading forfeits" } else { "Leaving forfeits" })
         }
         _ if play.offer.pick.is_none() => {}

@@ -99,7 +99,7 @@ impl Results {
         }
         // Any reader of JSON keeps 53 bits whole.
         let id = u64::from(platform::random() >> 11) << 32 | u64::from(platform::random());
-        let names = [offer.title.clone(), offer.label.clone()];
+        let names = [offer.title.clone(), offer.full_label().to_string()];
         let run = Run::new(id, offer.leaderboard, kind, names, &replay, &outcome);
         let (replay, profile) = (Arc::new(replay), context.profile_mut());
         let (best, before) = (profile.best(offer.leaderboard), profile.experience());

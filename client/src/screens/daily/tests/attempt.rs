@@ -71,6 +71,37 @@ fn a_request_that_stalls_is_repeated_while_it_is_still_open() {
 }
 
 #[test]
+fn trying_again_asks_the_server_although_the_lost_replies_put_the_game_offline() {
+    let (_server, front, mut game) = behind_a_front();
+    front.fail(ASK, Fault::LoseReply);
+    start(&mut game);
+    game.until_shown("Try again");
+    assert!(game.context.connection.session().is_err());
+    front.mend();
+    game.press([Nav::Confirm]);
+    game.until_playing();
+    assert!(!game.shows("Unranked"));
+}
+
+#[test]
+fn cancelling_the_request_says_that_the_clock_may_be_running() {
+    let (_server, front, mut game) = behind_a_front();
+    front.fail(ASK, Fault::Stall);
+    start(&mut game);
+    game.until(|_| front.faults_met() > 0);
+    game.press([Nav::Back]);
+    assert!(game.shows("If the server heard the request"));
+}
+
+#[test]
+fn a_reply_that_was_long_on_its_way_is_asked_for_afresh() {
+    let (_server, front, game) = behind_a_front();
+    front.fail(ASK, Fault::DelayReply(Millis(2500)));
+    let ticket = task::block_on(session(&game).ticket(Pick::DailyPuzzle)).unwrap();
+    assert!(ticket.elapsed >= Millis(2000), "{:?}", ticket.elapsed);
+}
+
+#[test]
 fn a_run_whose_first_reply_was_lost_starts_with_the_time_that_is_left() {
     let (_server, front, mut game) = behind_a_front();
     lose_reply_for(Millis(20_000), &front, &game);

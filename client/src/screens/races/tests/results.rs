@@ -107,12 +107,22 @@ fn a_race_whose_room_has_gone_has_no_result() {
     let mut race = Race::start();
     let gone = ApiError::new(ErrorCode::NotFound, "there is no room with that code");
     race.cut(Fault::Json("404 Not Found", serde_json::to_string(&gone).unwrap()));
+    race.guest.until_shown("The room is gone");
     race.until(|outcome| *outcome == RaceOutcome::Lost);
     race.guest.until_shown("Nobody won it");
     assert!(!race.guest.shows(&name(&race.host)));
     race.guest.until_shown("Continue");
     assert!(!race.guest.shows("Rematch"));
     assert_eq!(race.guest.context.profile().career().online.races, 0);
+}
+
+#[test]
+fn a_racer_who_comes_back_after_a_crash_is_told_that_it_gave_the_race_up() {
+    let Race { server: _server, mut guest, .. } = Race::start();
+    let code = guest.context.room.as_ref().unwrap().link.code();
+    guest.crash();
+    guest.go(Go::Push(flow::join_room(code)));
+    guest.until(|context| context.notices.shown(false).any(|it| it.contains("given it up")));
 }
 
 #[test]
@@ -129,7 +139,9 @@ fn a_second_forfeit_says_why_it_is_not_rated_and_closing_the_game_says_that_it_f
         assert!(ann.shows("Puzzle") && !ann.shows("song"));
         give_up(&mut ann);
         until(&mut bob, &mut ann, |view| view.racers[1].status == RacerStatus::Left);
-        give_up(&mut bob);
+        bob.send(Event::Pause);
+        assert!(bob.shows("Press again to give up the race"), "it is no forfeit any more");
+        bob.send(Event::Pause);
         until(&mut bob, &mut ann, |view| view.result.is_some());
         until(&mut ann, &mut bob, |view| view.result.is_some());
         assert_eq!((bob.shows("A forfeit by a rival"), ann.shows("not rated")), (!is_rated, false));
