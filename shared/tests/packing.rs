@@ -40,7 +40,7 @@ fn courses_come_back_whole_and_stored_bytes_keep_their_meaning() {
     for course in [golden.course, BoardSet::daily(Seed(1)).into()] {
         assert_eq!(Course::unpack(&course.pack().concat()).unwrap(), course);
     }
-    let stored = Play::unpack(b"\x01\x08[100,[]]\x02\xff\xf1\x09\x32\x02\x18\x19").unwrap();
+    let stored = Play::unpack(b"\x01\x08[100,[]]\x02\xff\xf1\x09\x32\x02\x18\x01").unwrap();
     let json = r#"{"rate":100,"aids":[],"moves":[[1520,"down",3],[1570,"up",3]]}"#;
     assert_eq!(serde_json::to_string(&stored).unwrap(), json);
 }

@@ -34,8 +34,8 @@ impl<T: Pack> Packed<T> {
         Self(bytes, PhantomData)
     }
 
-    fn compress(columns: &[Vec<u8>], level: Compression) -> Result<Self> {
-        let mut encoder = ZlibEncoder::new(Vec::new(), level);
+    fn compress(columns: &[Vec<u8>]) -> Result<Self> {
+        let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
         for column in columns {
             encoder.write_all(column)?;
             // It ends the block, so that each column gets a code of its own.
@@ -47,7 +47,7 @@ impl<T: Pack> Packed<T> {
 
 impl Packed<Course> {
     pub(crate) fn course(course: &Course) -> Result<Self> {
-        Self::compress(&course.pack(), Compression::default())
+        Self::compress(&course.pack())
     }
 }
 
@@ -58,7 +58,6 @@ impl Packed<Play> {
         for column in &columns[1..] {
             hasher.update(column);
         }
-        // A person's timing repeats nothing, so a longer search for repeats would find none.
-        Ok((Self::compress(&columns, Compression::fast())?, hasher.finalize()))
+        Ok((Self::compress(&columns)?, hasher.finalize()))
     }
 }

@@ -38,9 +38,10 @@ pub trait Pack: Sized {
 
 impl Pack for Play {
     fn pack(&self) -> Vec<Vec<u8>> {
+        let mut recent = RecentNumbers::new();
         let actions = self.moves.iter().map(|next| {
-            let [verb, number] = next.action_bytes().map(u32::from);
-            number * VERBS + verb
+            let [verb, number] = next.action_bytes();
+            u32::from(recent.place_of(number)) * VERBS + u32::from(verb)
         });
         let times = self.moves.iter().map(|next| next.at);
         vec![header(PLAY, &(self.rate, &self.aids)), pack_times(times), column(actions)]
@@ -53,12 +54,37 @@ impl Pack for Play {
         }
         let (rate, aids) = read_header(from)?;
         let (times, actions) = (read_times(from)?, read_column(from)?);
+        let mut recent = RecentNumbers::new();
         let read_move = |(at, action): (Millis, u32)| {
-            let number = u8::try_from(action / VERBS).map_err(damaged)?;
+            let number = recent.take(u8::try_from(action / VERBS).map_err(damaged)?);
             Move::from_action_bytes(at, [(action % VERBS) as u8, number]).map_err(damaged)
         };
         let moves = times.into_iter().zip(actions).map(read_move).collect::<Result<_, _>>()?;
         Ok(Self { rate, aids, moves })
+    }
+}
+
+/// Every lane or node, the one that was used last first. A release is nearly always of a lane that
+/// was just pressed, so its place in this list compresses better than its number.
+struct RecentNumbers([u8; 256]);
+
+impl RecentNumbers {
+    fn new() -> Self {
+        Self(std::array::from_fn(|place| place as u8))
+    }
+
+    /// Where `number` was before this moved it to the front.
+    fn place_of(&mut self, number: u8) -> u8 {
+        let place =
+            self.0.iter().position(|&one| one == number).expect("it has every number") as u8;
+        self.take(place);
+        place
+    }
+
+    /// Moves the number at `place` to the front, and gives it.
+    fn take(&mut self, place: u8) -> u8 {
+        self.0[..=place.into()].rotate_right(1);
+        self.0[0]
     }
 }
 

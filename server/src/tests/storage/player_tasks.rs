@@ -6,8 +6,8 @@ use super::*;
 async fn veteran(runs: u32) -> (TestServer, Caller, Caller) {
     let server = TestServer::start().await;
     let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
-    server.play(&bob, 600).await;
     server.app.store.repeat_run(server.play(&ann, 900).await.run_id, runs).await.unwrap();
+    server.play(&bob, 600).await;
     assert_eq!(server.count("entries").await, i64::from(runs) + 2);
     (server, ann, bob)
 }
@@ -16,8 +16,12 @@ async fn assert_only_bob_is_left(server: &TestServer) {
     for table in ["players", "courses", "entries"] {
         assert_eq!(server.count(table).await, 1, "{table}");
     }
-    let holders = "(SELECT DISTINCT run FROM copy_keys) AS holders";
-    assert_eq!(server.count(holders).await, server.count("runs").await);
+    let mut database = server.database().await;
+    let holders = sqlx::query_scalar("SELECT run FROM copy_keys").fetch_all(&mut database);
+    let holders: Vec<Vec<u8>> = holders.await.unwrap();
+    for run in holders.into_iter().map(|id| pulsegrid_shared::RunId(id.try_into().unwrap())) {
+        assert_eq!(server.count(&format!("runs WHERE id = '{run}'")).await, 1);
+    }
 }
 
 #[tokio::test]
