@@ -3,8 +3,9 @@
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::protocol::{
     CourseSummary, DailySeeds, Date, ErrorCode, Pick, Song, Unranked, ladder_leaderboard,
+    ladder_leaderboard_of,
 };
-use pulsegrid_shared::puzzle::BoardSet;
+use pulsegrid_shared::puzzle::{BoardSet, Version};
 use pulsegrid_shared::rhythm::{self, Difficulty};
 use pulsegrid_shared::run::{Content, Course, Mode};
 use pulsegrid_shared::{ComposedId, CourseId, LeaderboardId, PlayerId, Seed, SongId, Timestamp};
@@ -86,9 +87,14 @@ pub(crate) fn pick_for(
         (Some(date), _) if date != today => Pick::PastDaily { date, difficulty },
         (Some(_), Some(difficulty)) => Pick::Daily { difficulty },
         (Some(_), None) => Pick::DailyPuzzle,
-        (None, _) if leaderboard == ladder_leaderboard() => Pick::Ladder,
+        (None, _) if ladder_version(leaderboard).is_some() => Pick::Ladder,
         (None, _) => Pick::Course { course: CourseId(leaderboard.0) },
     }
+}
+
+/// The version of the rules whose ladder ranks on this leaderboard, if any's does.
+pub(crate) fn ladder_version(leaderboard: LeaderboardId) -> Option<Version> {
+    Version::ALL.into_iter().find(|&version| ladder_leaderboard_of(version) == leaderboard)
 }
 
 /// What a room plays once `player` gives it `pick`.

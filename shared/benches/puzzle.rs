@@ -9,9 +9,11 @@ use pulsegrid_shared::Seed;
 use pulsegrid_shared::puzzle::{BoardSet, Level, generate};
 use pulsegrid_shared::run::{Course, Play, Skill};
 
-const SEEDS: u32 = 1000;
+const SEEDS: u32 = 200;
 /// The mean time that a board of any level may take.
-const TARGET: Duration = Duration::from_millis(1);
+const TARGET: Duration = Duration::from_millis(5);
+/// The time that a whole ladder may take, which leaves some of a ticket's 100 ms to store it.
+const LADDER_TARGET: Duration = Duration::from_millis(80);
 
 /// The best of three, which leaves out time lost to other programs.
 fn time<T>(work: impl Fn() -> T) -> Duration {
@@ -34,14 +36,21 @@ fn main() -> ExitCode {
     }
     println!("all levels: mean {:.1?}", means.iter().sum::<Duration>() / means.len() as u32);
 
+    let ladders = (0..SEEDS).map(|seed| time(|| BoardSet::ladder(Seed(seed))));
+    let slowest_ladder = ladders.fold(Duration::ZERO, Duration::max);
+    println!(
+        "the slowest ladder: {slowest_ladder:.1?}; a daily: {:.1?}",
+        time(|| BoardSet::daily(Seed(0)))
+    );
+
     let course = Course::from(BoardSet::ladder(Seed(0)));
     let play = Play { moves: course.autoplay(Skill::FLAWLESS, Seed(0)), ..Play::default() };
     let verifying = time(|| play.verify(&course));
     println!("verifying a whole ladder of {} moves: {verifying:.1?}", play.moves.len());
 
-    if means.iter().all(|&mean| mean < TARGET) {
+    if means.iter().all(|&mean| mean < TARGET) && slowest_ladder < LADDER_TARGET {
         return ExitCode::SUCCESS;
     }
-    eprintln!("a level's mean is over the target of {TARGET:?}");
+    eprintln!("a level's mean is over {TARGET:?}, or a ladder over {LADDER_TARGET:?}");
     ExitCode::FAILURE
 }

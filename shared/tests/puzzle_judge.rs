@@ -25,10 +25,10 @@ fn a_clean_par_solve_earns_every_part() {
     run.act(Begin(NodeId(5)));
     run.now = 15_000;
     run.drag_on(&[3]);
-    let points = Points { level: 3000, time: 2250, par: 1500, clean: 1500, penalty: 0 };
+    let points = Points { level: 3000, time: 2250, par: 4500, clean: 1500, penalty: 0 };
     assert_eq!(run.judgments[6], Judgment::Complete { board: 0, level: level(2), points });
     let standing = run.judge.standing();
-    assert_eq!((standing.score, standing.combo, standing.progress), (8250, 6, 1000));
+    assert_eq!((standing.score, standing.combo, standing.progress), (11_250, 6, 1000));
     assert!(run.judge.is_over());
     assert_eq!(run.judge.finish(|_| panic!("nothing follows")).time_needed, Millis(15_000));
 }
@@ -89,7 +89,7 @@ fn undo_in_mid_stroke_steps_back_and_the_mistake_stays() {
     run.drag_on(&[2, 0, 1, 2]);
     run.drag(&[3, 5]);
     let points = run.state().attempt().points().unwrap();
-    assert_eq!((points.par, points.clean, points.penalty), (1500, 0, 750));
+    assert_eq!((points.par, points.clean, points.penalty), (4500, 0, 750));
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn the_last_edge_counts_at_the_deadline_and_not_a_millisecond_later() {
         run.drag_on(&[5]);
         let tally = run.state().tally();
         assert_eq!((tally.completed, tally.timed_out), (completed, completed == 0));
-        assert_eq!(run.score(), 6000 * completed);
+        assert_eq!(run.score(), 9000 * completed);
     }
 }
 
@@ -181,7 +181,7 @@ fn an_untimed_board_waits_and_pays_nothing_for_time() {
     let mut run = Run::of_course(&course(two_boards(), Timing::Untimed));
     run.advance(86_400_000);
     run.solve();
-    assert_eq!((run.score(), run.state().attempt().deadline()), (6000, None));
+    assert_eq!((run.score(), run.state().attempt().deadline()), (9000, None));
     run.judge.finish(|judgment| panic!("{judgment:?}"));
     assert!(run.judge.is_over() && !run.state().tally().timed_out);
 }
@@ -214,13 +214,13 @@ fn a_whole_board_may_come_in_one_frame_but_not_as_it_appears() {
 
 #[test]
 fn a_hint_goes_on_with_the_stroke_or_says_where_to_begin() {
-    let hint = |from, to| Some(Hint { from: NodeId(from), to: NodeId(to) });
+    let hint = |run: &Run| run.state().hint().map(|Hint { from, to, .. }| [from.0, to.0]);
     let mut run = Run::of([glass()]);
-    assert_eq!(run.state().hint(), hint(4, 3));
+    assert_eq!(hint(&run), Some([4, 3]));
     run.drag(&[4, 3]);
-    assert_eq!(run.state().hint(), hint(3, 2));
+    assert_eq!(hint(&run), Some([3, 2]));
     run.drag_on(&[5]);
-    assert!([hint(3, 2), hint(2, 0), hint(2, 1)].contains(&run.state().hint()));
+    assert!([[3, 2], [2, 0], [2, 1]].contains(&hint(&run).unwrap()));
 }
 
 /// Every pair is tried at ten moves a second, far faster than a hand, until the board gives in.

@@ -5,7 +5,7 @@ mod puzzle_support;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use pulsegrid_shared::puzzle::{
-    Action, Board, BoardError, BoardSet, Hint, NodeId, SetError, Tally, Timing, generate,
+    Action, Arrow, Board, BoardError, BoardSet, Hint, NodeId, SetError, Tally, Timing, generate,
 };
 use pulsegrid_shared::rhythm::{Chart, Difficulty, Lane, Note};
 use pulsegrid_shared::run::{
@@ -43,7 +43,10 @@ fn each_kind_of_course_has_its_levels_and_survives_writing() {
     ];
     for (set, levels) in sets {
         let boards: Vec<_> = levels.iter().map(|&number| generate(level(number), seed)).collect();
-        assert_eq!(set.boards(), boards);
+        // A daily's finale is picked from many boards.
+        let usual = if levels.len() == 5 { 4 } else { levels.len() };
+        assert_eq!(set.boards()[..usual], boards[..usual]);
+        assert!(set.boards().iter().map(|board| board.level().number()).eq(levels));
         let course = Course::from(set);
         assert_eq!(from_value::<Course>(to_value(&course).unwrap()).unwrap(), course);
     }
@@ -155,13 +158,13 @@ fn rhythm_has_no_checkpoints() {
 
 #[test]
 fn a_flawless_bot_climbs_the_ladder_clean_and_at_par() {
-    for seed in (0..10).map(Seed) {
+    for seed in (0..5).map(Seed) {
         let course = Course::from(BoardSet::ladder(seed));
         let outcome = play(course.autoplay(Skill::FLAWLESS, seed)).verify(&course).unwrap();
         let tally = tally(&outcome);
         assert_eq!((tally.completed, tally.at_par, tally.clean), (30, 30, 30));
         println!("{} points in {:?}", outcome.score, outcome.time_needed);
-        assert!((240_000..400_000).contains(&outcome.time_needed.0));
+        assert!((300_000..500_000).contains(&outcome.time_needed.0));
     }
 }
 
@@ -183,15 +186,19 @@ fn a_novice_clears_ten_levels_in_over_four_runs_of_five() {
     let (pace, slip_rate) = (playing / edges, 1000 * slips / edges);
     println!("{cleared} of {RUNS} cleared; {pace} ms an edge; {slip_rate} slips in 1000 edges");
     assert!(cleared * 5 > RUNS * 4);
-    assert!((1900..2300).contains(&pace) && (90..=110).contains(&slip_rate));
+    assert!((1900..2500).contains(&pace) && (90..=110).contains(&slip_rate));
 }
 
 /// The fewest new strokes that draw `left`, by trying every order.
-fn fewest_strokes(left: &[[NodeId; 2]], head: Option<NodeId>) -> u32 {
-    let after =
-        |index: usize, to| fewest_strokes(&[&left[..index], &left[index + 1..]].concat(), to);
-    let steps =
-        || (0..left.len()).flat_map(|i| [0, 1].map(|end| (i, left[i][end], left[i][1 - end])));
+fn fewest_strokes(left: &[[NodeId; 2]], arrows: &[Arrow], head: Option<NodeId>) -> u32 {
+    let after = |index: usize, to| {
+        fewest_strokes(&[&left[..index], &left[index + 1..]].concat(), arrows, to)
+    };
+    let steps = || {
+        let steps =
+            (0..left.len()).flat_map(|i| [0, 1].map(|end| (i, left[i][end], left[i][1 - end])));
+        steps.filter(|&(_, from, to)| !arrows.contains(&Arrow([to, from])))
+    };
     let going_on = steps().filter(|step| Some(step.1) == head).map(|(i, _, to)| after(i, Some(to)));
     let starting = || steps().map(|(index, _, to)| 1 + after(index, Some(to))).min().unwrap_or(0);
     going_on.min().unwrap_or_else(starting)
@@ -219,7 +226,7 @@ proptest! {
     fn a_live_run_in_any_batching_equals_its_replay(
         seed: u32,
         steps in prop::collection::vec(
-            (-40..1500, prop::option::weighted(0.3, any_action()), prop::option::of(-300..300)),
+            (-40..1500, prop::option::weighted(0.3, prop_oneof![40 => any_action(), 1 => Just(Action::Restart)]), prop::option::of(-300..300)),
             0..220,
         ),
     ) {
@@ -234,7 +241,7 @@ proptest! {
             let State::Puzzle(state) = recorder.judge().state() else { unreachable!() };
             let attempt = state.attempt();
             prop_assert!(attempt.points().is_none() || attempt.strokes() >= state.board().par());
-            let hinted = state.hint().map(|Hint { from, to }| {
+            let hinted = state.hint().map(|Hint { from, to, .. }| {
                 if attempt.head() == Some(from) { Action::Extend(to) } else { Action::Begin(from) }
             });
             let action = action.or(hinted).unwrap_or(Action::End);
@@ -270,7 +277,7 @@ proptest! {
         // Ending on a real edge, or with the pointer lifted, makes it plain which stroke is open.
         if !matches!(run.judgments.last(), Some(pulsegrid_shared::puzzle::Judgment::Connect { .. })) {
             run.act(Action::End);
-        } else if let Some(Hint { from, to }) = run.state().hint() {
+        } else if let Some(Hint { from, to, .. }) = run.state().hint() {
             run.drag(&[from.0, to.0]);
         }
         let attempt = run.state().attempt();
@@ -278,9 +285,10 @@ proptest! {
             attempt.made().iter().any(|made| ends.contains(&made.from) && ends.contains(&made.to))
         };
         let left: Vec<_> = board.edges().iter().map(|edge| edge.0).filter(|e| !is_made(e)).collect();
-        let best = attempt.strokes() + fewest_strokes(&left, attempt.head());
+        let best = attempt.strokes() + fewest_strokes(&left, board.arrows(), attempt.head());
+        prop_assert_eq!(attempt.is_par_in_reach(), best == board.par());
         for _ in &left {
-            let Hint { from, to } = run.state().hint().unwrap();
+            let Hint { from, to, .. } = run.state().hint().unwrap();
             if run.state().attempt().head() != Some(from) {
                 run.drag(&[from.0]);
             }

@@ -2,7 +2,8 @@
 
 use clap::Args;
 use pulsegrid_shared::Seed;
-use pulsegrid_shared::puzzle::{self, Level};
+use pulsegrid_shared::puzzle::{self, Arrow, Board, Level, NodeId};
+use serde::Serialize;
 
 use super::{Common, output, usage_error};
 
@@ -19,23 +20,45 @@ pub(super) struct PuzzleArgs {
     count: u32,
 }
 
+/// A board as a course holds it, and how to draw it at par.
+#[derive(Serialize)]
+struct Printed<'a> {
+    #[serde(flatten)]
+    board: &'a Board,
+    /// A board with no arrows leaves the field out, and this puts it back.
+    #[serde(rename = "arrows", skip_serializing_if = "Option::is_none")]
+    no_arrows: Option<[Arrow; 0]>,
+    solution: Vec<Vec<NodeId>>,
+    depth: Option<u32>,
+}
+
+impl<'a> Printed<'a> {
+    fn of(board: &'a Board) -> Self {
+        let (no_arrows, depth) =
+            (board.arrows().is_empty().then_some([]), board.thought().map(|it| it.depth));
+        Self { board, no_arrows, solution: board.solution(), depth }
+    }
+}
+
 pub(super) fn run(args: PuzzleArgs, common: &Common) -> anyhow::Result<()> {
     let Some(last) = args.seed.0.checked_add(args.count - 1) else {
         usage_error("--count runs past the last seed, which is 4294967295")
     };
     for seed in args.seed.0..=last {
         let board = puzzle::generate(args.level, Seed(seed));
-        output::print(common, &board, || {
-            let stroke = |nodes: &Vec<puzzle::NodeId>| {
+        let printed = Printed::of(&board);
+        output::print(common, &printed, || {
+            let stroke = |nodes: &Vec<NodeId>| {
                 nodes.iter().map(|node| node.0.to_string()).collect::<Vec<_>>().join("-")
             };
             format!(
-                "Seed {seed}: {} nodes, {} edges, {} s, par {}: {}",
+                "Seed {seed}: {} nodes, {} edges, {} arrows, {} s, par {}: {}",
                 board.nodes().len(),
                 board.edges().len(),
+                board.arrows().len(),
                 board.time_limit().0 / 1000,
                 board.par(),
-                board.solution().iter().map(stroke).collect::<Vec<_>>().join(", "),
+                printed.solution.iter().map(stroke).collect::<Vec<_>>().join(", "),
             )
         })?;
     }

@@ -109,10 +109,11 @@ impl Driver {
     pub(crate) fn draw_first_level(&mut self) {
         let mut due = Moment::now() + Millis(1500);
         self.until(|context| context.now > due);
-        // It is a chain, so with the grip held each step has one way on, and some direction finds it.
+        // It is a chain, so with the grip held, turning the aim finds the one way on.
         self.send(Event::Grip(true));
-        for side in (0..4).cycle().take(16) {
-            [true, false].into_iter().for_each(|down| self.send(Event::Direction { side, down }));
+        for _ in 0..4 {
+            let turns = [(0, true), (1, true), (1, false), (1, true), (1, false), (0, false)];
+            turns.into_iter().for_each(|(side, down)| self.send(Event::Direction { side, down }));
             due = Moment::now() + Millis(130);
             self.until(|context| context.now > due);
         }

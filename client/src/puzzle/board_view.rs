@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use macroquad::prelude::{Color, Vec2, vec2};
 use pulsegrid_shared::Millis;
-use pulsegrid_shared::puzzle::{Attempt, Board, Edge, NodeId, NodeKind};
+use pulsegrid_shared::puzzle::{Arrow, Attempt, Board, Edge, NodeId, NodeKind};
 
 use super::layout::Layout;
 use super::{is_wanted, node_ids, place};
@@ -12,12 +12,15 @@ use crate::ui::Canvas;
 use crate::ui::chrome::cut_corners;
 use crate::ui::symbols::ring;
 use crate::ui::theme::{
-    MUTED, NIGHT, NODE_IDLE, NODE_LIVE, NODE_SOURCE, NODE_TARGET, RED, Tint, VIOLET, WHITE,
+    MUTED, NIGHT, NODE_IDLE, NODE_LIVE, NODE_SOURCE, NODE_TARGET, ORANGE, RED, Tint, VIOLET, WHITE,
 };
 
 /// A node's core, in board units.
 const NODE_RADIUS: f32 = 23.0;
-const DASH: f32 = 5.0;
+/// In board units, which makes it 16 px on a phone.
+const ARROW_LENGTH: f32 = 46.0;
+const DASH: f32 = 7.0;
+const DASH_GAP: f32 = 7.0;
 /// A spark of current crosses an edge in this long.
 const CURRENT_MS: i32 = 1400;
 
@@ -58,21 +61,81 @@ impl BoardView<'_> {
         }
     }
 
-    pub(super) fn draw_edges(&self, canvas: &mut Canvas) {
-        for &Edge([from, to]) in self.board.edges() {
-            if is_wanted(self.board, self.attempt, from, to) {
-                let (from, to) = (self.at(from), self.at(to));
+    /// The pattern's edges that are still to be made. Those at the `lit` node stand out, to count.
+    pub(super) fn draw_pattern(&self, canvas: &mut Canvas, lit: Option<NodeId>) {
+        for &Edge(ends) in self.board.edges() {
+            if is_wanted(self.board, self.attempt, ends[0], ends[1]) {
+                let is_lit = lit.is_some_and(|lit| ends.contains(&lit));
+                let ink = WHITE.fade(if is_lit { 0.95 } else { 0.55 });
+                let [from, to] = ends.map(|end| self.at(end));
                 let along = (to - from).normalize_or_zero();
-                for dash in 0..(from.distance(to) / (2.0 * DASH)) as u16 {
-                    // A stroke's square ends make up the rest of the dash's length.
-                    let start = from + along * (2.0 * DASH * f32::from(dash) + 1.0);
-                    canvas.stroke(&[start, start + along * (DASH - 2.0)], 2.0, WHITE.fade(0.3));
+                for dash in 0..(from.distance(to) / (DASH + DASH_GAP)) as u16 {
+                    let start = from + along * (DASH + DASH_GAP) * f32::from(dash);
+                    canvas.stroke(&[start, start + along * DASH], 2.6, ink);
                 }
             }
         }
+    }
+
+    /// The arrows that are still to be drawn, or were drawn against.
+    pub(super) fn draw_arrows(&self, canvas: &mut Canvas) {
+        for &Arrow(ends) in self.board.arrows() {
+            if !self.attempt.made().iter().any(|made| [made.from, made.to] == ends) {
+                self.draw_arrowhead(canvas, ends, WHITE, true);
+            }
+        }
+    }
+
+    pub(super) fn is_one_way(&self, ends: [NodeId; 2]) -> bool {
+        self.board.arrows().contains(&Arrow(ends))
+    }
+
+    /// A board's own arrows are solid and a hint's are open, so that no colour is needed to tell them
+    /// apart. Each has a dark rim, which keeps it clear of the lines under it.
+    pub(super) fn draw_arrowhead(
+        &self,
+        canvas: &mut Canvas,
+        ends: [NodeId; 2],
+        ink: Color,
+        is_solid: bool,
+    ) {
+        let ahead =
+            (self.at(ends[1]) - self.at(ends[0])).normalize() * ARROW_LENGTH * self.layout.scale();
+        let center = self.clear_spot(ends);
+        let [tip, left, notch, right] = [(0.55, 0.0), (-0.45, 0.36), (-0.2, 0.0), (-0.45, -0.36)]
+            .map(|(along, across)| center + ahead * along + ahead.perp() * across);
+        let outline = [tip, left, notch, right, tip];
+        canvas.stroke(&outline, 5.0, NIGHT);
+        for side in [left, right] {
+            canvas.fill(&[tip, side, notch], if is_solid { ink } else { NIGHT });
+        }
+        canvas.stroke(&outline, if is_solid { 1.2 } else { 2.2 }, ink);
+    }
+
+    /// Where a mark on an edge goes: its middle, unless another edge crosses near there.
+    pub(super) fn clear_spot(&self, ends: [NodeId; 2]) -> Vec2 {
+        let edge = Edge::between(ends[0], ends[1]);
+        let [from, to] = edge.0.map(|end| place(self.board, end));
+        let room = |spot: &Vec2| {
+            let others = self.board.edges().iter().filter(|&&other| other != edge);
+            let distances =
+                others.map(|other| distance_to(*spot, other.0.map(|end| place(self.board, end))));
+            distances.fold(ARROW_LENGTH, f32::min)
+        };
+        // Of spots with equal room, the last is taken.
+        let spots = [0.25, 0.75, 0.36, 0.64, 0.5].map(|share| from.lerp(to, share));
+        let spot = spots.into_iter().max_by(|one, other| room(one).total_cmp(&room(other)));
+        self.layout.to_screen(spot.unwrap_or(from))
+    }
+
+    /// The edges that the player has made.
+    pub(super) fn draw_made(&self, canvas: &mut Canvas) {
         for made in self.attempt.made() {
-            let (width, color) =
-                if made.is_extra { (2.0, RED.fade(0.75)) } else { (4.0, NODE_LIVE) };
+            let (width, color) = match (made.is_extra, made.loses_par) {
+                (true, _) => (2.0, RED.fade(0.75)),
+                (_, true) => (5.5, ORANGE),
+                _ => (4.0, NODE_LIVE),
+            };
             let (from, to) = (self.at(made.from), self.at(made.to));
             canvas.neon(&[from, to], width, color);
             // A current runs the way that the edge was drawn.
@@ -151,4 +214,9 @@ impl BoardView<'_> {
             canvas.stroke(&[center - arm * radius, center + arm * radius], 2.2, ink);
         }
     }
+}
+
+fn distance_to(point: Vec2, [from, to]: [Vec2; 2]) -> f32 {
+    let share = (point - from).dot(to - from) / from.distance_squared(to);
+    point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
 }

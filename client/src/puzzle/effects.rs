@@ -27,6 +27,7 @@ pub(crate) fn describe(judgment: Judgment) -> (&'static str, Color) {
         Judgment::Refuse { reason: Refusal::Disabled, .. } => ("Dead node", RED),
         Judgment::Refuse { reason: Refusal::SameNode, .. } => ("Same node", RED),
         Judgment::Undo { .. } => ("Undo", MUTED),
+        Judgment::Restart { .. } => ("Restart", MUTED),
         Judgment::Complete { .. } => ("Level clear", GOLD),
         Judgment::TimeOut { .. } => ("Out of time", ORANGE),
     }
@@ -59,11 +60,21 @@ impl Effects {
                 }
             }
             Judgment::Extra { from, to } | Judgment::Refuse { from, to, .. } => {
-                self.mistake =
-                    Some(([from, to].map(|node| place(board, node)), describe(judgment).0, now));
+                self.warn([from, to], describe(judgment).0, board, now);
             }
             _ => {}
         }
+    }
+
+    /// Flashes an edge, and says what was wrong with it.
+    pub(super) fn warn(
+        &mut self,
+        ends: [NodeId; 2],
+        word: &'static str,
+        board: &Board,
+        now: Moment,
+    ) {
+        self.mistake = Some((ends.map(|node| place(board, node)), word, now));
     }
 
     /// The part that lies under the nodes.

@@ -1,28 +1,27 @@
 //! The puzzle mode's part of the play screen.
 
-use macroquad::prelude::{Rect, Vec2, vec2};
+use macroquad::prelude::{Rect, vec2};
 use pulsegrid_shared::Millis;
-use pulsegrid_shared::puzzle::{self, BoardSet, Hint, Level};
+use pulsegrid_shared::puzzle::{self, BoardSet, Level};
 use pulsegrid_shared::run::{Judge, Judgment, State};
 
 use super::board_view::BoardView;
 use super::dragging::Dragging;
 use super::effects::Effects;
+use super::hints::{self, Explanation};
 use super::layout::Layout;
 use super::steering::Steering;
-use super::{Steps, panel};
+use super::{LESSONS, Steps, is_wanted, lessons, panel};
 use crate::game::Context;
 use crate::platform::input::{Command, Device, Event, Nav, Touch};
 use crate::screens::{Actions, Field, Pacing};
 use crate::synth::Cue;
 use crate::ui::backdrop::Scene;
-use crate::ui::theme::{GOLD, MUTED, NIGHT, NODE_LIVE, ORANGE, Tint, WHITE};
+use crate::ui::theme::{CYAN, MUTED, NIGHT, NODE_LIVE, ORANGE, RED, Tint};
 use crate::ui::{Canvas, Style};
 
 /// A new board fades in for this long.
 const ARRIVAL_MS: f32 = 180.0;
-/// The teaching dot crosses an edge in this long.
-const LESSON_MS: i32 = 1100;
 
 pub(super) fn state_of(judge: &Judge) -> &puzzle::Judge {
     match judge.state() {
@@ -40,6 +39,13 @@ pub(crate) struct PuzzleField {
     board_index: usize,
     offers_hints: bool,
     shows_hints: bool,
+    explanation: Option<Explanation>,
+    /// Whether its boards are the lessons, which cannot be finished once par is lost.
+    is_lesson: bool,
+    /// How things stood at the last frame.
+    time: Millis,
+    had_par: bool,
+    rescues: u32,
     /// Whether it shows a replay, which has no controls and earns nothing.
     is_watched: bool,
     has_ghost: bool,
@@ -57,6 +63,11 @@ impl PuzzleField {
             board_index: 0,
             offers_hints,
             shows_hints: false,
+            explanation: None,
+            is_lesson: *set == *LESSONS,
+            time: Millis::ZERO,
+            had_par: true,
+            rescues: 0,
             is_watched: false,
             has_ghost: false,
             warned_at: i32::MAX,
@@ -79,48 +90,87 @@ impl PuzzleField {
         }
     }
 
-    /// Beside the board: a lesson on the first levels, and the controls while they are in use.
+    /// Turns hints on, goes to the next deduction, or after the last turns them off.
+    fn press_hints(&mut self) {
+        match &mut self.explanation {
+            Some(shown) if shown.has_more() => shown.go_on(self.time),
+            _ => {
+                (self.shows_hints, self.explanation) =
+                    (self.offers_hints && !self.shows_hints, None)
+            }
+        }
+    }
+
+    /// Beside the board: a hint, what to do about a lost par, or a lesson; and the controls while
+    /// they are in use.
     fn draw_help(&self, canvas: &mut Canvas, area: Rect, state: &puzzle::Judge) {
-        let lesson = match state.board().level().number() {
-            11 => "Crossed-out nodes are dead. Steer clear of them.",
-            _ if self.steered => "Hold one direction and tap another to turn your aim.",
-            1 if state.attempt().strokes() == 0 && canvas.controls.is_touch => {
-                "Touch the triangle and drag along the dashes to the next node."
-            }
-            1 if state.attempt().strokes() == 0 => {
-                "Press the triangle and drag along the dashes to the next node. Or:"
-            }
-            1 => "Keep going without letting go. The fewer strokes, the more points.",
-            2 => {
-                "Link every dashed line. Par is the fewest strokes that can do it: from the triangle to the diamond is a good start."
-            }
-            _ => return,
+        let attempt = state.attempt();
+        if let Some(shown) = &self.explanation {
+            return panel::draw_help(canvas, area, &shown.words(state), false);
+        }
+        let lesson = match lessons::of_level(state) {
+            _ if attempt.completed_at().is_some() => return,
+            _ if self.is_lesson => lessons::of_lesson(state),
+            _ if !attempt.is_par_in_reach() => lessons::of_lost_par(state),
+            Some(lesson) => lesson,
+            None if self.steered => "Hold one direction and tap another to turn your aim.",
+            None => return,
         };
-        panel::draw_help(canvas, area, lesson, self.steered || lesson.ends_with(':'));
+        let is_first = state.board().level() == Level::FIRST && !canvas.controls.is_touch;
+        panel::draw_help(canvas, area, lesson, self.steered || is_first);
+    }
+
+    fn draw_buttons(&self, canvas: &mut Canvas, layout: &Layout, state: &puzzle::Judge) {
+        let pointer = self.dragging.at.filter(|_| !self.steered).map(|at| layout.to_screen(at));
+        let hints = match &self.explanation {
+            Some(shown) if shown.has_more() => "Next hint",
+            _ if self.shows_hints => "No hints",
+            _ => "Hints",
+        };
+        let buttons = [
+            ("Undo", Command::Undo, true),
+            ("Restart", Command::Restart, state.may_restart()),
+            (hints, Command::Hints, self.offers_hints),
+        ];
+        let attempt = state.attempt();
+        for ((label, command, is_offered), area) in buttons.into_iter().zip(layout.buttons) {
+            let is_urged = command == Command::Restart
+                && attempt.completed_at().is_none()
+                && !attempt.is_par_in_reach();
+            let is_lit = is_urged || pointer.is_some_and(|at| area.contains(at));
+            if is_offered {
+                panel::draw_button(
+                    canvas,
+                    area,
+                    label,
+                    command,
+                    (if is_urged { ORANGE } else { CYAN }, is_lit),
+                );
+            }
+        }
     }
 
     fn draw_guides(&self, canvas: &mut Canvas, view: &BoardView, state: &puzzle::Judge) {
-        let teaching = view.board.level() == Level::FIRST;
-        if let Some(Hint { from, to }) = state.hint().filter(|_| self.shows_hints || teaching) {
-            let (from, to) = (view.at(from), view.at(to));
-            let along = view.time.0.rem_euclid(LESSON_MS) as f32 / LESSON_MS as f32;
-            let (tip, fade) = (from.lerp(to, along), (1.0 - along) * 5.0);
-            canvas.glow(&[from, tip], 11.0, GOLD.light(0.55).fade(fade));
-            canvas.stroke(&[from, tip], 2.5, GOLD.fade(fade));
-            canvas.halo(tip, Vec2::splat(24.0), GOLD.mix(WHITE, 0.4).light(fade));
+        if let Some(shown) = &self.explanation {
+            shown.draw(canvas, view);
+        } else if view.board.level() == Level::FIRST
+            && view.attempt.is_par_in_reach()
+            && let Some(hint) = state.hint()
+        {
+            hints::draw_dot(canvas, view, &hint);
         }
         let (from, to) = match self.steered {
             true => (Some(self.steering.cursor), self.steering.aim.map(|aim| view.at(aim))),
             false => (view.attempt.head(), self.dragging.at.map(|at| view.layout.to_screen(at))),
         };
         if let Some((from, to)) = from.zip(to) {
-            let drawing = self.dragging.is_pressed() || self.steering.is_gripping();
-            view.draw_preview(
-                canvas,
-                view.at(from),
-                to,
-                if drawing { NODE_LIVE } else { MUTED.fade(0.5) },
-            );
+            let is_astray = |aim| !is_wanted(view.board, view.attempt, from, aim);
+            let color = match (self.dragging.is_pressed(), self.steering.is_gripping()) {
+                (_, true) if self.steering.aim.is_some_and(is_astray) => RED,
+                (false, false) => MUTED.fade(0.5),
+                _ => NODE_LIVE,
+            };
+            view.draw_preview(canvas, view.at(from), to, color);
         }
     }
 }
@@ -151,19 +201,25 @@ impl Field for PuzzleField {
 
     fn handle(&mut self, event: &Event, judge: &Judge, context: &Context) -> Actions {
         let (state, layout) = (state_of(judge), Layout::of(&context.page));
-        let (board, attempt, [undo, hint]) = (state.board(), state.attempt(), layout.buttons);
+        let (board, attempt, [undo, restart, hint]) =
+            (state.board(), state.attempt(), layout.buttons);
         self.follow_board(state);
         let right_click =
             *event == Event::Nav(Nav::Back) && context.controls.device == Device::Keyboard;
         let pressed = |button: Rect| matches!(*event, Event::Pointer(Touch::Press, at) if button.contains(at));
-        let actions = match *event {
+        let mut actions = match *event {
             _ if *event == Event::Command(Command::Undo) || right_click => {
                 Steps::from_iter([puzzle::Action::Undo])
             }
             _ if pressed(undo) => Steps::from_iter([puzzle::Action::Undo]),
             _ if pressed(hint) || *event == Event::Command(Command::Hints) => {
-                self.shows_hints = self.offers_hints && !self.shows_hints;
+                self.press_hints();
                 Steps::new()
+            }
+            _ if pressed(restart) || *event == Event::Command(Command::Restart) => {
+                self.dragging.let_go();
+                (self.steering.cursor, self.steering.aim) = (board.source(), None);
+                Steps::from_iter([puzzle::Action::Restart])
             }
             Event::Pointer(touch, at) => {
                 self.steered &= self.steering.is_gripping();
@@ -182,6 +238,13 @@ impl Field for PuzzleField {
                 self.steering.handle(event, board, attempt)
             }
         };
+        if self.is_lesson && !attempt.is_par_in_reach() {
+            // The next stroke begins on a clear board.
+            actions.retain(|action| !matches!(action, puzzle::Action::Extend(_)));
+            if matches!(actions.first(), Some(puzzle::Action::Begin(_))) {
+                actions.insert(0, puzzle::Action::Restart);
+            }
+        }
         // Until the judge has the next board, a node's number would mean one of this board's.
         let in_play = attempt.completed_at().is_none();
         actions.into_iter().filter(|_| in_play).map(|action| (context.now, action.into())).collect()
@@ -194,6 +257,15 @@ impl Field for PuzzleField {
     fn update(&mut self, judge: &Judge, time: Millis, context: &Context) {
         let state = state_of(judge);
         self.follow_board(state);
+        self.steering.follow(state.attempt());
+        self.time = time;
+        if self.shows_hints {
+            Explanation::follow(&mut self.explanation, state, time);
+        }
+        let has_par = state.attempt().is_par_in_reach();
+        if std::mem::replace(&mut self.had_par, has_par) && !has_par {
+            context.audio().cue(Cue::Warning);
+        }
         let left = panel::time_left(state, time).filter(|left| *left <= panel::WARNING);
         let seconds = left.map_or(i32::MAX, |left| (left.0 + 999) / 1000);
         if seconds < std::mem::replace(&mut self.warned_at, seconds) {
@@ -206,12 +278,26 @@ impl Field for PuzzleField {
         let (state, layout) = (state_of(judge), Layout::of(&context.page));
         self.effects.add(judgment, state.board(), layout, context.now);
         let cue = match judgment {
-            puzzle::Judgment::Connect { .. } => Cue::Connect,
+            puzzle::Judgment::Connect { from, to } => {
+                if state.board().arrows().contains(&puzzle::Arrow([to, from])) {
+                    self.effects.warn([from, to], "Against the arrow", state.board(), context.now);
+                }
+                Cue::Connect
+            }
             puzzle::Judgment::Extra { .. } | puzzle::Judgment::Refuse { .. } => Cue::Refuse,
-            puzzle::Judgment::Undo { from, .. } => {
+            puzzle::Judgment::Undo { from, to } => {
                 self.steering.cursor = state.attempt().head().unwrap_or(from);
+                if std::mem::replace(&mut self.rescues, state.tally().rescues) < self.rescues {
+                    self.effects.warn(
+                        [from, to],
+                        "Par is back: one mistake",
+                        state.board(),
+                        context.now,
+                    );
+                }
                 Cue::Back
             }
+            puzzle::Judgment::Restart { .. } => Cue::Back,
             puzzle::Judgment::Complete { .. } if self.is_watched => Cue::Complete,
             puzzle::Judgment::Complete { level, points, .. } => {
                 tracing::info!("level {level} is complete, for {}", points.total());
@@ -229,20 +315,8 @@ impl Field for PuzzleField {
         let view = BoardView { board: state.board(), attempt: state.attempt(), layout, time };
         view.draw_ground(canvas);
         panel::draw(canvas, layout, state, time);
-        let pointer = self.dragging.at.filter(|_| !self.steered).map(|at| layout.to_screen(at));
-        let hint = if self.shows_hints { "No hints" } else { "Hints" };
-        let buttons =
-            [("Undo", Command::Undo), (hint, Command::Hints)].into_iter().zip(layout.buttons);
-        for ((label, command), area) in
-            buttons.take(usize::from(!self.is_watched) + usize::from(self.offers_hints))
-        {
-            panel::draw_button(
-                canvas,
-                area,
-                label,
-                command,
-                pointer.is_some_and(|at| area.contains(at)),
-            );
+        if !self.is_watched {
+            self.draw_buttons(canvas, layout, state);
         }
         let covered_by_rivals = context.page.is_tall && (context.room.is_some() || self.has_ghost);
         if !covered_by_rivals && !self.is_watched {
@@ -251,16 +325,18 @@ impl Field for PuzzleField {
 
         let opacity = canvas.opacity;
         canvas.opacity *= ((time - view.attempt.appeared()).0 as f32 / ARRIVAL_MS).clamp(0.0, 1.0);
-        view.draw_edges(canvas);
-        Effects::draw_energy(canvas, &view);
         let in_play = view.attempt.completed_at().is_none() && !judge.is_over();
-        if in_play && !self.is_watched {
-            self.draw_guides(canvas, &view, state);
-        }
         let lit = match self.steered {
             true => [Some(self.steering.cursor), self.steering.aim],
             false => [view.attempt.head(), self.dragging.hovered(view.board)],
         };
+        view.draw_pattern(canvas, lit[0].or(lit[1]));
+        view.draw_made(canvas);
+        view.draw_arrows(canvas);
+        Effects::draw_energy(canvas, &view);
+        if in_play && !self.is_watched {
+            self.draw_guides(canvas, &view, state);
+        }
         view.draw_nodes(canvas, |node| in_play && lit.contains(&Some(node)));
         self.effects.draw(canvas, &view, context.now);
         canvas.opacity = opacity;

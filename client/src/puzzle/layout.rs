@@ -5,6 +5,7 @@ use pulsegrid_shared::puzzle::BOARD_SIZE;
 
 use crate::ui::Page;
 
+#[derive(Clone, Copy)]
 pub(super) struct Layout {
     pub(super) board: Rect,
     /// The left end of the level's name.
@@ -13,8 +14,8 @@ pub(super) struct Layout {
     pub(super) clock: Vec2,
     /// Strokes and mistakes.
     pub(super) counters: [Rect; 2],
-    /// Undo and hint.
-    pub(super) buttons: [Rect; 2],
+    /// Undo, restart and hints.
+    pub(super) buttons: [Rect; 3],
     pub(super) help: Rect,
     pub(super) rivals: Rect,
 }
@@ -28,8 +29,12 @@ const WIDE: Layout = Layout {
     level: vec2(36.0, 136.0),
     clock: vec2(1244.0, 146.0),
     counters: [rect(1004.0, 204.0, 242.0, 64.0), rect(1004.0, 278.0, 242.0, 64.0)],
-    buttons: [rect(1004.0, 366.0, 242.0, 82.0), rect(1004.0, 458.0, 242.0, 82.0)],
-    help: rect(18.0, 520.0, 274.0, 180.0),
+    buttons: [
+        rect(1004.0, 366.0, 242.0, 82.0),
+        rect(1004.0, 458.0, 242.0, 82.0),
+        rect(1004.0, 550.0, 242.0, 82.0),
+    ],
+    help: rect(18.0, 460.0, 274.0, 240.0),
     rivals: rect(18.0, 190.0, 274.0, 320.0),
 };
 
@@ -38,8 +43,12 @@ const TALL: Layout = Layout {
     level: vec2(36.0, 132.0),
     clock: vec2(686.0, 140.0),
     counters: [rect(10.0, 194.0, 345.0, 66.0), rect(365.0, 194.0, 345.0, 66.0)],
-    buttons: [rect(10.0, 980.0, 345.0, 90.0), rect(365.0, 980.0, 345.0, 90.0)],
-    help: rect(10.0, 1080.0, 700.0, 150.0),
+    buttons: [
+        rect(10.0, 980.0, 226.0, 90.0),
+        rect(247.0, 980.0, 226.0, 90.0),
+        rect(484.0, 980.0, 226.0, 90.0),
+    ],
+    help: rect(10.0, 1080.0, 700.0, 190.0),
     rivals: rect(10.0, 1080.0, 700.0, 170.0),
 };
 

@@ -1,15 +1,14 @@
 //! The readouts and buttons around a board.
 
-use macroquad::prelude::{Rect, vec2};
+use macroquad::prelude::{Color, Rect, vec2};
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::puzzle::Judge;
 
 use super::layout::Layout;
 use crate::platform::input::Command;
-use crate::ui::chrome::inset;
+use crate::ui::chrome::{cut_corners, inset};
 use crate::ui::theme::{
-    BODY, CYAN, GOLD, GREEN, LARGE, MUTED, ORANGE, PADDING, PINK, RED, SMALL, TEXT, TITLE, Tint,
-    WHITE,
+    BODY, GOLD, GREEN, LARGE, MUTED, ORANGE, PADDING, PINK, RED, SMALL, TEXT, TITLE, Tint, WHITE,
 };
 use crate::ui::{Canvas, List, Style};
 
@@ -48,11 +47,15 @@ pub(super) fn draw(canvas: &mut Canvas, layout: &Layout, state: &Judge, time: Mi
         canvas.bar(track, 0.0, left.0 as f32 / board.time_limit().0 as f32, color);
     }
     let (strokes, mistakes) = (attempt.strokes(), attempt.mistakes());
+    let has_par = attempt.is_par_in_reach();
+    if !has_par && attempt.completed_at().is_none() {
+        canvas.neon(&cut_corners(layout.board, 16.0), 2.0, ORANGE);
+    }
     let counters = [
         (
-            "Strokes",
+            if has_par { "Strokes" } else { "Par lost" },
             format_args!("{strokes} / par {}", board.par()),
-            if strokes > board.par() { ORANGE } else { GREEN },
+            if has_par { GREEN } else { ORANGE },
         ),
         ("Mistakes", format_args!("{mistakes}"), if mistakes > 0 { RED } else { GREEN }),
     ];
@@ -70,9 +73,9 @@ pub(super) fn draw_button(
     area: Rect,
     label: &str,
     command: Command,
-    hovered: bool,
+    (color, is_lit): (Color, bool),
 ) {
-    List::plate(canvas, area, CYAN, hovered);
+    List::plate(canvas, area, color, is_lit);
     if canvas.controls.is_touch {
         canvas.text(label, area.center(), Style::new(TITLE, TEXT).bold().centered());
         return;

@@ -2,6 +2,9 @@
 //!
 //! A direction aims, and letting go of it moves. Four directions cannot tell seven edges apart, so
 //! while one is held a second turns the aim: first to the diagonal, then a node at a time.
+//!
+//! The aim takes an edge of the pattern if one lies that way, and else any node. So a free cursor can
+//! trace a route before it is drawn, and a careless direction is a mistake, as a careless drag is.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -14,7 +17,10 @@ use crate::ui::symbols::DIRECTIONS;
 
 /// A stick aims beyond the first tilt, and moves the cursor when it is back within the second.
 const STICK: (f32, f32) = (0.6, 0.3);
-/// With a free cursor, a node at right angles to the aim counts as this much farther away.
+/// How far from a direction an edge may lie and be taken, in right angles. It is over a half, so that
+/// every edge belongs to one of the four directions.
+const EDGE_CONE: f32 = 0.6;
+/// Off the pattern, a node at right angles to the aim counts as this much farther away.
 const SIDEWAYS_UNITS: f32 = 900.0;
 
 pub(super) struct Steering {
@@ -39,8 +45,7 @@ impl Steering {
 
     pub(super) fn handle(&mut self, event: &Event, board: &Board, attempt: &Attempt) -> Steps {
         let mut actions = Steps::new();
-        // An undo can take the stroke's head back.
-        self.cursor = attempt.head().filter(|_| self.gripping).unwrap_or(self.cursor);
+        self.follow(attempt);
         match *event {
             Event::Direction { side, down } if self.held[side] != down => {
                 if down {
@@ -48,18 +53,18 @@ impl Steering {
                 }
                 self.held[side] = down;
                 if self.held == [false; 4] {
-                    self.go(board, attempt, &mut actions);
+                    self.go(attempt, &mut actions);
                 }
             }
             Event::Stick(tilt) if tilt.length() > STICK.0 => {
                 (self.tilted, self.aim) = (true, self.best(tilt, board, attempt));
             }
             Event::Stick(tilt) if tilt.length() < STICK.1 && std::mem::take(&mut self.tilted) => {
-                self.go(board, attempt, &mut actions);
+                self.go(attempt, &mut actions);
             }
             Event::Grip(down) if down != self.gripping => {
                 // Fingers overlap: a move that is aimed belongs to the grip that it was aimed with.
-                self.go(board, attempt, &mut actions);
+                self.go(attempt, &mut actions);
                 self.gripping = down;
                 actions.push(if down { Action::Begin(self.cursor) } else { Action::End });
             }
@@ -80,14 +85,15 @@ impl Steering {
             }
             // The opposite direction calls the move off.
             _ if turn == 0.0 => None,
-            Some(aim) if self.turned => {
-                let from = self.heading(board, aim);
+            aim if self.turned => {
+                let from = aim.map_or(held, |aim| self.heading(board, aim));
                 let past = |node: NodeId| {
                     (from.angle_between(self.heading(board, node)) * turn.signum()).rem_euclid(TAU)
                 };
-                let others =
-                    self.choices(board, attempt).filter(|&node| node != aim && past(node) > 0.0);
-                others.min_by(|&a, &b| past(a).total_cmp(&past(b))).or(Some(aim))
+                let others = self
+                    .choices(board, attempt)
+                    .filter(|&node| Some(node) != aim && past(node) > 0.0);
+                others.min_by(|&a, &b| past(a).total_cmp(&past(b))).or(aim)
             }
             _ => {
                 self.turned = true;
@@ -96,9 +102,9 @@ impl Steering {
         };
     }
 
-    fn go(&mut self, board: &Board, attempt: &Attempt, actions: &mut Steps) {
+    fn go(&mut self, attempt: &Attempt, actions: &mut Steps) {
         let Some(aim) = self.aim.take() else { return };
-        if self.gripping && is_wanted(board, attempt, self.cursor, aim) {
+        if self.gripping {
             // A grip that is held from the last board has no stroke on this one yet.
             actions.extend(attempt.head().is_none().then_some(Action::Begin(self.cursor)));
             actions.push(Action::Extend(aim));
@@ -106,7 +112,12 @@ impl Steering {
         self.cursor = aim;
     }
 
-    /// While drawing, the cursor follows the pattern; otherwise it goes to any live node.
+    /// Moves the cursor back to the stroke's head, after an undo or a connection that was refused.
+    pub(super) fn follow(&mut self, attempt: &Attempt) {
+        self.cursor = attempt.head().filter(|_| self.gripping).unwrap_or(self.cursor);
+    }
+
+    /// What the aim turns through: the pattern's edges while drawing, and else every live node.
     fn choices(&self, board: &Board, attempt: &Attempt) -> impl Iterator<Item = NodeId> {
         node_ids(board).filter(move |&node| match self.gripping {
             true => is_wanted(board, attempt, self.cursor, node),
@@ -116,12 +127,19 @@ impl Steering {
 
     fn best(&self, toward: Vec2, board: &Board, attempt: &Attempt) -> Option<NodeId> {
         let off = |node: NodeId| toward.angle_between(self.heading(board, node)).abs() / FRAC_PI_2;
-        let cost = |node: NodeId| match self.gripping {
-            true => off(node),
-            false => self.heading(board, node).length() + SIDEWAYS_UNITS * off(node) * off(node),
-        };
-        let ahead = self.choices(board, attempt).filter(|&node| off(node) < 0.95);
-        ahead.min_by(|&a, &b| cost(a).total_cmp(&cost(b)))
+        let edges = node_ids(board).filter(|&node| is_wanted(board, attempt, self.cursor, node));
+        let edge = edges.min_by(|&a, &b| off(a).total_cmp(&off(b)));
+        edge.filter(|&node| off(node) < EDGE_CONE).or_else(|| {
+            let cost =
+                |node| self.heading(board, node).length() + SIDEWAYS_UNITS * off(node) * off(node);
+            let is_within_reach = |node: NodeId| match self.gripping {
+                true => off(node) < EDGE_CONE,
+                false => off(node) < 0.95 && board.nodes()[node.index()].kind != NodeKind::Disabled,
+            };
+            let others =
+                node_ids(board).filter(|&node| node != self.cursor && is_within_reach(node));
+            others.min_by(|&a, &b| cost(a).total_cmp(&cost(b)))
+        })
     }
 
     fn heading(&self, board: &Board, node: NodeId) -> Vec2 {
@@ -216,6 +234,32 @@ mod tests {
             let live = nodes.iter().filter(|node| node.kind != NodeKind::Disabled).count();
             assert_eq!(reached.len(), live, "level {level}, seed {seed}");
         }
+    }
+
+    #[test]
+    fn a_free_cursor_traces_the_solution_and_draws_nothing() {
+        for level in 1..=30 {
+            let mut player = Player::new(level, 0);
+            for &node in &player.0.state().board().solution()[0][1..] {
+                player.send(Event::Stick(
+                    player.1.heading(player.0.state().board(), node).normalize(),
+                ));
+                player.send(Event::Stick(Vec2::ZERO));
+                assert_eq!((player.1.cursor, player.0.state().attempt().made()), (node, &[][..]));
+            }
+        }
+    }
+
+    #[test]
+    fn drawing_where_no_edge_lies_is_a_mistake_as_it_is_for_the_pointer() {
+        let mut player = Player::new(1, 0);
+        let [first, second] = [0, 1].map(|at| player.0.state().board().solution()[0][at]);
+        player.send(Event::Grip(true));
+        for node in [second, first] {
+            player.send(Event::Stick(player.1.heading(player.0.state().board(), node).normalize()));
+            player.send(Event::Stick(Vec2::ZERO));
+        }
+        assert_eq!((player.0.state().attempt().mistakes(), player.1.cursor), (1, second));
     }
 
     #[test]

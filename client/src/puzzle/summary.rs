@@ -26,13 +26,14 @@ pub(crate) struct Summary {
 
 /// Each count's name and colour, the count, and what it is out of. The course had `boards`.
 pub(crate) fn counts(tally: &Tally, boards: u32) -> Vec<((&'static str, Color), u32, u32)> {
-    let (done, slips) = (tally.completed.max(1), tally.mistakes().max(tally.undos).max(20));
+    let retries = tally.undos.saturating_add(tally.restarts);
+    let (done, slips) = (tally.completed.max(1), tally.mistakes().max(retries).max(20));
     vec![
         (("Boards", CYAN), tally.completed, boards),
         (("At par", GOLD), tally.at_par, done),
         (("Clean", GREEN), tally.clean, done),
         (("Mistakes", RED), tally.mistakes(), slips),
-        (("Undos", MUTED), tally.undos, slips),
+        (("Retries", MUTED), retries, slips),
     ]
 }
 

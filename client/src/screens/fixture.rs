@@ -33,6 +33,7 @@ const MODULES: &[&[Fixture]] = &[
     // After a run.
     super::profile::fixtures::FIXTURES,
     super::results::fixtures::FIXTURES,
+    super::solutions::FIXTURES,
     super::watch::fixtures::FIXTURES,
     // Online.
     super::daily::FIXTURES,

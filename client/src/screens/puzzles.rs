@@ -1,18 +1,19 @@
-//! Choosing a puzzle run: the ladder, the daily set, or practice.
+//! Choosing a puzzle run: the ladder, the daily set, practice or the lessons.
 
 use macroquad::prelude::{Rect, Vec2, vec2};
 use pulsegrid_shared::LeaderboardId;
-use pulsegrid_shared::protocol::{Daily, ladder_leaderboard};
-use pulsegrid_shared::puzzle::{Level, Timing};
+use pulsegrid_shared::protocol::{Daily, League, ladder_leaderboard, ladder_leaderboard_of};
+use pulsegrid_shared::puzzle::{Level, Timing, Version};
 use pulsegrid_shared::run::Mode;
 
 use super::flow::{self, Offer, Purpose};
-use super::leaderboard::LeaderboardPanel;
+use super::leaderboard::{self, LeaderboardPanel};
 use super::{Fixture, Go, Screen};
 use crate::game::Context;
 use crate::online::Failure;
 use crate::platform::input::{Event, Nav};
 use crate::platform::task::Task;
+use crate::puzzle::LESSONS;
 use crate::synth::Cue;
 use crate::ui::chrome::inset;
 use crate::ui::symbols::Symbol;
@@ -24,7 +25,8 @@ pub(super) const FIXTURES: &[Fixture] = &[
     Fixture::new("puzzles-practice", |context| posed(Item::Level, context)),
 ];
 
-const ABOUT_HEIGHT: f32 = 214.0;
+const ABOUT_HEIGHT: f32 = 168.0;
+const ROW_HEIGHT: f32 = 49.0;
 
 /// Where a setting's value is shown, from its row's right end, and how far to each side its arrows are.
 const STEPPER_INSET: f32 = 82.0;
@@ -37,15 +39,28 @@ pub(super) enum Item {
     Practice,
     Level,
     Clock,
+    Lessons,
+    /// The leaderboard of the ladder before it had arrows, on a server that has one.
+    FirstLadder,
 }
 
-const ITEMS: [Item; 5] = [Item::Ladder, Item::Daily, Item::Practice, Item::Level, Item::Clock];
+const ITEMS: [Item; 7] = [
+    Item::Ladder,
+    Item::Daily,
+    Item::Practice,
+    Item::Level,
+    Item::Clock,
+    Item::Lessons,
+    Item::FirstLadder,
+];
 
 struct Puzzles {
     list: List,
     level: Level,
     timing: Timing,
     fetching: Task<Result<Daily, Failure>>,
+    /// Finds whether the server has [`Item::FirstLadder`].
+    finding: Task<bool>,
     /// The daily set's date and leaderboard.
     daily: Option<(String, LeaderboardId)>,
     leaderboard: LeaderboardPanel,
@@ -62,13 +77,14 @@ fn posed(first: Item, context: &Context) -> Box<dyn Screen> {
 }
 
 fn starting_at(first: Item, context: &Context) -> Box<Puzzles> {
-    let mut list = List::column(context.page.left, 51.5, ITEMS.len());
+    let mut list = List::column(context.page.left, ROW_HEIGHT, ITEMS.len() - 1);
     list.select(first as usize);
     Box::new(Puzzles {
         list,
         level: context.profile().puzzle_level,
         timing: Timing::Timed,
         fetching: Task::default(),
+        finding: Task::default(),
         daily: None,
         leaderboard: LeaderboardPanel::new(context.page.right),
     })
@@ -84,6 +100,9 @@ impl Puzzles {
             (Item::Daily, Some((_, id))) => self.leaderboard.load(*id, context),
             (Item::Daily, None) if context.connection.session().is_ok() => {
                 self.leaderboard = LeaderboardPanel::new(context.page.right);
+            }
+            (Item::FirstLadder, _) => {
+                self.leaderboard.load(ladder_leaderboard_of(Version::First), context)
             }
             _ => self.leaderboard.load(ladder_leaderboard(), context),
         }
@@ -107,13 +126,20 @@ impl Puzzles {
         match self.item() {
             Item::Ladder => (
                 "The ladder",
-                "Link the nodes to match each pattern before its time runs out, from level 1 to 30. \
-                 Speed, few strokes and no mistakes all earn points. There is no pause.",
+                "Draw each pattern before its time runs out, from level 1 to 30. Par, the fewest \
+                 strokes that can draw it, earns more than speed. There is no pause.",
             ),
             Item::Daily => (
                 "Today's set",
                 "Five boards, the same for everyone, and unseen until you start. Only your first \
                  attempt of the day is ranked.",
+            ),
+            Item::Lessons => {
+                ("How to play", "Strokes, par and arrows, on one small board each, with no clock.")
+            }
+            Item::FirstLadder => (
+                "The first ladder",
+                "Its boards had no arrows, and its points do not compare with today's. Its scores and replays stay here.",
             ),
             _ => (
                 "Practice",
@@ -124,10 +150,14 @@ impl Puzzles {
     }
 }
 
+fn list_area(page: &Page) -> Rect {
+    let top = page.left.y + ABOUT_HEIGHT + 16.0;
+    Rect { y: top, h: page.left.bottom() - top, ..page.left }
+}
+
 impl Screen for Puzzles {
     fn arrange(&mut self, page: &Page) {
-        let top = page.left.y + ABOUT_HEIGHT + 16.0;
-        self.list.place(Rect { y: top, h: page.left.bottom() - top, ..page.left });
+        self.list.place(list_area(page));
         self.leaderboard.place(page.right);
     }
 
@@ -136,6 +166,10 @@ impl Screen for Puzzles {
         if let Ok(session) = context.connection.session() {
             let api = session.api.clone();
             self.fetching = Task::spawn(async move { api.daily().await });
+            let (api, id) = (session.api.clone(), ladder_leaderboard_of(Version::First));
+            self.finding = Task::spawn(async move {
+                api.leaderboard(id, League::People).await.is_ok_and(|found| found.total > 0)
+            });
         }
         self.load_leaderboard(context);
     }
@@ -152,17 +186,26 @@ impl Screen for Puzzles {
                     Purpose::Solo,
                 ));
             }
+            Some(Item::Lessons) => {
+                let offer = Offer::unranked(LESSONS.clone().into(), "How to play".into());
+                return Go::Push(flow::take(offer, Purpose::Solo));
+            }
+            Some(Item::FirstLadder) => {
+                let id = ladder_leaderboard_of(Version::First);
+                return Go::Push(leaderboard::open(id, "Puzzle · First ladder".into()));
+            }
             Some(Item::Level | Item::Clock) => {
                 let on_left_arrow = matches!(event, Event::Pointer(_, at) if (at.x - context.page.left.right() + STEPPER_INSET + ARROW_OFFSET).abs() < ARROW_OFFSET);
                 self.adjust(!on_left_arrow, context);
             }
-            None if (self.item() == Item::Daily) != (before == Item::Daily) => {
-                self.load_leaderboard(context)
-            }
             None => {}
         }
+        let has_own_leaderboard = |item| matches!(item, Item::Daily | Item::FirstLadder);
+        if self.item() != before && [before, self.item()].into_iter().any(has_own_leaderboard) {
+            self.load_leaderboard(context);
+        }
         if let Event::Nav(nav @ (Nav::Left | Nav::Right)) = *event
-            && !matches!(self.item(), Item::Ladder | Item::Daily)
+            && matches!(self.item(), Item::Practice | Item::Level | Item::Clock)
         {
             context.audio().cue(Cue::Move);
             self.adjust(nav == Nav::Right, context);
@@ -177,6 +220,10 @@ impl Screen for Puzzles {
             if self.item() == Item::Daily {
                 self.load_leaderboard(context);
             }
+        }
+        if self.finding.poll() == Some(true) {
+            self.list.set_length(ITEMS.len());
+            self.list.place_rows(list_area(&context.page), ROW_HEIGHT - 8.0);
         }
         self.leaderboard.update(context);
         Go::Stay
@@ -197,9 +244,11 @@ impl Screen for Puzzles {
             Item::Practice => Row { label: "Practice", detail: "Unranked", color: GREEN },
             Item::Level => Row { label: "Practice from level", detail: " ", color: CYAN },
             Item::Clock => Row { label: "Practice clock", detail: " ", color: CYAN },
+            Item::Lessons => Row { label: "How to play", detail: "One minute", color: GREEN },
+            Item::FirstLadder => Row { label: "First ladder", detail: "Closed", color: MUTED },
         });
         let clock = if self.timing == Timing::Timed { "On" } else { "Off" };
-        let settings = self.list.rows().skip(Item::Level as usize);
+        let settings = self.list.rows().skip_while(|&(index, _)| index < Item::Level as usize);
         for ((_, row), value) in settings.zip([&self.level.to_string(), clock]) {
             let at = vec2(row.right() - STEPPER_INSET, row.center().y);
             canvas.text(value, at, Style::new(BODY, WHITE).bold().centered());

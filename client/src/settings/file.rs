@@ -22,7 +22,23 @@ const MOST_BYTES: usize = 4 << 20;
 pub(super) type Migration = fn(&mut DocumentMut);
 
 /// The first takes version 1 to 2, and so on. To change the format, add one at the end.
-pub(super) const MIGRATIONS: &[Migration] = &[];
+pub(super) const MIGRATIONS: &[Migration] = &[keep_controls_from_restart];
+
+/// Version 2 adds the puzzle's `restart`. It gets no control on a device where the player has given
+/// its default to another command that works in a puzzle.
+fn keep_controls_from_restart(file: &mut DocumentMut) {
+    let others = "retry pause move_left move_down move_up move_right draw undo hints debug_panel full_screen";
+    for (device, default) in [("keyboard", "KeyR"), ("pad", "left_bumper")] {
+        let controls = file.get_mut("controls").and_then(Item::as_table_like_mut);
+        let table = controls.and_then(|controls| controls.get_mut(device)?.as_table_like_mut());
+        let Some(table) = table else { continue };
+        let bound = others.split(' ').filter_map(|command| table.get(command)?.as_array());
+        let is_taken = bound.flatten().any(|control| control.as_str() == Some(default));
+        if is_taken && !table.contains_key("restart") {
+            table.insert("restart", toml_edit::value(toml_edit::Array::new()));
+        }
+    }
+}
 
 #[derive(Deserialize)]
 struct Header {

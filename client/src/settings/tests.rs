@@ -161,3 +161,17 @@ fn an_older_file_is_migrated_with_its_comments() {
     assert_eq!(migrated("version = 3\nold = 1\n"), "version = 3\nold = 1\n");
     assert!(file::migrate("version = 4", migrations).is_err());
 }
+
+#[test]
+fn a_version_1_file_that_uses_the_restart_key_for_something_else_keeps_it() {
+    use crate::platform::input::{Command, Device};
+
+    let count = |text: &str, device, command| {
+        file::parse(text).unwrap().controls.controls(device, command).count()
+    };
+    let taken = "version = 1\n[controls.keyboard]\nretry = [\"KeyR\"]\n";
+    assert_eq!(count(taken, Device::Keyboard, Command::Retry), 1);
+    assert_eq!(count(taken, Device::Keyboard, Command::Restart), 0);
+    assert_eq!(count(taken, Device::Pad, Command::Restart), 1);
+    assert_eq!(count(&taken.replace("retry", "lane1"), Device::Keyboard, Command::Restart), 1);
+}

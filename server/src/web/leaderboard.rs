@@ -1,8 +1,9 @@
 //! Any leaderboard, a page at a time.
 
 use axum::extract::{Path, Query, State};
-use maud::html;
-use pulsegrid_shared::protocol::{Cursor, League, Pick, Subject};
+use maud::{Markup, html};
+use pulsegrid_shared::protocol::{Cursor, League, Pick, Subject, ladder_leaderboard_of};
+use pulsegrid_shared::puzzle::Version;
 use pulsegrid_shared::run::Content;
 use pulsegrid_shared::{LeaderboardId, Seed, ShareCode, SongId};
 use serde::Deserialize;
@@ -50,7 +51,9 @@ pub(super) async fn page(
         _ => (share_code(&app, &subject).await?)
             .map(|code| parts::play("Play this chart", &format!("code={code}"))),
     };
+    let other_ladder = other_ladder(&app, id).await?;
     let lead = html! {
+        @if let Some(note) = other_ladder { p.note { (note) } }
         @if let Some(date) = subject.date {
             p.note { "From " a href={ "daily/" (date) } { "the daily of " (words::day(date)) } }
         }
@@ -73,6 +76,22 @@ pub(super) async fn page(
         }
     };
     Ok(Page::new("Leaderboard", words::subject(&subject), summary).lead(lead).body(body))
+}
+
+/// For a ladder's leaderboard, a link to that of the other rules, if it is the current one or has entries.
+async fn other_ladder(app: &App, id: LeaderboardId) -> Result<Option<Markup>> {
+    let link = |version, name| html! { a href={ "leaderboards/" (ladder_leaderboard_of(version)) } { (name) } };
+    Ok(match courses::ladder_version(id) {
+        Some(Version::First) => Some(html! {
+            "Its boards had no arrows, and it is closed. New runs rank on " (link(Version::Second, "today’s ladder")) "."
+        }),
+        Some(Version::Second) => {
+            let first = ladder_leaderboard_of(Version::First);
+            let (players, _) = app.store.standing(first, League::People, None).await?;
+            (players > 0).then(|| html! { "Runs from before arrows are on " (link(Version::First, "the first ladder")) "." })
+        }
+        None => None,
+    })
 }
 
 /// The code of a leaderboard's chart, if anyone can make that very chart from it.

@@ -170,6 +170,12 @@ fn picture(board: &Board) -> Markup {
                 @let [from, to] = edge.0.map(|end| board.nodes()[end.index()]);
                 line x1=(from.x) y1=(from.y) x2=(to.x) y2=(to.y) {}
             }
+            @for arrow in board.arrows() {
+                @let [from, to] = arrow.0.map(|end| board.nodes()[end.index()]);
+                @let degrees = f64::from(to.y - from.y).atan2(f64::from(to.x - from.x)).to_degrees();
+                @let place = format!("translate({} {}) rotate({degrees:.0})", from.x.midpoint(to.x), from.y.midpoint(to.y));
+                path d="M55 0L-40 45V-45Z" fill="white" transform=(place) {}
+            }
             @for node in board.nodes() {
                 @let tint = match node.kind {
                     NodeKind::Source => "green",

@@ -1,6 +1,7 @@
 //! Numbers, times and courses as people read them.
 
-use pulsegrid_shared::protocol::{CourseSummary, Date, Song, Subject, ladder_leaderboard};
+use pulsegrid_shared::protocol::{CourseSummary, Date, Song, Subject};
+use pulsegrid_shared::puzzle::Version;
 use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::run::Mode;
 use pulsegrid_shared::{Millis, Timestamp};
@@ -63,8 +64,11 @@ pub(super) fn subject(subject: &Subject) -> &str {
         (None, Mode::Rhythm, _) => crate::store::UNTITLED,
         (None, Mode::Puzzle, Some(_)) => "Daily puzzle",
         _ if subject.difficulty.is_some() => "Puzzle race",
-        _ if subject.leaderboard_id == ladder_leaderboard() => "Puzzle ladder",
-        _ => "Puzzle boards",
+        _ => match crate::courses::ladder_version(subject.leaderboard_id) {
+            Some(Version::First) => "First puzzle ladder",
+            Some(Version::Second) => "Puzzle ladder",
+            None => "Puzzle boards",
+        },
     }
 }
 

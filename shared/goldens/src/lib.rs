@@ -79,7 +79,7 @@ fn boards() -> String {
     (1..=31).map(|level| serde_json::to_string(&board(level)).unwrap() + "\n").collect()
 }
 
-/// The golden replay, and a bot's runs of whole songs and ladders, as they are judged from a file.
+/// The golden replays, and a bot's runs of whole songs and ladders, as they are judged from a file.
 /// A ten-minute song has the largest products, which a 32-bit `usize` would not hold.
 fn runs() -> String {
     let songs = ALBUM.into_iter().zip([0, 600].into_iter().cycle()).flat_map(|(seed, seconds)| {
@@ -105,6 +105,7 @@ fn runs() -> String {
         let hash = blake3::hash(&details.unwrap()).to_hex();
         format!("{} {} {:.16}\n", replay.course.id(), outcome.score, &*hash)
     };
-    let golden = include_bytes!("../../tests/golden/rhythm-replay-1.json").to_vec();
-    [golden].into_iter().chain(played).map(judge).collect()
+    let rhythm = include_bytes!("../../tests/golden/rhythm-replay-1.json").to_vec();
+    let puzzle = include_bytes!("../../tests/golden/puzzle-replay-1.json").to_vec();
+    [rhythm, puzzle].into_iter().chain(played).map(judge).collect()
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Date, Entry, RoomCode};
+use crate::puzzle;
 use crate::rhythm::Difficulty;
 use crate::run::{Aid, Course, Mode, Play, Tally};
 use crate::{CourseId, LeaderboardId, Millis, RunId, Seed, ServerId, SongId, TicketId, Timestamp};
@@ -82,9 +83,14 @@ pub enum Pick {
 
 /// Where all runs of [`Pick::Ladder`] rank together, on every server with this build's judge.
 pub fn ladder_leaderboard() -> LeaderboardId {
+    ladder_leaderboard_of(puzzle::Version::NEWEST)
+}
+
+/// The ladder's leaderboard under one version of the rules. An earlier one's takes no new tickets.
+pub fn ladder_leaderboard_of(version: puzzle::Version) -> LeaderboardId {
     let mut hasher = blake3::Hasher::new_derive_key("pulsegrid ladder leaderboard");
     let mut id = LeaderboardId([0; 16]);
-    hasher.update(&Mode::Puzzle.judge_version().to_le_bytes()).finalize_xof().fill(&mut id.0);
+    hasher.update(&(version as u16).to_le_bytes()).finalize_xof().fill(&mut id.0);
     id
 }
 

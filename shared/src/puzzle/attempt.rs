@@ -1,8 +1,10 @@
 //! What the player has drawn on one board.
 
-use super::graph::Graph;
-use super::solver::{self, Pen};
-use super::{Board, Edge, Hint, Judgment, NodeId, NodeKind, Points, Refusal};
+use super::position::Position;
+use super::{
+    Board, Edge, Hint, Judgment, NodeId, NodeKind, Points, Reason, Refusal, Version, reasoning,
+    search,
+};
 use crate::Millis;
 
 /// An edge that the player made and has not taken back.
@@ -14,6 +16,10 @@ pub struct Connection {
     pub(crate) at: Millis,
     /// Whether it lies outside the pattern.
     pub is_extra: bool,
+    /// Whether it was drawn against its arrow, which makes it a stroke of its own.
+    pub is_backwards: bool,
+    /// Whether it is the edge of the pattern that put par out of reach, so that undoing it is a mistake.
+    pub loses_par: bool,
     /// Whether it added one to the count of strokes.
     starts_stroke: bool,
 }
@@ -31,10 +37,12 @@ const MOST_CONNECTIONS: usize = 66;
 /// One board in play.
 #[derive(Clone, Debug)]
 pub struct Attempt {
+    version: Version,
     appeared: Millis,
     deadline: Option<Millis>,
-    /// The pattern's edges that are not yet made.
-    left: Graph,
+    par: u32,
+    /// What is left to draw. [`Self::position`] adds where the pen is.
+    rest: Position,
     made: Vec<Connection>,
     stroke: Option<Stroke>,
     mistakes: u32,
@@ -45,6 +53,7 @@ impl Attempt {
     /// Reuses the memory of the attempt `before`, so that play allocates nothing.
     pub(super) fn new(
         board: &Board,
+        version: Version,
         appeared: Millis,
         deadline: Option<Millis>,
         before: Option<&mut Self>,
@@ -54,8 +63,18 @@ impl Attempt {
             |before| std::mem::take(&mut before.made),
         );
         made.clear();
-        let left = board.pattern();
-        Self { appeared, deadline, left, made, stroke: None, mistakes: 0, completion: None }
+        let (rest, par) = (board.opening(), board.par());
+        Self {
+            version,
+            appeared,
+            deadline,
+            par,
+            rest,
+            made,
+            stroke: None,
+            mistakes: 0,
+            completion: None,
+        }
     }
 
     /// The first moment at which a move counts.
@@ -78,13 +97,23 @@ impl Attempt {
         self.stroke.map(|stroke| stroke.head)
     }
 
-    /// The unbroken runs of pattern edges among those that stand. Lifting breaks a run and so does
-    /// an extra edge, so a whole pattern never has fewer than par.
+    /// The head, if an edge from there would go on with a stroke that is already counted.
+    pub fn drawing_at(&self) -> Option<NodeId> {
+        self.position().last_step.map(|[_, head]| NodeId::at(head))
+    }
+
+    /// The unbroken runs of pattern edges among those that stand. Lifting breaks a run, and so does
+    /// an extra edge or one against its arrow, so a whole pattern never has fewer than par.
     pub fn strokes(&self) -> u32 {
         self.made.iter().filter(|made| made.starts_stroke).count() as u32
     }
 
-    /// Refusals and extra edges, undone or not.
+    /// Whether the board can still be finished in par strokes, with no undo.
+    pub fn is_par_in_reach(&self) -> bool {
+        self.strokes() + self.position().strokes_needed() <= self.par
+    }
+
+    /// Since the last restart: refusals, extra edges whether undone or not, and rescues of par.
     pub fn mistakes(&self) -> u32 {
         self.mistakes
     }
@@ -98,8 +127,11 @@ impl Attempt {
         self.completion.map(|(_, points)| points)
     }
 
-    pub(super) fn left(&self) -> &Graph {
-        &self.left
+    pub(super) fn position(&self) -> Position {
+        let is_drawing = self.stroke.is_some_and(|stroke| stroke.length > 0);
+        let last =
+            self.made.last().filter(|last| is_drawing && !last.is_extra && !last.is_backwards);
+        Position { last_step: last.map(|last| [last.from.index(), last.to.index()]), ..self.rest }
     }
 
     pub(super) fn pattern_edges_made(&self) -> usize {
@@ -109,11 +141,22 @@ impl Attempt {
     /// Whether this is the one edge of the pattern that is not yet made.
     pub(super) fn lacks_only(&self, from: NodeId, to: NodeId) -> bool {
         let ends = [from.index(), to.index()];
-        self.left.has(ends) && self.left.without(ends).touched() == 0
+        self.rest.left.has(ends) && self.rest.after(ends).is_done()
     }
 
     pub(super) fn hint(&self, board: &Board) -> Option<Hint> {
-        solver::next_step(board, &self.left, self.pen())
+        let position = self.position();
+        // Deductions trust the source and the target, which only the generator's boards live up to.
+        let keeps_par = |hint: &Hint| {
+            let after = position.after([hint.from.index(), hint.to.index()]);
+            let is_new = position.head() != Some(hint.from.index());
+            self.strokes() + u32::from(is_new) + after.strokes_needed() <= self.par
+        };
+        reasoning::hint(&position).filter(keeps_par).or_else(|| {
+            let [from, to] = search::best_step(board, &position)?.map(NodeId::at);
+            let reason = Reason::FewestStrokes;
+            Some(Hint { from, to, reason, deductions: Default::default(), depth: 0 })
+        })
     }
 
     pub(super) fn begin(&mut self, head: NodeId) {
@@ -137,11 +180,19 @@ impl Attempt {
             return Judgment::Refuse { from, to, reason };
         }
         let ends = [from.index(), to.index()];
-        let is_extra = !self.left.has(ends);
-        let starts_stroke = !is_extra && !matches!(self.pen(), Pen::Drawing(_));
-        self.made.push(Connection { from, to, at, is_extra, starts_stroke });
-        self.left = self.left.without(ends);
+        let is_extra = !self.rest.left.has(ends);
+        let is_backwards = self.rest.arrows.has([to.index(), from.index()]);
+        let starts_stroke = is_backwards || !is_extra && self.position().last_step.is_none();
+        let could_lose_par = self.version != Version::First && !is_extra && self.is_par_in_reach();
+        let made =
+            Connection { from, to, at, is_extra, is_backwards, starts_stroke, loses_par: false };
+        self.made.push(made);
+        self.rest.left = self.rest.left.without(ends);
         self.stroke = self.stroke.map(|stroke| Stroke { head: to, length: stroke.length + 1 });
+        if could_lose_par && !self.is_par_in_reach() {
+            self.made.pop();
+            self.made.push(Connection { loses_par: true, ..made });
+        }
         self.mistakes += u32::from(is_extra);
         if is_extra { Judgment::Extra { from, to } } else { Judgment::Connect { from, to } }
     }
@@ -150,17 +201,27 @@ impl Attempt {
     pub(super) fn undo(&mut self) -> Option<Connection> {
         let undone = self.made.pop()?;
         if !undone.is_extra {
-            self.left = self.left.with([undone.from.index(), undone.to.index()]);
+            self.rest.left = self.rest.left.with([undone.from.index(), undone.to.index()]);
         }
+        // The screen says at once when par is lost. If this were free, trying each edge would beat
+        // thinking.
+        self.mistakes += u32::from(undone.loses_par);
         if let Some(stroke) = self.stroke.as_mut().filter(|stroke| stroke.length > 0) {
             *stroke = Stroke { head: undone.from, length: stroke.length - 1 };
         }
         Some(undone)
     }
 
+    /// Puts the board back as it appeared. Says whether there was anything to clear.
+    pub(super) fn restart(&mut self, board: &Board) -> bool {
+        let was_used = !self.made.is_empty() || self.mistakes > 0;
+        *self = Self::new(board, self.version, self.appeared, self.deadline, Some(self));
+        was_used
+    }
+
     pub(super) fn complete(&mut self, board: &Board, at: Millis) -> Points {
         let time_left = self.deadline.map_or(Millis::ZERO, |deadline| deadline - at);
-        let points = Points::earned(board, self, time_left);
+        let points = Points::earned(board, self, time_left, self.version);
         self.completion = Some((at, points));
         self.end();
         points
@@ -176,16 +237,6 @@ impl Attempt {
         } else {
             let exists = self.made.iter().any(|made| Edge::between(made.from, made.to) == edge);
             exists.then_some(Refusal::Existing)
-        }
-    }
-
-    fn pen(&self) -> Pen {
-        match (self.stroke, self.made.last()) {
-            (None, _) => Pen::Lifted,
-            (Some(stroke), Some(last)) if stroke.length > 0 && !last.is_extra => {
-                Pen::Drawing([last.from.index(), last.to.index()])
-            }
-            (Some(stroke), _) => Pen::Resting(stroke.head.index()),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, BoardSet, Hint, Judge, NodeId, PAUSE};
+use super::{Action, BoardSet, Hint, Judge, NodeId, PAUSE, Version};
 use crate::rng::Rng;
 use crate::run::Skill;
 use crate::{Millis, Seed};
@@ -11,6 +11,8 @@ use crate::{Millis, Seed};
 const READING_MS: u32 = 70;
 /// Drawing one edge, at full skill and at none.
 const EDGE_MS: [u32; 2] = [330, 2100];
+/// One round of deduction before an edge, at full skill and at none.
+const THINKING_MS: [u32; 2] = [350, 1000];
 /// Moving to the start of a stroke.
 const REACH_MS: u32 = 280;
 /// Letting go at the end of one.
@@ -20,9 +22,14 @@ const NOTICE_MS: [u32; 2] = [300, 900];
 /// With no skill, this many edges in a thousand follow a slip.
 const MOST_SLIPS: u32 = 125;
 
-pub(crate) fn autoplay(set: &Arc<BoardSet>, skill: Skill, seed: Seed) -> Vec<(Millis, Action)> {
+pub(crate) fn autoplay(
+    set: &Arc<BoardSet>,
+    version: Version,
+    skill: Skill,
+    seed: Seed,
+) -> Vec<(Millis, Action)> {
     let mut bot = Bot {
-        judge: Judge::new(Arc::clone(set)),
+        judge: Judge::new(Arc::clone(set), version),
         rng: Rng::new(seed, "puzzle autoplay"),
         lack: skill.lack_per_mille(),
         now: Millis::ZERO,
@@ -31,7 +38,8 @@ pub(crate) fn autoplay(set: &Arc<BoardSet>, skill: Skill, seed: Seed) -> Vec<(Mi
     while !bot.judge.is_over() {
         bot.wait(READING_MS * bot.judge.board().edges().len() as u32);
         while let Some(best) = bot.judge.hint() {
-            bot.draw_an_edge(best);
+            bot.draw_an_edge(&best);
+            bot.consider_restarting();
         }
         bot.now += PAUSE;
         bot.judge.advance(bot.now, &mut |_| {});
@@ -48,8 +56,13 @@ struct Bot {
 }
 
 impl Bot {
-    fn draw_an_edge(&mut self, best: Hint) {
-        let Hint { from, to } = if self.rng.chance(self.lack) { self.unplanned() } else { best };
+    fn draw_an_edge(&mut self, best: &Hint) {
+        let [from, to] = if self.rng.chance(self.lack) {
+            self.unplanned()
+        } else {
+            self.wait(best.depth * self.by_skill(THINKING_MS));
+            [best.from, best.to]
+        };
         if self.judge.attempt().head() != Some(from) {
             if self.judge.attempt().head().is_some() {
                 self.act(LIFT_MS, Action::End);
@@ -62,22 +75,33 @@ impl Bot {
         self.act(self.by_skill(EDGE_MS), Action::Extend(to));
     }
 
-    /// Any edge that is left, going on from the head if one does.
-    fn unplanned(&mut self) -> Hint {
-        let attempt = self.judge.attempt();
-        let mut steps: Vec<_> = attempt.left().steps().map(|ends| ends.map(NodeId::at)).collect();
+    /// Any edge that is left and not against its arrow, going on from the head if one does.
+    fn unplanned(&mut self) -> [NodeId; 2] {
+        let (attempt, position) = (self.judge.attempt(), self.judge.attempt().position());
+        let forwards = position.left.steps().filter(|&[from, to]| !position.arrows.has([to, from]));
+        let mut steps: Vec<_> = forwards.map(|ends| ends.map(NodeId::at)).collect();
         if steps.iter().any(|&[from, _]| Some(from) == attempt.head()) {
             steps.retain(|&[from, _]| Some(from) == attempt.head());
         }
-        let [from, to] = steps[self.rng.below(steps.len() as u32) as usize];
-        Hint { from, to }
+        steps[self.rng.below(steps.len() as u32) as usize]
+    }
+
+    /// When an edge has just lost par, a skilled bot starts again if it has twice the time for that.
+    fn consider_restarting(&mut self) {
+        let (attempt, board) = (self.judge.attempt(), self.judge.board());
+        let has_lost_par = attempt.made().last().is_some_and(|made| made.loses_par);
+        let needed = Millis((self.by_skill(EDGE_MS) * board.edges().len() as u32) as i32);
+        let deadline = attempt.appeared() + board.time_limit();
+        if has_lost_par && self.now + needed + needed < deadline && !self.rng.chance(self.lack) {
+            self.act(self.by_skill(NOTICE_MS), Action::Restart);
+        }
     }
 
     /// Drags to the nearest wrong node, and takes back the edge if that made one.
     fn slip(&mut self, from: NodeId) {
-        let (nodes, attempt) = (self.judge.board().nodes(), self.judge.attempt());
+        let (nodes, left) = (self.judge.board().nodes(), self.judge.attempt().position().left);
         let wrong = (0..nodes.len())
-            .filter(|&node| node != from.index() && !attempt.left().has([from.index(), node]))
+            .filter(|&node| node != from.index() && !left.has([from.index(), node]))
             .min_by_key(|&node| (nodes[node].point() - nodes[from.index()].point()).length());
         let wrong = wrong.map_or(from, NodeId::at);
         self.act(self.by_skill(EDGE_MS) / 2, Action::Extend(wrong));

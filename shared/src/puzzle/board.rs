@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::arrows::Arrows;
 use super::geometry::Point;
 use super::graph::Graph;
-use super::{BoardError, Level, rules, solver};
+use super::position::Position;
+use super::{BoardError, Level, Thought, Version, reasoning, rules, search};
 use crate::Millis;
 
 /// A node's place in [`Board::nodes`].
@@ -64,6 +66,17 @@ impl Edge {
     }
 }
 
+/// An edge of the pattern that is one-way, from the first node to the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(value_type = Vec<NodeId>))]
+pub struct Arrow(pub [NodeId; 2]);
+
+impl Arrow {
+    pub(super) fn ends(self) -> [usize; 2] {
+        self.0.map(NodeId::index)
+    }
+}
+
 /// One level's nodes and target pattern, of the sizes that the level sets, and readable.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -75,6 +88,9 @@ pub struct Board {
     par: u32,
     nodes: Vec<Node>,
     edges: Vec<Edge>,
+    /// Left out if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    arrows: Vec<Arrow>,
 }
 
 #[derive(Deserialize)]
@@ -84,16 +100,27 @@ struct UncheckedBoard {
     par: u32,
     nodes: Vec<Node>,
     edges: Vec<Edge>,
+    #[serde(default)]
+    arrows: Vec<Arrow>,
 }
 
 impl Board {
+    /// A board with no arrows.
     pub(super) fn new(
         level: Level,
         nodes: Vec<Node>,
         edges: Vec<Edge>,
     ) -> Result<Self, BoardError> {
         let par = rules::check(level, &nodes, &edges)?.odd().count_ones() / 2;
-        Ok(Self { level, time_limit_s: level.time_limit().0 / 1000, par, nodes, edges })
+        let time_limit_s = level.time_limit().0 / 1000;
+        Ok(Self { level, time_limit_s, par, nodes, edges, arrows: Vec::new() })
+    }
+
+    pub(super) fn with_arrows(self, arrows: Vec<Arrow>) -> Result<Self, BoardError> {
+        rules::check_arrows(&self.edges, &arrows)?;
+        let board = Self { arrows, ..self };
+        let keeps_par = board.arrows.is_empty() || board.opening().strokes_needed() == board.par;
+        keeps_par.then_some(board).ok_or(BoardError::ParOutOfReach)
     }
 
     pub fn level(&self) -> Level {
@@ -118,26 +145,43 @@ impl Board {
         &self.edges
     }
 
+    /// The edges that are one-way, in ascending order.
+    pub fn arrows(&self) -> &[Arrow] {
+        &self.arrows
+    }
+
     pub fn source(&self) -> NodeId {
         self.only(NodeKind::Source)
     }
 
-    pub(crate) fn target(&self) -> NodeId {
+    pub fn target(&self) -> NodeId {
         self.only(NodeKind::Target)
     }
 
-    /// Par strokes that draw the pattern, each as the nodes that it visits. The first runs from the
-    /// source to the target.
+    /// Par strokes that draw the pattern, each as the nodes that it visits. On a generated board, the
+    /// first runs from the source to the target.
     pub fn solution(&self) -> Vec<Vec<NodeId>> {
-        solver::solve(self)
+        search::solve(self)
     }
 
-    pub(super) fn pattern(&self) -> Graph {
-        Graph::of(self.edges.iter().map(|edge| edge.ends()))
+    /// How much thought par takes. `None` if it takes a guess, which no generated board does.
+    pub fn thought(&self) -> Option<Thought> {
+        reasoning::thought(self.opening(), u32::MAX)
+    }
+
+    /// The board with nothing drawn.
+    pub(super) fn opening(&self) -> Position {
+        Position {
+            left: Graph::of(self.edges.iter().map(|edge| edge.ends())),
+            arrows: Arrows::of(self.arrows.iter().map(|arrow| arrow.ends())),
+            source: self.source().index(),
+            target: self.target().index(),
+            last_step: None,
+        }
     }
 
     /// Feeds the board to a course's id in a fixed layout, which no serialiser can change.
-    pub(super) fn hash_into(&self, hasher: &mut blake3::Hasher) {
+    pub(super) fn hash_into(&self, hasher: &mut blake3::Hasher, version: Version) {
         hasher.update(&self.level.number().to_le_bytes());
         hasher.update(&[self.nodes.len() as u8, self.edges.len() as u8]);
         for node in &self.nodes {
@@ -147,6 +191,12 @@ impl Board {
         }
         for edge in &self.edges {
             hasher.update(&edge.0.map(|node| node.0));
+        }
+        if version != Version::First {
+            hasher.update(&[self.arrows.len() as u8]);
+            for arrow in &self.arrows {
+                hasher.update(&arrow.0.map(|node| node.0));
+            }
         }
     }
 
@@ -167,6 +217,6 @@ impl TryFrom<UncheckedBoard> for Board {
         if board.par != written.par {
             return Err(BoardError::Par);
         }
-        Ok(board)
+        board.with_arrows(written.arrows)
     }
 }

@@ -17,6 +17,17 @@ pub(super) fn members(set: impl Into<u128>) -> impl Iterator<Item = usize> + Clo
     })
 }
 
+/// The nodes that can be reached from `starts`, those included, when `ahead` gives each one's next.
+pub(super) fn reach(starts: Nodes, ahead: impl Fn(usize) -> Nodes) -> Nodes {
+    let (mut reached, mut explored): (Nodes, Nodes) = (starts, 0);
+    while reached != explored {
+        let node = (reached & !explored).trailing_zeros() as usize;
+        explored |= 1 << node;
+        reached |= ahead(node);
+    }
+    reached
+}
+
 impl Graph {
     pub(super) fn of(edges: impl IntoIterator<Item = [usize; 2]>) -> Self {
         edges.into_iter().fold(Self::default(), Self::with)
@@ -63,12 +74,10 @@ impl Graph {
 
     /// The nodes that can be reached from `start`, itself included.
     pub(super) fn reach(&self, start: usize) -> Nodes {
-        let (mut reached, mut explored): (Nodes, Nodes) = (1 << start, 0);
-        while reached != explored {
-            let node = (reached & !explored).trailing_zeros() as usize;
-            explored |= 1 << node;
-            reached |= self.0[node];
-        }
-        reached
+        self.reach_from(1 << start)
+    }
+
+    pub(super) fn reach_from(&self, starts: Nodes) -> Nodes {
+        reach(starts, |node| self.0[node])
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::pace::Pace;
-use super::{Action, Attempt, Board, BoardSet, Hint, Judgment, NodeId, Tally, Timing};
+use super::{Action, Attempt, Board, BoardSet, Hint, Judgment, NodeId, Tally, Timing, Version};
 use crate::Millis;
 use crate::run::{MoveError, Standing};
 
@@ -18,6 +18,7 @@ const LEAST_MS_PER_EDGE: i32 = 25;
 #[derive(Clone, Debug)]
 pub struct Judge {
     set: Arc<BoardSet>,
+    version: Version,
     index: usize,
     attempt: Attempt,
     is_over: bool,
@@ -29,10 +30,11 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub(crate) fn new(set: Arc<BoardSet>) -> Self {
+    pub(crate) fn new(set: Arc<BoardSet>, version: Version) -> Self {
         Self {
-            attempt: open(&set, 0, Millis::ZERO, None),
+            attempt: open(&set, version, 0, Millis::ZERO, None),
             set,
+            version,
             index: 0,
             is_over: false,
             last_completion: Millis::ZERO,
@@ -45,6 +47,11 @@ impl Judge {
 
     pub fn set(&self) -> &BoardSet {
         &self.set
+    }
+
+    /// Whether its rules let a board be restarted.
+    pub fn may_restart(&self) -> bool {
+        self.version != Version::First
     }
 
     /// The board to show. A completed one stays until the next appears.
@@ -62,7 +69,7 @@ impl Judge {
         &self.attempt
     }
 
-    /// The edge that finishes the board in the fewest strokes from here, while it is in play.
+    /// The edge that finishes the board in the fewest strokes from here and why, while it is in play.
     pub fn hint(&self) -> Option<Hint> {
         self.attempt.hint(self.board()).filter(|_| !self.is_over)
     }
@@ -103,7 +110,13 @@ impl Judge {
                 return;
             }
             self.index += 1;
-            self.attempt = open(&self.set, self.index, completed + PAUSE, Some(&mut self.attempt));
+            self.attempt = open(
+                &self.set,
+                self.version,
+                self.index,
+                completed + PAUSE,
+                Some(&mut self.attempt),
+            );
         }
         self.tally.timed_out = self.attempt.deadline().is_some_and(|deadline| deadline < now);
         // The end of time is how an untimed run is given up.
@@ -136,6 +149,8 @@ impl Judge {
             Action::Extend(node) => self.extend(at, node, report)?,
             Action::End => self.attempt.end(),
             Action::Undo => self.undo(report),
+            Action::Restart if !self.may_restart() => return Err(MoveError::NoRestart { at }),
+            Action::Restart => self.restart(report),
         }
         Ok(())
     }
@@ -169,8 +184,19 @@ impl Judge {
         let Some(undone) = self.attempt.undo() else { return };
         // Otherwise one edge, drawn again and again, would build a combo.
         self.combo = self.combo.saturating_sub(1);
+        if undone.loses_par {
+            (self.combo, self.tally.rescues) = (0, self.tally.rescues + 1);
+        }
         self.tally.undos += 1;
         report(Judgment::Undo { from: undone.from, to: undone.to });
+    }
+
+    fn restart(&mut self, report: &mut impl FnMut(Judgment)) {
+        self.combo = self.combo.saturating_sub(self.attempt.made().len() as u32);
+        if self.attempt.restart(&self.set.boards()[self.index]) {
+            self.tally.restarts += 1;
+            report(Judgment::Restart { board: self.index as u8 });
+        }
     }
 
     fn complete(&mut self, at: Millis, report: &mut impl FnMut(Judgment)) {
@@ -183,15 +209,25 @@ impl Judge {
         self.tally.completed += 1;
         self.tally.highest_level = Some(board.level());
         self.tally.at_par += u32::from(points.par > 0);
+        if points.par == 0 && self.version != Version::First {
+            self.tally.over_par |= 1_u32.unbounded_shl(self.index as u32);
+        }
         self.tally.clean += u32::from(points.clean > 0);
         report(Judgment::Complete { board: self.index as u8, level: board.level(), points });
     }
 }
 
-fn open(set: &BoardSet, index: usize, at: Millis, before: Option<&mut Attempt>) -> Attempt {
+fn open(
+    set: &BoardSet,
+    version: Version,
+    index: usize,
+    at: Millis,
+    before: Option<&mut Attempt>,
+) -> Attempt {
     let board = &set.boards()[index];
     Attempt::new(
         board,
+        version,
         at,
         (set.timing() == Timing::Timed).then(|| at + board.time_limit()),
         before,

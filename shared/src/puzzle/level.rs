@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::Millis;
+use crate::rng::Rng;
 
 /// A puzzle's step of difficulty, from 1 up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -13,10 +14,12 @@ use crate::Millis;
 #[serde(try_from = "u32")]
 pub struct Level(pub(super) u32);
 
+const LEVELS_PER_DEPTH: u32 = 8;
 const OUT_OF_RANGE: &str = "a level is a whole number from 1 to 4294967295";
 
 impl Level {
     pub const FIRST: Self = Self(1);
+    pub const FIRST_WITH_ARROWS: Self = Self(4);
     /// The top of the ranked ladder. Later levels have boards of the same size.
     pub const LAST_RANKED: Self = Self(30);
 
@@ -44,6 +47,16 @@ impl Level {
 
     pub(super) fn most_decoys(self) -> usize {
         if self.0 >= 11 { 2 } else { 0 }
+    }
+
+    /// The depth of thought that a board aims for. It is 1 at the first levels with arrows, and
+    /// rises evenly from 2 at level 6 to 5 at level 30: `rng` gives a share of boards the next depth.
+    pub(super) fn depth(self, rng: &mut Rng) -> u32 {
+        match self.step() as u32 {
+            _ if self < Self::FIRST_WITH_ARROWS => 0,
+            ..6 => 1,
+            level => 2 + (level - 6 + rng.below(LEVELS_PER_DEPTH)) / LEVELS_PER_DEPTH,
+        }
     }
 
     /// Every formula has reached its bound by the top of the ladder, so none can overflow.

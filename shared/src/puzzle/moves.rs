@@ -14,6 +14,8 @@ pub enum Action {
     End,
     /// Takes back the last connection, if there is one.
     Undo,
+    /// Clears the board of its connections and its mistakes. Its clock runs on.
+    Restart,
 }
 
 /// Why a connection was not made.
@@ -39,6 +41,8 @@ pub enum Judgment {
     Refuse { from: NodeId, to: NodeId, reason: Refusal },
     /// The last edge was taken back.
     Undo { from: NodeId, to: NodeId },
+    /// The board was cleared. `board` counts from 0 in the course.
+    Restart { board: u8 },
     /// The pattern is whole. `board` counts from 0 in the course.
     Complete { board: u8, level: Level, points: Points },
     /// The deadline passed, which ends the run.

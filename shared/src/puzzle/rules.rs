@@ -2,7 +2,7 @@
 
 use super::geometry::Angle;
 use super::graph::{Graph, members};
-use super::{Edge, Level, Node, NodeKind};
+use super::{Arrow, Edge, Level, Node, NodeKind};
 
 /// The width and height of the space that nodes lie in.
 pub const BOARD_SIZE: i32 = 1000;
@@ -27,6 +27,12 @@ pub enum BoardError {
     Par,
     #[error("edge {0} of the board does not join two active nodes, in ascending order")]
     BadEdge(usize),
+    #[error(
+        "arrow {0} of the board is out of order, or not the only one on an edge of the pattern"
+    )]
+    BadArrow(usize),
+    #[error("the board's arrows leave no way to draw it in par strokes")]
+    ParOutOfReach,
     #[error("the board's pattern does not connect all its active nodes")]
     Disconnected,
     #[error("the board needs one source and one target, each of odd degree")]
@@ -56,6 +62,18 @@ pub(super) fn check(level: Level, nodes: &[Node], edges: &[Edge]) -> Result<Grap
     }
     check_layout(nodes, edges, &pattern)?;
     Ok(pattern)
+}
+
+pub(super) fn check_arrows(edges: &[Edge], arrows: &[Arrow]) -> Result<(), BoardError> {
+    for (index, &arrow) in arrows.iter().enumerate() {
+        let (Arrow([from, to]), earlier) = (arrow, &arrows[..index]);
+        let is_in_order = earlier.last().is_none_or(|&last| last < arrow);
+        let is_alone = !earlier.contains(&Arrow([to, from]));
+        if !(is_in_order && is_alone && edges.contains(&Edge::between(from, to))) {
+            return Err(BoardError::BadArrow(index));
+        }
+    }
+    Ok(())
 }
 
 fn check_pattern(nodes: &[Node], edges: &[Edge]) -> Result<Graph, BoardError> {

@@ -2,14 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Level, PAUSE, generate};
+use super::generate::{generate, generate_finale};
+use super::{Board, Level, PAUSE, Version};
 use crate::{Millis, Seed};
 
 /// Boards in one course: the ladder's 30 with room to spare, and under 100 KiB as written.
 pub(crate) const MAX_BOARDS: usize = 100;
 
-/// A figure, two symmetric boards and two webs.
-const DAILY_LEVELS: [u32; 5] = [4, 8, 12, 18, 26];
+/// From a warm-up with its first arrows to a web.
+const DAILY_LEVELS: [u32; 4] = [4, 8, 12, 18];
+const DAILY_FINALE: Level = Level(26);
+pub const DAILY_BOARDS: usize = DAILY_LEVELS.len() + 1;
 /// One board of each kind: 42 edges, which take a practised player about a minute.
 const RACE_LEVELS: [u32; 3] = [5, 9, 16];
 
@@ -62,9 +65,11 @@ impl BoardSet {
         Self::practice(Level::FIRST, seed, Timing::Timed)
     }
 
-    /// Five levels, from easy to the densest.
+    /// Five levels, from a warm-up to a finale that is the pick of many boards.
     pub fn daily(seed: Seed) -> Self {
-        Self::of_levels(DAILY_LEVELS.map(Level), seed, Timing::Timed)
+        let mut set = Self::of_levels(DAILY_LEVELS.map(Level), seed, Timing::Timed);
+        set.boards.push(generate_finale(DAILY_FINALE, seed));
+        set
     }
 
     /// Three levels, for about a minute of play.
@@ -108,9 +113,9 @@ impl BoardSet {
         }
     }
 
-    pub(crate) fn hash_into(&self, hasher: &mut blake3::Hasher) {
+    pub(crate) fn hash_into(&self, hasher: &mut blake3::Hasher, version: Version) {
         hasher.update(&[u8::from(self.timing == Timing::Timed)]);
-        self.boards.iter().for_each(|board| board.hash_into(hasher));
+        self.boards.iter().for_each(|board| board.hash_into(hasher, version));
     }
 }
 

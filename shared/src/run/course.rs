@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Content, Move, Skill};
-use crate::puzzle::BoardSet;
+use crate::puzzle::{self, BoardSet};
 use crate::rhythm::Chart;
 use crate::{CourseId, Seed};
 
 /// The highest of the modes' judge versions.
-const NEWEST_JUDGE: u16 = 1;
+const NEWEST_JUDGE: u16 = puzzle::Version::NEWEST as u16;
 
 /// Something was made by a later release than this one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,16 +21,33 @@ pub struct UpdateNeeded {
 /// A course that this build can judge. Cloning one is cheap.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(try_from = "UncheckedCourse")]
 pub struct Course {
     /// The version of the rules that judge it.
+    judge: u16,
+    content: Content,
+}
+
+#[derive(Deserialize)]
+struct UncheckedCourse {
     #[serde(deserialize_with = "known_judge")]
     judge: u16,
     content: Content,
 }
 
+/// A course whose judge is for another mode, or lacks something that the course has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("version {0} of the judge cannot judge this course")]
+pub struct WrongJudge(u16);
+
 impl Course {
-    pub(super) fn with_judge(judge: u16, content: Content) -> Result<Self, UpdateNeeded> {
-        Ok(Self { judge: require_known(judge)?, content })
+    pub(super) fn with_judge(judge: u16, content: Content) -> Result<Self, WrongJudge> {
+        content.suits_judge(judge).then_some(Self { judge, content }).ok_or(WrongJudge(judge))
+    }
+
+    /// Whether new courses of its mode get the same rules, so that their scores compare with its.
+    pub fn has_newest_judge(&self) -> bool {
+        self.judge == self.content.mode().judge_version()
     }
 
     pub(super) fn judge(&self) -> u16 {
@@ -44,7 +61,7 @@ impl Course {
     pub fn id(&self) -> CourseId {
         let mut hasher = blake3::Hasher::new_derive_key("pulsegrid course id");
         hasher.update(&self.judge.to_le_bytes());
-        self.content.hash_into(&mut hasher);
+        self.content.hash_into(&mut hasher, self.judge);
         let mut id = CourseId([0; 16]);
         hasher.finalize_xof().fill(&mut id.0);
         id
@@ -52,7 +69,15 @@ impl Course {
 
     /// The moves of a bot with this skill, in time order.
     pub fn autoplay(&self, skill: Skill, seed: Seed) -> Vec<Move> {
-        self.content.autoplay(skill, seed)
+        self.content.autoplay(self.judge, skill, seed)
+    }
+}
+
+impl TryFrom<UncheckedCourse> for Course {
+    type Error = WrongJudge;
+
+    fn try_from(course: UncheckedCourse) -> Result<Self, WrongJudge> {
+        Self::with_judge(course.judge, course.content)
     }
 }
 
@@ -76,10 +101,8 @@ impl From<BoardSet> for Course {
 
 /// The version is written first, so a newer course fails here and not on content it cannot read.
 fn known_judge<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u16, D::Error> {
-    require_known(u16::deserialize(from)?).map_err(serde::de::Error::custom)
-}
-
-fn require_known(version: u16) -> Result<u16, UpdateNeeded> {
-    let is_known = (1..=NEWEST_JUDGE).contains(&version);
-    is_known.then_some(version).ok_or(UpdateNeeded { what: "judge", version })
+    match u16::deserialize(from)? {
+        version @ 1..=NEWEST_JUDGE => Ok(version),
+        version => Err(serde::de::Error::custom(UpdateNeeded { what: "judge", version })),
+    }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Move, MoveError, Rate, Skill, Standing};
+use super::{Action, Course, Move, MoveError, Rate, Skill, Standing};
 use crate::puzzle::{self, BoardSet};
 use crate::rhythm::{self, Chart};
 use crate::{Millis, Seed, SongId};
@@ -58,7 +58,8 @@ impl Mode {
     /// that neither has used, and keeps its old judge for the courses that name it.
     pub(crate) const fn judge_version(self) -> u16 {
         match self {
-            Self::Rhythm | Self::Puzzle => 1,
+            Self::Rhythm => 1,
+            Self::Puzzle => puzzle::Version::NEWEST as u16,
         }
     }
 }
@@ -95,30 +96,48 @@ impl Content {
         }
     }
 
-    pub(super) fn hash_into(&self, hasher: &mut blake3::Hasher) {
-        match self {
-            Self::Rhythm(chart) => chart.hash_into(hasher.update(b"rhythm\n")),
-            Self::Puzzle(set) => set.hash_into(hasher.update(b"puzzle\n")),
+    /// Whether its mode has a judge of this version, and that judge knows all that it holds.
+    pub(super) fn suits_judge(&self, judge: u16) -> bool {
+        match (self, puzzle::Version::numbered(judge)) {
+            (Self::Rhythm(_), _) => judge == Mode::Rhythm.judge_version(),
+            (Self::Puzzle(set), Some(puzzle::Version::First)) => {
+                set.boards().iter().all(|board| board.arrows().is_empty())
+            }
+            (Self::Puzzle(_), version) => version.is_some(),
         }
     }
 
-    pub(super) fn autoplay(&self, skill: Skill, seed: Seed) -> Vec<Move> {
+    pub(super) fn hash_into(&self, hasher: &mut blake3::Hasher, judge: u16) {
+        match self {
+            Self::Rhythm(chart) => chart.hash_into(hasher.update(b"rhythm\n")),
+            Self::Puzzle(set) => set.hash_into(hasher.update(b"puzzle\n"), puzzle_version(judge)),
+        }
+    }
+
+    pub(super) fn autoplay(&self, judge: u16, skill: Skill, seed: Seed) -> Vec<Move> {
         match self {
             Self::Rhythm(chart) => {
                 rhythm::autoplay(chart, skill, seed).into_iter().map(Move::timed).collect()
             }
-            Self::Puzzle(set) => {
-                puzzle::autoplay(set, skill, seed).into_iter().map(Move::timed).collect()
-            }
+            Self::Puzzle(set) => puzzle::autoplay(set, puzzle_version(judge), skill, seed)
+                .into_iter()
+                .map(Move::timed)
+                .collect(),
         }
     }
 }
 
+fn puzzle_version(judge: u16) -> puzzle::Version {
+    puzzle::Version::numbered(judge).expect("a course's judge suits its content")
+}
+
 impl State {
-    pub(super) fn new(content: &Content, rate: Rate) -> Self {
-        match content {
+    pub(super) fn new(course: &Course, rate: Rate) -> Self {
+        match course.content() {
             Content::Rhythm(chart) => Self::Rhythm(rhythm::Judge::new(Arc::clone(chart), rate)),
-            Content::Puzzle(set) => Self::Puzzle(puzzle::Judge::new(Arc::clone(set))),
+            Content::Puzzle(set) => {
+                Self::Puzzle(puzzle::Judge::new(Arc::clone(set), puzzle_version(course.judge())))
+            }
         }
     }
 

@@ -1,6 +1,8 @@
 //! Hand-made boards and a way to play them, for the judge's tests.
 #![allow(dead_code, reason = "each test file uses its own part of this")]
 
+pub(crate) mod walker;
+
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::puzzle::{self, Action, Board, BoardSet, Judgment, Level, NodeId, Timing};
 use pulsegrid_shared::run::{self, Course, Judge, Move, MoveError, Rate, State};
@@ -26,6 +28,26 @@ pub(crate) fn glass_json() -> Value {
 
 pub(crate) fn glass() -> Board {
     serde_json::from_value(glass_json()).unwrap()
+}
+
+/// Level 4, par 1. From the source 0, a tail leads to node 1, which has the loop 1 3 2 and a bridge
+/// to the target 4, which has the loop 4 6 5. Each loop has an arrow on its far edge.
+pub(crate) fn loops_json() -> Value {
+    json!({
+        "level": 4, "time_limit_s": 58, "par": 1,
+        "nodes": [
+            {"x": 130, "y": 850, "kind": "source"}, {"x": 320, "y": 560, "kind": "normal"},
+            {"x": 120, "y": 180, "kind": "normal"}, {"x": 520, "y": 180, "kind": "normal"},
+            {"x": 630, "y": 560, "kind": "target"}, {"x": 880, "y": 280, "kind": "normal"},
+            {"x": 880, "y": 840, "kind": "normal"},
+        ],
+        "edges": [[0, 1], [1, 2], [1, 3], [1, 4], [2, 3], [4, 5], [4, 6], [5, 6]],
+        "arrows": [[3, 2], [6, 5]],
+    })
+}
+
+pub(crate) fn loops() -> Board {
+    serde_json::from_value(loops_json()).unwrap()
 }
 
 pub(crate) fn course(boards: impl Into<Vec<Board>>, timing: Timing) -> Course {

@@ -56,7 +56,7 @@ impl Preset {
 impl Default for Bindings {
     fn default() -> Self {
         use Command::*;
-        let keys: [(Command, &[Code]); 12] = [
+        let keys: [(Command, &[Code]); 13] = [
             (Retry, &[Code::Backquote]),
             (Skip, &[Code::Space]),
             (Pause, &[Code::Escape]),
@@ -66,11 +66,12 @@ impl Default for Bindings {
             (MoveRight, &[Code::ArrowRight, Code::KeyD]),
             (Draw, &[Code::Space, Code::Enter]),
             (Undo, &[Code::Backspace, Code::KeyZ]),
+            (Restart, &[Code::KeyR]),
             (Hints, &[Code::Tab]),
             (DebugPanel, &[Code::F3]),
             (FullScreen, &[Code::F11]),
         ];
-        let buttons: [(Command, &[Button]); 16] = [
+        let buttons: [(Command, &[Button]); 17] = [
             (Retry, &[Button::Select]),
             (Skip, &[Button::RightStickPress]),
             (Pause, &[Button::Start]),
@@ -80,6 +81,7 @@ impl Default for Bindings {
             (MoveRight, &[Button::DpadRight]),
             (Draw, &[Button::South]),
             (Undo, &[Button::West, Button::East]),
+            (Restart, &[Button::LeftBumper]),
             (Hints, &[Button::North]),
             (Confirm, &[Button::South]),
             (Back, &[Button::East]),

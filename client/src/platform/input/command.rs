@@ -26,6 +26,7 @@ pub(crate) enum Command {
     MoveRight,
     Draw,
     Undo,
+    Restart,
     Hints,
     Confirm,
     Back,
@@ -40,7 +41,7 @@ const PUZZLE: u8 = 2;
 const MENUS: u8 = 4;
 
 /// Each command, its name, and where it is wanted.
-const TABLE: [(Command, &str, u8); 24] = [
+const TABLE: [(Command, &str, u8); 25] = [
     (Command::Lane1, "Lane 1", RHYTHM),
     (Command::Lane2, "Lane 2", RHYTHM),
     (Command::Lane3, "Lane 3", RHYTHM),
@@ -58,6 +59,7 @@ const TABLE: [(Command, &str, u8); 24] = [
     (Command::MoveRight, "Puzzle: right", PUZZLE),
     (Command::Draw, "Puzzle: draw", PUZZLE),
     (Command::Undo, "Puzzle: undo", PUZZLE),
+    (Command::Restart, "Puzzle: restart board", PUZZLE),
     (Command::Hints, "Puzzle: hints", PUZZLE),
     (Command::Confirm, "Menus: choose", MENUS),
     (Command::Back, "Menus: back", MENUS),

@@ -1,6 +1,7 @@
 //! A daily's result as a few lines to paste into a chat. They give nothing of its courses away.
 
 use pulsegrid_shared::protocol::{Daily, DailyResult, Date, Entry, Pick, Verdict};
+use pulsegrid_shared::puzzle::{self, DAILY_BOARDS};
 use pulsegrid_shared::rhythm::{Difficulty, FLAWLESS};
 use pulsegrid_shared::run::{Outcome, Tally};
 
@@ -51,13 +52,7 @@ pub(in crate::screens) fn share_text(
             let combo = if tally.is_full_combo() { " · full combo" } else { "" };
             format!("{} {}{combo}", squares(score), format::percent(tally.accuracy))
         }
-        Tally::Puzzle(tally) => format!(
-            "{}{}{} {} at par",
-            "🟩".repeat(tally.clean as usize),
-            "🟨".repeat(tally.completed.saturating_sub(tally.clean) as usize),
-            "🟥".repeat(tally.timed_out.into()),
-            tally.at_par,
-        ),
+        Tally::Puzzle(tally) => marks(tally),
     };
     Some(framed(date, vec![line(offer.difficulty, score, &place), detail], context))
 }
@@ -66,7 +61,13 @@ pub(in crate::screens) fn share_text(
 pub(super) fn of_day(daily: &Daily, context: &Context) -> Option<String> {
     let ranked = |result: &DailyResult| {
         let entry = result.entry.as_ref()?;
-        Some(line(result.difficulty, entry.score, &standing(entry, result.total)))
+        let line = line(result.difficulty, entry.score, &standing(entry, result.total));
+        // An entry has no tally, so marks are given for a run that was played on this device.
+        let run = context.profile().best_run(result.leaderboard_id);
+        Some(match run.filter(|run| run.score == entry.score).map(|run| &run.tally) {
+            Some(Tally::Puzzle(tally)) => format!("{line}\n{}", marks(tally)),
+            _ => line,
+        })
     };
     let mut lines: Vec<_> = daily.results.iter().filter_map(ranked).collect();
     lines.first()?;
@@ -89,6 +90,14 @@ fn line(difficulty: Option<Difficulty>, score: u32, place: &str) -> String {
     format!("{mark} {name} · {} · {place}", format::number(score))
 }
 
+/// One for each board of the daily: at par, over par, out of time, or not played to its end.
+fn marks(tally: &puzzle::Tally) -> String {
+    let completed = tally.pars().map(|at_par| if at_par { "🟩" } else { "🟨" });
+    let rest = tally.timed_out.then_some("🟥").into_iter().chain(std::iter::repeat("⬛"));
+    let marks: String = completed.chain(rest).take(DAILY_BOARDS).collect();
+    format!("{marks} {} of {DAILY_BOARDS} at par", tally.at_par)
+}
+
 fn squares(score: u32) -> String {
     let halves = score / (FLAWLESS / SQUARES / 2);
     let square = |index| ["⬛", "🟨", "🟩"][halves.saturating_sub(2 * index).min(2) as usize];
@@ -106,6 +115,18 @@ fn framed(date: Date, mut lines: Vec<String>, context: &Context) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_board_has_its_own_mark_in_order() {
+        let tally = puzzle::Tally {
+            completed: 3,
+            at_par: 2,
+            over_par: 0b010,
+            timed_out: true,
+            ..Default::default()
+        };
+        assert_eq!(marks(&tally), "🟩🟨🟩🟥⬛ 2 of 5 at par");
+    }
 
     #[test]
     fn only_a_flawless_score_fills_every_square() {

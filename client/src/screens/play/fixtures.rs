@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pulsegrid_shared::audio::Beat;
-use pulsegrid_shared::puzzle::{BoardSet, Level, NodeId, NodeKind, Timing};
+use pulsegrid_shared::puzzle::{Board, BoardSet, Level, NodeId, NodeKind, Timing, generate};
 use pulsegrid_shared::rhythm::{Chart, Difficulty, Lane, Note};
 use pulsegrid_shared::run::{Course, Skill};
 use pulsegrid_shared::{Millis, Seed};
@@ -115,29 +115,40 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
         Take::densest_boards(context).until(Millis(6000), context)
     }),
     Fixture::new("puzzle-clear", |context| {
-        let boards =
-            BoardSet::practice(Level::LAST_RANKED, SEED, Timing::Timed).boards()[..1].to_vec();
+        let boards = vec![first_board(30)];
         let course = BoardSet::new(boards, Timing::Timed).expect("one board is a set").into();
         let offer = Offer::practice(Level::LAST_RANKED, Timing::Timed, Some(SEED));
         Take::new(offer, course, GOOD, context).finished(Millis(700), context)
     }),
     Fixture::new("puzzle-mistake", |context| {
         let mut screen = Take::boards(12, context).idle().until(Millis(3000), context);
-        let board =
-            BoardSet::practice(12.try_into().expect("the level exists"), SEED, Timing::Timed)
-                .boards()[0]
-                .clone();
+        let board = first_board(12);
         let dead = board.nodes().iter().position(|node| node.kind == NodeKind::Disabled);
-        let drag = [(Touch::Press, board.source()), (Touch::Move, NodeId(dead.unwrap_or(0) as u8))];
-        for (touch, node) in drag {
-            screen.handle(
-                &Event::Pointer(touch, puzzle::place_on(&context.page, &board, node)),
-                context,
-            );
-        }
-        screen.update(context);
-        context.now = context.now + Millis(100);
+        drag(&mut *screen, &board, &[board.source(), NodeId(dead.unwrap_or(0) as u8)], context);
         screen
+    }),
+    Fixture::new("puzzle-arrows", |context| {
+        Take::boards(26, context).idle().until(Millis(3000), context)
+    }),
+    Fixture::new("puzzle-hint", |context| {
+        let (mut screen, board) =
+            (Take::boards(20, context).idle().until(Millis(3000), context), first_board(20));
+        screen.handle(&Event::Command(Command::Hints), context);
+        drag(&mut *screen, &board, &board.solution()[0][..3], context);
+        screen.handle(&Event::Command(Command::Hints), context);
+        screen
+    }),
+    Fixture::new("puzzle-par-lost", |context| {
+        let (mut screen, board) =
+            (Take::boards(9, context).idle().until(Millis(3000), context), first_board(9));
+        let [from, to] = board.arrows()[0].0;
+        drag(&mut *screen, &board, &[to, from], context);
+        screen
+    }),
+    Fixture::new("puzzle-lesson", |context| {
+        let course = Course::from(puzzle::LESSONS.clone());
+        let offer = Offer::unranked(course.clone(), "How to play".into());
+        Take::new(offer, course, Skill::FLAWLESS, context).until(Millis(9000), context)
     }),
     Fixture::new("puzzle-pad", |context| {
         context.controls.device = Device::Pad;
@@ -157,6 +168,21 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
 fn with(context: &mut Context, change: fn(&mut Settings)) -> Box<dyn Screen> {
     change(context.settings_mut());
     Take::song(3, GOOD, context).until(MIDWAY, context)
+}
+
+fn first_board(level: u32) -> Board {
+    generate(level.try_into().expect("the level exists"), SEED)
+}
+
+/// Drags through these nodes, and keeps hold for a moment.
+fn drag(screen: &mut dyn Screen, board: &Board, nodes: &[NodeId], context: &mut Context) {
+    for (index, &node) in nodes.iter().enumerate() {
+        let touch = if index == 0 { Touch::Press } else { Touch::Move };
+        screen
+            .handle(&Event::Pointer(touch, puzzle::place_on(&context.page, board, node)), context);
+    }
+    screen.update(context);
+    context.now = context.now + Millis(100);
 }
 
 fn in_theme(context: &mut Context, theme: Theme) -> Box<dyn Screen> {

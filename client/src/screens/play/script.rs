@@ -50,6 +50,7 @@ impl Script {
                 }
                 Action::Puzzle(Step::End) => Event::Pointer(Touch::Release, pointer.1),
                 Action::Puzzle(Step::Undo) => Event::Command(Command::Undo),
+                Action::Puzzle(Step::Restart) => Event::Command(Command::Restart),
             };
             if let Event::Pointer(_, at) = event {
                 pointer = (next.at, at);

@@ -15,7 +15,7 @@ use crate::profile::Kind;
 use crate::screens::daily::Fate;
 use crate::screens::dialog::Dialog;
 use crate::screens::flow::{self, Offer, Purpose};
-use crate::screens::{Go, daily, leaderboard, watch};
+use crate::screens::{Go, daily, leaderboard, solutions, watch};
 use crate::ui::format;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +26,8 @@ pub(super) enum Button {
     Again,
     /// Practises on from this level, beyond the ladder.
     Climb(Level, Timing),
+    /// Shows how the boards that missed par can be drawn at par.
+    Solutions,
     Watch,
     Ghost,
     Leaderboard,
@@ -45,6 +47,7 @@ impl Button {
             Self::Rematch => "Rematch",
             Self::Again => "Play again",
             Self::Climb(..) => "Climb on",
+            Self::Solutions => "Solutions",
             Self::Watch => "Watch",
             Self::Ghost => "Race ghost",
             Self::Leaderboard => "Leaderboard",
@@ -68,10 +71,18 @@ impl Results {
         let run = &self.card.run;
         let is_public = self.ticket.is_some() && context.connection.shared_address().is_some();
         let link = is_public.then_some(Link);
+        let solutions = (!self.missed.is_empty()).then_some(Solutions);
         if run.kind == Kind::Race {
             let links = [RaceLink].into_iter().chain(is_public.then_some(RunLink));
             let first: &[_] = if has_room(context) { &[Room, Rematch] } else { &[Continue] };
-            return first.iter().copied().chain([Watch]).chain(links).chain([Export]).collect();
+            return first
+                .iter()
+                .copied()
+                .chain(solutions)
+                .chain([Watch])
+                .chain(links)
+                .chain([Export])
+                .collect();
         }
         let climb = match (self.replay.course.content(), run.tally) {
             (Content::Puzzle(set), Tally::Puzzle(tally))
@@ -86,6 +97,7 @@ impl Results {
             Some(Continue),
             Some(Again),
             climb,
+            solutions,
             Some(Watch),
             Some(Ghost),
             self.offer.pick.map(|_| Leaderboard),
@@ -104,6 +116,7 @@ impl Results {
             Button::Climb(level, timing) => {
                 Go::Replace(flow::take(Offer::practice(level, timing, None), Purpose::Solo))
             }
+            Button::Solutions => Go::Push(solutions::open(Arc::clone(&self.missed), context)),
             Button::Watch => Go::Push(watch::open((*self.replay).clone(), offer.song, title)),
             Button::Ghost => self.choose_ghost(context),
             Button::Leaderboard => Go::Push(leaderboard::open(offer.leaderboard, title)),

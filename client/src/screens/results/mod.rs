@@ -49,6 +49,8 @@ struct Results {
     offer: Offer,
     replay: Arc<Replay>,
     outcome: Outcome,
+    /// The boards on which it missed par.
+    missed: Arc<[puzzle::Missed]>,
     /// The run's ticket, if it had one and so goes to the server.
     ticket: Option<TicketId>,
     fate: Fate,
@@ -133,6 +135,7 @@ impl Results {
             ),
             card: Card { run, counts, best, experience, ghost, ending, status },
             card_area: Rect::default(),
+            missed: puzzle::Missed::all_of(&replay).into(),
             offer,
             replay,
             outcome,

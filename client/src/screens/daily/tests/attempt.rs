@@ -34,8 +34,8 @@ fn lose_reply_for(elapsed: Millis, front: &Front, game: &Driver) {
 
 #[test]
 fn playing_again_or_against_the_ghost_takes_no_ticket_so_it_cannot_be_tomorrows() {
-    // Play again is the second button, and Race ghost the fourth.
-    for steps in [1, 3] {
+    // Play again is the second button, and Race ghost the fifth.
+    for steps in [1, 4] {
         let (_server, front, mut game) = behind_a_front();
         start(&mut game);
         game.until_playing();

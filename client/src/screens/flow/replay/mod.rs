@@ -119,7 +119,9 @@ pub(in crate::screens) fn race_ghost(replay: Replay, name: String) -> Box<dyn Sc
             (Content::Rhythm(_), song) => {
                 return Dialog::failure(FAILED, &song.err().unwrap_or_default());
             }
-            (Content::Puzzle(set), _) if is_ladder(set) => Offer::ladder(),
+            (Content::Puzzle(set), _) if is_ladder(set) && replay.course.has_newest_judge() => {
+                Offer::ladder()
+            }
             (Content::Puzzle(_), _) => {
                 let (course, practice) =
                     (replay.course.clone(), Offer::practice(Level::FIRST, Timing::Timed, None));

@@ -1,0 +1,74 @@
+//! What the puzzle teaches: three small boards of its own, and a few words on the first levels.
+
+use std::sync::LazyLock;
+
+use pulsegrid_shared::puzzle::{BoardSet, Judge, Level};
+
+/// One untimed board each for strokes, par and arrows.
+pub(crate) static LESSONS: LazyLock<BoardSet> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("lessons.json")).expect("the lessons' boards keep the rules")
+});
+
+/// What to say on a board of [`LESSONS`]. Each is tried again until it is drawn at par.
+pub(super) fn of_lesson(state: &Judge) -> &'static str {
+    let attempt = state.attempt();
+    let last = attempt.made().last().filter(|_| !attempt.is_par_in_reach());
+    match (state.index(), last) {
+        (_, Some(last)) if last.is_extra => "That line is not in the pattern. Start again.",
+        (_, Some(last)) if last.is_backwards => {
+            "Going against an arrow takes a stroke of its own, so par is lost. Start again."
+        }
+        (0, Some(_)) => {
+            "Letting go ends a stroke. Start again at one end, and keep hold to the other."
+        }
+        (1, Some(_)) => {
+            "That will take more than two strokes. Start again: each stroke must run from one odd node to another."
+        }
+        (_, Some(last)) if last.loses_par => {
+            "That way misses par. Start again: see which way each arrow leads, and go round a loop before you leave it."
+        }
+        (_, Some(_)) => "This board takes one stroke. Start again, and keep hold to the diamond.",
+        (0, None) => {
+            "Strokes. Draw over every dashed line, from the triangle to the diamond. A stroke lasts until you let go."
+        }
+        (1, None) => {
+            "Par is the fewest strokes that can draw a board: here, two. Start and end each at an odd node: one where 1, 3 or 5 lines meet."
+        }
+        (_, None) => {
+            "Arrows. Draw each the way that it points. Start at the triangle, and look ahead before you enter a loop."
+        }
+    }
+}
+
+/// What to say on a level that brings something new.
+pub(super) fn of_level(state: &Judge) -> Option<&'static str> {
+    let (level, has_arrows) = (state.board().level(), !state.board().arrows().is_empty());
+    Some(match level.number() {
+        1 if state.attempt().strokes() == 0 => {
+            "Draw over the dashes, from the triangle to the diamond."
+        }
+        1 => "Keep hold to the end. A stroke lasts until you let go.",
+        2 => "Par is the fewest strokes that can draw the board, and earns the most points.",
+        3 => "At par, each stroke starts and ends at an odd node: one where 1, 3 or 5 lines meet.",
+        _ if level == Level::FIRST_WITH_ARROWS && has_arrows => {
+            "Follow the arrows: going against one takes a stroke of its own. Start at the triangle."
+        }
+        5 if has_arrows => "Go round a loop before you cross the line that leaves it.",
+        6 | 8 if has_arrows => {
+            "A stroke that enters a node must leave it. Count ways in and out to see where a line must lead."
+        }
+        11 => "Crossed-out nodes are dead. Steer clear of them.",
+        _ => return None,
+    })
+}
+
+/// What to say once par is out of reach.
+pub(super) fn of_lost_par(state: &Judge) -> &'static str {
+    match (state.may_restart(), state.attempt().made().iter().any(|made| made.loses_par)) {
+        (false, _) => "Par is out of reach. Undo, or play on.",
+        (_, false) => "Par is out of reach. Play on, or restart the board, which costs only time.",
+        (_, true) => {
+            "The orange line lost par. Restart costs only time; undoing that line is a mistake."
+        }
+    }
+}

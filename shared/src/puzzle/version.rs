@@ -1,0 +1,20 @@
+//! The released versions of the puzzle's rules. Each is kept, since stored replays need it.
+
+/// Which rules judge a puzzle's course. Each has the number that its courses name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    /// No arrows and no restarts. Par earns half a board's base, and every undo is free.
+    First = 1,
+    /// Arrows and restarts. Par earns more than time can, and undoing its loss is a mistake.
+    Second = 2,
+}
+
+impl Version {
+    /// The one that new courses get.
+    pub const NEWEST: Self = Self::Second;
+    pub const ALL: [Self; 2] = [Self::First, Self::Second];
+
+    pub(crate) fn numbered(number: u16) -> Option<Self> {
+        Self::ALL.into_iter().find(|&version| version as u16 == number)
+    }
+}
