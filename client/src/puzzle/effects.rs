@@ -97,13 +97,12 @@ impl Effects {
                 canvas.neon(&cut_corners(area, 16.0), 3.0, RED.fade(left));
                 canvas.halo(ends[1], Vec2::splat(view.node_radius() * 6.0), RED.light(left * 1.5));
             }
-            let above = vec2(
-                ends[1].x.clamp(area.x + 90.0, area.right() - 90.0),
-                (ends[1].y - 46.0).max(area.y + 16.0),
-            );
+            let rise = if ends[1].y < area.y + 80.0 { -46.0 } else { 46.0 };
+            let beside =
+                vec2(ends[1].x.clamp(area.x + 120.0, area.right() - 120.0), ends[1].y - rise);
             let style =
                 Style::new(BODY, canvas.colors.ink(RED).mix(WHITE, 0.4).fade((left + 1.0) * 2.0));
-            canvas.text(word, above, style.bold().centered());
+            canvas.text(word, beside, style.bold().centered());
         }
         if let Some((at, points)) = view.attempt.completed_at().zip(view.attempt.points()) {
             let age = (view.time - at).0 as f32 / 1000.0;

@@ -7,8 +7,10 @@ use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::Result;
 
-/// Larger statements gain little, and SQLite finds each parameter by walking all of them.
+/// Larger statements gain little.
 const ROWS_AT_ONCE: usize = 128;
+/// SQLite finds each parameter by walking all of them, so its statements have fewer of wide rows.
+const SQLITE_CELLS_AT_ONCE: usize = 400;
 
 pub(super) enum Cell {
     Text(Option<String>),
@@ -45,10 +47,14 @@ pub(super) async fn for_rows(
     sql: &str,
     rows: impl IntoIterator<Item = Vec<Cell>, IntoIter: Send>,
 ) -> Result<Vec<AnyRow>> {
-    let (mut rows, mut returned) = (rows.into_iter(), Vec::new());
+    let (mut rows, mut returned) = (rows.into_iter().peekable(), Vec::new());
     loop {
-        let mut chunk: Vec<_> = rows.by_ref().take(ROWS_AT_ONCE).collect();
-        let Some(width) = chunk.first().map(Vec::len) else { return Ok(returned) };
+        let Some(width) = rows.peek().map(Vec::len) else { return Ok(returned) };
+        let most = match connection.backend_name() {
+            "SQLite" => ROWS_AT_ONCE.min(1 << (SQLITE_CELLS_AT_ONCE / width).ilog2()),
+            _ => ROWS_AT_ONCE,
+        };
+        let mut chunk: Vec<_> = rows.by_ref().take(most).collect();
         // Padding keeps the statements few enough for a connection to hold them all prepared.
         while !chunk.len().is_power_of_two() {
             chunk.push(chunk[0].iter().map(Cell::null_of_its_type).collect());

@@ -11,6 +11,9 @@ use pulsegrid_shared::run::{Course, Pack, Play};
 use super::Result;
 use super::columns::damaged;
 
+/// A longer search for repeats saves under a hundredth of a run's size, and slows every score.
+const EFFORT: Compression = Compression::new(2);
+
 /// The stored bytes of a `T`, so that packing and unpacking can be left to a worker.
 pub(crate) struct Packed<T>(pub(super) Vec<u8>, PhantomData<fn() -> T>);
 
@@ -35,7 +38,7 @@ impl<T: Pack> Packed<T> {
     }
 
     fn compress(columns: &[Vec<u8>]) -> Result<Self> {
-        let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
+        let mut encoder = ZlibEncoder::new(Vec::new(), EFFORT);
         for column in columns {
             encoder.write_all(column)?;
             // It ends the block, so that each column gets a code of its own.

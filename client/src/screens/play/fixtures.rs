@@ -133,9 +133,12 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
     Fixture::new("puzzle-hint", |context| {
         let (mut screen, board) =
             (Take::boards(20, context).idle().until(Millis(3000), context), first_board(20));
-        screen.handle(&Event::Command(Command::Hints), context);
-        drag(&mut *screen, &board, &board.solution()[0][..3], context);
-        screen.handle(&Event::Command(Command::Hints), context);
+        // Hints go on, and then to their second deduction.
+        drag(&mut *screen, &board, &board.solution()[0][..2], context);
+        for _ in 0..2 {
+            screen.handle(&Event::Command(Command::Hints), context);
+            screen.update(context);
+        }
         screen
     }),
     Fixture::new("puzzle-par-lost", |context| {
