@@ -85,7 +85,10 @@ fn undo_in_mid_stroke_steps_back_and_the_mistake_stays() {
     let mut run = Run::of([glass()]);
     run.drag(&[4, 3, 0]);
     run.act(Undo);
-    assert_eq!(run.judgments[2], Judgment::Undo { from: NodeId(3), to: NodeId(0) });
+    assert_eq!(
+        run.judgments[2],
+        Judgment::Undo { from: NodeId(3), to: NodeId(0), is_mistake: false }
+    );
     run.drag_on(&[2, 0, 1, 2]);
     run.drag(&[3, 5]);
     let points = run.state().attempt().points().unwrap();

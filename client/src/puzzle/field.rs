@@ -20,6 +20,9 @@ use crate::ui::backdrop::Scene;
 use crate::ui::theme::{CYAN, MUTED, NIGHT, NODE_LIVE, ORANGE, RED, Tint};
 use crate::ui::{Canvas, Style};
 
+// The restart button and the lessons name this cost.
+const _: () = assert!(puzzle::RESTART_COST.0 == 5000);
+
 /// A new board fades in for this long.
 const ARRIVAL_MS: f32 = 180.0;
 
@@ -45,7 +48,6 @@ pub(crate) struct PuzzleField {
     /// How things stood at the last frame.
     time: Millis,
     had_par: bool,
-    rescues: u32,
     /// Whether it shows a replay, which has no controls and earns nothing.
     is_watched: bool,
     has_ghost: bool,
@@ -66,8 +68,7 @@ impl PuzzleField {
             explanation: None,
             is_lesson: *set == *LESSONS,
             time: Millis::ZERO,
-            had_par: true,
-            rescues: 0,
+            had_par: false,
             is_watched: false,
             has_ghost: false,
             warned_at: i32::MAX,
@@ -127,9 +128,11 @@ impl PuzzleField {
             _ if self.shows_hints => "No hints",
             _ => "Hints",
         };
+        let restart =
+            if state.attempt().deadline().is_some() { "Restart −5 s" } else { "Restart" };
         let buttons = [
             ("Undo", Command::Undo, true),
-            ("Restart", Command::Restart, state.may_restart()),
+            (restart, Command::Restart, state.may_restart()),
             (hints, Command::Hints, self.offers_hints),
         ];
         let attempt = state.attempt();
@@ -216,7 +219,9 @@ impl Field for PuzzleField {
                 self.press_hints();
                 Steps::new()
             }
-            _ if pressed(restart) || *event == Event::Command(Command::Restart) => {
+            _ if state.may_restart()
+                && (pressed(restart) || *event == Event::Command(Command::Restart)) =>
+            {
                 self.dragging.let_go();
                 (self.steering.cursor, self.steering.aim) = (board.source(), None);
                 Steps::from_iter([puzzle::Action::Restart])
@@ -285,12 +290,12 @@ impl Field for PuzzleField {
                 Cue::Connect
             }
             puzzle::Judgment::Extra { .. } | puzzle::Judgment::Refuse { .. } => Cue::Refuse,
-            puzzle::Judgment::Undo { from, to } => {
+            puzzle::Judgment::Undo { from, to, is_mistake } => {
                 self.steering.cursor = state.attempt().head().unwrap_or(from);
-                if std::mem::replace(&mut self.rescues, state.tally().rescues) < self.rescues {
+                if is_mistake {
                     self.effects.warn(
                         [from, to],
-                        "Par is back: one mistake",
+                        "That undo is a mistake",
                         state.board(),
                         context.now,
                     );
@@ -298,7 +303,7 @@ impl Field for PuzzleField {
                 Cue::Back
             }
             puzzle::Judgment::Restart { .. } => Cue::Back,
-            puzzle::Judgment::Complete { .. } if self.is_watched => Cue::Complete,
+            puzzle::Judgment::Complete { .. } if self.is_watched || self.is_lesson => Cue::Complete,
             puzzle::Judgment::Complete { level, points, .. } => {
                 tracing::info!("level {level} is complete, for {}", points.total());
                 let reached = &mut context.profile_mut().puzzle_level;

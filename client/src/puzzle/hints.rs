@@ -121,7 +121,7 @@ fn explain_deduction(deduction: Deduction, state: &Judge) -> [&'static str; 3] {
         }
         (Rule::Majority(_), ..) => "Most edges of this odd node lead in, so a stroke ends here.",
         (_, Role::Through, _) => {
-            "Strokes only pass through this node, so it has as many ways out as in."
+            "No stroke is left to start or end here, so this node has as many ways out as in."
         }
         (_, Role::Start, NodeKind::Source) => {
             "A stroke starts at the triangle, so it has one more way out than in."

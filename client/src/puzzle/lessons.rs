@@ -68,7 +68,7 @@ pub(super) fn of_lost_par(state: &Judge) -> &'static str {
         (false, _) => "Par is out of reach. Undo, or play on.",
         (_, false) => "Par is out of reach. Play on, or restart the board, which costs only time.",
         (_, true) => {
-            "The thick orange line lost par. Restart costs only time; undoing that line is a mistake."
+            "The thick orange line lost par. Play on, or restart, which costs only time. Undoing that line is a mistake."
         }
     }
 }

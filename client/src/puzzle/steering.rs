@@ -259,6 +259,7 @@ mod tests {
             player.send(Event::Stick(player.1.heading(player.0.state().board(), node).normalize()));
             player.send(Event::Stick(Vec2::ZERO));
         }
+        player.1.follow(player.0.state().attempt());
         assert_eq!((player.0.state().attempt().mistakes(), player.1.cursor), (1, second));
     }
 

@@ -48,7 +48,10 @@ fn unusual_settings() -> Settings {
         reduced_motion: true,
         palette: Palette::BlueYellow,
     };
-    settings.controls.bind(Command::Retry, Control::Key("KeyR".parse().unwrap()), false);
+    // It takes the key that restarts a board by default, and leaves that command with none.
+    for beside in [true, false] {
+        settings.controls.bind(Command::Retry, Control::Key("KeyR".parse().unwrap()), beside);
+    }
     settings.controls.bind(Command::Skip, Control::Pad(Button::RightStickUp), true);
     settings
 }

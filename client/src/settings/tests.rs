@@ -41,7 +41,7 @@ fn the_usual_file_states_every_usual_setting() {
     assert_eq!(parse(USUAL).unwrap(), Settings::default());
     let file: serde_json::Value = toml_edit::de::from_str(USUAL).unwrap();
     let mut all = serde_json::to_value(Settings::default()).unwrap();
-    all["version"] = 1.into();
+    all["version"] = 2.into();
     assert_eq!(file, all);
 }
 
@@ -79,7 +79,10 @@ fn a_section_that_the_file_lacks_is_added_as_people_write_one() {
     let mut keeper = Keeper::open(&storage);
     keeper.get_mut().timing.set_song(SONG, Millis(9));
     settle(&mut keeper);
-    assert_eq!(text(&storage), format!("[play]\nrumble = true\n\n[timing.songs]\n{SONG} = 9\n"));
+    assert_eq!(
+        text(&storage),
+        format!("version = 2\n[play]\nrumble = true\n\n[timing.songs]\n{SONG} = 9\n")
+    );
 }
 
 #[test]
@@ -144,7 +147,7 @@ fn a_change_that_could_not_be_saved_is_saved_once_it_can_be() {
 
 #[test]
 fn a_newer_file_asks_for_an_update() {
-    let error = parse("version = 2\n[hologram]\n").unwrap_err().to_string();
+    let error = parse("version = 3\n[hologram]\n").unwrap_err().to_string();
     assert!(error.contains("update needed"), "{error}");
 }
 

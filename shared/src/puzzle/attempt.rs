@@ -31,6 +31,10 @@ struct Stroke {
     length: usize,
 }
 
+/// What a restart takes off the board's clock. The screen says at once when par is lost, so if this
+/// were free, a quick hand that guessed and restarted would beat a player who thinks.
+pub const RESTART_COST: Millis = Millis(5000);
+
 /// Every pair of twelve nodes.
 const MOST_CONNECTIONS: usize = 66;
 
@@ -113,7 +117,7 @@ impl Attempt {
         self.strokes() + self.position().strokes_needed() <= self.par
     }
 
-    /// Since the last restart: refusals, extra edges whether undone or not, and rescues of par.
+    /// Refusals, extra edges, and undos of an edge that lost par. No undo or restart forgives one.
     pub fn mistakes(&self) -> u32 {
         self.mistakes
     }
@@ -203,8 +207,7 @@ impl Attempt {
         if !undone.is_extra {
             self.rest.left = self.rest.left.with([undone.from.index(), undone.to.index()]);
         }
-        // The screen says at once when par is lost. If this were free, trying each edge would beat
-        // thinking.
+        // If this were free, trying each edge in turn would beat thinking.
         self.mistakes += u32::from(undone.loses_par);
         if let Some(stroke) = self.stroke.as_mut().filter(|stroke| stroke.length > 0) {
             *stroke = Stroke { head: undone.from, length: stroke.length - 1 };
@@ -212,11 +215,15 @@ impl Attempt {
         Some(undone)
     }
 
-    /// Puts the board back as it appeared. Says whether there was anything to clear.
-    pub(super) fn restart(&mut self, board: &Board) -> bool {
-        let was_used = !self.made.is_empty() || self.mistakes > 0;
-        *self = Self::new(board, self.version, self.appeared, self.deadline, Some(self));
-        was_used
+    /// Takes back every edge, and time from the clock. Says whether there was any edge.
+    pub(super) fn restart(&mut self, board: &Board, at: Millis) -> bool {
+        let had_edges = !self.made.is_empty();
+        if had_edges {
+            self.deadline = self.deadline.map(|deadline| (deadline - RESTART_COST).max(at));
+        }
+        self.made.clear();
+        (self.rest, self.stroke) = (board.opening(), None);
+        had_edges
     }
 
     pub(super) fn complete(&mut self, board: &Board, at: Millis) -> Points {

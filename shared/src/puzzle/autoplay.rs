@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, BoardSet, Hint, Judge, NodeId, PAUSE, Version};
+use super::{Action, BoardSet, Hint, Judge, NodeId, PAUSE, RESTART_COST, Version};
 use crate::rng::Rng;
 use crate::run::Skill;
 use crate::{Millis, Seed};
@@ -91,7 +91,8 @@ impl Bot {
         let (attempt, board) = (self.judge.attempt(), self.judge.board());
         let has_lost_par = attempt.made().last().is_some_and(|made| made.loses_par);
         let needed = Millis((self.by_skill(EDGE_MS) * board.edges().len() as u32) as i32);
-        let deadline = attempt.appeared() + board.time_limit();
+        let deadline =
+            attempt.deadline().unwrap_or(attempt.appeared() + board.time_limit()) - RESTART_COST;
         if has_lost_par && self.now + needed + needed < deadline && !self.rng.chance(self.lack) {
             self.act(self.by_skill(NOTICE_MS), Action::Restart);
         }

@@ -95,7 +95,7 @@ impl Deduction {
 /// All that is known of a position so far.
 pub(super) struct Knowledge<'a> {
     position: &'a Position,
-    /// The arrows, and the directions that follow from them.
+    /// Which way edges are known to lead: by their arrows, or by deduction.
     pub(super) ways: Arrows,
     pub(super) starts: Nodes,
     ends: Nodes,

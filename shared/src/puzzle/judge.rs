@@ -150,7 +150,7 @@ impl Judge {
             Action::End => self.attempt.end(),
             Action::Undo => self.undo(report),
             Action::Restart if !self.may_restart() => return Err(MoveError::NoRestart { at }),
-            Action::Restart => self.restart(report),
+            Action::Restart => self.restart(at, report),
         }
         Ok(())
     }
@@ -185,15 +185,15 @@ impl Judge {
         // Otherwise one edge, drawn again and again, would build a combo.
         self.combo = self.combo.saturating_sub(1);
         if undone.loses_par {
-            (self.combo, self.tally.rescues) = (0, self.tally.rescues + 1);
+            (self.combo, self.tally.costly_undos) = (0, self.tally.costly_undos + 1);
         }
         self.tally.undos += 1;
-        report(Judgment::Undo { from: undone.from, to: undone.to });
+        report(Judgment::Undo { from: undone.from, to: undone.to, is_mistake: undone.loses_par });
     }
 
-    fn restart(&mut self, report: &mut impl FnMut(Judgment)) {
+    fn restart(&mut self, at: Millis, report: &mut impl FnMut(Judgment)) {
         self.combo = self.combo.saturating_sub(self.attempt.made().len() as u32);
-        if self.attempt.restart(&self.set.boards()[self.index]) {
+        if self.attempt.restart(&self.set.boards()[self.index], at) {
             self.tally.restarts += 1;
             report(Judgment::Restart { board: self.index as u8 });
         }

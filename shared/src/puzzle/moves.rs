@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::score::is_default;
 use super::{Level, NodeId, Points};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +15,7 @@ pub enum Action {
     End,
     /// Takes back the last connection, if there is one.
     Undo,
-    /// Clears the board of its connections and its mistakes. Its clock runs on.
+    /// Takes back every connection, for some of the board's time.
     Restart,
 }
 
@@ -39,8 +40,13 @@ pub enum Judgment {
     Extra { from: NodeId, to: NodeId },
     /// No edge was made, which is a mistake.
     Refuse { from: NodeId, to: NodeId, reason: Refusal },
-    /// The last edge was taken back.
-    Undo { from: NodeId, to: NodeId },
+    /// The last edge was taken back, which is a mistake if it had put par out of reach.
+    Undo {
+        from: NodeId,
+        to: NodeId,
+        #[serde(default, skip_serializing_if = "is_default")]
+        is_mistake: bool,
+    },
     /// The board was cleared. `board` counts from 0 in the course.
     Restart { board: u8 },
     /// The pattern is whole. `board` counts from 0 in the course.

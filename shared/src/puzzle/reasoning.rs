@@ -47,7 +47,7 @@ pub struct Thought {
     pub effort: u32,
     /// How often a bridge must be left until later.
     pub bridges: u32,
-    /// How often the stroke has an edge before it that has no arrow and yet leads the other way.
+    /// At how many nodes the stroke could take an edge with no arrow, and be going the wrong way.
     pub traps: u32,
 }
 

@@ -37,7 +37,7 @@ struct UncheckedCourse {
 
 /// A course whose judge is for another mode, or lacks something that the course has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("version {0} of the judge cannot judge this course")]
+#[error("update needed: in this Pulsegrid, version {0} of the judge cannot judge this course")]
 pub struct WrongJudge(u16);
 
 impl Course {

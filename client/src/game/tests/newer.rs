@@ -15,6 +15,7 @@ use crate::screens::{Go, visit};
 type Rewrite = (&'static str, &'static str);
 
 const JUDGE: Rewrite = (r#""judge":1"#, r#""judge":9"#);
+const PUZZLE_JUDGE: Rewrite = (r#""judge":2"#, r#""judge":9"#);
 const VERSION: Rewrite = (r#""version":"0."#, r#""version":"9."#);
 const MODE: Rewrite = (r#""mode":"puzzle""#, r#""mode":"racing""#);
 const COMPOSER: Rewrite = (r#""song":{"id":"0001"#, r#""song":{"id":"0009"#);
@@ -50,7 +51,7 @@ fn a_ticket_for_a_newer_judge_leaves_a_song_playable_and_the_daily_attempt_unspe
     game.until_playing();
     assert!(game.shows("Unranked: update needed"));
 
-    let (mut game, front) = open(&server, &[JUDGE, VERSION], Destination::Daily);
+    let (mut game, front) = open(&server, &[PUZZLE_JUDGE, VERSION], Destination::Daily);
     game.until_shown("Your first attempt counts");
     game.press([Down, Confirm, Confirm]);
     game.until_shown("Update needed");

@@ -96,7 +96,7 @@ fn a_ranked_puzzle_shows_its_attempt_and_streak_and_can_be_shared() {
     (offer.pick, offer.daily) = (Some(Pick::DailyPuzzle), Some(day));
     let shared = |fate| share_text(&offer, &outcome, &fate, &game.context).unwrap();
     let judged = Fate::Judged(verdict.unwrap().unwrap().into());
-    assert_eq!(shared(judged), format!("{expected}\n🟩🟥 1 at par"));
+    assert_eq!(shared(judged), format!("{expected}\n🟩🟥⬛⬛⬛ 1 of 5 at par"));
     assert!(shared(Fate::Waiting).contains(&format!("{score} · not verified yet")));
     assert!(shared(Fate::Unranked).contains(&format!("{score} · unranked")));
 }

@@ -229,3 +229,36 @@ fn a_clock_at_the_wrong_speed_makes_the_run_unranked() {
     bench.frame(5000);
     assert_eq!(bench.aids(), [Aid::Rate]);
 }
+
+#[test]
+fn a_lesson_is_tried_again_until_it_is_at_par_and_unlocks_no_level() {
+    use crate::platform::input::Touch;
+
+    let mut game = crate::game::Driver::on(crate::online::Target::Embedded);
+    let (set, page) = (crate::puzzle::LESSONS.clone(), game.context.page);
+    let offer = Offer::unranked(set.clone().into(), "How to play".into());
+    game.go(Go::Push(crate::screens::flow::take(offer, crate::screens::flow::Purpose::Solo)));
+    game.until_playing();
+    let mut now = Moment::now();
+    let mut drag = |game: &mut crate::game::Driver, board, nodes: &[_]| {
+        now = now + Millis(2000);
+        game.frame(now);
+        for (index, &node) in nodes.iter().enumerate() {
+            let touch = if index == 0 { Touch::Press } else { Touch::Move };
+            game.send(Event::Pointer(touch, crate::puzzle::place_on(&page, board, node)));
+        }
+        game.send(Event::Pointer(
+            Touch::Release,
+            crate::puzzle::place_on(&page, board, nodes[nodes.len() - 1]),
+        ));
+        game.frame(now);
+    };
+    for board in set.boards() {
+        let solution = board.solution();
+        drag(&mut game, board, &solution[0][..if board.par() == 1 { 2 } else { 3 }]);
+        assert!(game.shows("Par lost"), "level {}", board.level());
+        solution.iter().for_each(|stroke| drag(&mut game, board, stroke));
+    }
+    let profile = game.context.profile();
+    assert_eq!((profile.career().puzzle.at_par, profile.puzzle_level.number()), (3, 1));
+}

@@ -185,7 +185,7 @@ mod tests {
     #[test]
     fn taking_the_only_pause_control_changes_nothing_until_pause_has_another() {
         let (mut context, _folder) = crate::screens::testing::offline();
-        let (start, bumper) = (Control::Pad(Button::Start), Control::Pad(Button::LeftBumper));
+        let (start, bumper) = (Control::Pad(Button::Start), Control::Pad(Button::RightBumper));
         let taken = Capture::new(Device::Pad, Command::Lane1, true).grant(start, &mut context);
         let Go::Replace(mut next) = taken else { panic!("it did not ask for another control") };
         assert_eq!(context.settings().controls, Bindings::default());

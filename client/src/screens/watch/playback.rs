@@ -26,12 +26,12 @@ pub(super) struct Playback {
 }
 
 fn is_mistake(judgment: Judgment) -> bool {
-    use puzzle::Judgment::{Extra, Refuse};
+    use puzzle::Judgment::{Extra, Refuse, Undo};
     use rhythm::Judgment::{Dropped, Miss, Stray};
     matches!(
         judgment,
         Judgment::Rhythm(Miss { .. } | Stray { .. } | Dropped { .. })
-            | Judgment::Puzzle(Extra { .. } | Refuse { .. })
+            | Judgment::Puzzle(Extra { .. } | Refuse { .. } | Undo { is_mistake: true, .. })
     )
 }
 
