@@ -85,4 +85,7 @@ fn puzzle_prints_a_line_of_json_for_each_seed() {
         (&boards[0]["time_limit_s"], boards[0]["edges"].as_array().unwrap().len()),
         (&52.into(), 17)
     );
+    let count = |board: &serde_json::Value, field: &str| board[field].as_array().unwrap().len();
+    assert!(count(&boards[0], "arrows") > 0 && boards[0]["par"] == count(&boards[0], "solution"));
+    assert_eq!(count(&json(&["puzzle", "--level", "1"]), "arrows"), 0);
 }

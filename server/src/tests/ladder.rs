@@ -204,3 +204,28 @@ async fn hints_haste_and_impossible_moves_count_against_a_puzzle_as_against_a_so
     let verdict: Verdict = hasty.ann.submit(&hasty.run).await.ok();
     assert_eq!(verdict.unranked, Some(Unranked::TooSoon));
 }
+
+#[tokio::test]
+async fn the_first_rules_ladder_keeps_its_entries_beside_the_new_one() {
+    use pulsegrid_shared::protocol::ladder_leaderboard_of;
+
+    let server = TestServer::start().await;
+    let (ann, store) = (server.person("Ann").await, &server.app.store);
+    let [first, new] = puzzle::Version::ALL.map(ladder_leaderboard_of);
+    // As the first release named it.
+    assert_eq!(first.to_string(), "37537166853c1914c547fb54860d5a0f");
+    let page = async |id| server.stranger.page(&format!("/leaderboards/{id}")).await.1;
+    assert!(!page(new).await.contains(&first.to_string()));
+
+    store.add_leaderboard(first, &crate::store::StoredSubject::PUZZLE).await.unwrap();
+    let veteran = ann.account.clone().unwrap().player;
+    store.fill(first, &[(veteran, 800_000)], 0).await.unwrap();
+    server.tidy().await;
+    assert_eq!(ann.ticket(Pick::Ladder).await.summary.leaderboard_id, new);
+    assert_eq!(ann.leaderboard(first, "").await.entries[0].score, 800_000);
+    assert!(ann.leaderboard(new, "").await.entries.is_empty());
+    assert!(
+        page(first).await.contains("First puzzle ladder")
+            && page(new).await.contains(&first.to_string())
+    );
+}

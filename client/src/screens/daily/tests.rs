@@ -99,6 +99,13 @@ fn a_ranked_puzzle_shows_its_attempt_and_streak_and_can_be_shared() {
     assert_eq!(shared(judged), format!("{expected}\n🟩🟥⬛⬛⬛ 1 of 5 at par"));
     assert!(shared(Fate::Waiting).contains(&format!("{score} · not verified yet")));
     assert!(shared(Fate::Unranked).contains(&format!("{score} · unranked")));
+
+    // With the run in this device's profile, the day's text has its marks too.
+    let run = crate::profile::samples::run(1, crate::profile::Kind::Daily, ["Puzzle"; 2], &replay);
+    let run = crate::profile::Run { leaderboard: ticket.summary.leaderboard_id, ..run };
+    game.context.profile_mut().record_run(run, replay.into());
+    click(&mut screen, Spot::Share, &mut game);
+    assert_eq!(clipboard::paste().unwrap(), format!("{expected}\n🟩🟥⬛⬛⬛ 1 of 5 at par"));
 }
 
 #[test]

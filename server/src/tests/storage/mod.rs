@@ -22,7 +22,7 @@ const HOUR: Millis = Millis::from_seconds(60 * 60);
 
 impl TestServer {
     /// Does what the server does every hour.
-    async fn tidy(&self) {
+    pub(super) async fn tidy(&self) {
         crate::housekeeping::tidy(&self.app).await.unwrap();
     }
 
