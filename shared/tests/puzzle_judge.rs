@@ -96,7 +96,7 @@ fn undo_in_mid_stroke_steps_back_and_the_mistake_stays() {
 }
 
 #[test]
-fn undo_gives_a_stroke_back_with_its_first_edge_but_never_reopens_one() {
+fn undo_gives_a_stroke_back_with_its_first_edge_and_reopens_one_that_had_ended() {
     let mut run = Run::of([glass()]);
     run.drag(&[4, 3, 2]);
     run.drag(&[0, 1]);
@@ -104,8 +104,13 @@ fn undo_gives_a_stroke_back_with_its_first_edge_but_never_reopens_one() {
     assert_eq!((run.state().attempt().strokes(), run.judge.standing().combo), (1, 2));
     run.act(Undo);
     assert_eq!(run.state().attempt().head(), Some(NodeId(0)));
+    run.act(End);
+    assert_eq!(run.state().attempt().drawing_at(), Some(NodeId(3)));
     run.drag(&[3, 2]);
-    assert_eq!((run.state().attempt().strokes(), run.state().attempt().mistakes()), (2, 0));
+    assert_eq!((run.state().attempt().strokes(), run.state().attempt().mistakes()), (1, 0));
+    // With no undo, letting go ends it for good.
+    run.drag(&[2, 0]);
+    assert_eq!(run.state().attempt().strokes(), 2);
 }
 
 #[test]

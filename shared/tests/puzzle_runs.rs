@@ -285,7 +285,7 @@ proptest! {
             attempt.made().iter().any(|made| ends.contains(&made.from) && ends.contains(&made.to))
         };
         let left: Vec<_> = board.edges().iter().map(|edge| edge.0).filter(|e| !is_made(e)).collect();
-        let best = attempt.strokes() + fewest_strokes(&left, board.arrows(), attempt.head());
+        let best = attempt.strokes() + fewest_strokes(&left, board.arrows(), attempt.drawing_at());
         prop_assert_eq!(attempt.is_par_in_reach(), best == board.par());
         for _ in &left {
             let Hint { from, to, .. } = run.state().hint().unwrap();

@@ -102,6 +102,9 @@ impl Effects {
                 vec2(ends[1].x.clamp(area.x + 120.0, area.right() - 120.0), ends[1].y - rise);
             let style =
                 Style::new(BODY, canvas.colors.ink(RED).mix(WHITE, 0.4).fade((left + 1.0) * 2.0));
+            let size = vec2(canvas.text_width(word, style.bold()) + 16.0, 28.0);
+            let plate = Rect::new(beside.x - size.x / 2.0, beside.y - size.y / 2.0, size.x, size.y);
+            canvas.fill(&cut_corners(plate, 5.0), NIGHT.fade((left + 1.0) * 2.0));
             canvas.text(word, beside, style.bold().centered());
         }
         if let Some((at, points)) = view.attempt.completed_at().zip(view.attempt.points()) {
@@ -143,7 +146,7 @@ fn draw_points(canvas: &mut Canvas, area: Rect, points: Points, opacity: f32) {
     if opacity <= 0.0 {
         return;
     }
-    let card = Rect::new(area.center().x - 190.0, area.center().y - 62.0, 380.0, 124.0);
+    let card = Rect::new(area.center().x - 220.0, area.center().y - 62.0, 440.0, 124.0);
     canvas.fill(&cut_corners(card, 14.0), NIGHT.fade(opacity));
     canvas.neon(&cut_corners(card, 14.0), 1.5, GOLD.fade(opacity));
     canvas.lettering(
@@ -151,9 +154,14 @@ fn draw_points(canvas: &mut Canvas, area: Rect, points: Points, opacity: f32) {
         card.center() - vec2(0.0, 20.0),
         Style::new(34.0, GOLD.fade(opacity)).centered(),
     );
-    let bonuses = [("Time", points.time), ("Par", points.par), ("No mistakes", points.clean)];
+    let bonuses = [
+        ("Level", points.level),
+        ("Time", points.time),
+        ("Par", points.par),
+        ("No mistakes", points.clean),
+    ];
     for (column, (name, earned)) in bonuses.into_iter().enumerate() {
-        let at = card.center() + vec2((column as f32 - 1.0) * 118.0, 22.0);
+        let at = card.center() + vec2((column as f32 - 1.5) * 100.0, 22.0);
         let style =
             Style::new(SMALL, (if earned > 0 { GREEN } else { MUTED.fade(0.6) }).fade(opacity))
                 .centered();

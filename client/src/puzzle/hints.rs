@@ -1,17 +1,20 @@
 //! Hints: the deductions that lead to the next edge, one at a time, each with its reason.
 
+use std::fmt::{self, Write};
+
 use arrayvec::ArrayString;
 use macroquad::prelude::{Vec2, vec2};
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::puzzle::{Deduction, Hint, Judge, NodeKind, Reason, Role, Rule, Way};
 
 use super::board_view::BoardView;
+use super::lines_left;
 use crate::ui::Canvas;
 use crate::ui::symbols::ring;
 use crate::ui::theme::{GOLD, ORANGE, Tint, WHITE};
 
 /// A finger that is drawing cannot press a button, so each deduction gives way to the next by itself.
-const READING: Millis = Millis(5000);
+const READING: Millis = Millis(9000);
 /// The dot that shows an edge to draw crosses it in this long.
 const DOT_MS: i32 = 1100;
 
@@ -52,15 +55,18 @@ impl Explanation {
     }
 
     pub(super) fn words(&self, state: &Judge) -> Words {
-        let sentences = match self.deduction() {
-            Some(deduction) => explain_deduction(deduction, state),
-            None => explain_edge(&self.hint, state),
-        };
-        let mut words = Words::new();
-        for sentence in sentences.into_iter().filter(|sentence| !sentence.is_empty()) {
-            words.push_str(sentence);
-            words.push(' ');
+        let (mut words, attempt) = (Words::new(), state.attempt());
+        if attempt.head().is_some_and(|head| lines_left(state, head) == 0) {
+            words.push_str("Let go. ");
         }
+        let written = match self.deduction() {
+            Some(deduction) => {
+                write!(words, "Step {} of {}. ", self.step + 1, self.hint.deductions.len() + 1)
+                    .and_then(|()| explain_deduction(&mut words, deduction, state))
+            }
+            None => explain_edge(&mut words, &self.hint, state),
+        };
+        debug_assert!(written.is_ok(), "{words}");
         words
     }
 
@@ -109,61 +115,85 @@ pub(super) fn draw_dot(canvas: &mut Canvas, view: &BoardView, hint: &Hint) {
     canvas.halo(tip, Vec2::splat(24.0), GOLD.mix(WHITE, 0.4).light(fade));
 }
 
-fn explain_deduction(deduction: Deduction, state: &Judge) -> [&'static str; 3] {
+fn explain_deduction(out: &mut Words, deduction: Deduction, state: &Judge) -> fmt::Result {
     let Deduction { node, role, rule, .. } = deduction;
-    let fact = match (rule, role, state.board().nodes()[node.index()].kind) {
-        (Rule::Count, Role::Start, _) => {
-            "Every stroke's end is found, so a stroke starts at this odd node."
-        }
-        (Rule::Count, ..) => "Every stroke's start is found, so a stroke ends at this odd node.",
-        (Rule::Majority(_), Role::Start, _) => {
-            "Most edges of this odd node lead out, so a stroke starts here."
-        }
-        (Rule::Majority(_), ..) => "Most edges of this odd node lead in, so a stroke ends here.",
-        (_, Role::Through, _) => {
-            "No stroke is left to start or end here, so this node has as many ways out as in."
-        }
-        (_, Role::Start, NodeKind::Source) => {
-            "A stroke starts at the triangle, so it has one more way out than in."
-        }
-        (_, Role::Start, _) => "A stroke starts here, so this node has one more way out than in.",
-        (_, Role::End, NodeKind::Target) => {
-            "A stroke ends at the diamond, so it has one more way in than out."
-        }
-        (_, Role::End, _) => "A stroke ends here, so this node has one more way in than out.",
+    let (left, has_arrived) = (lines_left(state, node), state.attempt().drawing_at() == Some(node));
+    let place = match state.board().nodes()[node.index()].kind {
+        NodeKind::Source => "the triangle",
+        NodeKind::Target => "the diamond",
+        _ => "the gold ring",
     };
-    let is_head = state.attempt().drawing_at() == Some(node) && rule != Rule::Count;
-    let conclusion = match rule {
+    let (verb, most) = if role == Role::Start { ("start", "out") } else { ("end", "in") };
+    let total = left + usize::from(has_arrived);
+    let arrival = if has_arrived { ", counting the one that you came by" } else { "" };
+    match rule {
+        Rule::Count => {
+            let others = if role == Role::Start { "end" } else { "start" };
+            return write!(
+                out,
+                "Every stroke's {others} is found, so one must {verb} at {place}, an odd node."
+            );
+        }
+        Rule::Majority(_) if total == 1 => {
+            return write!(
+                out,
+                "The only line left at {place} leads {most}, so a stroke must {verb} there."
+            );
+        }
+        Rule::Balance(_) if total == 1 => {
+            return write!(out, "A stroke must {verb} at {place}, so its one line leads {most}.");
+        }
+        Rule::Majority(_) => {
+            let count = total.div_ceil(2);
+            write!(
+                out,
+                "Of {total} lines at {place}{arrival}, {count} lead {most}, so a stroke must {verb} there."
+            )?;
+        }
+        Rule::Balance(_) if role == Role::Through => {
+            write!(
+                out,
+                "At {place}, {total} lines are left{arrival}: {} in and {0} out.",
+                total / 2
+            )?;
+        }
+        Rule::Balance(_) => {
+            let outs = (total + usize::from(role == Role::Start)) / 2;
+            write!(
+                out,
+                "A stroke must {verb} at {place}, so its {total} lines{arrival} are {} in and {outs} out.",
+                total - outs
+            )?;
+        }
+    }
+    out.write_str(match rule {
         _ if deduction.edges().next().is_none() => "",
-        Rule::Balance(Way::In) => "It needs no more ways out, so the rest lead in.",
-        Rule::Balance(Way::Out) => "It needs no more ways in, so the rest lead out.",
-        Rule::Majority(Way::In) => "The rest lead in.",
-        Rule::Majority(Way::Out) | Rule::Count => "The rest lead out.",
-    };
-    [fact, if is_head { "Your stroke is one way in." } else { "" }, conclusion]
+        Rule::Balance(Way::In) => " Every way out is known, so the rest lead in.",
+        Rule::Balance(Way::Out) => " Every way in is known, so the rest lead out.",
+        Rule::Majority(Way::In) => " The rest lead in.",
+        _ => " The rest lead out.",
+    })
 }
 
-fn explain_edge(hint: &Hint, state: &Judge) -> [&'static str; 3] {
+fn explain_edge(out: &mut Words, hint: &Hint, state: &Judge) -> fmt::Result {
     let (attempt, board) = (state.attempt(), state.board());
-    let start = match attempt.drawing_at() {
+    out.write_str(match attempt.drawing_at() {
         Some(head) if head == hint.from => "",
-        Some(_) => "Let go, and start the next stroke here.",
-        None if !attempt.is_par_in_reach() => "",
-        None if hint.from == board.source() => "Start at the triangle.",
-        None => "Start a stroke at this odd node.",
-    };
-    let why = match hint.reason {
+        _ if !attempt.is_par_in_reach() => "",
+        _ if hint.from == board.source() => "Start at the triangle. ",
+        _ => "Start a stroke at the gold ring. ",
+    })?;
+    out.write_str(match hint.reason {
         Reason::OnlyWay => "This is the only way out.",
-        Reason::Arrow => "An arrow that leads out is safe, if it cuts no loop off.",
-        Reason::Deduced => "This edge leads out, so draw it.",
-        Reason::AnyWay => "With no arrows ahead, any edge will do that cuts no loop off.",
+        Reason::Arrow => "This arrow leads out, and cuts no loop off.",
+        Reason::Deduced => "This line leads out, so draw it.",
+        Reason::AnyWay => "No arrows are left here, so any line will do. This one cuts no loop off.",
         Reason::BridgeLast(_) => {
-            "The edge with the cross is a bridge: going over now would cut a loop off. Take the loop first."
+            "The line with the cross is a bridge: going over now would cut a loop off. Take the loop first."
         }
         Reason::FewestStrokes if attempt.is_par_in_reach() => "This way makes par.",
         Reason::FewestStrokes => "Par is out of reach. This way finishes in the fewest strokes.",
-    };
-    [start, why, ""]
+    })
 }
 
 #[cfg(test)]
@@ -191,7 +221,14 @@ mod tests {
                 }
             }
         }
-        for words in ["as many ways out as in", "Most edges", "is found", "bridge", "Your stroke"] {
+        for words in [
+            "4 lines are left: 2 in and 2 out",
+            "Of 3 lines",
+            "is found",
+            "bridge",
+            "came by",
+            "Let go",
+        ] {
             assert!(said.iter().any(|said| said.contains(words)), "{words}");
         }
         assert!(

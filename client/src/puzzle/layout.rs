@@ -5,7 +5,6 @@ use pulsegrid_shared::puzzle::BOARD_SIZE;
 
 use crate::ui::Page;
 
-#[derive(Clone, Copy)]
 pub(super) struct Layout {
     pub(super) board: Rect,
     /// The left end of the level's name.

@@ -9,33 +9,43 @@ pub(crate) static LESSONS: LazyLock<BoardSet> = LazyLock::new(|| {
     serde_json::from_str(include_str!("lessons.json")).expect("the lessons' boards keep the rules")
 });
 
+/// What each of those boards is headed.
+pub(super) const TITLES: [&str; 3] = ["Strokes", "Par", "Arrows"];
+
 /// What to say on a board of [`LESSONS`]. Each is tried again until it is drawn at par.
 pub(super) fn of_lesson(state: &Judge) -> &'static str {
     let attempt = state.attempt();
     let last = attempt.made().last().filter(|_| !attempt.is_par_in_reach());
     match (state.index(), last) {
-        (_, Some(last)) if last.is_extra => "That line is not in the pattern. Start again.",
+        (_, Some(last)) if last.is_extra => {
+            "That line is not in the pattern. Let go and start again."
+        }
         (_, Some(last)) if last.is_backwards => {
-            "Going against an arrow takes a stroke of its own, so par is lost. Start again."
+            "Going against an arrow takes a stroke of its own, so par is lost. Let go and start again."
         }
         (0, Some(_)) => {
-            "Letting go ends a stroke. Start again at one end, and keep hold to the other."
+            "Letting go ends a stroke, and this board takes one. Start again at one end, and keep hold to the other."
         }
         (1, Some(_)) => {
             "That will take more than two strokes. Start again: each stroke must run from one odd node to another."
         }
-        (_, Some(last)) if last.loses_par => {
-            "That way misses par. Start again: see which way each arrow leads, and go round a loop before you leave it."
+        (_, Some(last)) if last.loses_par && last.to == state.board().target() => {
+            "You have left a loop behind, with no way back. Let go and start again, and go round it before you cross."
         }
-        (_, Some(_)) => "This board takes one stroke. Start again, and keep hold to the diamond.",
+        (_, Some(last)) if last.loses_par && attempt.made()[0].from == state.board().source() => {
+            "The arrow ahead points back at you. Let go and start again, and enter that loop by its other line."
+        }
+        (_, Some(_)) => {
+            "This board takes one stroke. Start again at the triangle, and keep hold to the end."
+        }
         (0, None) => {
-            "Strokes. Draw over every dashed line, from the triangle to the diamond. A stroke lasts until you let go."
+            "Drag over every dashed line, from the triangle to the diamond. A stroke lasts until you let go."
         }
         (1, None) => {
-            "Par is the fewest strokes that can draw a board: here, two. Start and end each at an odd node: one where 1, 3 or 5 lines meet."
+            "Par is the fewest strokes that can draw a board: here, two. Start and end each at an odd node, where 1, 3 or 5 lines meet."
         }
         (_, None) => {
-            "Arrows. Draw each the way that it points. Start at the triangle, and look ahead before you enter a loop."
+            "Follow the arrows. A line that leads to an arrow must go the same way, so look ahead. Start at the triangle."
         }
     }
 }
@@ -45,7 +55,7 @@ pub(super) fn of_level(state: &Judge) -> Option<&'static str> {
     let (level, has_arrows) = (state.board().level(), !state.board().arrows().is_empty());
     Some(match level.number() {
         1 if state.attempt().strokes() == 0 => {
-            "Draw over the dashes, from the triangle to the diamond."
+            "Drag over the dashes, from the triangle to the diamond."
         }
         1 => "Keep hold to the end. A stroke lasts until you let go.",
         2 => "Par is the fewest strokes that can draw the board, and earns the most points.",
@@ -63,12 +73,19 @@ pub(super) fn of_level(state: &Judge) -> Option<&'static str> {
 }
 
 /// What to say once par is out of reach.
-pub(super) fn of_lost_par(state: &Judge) -> &'static str {
-    match (state.may_restart(), state.attempt().made().iter().any(|made| made.loses_par)) {
-        (false, _) => "Par is out of reach. Undo, or play on.",
-        (_, false) => "Par is out of reach. Play on, or restart the board, which costs only time.",
-        (_, true) => {
+pub(super) fn of_lost_par(state: &Judge, can_restart: bool) -> &'static str {
+    let made = state.attempt().made();
+    match (made.iter().any(|made| made.loses_par), can_restart) {
+        (true, true) => {
             "The thick orange line lost par. Play on, or restart, which costs only time. Undoing that line is a mistake."
+        }
+        (true, false) => "The thick orange line lost par. Play on: undoing it is a mistake.",
+        _ if !state.may_restart() => "Par is out of reach. Undo, or play on.",
+        _ if made.iter().any(|made| made.is_extra) => {
+            "The red line broke your stroke. Undo it to keep par in reach, or play on."
+        }
+        _ => {
+            "A stroke ended too soon for par. Undo its last line and go on from there, or play on."
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The readouts and buttons around a board.
 
+use std::fmt;
+
 use macroquad::prelude::{Color, Rect, vec2};
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::puzzle::Judge;
@@ -22,9 +24,20 @@ pub(super) fn time_left(state: &Judge, time: Millis) -> Option<Millis> {
     attempt.deadline().map(|deadline| (deadline - time).max(Millis::ZERO))
 }
 
-pub(super) fn draw(canvas: &mut Canvas, layout: &Layout, state: &Judge, time: Millis) {
+/// `title` takes the place of the level.
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    layout: &Layout,
+    state: &Judge,
+    title: Option<&str>,
+    time: Millis,
+) {
     let (board, attempt) = (state.board(), state.attempt());
-    canvas.lettering(format_args!("Level {}", board.level()), layout.level, Style::new(26.0, PINK));
+    let title = fmt::from_fn(|out| match title {
+        Some(title) => out.write_str(title),
+        None => write!(out, "Level {}", board.level()),
+    });
+    canvas.lettering(title, layout.level, Style::new(26.0, PINK));
     let (place, of) = (state.index() + 1, state.set().boards().len());
     canvas.text(
         format_args!("Board {place} of {of}"),
@@ -51,12 +64,12 @@ pub(super) fn draw(canvas: &mut Canvas, layout: &Layout, state: &Judge, time: Mi
     if !has_par && attempt.completed_at().is_none() {
         canvas.neon(&cut_corners(layout.board, 16.0), 2.0, ORANGE);
     }
+    let par = fmt::from_fn(|out| match has_par {
+        true => write!(out, "par {}", board.par()),
+        false => out.write_str("par lost"),
+    });
     let counters = [
-        (
-            if has_par { "Strokes" } else { "Par lost" },
-            format_args!("{strokes} / par {}", board.par()),
-            if has_par { GREEN } else { ORANGE },
-        ),
+        ("Strokes", format_args!("{strokes} / {par}"), if has_par { GREEN } else { ORANGE }),
         ("Mistakes", format_args!("{mistakes}"), if mistakes > 0 { RED } else { GREEN }),
     ];
     for (area, (name, value, color)) in layout.counters.into_iter().zip(counters) {

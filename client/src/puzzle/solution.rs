@@ -66,6 +66,8 @@ impl Missed {
         let layout = &Layout { board: area, ..*Layout::of(&canvas.page) };
         let time = Millis((seconds * 1000.0) as i32);
         let view = BoardView { board: self.board(), attempt: self.state().attempt(), layout, time };
+        // With low effects the ground is only an outline, and this screen has a backdrop.
+        canvas.panel(area);
         view.draw_ground(canvas);
         view.draw_pattern(canvas, None);
         let drawn = if canvas.restraint.reduced_motion { f32::MAX } else { seconds / EDGE_SECONDS };
@@ -78,20 +80,24 @@ impl Missed {
             canvas.neon(&[from, from.lerp(to, (drawn - f32::from(number - 1)).min(1.0))], 3.0, ink);
         }
         view.draw_arrows(canvas);
-        view.draw_nodes(canvas, |_| false);
+        view.draw_nodes(canvas, |node| self.solution.iter().any(|stroke| stroke[0] == node));
         for (number, (ends, ink)) in edges {
             let [from, to] = ends.map(|end| view.at(end));
             // An arrowhead has the clearest spot, so its number goes just behind it.
-            let behind = if view.is_one_way(ends) { 2.0 * BADGE_RADIUS } else { 0.0 };
+            let behind = if view.is_one_way(ends) {
+                BADGE_RADIUS + 24.0 * layout.scale() + 3.0
+            } else {
+                0.0
+            };
             let center = view.clear_spot(ends) - (to - from).normalize() * behind;
             let outline = ring::<21>(center, Vec2::splat(BADGE_RADIUS), 0.0);
-            canvas.fill(&outline, NIGHT);
+            // A stroke's first number is solid, which shows with no colour.
+            let is_first = self.solution.iter().any(|stroke| stroke[..2] == ends);
+            let [ground, figure] =
+                if is_first { [WHITE, NIGHT] } else { [NIGHT, ink.mix(WHITE, 0.6)] };
+            canvas.fill(&outline, ground);
             canvas.stroke(&outline, 1.6, ink);
-            canvas.text(
-                number,
-                center,
-                Style::new(SMALL - 1.0, ink.mix(WHITE, 0.6)).bold().centered(),
-            );
+            canvas.text(number, center, Style::new(SMALL - 1.0, figure).bold().centered());
         }
     }
 }

@@ -73,7 +73,7 @@ impl Screen for Solutions {
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &Context) {
-        canvas.heading("Solutions", "One way to make par");
+        canvas.heading("Solutions", "Each stroke starts at a ring");
         let seconds = context.now.seconds_since(self.began);
         self.boards[self.list.selected()].draw(canvas, self.picture, seconds);
         self.list.draw(canvas, |index| {

@@ -37,7 +37,10 @@ impl Tiles {
         for (index, area, is_selected) in self.0.each() {
             List::plate(canvas, area, CYAN, is_selected);
             let ink = if is_selected { WHITE } else { TEXT.mix(canvas.colors.mood.muted, 0.3) };
-            let style = Style::new(BODY, ink).bold().centered().within(area.w - GAP);
+            let fits =
+                canvas.text_width(label(index), Style::new(BODY, ink).bold()) <= area.w - GAP;
+            let size = if fits { BODY } else { SMALL + 1.0 };
+            let style = Style::new(size, ink).bold().centered().within(area.w - GAP);
             canvas.text(label(index), area.center(), style);
         }
     }

@@ -22,6 +22,8 @@ pub struct Connection {
     pub loses_par: bool,
     /// Whether it added one to the count of strokes.
     starts_stroke: bool,
+    /// Whether a counted stroke had reached `from`, which is so again once this is undone.
+    was_drawing: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +51,8 @@ pub struct Attempt {
     rest: Position,
     made: Vec<Connection>,
     stroke: Option<Stroke>,
+    /// Whether an undo has reopened the last edge's stroke, so that one begun at its end goes on with it.
+    is_reopened: bool,
     mistakes: u32,
     completion: Option<(Millis, Points)>,
 }
@@ -76,6 +80,7 @@ impl Attempt {
             rest,
             made,
             stroke: None,
+            is_reopened: false,
             mistakes: 0,
             completion: None,
         }
@@ -101,7 +106,7 @@ impl Attempt {
         self.stroke.map(|stroke| stroke.head)
     }
 
-    /// The head, if an edge from there would go on with a stroke that is already counted.
+    /// The node from which an edge would go on with a stroke that is already counted.
     pub fn drawing_at(&self) -> Option<NodeId> {
         self.position().last_step.map(|[_, head]| NodeId::at(head))
     }
@@ -132,9 +137,11 @@ impl Attempt {
     }
 
     pub(super) fn position(&self) -> Position {
-        let is_drawing = self.stroke.is_some_and(|stroke| stroke.length > 0);
-        let last =
-            self.made.last().filter(|last| is_drawing && !last.is_extra && !last.is_backwards);
+        let goes_on = |last: &&Connection| match self.stroke {
+            Some(stroke) if stroke.length > 0 => !last.is_extra && !last.is_backwards,
+            stroke => self.is_reopened && stroke.is_none_or(|stroke| stroke.head == last.to),
+        };
+        let last = self.made.last().filter(goes_on);
         Position { last_step: last.map(|last| [last.from.index(), last.to.index()]), ..self.rest }
     }
 
@@ -186,11 +193,21 @@ impl Attempt {
         let ends = [from.index(), to.index()];
         let is_extra = !self.rest.left.has(ends);
         let is_backwards = self.rest.arrows.has([to.index(), from.index()]);
-        let starts_stroke = is_backwards || !is_extra && self.position().last_step.is_none();
+        let was_drawing = self.drawing_at().is_some();
+        let starts_stroke = is_backwards || !is_extra && !was_drawing;
         let could_lose_par = self.version != Version::First && !is_extra && self.is_par_in_reach();
-        let made =
-            Connection { from, to, at, is_extra, is_backwards, starts_stroke, loses_par: false };
+        let made = Connection {
+            from,
+            to,
+            at,
+            is_extra,
+            is_backwards,
+            starts_stroke,
+            was_drawing,
+            loses_par: false,
+        };
         self.made.push(made);
+        self.is_reopened = false;
         self.rest.left = self.rest.left.without(ends);
         self.stroke = self.stroke.map(|stroke| Stroke { head: to, length: stroke.length + 1 });
         if could_lose_par && !self.is_par_in_reach() {
@@ -207,6 +224,7 @@ impl Attempt {
         if !undone.is_extra {
             self.rest.left = self.rest.left.with([undone.from.index(), undone.to.index()]);
         }
+        self.is_reopened = undone.was_drawing && self.version != Version::First;
         // If this were free, trying each edge in turn would beat thinking.
         self.mistakes += u32::from(undone.loses_par);
         if let Some(stroke) = self.stroke.as_mut().filter(|stroke| stroke.length > 0) {

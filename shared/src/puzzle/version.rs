@@ -3,7 +3,7 @@
 /// Which rules judge a puzzle's course. Each has the number that its courses name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Version {
-    /// No arrows and no restarts. Par earns half a board's base, and every undo is free.
+    /// No arrows and no restarts. Par earns half a board's base, and an undo is free but reopens no stroke.
     First = 1,
     /// Arrows and restarts. Par earns more than time can, and undoing its loss is a mistake.
     Second = 2,

@@ -19,7 +19,7 @@ const NEAR_MIDNIGHT: Millis = Millis(60_000);
 /// Asks before the attempt begins.
 pub(in crate::screens) fn confirm() -> Box<dyn Screen> {
     let text = "Only your first attempt of the day is ranked, and it cannot be paused.\n\n\
-                New to the puzzle? Puzzle, then How to play, teaches it in a minute.";
+                New to the puzzle? The Puzzle screen has How to play, which takes a minute.";
     Dialog::new("Ready?", text.into())
         .choice("Start", |_| start())
         .choice("Not yet", |_| Go::Back)

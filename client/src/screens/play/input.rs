@@ -42,6 +42,13 @@ impl Play {
                 Some(Choice::Resume) => self.resume(context),
                 Some(Choice::Retry) => return self.retry(),
                 Some(Choice::Settings) => return Go::Push(settings::open(context)),
+                // Its results say what it earned, and show how a board could have been drawn.
+                Some(Choice::Quit)
+                    if self.field.pacing().counts_unfinished
+                        && !self.run.play().moves.is_empty() =>
+                {
+                    return Go::Replace(self.finish(context));
+                }
                 Some(Choice::Quit) => return Go::Back,
                 None => {}
             },

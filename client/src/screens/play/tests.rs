@@ -256,7 +256,7 @@ fn a_lesson_is_tried_again_until_it_is_at_par_and_unlocks_no_level() {
     for board in set.boards() {
         let solution = board.solution();
         drag(&mut game, board, &solution[0][..if board.par() == 1 { 2 } else { 3 }]);
-        assert!(game.shows("Par lost"), "level {}", board.level());
+        assert!(game.shows("par lost"), "level {}", board.level());
         solution.iter().for_each(|stroke| drag(&mut game, board, stroke));
     }
     let profile = game.context.profile();

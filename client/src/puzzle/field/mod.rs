@@ -1,28 +1,29 @@
 //! The puzzle mode's part of the play screen.
 
+mod guidance;
+
 use macroquad::prelude::{Rect, vec2};
 use pulsegrid_shared::Millis;
-use pulsegrid_shared::puzzle::{self, BoardSet, Level};
+use pulsegrid_shared::puzzle::{self, BoardSet};
 use pulsegrid_shared::run::{Judge, Judgment, State};
 
 use super::board_view::BoardView;
 use super::dragging::Dragging;
 use super::effects::Effects;
-use super::hints::{self, Explanation};
+use super::hints::Explanation;
 use super::layout::Layout;
 use super::steering::Steering;
-use super::{LESSONS, Steps, is_wanted, lessons, panel};
+use super::{LESSONS, Steps, lessons, panel};
 use crate::game::Context;
 use crate::platform::input::{Command, Device, Event, Nav, Touch};
 use crate::screens::{Actions, Field, Pacing};
 use crate::synth::Cue;
 use crate::ui::backdrop::Scene;
-use crate::ui::theme::{CYAN, MUTED, NIGHT, NODE_LIVE, ORANGE, RED, Tint};
+use crate::ui::theme::{NIGHT, ORANGE, Tint};
 use crate::ui::{Canvas, Style};
 
-// The restart button and the lessons name this cost.
-const _: () = assert!(puzzle::RESTART_COST.0 == 5000);
-
+/// No board can be drawn again in less.
+const LEAST_TIME_TO_REDRAW: Millis = Millis(2000);
 /// A new board fades in for this long.
 const ARRIVAL_MS: f32 = 180.0;
 
@@ -45,7 +46,7 @@ pub(crate) struct PuzzleField {
     explanation: Option<Explanation>,
     /// Whether its boards are the lessons, which cannot be finished once par is lost.
     is_lesson: bool,
-    /// How things stood at the last frame.
+    /// The run's time at the last frame, and whether par was in reach then.
     time: Millis,
     had_par: bool,
     /// Whether it shows a replay, which has no controls and earns nothing.
@@ -91,6 +92,13 @@ impl PuzzleField {
         }
     }
 
+    /// A restart that would use up the board's time is not offered, since it would end the run.
+    fn can_restart(&self, state: &puzzle::Judge) -> bool {
+        let left = panel::time_left(state, self.time);
+        state.may_restart()
+            && left.is_none_or(|left| left > puzzle::RESTART_COST + LEAST_TIME_TO_REDRAW)
+    }
+
     /// Turns hints on, goes to the next deduction, or after the last turns them off.
     fn press_hints(&mut self) {
         match &mut self.explanation {
@@ -99,81 +107,6 @@ impl PuzzleField {
                 (self.shows_hints, self.explanation) =
                     (self.offers_hints && !self.shows_hints, None)
             }
-        }
-    }
-
-    /// Beside the board: a hint, what to do about a lost par, or a lesson; and the controls while
-    /// they are in use.
-    fn draw_help(&self, canvas: &mut Canvas, area: Rect, state: &puzzle::Judge) {
-        let attempt = state.attempt();
-        if let Some(shown) = &self.explanation {
-            return panel::draw_help(canvas, area, &shown.words(state), false);
-        }
-        let lesson = match lessons::of_level(state) {
-            _ if attempt.completed_at().is_some() => return,
-            _ if self.is_lesson => lessons::of_lesson(state),
-            _ if !attempt.is_par_in_reach() => lessons::of_lost_par(state),
-            Some(lesson) => lesson,
-            None if self.steered => "Hold one direction and tap another to turn your aim.",
-            None => return,
-        };
-        let is_first = state.board().level() == Level::FIRST && !canvas.controls.is_touch;
-        panel::draw_help(canvas, area, lesson, self.steered || is_first);
-    }
-
-    fn draw_buttons(&self, canvas: &mut Canvas, layout: &Layout, state: &puzzle::Judge) {
-        let pointer = self.dragging.at.filter(|_| !self.steered).map(|at| layout.to_screen(at));
-        let hints = match &self.explanation {
-            Some(shown) if shown.has_more() => "Next hint",
-            _ if self.shows_hints => "No hints",
-            _ => "Hints",
-        };
-        let restart =
-            if state.attempt().deadline().is_some() { "Restart −5 s" } else { "Restart" };
-        let buttons = [
-            ("Undo", Command::Undo, true),
-            (restart, Command::Restart, state.may_restart()),
-            (hints, Command::Hints, self.offers_hints),
-        ];
-        let attempt = state.attempt();
-        for ((label, command, is_offered), area) in buttons.into_iter().zip(layout.buttons) {
-            let is_urged = command == Command::Restart
-                && attempt.completed_at().is_none()
-                && !attempt.is_par_in_reach();
-            let is_lit = is_urged || pointer.is_some_and(|at| area.contains(at));
-            if is_offered {
-                panel::draw_button(
-                    canvas,
-                    area,
-                    label,
-                    command,
-                    (if is_urged { ORANGE } else { CYAN }, is_lit),
-                );
-            }
-        }
-    }
-
-    fn draw_guides(&self, canvas: &mut Canvas, view: &BoardView, state: &puzzle::Judge) {
-        if let Some(shown) = &self.explanation {
-            shown.draw(canvas, view);
-        } else if view.board.level() == Level::FIRST
-            && view.attempt.is_par_in_reach()
-            && let Some(hint) = state.hint()
-        {
-            hints::draw_dot(canvas, view, &hint);
-        }
-        let (from, to) = match self.steered {
-            true => (Some(self.steering.cursor), self.steering.aim.map(|aim| view.at(aim))),
-            false => (view.attempt.head(), self.dragging.at.map(|at| view.layout.to_screen(at))),
-        };
-        if let Some((from, to)) = from.zip(to) {
-            let is_astray = |aim| !is_wanted(view.board, view.attempt, from, aim);
-            let color = match (self.dragging.is_pressed(), self.steering.is_gripping()) {
-                (_, true) if self.steering.aim.is_some_and(is_astray) => RED,
-                (false, false) => MUTED.fade(0.5),
-                _ => NODE_LIVE,
-            };
-            view.draw_preview(canvas, view.at(from), to, color);
         }
     }
 }
@@ -219,11 +152,11 @@ impl Field for PuzzleField {
                 self.press_hints();
                 Steps::new()
             }
-            _ if state.may_restart()
+            _ if self.can_restart(state)
                 && (pressed(restart) || *event == Event::Command(Command::Restart)) =>
             {
                 self.dragging.let_go();
-                (self.steering.cursor, self.steering.aim) = (board.source(), None);
+                self.steering = Steering::new(board.source());
                 Steps::from_iter([puzzle::Action::Restart])
             }
             Event::Pointer(touch, at) => {
@@ -244,11 +177,17 @@ impl Field for PuzzleField {
             }
         };
         if self.is_lesson && !attempt.is_par_in_reach() {
-            // The next stroke begins on a clear board.
-            actions.retain(|action| !matches!(action, puzzle::Action::Extend(_)));
-            if matches!(actions.first(), Some(puzzle::Action::Begin(_))) {
-                actions.insert(0, puzzle::Action::Restart);
-            }
+            // An undo or the next stroke clears the board, and nothing else is drawn until then.
+            actions = match actions.first().copied() {
+                Some(begin @ puzzle::Action::Begin(_)) => {
+                    Steps::from_iter([puzzle::Action::Restart, begin])
+                }
+                Some(puzzle::Action::Undo) => Steps::from_iter([puzzle::Action::Restart]),
+                _ => actions
+                    .into_iter()
+                    .filter(|action| !matches!(action, puzzle::Action::Extend(_)))
+                    .collect(),
+            };
         }
         // Until the judge has the next board, a node's number would mean one of this board's.
         let in_play = attempt.completed_at().is_none();
@@ -319,7 +258,8 @@ impl Field for PuzzleField {
         let (state, layout) = (state_of(judge), Layout::of(&context.page));
         let view = BoardView { board: state.board(), attempt: state.attempt(), layout, time };
         view.draw_ground(canvas);
-        panel::draw(canvas, layout, state, time);
+        let title = self.is_lesson.then(|| lessons::TITLES[state.index()]);
+        panel::draw(canvas, layout, state, title, time);
         if !self.is_watched {
             self.draw_buttons(canvas, layout, state);
         }
@@ -333,7 +273,10 @@ impl Field for PuzzleField {
         let in_play = view.attempt.completed_at().is_none() && !judge.is_over();
         let lit = match self.steered {
             true => [Some(self.steering.cursor), self.steering.aim],
-            false => [view.attempt.head(), self.dragging.hovered(view.board)],
+            false => [
+                view.attempt.head().or(view.attempt.drawing_at()),
+                self.dragging.hovered(view.board),
+            ],
         };
         view.draw_pattern(canvas, lit[0].or(lit[1]));
         view.draw_made(canvas);
