@@ -65,7 +65,7 @@ impl App {
         (courses::open_leaderboards(&store).await)
             .map_err(|e| StartError::Database(e.to_string()))?;
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Ok(Self {
+        let app = Self {
             id,
             store,
             audio,
@@ -89,7 +89,20 @@ impl App {
             hashers: Workers::new(cores.div_ceil(2), limits::PASSWORD_JOBS),
             addresses: Addresses::new(config),
             metrics: Metrics::new(),
-        })
+        };
+        // No command may work on such a database: its backup would replace a good one.
+        let refusal = match crate::songs::is_database_emptied(&app).await {
+            Ok(false) => return Ok(app),
+            Ok(true) => StartError::Database(
+                "it is new or has been emptied, but its audio store has had another: restore a \
+                 backup, or to start afresh, move the songs folder away or name an unused prefix in \
+                 --audio-url".into(),
+            ),
+            Err(refusal) => StartError::Audio(refusal.0.message),
+        };
+        // A log that was left would be applied to a backup that is put in the database's place.
+        app.store.close().await;
+        Err(refusal)
     }
 }
 

@@ -27,7 +27,7 @@ pub(super) fn draw(canvas: &mut Canvas, context: &Context, playing: bool) {
             _ if connection.is_starting() => line(canvas, "Connecting…", GOLD),
             (Err(_), _) => {
                 let state = connection.obstacle().map_or("Offline", |obstacle| obstacle.label());
-                line(canvas, &format!("{state}: runs are unranked"), ORANGE);
+                line(canvas, &format!("{state}: new runs are unranked"), ORANGE);
             }
             (Ok(session), Target::Remote(address)) => {
                 line(canvas, &format!("{} on {address}", session.player.name), GREEN);

@@ -7,6 +7,7 @@ use pulsegrid_shared::{Millis, ServerId};
 
 use super::courier::Courier;
 use super::hosting::Hosting;
+use super::keys::Keys;
 use super::outbox::{Answer, Outbox};
 use super::presence::{Presence, Traveller};
 use super::servers::Saver;
@@ -95,6 +96,12 @@ impl Connection {
     pub(crate) fn owner(&self) -> Result<Owner, &str> {
         let (session, visit) = (self.session()?.clone(), self.visit().ok_or("offline")?.clone());
         Ok(Owner { session, visit, outbox: self.courier.outbox.clone() })
+    }
+
+    /// Signs out of a server that is out of reach, by forgetting the token here.
+    pub(crate) fn forget_token(&self) -> impl Future<Output = Result<(), Failure>> + use<> {
+        let (storage, place) = (self.traveller.storage.clone(), self.target().clone());
+        async move { Ok(Keys::forget_at(&storage, &place).await?) }
     }
 
     /// How long the last check's request took, if it was answered.

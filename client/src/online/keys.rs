@@ -68,6 +68,22 @@ impl Keys {
         .await
     }
 
+    /// Forgets the token of the account that was used last at `place`, whichever server is there.
+    pub(super) async fn forget_at(storage: &Storage, place: &Target) -> anyhow::Result<()> {
+        let lister = storage.clone();
+        for name in task::blocking(move || lister.list("accounts")).await {
+            let server = name.trim_start_matches("accounts/").trim_end_matches(".json").parse();
+            if let Ok(server) = server
+                && let Some(key) = Self::load(storage, server).await?.at(place)
+                && key.token.is_some()
+            {
+                let player = key.player.id;
+                Self::change(storage, server, move |keys| keys.forget_token(player, false)).await?;
+            }
+        }
+        Ok(())
+    }
+
     /// The account that was used last at `place`.
     pub(super) fn at(&self, place: &Target) -> Option<&Key> {
         self.keys.iter().rfind(|key| key.places.contains(place))

@@ -15,8 +15,11 @@ use crate::platform::{self, Moment, task};
 
 /// When each request for the daily puzzle starts, in milliseconds, unless a reply has come by then.
 /// The puzzle's clock runs from the first that the server hears, so the next must not wait for it
-/// to time out. The earlier ones stay open, so a slow line still gets its reply.
-const DAILY_PUZZLE_TRIES: [i32; 6] = [0, 1000, 2000, 3500, 5500, 8000];
+/// to time out. The earlier ones stay open, so a slow line still gets its reply. They go on for
+/// as long as the first board could still be drawn.
+fn daily_puzzle_tries() -> impl Iterator<Item = i32> {
+    [0, 1000, 2000, 3500, 5500].into_iter().chain((8000..=50_000).step_by(3000))
+}
 
 /// A reply says how long the clock had run when it was sent. If it took longer than this to come,
 /// the game's clock would start so far behind that every board came late.
@@ -38,11 +41,22 @@ pub(crate) fn ticket_day(ticket: &Ticket) -> Date {
 }
 
 impl Session {
+    fn unanswered_file(&self) -> String {
+        format!("tickets/{}-{}.json", self.server, self.player.id)
+    }
+
+    /// Whether a request for the daily puzzle has had no reply, so that its attempt can be taken up.
+    pub(crate) async fn has_unanswered_request(self) -> bool {
+        let file = self.unanswered_file();
+        let Some(storage) = self.storage else { return false };
+        task::blocking(move || matches!(storage.read(&file), Ok(Some(_)))).await
+    }
+
     pub(crate) async fn ticket(&self, pick: Pick) -> Result<Ticket, Failure> {
         let Some(storage) = self.storage.clone().filter(|_| pick == Pick::DailyPuzzle) else {
             return self.api.ticket(pick).await;
         };
-        let file = format!("tickets/{}-{}.json", self.server, self.player.id);
+        let file = self.unanswered_file();
         let (keeper, name) = (storage.clone(), file.clone());
         let earlier = task::blocking(move || document::load(&keeper, &name).ok().flatten()).await;
         let Unanswered { key } = match earlier {
@@ -87,7 +101,7 @@ impl Api {
             let ticket = parse(&self.call(Method::POST, "/tickets", &query, body, USUAL).await?)?;
             Ok((ticket, Moment::now().since(sent)))
         };
-        let mut tries: FuturesUnordered<_> = DAILY_PUZZLE_TRIES.into_iter().map(ask).collect();
+        let mut tries: FuturesUnordered<_> = daily_puzzle_tries().map(ask).collect();
         loop {
             match tries.next().await.expect("the last try ends the loop") {
                 Err(failure @ Failure::Newer) => return Err(failure),

@@ -154,18 +154,23 @@ fn draw_points(canvas: &mut Canvas, area: Rect, points: Points, opacity: f32) {
         card.center() - vec2(0.0, 20.0),
         Style::new(34.0, GOLD.fade(opacity)).centered(),
     );
-    let bonuses = [
-        ("Level", points.level),
-        ("Time", points.time),
-        ("Par", points.par),
-        ("No mistakes", points.clean),
+    let mistakes = match points.penalty {
+        0 => ("No mistakes", '+', points.clean),
+        penalty => ("Mistakes", '−', penalty),
+    };
+    let parts = [
+        ("Level", '+', points.level),
+        ("Time", '+', points.time),
+        ("Par", '+', points.par),
+        mistakes,
     ];
-    for (column, (name, earned)) in bonuses.into_iter().enumerate() {
+    for (column, (name, sign, earned)) in parts.into_iter().enumerate() {
+        let color = if sign == '+' { GREEN } else { RED };
         let at = card.center() + vec2((column as f32 - 1.5) * 100.0, 22.0);
         let style =
-            Style::new(SMALL, (if earned > 0 { GREEN } else { MUTED.fade(0.6) }).fade(opacity))
+            Style::new(SMALL, (if earned > 0 { color } else { MUTED.fade(0.6) }).fade(opacity))
                 .centered();
         canvas.text(name, at, style);
-        canvas.text(format_args!("+{}", Number(earned)), at + vec2(0.0, 20.0), style.bold());
+        canvas.text(format_args!("{sign}{}", Number(earned)), at + vec2(0.0, 20.0), style.bold());
     }
 }

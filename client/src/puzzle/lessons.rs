@@ -45,7 +45,7 @@ pub(super) fn of_lesson(state: &Judge) -> &'static str {
             "Par is the fewest strokes that can draw a board: here, two. Start and end each at an odd node, where 1, 3 or 5 lines meet."
         }
         (_, None) => {
-            "Follow the arrows. A line that leads to an arrow must go the same way, so look ahead. Start at the triangle."
+            "Follow the arrows. Start at the triangle, and look ahead: going in by the wrong line leaves you facing an arrow."
         }
     }
 }

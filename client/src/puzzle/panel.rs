@@ -76,7 +76,8 @@ pub(super) fn draw(
         canvas.panel(area);
         let y = area.center().y;
         canvas.text(name, vec2(area.x + 16.0, y), Style::new(BODY, MUTED));
-        canvas.text(value, vec2(area.right() - 16.0, y), Style::new(LARGE, color).bold().right());
+        let size = if color == ORANGE { BODY + 1.0 } else { LARGE };
+        canvas.text(value, vec2(area.right() - 16.0, y), Style::new(size, color).bold().right());
     }
 }
 

@@ -82,11 +82,11 @@ fn read(storage: &Storage) -> anyhow::Result<Option<String>> {
     })
 }
 
-pub(super) fn parse(text: &str) -> anyhow::Result<Settings> {
-    let text = &*migrate(text, MIGRATIONS)?;
-    let mut settings: Settings = from_toml(text)?;
+pub(super) fn parse(written: &str) -> anyhow::Result<Settings> {
+    let text = &*migrate(written, MIGRATIONS)?;
+    let mut settings: Settings = from_toml(text, written)?;
     settings.controls.complete().map_err(|(device, command, problem)| {
-        fault(text, binding_span(text, device, command), &problem)
+        fault(text, written, binding_span(text, device, command), &problem)
     })?;
     Ok(settings)
 }
@@ -94,7 +94,7 @@ pub(super) fn parse(text: &str) -> anyhow::Result<Settings> {
 /// The file's text in the version that the last of `migrations` leads to.
 pub(super) fn migrate<'a>(text: &'a str, migrations: &[Migration]) -> anyhow::Result<Cow<'a, str>> {
     let latest = migrations.len() as u16 + 1;
-    let version = from_toml::<Header>(text)?.version.unwrap_or(1);
+    let version = from_toml::<Header>(text, text)?.version.unwrap_or(1);
     ensure!(version <= latest, UpdateNeeded { what: "settings file", version });
     ensure!(version > 0, "there is no version 0");
     if version == latest {
@@ -108,15 +108,22 @@ pub(super) fn migrate<'a>(text: &'a str, migrations: &[Migration]) -> anyhow::Re
     Ok(document.to_string().into())
 }
 
-fn from_toml<T: DeserializeOwned>(text: &str) -> anyhow::Result<T> {
-    toml_edit::de::from_str(text).map_err(|error| fault(text, error.span(), error.message()))
+/// `text` is the file after its migrations, and `written` as the player sees it.
+fn from_toml<T: DeserializeOwned>(text: &str, written: &str) -> anyhow::Result<T> {
+    toml_edit::de::from_str(text)
+        .map_err(|error| fault(text, written, error.span(), error.message()))
 }
 
-fn fault(text: &str, span: Option<Range<usize>>, message: &str) -> anyhow::Error {
-    match span {
-        Some(span) => anyhow!("line {}: {message}", line_at(text.as_bytes(), span.start)),
-        None => anyhow!("{message}"),
+/// Names the line as it is in `written`, which lacks any that a migration added to `text`.
+fn fault(text: &str, written: &str, span: Option<Range<usize>>, message: &str) -> anyhow::Error {
+    fn key(line: &str) -> Option<&str> {
+        line.trim_start_matches('\u{feff}').split('=').next().map(str::trim)
     }
+    let Some(span) = span else { return anyhow!("{message}") };
+    let (line, mut old) = (line_at(text.as_bytes(), span.start), written.lines().peekable());
+    let added =
+        text.lines().take(line).filter(|new| old.next_if(|old| key(old) == key(new)).is_none());
+    anyhow!("line {}: {message}", line - added.count())
 }
 
 fn line_at(bytes: &[u8], at: usize) -> usize {

@@ -178,3 +178,13 @@ fn a_version_1_file_that_uses_the_restart_key_for_something_else_keeps_it() {
     assert_eq!(count(taken, Device::Pad, Command::Restart), 1);
     assert_eq!(count(&taken.replace("retry", "lane1"), Device::Keyboard, Command::Restart), 1);
 }
+
+#[test]
+fn a_fault_in_an_older_file_is_named_by_its_line_as_it_is_written() {
+    let keys = "[controls.keyboard]\nretry = [\"KeyR\"]\n";
+    for start in ["", "# Mine\n\n", "version = 1\n", "\u{feff}", keys, "# Mine\r\n"] {
+        let text = format!("{start}[display]\nhologram = 20\n");
+        let error = parse(&text).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("line {}:", text.lines().count())), "{text}: {error}");
+    }
+}

@@ -11,23 +11,22 @@ use crate::http::{Refusal, Result};
 const SETTING: &str = "audio_store";
 const PREFIX: &str = "store-";
 
+/// Whether the database has never had an audio store, although the store belongs to some database.
+pub(crate) async fn is_database_emptied(app: &App) -> Result<bool> {
+    if !app.audio.may_be_shared || app.store.setting(SETTING).await?.is_some() {
+        return Ok(false);
+    }
+    let (names, own) = (app.audio.names().await?, own_marker(app));
+    Ok(names.iter().any(|name| name.starts_with(PREFIX) && *name != own))
+}
+
 /// Fails unless this is the database's audio store, which it becomes if there has been none.
 pub(crate) async fn require_own_store(app: &App) -> Result<()> {
     if !app.audio.may_be_shared {
         return Ok(());
     }
-    let recorded = match app.store.setting(SETTING).await? {
-        Some(recorded) => recorded,
-        None => {
-            let (names, own) = (app.audio.names().await?, own_marker(app));
-            if names.iter().any(|name| name.starts_with(PREFIX) && *name != own) {
-                let message = "it belongs to another database, and this one is new or has been \
-                    emptied: restore a backup, or to start afresh, move the songs folder away or \
-                    name an unused prefix in --audio-url";
-                return Err(Refusal::new(ErrorCode::Busy, message));
-            }
-            return mark(app, &own).await;
-        }
+    let Some(recorded) = app.store.setting(SETTING).await? else {
+        return mark(app, &own_marker(app)).await;
     };
     app.audio.get(&recorded).await?.map(drop).ok_or_else(|| {
         let message = format!(

@@ -4,6 +4,7 @@ use axum::Extension;
 use axum::extract::{Path, State};
 use maud::{Markup, html};
 use pulsegrid_shared::RunId;
+use pulsegrid_shared::protocol::League;
 use pulsegrid_shared::run::Tally;
 
 use super::{Page, parts, plots, words};
@@ -36,7 +37,7 @@ pub(super) async fn page(
                 p { (parts::player(&run.player)) " · " (parts::time(run.received_at)) }
                 p {
                     @if !matches!(plots, Err(Hidden::SecretCourse)) { (parts::play("Watch the replay", &format!("replay={id}"))) " " }
-                    a.button href={ "leaderboards/" (subject.leaderboard_id) } {
+                    a.button href={ "leaderboards/" (subject.leaderboard_id) @if run.player.league == League::Bots { "?league=bots" } } {
                         @match run.rank {
                             Some(rank) => { "#" (words::number(rank)) " on the leaderboard" }
                             None => "Leaderboard",

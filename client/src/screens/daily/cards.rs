@@ -57,7 +57,10 @@ pub(super) fn draw(
             Spot::Play(mode) => {
                 let is_song = mode == Mode::Rhythm;
                 List::plate(canvas, area, if is_song { PINK } else { GREEN }, is_focused);
-                (if is_song { song } else { puzzle })(canvas, inset(area, PADDING), daily);
+                match is_song {
+                    true => song(canvas, inset(area, PADDING), daily),
+                    false => puzzle(canvas, inset(area, PADDING), daily, screen.is_unanswered),
+                }
                 continue;
             }
             Spot::Leaderboard(Mode::Rhythm) => Row::new("Song ranks"),
@@ -142,10 +145,11 @@ fn song(canvas: &mut Canvas, area: Rect, daily: &Daily) {
     }
 }
 
-fn puzzle(canvas: &mut Canvas, area: Rect, daily: &Daily) {
+fn puzzle(canvas: &mut Canvas, area: Rect, daily: &Daily, is_unanswered: bool) {
     let at = |down: f32| vec2(area.x, area.y + down);
     let Some(result) = results(daily, Mode::Puzzle).next() else { return };
-    let is_open = !is_over(daily) && result.attempts == 0;
+    let is_open =
+        !is_over(daily) && (result.attempts == 0 || is_unanswered && result.entry.is_none());
     heading(
         canvas,
         area,
@@ -153,7 +157,7 @@ fn puzzle(canvas: &mut Canvas, area: Rect, daily: &Daily) {
         if is_open { "Your first attempt counts" } else { "Unranked from now on" },
     );
     let title = Style::new(LARGE, WHITE).bold().within(area.w);
-    let players = format!("{} ranked", format::number(result.total));
+    let players = format!("{} on the leaderboard", format::number(result.total));
     let facts = match &result.entry {
         Some(entry) => {
             let width = canvas.text(format::number(entry.score), at(44.0), title);
@@ -168,6 +172,8 @@ fn puzzle(canvas: &mut Canvas, area: Rect, daily: &Daily) {
         None => {
             let said = if result.attempts == 0 {
                 "Five boards, unseen until you start"
+            } else if is_open {
+                "Its clock is running: play now"
             } else {
                 "No ranked score"
             };

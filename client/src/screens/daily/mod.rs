@@ -22,6 +22,7 @@ use super::{Go, Screen, leaderboard};
 use crate::game::Context;
 use crate::online::{Failure, Obstacle, Sifted};
 use crate::platform::input::{Event, Nav};
+use crate::platform::task::Task;
 use crate::platform::{self, IN_BROWSER, Moment, clipboard};
 use crate::profile::Deed;
 use crate::ui::{Canvas, Page};
@@ -41,6 +42,9 @@ struct DailyScreen {
     /// The first day of the month that is shown, once the server has said what day it is.
     month: Option<Date>,
     calendar: Fetch<Calendar>,
+    /// Whether a request for the puzzle has had no reply, and the check that finds out.
+    is_unanswered: bool,
+    checking: Task<bool>,
     focus: Spot,
     page: Page,
 }
@@ -56,6 +60,8 @@ impl DailyScreen {
             refreshed_at: Moment::default(),
             month: None,
             calendar: Fetch::default(),
+            is_unanswered: false,
+            checking: Task::default(),
             focus: Spot::Play(Mode::Rhythm),
             page: Page::WIDE,
         }
@@ -165,6 +171,9 @@ fn open_leaderboard(daily: &Daily, mode: Mode, context: &Context) -> Go {
 impl Screen for DailyScreen {
     fn shown(&mut self, context: &mut Context) {
         context.music.ensure_background();
+        if let Ok(session) = context.connection.session() {
+            self.checking = Task::spawn(session.clone().has_unanswered_request());
+        }
         match self.month {
             Some(_) => self.day.refresh(context),
             None => self.show_day(None, context),
@@ -185,6 +194,7 @@ impl Screen for DailyScreen {
     }
 
     fn update(&mut self, context: &mut Context) -> Go {
+        self.is_unanswered = self.checking.poll().unwrap_or(self.is_unanswered);
         let is_offline = matches!(context.connection.obstacle(), Some(Obstacle::Offline(_)));
         if IN_BROWSER && is_offline && self.month.is_none() {
             return Go::Replace(local::open(Date::of(platform::calendar::now())));

@@ -98,34 +98,38 @@ pub(in crate::screens) fn sign_up(context: &Context) -> Box<dyn Screen> {
 }
 
 pub(in crate::screens) fn sign_out(context: &Context) -> Box<dyn Screen> {
-    let session = match context.connection.session() {
-        Ok(session) => session,
-        Err(reason) => return Dialog::failure("Not signed out", reason),
-    };
-    let name = &session.player.name;
-    let mut text = match session.has_password {
-        true => format!("You can sign in as {name} again with your password."),
-        false => format!(
+    let session = context.connection.session().ok();
+    let has_password = session.map(|session| session.has_password);
+    let name = session.map_or(&context.profile().name, |session| &session.player.name);
+    let mut text = match has_password {
+        Some(true) => format!("You can sign in as {name} again with your password."),
+        Some(false) => format!(
             "{name} has no password. Once you sign out, there is no way back to this account and \
              its scores. To keep them, add a password first."
         ),
+        None => "The server is out of reach, but this device can forget the account. If it has no \
+                 password, there is then no way back to it and its scores."
+            .into(),
     };
     if context.connection.waiting_runs() > 0 {
-        text += match session.has_password {
-            true => " Its runs that wait to be sent go only once it is signed in here again.",
-            false => " Its runs that wait to be sent are lost too.",
+        text += match has_password {
+            Some(true) | None => {
+                " Its runs that wait to be sent go only once it is signed in here again."
+            }
+            Some(false) => " Its runs that wait to be sent are lost too.",
         };
     }
     text += "\n\nThe personal bests and replays on this device stay.";
-    let leave = |context: &mut Context| {
-        or_explain(context.connection.owner().map(|owner| {
-            change("Not signed out", sign_out, owner.sign_out(), |(), context| {
-                context.connection.recheck(context.now);
-                Go::Back
-            })
-        }))
+    let signed_out = |(), context: &mut Context| {
+        context.connection.recheck(context.now);
+        context.notify("you are signed out on this device");
+        Go::Back
     };
-    let label = if session.has_password { "Sign out" } else { "Sign out for good" };
+    let leave = move |context: &mut Context| match context.connection.owner() {
+        Ok(owner) => change("Not signed out", sign_out, owner.sign_out(), signed_out),
+        Err(_) => change("Not signed out", sign_out, context.connection.forget_token(), signed_out),
+    };
+    let label = if has_password == Some(false) { "Sign out for good" } else { "Sign out" };
     Dialog::new("Sign out?", text).choice("Stay", |_| Go::Back).choice(label, leave).open()
 }
 

@@ -73,7 +73,7 @@ pub(super) fn end_unplayed(
 ) -> Box<dyn Screen> {
     let text = format!(
         "Your attempt began {} ago, but the server's reply never arrived, and the first board's \
-         time has run out. It takes no place today. Your streak is kept.",
+         time has run out. It has no score, but your streak is kept.",
         format::length(entrant.ticket.elapsed)
     );
     let run = entrant.submission(&Play::default(), 0);

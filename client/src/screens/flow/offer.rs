@@ -9,18 +9,22 @@ use pulsegrid_shared::protocol::{
 use pulsegrid_shared::puzzle::{BoardSet, Level, Timing};
 use pulsegrid_shared::rhythm::{Chart, Difficulty};
 use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{LeaderboardId, Seed};
+use pulsegrid_shared::{LeaderboardId, Millis, Seed};
 
 use super::{Purpose, daily_puzzle, race};
 use crate::game::Context;
 use crate::ghost::Ghost;
 use crate::online::{Entrant, Failure, Session, ticket_day};
+use crate::platform::task::Task;
 use crate::platform::{self, task};
 use crate::screens::dialog::Dialog;
 use crate::screens::play::Drill;
 use crate::screens::waiting::{then, wait_or_cancel};
 use crate::screens::{Go, Screen, play};
 use crate::song::Song;
+
+/// After this long with no daily puzzle, the player is told what the wait may cost.
+const SLOW_REPLY: Millis = Millis(2500);
 
 #[derive(Clone)]
 pub(in crate::screens) struct Offer {
@@ -224,9 +228,15 @@ pub(super) fn play_alone(mut offer: Offer, earlier: Option<Session>) -> Box<dyn 
         }
         _ => Go::Back,
     };
-    wait_or_cancel("Getting ready", cancel, move |context, _| {
+    wait_or_cancel("Getting ready", cancel, move |context, progress| {
         let session = session(context);
         async move {
+            let _warning = spends_attempt.then(|| {
+                Task::spawn(async move {
+                    task::sleep(SLOW_REPLY).await;
+                    progress.set("No reply yet. Your clock may be running", None);
+                })
+            });
             let entered = enter(&offer, &session).await;
             let course = match (&entered, offer.local.clone()) {
                 (Ok(Entrant { ticket, .. }), _) => {

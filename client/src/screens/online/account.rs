@@ -70,7 +70,7 @@ fn blocked(sheet: &mut Sheet, obstacle: &Obstacle) {
                 "{}\n\nYou can play unranked. Ranked runs that you finished are sent when the server is back.",
                 format::sentence(cause)
             ),
-            vec![retry()],
+            vec![retry(), Choice::opens("Sign out", "Of this device", flow::sign_out)],
         ),
         Obstacle::NewAddress { name, .. } => {
             sheet.title = name.to_string();

@@ -33,7 +33,7 @@ fn describe(context: &Context) -> Sheet {
     let text = match (connection.session(), connection.target()) {
         _ if connection.is_starting() => String::new(),
         (Err(reason), _) => {
-            format!("{}\n\nFor now, runs are unranked.", format::sentence(reason))
+            format!("{}\n\nFor now, new runs are unranked.", format::sentence(reason))
         }
         (Ok(_), Target::Embedded) => "The game runs its own server, which keeps your scores on \
             this computer. To compete with other people, host it for them or join theirs."

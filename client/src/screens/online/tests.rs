@@ -116,6 +116,21 @@ fn signing_out_forgets_the_token_even_if_the_server_cannot_be_told() {
 }
 
 #[test]
+fn a_game_that_is_offline_can_sign_out_and_stays_so_when_the_server_is_back() {
+    let server = Server::start();
+    let front = Front::before(&server.address);
+    let mut game = Driver::on(Target::Remote(front.address.clone()));
+    front.fail("GET", Fault::Answer("502 Bad Gateway".into()));
+    game.context.connection.refresh();
+    game.until(|it| matches!(it.connection.obstacle(), Some(Obstacle::Offline(_))));
+    choose(&mut game, account::describe, "Sign out");
+    game.press([Nav::Right, Nav::Confirm]);
+    game.next_screen();
+    front.mend();
+    game.until(|it| matches!(it.connection.obstacle(), Some(Obstacle::SignedOutHere(_))));
+}
+
+#[test]
 fn signing_out_of_an_account_with_no_password_is_warned_against() {
     let mut game = Driver::on(Target::Embedded);
     choose(&mut game, account::describe, "Sign out");

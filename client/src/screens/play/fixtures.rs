@@ -107,7 +107,7 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
     Fixture::new("theme-aurora", |context| in_theme(context, Theme::Aurora)),
     Fixture::new("theme-noir", |context| in_theme(context, Theme::Noir)),
     Fixture::new("theme-gilded", |context| in_theme(context, Theme::Gilded)),
-    Fixture::new("puzzle", |context| Take::boards(17, context).until(Millis(24_000), context)),
+    Fixture::new("puzzle", |context| Take::boards(17, context).until(Millis(30_000), context)),
     Fixture::new("puzzle-first", |context| {
         Take::boards(1, context).idle().until(Millis(1700), context)
     }),

@@ -7,7 +7,7 @@ use pulsegrid_shared::puzzle::{Level, Timing};
 use pulsegrid_shared::run::{Content, Tally};
 
 use super::Results;
-use crate::game::{Context, LastRace};
+use crate::game::{Context, LastRace, RaceOutcome};
 use crate::ghost::Ghost;
 use crate::online::Destination;
 use crate::platform::clipboard;
@@ -110,7 +110,11 @@ impl Results {
     pub(super) fn press(&self, button: Button, context: &mut Context) -> Go {
         let (offer, title) = (self.offer.clone(), self.card.run.name());
         match button {
-            Button::Continue | Button::Room => Go::Back,
+            Button::Continue | Button::Room => {
+                // Results has said that the room is gone, so its lobby need not.
+                context.room.take_if(|room| room.link.ended().is_some());
+                Go::Back
+            }
             Button::Rematch => crate::screens::lobby::rematch(context),
             Button::Again => Go::Replace(flow::take(offer, Purpose::Solo)),
             Button::Climb(level, timing) => {
@@ -130,7 +134,14 @@ impl Results {
             Button::RaceLink => match context.last_race.as_ref().and_then(LastRace::id) {
                 Some(race) => Go::Push(flow::copy_race_link(race)),
                 None => {
-                    context.notify("a race has a link once it has a result");
+                    let is_lost = context
+                        .last_race
+                        .as_ref()
+                        .is_some_and(|race| race.outcome == RaceOutcome::Lost);
+                    context.notify(match is_lost {
+                        true => "this race has no result, so it has no page",
+                        false => "a race has a link once it has a result",
+                    });
                     Go::Stay
                 }
             },

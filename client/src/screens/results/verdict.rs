@@ -28,6 +28,10 @@ impl Status {
     pub(super) fn of(answer: &Result<Verdict, Failure>, is_daily: bool) -> Self {
         let verdict = match answer {
             Ok(verdict) => verdict,
+            Err(Failure::Unreachable { .. }) => {
+                let text = "the server is out of reach. This run is saved, and will be sent later";
+                return Self::new(text, ORANGE);
+            }
             Err(failure) if failure.keeps_run() => {
                 return Self::new(
                     &format!("this run is saved, and will be sent later: {failure}"),

@@ -193,9 +193,9 @@ impl Table<'_> {
             (.., Some(member)) if member.state == MemberState::Ready => {
                 Some(("Ready for more", GREEN))
             }
-            (.., None) if self.room.is_some() => Some(("Left the room", MUTED)),
             (_, RacerStatus::Left, _) => Some(("Gave up", MUTED)),
             _ if self.is_over && racer.place == 1 => Some(("Winner", GOLD)),
+            (.., None) if self.room.is_some() => Some(("Finished, and left", MUTED)),
             _ => Some(("Finished", MUTED)),
         };
         let mut used = match remark {

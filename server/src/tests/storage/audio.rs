@@ -194,6 +194,9 @@ async fn an_emptied_database_beside_its_store_is_refused_until_the_operator_star
         let said = crate::Server::bind(config.clone()).await.err().unwrap().to_string();
         assert!(said.contains("restore a backup") && said.contains("start afresh"), "{said}");
     }
+    // Nor can it be backed up over a good backup, or given the store.
+    let said = crate::Operator::open(&config).await.err().unwrap().to_string();
+    assert!(said.contains("has been emptied"), "{said}");
     std::fs::rename(folder.path().join("songs"), folder.path().join("old songs")).unwrap();
     crate::Server::bind(config).await.unwrap();
 }

@@ -71,11 +71,14 @@ fn a_request_that_stalls_is_repeated_while_it_is_still_open() {
 }
 
 #[test]
-fn trying_again_asks_the_server_although_the_lost_replies_put_the_game_offline() {
+fn trying_again_asks_the_server_although_the_game_has_gone_offline() {
     let (_server, front, mut game) = behind_a_front();
     front.fail(ASK, Fault::LoseReply);
     start(&mut game);
-    game.until_shown("Try again");
+    game.until(|_| front.faults_met() > 0);
+    game.press([Nav::Back]);
+    let (server, cause) = (front.address.to_string(), String::new());
+    game.context.connection.report(&Failure::Unreachable { server, cause }, game.context.now);
     assert!(game.context.connection.session().is_err());
     front.mend();
     game.press([Nav::Confirm]);
@@ -91,6 +94,19 @@ fn cancelling_the_request_says_that_the_clock_may_be_running() {
     game.until(|_| front.faults_met() > 0);
     game.press([Nav::Back]);
     assert!(game.shows("If the server heard the request"));
+}
+
+#[test]
+fn the_daily_screen_says_that_an_attempt_whose_reply_was_lost_can_be_taken_up() {
+    let (_server, front, mut game) = behind_a_front();
+    front.fail(ASK, Fault::LoseReply);
+    start(&mut game);
+    game.until(|_| front.faults_met() > 1);
+    game.press([Nav::Back, Nav::Back]);
+    let screen = opened(&mut game);
+    game.go(Go::Push(Box::new(screen)));
+    game.until_shown("Its clock is running");
+    assert!(!game.shows("Unranked from now on"));
 }
 
 #[test]
