@@ -157,7 +157,8 @@ fn a_lane_takes_the_retry_key_after_the_conflict_is_shown_and_it_is_saved() {
     desktop.keys("Return");
 
     let read = || std::fs::read_to_string(desktop.path("data/settings.toml")).unwrap();
-    let expected = "# Mine.\n[controls.keyboard]\nlane1 = [\"Backquote\"]\nretry = [\"KeyQ\"]\n";
+    let expected =
+        "version = 2\n# Mine.\n[controls.keyboard]\nlane1 = [\"Backquote\"]\nretry = [\"KeyQ\"]\n";
     (0..300)
         .take_while(|_| read() != expected)
         .for_each(|_| std::thread::sleep(Duration::from_millis(100)));
