@@ -31,9 +31,12 @@ pub(crate) struct Featured {
     pub(crate) is_secret: bool,
 }
 
-/// Opens the leaderboards that belong to no one course.
+/// Opens the leaderboards that belong to no one course: the ladder's, under each version of the rules.
 pub(crate) async fn open_leaderboards(store: &Store) -> sqlx::Result<()> {
-    store.add_leaderboard(ladder_leaderboard(), &StoredSubject::PUZZLE).await
+    for version in Version::ALL {
+        store.add_leaderboard(ladder_leaderboard_of(version), &StoredSubject::PUZZLE).await?;
+    }
+    Ok(())
 }
 
 /// The course that `player` means by `pick` at `now`, and its race if it is a room's.

@@ -217,7 +217,7 @@ async fn the_first_rules_ladder_keeps_its_entries_beside_the_new_one() {
     let page = async |id| server.stranger.page(&format!("/leaderboards/{id}")).await.1;
     assert!(!page(new).await.contains(&first.to_string()));
 
-    store.add_leaderboard(first, &crate::store::StoredSubject::PUZZLE).await.unwrap();
+    assert!(ann.leaderboard(first, "").await.entries.is_empty());
     let veteran = ann.account.clone().unwrap().player;
     store.fill(first, &[(veteran, 800_000)], 0).await.unwrap();
     server.tidy().await;
