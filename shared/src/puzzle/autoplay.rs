@@ -86,14 +86,15 @@ impl Bot {
         steps[self.rng.below(steps.len() as u32) as usize]
     }
 
-    /// When an edge has just lost par, a skilled bot starts again if it has twice the time for that.
+    /// When an edge has just lost par, a skilled bot starts again if it has ample time for that.
     fn consider_restarting(&mut self) {
         let (attempt, board) = (self.judge.attempt(), self.judge.board());
         let has_lost_par = attempt.made().last().is_some_and(|made| made.loses_par);
-        let needed = Millis((self.by_skill(EDGE_MS) * board.edges().len() as u32) as i32);
+        let each_edge = self.by_skill(EDGE_MS) + self.by_skill(THINKING_MS);
+        let needed = Millis((3 * each_edge * board.edges().len() as u32 / 2) as i32);
         let deadline =
             attempt.deadline().unwrap_or(attempt.appeared() + board.time_limit()) - RESTART_COST;
-        if has_lost_par && self.now + needed + needed < deadline && !self.rng.chance(self.lack) {
+        if has_lost_par && self.now + needed < deadline && !self.rng.chance(self.lack) {
             self.act(self.by_skill(NOTICE_MS), Action::Restart);
         }
     }
