@@ -1,5 +1,7 @@
 //! The boards of a run that were not drawn at par, and a picture of how each can be.
 
+use std::sync::OnceLock;
+
 use macroquad::prelude::{Color, Rect, Vec2};
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::puzzle::{self, Board, BoardSet, NodeId, Timing};
@@ -24,7 +26,8 @@ pub(crate) struct Missed {
     pub(crate) strokes: Option<u32>,
     /// The board alone, with nothing drawn.
     blank: Judge,
-    solution: Vec<Vec<NodeId>>,
+    /// Found when it is first shown, so that the end of a run does not wait for every board's.
+    solution: OnceLock<Vec<Vec<NodeId>>>,
 }
 
 impl Missed {
@@ -50,7 +53,7 @@ impl Missed {
 
     fn new(board: &Board, strokes: Option<u32>) -> Self {
         let set = BoardSet::new(vec![board.clone()], Timing::Untimed).expect("one board is a set");
-        Self { strokes, blank: Judge::new(&set.into(), Rate::NORMAL), solution: board.solution() }
+        Self { strokes, blank: Judge::new(&set.into(), Rate::NORMAL), solution: OnceLock::new() }
     }
 
     fn state(&self) -> &puzzle::Judge {
@@ -63,6 +66,7 @@ impl Missed {
 
     /// Draws the strokes as far as they have come after `seconds`, with each edge's number on it.
     pub(crate) fn draw(&self, canvas: &mut Canvas, area: Rect, seconds: f32) {
+        let solution = self.solution.get_or_init(|| self.board().solution());
         let layout = &Layout { board: area, ..*Layout::of(&canvas.page) };
         let time = Millis((seconds * 1000.0) as i32);
         let view = BoardView { board: self.board(), attempt: self.state().attempt(), layout, time };
@@ -71,7 +75,7 @@ impl Missed {
         view.draw_ground(canvas);
         view.draw_pattern(canvas, None);
         let drawn = if canvas.restraint.reduced_motion { f32::MAX } else { seconds / EDGE_SECONDS };
-        let strokes = self.solution.iter().zip(INKS.into_iter().cycle());
+        let strokes = solution.iter().zip(INKS.into_iter().cycle());
         let edges = strokes
             .flat_map(|(nodes, ink)| nodes.windows(2).map(move |ends| ([ends[0], ends[1]], ink)));
         let edges = (1_u8..).zip(edges).take_while(|&(number, _)| f32::from(number - 1) < drawn);
@@ -80,7 +84,7 @@ impl Missed {
             canvas.neon(&[from, from.lerp(to, (drawn - f32::from(number - 1)).min(1.0))], 3.0, ink);
         }
         view.draw_arrows(canvas);
-        view.draw_nodes(canvas, |node| self.solution.iter().any(|stroke| stroke[0] == node));
+        view.draw_nodes(canvas, |node| solution.iter().any(|stroke| stroke[0] == node));
         for (number, (ends, ink)) in edges {
             let [from, to] = ends.map(|end| view.at(end));
             // An arrowhead has the clearest spot, so its number goes just behind it.
@@ -92,7 +96,7 @@ impl Missed {
             let center = view.clear_spot(ends) - (to - from).normalize() * behind;
             let outline = ring::<21>(center, Vec2::splat(BADGE_RADIUS), 0.0);
             // A stroke's first number is solid, which shows with no colour.
-            let is_first = self.solution.iter().any(|stroke| stroke[..2] == ends);
+            let is_first = solution.iter().any(|stroke| stroke[..2] == ends);
             let [ground, figure] =
                 if is_first { [WHITE, NIGHT] } else { [NIGHT, ink.mix(WHITE, 0.6)] };
             canvas.fill(&outline, ground);

@@ -20,10 +20,15 @@ pub struct Connection {
     pub is_backwards: bool,
     /// Whether it is the edge of the pattern that put par out of reach, so that undoing it is a mistake.
     pub loses_par: bool,
-    /// Whether it added one to the count of strokes.
-    starts_stroke: bool,
     /// Whether a counted stroke had reached `from`, which is so again once this is undone.
     was_drawing: bool,
+}
+
+impl Connection {
+    /// Whether it added one to the count of strokes.
+    fn starts_stroke(&self) -> bool {
+        self.is_backwards || !self.is_extra && !self.was_drawing
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -114,7 +119,7 @@ impl Attempt {
     /// The unbroken runs of pattern edges among those that stand. Lifting breaks a run, and so does
     /// an extra edge or one against its arrow, so a whole pattern never has fewer than par.
     pub fn strokes(&self) -> u32 {
-        self.made.iter().filter(|made| made.starts_stroke).count() as u32
+        self.made.iter().filter(|made| made.starts_stroke()).count() as u32
     }
 
     /// Whether the board can still be finished in par strokes, with no undo.
@@ -194,18 +199,9 @@ impl Attempt {
         let is_extra = !self.rest.left.has(ends);
         let is_backwards = self.rest.arrows.has([to.index(), from.index()]);
         let was_drawing = self.drawing_at().is_some();
-        let starts_stroke = is_backwards || !is_extra && !was_drawing;
         let could_lose_par = self.version != Version::First && !is_extra && self.is_par_in_reach();
-        let made = Connection {
-            from,
-            to,
-            at,
-            is_extra,
-            is_backwards,
-            starts_stroke,
-            was_drawing,
-            loses_par: false,
-        };
+        let made =
+            Connection { from, to, at, is_extra, is_backwards, was_drawing, loses_par: false };
         self.made.push(made);
         self.is_reopened = false;
         self.rest.left = self.rest.left.without(ends);

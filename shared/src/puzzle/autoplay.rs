@@ -78,8 +78,7 @@ impl Bot {
     /// Any edge that is left and not against its arrow, going on from the head if one does.
     fn unplanned(&mut self) -> [NodeId; 2] {
         let (attempt, position) = (self.judge.attempt(), self.judge.attempt().position());
-        let forwards = position.left.steps().filter(|&[from, to]| !position.arrows.has([to, from]));
-        let mut steps: Vec<_> = forwards.map(|ends| ends.map(NodeId::at)).collect();
+        let mut steps: Vec<_> = position.steps().map(|ends| ends.map(NodeId::at)).collect();
         if steps.iter().any(|&[from, _]| Some(from) == attempt.head()) {
             steps.retain(|&[from, _]| Some(from) == attempt.head());
         }

@@ -31,6 +31,11 @@ impl Position {
         self.left.touched() == 0
     }
 
+    /// Each edge that is left, in each direction that is not against its arrow.
+    pub(super) fn steps(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.left.steps().filter(|&[from, to]| !self.arrows.has([to, from]))
+    }
+
     /// After drawing an edge, which must not be against its arrow.
     pub(super) fn after(&self, step: [usize; 2]) -> Self {
         Self { left: self.left.without(step), last_step: Some(step), ..*self }

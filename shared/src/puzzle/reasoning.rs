@@ -39,7 +39,7 @@ pub struct Hint {
 }
 
 /// How much thought a board's par takes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Thought {
     /// The greatest depth of any edge.
     pub depth: u32,

@@ -10,7 +10,7 @@ use super::{Board, NodeId};
 /// Among the steps that cost the fewest strokes, takes one that leaves the source, keeps a way open
 /// to the target and stops there, and else the straightest.
 pub(super) fn best_step(board: &Board, position: &Position) -> Option<[usize; 2]> {
-    let Position { left, arrows, source, target, last_step } = *position;
+    let Position { arrows, source, target, last_step, .. } = *position;
     let point = |node: usize| board.nodes()[node].point();
     let rank = |&[from, to]: &[usize; 2]| {
         let after = position.after([from, to]);
@@ -27,7 +27,7 @@ pub(super) fn best_step(board: &Board, position: &Position) -> Option<[usize; 2]
         let ahead = reach(1 << to, |node| after.left.neighbours(node) & !arrows.ins(node));
         (strokes, is_unwanted, from != source, ahead & (1 << target) == 0, Reverse(straightness))
     };
-    left.steps().filter(|&[from, to]| !arrows.has([to, from])).min_by_key(rank)
+    position.steps().min_by_key(rank)
 }
 
 /// Par strokes that draw the board.
