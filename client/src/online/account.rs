@@ -21,7 +21,7 @@ impl Api {
 
     /// Ends the token that this is signed in with. A failure is no reason to keep the token: once
     /// this machine has forgotten it, nobody has it.
-    async fn end_session(&self) {
+    pub(super) async fn end_session(&self) {
         self.call(Method::DELETE, "/sessions/current", &[], Body::None, USUAL).await.ok();
     }
 
@@ -78,9 +78,9 @@ impl Owner {
             outbox.discard(player.id).await;
         }
         let mut ended = vec![player.id];
-        let (waiting, _) = task::blocking(move || outbox.read()).await;
+        let needed = outbox.players().await;
         for key in Keys::load(&visit.storage, server).await?.all_at(&visit.place) {
-            let is_needed = waiting.iter().any(|(_, run)| run.player == key.player.id);
+            let is_needed = needed.contains(&key.player.id);
             if let Some(token) =
                 key.token.clone().filter(|_| key.player.id != player.id && !is_needed)
             {

@@ -101,7 +101,8 @@ impl Connection {
     /// Signs out of a server that is out of reach, by forgetting the token here.
     pub(crate) fn forget_token(&self) -> impl Future<Output = Result<(), Failure>> + use<> {
         let (storage, place) = (self.traveller.storage.clone(), self.target().clone());
-        async move { Ok(Keys::forget_at(&storage, &place).await?) }
+        let outbox = self.courier.outbox.clone();
+        async move { Ok(Keys::forget_at(&storage, &place, &outbox.players().await).await?) }
     }
 
     /// How long the last check's request took, if it was answered.

@@ -68,20 +68,35 @@ impl Keys {
         .await
     }
 
-    /// Forgets the token of the account that was used last at `place`, whichever server is there.
-    pub(super) async fn forget_at(storage: &Storage, place: &Target) -> anyhow::Result<()> {
+    /// Forgets the tokens of the accounts that were used at `place`, whichever server is there. One
+    /// from before the last is kept if it is among `needed`.
+    pub(super) async fn forget_at(
+        storage: &Storage,
+        place: &Target,
+        needed: &[PlayerId],
+    ) -> anyhow::Result<()> {
         let lister = storage.clone();
         for name in task::blocking(move || lister.list("accounts")).await {
             let server = name.trim_start_matches("accounts/").trim_end_matches(".json").parse();
-            if let Ok(server) = server
-                && let Some(key) = Self::load(storage, server).await?.at(place)
-                && key.token.is_some()
-            {
-                let player = key.player.id;
-                Self::change(storage, server, move |keys| keys.forget_token(player, false)).await?;
+            let Ok(server) = server else { continue };
+            let used = Self::load(storage, server).await?.all_at(place);
+            let last = used.last().map(|key| key.player.id);
+            for player in used.iter().filter(|key| key.token.is_some()).map(|key| key.player.id) {
+                if Some(player) == last || !needed.contains(&player) {
+                    Self::change(storage, server, move |keys| keys.forget_token(player, false))
+                        .await?;
+                }
             }
         }
         Ok(())
+    }
+
+    /// Whether a player's token is here only for their waiting runs: wherever it may go, a later
+    /// account has signed out.
+    pub(super) fn is_left_over(&self, player: PlayerId) -> bool {
+        let mut places = self.of(player).flat_map(|key| &key.places);
+        self.of(player).any(|key| key.token.is_some())
+            && places.all(|place| self.at(place).is_some_and(|last| last.token.is_none()))
     }
 
     /// The account that was used last at `place`.

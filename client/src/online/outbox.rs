@@ -168,8 +168,29 @@ impl Outbox {
                     }
                 }
             }
+            self.end_left_over_token(&api, server, player).await;
         }
         round
+    }
+
+    /// The players who have runs waiting.
+    pub(super) async fn players(&self) -> Vec<PlayerId> {
+        let reader = self.clone();
+        task::blocking(move || reader.read().0.into_iter().map(|(_, run)| run.player).collect())
+            .await
+    }
+
+    /// Ends a token that a sign-out kept for waiting runs, once the last of them has gone.
+    async fn end_left_over_token(&self, api: &Api, server: ServerId, player: PlayerId) {
+        let keys = Keys::load(&self.storage, server).await;
+        if keys.is_ok_and(|keys| keys.is_left_over(player))
+            && !self.players().await.contains(&player)
+        {
+            api.end_session().await;
+            Keys::change(&self.storage, server, move |keys| keys.forget_token(player, false))
+                .await
+                .ok();
+        }
     }
 
     /// Drops the runs of an account that nobody can sign in to any more.

@@ -35,7 +35,7 @@ pub(crate) struct AudioFiles {
     objects: Arc<dyn ObjectStore>,
     is_in_folder: bool,
     pub(super) quotas: Quotas,
-    /// A game's own server has no other nodes, and must start even if its folder was emptied.
+    /// A game's own server has no other nodes, and must start even if its songs folder was emptied.
     pub(super) may_be_shared: bool,
 }
 

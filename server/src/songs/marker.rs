@@ -13,7 +13,7 @@ const PREFIX: &str = "store-";
 
 /// Whether the database has never had an audio store, although the store belongs to some database.
 pub(crate) async fn is_database_emptied(app: &App) -> Result<bool> {
-    if !app.audio.may_be_shared || app.store.setting(SETTING).await?.is_some() {
+    if app.store.setting(SETTING).await?.is_some() {
         return Ok(false);
     }
     let (names, own) = (app.audio.names().await?, own_marker(app));
@@ -22,12 +22,12 @@ pub(crate) async fn is_database_emptied(app: &App) -> Result<bool> {
 
 /// Fails unless this is the database's audio store, which it becomes if there has been none.
 pub(crate) async fn require_own_store(app: &App) -> Result<()> {
-    if !app.audio.may_be_shared {
-        return Ok(());
-    }
     let Some(recorded) = app.store.setting(SETTING).await? else {
         return mark(app, &own_marker(app)).await;
     };
+    if !app.audio.may_be_shared {
+        return Ok(());
+    }
     app.audio.get(&recorded).await?.map(drop).ok_or_else(|| {
         let message = format!(
             "this is not the database's audio store, which holds {recorded}: give every node and \

@@ -75,7 +75,7 @@ impl TestServer {
         config
     }
 
-    async fn start_as(folder: TempDir, config: Config, now: Timestamp) -> Self {
+    pub(super) async fn start_as(folder: TempDir, config: Config, now: Timestamp) -> Self {
         let time = Arc::new(AtomicI64::new(now.0));
         let read = Arc::clone(&time);
         let clock = Clock::new(move || Timestamp(read.load(Ordering::SeqCst)));

@@ -90,7 +90,7 @@ fn line(difficulty: Option<Difficulty>, score: u32, place: &str) -> String {
     format!("{mark} {name} · {} · {place}", format::number(score))
 }
 
-/// One for each board of the daily: at par, over par, not finished, or not reached.
+/// One for each board of the daily: at par, over par, the one at which the counted run ended, or not reached.
 fn marks(tally: &puzzle::Tally) -> String {
     let completed = tally.pars().map(|at_par| if at_par { "🟩" } else { "🟨" });
     let rest = tally.timed_out.then_some("🟥").into_iter().chain(std::iter::repeat("⬛"));

@@ -131,6 +131,29 @@ fn a_game_that_is_offline_can_sign_out_and_stays_so_when_the_server_is_back() {
 }
 
 #[test]
+fn a_token_that_a_sign_out_kept_for_a_waiting_run_ends_once_that_is_sent() {
+    let server = Server::start();
+    let front = Front::before(&server.address);
+    let mut game = Driver::on(Target::Remote(front.address.clone()));
+    let earlier = session(&game);
+    let (entrant, run) = play(&earlier, short_song());
+    front.fail("POST /api/v1/runs", Fault::Answer("502 Bad Gateway".into()));
+    drop(game.context.connection.submit(entrant, run));
+    game.until(|it| it.connection.waiting_runs() == 1);
+    let visit = game.context.connection.visit().unwrap().clone();
+    task::block_on(visit.sign_up("Bob".parse().unwrap())).unwrap();
+    task::block_on(game.context.connection.forget_token()).unwrap();
+    assert!(task::block_on(earlier.api.me()).is_ok());
+
+    front.mend();
+    game.context.connection.refresh();
+    game.until(|it| it.connection.waiting_runs() == 0);
+    assert_eq!(task::block_on(earlier.api.me()).unwrap_err().code(), Some(ErrorCode::Unauthorized));
+    let file = game.context.storage.read(&format!("accounts/{}.json", earlier.server)).unwrap();
+    assert!(!String::from_utf8(file.unwrap()).unwrap().contains(r#""token":""#));
+}
+
+#[test]
 fn signing_out_of_an_account_with_no_password_is_warned_against() {
     let mut game = Driver::on(Target::Embedded);
     choose(&mut game, account::describe, "Sign out");

@@ -202,6 +202,21 @@ async fn an_emptied_database_beside_its_store_is_refused_until_the_operator_star
 }
 
 #[tokio::test]
+async fn a_games_own_server_refuses_an_emptied_database_but_starts_without_its_songs() {
+    let (folder, mut config) =
+        TestServer::start_changed(|config| config.local_daily = true).await.stop().await;
+    let [songs, away] = ["songs", "away"].map(|name| folder.path().join(name));
+    std::fs::rename(&songs, &away).unwrap();
+    let (folder, _) = TestServer::start_as(folder, config.clone(), START).await.stop().await;
+    std::fs::remove_dir_all(&songs).unwrap();
+    std::fs::rename(away, songs).unwrap();
+    config.database_url = databases::new_database();
+    std::fs::write(folder.path().join(crate::store::DATABASE_FILE), "").unwrap();
+    let said = crate::Server::bind(config).await.err().unwrap().to_string();
+    assert!(said.contains("has been emptied"), "{said}");
+}
+
+#[tokio::test]
 async fn an_emptied_database_does_not_take_its_log_with_it() {
     let folder = tempfile::tempdir().unwrap();
     let [database, log] = ["pulsegrid.db", "pulsegrid.db-wal"].map(|name| folder.path().join(name));
