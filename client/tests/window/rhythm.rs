@@ -62,5 +62,9 @@ fn the_same_physical_keys_play_a_file_on_the_embedded_server_with_an_azerty_layo
     pressed.sort_unstable();
     assert_eq!(pressed, charted);
     let kept = std::fs::read_dir(desktop.path("data/embedded-server/songs")).unwrap();
-    assert_eq!(kept.count(), 0, "playing alone keeps no copy of the file");
+    let describe = |file: std::fs::DirEntry| {
+        (file.file_name().to_string_lossy().starts_with("store-"), file.metadata().unwrap().len())
+    };
+    let kept: Vec<_> = kept.map(Result::unwrap).map(describe).collect();
+    assert_eq!(kept, [(true, 0)], "playing alone keeps the store's empty marker, and no audio");
 }
