@@ -100,11 +100,12 @@ impl AudioFiles {
         tokio::task::spawn_blocking(move || folder::remove_unfinished(&path)).await?
     }
 
-    /// The names of all the objects.
+    /// The names of all the objects, without those that are still being written.
     pub(super) async fn names(&self) -> Result<Vec<String>> {
         let listed =
             self.objects.list_with_delimiter(None).await.map_err(|error| failed(&error))?;
-        Ok(listed.objects.iter().map(|object| object.location.to_string()).collect())
+        let names = listed.objects.iter().map(|object| object.location.to_string());
+        Ok(names.filter(|name| !name.contains(folder::UNFINISHED)).collect())
     }
 
     /// An object's length and bytes.

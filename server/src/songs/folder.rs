@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::private_files;
 
 /// In the name of a file that is not whole yet, and of no other.
-const UNFINISHED: &str = "#";
+pub(super) const UNFINISHED: &str = "#";
 
 /// Makes the folder, keeps other users out of it, and clears it of unfinished files.
 pub(super) fn open(folder: &Path) -> io::Result<()> {

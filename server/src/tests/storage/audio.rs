@@ -202,6 +202,16 @@ async fn an_emptied_database_beside_its_store_is_refused_until_the_operator_star
 }
 
 #[tokio::test]
+async fn a_marker_that_another_node_is_still_writing_is_no_sign_of_an_emptied_database() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("songs")).unwrap();
+    let unfinished = std::fs::File::create(folder.path().join("songs/store-0123#aBc")).unwrap();
+    unfinished.lock().unwrap();
+    let server = TestServer::start_changed(|config| config.data_dir = folder.path().into()).await;
+    assert_eq!(server.stranger.get("/server").await.status, 200);
+}
+
+#[tokio::test]
 async fn a_games_own_server_refuses_an_emptied_database_but_starts_without_its_songs() {
     let (folder, mut config) =
         TestServer::start_changed(|config| config.local_daily = true).await.stop().await;
