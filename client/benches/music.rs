@@ -42,7 +42,7 @@ const MEASURES: [(&str, RangeInclusive<f64>); 15] = [
     ("note times a second, difficulty 1", 1.4..=2.6),
     ("note times a second, difficulty 2", 2.2..=3.8),
     ("note times a second, difficulty 3", 3.0..=5.4),
-    ("note times a second, difficulty 4", 3.8..=8.0),
+    ("note times a second, difficulty 4", 3.8..=12.0),
 ];
 
 fn main() -> Result<()> {

@@ -29,7 +29,7 @@ const VETERAN_RUNS: u32 = 36_500;
 const LONGEST_DELAY: Duration = Duration::from_secs(1);
 
 fn master(song: SongId, seed: usize) -> Pick {
-    Pick::Song { song, difficulty: Difficulty::ALL[4], seed: Seed(seed as u32) }
+    Pick::song(song, Difficulty::ALL[4], Seed(seed as u32))
 }
 
 fn usual_song() -> SongId {

@@ -29,7 +29,7 @@ const TARGET_A_SECOND: f64 = 1000.0;
 fn pick(player: usize) -> Pick {
     let song = if player.is_multiple_of(2) { 0 } else { 1 + player / 2 % (SONGS - 1) };
     let song = SongId::Composed(ComposedId { seconds: 180, ..ComposedId::full(Seed(song as u32)) });
-    Pick::Song { song, difficulty: Difficulty::ALL[4], seed: Seed(0) }
+    Pick::song(song, Difficulty::ALL[4], Seed(0))
 }
 
 /// The score that its moves earn, and its request's body. No two have the same moves.

@@ -1,6 +1,7 @@
 //! Charting songs: once for all who ask, and apart from the judging of runs.
 
 use axum::body::Bytes;
+use pulsegrid_shared::audio::{Analysis, BeatFix};
 use pulsegrid_shared::protocol::Song;
 use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::{Seed, SongId};
@@ -23,7 +24,7 @@ type Analysed = (SongId, Option<i64>);
 
 /// The threads that chart songs, and what they have lately made.
 pub(crate) struct Charts {
-    charts: Cache<(Analysed, Difficulty, Seed), Picked>,
+    charts: Cache<(Analysed, Difficulty, Seed, BeatFix), Picked>,
     analyses: Cache<Analysed, Bytes>,
     pub(crate) workers: Workers,
     pub(crate) long_song_workers: Workers,
@@ -46,20 +47,21 @@ impl Charts {
         song: &Song,
         difficulty: Difficulty,
         seed: Seed,
+        beat: BeatFix,
     ) -> Result<Picked> {
         let workers =
             if song.duration > LONG_SONG { &self.long_song_workers } else { &self.workers };
         let make = async {
             let (own, place) = (song.clone(), workers.reserve()?);
+            let chart =
+                move |heard: Analysis| courses::chart(own, &beat.apply(&heard), difficulty, seed);
             let picked = match song.id {
                 SongId::Composed(id) => {
-                    let analysis = move || Ok::<_, Refusal>(songs::composed(id)?.1.analysis());
-                    place.run(move || courses::chart(own, &analysis()?, difficulty, seed)).await?
+                    place.run(move || chart(songs::composed(id)?.1.analysis())).await?
                 }
                 SongId::File(_) => {
                     let chart = move |json: Bytes| {
-                        let analysis = serde_json::from_slice(&json).map_err(Refusal::internal)?;
-                        courses::chart(own, &analysis, difficulty, seed)
+                        chart(serde_json::from_slice(&json).map_err(Refusal::internal)?)
                     };
                     place.run_on(self.analysis(app, song.id), chart).await?
                 }
@@ -67,7 +69,7 @@ impl Charts {
             let bytes = memory_of(&picked.course);
             Ok((picked, bytes))
         };
-        let key = (analysed(app, song.id).await?, difficulty, seed);
+        let key = (analysed(app, song.id).await?, difficulty, seed, beat);
         let mut picked = self.charts.get(key, make).await?;
         // Each player has their own name for a file.
         picked.summary.song = Some(song.clone());

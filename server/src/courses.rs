@@ -1,6 +1,6 @@
 //! From a player's pick to a course.
 
-use pulsegrid_shared::audio::Analysis;
+use pulsegrid_shared::audio::{Analysis, BeatFix};
 use pulsegrid_shared::protocol::{
     CourseSummary, DailySeeds, Date, ErrorCode, Pick, Song, Unranked, ladder_leaderboard,
     ladder_leaderboard_of,
@@ -47,8 +47,9 @@ pub(crate) async fn for_ticket(
     now: Timestamp,
 ) -> Result<(Picked, Option<RaceId>)> {
     let picked = match pick {
-        Pick::Song { song, difficulty, seed } => {
-            of_song(app, &songs::describe(app, player, song).await?, difficulty, seed, now).await
+        Pick::Song { song, difficulty, seed, beat } => {
+            let song = songs::describe(app, player, song).await?;
+            of_song(app, &song, difficulty, seed, beat, now).await
         }
         Pick::Daily { difficulty } => of_day(app, Date::of(now), now, Some(difficulty)).await,
         Pick::DailyPuzzle => of_day(app, Date::of(now), now, None).await,
@@ -160,9 +161,11 @@ pub(crate) async fn of_song(
     song: &Song,
     difficulty: Difficulty,
     seed: Seed,
+    beat: BeatFix,
     now: Timestamp,
 ) -> Result<Picked> {
-    on_todays_leaderboard(app, app.charts.chart(app, song, difficulty, seed).await?, now).await
+    let picked = app.charts.chart(app, song, difficulty, seed, beat).await?;
+    on_todays_leaderboard(app, picked, now).await
 }
 
 /// The day's song at a difficulty, or with none its puzzle set.

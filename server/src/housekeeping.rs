@@ -1,12 +1,13 @@
-//! Clearing away, now and then, what would otherwise grow for ever.
+//! Chores for now and then: clearing away what would grow for ever, and renewing what is outdated.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::sleep;
 
 use crate::app::App;
-use crate::songs;
+use crate::songs::{self, renew_library};
 use crate::store::{CHORE_TIME, within};
 
 /// Soon enough for a server inside a game, which may not run for long.
@@ -14,12 +15,14 @@ const FIRST_WAIT: Duration = Duration::from_secs(5 * 60);
 const PERIOD: Duration = Duration::from_secs(60 * 60);
 
 /// Every node does this, and what one has done the others find done.
-pub(crate) async fn keep_tidy(app: &App) -> Infallible {
+pub(crate) async fn keep_tidy(app: &Arc<App>) -> Infallible {
     if let Err(error) = within(CHORE_TIME, app.store.finish_player_tasks()).await {
         tracing::warn!("a ban or a deletion that was cut short is not finished yet: {error}");
     }
+    renew_library(app).await;
     sleep(FIRST_WAIT).await;
     loop {
+        renew_library(app).await;
         if let Err(error) = within(CHORE_TIME, tidy(app)).await {
             tracing::warn!("old tickets and audio stay until the next hour: {error}");
         }

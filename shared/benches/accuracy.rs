@@ -19,7 +19,7 @@ use pulsegrid_shared::rhythm::{Chart, Difficulty, Hand, Lane, generate};
 use pulsegrid_shared::{FileHash, Millis, Seed, SongId};
 
 /// Note times a second that each difficulty aims for.
-const DENSITIES: [(f64, f64); 5] = [(0.7, 1.6), (1.4, 2.6), (2.2, 3.8), (3.0, 5.4), (3.8, 8.0)];
+const DENSITIES: [(f64, f64); 5] = [(0.7, 1.6), (1.4, 2.6), (2.2, 3.8), (3.0, 5.4), (3.8, 12.0)];
 
 const DRIFT_SECONDS: f64 = 40.0;
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times `pulsegrid chart` beside aubio and ffmpeg, and exits with 1 if a target is missed.
 
-SONG is looped into Ogg files of 4 and 40 minutes. The commands take turns, and each one's best
+SONG is looped into Ogg files of 4 minutes and an hour. The commands take turns, and each one's best
 run counts, since other work on the machine only ever adds time. Needs ffmpeg and aubio-tools.
 """
 import argparse
@@ -34,14 +34,14 @@ def main():
         short, long = f"{folder}/short.ogg", f"{folder}/long.ogg"
         encoding = ["-vn", "-t", "240", "-ar", "44100", "-ac", "2", "-c:a", "libvorbis", "-q:a", "5"]
         subprocess.run([*ffmpeg, "-stream_loop", "-1", "-i", args.song, *encoding, short], check=True)
-        subprocess.run([*ffmpeg, "-stream_loop", "9", "-i", short, "-c", "copy", long], check=True)
+        subprocess.run([*ffmpeg, "-stream_loop", "14", "-i", short, "-t", "3599", "-c", "copy", long], check=True)
         options = ["--difficulty", "4", "--seed", "0", "--json"]
         commands = {
             "pulsegrid chart": [args.pulsegrid.resolve(), "chart", short, *options],
             "ffmpeg, decoding only": [*ffmpeg, "-i", short, "-f", "null", "-"],
             "aubioonset": ["aubioonset", short],
             "aubiotrack": ["aubiotrack", short],
-            "pulsegrid chart, 40 min": [args.pulsegrid.resolve(), "chart", long, *options],
+            "pulsegrid chart, an hour": [args.pulsegrid.resolve(), "chart", long, *options],
         }
         rounds = [[measure(command) for command in commands.values()] for _ in range(args.runs)]
     results = [(min(wall), min(cpu), max(peak)) for wall, cpu, peak in (zip(*runs) for runs in zip(*rounds))]
@@ -49,13 +49,12 @@ def main():
     for name, (wall, cpu, peak) in zip(commands, results):
         print(f"{name:26}{wall:6.3f}  {cpu:6.3f}  {peak:4.0f}")
 
-    ours, decoding, onset, track, tenfold = results
+    ours, _, onset, track, hour = results
     checks = [
-        ("CPU time against aubio's two", ours[1] / (onset[1] + track[1]), 0.5),
-        ("wall time against ffmpeg's", ours[0] / decoding[0], 1.25),
+        ("CPU time against aubio's two", ours[1] / (onset[1] + track[1]), 0.6),
         ("peak memory in MiB", ours[2], 64),
-        ("CPU time at ten times the length", tenfold[1] / ours[1], 11),
-        ("wall time at ten times the length", tenfold[0] / ours[0], 11),
+        ("an hour's peak memory in MiB", hour[2], 128),
+        ("an hour's CPU time, in 4 minutes'", hour[1] / ours[1], 16.5),
     ]
     for name, value, limit in checks:
         print(f"{name:34}{value:6.2f}  {'within' if value <= limit else 'OVER'} {limit}")

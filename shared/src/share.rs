@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use data_encoding::{Encoding, Specification};
 
+use crate::audio::BeatFix;
 use crate::rhythm::Difficulty;
 use crate::{ComposedId, FileHash, Seed, SongId};
 
@@ -23,10 +24,10 @@ static BASE32: LazyLock<Encoding> = LazyLock::new(|| {
 });
 
 /// ```
-/// use pulsegrid_shared::{Seed, ShareCode, SharedSong, rhythm::Difficulty};
+/// use pulsegrid_shared::{Seed, ShareCode, SharedSong, audio::BeatFix, rhythm::Difficulty};
 ///
-/// let song = SharedSong::File([1, 2, 3, 4]);
-/// let code = ShareCode { song, difficulty: Difficulty::ALL[2], seed: Seed(7) };
+/// let (song, beat) = (SharedSong::File([1, 2, 3, 4]), BeatFix::Shifted);
+/// let code = ShareCode { song, difficulty: Difficulty::ALL[2], seed: Seed(7), beat };
 /// assert_eq!(code.to_string().to_lowercase().parse(), Ok(code));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +35,7 @@ pub struct ShareCode {
     pub song: SharedSong,
     pub difficulty: Difficulty,
     pub seed: Seed,
+    pub beat: BeatFix,
 }
 
 /// A song as a code names it.
@@ -70,18 +72,20 @@ impl ShareCode {
     pub const LONGEST: usize = 64;
 
     fn from_numbers(first: u8, numbers: &[u32]) -> Option<Self> {
-        let chart = |song, seed| {
-            let difficulty = (first % KIND).try_into().ok()?;
-            Some(Self { song, difficulty, seed: Seed(seed) })
-        };
-        match (first / KIND, numbers) {
-            (1, &[version, song, seconds, seed]) => {
+        let (song, rest) = match (first / KIND, numbers) {
+            (1, &[version, song, seconds, ref rest @ ..]) => {
                 let (version, seconds) = (version.try_into().ok()?, seconds.try_into().ok()?);
-                chart(SharedSong::Composed(ComposedId { version, seed: Seed(song), seconds }), seed)
+                (SharedSong::Composed(ComposedId { version, seed: Seed(song), seconds }), rest)
             }
-            (2, &[hash, seed]) => chart(SharedSong::File(hash.to_be_bytes()), seed),
-            _ => None,
-        }
+            (2, [hash, rest @ ..]) => (SharedSong::File(hash.to_be_bytes()), rest),
+            _ => return None,
+        };
+        let (seed, beat) = match *rest {
+            [seed] => (seed, BeatFix::AsHeard),
+            [seed, beat] if beat > 0 => (seed, *BeatFix::ALL.get(beat as usize)?),
+            _ => return None,
+        };
+        Some(Self { song, difficulty: (first % KIND).try_into().ok()?, seed: Seed(seed), beat })
     }
 }
 
@@ -90,7 +94,8 @@ fn check(bytes: &[u8]) -> [u8; 2] {
     [a, b]
 }
 
-/// The first byte, then numbers in LEB128, then two check bytes.
+/// The first byte, then numbers in LEB128, then two check bytes. The numbers are the song's, the
+/// seed, and the fix of the beat if there is one.
 impl fmt::Display for ShareCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (kind, numbers) = match self.song {
@@ -98,7 +103,8 @@ impl fmt::Display for ShareCode {
             SharedSong::File(hash) => (2, vec![u32::from_be_bytes(hash)]),
         };
         let mut bytes = vec![kind * KIND + u8::from(self.difficulty)];
-        for number in numbers.into_iter().chain([self.seed.0]) {
+        let fix = (!self.beat.is_as_heard()).then_some(self.beat as u32);
+        for number in numbers.into_iter().chain([self.seed.0]).chain(fix) {
             leb128::write::unsigned(&mut bytes, number.into()).map_err(|_| fmt::Error)?;
         }
         bytes.extend(check(&bytes));
@@ -153,8 +159,10 @@ mod tests {
             song: song.into(),
             difficulty: Difficulty::ALL[difficulty],
             seed: Seed(seed),
+            beat: BeatFix::AsHeard,
         };
-        charts.map(chart).collect()
+        let fixes = |code| BeatFix::ALL.map(|beat| ShareCode { beat, ..code });
+        charts.map(chart).flat_map(fixes).collect()
     }
 
     #[test]

@@ -52,7 +52,12 @@ fn each_seed_replay_earns_a_score() {
 
 #[test]
 fn each_seed_share_code_is_read() {
-    let code = |song| ShareCode { song, difficulty: Difficulty::ALL[4], seed: Seed(99) };
+    let code = |song| ShareCode {
+        song,
+        difficulty: Difficulty::ALL[4],
+        seed: Seed(99),
+        beat: Default::default(),
+    };
     let seeds = [
         ("composed", code(SharedSong::Composed(ComposedId::full(Seed(7)))).to_string().into()),
         ("file", code(SharedSong::File([0xa7; 4])).to_string().into()),

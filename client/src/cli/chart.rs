@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::Args;
 use pulsegrid_shared::Seed;
+use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::compose::compose;
 use pulsegrid_shared::rhythm::{self, Difficulty};
 use pulsegrid_shared::run::Course;
@@ -36,12 +37,16 @@ pub(super) struct ChartChoice {
     /// Picks the lanes; 0 is the song's standard chart
     #[arg(long, value_name = "S", default_value = "0")]
     pub(super) seed: Seed,
+    /// Corrects the beat: shifted, half, half_shifted, double or double_shifted
+    #[arg(long, value_name = "FIX", default_value_t)]
+    pub(super) beat: BeatFix,
 }
 
 pub(super) fn run(args: ChartArgs, common: &Common) -> anyhow::Result<()> {
     let source = args.song.required();
-    let (song, analysis) = song::analyze(&source, common)?;
-    let ChartChoice { difficulty, seed } = args.choice;
+    let (song, heard) = song::analyze(&source, common)?;
+    let ChartChoice { difficulty, seed, beat } = args.choice;
+    let analysis = beat.apply(&heard);
     let chart = rhythm::generate(song, &analysis, difficulty, seed)?;
     if let Some(path) = &args.picture {
         picture::write(path, &spectrogram(&source)?, &analysis, &chart)
@@ -54,6 +59,7 @@ pub(super) fn run(args: ChartArgs, common: &Common) -> anyhow::Result<()> {
         "song_id": song,
         "difficulty": difficulty,
         "seed": seed,
+        "beat": beat,
         "rating": f64::from(rating.tenths()) / 10.0,
         "notes": chart.notes(),
     });

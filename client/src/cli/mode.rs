@@ -54,9 +54,9 @@ impl CourseArgs {
             ));
         }
         let song = song::send(&self.song.or_short_track(), session, for_room).await?;
-        let ChartChoice { difficulty, seed } = self.choice;
+        let ChartChoice { difficulty, seed, beat } = self.choice;
         let facts = format::song_facts(difficulty.name(), song.milli_bpm, song.duration);
-        let pick = Pick::Song { song: song.id, difficulty, seed };
+        let pick = Pick::Song { song: song.id, difficulty, seed, beat };
         Ok((pick, format!("{} ({facts})", output::plain(&song.title))))
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use clap::Args;
 use pulsegrid_shared::Seed;
+use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::puzzle::Level;
 use pulsegrid_shared::rhythm::Difficulty;
 
@@ -42,6 +43,9 @@ pub(super) struct PlayArgs {
     /// Picks the lanes, or the boards; 0 is a song's standard chart
     #[arg(long, value_name = "S", default_value = "0")]
     seed: Seed,
+    /// Corrects the beat, as for `chart` [default: as you left it on the song's screen]
+    #[arg(long, value_name = "FIX", conflicts_with = "level")]
+    beat: Option<BeatFix>,
 }
 
 pub(super) fn open_menu(window: WindowArgs, common: &Common) -> anyhow::Result<()> {
@@ -86,10 +90,10 @@ pub(super) fn open_song(args: PlayArgs, window: WindowArgs, common: &Common) -> 
     if window.room.is_some() {
         usage_error("a room has its own song; leave out --room or play");
     }
-    let PlayArgs { song, level, difficulty, seed } = args;
+    let PlayArgs { song, level, difficulty, seed, beat } = args;
     let opening = match level {
         Some(level) => Opening::Practice { level, seed },
-        None => Opening::Song { source: song.required(), difficulty, seed },
+        None => Opening::Song { source: song.required(), difficulty, seed, beat },
     };
     open(opening, &window, common)
 }

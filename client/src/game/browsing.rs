@@ -170,6 +170,6 @@ mod tests {
         game.until_next_screen();
         game.until_next_screen();
         let api = &game.context.connection.session().unwrap().api;
-        assert_eq!(task::block_on(api.charts(song)).unwrap().len(), 5);
+        assert_eq!(task::block_on(api.charts(song, Default::default())).unwrap().len(), 5);
     }
 }

@@ -19,11 +19,20 @@ const PULSE_SECONDS: f32 = 0.16;
 /// A preview starts once its track has this much beyond its starting point.
 const PREVIEW_AHEAD: Millis = Millis(1500);
 
+/// Why a song is playing.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Run,
+    /// Behind a menu, where it starts again at its end.
+    Background,
+    /// The same, with a click on its beats, which no other screen keeps.
+    BeatCheck,
+}
+
 struct Playing {
     song: Arc<Song>,
     timeline: Timeline,
-    /// Whether it is behind a menu, and so starts again at its end.
-    repeats: bool,
+    role: Role,
 }
 
 pub(crate) struct Jukebox {
@@ -33,7 +42,7 @@ pub(crate) struct Jukebox {
     /// A composed track that is wanted, and the work of making it.
     composing: Option<(ComposedId, Task<anyhow::Result<Arc<Song>>>)>,
     /// What to play as soon as enough of its sound is there, and from where.
-    next: Option<(Arc<Song>, Millis)>,
+    next: Option<(Arc<Song>, Millis, Role)>,
 }
 
 impl Jukebox {
@@ -53,7 +62,7 @@ impl Jukebox {
     /// Plays a run's song once, so that the player hears its start at `zero`.
     pub(crate) fn perform(&mut self, song: &Arc<Song>, zero: Moment, rate: Rate) {
         self.stop();
-        self.start(Arc::clone(song), Timeline { zero, rate }, false);
+        self.start(Arc::clone(song), Timeline { zero, rate }, Role::Run);
     }
 
     /// Plays a track as it is, with no offset, to measure one by.
@@ -72,9 +81,15 @@ impl Jukebox {
     pub(crate) fn preview(&mut self, song: &Arc<Song>) {
         (self.composing, self.next) = (None, None);
         if !self.is_previewing(song.id) {
-            let liveliest = song.analysis.sections.iter().rev().max_by_key(|part| part.intensity);
-            self.next = Some((Arc::clone(song), liveliest.map_or(Millis::ZERO, |part| part.start)));
+            self.next = Some((Arc::clone(song), song.liveliest(), Role::Background));
         }
+    }
+
+    /// Plays a passage with its clicks. If one is playing already, this carries on from there.
+    pub(crate) fn check_beat(&mut self, passage: Arc<Song>, now: Moment) {
+        let checking = self.playing.as_ref().filter(|playing| playing.role == Role::BeatCheck);
+        let from = checking.map_or(Millis::ZERO, |playing| playing.timeline.time_at(now));
+        (self.composing, self.next) = (None, Some((passage, from, Role::BeatCheck)));
     }
 
     pub(crate) fn preview_composed(&mut self, id: ComposedId) {
@@ -87,8 +102,9 @@ impl Jukebox {
 
     /// Keeps whatever is behind the menus, or else starts the title track.
     pub(crate) fn ensure_background(&mut self) {
-        let repeating = self.playing.as_ref().is_some_and(|playing| playing.repeats);
-        if !repeating && self.next.is_none() && self.composing.is_none() {
+        self.next.take_if(|next| next.2 == Role::BeatCheck);
+        let is_on = self.playing.as_ref().is_some_and(|playing| playing.role == Role::Background);
+        if !is_on && self.next.is_none() && self.composing.is_none() {
             self.preview_composed(ComposedId::full(ALBUM[0]));
         }
     }
@@ -119,26 +135,30 @@ impl Jukebox {
         }
         if let Some(playing) = &mut self.playing {
             playing.timeline.zero = self.audio.heard_zero().unwrap_or(playing.timeline.zero);
-            if playing.repeats && playing.timeline.time_at(now) > playing.song.analysis.duration {
-                self.next.get_or_insert((Arc::clone(&playing.song), Millis::ZERO));
+            let Playing { song, timeline, role } = playing;
+            if *role != Role::Run && timeline.time_at(now) > song.analysis.duration {
+                self.next.get_or_insert((Arc::clone(song), Millis::ZERO, *role));
             }
         }
-        if let Some((song, from)) =
-            self.next.take_if(|(song, from)| song.track.has(*from + PREVIEW_AHEAD))
+        if let Some((song, from, role)) =
+            self.next.take_if(|(song, from, _)| song.track.has(*from + PREVIEW_AHEAD))
         {
-            self.start(song, Timeline::through(from, now, Rate::NORMAL), true);
+            self.start(song, Timeline::through(from, now, Rate::NORMAL), role);
         }
     }
 
-    fn start(&mut self, song: Arc<Song>, timeline: Timeline, repeats: bool) {
+    fn start(&mut self, song: Arc<Song>, timeline: Timeline, role: Role) {
         let own = self.timing.song(song.id).0 * 100 / i32::from(timeline.rate.percent());
-        let (lead, volume) =
-            (self.timing.audio.get() + Millis(own), if repeats { MENU_VOLUME } else { 1.0 });
+        let (lead, volume) = (
+            self.timing.audio.get() + Millis(own),
+            if role == Role::Background { MENU_VOLUME } else { 1.0 },
+        );
         self.audio.play(Arc::clone(&song.track), timeline, lead, volume);
-        self.playing = Some(Playing { song, timeline, repeats });
+        self.playing = Some(Playing { song, timeline, role });
     }
 
     fn is_previewing(&self, id: SongId) -> bool {
-        self.playing.as_ref().is_some_and(|playing| playing.repeats && playing.song.id == id)
+        let is_it = |playing: &Playing| playing.role == Role::Background && playing.song.id == id;
+        self.playing.as_ref().is_some_and(is_it)
     }
 }

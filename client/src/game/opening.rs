@@ -1,5 +1,6 @@
 //! What the game shows first: the menu, or whatever the command line or a link named.
 
+use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::puzzle::Level;
 use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::run::Replay;
@@ -18,6 +19,7 @@ pub(crate) enum Opening {
         source: Source,
         difficulty: Option<Difficulty>,
         seed: Seed,
+        beat: Option<BeatFix>,
     },
     Practice {
         level: Level,
@@ -49,8 +51,9 @@ impl Opening {
             Self::Practice { level, seed } => screens::practise(level, seed),
             Self::Room(room) => screens::join(room, context),
             Self::Replay(replay) => screens::watch_replay(replay),
-            Self::Song { source, difficulty, seed } => {
-                screens::play_song(source, difficulty.unwrap_or(context.profile().difficulty), seed)
+            Self::Song { source, difficulty, seed, beat } => {
+                let difficulty = difficulty.unwrap_or(context.profile().difficulty);
+                screens::play_song(source, difficulty, seed, beat)
             }
             Self::Daily => screens::visit(Destination::Daily)?,
             Self::Code(code) => screens::offer_shared(code),

@@ -116,6 +116,7 @@ impl Catalog {
             let is_first = record.stage == Stage::Tagged && record.mark != Some(Mark::Changed);
             self.arrivals += u32::from(is_first && result.is_ok());
             result.unwrap_or_else(|failure| failure.note_in(&mut record));
+            record.outdated &= record.absence.is_some();
             self.change(path, |known| *known = record);
         }
     }

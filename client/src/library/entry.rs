@@ -59,6 +59,9 @@ pub(crate) struct Record {
     pub(crate) title: Option<String>,
     pub(crate) artist: Option<String>,
     pub(crate) stage: Stage,
+    /// Whether an earlier analyser heard it. Its facts stay in view until it is heard again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) outdated: bool,
     pub(crate) absence: Option<Absence>,
     pub(crate) mark: Option<Mark>,
 }
@@ -157,6 +160,7 @@ impl Entry {
 
     /// Whether the scan has more to learn from it.
     pub(crate) fn is_waiting(&self) -> bool {
-        self.record.absence.is_none() && matches!(self.record.stage, Stage::Listed | Stage::Tagged)
+        let Record { absence, stage, outdated, .. } = &self.record;
+        absence.is_none() && (*outdated || matches!(stage, Stage::Listed | Stage::Tagged))
     }
 }

@@ -113,7 +113,10 @@ pub(super) fn load_index(storage: &Storage) -> Vec<Entry> {
     let Ok(Some(Index { analysis_version, files })) = index else { return Vec::new() };
     let entry = |(path, mut record): (StoredPath, Record)| {
         if analysis_version != ANALYSIS_VERSION {
-            record.stage = Stage::Listed;
+            match record.stage {
+                Stage::Heard(_) => record.outdated = true,
+                _ => record.stage = Stage::Listed,
+            }
         }
         Entry::new(Origin::File(path.into()), record)
     };

@@ -45,7 +45,8 @@ impl Api {
     pub(super) async fn get_list<Item: DeserializeOwned>(
         &self,
         path: &str,
+        query: &[(&str, &str)],
     ) -> Result<Sifted<Vec<Item>>, Failure> {
-        self.get_sifted(path, &[], |list| sift::<Item>(Some(list))).await
+        self.get_sifted(path, query, |list| sift::<Item>(Some(list))).await
     }
 }

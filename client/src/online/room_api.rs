@@ -12,7 +12,7 @@ use crate::platform::http::{Body, Meter, Method};
 
 impl Api {
     pub(crate) async fn open_rooms(&self) -> Result<Sifted<Vec<RoomListing>>, Failure> {
-        self.get_list("/rooms").await
+        self.get_list("/rooms", &[]).await
     }
 
     pub(crate) async fn create_room(
@@ -61,10 +61,10 @@ impl Api {
 
     /// The player's latest races.
     pub(crate) async fn races_of(&self, player: PlayerId) -> Result<Vec<RaceResult>, Failure> {
-        Ok(self.get_list(&format!("/players/{player}/races")).await?.known)
+        Ok(self.get_list(&format!("/players/{player}/races"), &[]).await?.known)
     }
 
     pub(crate) async fn own_ratings(&self) -> Result<Vec<Rating>, Failure> {
-        Ok(self.get_list(&format!("/players/{}/ratings", self.me().await?.id)).await?.known)
+        Ok(self.get_list(&format!("/players/{}/ratings", self.me().await?.id), &[]).await?.known)
     }
 }

@@ -1,6 +1,7 @@
 //! Requests about the songs that a server has.
 
 use pulsegrid_shared::SongId;
+use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::protocol::{CourseSummary, Song};
 
 use super::Failure;
@@ -10,12 +11,17 @@ use crate::platform::http::{Body, Method};
 impl Api {
     /// The operator's songs.
     pub(crate) async fn library(&self) -> Result<Vec<Song>, Failure> {
-        Ok(self.get_list("/library").await?.known)
+        Ok(self.get_list("/library", &[]).await?.known)
     }
 
     /// The song's standard chart at each difficulty.
-    pub(crate) async fn charts(&self, song: SongId) -> Result<Vec<CourseSummary>, Failure> {
-        Ok(self.get_list(&format!("/songs/{song}/charts")).await?.known)
+    pub(crate) async fn charts(
+        &self,
+        song: SongId,
+        beat: BeatFix,
+    ) -> Result<Vec<CourseSummary>, Failure> {
+        let query = [("beat", &*beat.to_string())];
+        Ok(self.get_list(&format!("/songs/{song}/charts"), &query).await?.known)
     }
 
     pub(crate) async fn audio(&self, song: SongId) -> Result<Vec<u8>, Failure> {

@@ -76,7 +76,13 @@ impl Profile {
         self.career.records.get(&leaderboard).map(|record| &record.run)
     }
 
-    /// The best on a song's standard chart.
+    /// The bests on every chart of a song: rerolled, on another beat, or from an earlier version.
+    pub(crate) fn records_of(&self, song: SongId) -> impl Iterator<Item = &Record> {
+        let records = self.career.records.values();
+        records.filter(move |record| record.run.chart.is_some_and(|chart| chart.song == song))
+    }
+
+    /// The best on any of the charts with standard lanes that a song has had at this difficulty.
     pub(crate) fn song_best(&self, song: SongId, difficulty: Difficulty) -> Option<Best> {
         self.career.songs.get(&song)?[difficulty.index()]
     }

@@ -83,7 +83,8 @@ impl Plan {
     }
 
     fn code(&self) -> ShareCode {
-        ShareCode { song: self.song.id.into(), difficulty: self.difficulty, seed: self.seed }
+        let Self { difficulty, seed, .. } = *self;
+        ShareCode { song: self.song.id.into(), difficulty, seed, beat: self.song.beat() }
     }
 
     fn chart(&self) -> Result<Chart, ChartError> {

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 pub(crate) use keeper::Keeper;
+use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::{Millis, SongId};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -73,6 +74,7 @@ pub(crate) struct Timing {
     #[serde(rename = "visual_offset_ms")]
     pub(crate) visual: Offset,
     songs: BTreeMap<SongId, Offset>,
+    beats: BTreeMap<SongId, BeatFix>,
 }
 
 impl Timing {
@@ -93,6 +95,18 @@ impl Timing {
         match offset {
             Millis::ZERO => self.songs.remove(&song),
             _ => self.songs.insert(song, Offset::new(offset)),
+        };
+    }
+
+    /// The player's correction of this song's beat.
+    pub(crate) fn beat(&self, song: SongId) -> BeatFix {
+        self.beats.get(&song).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn set_beat(&mut self, song: SongId, fix: BeatFix) {
+        match fix {
+            BeatFix::AsHeard => self.beats.remove(&song),
+            _ => self.beats.insert(song, fix),
         };
     }
 }

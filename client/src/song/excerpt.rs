@@ -56,5 +56,5 @@ pub(crate) async fn excerpt(path: PathBuf, id: SongId, facts: Facts) -> anyhow::
     let analysis =
         Analysis { duration, milli_bpm, beats, onsets: Vec::new(), sections: Vec::new() };
     let (title, byline) = Default::default();
-    Ok(Arc::new(Song { id, title, byline, analysis, track, unranked: None }))
+    Ok(Arc::new(Song { id, title, byline, analysis, track, unranked: None, fixed: None }))
 }

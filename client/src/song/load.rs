@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{anyhow, ensure};
+use anyhow::ensure;
 use pulsegrid_shared::audio::Analysis;
 
 use pulsegrid_shared::protocol::{self, ErrorCode, RoomCode};
@@ -87,8 +87,16 @@ async fn downloaded(
     ensure!(found.await? == hash, "the download is not the song that was asked for");
     let header = sound::header(material.clone()).await?;
     let (track, byline) = (sound::decoded(material, &header), song.artist.unwrap_or_default());
-    Ok(ready(Song { id: song.id, title: song.title, byline, analysis, track, unranked: None })
-        .await)
+    Ok(ready(Song {
+        id: song.id,
+        title: song.title,
+        byline,
+        analysis,
+        track,
+        unranked: None,
+        fixed: None,
+    })
+    .await)
 }
 
 async fn ready(song: Song) -> Arc<Song> {
@@ -105,7 +113,7 @@ pub(crate) async fn composed(id: ComposedId) -> anyhow::Result<Arc<Song>> {
         Ok((score.title().to_owned(), score.style_name().to_owned(), score.analysis()))
     })
     .await?;
-    Ok(ready(Song { id, title, byline, analysis, track, unranked: None }).await)
+    Ok(ready(Song { id, title, byline, analysis, track, unranked: None, fixed: None }).await)
 }
 
 async fn file(
@@ -156,7 +164,7 @@ async fn file(
     let title = file.title(header.title.as_deref());
     let byline = header.artist.as_deref().and_then(protocol::tidy_title).unwrap_or_default();
     let track = sound::decoded(material, &header);
-    Ok(Song { id: file.id(), title, byline, analysis, track, unranked })
+    Ok(Song { id: file.id(), title, byline, analysis, track, unranked, fixed: None })
 }
 
 /// `None` if the file must be sent and the player has not agreed to it.
@@ -167,21 +175,28 @@ async fn server_analysis(
     consented: bool,
     progress: &Progress,
 ) -> anyhow::Result<Option<Analysis>> {
-    let has_it = match session.api.song(file.id()).await {
-        Ok(song) => song.playable_in_rooms || !keep,
-        Err(failure) if failure.code() == Some(ErrorCode::NotFound) => false,
+    let known = match session.api.song(file.id()).await {
+        Ok(song) => Some(song),
+        Err(failure) if failure.code() == Some(ErrorCode::NotFound) => None,
         Err(failure) => return Err(failure.into()),
     };
-    if !has_it {
-        if !(consented || session.embedded) {
-            return Ok(None);
-        }
+    let send = async |keep| {
         progress
             .set(if session.embedded { "Listening to the song" } else { "Sending the song" }, None);
         let sent = session.api.upload(file.read()?, &file.title(None), keep).await?;
-        if sent.id != file.id() {
-            return Err(anyhow!("the file changed while it was being read"));
+        ensure!(sent.id == file.id(), "the file changed while it was being read");
+        Ok(())
+    };
+    match known.filter(|song| song.playable_in_rooms || !keep) {
+        None if consented || session.embedded => send(keep).await?,
+        None => return Ok(None),
+        // The player has sent this server the file before, so they are not asked again.
+        Some(song) if song.outdated && song.is_personal() => {
+            if let Err(error) = send(false).await {
+                tracing::warn!("{} keeps its earlier analysis: {error:#}", file.name());
+            }
         }
+        Some(_) => {}
     }
     Ok(Some(session.api.analysis(file.id()).await?))
 }

@@ -1,5 +1,6 @@
 //! Getting a song ready to play: its sound, its analysis and its charts.
 
+mod click;
 mod excerpt;
 mod file;
 mod load;
@@ -11,13 +12,15 @@ mod tests;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use click::with_click;
 pub(crate) use excerpt::excerpt;
 pub(crate) use file::SongFile;
 pub(crate) use load::{LoadError, Sharing, composed, fallback, for_room, from_server, load};
 pub(crate) use progress::Progress;
-use pulsegrid_shared::audio::Analysis;
+use pulsegrid_shared::audio::{Analysis, BeatFix};
 use pulsegrid_shared::rhythm::{self, Chart, ChartError, Difficulty};
-use pulsegrid_shared::{ComposedId, Seed, SongId};
+use pulsegrid_shared::run::{Content, Course};
+use pulsegrid_shared::{ComposedId, Millis, Seed, SongId};
 
 use crate::platform::audio::Track;
 
@@ -38,10 +41,51 @@ pub(crate) struct Song {
     pub(crate) track: Arc<Track>,
     /// Why the server cannot rank runs of it, if it cannot.
     pub(crate) unranked: Option<String>,
+    /// If `analysis` has a corrected beat: the correction, and the song as it was heard.
+    pub(crate) fixed: Option<(BeatFix, Arc<Song>)>,
 }
 
 impl Song {
     pub(crate) fn chart(&self, difficulty: Difficulty, seed: Seed) -> Result<Chart, ChartError> {
         rhythm::generate(self.id, &self.analysis, difficulty, seed)
+    }
+
+    /// Where its most intense section starts.
+    pub(crate) fn liveliest(&self) -> Millis {
+        let sections = self.analysis.sections.iter().rev();
+        sections.max_by_key(|part| part.intensity).map_or(Millis::ZERO, |part| part.start)
+    }
+
+    pub(crate) fn beat(&self) -> BeatFix {
+        self.fixed.as_ref().map_or(BeatFix::AsHeard, |fixed| fixed.0)
+    }
+
+    /// The same song with this correction, in place of any that it has.
+    pub(crate) fn with_beat(self: &Arc<Self>, fix: BeatFix) -> Arc<Self> {
+        let heard = self.fixed.as_ref().map_or(self, |fixed| &fixed.1);
+        if fix.is_as_heard() {
+            return Arc::clone(heard);
+        }
+        Arc::new(Self {
+            id: heard.id,
+            title: heard.title.clone(),
+            byline: heard.byline.clone(),
+            analysis: fix.apply(&heard.analysis),
+            track: Arc::clone(&heard.track),
+            unranked: heard.unranked.clone(),
+            fixed: Some((fix, Arc::clone(heard))),
+        })
+    }
+
+    /// The song with the beat that a course was written to, so that the field's lines meet its notes.
+    /// It stays as it is for a course from another generator.
+    pub(crate) fn with_beat_of(self: &Arc<Self>, course: &Course) -> Arc<Self> {
+        let Content::Rhythm(chart) = course.content() else { return Arc::clone(self) };
+        let mut readings = BeatFix::ALL.into_iter().map(|fix| self.with_beat(fix));
+        readings.find(|song| song.makes(chart)).unwrap_or_else(|| Arc::clone(self))
+    }
+
+    pub(crate) fn makes(&self, chart: &Chart) -> bool {
+        self.chart(chart.difficulty(), chart.seed()).as_ref() == Ok(chart)
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use pulsegrid_shared::Millis;
+use pulsegrid_shared::audio::BeatFix;
 
 /// `1,000,000`. This and its like are for what is drawn during a run, since they allocate nothing.
 pub(crate) struct Number(pub(crate) u32);
@@ -55,6 +56,18 @@ pub(crate) fn percent(hundredths: u16) -> String {
 
 pub(crate) fn length(time: Millis) -> String {
     Length(time).to_string()
+}
+
+/// What sets a chart on a corrected beat apart from the song's usual one.
+pub(crate) fn beat_fix(fix: BeatFix) -> Option<&'static str> {
+    match fix {
+        BeatFix::AsHeard => None,
+        BeatFix::Shifted => Some("shifted beat"),
+        BeatFix::Half => Some("half tempo"),
+        BeatFix::HalfShifted => Some("half tempo, shifted"),
+        BeatFix::Double => Some("double tempo"),
+        BeatFix::DoubleShifted => Some("double tempo, shifted"),
+    }
 }
 
 /// `Outrun · 118 BPM · 2:31`

@@ -39,7 +39,7 @@ pub(super) struct Racer {
 pub(super) async fn open_room(api: &Api, number: u32, seconds: u16) -> Result<[Racer; 2]> {
     let (host, guest) = (api.sign_up(2 * number).await?, api.sign_up(2 * number + 1).await?);
     let song = SongId::Composed(ComposedId { seconds, ..ComposedId::full(Seed(number)) });
-    let pick = Pick::Song { song, difficulty: Difficulty::ALL[4], seed: Seed(0) };
+    let pick = Pick::song(song, Difficulty::ALL[4], Seed(0));
     let opened: RoomAddress = api.post(&host, "/rooms", &pick).await?;
     let found = api.get(&guest, &format!("/rooms/{}", opened.code)).await?;
     let (hosts, guests) =

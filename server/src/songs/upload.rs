@@ -1,14 +1,15 @@
 //! Receiving a file and analysing it.
 
 use std::fs::File;
+use std::sync::Arc;
 
 use axum::body::{Body, HttpBody};
 use axum::extract::{Query, State};
 use axum::{Extension, Json};
 use futures_util::StreamExt;
-use pulsegrid_shared::FileHash;
 use pulsegrid_shared::audio::{self, ANALYSIS_VERSION, Decoder, MAX_FILE_BYTES};
 use pulsegrid_shared::protocol::{ErrorCode, Song, tidy_title};
+use pulsegrid_shared::{FileHash, SongId};
 use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
 
@@ -66,6 +67,24 @@ pub(crate) async fn add_to_library(app: &App, file: File, name: &str) -> Result<
     learn(app, app.analysts.reserve()?, hash, &file).await?;
     super::keeping::keep(app, None, hash, &title(name), file).await?;
     Ok(hash)
+}
+
+/// Analyses afresh, one at a time, the library's songs that an earlier version analysed. Players'
+/// own files are renewed when their games send them again.
+pub(crate) async fn renew_library(app: &Arc<App>) {
+    // What cannot be read now is tried again at the next round of chores.
+    let library = app.store.library().await.unwrap_or_default();
+    for song in library.into_iter().filter(|song| song.outdated) {
+        let SongId::File(hash) = song.id else { continue };
+        let renewing = async {
+            let (_, body) = super::download(app, hash).await?;
+            let (_, file) = receive(app, body, app.audio.scratch().await?).await?;
+            learn(app, app.analysts.reserve()?, hash, &file).await
+        };
+        if let Err(refusal) = renewing.await {
+            tracing::warn!("{hash} keeps its earlier analysis for now: {}", refusal.0.message);
+        }
+    }
 }
 
 /// Analyses a file, unless that has been done.

@@ -75,7 +75,8 @@ impl Store {
     ) -> Result<Option<Song>> {
         let row = sqlx::query(
             "SELECT hash, COALESCE(title, library.name, uploads.name) AS title, artist,
-                    duration_ms, milli_bpm, COALESCE(kept, 0) AS kept, library.name AS listed
+                    duration_ms, milli_bpm, analysis_version, COALESCE(kept, 0) AS kept,
+                    library.name AS listed
              FROM files LEFT JOIN library ON library.file_hash = hash
              LEFT JOIN uploads ON uploads.file_hash = hash AND player_id = $1
              WHERE hash = $2 AND COALESCE(library.name, uploads.name) IS NOT NULL",
@@ -101,7 +102,7 @@ impl Store {
     pub(crate) async fn library(&self) -> Result<Vec<Song>> {
         let rows = sqlx::query(
             "SELECT hash, COALESCE(title, name) AS title, artist, duration_ms, milli_bpm,
-                    CAST(1 AS BIGINT) AS kept, name AS listed
+                    analysis_version, CAST(1 AS BIGINT) AS kept, name AS listed
              FROM library JOIN files ON hash = file_hash ORDER BY LOWER(COALESCE(title, name)), hash",
         )
         .fetch_all(&self.readers)
@@ -160,5 +161,6 @@ fn song(row: &AnyRow) -> Result<Song> {
         milli_bpm: number(row, "milli_bpm")?,
         playable_in_rooms: in_library || row.try_get::<i64, _>("kept")? != 0,
         in_library,
+        outdated: row.try_get::<i64, _>("analysis_version")? < i64::from(ANALYSIS_VERSION),
     })
 }

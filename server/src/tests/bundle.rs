@@ -114,9 +114,9 @@ async fn each_page_links_to_its_own_thing_in_the_game() {
     let ann = server.person("Ann").await;
     let Pick::Song { song, difficulty, .. } = short_song() else { unreachable!() };
     let seed = Seed(7);
-    let run = server.play_pick(&ann, Pick::Song { song, difficulty, seed }, 900).await;
+    let run = server.play_pick(&ann, Pick::song(song, difficulty, seed), 900).await;
     let daily = ann.ticket(Pick::Daily { difficulty }).await.summary.leaderboard_id;
-    let code = ShareCode { song: song.into(), difficulty, seed };
+    let code = ShareCode { song: song.into(), difficulty, seed, beat: Default::default() };
     for (path, query) in [
         ("/races".into(), String::new()),
         ("/join/K7MQ2".into(), "?room=K7MQ2".into()),

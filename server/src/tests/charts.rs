@@ -1,6 +1,8 @@
 //! Charting: once for everyone, and in nobody else's way.
 
 use futures_util::future::join_all;
+use pulsegrid_shared::audio::BeatFix;
+use pulsegrid_shared::protocol::CourseSummary;
 
 use super::*;
 use crate::limits::{CHART_JOBS, SHORT_JOBS};
@@ -27,7 +29,7 @@ async fn a_full_queue_of_charts_holds_up_no_run_and_no_chart_that_is_made_alread
     ann.ticket(pick(song.id)).await;
     let charts = &server.app.charts.workers;
     let _taken: Vec<_> = (0..CHART_JOBS).map(|_| charts.reserve().unwrap()).collect();
-    let reroll = Pick::Song { song: song.id, difficulty: Difficulty::ALL[3], seed: Seed(1) };
+    let reroll = Pick::song(song.id, Difficulty::ALL[3], Seed(1));
     ann.post("/tickets", &reroll).await.assert_refused(503, ErrorCode::Busy);
     assert_eq!(server.play_pick(&ann, pick(song.id), 900).await.unranked, None);
 }
@@ -40,4 +42,24 @@ async fn a_chart_that_two_players_share_has_each_ones_own_name_for_the_file() {
         let song: Song = player.upload(&format!("?name={name}"), &wav(0.5)).await.ok();
         assert_eq!(player.ticket(pick(song.id)).await.summary.song.unwrap().title, name);
     }
+}
+
+#[tokio::test]
+async fn a_chart_on_a_corrected_beat_is_ranked_and_raced_on_a_leaderboard_of_its_own() {
+    let server = TestServer::start().await;
+    let (ann, song) = (server.person("Ann").await, composed(1, 30));
+    let easy = |beat| Pick::Song { song, difficulty: Difficulty::ALL[0], seed: Seed(0), beat };
+    let usual = server.play_pick(&ann, easy(BeatFix::AsHeard), 900).await;
+    let shifted = server.play_pick(&ann, easy(BeatFix::Shifted), 900).await;
+    assert_eq!((usual.unranked, shifted.unranked), (None, None));
+    assert_ne!(usual.leaderboard_id, shifted.leaderboard_id);
+
+    let charts = format!("/songs/{song}/charts?beat=");
+    let listed: Vec<CourseSummary> = ann.get(&format!("{charts}shifted")).await.ok();
+    assert_eq!(listed[0].leaderboard_id, shifted.leaderboard_id);
+    let refusal = ann.get(&format!("{charts}thrice")).await;
+    assert!(refusal.assert_refused(400, ErrorCode::Malformed).contains("half_shifted"));
+    let room = ann.open_room(easy(BeatFix::Shifted)).await;
+    let _socket = Socket::join(&ann, &room).await;
+    assert_eq!(ann.ticket(Pick::Room { code: room.code }).await.summary, listed[0]);
 }

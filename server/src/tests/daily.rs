@@ -72,7 +72,7 @@ async fn todays_chart_counts_for_the_daily_however_it_is_picked_and_only_today()
     let listed = daily(&server).await.courses.remove(1);
     assert_ne!(listed.leaderboard_id, listed.id.into());
     let (song, difficulty) = (listed.song.unwrap().id, Difficulty::ALL[1]);
-    let by_song = |seed| Pick::Song { song, difficulty, seed: Seed(seed) };
+    let by_song = |seed| Pick::song(song, difficulty, Seed(seed));
     let room = ann.open_room(PICK).await;
     let _member = Socket::join(&ann, &room).await;
     let picks = [by_song(0), Pick::Course { course: listed.id }, Pick::Room { code: room.code }];

@@ -320,7 +320,7 @@ impl Reply {
 }
 
 pub(super) fn pick(song: SongId) -> Pick {
-    Pick::Song { song, difficulty: Difficulty::ALL[3], seed: Seed(0) }
+    Pick::song(song, Difficulty::ALL[3], Seed(0))
 }
 
 pub(super) fn composed(seed: u32, seconds: u16) -> SongId {

@@ -21,7 +21,7 @@ async fn the_replay_of_a_players_own_song_is_only_for_those_who_have_it_or_raced
     assert!(page.contains("Only players who have this song") && !page.contains("<svg"));
 
     bob.upload("?keep=false", &wav(0.5)).await;
-    let easy = Pick::Song { song: song.id, difficulty: Difficulty::ALL[0], seed: Seed(0) };
+    let easy = Pick::song(song.id, Difficulty::ALL[0], Seed(0));
     let room = ann.open_room(easy).await;
     let _member = Socket::join(&cat, &room).await;
     cat.ticket(Pick::Room { code: room.code }).await;

@@ -79,6 +79,22 @@ async fn an_analysis_is_reused_until_its_version_is_old() {
 }
 
 #[tokio::test]
+async fn after_an_upgrade_the_library_is_heard_again_and_a_players_file_asks_to_be_sent() {
+    let server = TestServer::start().await;
+    let (ann, listed) = (server.person("Ann").await, server.library_song("Beeps", 0.5).await);
+    let own: Song = ann.upload("?keep=false", &wav(0.8)).await.ok();
+    let earlier = server.play_pick(&ann, pick(listed.id), 900).await;
+    let mark = sqlx::query("UPDATE files SET milli_bpm = 1, analysis_version = 1");
+    mark.execute(&mut server.database().await).await.unwrap();
+
+    crate::songs::renew_library(&server.app).await;
+    assert_eq!(ann.get("/library").await.ok::<Vec<Song>>(), [listed]);
+    assert!(ann.get(&format!("/songs/{}", own.id)).await.ok::<Song>().outdated);
+    assert_eq!(ann.upload("?keep=false", &wav(0.8)).await.ok::<Song>(), own);
+    assert_eq!(ann.leaderboard(earlier.leaderboard_id, "").await.total, 1);
+}
+
+#[tokio::test]
 async fn a_bad_file_is_refused_by_its_cause_and_not_kept() {
     let server = TestServer::start().await;
     let ann = server.person("Ann").await;

@@ -10,8 +10,7 @@ async fn subject(viewer: &Caller, verdict: &Verdict) -> Subject {
 async fn a_leaderboards_pick_leads_back_to_it() {
     let server = TestServer::start().await;
     let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
-    let rerolled =
-        Pick::Song { song: composed(1, 8), difficulty: Difficulty::ALL[2], seed: Seed(9) };
+    let rerolled = Pick::song(composed(1, 8), Difficulty::ALL[2], Seed(9));
     for pick in
         [rerolled, Pick::Daily { difficulty: Difficulty::ALL[1] }, Pick::DailyPuzzle, Pick::Ladder]
     {

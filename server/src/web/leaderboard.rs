@@ -2,6 +2,7 @@
 
 use axum::extract::{Path, Query, State};
 use maud::{Markup, html};
+use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::protocol::{Cursor, League, Pick, Subject, ladder_leaderboard_of};
 use pulsegrid_shared::puzzle::Version;
 use pulsegrid_shared::run::Content;
@@ -101,7 +102,8 @@ async fn share_code(app: &App, subject: &Subject) -> Result<Option<ShareCode>> {
     else {
         return Ok(None);
     };
-    let code = move |seed| ShareCode { song: song.into(), difficulty, seed };
+    let code =
+        move |seed| ShareCode { song: song.into(), difficulty, seed, beat: BeatFix::AsHeard };
     let Some(Pick::Course { course: id }) = subject.pick else { return Ok(Some(code(Seed(0)))) };
     let stored = app.store.course(id).await?;
     let remake = move || {

@@ -19,7 +19,7 @@ use site::{Process, Site, bot, until};
 
 fn song(seconds: u16) -> Pick {
     let song = SongId::Composed(ComposedId { seconds, ..ComposedId::full(Seed(1)) });
-    Pick::Song { song, difficulty: Difficulty::ALL[3], seed: Seed(0) }
+    Pick::song(song, Difficulty::ALL[3], Seed(0))
 }
 
 fn is_racing(view: &RoomView) -> bool {

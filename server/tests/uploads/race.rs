@@ -60,7 +60,7 @@ impl Racer {
 /// Calls `at_start` as the song begins. Returns how long each batch took to reach the rival.
 pub(crate) fn run(server: &Running, tokens: [&str; 2], at_start: impl FnOnce()) -> Vec<Duration> {
     let song = SongId::Composed(ComposedId { seconds: 16, ..ComposedId::full(Seed(1)) });
-    let pick = Pick::Song { song, difficulty: Difficulty::ALL[3], seed: Seed(0) };
+    let pick = Pick::song(song, Difficulty::ALL[3], Seed(0));
     let room: RoomAddress = from_value(server.post("/rooms", tokens[0], &json!(pick))).unwrap();
     let mut racers = tokens.map(|token| Racer::join(server, &room, token));
     let runs = tokens.map(|token| {

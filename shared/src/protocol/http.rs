@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Date, Entry, RoomCode};
+use crate::audio::BeatFix;
 use crate::puzzle;
 use crate::rhythm::Difficulty;
 use crate::run::{Aid, Course, Mode, Play, Tally};
@@ -39,6 +40,9 @@ pub struct Song {
     /// Whether it is a file of the operator's, which anyone may pick and download.
     #[serde(default)]
     pub in_library: bool,
+    /// Whether an earlier version of the server analysed it. Sending the file again renews that.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub outdated: bool,
 }
 
 impl Song {
@@ -59,6 +63,9 @@ pub enum Pick {
         difficulty: Difficulty,
         #[serde(default)]
         seed: Seed,
+        /// The player's correction of the beat.
+        #[serde(default, skip_serializing_if = "BeatFix::is_as_heard")]
+        beat: BeatFix,
     },
     /// Today's song.
     Daily { difficulty: Difficulty },
@@ -79,6 +86,13 @@ pub enum Pick {
     PuzzleRace,
     /// The course of a room that this player is in. For tickets only.
     Room { code: RoomCode },
+}
+
+impl Pick {
+    /// A song's chart on the beat that was heard.
+    pub const fn song(song: SongId, difficulty: Difficulty, seed: Seed) -> Self {
+        Self::Song { song, difficulty, seed, beat: BeatFix::AsHeard }
+    }
 }
 
 /// Where all runs of [`Pick::Ladder`] rank together, on every server with this build's judge.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Difficulty, Lane};
 use crate::{Millis, Seed, SongId};
 
-/// An hour of two-note chords at the highest density is 57,600 notes.
+/// An hour at the highest density, with the most chords, is 54,000 notes.
 pub(crate) const MAX_NOTES: usize = 60_000;
 
 /// Songs last up to an hour, and a hold may ring a little past the end.

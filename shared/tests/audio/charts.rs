@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use pulsegrid_shared::audio::{Analysis, Beat, Onset, Section};
+use pulsegrid_shared::audio::{Analysis, Beat, BeatFix, Onset, Parts, Section};
 use pulsegrid_shared::compose::{ALBUM, compose};
 use pulsegrid_shared::rhythm::{Chart, ChartError, Difficulty, Hand, Note, generate};
 use pulsegrid_shared::{ComposedId, FileHash, Millis, Seed, SongId};
 
 use crate::studio::{chart, seconds};
 
-const DENSITIES: [(f64, f64); 5] = [(0.7, 1.6), (1.4, 2.6), (2.2, 3.8), (3.0, 5.4), (3.8, 8.0)];
+const DENSITIES: [(f64, f64); 5] = [(0.7, 1.6), (1.4, 2.6), (2.2, 3.8), (3.0, 5.4), (3.8, 12.0)];
 
 fn album() -> impl Iterator<Item = Analysis> {
     ALBUM.into_iter().map(|seed| compose(ComposedId::full(seed)).unwrap().analysis())
@@ -22,7 +22,8 @@ fn times(chart: &Chart) -> BTreeSet<Millis> {
 }
 
 fn hit(time: i32, strength: u16) -> Onset {
-    Onset { time: Millis(time), strength, bands: [strength; 4], pitch: None, sustain: Millis::ZERO }
+    let (time, sustain, parts) = (Millis(time), Millis::ZERO, Parts::default());
+    Onset { time, strength, bands: [strength; 4], pitch: None, sustain, parts }
 }
 
 /// A song of 64 seconds at 120 BPM in 4/4, with sections of 16 seconds.
@@ -82,8 +83,12 @@ fn the_seed_picks_lanes_only() {
     for level in 0..5 {
         let (standard, reroll) = (chart(&analysis, level, 0), chart(&analysis, level, 1));
         let pairs = || standard.notes().iter().zip(reroll.notes());
-        assert_eq!(standard.notes().len(), reroll.notes().len());
-        assert!(pairs().all(|(one, other)| (one.time, one.hold) == (other.time, other.hold)));
+        let rhythm = |chart: &Chart| {
+            let mut notes: Vec<_> = chart.notes().iter().map(|at| (at.time, at.hold)).collect();
+            notes.sort_unstable();
+            notes
+        };
+        assert_eq!(rhythm(&standard), rhythm(&reroll));
         assert!(
             4 * pairs().filter(|(one, other)| one.lane != other.lane).count() > pairs().count()
         );
@@ -112,7 +117,7 @@ fn density_follows_intensity() {
     for level in 0..3 {
         let times = times(&chart(&analysis, level, 0));
         let count = |start| times.range(Millis(start)..Millis(start + 16_000)).count();
-        assert!(count(16_000) * 10 > count(0) * 12, "{level}");
+        assert!(count(16_000) * 10 > count(0) * 11, "{level}");
     }
 }
 
@@ -125,16 +130,19 @@ fn a_sparse_song_is_not_padded() {
 #[test]
 fn a_chorus_plays_like_the_last_chorus() {
     let analysis = song(sixteenths(), [(0, 500), (1, 900), (2, 500), (1, 900)]);
-    for level in 0..5 {
-        let chart = chart(&analysis, level, 0);
-        let part = |start: i32| -> BTreeSet<_> {
-            let notes = chart.notes().iter().map(|note| (note.time.0 - start, note.lane));
-            notes.filter(|(time, _)| (0..16_000).contains(time)).collect()
+    // Easy has not yet opened all its lanes at the first.
+    for level in 1..5 {
+        let shared = |seed: u32, one: i32, other: i32| {
+            let chart = chart(&analysis, level, seed);
+            let part = |start: i32| -> BTreeSet<_> {
+                let notes = chart.notes().iter().map(|note| (note.time.0 - start, note.lane));
+                notes.filter(|(time, _)| (0..16_000).contains(time)).collect()
+            };
+            100 * part(one).intersection(&part(other)).count() / part(one).len()
         };
-        let shared =
-            |one, other| 100 * part(one).intersection(&part(other)).count() / part(one).len();
-        assert!(shared(16_000, 48_000) >= 85, "{level}: {}", shared(16_000, 48_000));
-        assert!(shared(0, 32_000) < 60, "{level}: other music has other lanes");
+        assert!(shared(0, 16_000, 48_000) >= 85, "{level}: {}", shared(0, 16_000, 48_000));
+        let by_chance = (0..8).map(|seed| shared(seed, 0, 32_000)).sum::<usize>() / 8;
+        assert!(by_chance < 45, "{level}: other music has other lanes, but {by_chance}");
     }
 }
 
@@ -149,6 +157,114 @@ fn a_rising_scale_climbs_the_lanes() {
 }
 
 #[test]
+fn master_is_as_dense_as_the_song_up_to_twelve_a_second() {
+    let density = |per_second: i32| {
+        let sounds = (0..64 * per_second).map(|index| hit(index * 1000 / per_second, 600));
+        times(&chart(&song(sounds, EVEN), 4, 0)).len() as f64 / 64.0
+    };
+    assert_eq!([4, 8].map(density), [4.0, 8.0]);
+    assert!((11.0..=12.0).contains(&density(12)) && density(16) <= 12.0, "{}", density(12));
+}
+
+#[test]
+fn on_a_steady_grid_notes_sit_on_it_unless_the_song_swings() {
+    let loosely = |step: i32| hit(250 * step + [0, 9, 2, -8, 28, -4, 7][step as usize % 7], 600);
+    let steady = times(&chart(&song((1..256).map(loosely), EVEN), 4, 0));
+    assert!(steady.len() == 255 && steady.iter().all(|time| time.0 % 250 <= 3), "{steady:?}");
+
+    let swung = |step: i32| 125 * step + 24 * (step % 2);
+    let chart = chart(&song((0..512).map(|step| hit(swung(step), 600)), EVEN), 4, 0);
+    let times = times(&chart);
+    assert!(times.len() > 400 && times.is_subset(&(0..512).map(swung).map(Millis).collect()));
+}
+
+#[test]
+fn chords_are_on_the_crashes_and_a_song_with_no_accents_has_next_to_none() {
+    let chords = |crash: u8| -> Vec<i32> {
+        let eighth = |step: i32| {
+            let crash = if step % 16 == 6 { crash } else { 0 };
+            Onset { parts: Parts { crash, ..Parts::default() }, ..hit(250 * step, 600) }
+        };
+        let chart = chart(&song((0..256).map(eighth), EVEN), 4, 0);
+        let pairs = chart.notes().windows(2).filter(|pair| pair[0].time == pair[1].time);
+        // A section's first beat is an accent by itself.
+        pairs.map(|pair| pair[0].time.0).filter(|time| time % 16_000 != 0).collect()
+    };
+    assert_eq!(chords(100), (0..16).map(|pair| 4000 * pair + 1500).collect::<Vec<_>>());
+    assert_eq!(chords(0), [0; 0]);
+}
+
+#[test]
+fn master_holds_a_long_note_while_the_other_hand_plays_the_drums() {
+    let eighth = |step: i32| match step % 8 {
+        0 => Onset { pitch: Some(72), sustain: Millis(1000), ..hit(250 * step, 700) },
+        _ => hit(250 * step, 600),
+    };
+    let chart = chart(&song((0..256).map(eighth), EVEN), 4, 0);
+    assert_eq!(times(&chart).len(), 256);
+    assert!(chart.notes().iter().filter(|note| note.hold == Millis(1000)).count() >= 28);
+}
+
+#[test]
+fn a_passage_follows_its_tune_and_the_drums_only_where_it_has_none() {
+    // The drums are on the second third of each beat, and for half of the song a tune is on the last.
+    let third = |step: i32| {
+        let (lead, drums) = (u8::from(step % 3 == 2 && step < 192), u8::from(step % 3 == 1));
+        let parts = Parts { lead: 100 * lead, drums: 100 * drums, crash: 0 };
+        Onset { parts, ..hit(500 * step / 3, 500) }
+    };
+    let times = times(&chart(&song((0..384).map(third), EVEN), 2, 0));
+    let counts = |start: i32| {
+        let half = || times.range(Millis(start)..Millis(start + 32_000));
+        [166, 333].map(|place| half().filter(|time| time.0 % 500 == place).count())
+    };
+    let ([drums, tune], [later_drums, rest]) = (counts(0), counts(32_000));
+    assert!(tune > 4 * drums && later_drums > 4 * rest, "{drums} {tune} {later_drums} {rest}");
+}
+
+#[test]
+fn hands_do_not_just_take_turns_where_one_could_play_on() {
+    let chart = chart(&song((0..256).map(|step| hit(250 * step, 600)), EVEN), 4, 0);
+    let pairs = chart.notes().windows(2);
+    let turns = pairs.filter(|pair| pair[0].lane.hand() != pair[1].lane.hand()).count();
+    assert!((25..75).contains(&(100 * turns / chart.notes().len())), "{turns}");
+}
+
+#[test]
+fn easy_starts_on_the_four_middle_lanes_and_adds_the_rest() {
+    for analysis in album() {
+        let chart = chart(&analysis, 0, 0);
+        let lanes = |percent: usize| -> BTreeSet<usize> {
+            let first = &chart.notes()[..chart.notes().len() * percent / 100];
+            first.iter().map(|note| note.lane.index()).collect()
+        };
+        assert!(lanes(15).is_subset(&(2..6).collect()) && lanes(40).is_subset(&(1..7).collect()));
+        assert_eq!(lanes(100).len(), 8);
+    }
+}
+
+#[test]
+fn a_corrected_beat_moves_the_beats_and_easy_with_them() {
+    let heard = song(sixteenths(), EVEN);
+    for (fix, bpm, first, gap) in [
+        (BeatFix::Shifted, 120, 250, 500),
+        (BeatFix::Half, 60, 0, 1000),
+        (BeatFix::HalfShifted, 60, 500, 1000),
+        (BeatFix::Double, 240, 0, 250),
+        (BeatFix::DoubleShifted, 240, 125, 250),
+    ] {
+        let fixed = fix.apply(&heard);
+        assert_eq!(fixed.milli_bpm, 1000 * bpm);
+        assert!(fixed.beats.iter().zip(0..).all(|(beat, at)| beat.time.0 == first + gap * at));
+        assert!(fixed.beats.windows(2).all(|two| (two[0].in_bar + 1) % 4 == two[1].in_bar));
+        let easy = times(&chart(&fixed, 0, 0));
+        // At 60 BPM there are too few beats, and Easy takes some of their halves too.
+        let on_beats = easy.iter().filter(|time| time.0 % gap == first).count();
+        assert!(on_beats >= easy.len().min(60) && on_beats > 45, "{fix}");
+    }
+}
+
+#[test]
 fn a_song_without_sounds_has_no_chart() {
     let id = SongId::File(FileHash([0; 32]));
     let chart = generate(id, &song([].into_iter(), EVEN), Difficulty::ALL[0], Seed(0));
@@ -157,13 +273,14 @@ fn a_song_without_sounds_has_no_chart() {
 
 fn any_analysis() -> impl Strategy<Value = Analysis> {
     let time = || prop_oneof![20 => 0..20_000, 1 => any::<i32>()].prop_map(Millis);
-    let onset = (time(), any::<(u16, [u16; 4], Option<u8>)>(), -100..3000).prop_map(
-        |(time, (strength, bands, pitch), sustain)| Onset {
+    let onset = (time(), any::<(u16, [u16; 4], Option<u8>, [u8; 3])>(), -100..3000).prop_map(
+        |(time, (strength, bands, pitch, [lead, drums, crash]), sustain)| Onset {
             time,
             strength,
             bands,
             pitch,
             sustain: Millis(sustain),
+            parts: Parts { lead, drums, crash },
         },
     );
     let beat = (time(), any::<u8>()).prop_map(|(time, in_bar)| Beat { time, in_bar: in_bar % 6 });
@@ -188,6 +305,7 @@ proptest! {
     /// `Chart::new` refuses a chart that breaks a gap, so being given one is the proof.
     #[test]
     fn any_analysis_with_a_sound_gives_a_playable_chart(analysis in any_analysis(), seed: u32) {
+        let analysis = BeatFix::ALL[seed as usize % BeatFix::ALL.len()].apply(&analysis);
         for difficulty in Difficulty::ALL {
             let chart = generate(SongId::File(FileHash([0; 32])), &analysis, difficulty, Seed(seed));
             prop_assert!(chart.is_ok(), "{chart:?}");

@@ -2,7 +2,7 @@
 
 use pulsegrid_shared::Millis;
 
-use crate::studio::{RATE, Tape, agreement, beats, chart, note_times, seconds};
+use crate::studio::{RATE, Tape, agreement, beats, chart, hear, note_times, seconds};
 
 #[test]
 fn clicks_with_no_pulse_get_notes_within_two_milliseconds() {
@@ -66,6 +66,32 @@ fn the_shortest_sounds_are_analysed_without_fault() {
         (0..20).for_each(|index| tape.click(f64::from(index) * 0.13));
         let analysis = tape.analysis();
         assert!((seconds(analysis.duration) - length).abs() <= 0.001);
-        assert_eq!(analysis.onsets.first().map(|onset| onset.time.0 <= 2), Some(true), "{length}");
+        // A millisecond of a click is not yet a sound.
+        let first = analysis.onsets.first().map(|onset| onset.time.0 <= 2);
+        assert!(first.unwrap_or(length == 0.001), "{length}");
     }
+}
+
+#[test]
+fn tones_that_swell_in_get_a_note_each() {
+    let times: Vec<f64> = (0..20).map(|index| 0.5 + 0.8 * f64::from(index)).collect();
+    let mut tape = Tape::new(RATE, 17.5);
+    for (index, &start) in times.iter().enumerate() {
+        let hertz = [262.0, 330.0, 294.0, 392.0, 349.0][index % 5];
+        tape.add(start, 1.0, |time, _| {
+            let turns = std::f64::consts::TAU * hertz * time;
+            (0.2 * libm::sin(turns) + 0.08 * libm::sin(2.0 * turns)) * (time / 0.12).min(1.0)
+        });
+    }
+    assert!(agreement(&times, &note_times(&tape.analysis()), 0.06) >= 0.95);
+}
+
+#[test]
+fn a_quiet_first_half_and_an_inverted_channel_keep_their_notes() {
+    let mut tape = Tape::band(&beats(30.0, |_| 120.0), 4, 0.5, 0.03);
+    let plain = note_times(&tape.analysis());
+    let inverted = hear(tape.wav_as(16, &[1.0, -1.0])).unwrap();
+    assert_eq!(note_times(&inverted), plain);
+    tape.samples[..15 * RATE as usize].iter_mut().for_each(|sample| *sample *= 0.03);
+    assert!(agreement(&plain, &note_times(&tape.analysis()), 0.01) >= 0.9);
 }

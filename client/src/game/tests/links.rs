@@ -17,8 +17,8 @@ fn open(server: &Server, query: &str) -> Driver {
 }
 
 pub(super) fn share_code() -> ShareCode {
-    let Pick::Song { song, difficulty, seed } = short_song() else { unreachable!() };
-    ShareCode { song: song.into(), difficulty, seed }
+    let Pick::Song { song, difficulty, seed, beat } = short_song() else { unreachable!() };
+    ShareCode { song: song.into(), difficulty, seed, beat }
 }
 
 #[test]

@@ -27,6 +27,24 @@ fn two_copies_of_the_game_lose_none_of_each_others_songs() {
 }
 
 #[test]
+fn songs_that_an_earlier_analyser_heard_keep_their_facts_until_they_are_heard_again() {
+    let home = Home::with(&["a.wav"]);
+    let tempo = |scanner: &Scanner| entry(scanner, "a").facts().unwrap().milli_bpm;
+    let true_tempo = tempo(&home.scanned());
+    let index = home.storage.read(stored::INDEX).unwrap().unwrap();
+    let mut index: serde_json::Value = serde_json::from_slice(&index).unwrap();
+    index["analysis_version"] = 1.into();
+    index["files"][0][1]["stage"]["heard"]["milli_bpm"] = 1.into();
+    home.storage.write(stored::INDEX, index.to_string().as_bytes()).unwrap();
+
+    let mut scanner = home.launch();
+    assert_eq!(tempo(&scanner), 1);
+    finish(&mut scanner);
+    assert_eq!(tempo(&scanner), true_tempo);
+    assert!(!entry(&home.launch(), "a").is_waiting());
+}
+
+#[test]
 fn a_damaged_index_is_made_again_and_damaged_choices_are_named_and_kept() {
     let home = Home::with(&["a.wav"]);
     home.scanned();

@@ -151,7 +151,7 @@ fn race_through(cuts: &[(Line, i32)], seconds: u16) {
     let server = Server::start();
     let outcomes = task::block_on(async {
         let song = SongId::Composed(ComposedId { seconds, ..ComposedId::full(Seed(1)) });
-        let pick = Pick::Song { song, difficulty: Difficulty::ALL[4], seed: Seed(0) };
+        let pick = Pick::song(song, Difficulty::ALL[4], Seed(0));
         let room = bot(&server.address).await.session.api.create_room(pick, false).await.unwrap();
         let lines = [None].into_iter().chain(cuts.iter().copied().map(Some));
         let racers = lines.map(|cut| race(&server.address, room.clone(), cuts.len() + 1, cut));
@@ -188,7 +188,7 @@ fn a_racer_who_finishes_in_an_outage_and_leaves_keeps_their_finish() {
         let (address, switch) = proxy(&server.address).await;
         let (host, guest) = (bot(&server.address).await, bot(&address).await);
         let song = SongId::Composed(ComposedId { seconds: 8, ..ComposedId::full(Seed(1)) });
-        let pick = Pick::Song { song, difficulty: Difficulty::ALL[4], seed: Seed(0) };
+        let pick = Pick::song(song, Difficulty::ALL[4], Seed(0));
         let room = host.session.api.create_room(pick, false).await.unwrap();
         let (mut stays, mut leaves) = (host.enter(room.clone()), guest.enter(room));
         let leaving = async {

@@ -123,7 +123,7 @@ pub(crate) type Finished = (Entrant, Submission);
 
 pub(crate) fn short_song() -> Pick {
     let song = SongId::Composed(ComposedId { seconds: 8, ..ComposedId::full(Seed(1)) });
-    Pick::Song { song, difficulty: Difficulty::ALL[4], seed: Seed(0) }
+    Pick::song(song, Difficulty::ALL[4], Seed(0))
 }
 
 /// Takes a ticket, and plays its course in no time.

@@ -52,7 +52,7 @@ impl Track {
     }
 
     /// Frames a second.
-    pub(super) fn rate(&self) -> f64 {
+    pub(crate) fn rate(&self) -> f64 {
         self.rate
     }
 

@@ -71,6 +71,7 @@ fn posed(days_ago: i32, is_played: bool, context: &Context) -> DailyScreen {
             milli_bpm: song.analysis.milli_bpm,
             playable_in_rooms: true,
             in_library: false,
+            outdated: false,
         }),
     };
     let daily = Daily {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use pulsegrid_shared::Seed;
-use pulsegrid_shared::rhythm::Difficulty;
+use pulsegrid_shared::audio::BeatFix;
+use pulsegrid_shared::{FileHash, SongId};
 
 use super::{Rung, build};
 use crate::game::Context;
@@ -14,24 +14,33 @@ use crate::song::Song;
 pub(in crate::screens) const FIXTURES: &[Fixture] = &[
     Fixture::new("difficulty", |context| fixture(Fixture::song(), context)),
     Fixture::new("difficulty-unranked", |context| {
-        let song = Fixture::song();
-        let song = Song {
-            title: "A title that is much too long for the room that it has here".into(),
-            byline: "Zoë Ørsted".into(),
-            unranked: Some("the server is out of reach".into()),
-            analysis: song.analysis.clone(),
-            track: Arc::clone(&song.track),
-            ..*song
-        };
-        fixture(Arc::new(song), context)
+        let title = "A title that is much too long for the room that it has here".into();
+        let unranked = Some("the server is out of reach".into());
+        fixture(Arc::new(Song { title, unranked, ..file() }), context)
+    }),
+    Fixture::new("difficulty-shifted", |context| {
+        fixture(Arc::new(file()).with_beat(BeatFix::Shifted), context)
     }),
 ];
 
+/// The title track, as if it were a player's file.
+fn file() -> Song {
+    let song = Fixture::song();
+    Song {
+        id: SongId::File(FileHash([7; 32])),
+        title: "Night Bus".into(),
+        byline: "Zoë Ørsted".into(),
+        analysis: song.analysis.clone(),
+        track: Arc::clone(&song.track),
+        unranked: None,
+        fixed: None,
+    }
+}
+
 fn fixture(song: Arc<Song>, context: &mut Context) -> Box<dyn Screen> {
     songs::play_some(context);
-    let chart = |difficulty| song.chart(difficulty, Seed(0)).expect("the album has notes");
-    let rungs = Difficulty::ALL.map(|difficulty| Rung::new(&song, chart(difficulty), None));
-    let mut screen = build(song, rungs.into(), Purpose::Solo, None, context);
+    let rungs = Rung::all(&song, None).expect("the album has notes");
+    let mut screen = build(song, rungs, Purpose::Solo, None, context);
     screen.leaderboard.pose(context);
     Box::new(screen)
 }

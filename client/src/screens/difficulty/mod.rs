@@ -1,14 +1,21 @@
 //! Choosing one of a song's five charts, beside its leaderboard, and what to do with it.
 
+mod beat;
+mod bests;
+mod controls;
 mod fixtures;
 mod rung;
+#[cfg(all(test, feature = "embedded-server"))]
+mod tests;
 
 use std::sync::Arc;
 
+use beat::{BeatSwitches, Switch};
+use controls::{Action, Controls};
 pub(super) use fixtures::FIXTURES;
 use macroquad::prelude::{Rect, vec2};
-use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::{CourseSummary, Daily};
+use pulsegrid_shared::{Millis, SongId};
 pub(super) use rung::Rung;
 
 use super::flow::{self, Purpose};
@@ -22,36 +29,12 @@ use crate::platform::input::{Event, Nav, Touch};
 use crate::platform::task::Task;
 use crate::song::Song;
 use crate::ui::chrome::inset;
-use crate::ui::theme::{
-    BODY, CYAN, DIFFICULTIES, DISABLED, MUTED, ORANGE, PADDING, SMALL, TITLE, WHITE,
-};
-use crate::ui::{Canvas, List, Page, Row, Style, format};
+use crate::ui::theme::{BODY, DIFFICULTIES, MUTED, ORANGE, PADDING, SMALL, TITLE, WHITE};
+use crate::ui::{Canvas, List, Page, Style, format};
 
 const SONG_PANEL_HEIGHT: f32 = 214.0;
 const BUTTON_HEIGHT: f32 = 44.0;
 const GAP: f32 = 16.0;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Action {
-    Play,
-    Practice,
-    Race,
-    Ghost,
-    Leaderboard,
-}
-
-impl Action {
-    /// Its button, and its hint.
-    fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Practice => ("Practice", "Speed, sections, loops and share codes"),
-            Self::Play => ("Play", "Play"),
-            Self::Race => ("Race", "Race on this"),
-            Self::Ghost => ("Ghost", "Race your best run"),
-            Self::Leaderboard => ("Scores", "All the scores"),
-        }
-    }
-}
 
 struct Difficulties {
     song: Arc<Song>,
@@ -61,8 +44,8 @@ struct Difficulties {
     daily: Option<(Daily, Moment)>,
     song_panel: Rect,
     list: List,
-    actions: &'static [Action],
-    buttons: List,
+    controls: Controls,
+    beat: BeatSwitches,
     leaderboard: LeaderboardPanel,
     /// The server's own charts. Its generator may be another version, and then so are their ids.
     served: Task<Result<Vec<CourseSummary>, Failure>>,
@@ -90,23 +73,20 @@ fn build(
     tracing::info!("charted {}", song.title);
     let mut list = List::column(context.page.left, 51.5, rungs.len());
     list.select(rungs.partition_point(|rung| rung.difficulty < context.profile().difficulty));
-    let actions: &[_] = match purpose.is_race() {
-        true => &[Action::Race, Action::Leaderboard],
-        false => &[Action::Play, Action::Practice, Action::Ghost, Action::Leaderboard],
-    };
     let mut screen = Difficulties {
+        beat: BeatSwitches::new(&song),
         song,
         rungs,
         purpose,
         daily,
         song_panel: Rect::default(),
         list,
-        actions,
-        buttons: List::buttons(context.page.right, actions.len()),
+        controls: Controls::default(),
         leaderboard: LeaderboardPanel::new(context.page.right),
         served: Task::default(),
         was_online: context.connection.session().is_ok(),
     };
+    screen.offer_actions(context);
     screen.ask_for_charts(context);
     screen
 }
@@ -116,13 +96,30 @@ impl Difficulties {
         &self.rungs[self.list.selected()]
     }
 
+    fn offer_actions(&mut self, context: &Context) {
+        let is_shown = |id| self.rungs.iter().any(|rung| rung.offer.leaderboard == id);
+        let mut records = context.profile().records_of(self.song.id);
+        let actions: &[_] = match self.purpose.is_race() {
+            true => &[Action::Race],
+            false if records.all(|record| is_shown(record.run.leaderboard)) => {
+                &[Action::Play, Action::Practice, Action::Ghost]
+            }
+            false => &[Action::Play, Action::Practice, Action::Ghost, Action::Bests],
+        };
+        // A composed song's beat is read from its score, and is never wrong.
+        let switches = Switch::ALL.into_iter().filter(|_| matches!(self.song.id, SongId::File(_)));
+        let actions = actions.iter().copied().chain([Action::Leaderboard]);
+        self.controls.offer(actions.chain(switches.map(Action::Beat)));
+        self.arrange(&context.page);
+    }
+
     /// A daily comes with its leaderboards, and a server knows nothing of an unranked file.
     fn ask_for_charts(&mut self, context: &Context) {
         if let (Ok(session), None, None) =
             (context.connection.session(), &self.daily, &self.song.unranked)
         {
-            let (api, song) = (session.api.clone(), self.song.id);
-            self.served = Task::spawn(async move { api.charts(song).await });
+            let (api, song, beat) = (session.api.clone(), self.song.id, self.song.beat());
+            self.served = Task::spawn(async move { api.charts(song, beat).await });
         }
     }
 
@@ -141,9 +138,15 @@ impl Difficulties {
     }
 
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
-        let Rung { difficulty, offer, .. } = self.rung();
+        let Rung { difficulty, offer, .. } = &self.rungs[self.list.selected()];
         context.profile_mut().difficulty = *difficulty;
         Go::Push(match action {
+            Action::Beat(switch) => {
+                self.beat.press(switch, &self.song, context);
+                return Go::Stay;
+            }
+            _ if self.beat.is_ahead_of(&self.song) => return Go::Stay,
+            Action::Bests => bests::open(&self.song),
             Action::Play | Action::Race => flow::take(offer.clone(), self.purpose),
             Action::Practice => super::practice::open(Arc::clone(&self.song), *difficulty, context),
             Action::Leaderboard => leaderboard::open(
@@ -201,19 +204,18 @@ impl Screen for Difficulties {
         self.song_panel = Rect { h: SONG_PANEL_HEIGHT, ..page.left };
         self.list.place_rows(below(left, SONG_PANEL_HEIGHT + GAP), row);
         // The buttons stay beside the charts that they act on.
-        let (buttons, board) = match page.is_tall {
-            true => (right, below(right, button + GAP)),
-            false => (
-                below(right, right.h - BUTTON_HEIGHT),
-                Rect { h: right.h - BUTTON_HEIGHT - GAP, ..right },
-            ),
+        let taken = self.controls.height(button) + GAP;
+        let (buttons, down, board) = match page.is_tall {
+            true => (right, 1.0, below(right, taken)),
+            false => (below(right, right.h - button), -1.0, Rect { h: right.h - taken, ..right }),
         };
-        self.buttons.place(Rect { h: button, ..buttons });
+        self.controls.place(Rect { h: button, ..buttons }, down);
         self.leaderboard.place(board);
     }
 
     fn shown(&mut self, context: &mut Context) {
-        context.music.preview(&self.song);
+        self.beat.stop_click(&self.song, context);
+        self.offer_actions(context);
         self.leaderboard.load(self.rung().offer.leaderboard, context);
     }
 
@@ -221,8 +223,8 @@ impl Screen for Difficulties {
         if matches!(event, Event::Nav(Nav::Switch) | Event::Pointer(..)) {
             self.leaderboard.handle(event, context);
         }
-        if let Some(index) = self.buttons.handle(event, context.audio()) {
-            return self.act(self.actions[index], context);
+        if let Some(action) = self.controls.handle(event, context.audio()) {
+            return self.act(action, context);
         }
         // A pointer on its way to a button crosses other rows, so only a press selects one.
         let before = self.list.selected();
@@ -231,13 +233,19 @@ impl Screen for Difficulties {
         if self.list.selected() != before {
             self.leaderboard.load(self.rung().offer.leaderboard, context);
         } else if is_pressed {
-            return self.act(self.actions[0], context);
+            return self.act(self.controls.first(), context);
         }
         Go::Stay
     }
 
     fn update(&mut self, context: &mut Context) -> Go {
         self.leaderboard.update(context);
+        if let Some(recharted) = self.beat.update(context) {
+            ((self.song, self.rungs), self.served) = (recharted, Task::default());
+            self.leaderboard.load(self.rung().offer.leaderboard, context);
+            self.offer_actions(context);
+            self.ask_for_charts(context);
+        }
         match self.served.poll() {
             Some(Ok(charts)) => self.adopt(&charts, context),
             Some(Err(failure)) => context.connection.report(&failure, context.now),
@@ -272,25 +280,18 @@ impl Screen for Difficulties {
                 let left = format::length(ends.since(context.now));
                 canvas.heading("Daily", &format!("{}{local} · {left} left", daily.date));
             }
-            None => canvas.heading("Difficulty", ""),
+            None => canvas.heading("Difficulty", format::beat_fix(self.song.beat()).unwrap_or("")),
         }
         self.draw_song(canvas);
         let profile = context.profile();
         self.list.draw_each(canvas, |canvas, index, area| {
-            let rung = &self.rungs[index];
-            let best = profile.song_best(self.song.id, rung.difficulty);
-            rung.draw(canvas, area, best, index == self.list.selected());
+            self.rungs[index].draw(canvas, area, profile, index == self.list.selected());
         });
         self.leaderboard.draw(canvas);
         let has_ghost = profile.best(self.rung().offer.leaderboard).is_some();
-        self.buttons.draw(canvas, |index| {
-            let action = self.actions[index];
-            let color = if action == Action::Ghost && !has_ghost { DISABLED } else { CYAN };
-            Row { color, ..Row::new(action.names().0) }
-        });
-        let action = self.actions[self.buttons.selected()].names().1;
+        self.controls.draw(canvas, &self.beat, has_ghost);
         let hints = [
-            (Nav::Confirm, action),
+            (Nav::Confirm, self.controls.selected().names().1),
             (Nav::Right, "More"),
             (Nav::Switch, "League"),
             (Nav::Back, "Back"),

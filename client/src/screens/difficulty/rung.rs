@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use macroquad::prelude::{Rect, vec2};
-use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::{Daily, Pick};
-use pulsegrid_shared::rhythm::{Chart, Difficulty, Rating};
+use pulsegrid_shared::rhythm::{Chart, ChartError, Difficulty, Rating};
+use pulsegrid_shared::{Millis, Seed};
 
 use crate::library;
-use crate::profile::Best;
+use crate::profile::Profile;
 use crate::screens::flow::Offer;
 use crate::song::Song;
 use crate::ui::theme::{BODY, DIFFICULTIES, LARGE, MUTED, PADDING, SMALL, TEXT, WHITE};
@@ -24,7 +24,16 @@ pub(in crate::screens) struct Rung {
 }
 
 impl Rung {
-    pub(in crate::screens) fn new(song: &Arc<Song>, chart: Chart, daily: Option<&Daily>) -> Self {
+    /// The song's standard chart at each difficulty.
+    pub(in crate::screens) fn all(
+        song: &Arc<Song>,
+        daily: Option<&Daily>,
+    ) -> Result<Vec<Self>, ChartError> {
+        let rung = |difficulty| Ok(Self::new(song, song.chart(difficulty, Seed(0))?, daily));
+        Difficulty::ALL.into_iter().map(rung).collect()
+    }
+
+    fn new(song: &Arc<Song>, chart: Chart, daily: Option<&Daily>) -> Self {
         let (difficulty, rating, notes) = (chart.difficulty(), chart.rating(), chart.notes().len());
         let density = library::density(&chart, song.analysis.duration);
         let mut offer = Offer::of_chart(song, chart);
@@ -40,7 +49,7 @@ impl Rung {
         Self { difficulty, offer, rating, notes, density }
     }
 
-    pub(super) fn draw(&self, canvas: &mut Canvas, area: Rect, best: Option<Best>, selected: bool) {
+    pub(super) fn draw(&self, canvas: &mut Canvas, area: Rect, profile: &Profile, selected: bool) {
         let color = DIFFICULTIES[self.difficulty.index()];
         let (ink, faint) = if selected { (WHITE, TEXT) } else { (TEXT, MUTED) };
         let at = |x: f32| vec2(x, area.center().y);
@@ -54,8 +63,13 @@ impl Rung {
         let notes = format!("{} notes", format::number(self.notes as u32));
         canvas.text(&notes, at(area.x + 208.0), Style::new(SMALL, faint));
         let right = area.right() - PADDING;
-        let Some(best) = best else {
-            canvas.text("Not played", at(right), Style::new(SMALL, MUTED).right());
+        let Some(best) = profile.best(self.offer.leaderboard) else {
+            let song = self.offer.song.as_ref();
+            let remark = match song.and_then(|song| profile.song_best(song.id, self.difficulty)) {
+                Some(other) => format!("{} on another chart", format::number(other.score)),
+                None => "Not played".into(),
+            };
+            canvas.text(remark, at(right), Style::new(SMALL, MUTED).right());
             return;
         };
         canvas.lettering(

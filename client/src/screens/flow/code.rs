@@ -42,7 +42,8 @@ pub(crate) fn offer_shared(code: ShareCode) -> Box<dyn Screen> {
 }
 
 pub(super) fn play_shared(code: ShareCode) -> Box<dyn Screen> {
-    let play = move |source| Go::Replace(play_song(source, code.difficulty, code.seed));
+    let ShareCode { difficulty, seed, beat, .. } = code;
+    let play = move |source| Go::Replace(play_song(source, difficulty, seed, Some(beat)));
     wait_for("Loading", move |_, _| async move {
         if let SharedSong::Composed(id) = code.song {
             // No other track may stand in for one that this version cannot compose.

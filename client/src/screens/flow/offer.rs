@@ -22,6 +22,7 @@ use crate::screens::play::Drill;
 use crate::screens::waiting::{then, wait_or_cancel};
 use crate::screens::{Go, Screen, play};
 use crate::song::Song;
+use crate::ui::format;
 
 /// After this long with no daily puzzle, the player is told what the wait may cost.
 const SLOW_REPLY: Millis = Millis(2500);
@@ -66,8 +67,10 @@ impl Offer {
     pub(in crate::screens) fn of_chart(song: &Arc<Song>, chart: Chart) -> Self {
         let (difficulty, seed) = (chart.difficulty(), chart.seed());
         let course = Course::from(chart);
+        let lanes = (seed != Seed(0)).then(|| format!("seed {seed}"));
+        let label = [Some(difficulty.name()), format::beat_fix(song.beat()), lanes.as_deref()];
         Self {
-            pick: Some(Pick::Song { song: song.id, difficulty, seed }),
+            pick: Some(Pick::Song { song: song.id, difficulty, seed, beat: song.beat() }),
             leaderboard: course.id().into(),
             local: Some(Arc::new(move || course.clone())),
             song: Some(Arc::clone(song)),
@@ -77,10 +80,7 @@ impl Offer {
             ghost: None,
             drill: Drill::default(),
             is_rehearsal: false,
-            label: match seed.0 {
-                0 => difficulty.name().into(),
-                seed => format!("{} · seed {seed}", difficulty.name()),
-            },
+            label: label.into_iter().flatten().collect::<Vec<_>>().join(" · "),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::protocol::{Daily, Date};
 use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::{ComposedId, Seed, SongId};
@@ -28,8 +29,13 @@ enum Consent {
     Refused,
 }
 
-pub(crate) fn play_song(source: Source, difficulty: Difficulty, seed: Seed) -> Box<dyn Screen> {
-    load_song(source, Purpose::Straight { difficulty, seed })
+pub(crate) fn play_song(
+    source: Source,
+    difficulty: Difficulty,
+    seed: Seed,
+    beat: Option<BeatFix>,
+) -> Box<dyn Screen> {
+    load_song(source, Purpose::Straight { difficulty, seed, beat })
 }
 
 pub(in crate::screens) fn load_song(source: Source, purpose: Purpose) -> Box<dyn Screen> {
@@ -46,7 +52,9 @@ pub(in crate::screens) fn daily(date: Option<Date>) -> Box<dyn Screen> {
             _ => return Err(Failure::Newer),
         };
         Ok(match song {
-            Ok(song) => offer_charts(song, Purpose::Solo, Some((daily, ends))).await,
+            Ok(song) => {
+                offer_charts(song, BeatFix::AsHeard, Purpose::Solo, Some((daily, ends))).await
+            }
             Err(error) => {
                 then(move |_| Go::Replace(Dialog::failure("No daily", &error.to_string())))
             }
@@ -56,8 +64,11 @@ pub(in crate::screens) fn daily(date: Option<Date>) -> Box<dyn Screen> {
 
 /// Opens a song of the operator's library.
 pub(in crate::screens) fn load_from_server(id: SongId, purpose: Purpose) -> Box<dyn Screen> {
-    with_server("Fetching the song", "Cannot play this", move |session, _| async move {
-        Ok(offer_charts(song::from_server(&session, id).await?, purpose, None).await)
+    with_server("Fetching the song", "Cannot play this", move |session, context| {
+        let beat = context.settings().timing.beat(id);
+        async move {
+            Ok(offer_charts(song::from_server(&session, id).await?, beat, purpose, None).await)
+        }
     })
 }
 
@@ -83,11 +94,12 @@ fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
             },
         };
         let loading = song::load(source.clone(), sharing, context.storage.clone(), progress);
+        let timing = context.settings().timing.clone();
         async move {
             match loading.await {
                 Ok(song) => {
                     let id = song.id;
-                    let next = offer_charts(song, purpose, None).await;
+                    let next = offer_charts(song, timing.beat(id), purpose, None).await;
                     then(move |context| {
                         if let Source::File(path) = &source {
                             context.library.opened(path, id);
@@ -106,18 +118,23 @@ fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
     })
 }
 
-async fn offer_charts(song: Arc<Song>, purpose: Purpose, daily: Option<(Daily, Moment)>) -> Then {
+/// `own_beat` is the correction that the player has left the song with.
+async fn offer_charts(
+    song: Arc<Song>,
+    own_beat: BeatFix,
+    purpose: Purpose,
+    daily: Option<(Daily, Moment)>,
+) -> Then {
     task::blocking(move || {
-        let next = if let Purpose::Straight { difficulty, seed } = purpose {
+        let next = if let Purpose::Straight { difficulty, seed, beat } = purpose {
+            let song = song.with_beat(beat.unwrap_or(own_beat));
             song.chart(difficulty, seed).map(|chart| {
                 let offer = Offer::of_chart(&song, chart);
                 then(move |_| Go::Replace(take(offer, purpose)))
             })
         } else {
-            let today = daily.as_ref().map(|(daily, _)| daily);
-            let rung = |difficulty| Ok(Rung::new(&song, song.chart(difficulty, Seed(0))?, today));
-            Difficulty::ALL.into_iter().map(rung).collect::<Result<_, _>>().map(|rungs| {
-                let song = Arc::clone(&song);
+            let song = song.with_beat(own_beat);
+            Rung::all(&song, daily.as_ref().map(|(daily, _)| daily)).map(|rungs| {
                 then(move |context| {
                     Go::Replace(difficulty::open(song, rungs, purpose, daily, context))
                 })

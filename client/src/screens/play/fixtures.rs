@@ -248,6 +248,7 @@ impl Take {
             analysis,
             track,
             unranked: None,
+            fixed: None,
         };
         // The hands take turns, and a hold takes its hand's next turn too.
         let notes = (0..1000).filter(|step| step % 20 != 2).map(|step: usize| Note {

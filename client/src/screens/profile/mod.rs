@@ -21,7 +21,7 @@ use crate::profile::{ACHIEVEMENTS, Record};
 use crate::ui::{Canvas, List, Page, Theme};
 use history::History;
 pub(super) use overview::draw_level;
-use runs::Runs;
+pub(super) use runs::Runs;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Tab {

@@ -16,9 +16,9 @@ use crate::ui::{Canvas, List, Style, format};
 
 pub(super) const ROW: f32 = 60.0;
 
-pub(super) struct Runs {
+pub(in crate::screens) struct Runs {
     pub(super) rows: Vec<Record>,
-    pub(super) list: List,
+    pub(in crate::screens) list: List,
 }
 
 impl Default for Runs {
@@ -28,7 +28,7 @@ impl Default for Runs {
 }
 
 impl Runs {
-    pub(super) fn set(&mut self, rows: Vec<Record>) {
+    pub(in crate::screens) fn set(&mut self, rows: Vec<Record>) {
         self.rows.clear();
         self.extend(rows);
     }
@@ -39,13 +39,18 @@ impl Runs {
     }
 
     /// `ghost` is what to call a run of this list when it is raced.
-    pub(super) fn handle(&mut self, event: &Event, ghost: &'static str, context: &Context) -> Go {
+    pub(in crate::screens) fn handle(
+        &mut self,
+        event: &Event,
+        ghost: &'static str,
+        context: &Context,
+    ) -> Go {
         let chosen = self.list.handle(event, context.audio());
         chosen.map_or(Go::Stay, |index| Go::Push(offer_actions(&self.rows[index], ghost)))
     }
 
     /// Gives what choosing does, unless the list is empty and says `if_empty`.
-    pub(super) fn draw(
+    pub(in crate::screens) fn draw(
         &self,
         canvas: &mut Canvas,
         area: Rect,

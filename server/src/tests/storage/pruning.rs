@@ -54,11 +54,7 @@ async fn old_tickets_go_with_their_checkpoints_and_unplayed_courses_and_no_playe
 async fn rerolls_that_nobody_played_are_cleared_and_can_be_picked_again() {
     let server = TestServer::start().await;
     let ann = server.person("Ann").await;
-    let reroll = |seed| Pick::Song {
-        song: composed(1, 8),
-        difficulty: Difficulty::ALL[3],
-        seed: Seed(seed),
-    };
+    let reroll = |seed| Pick::song(composed(1, 8), Difficulty::ALL[3], Seed(seed));
     let played = server.play_pick(&ann, reroll(0), 900).await;
     let counts = async || (server.count("courses").await, server.count("leaderboards").await);
     let before = counts().await;

@@ -27,7 +27,7 @@ async fn a_three_minute_master_run_adds_at_most_6_kb_with_its_ticket_and_its_ent
     /// By then each table and index has its first pages.
     const FIRST: u32 = 100;
     let server = TestServer::start().await;
-    let song = Pick::Song { song: composed(0, 180), difficulty: MASTER, seed: Seed(0) };
+    let song = Pick::song(composed(0, 180), MASTER, Seed(0));
     let mut players = Vec::new();
     for number in 0..FIRST + RUNS {
         players.push(server.person(&format!("Pilot {number}")).await);
@@ -54,8 +54,7 @@ async fn an_unplayed_ten_minute_reroll_adds_at_most_15_kb() {
     let server = TestServer::start().await;
     let (ann, before) = (server.person("Ann").await, bytes(&server).await);
     for seed in 1..=REROLLS {
-        ann.ticket(Pick::Song { song: composed(0, 600), difficulty: MASTER, seed: Seed(seed) })
-            .await;
+        ann.ticket(Pick::song(composed(0, 600), MASTER, Seed(seed))).await;
     }
     let each = (bytes(&server).await - before) / i64::from(REROLLS);
     println!("a reroll adds {each} bytes");

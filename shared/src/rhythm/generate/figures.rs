@@ -40,17 +40,17 @@ const STEADY: [Figure; 12] = [
     figure(TURNS, &[3, 3, 1, 1], &[0, 0, 2, 2]), // a trill that widens
 ];
 
-/// For runs, in which each hand is back within a quarter of a second.
+/// For runs, in which a hand may be back within a quarter of a second.
 const QUICK: [Figure; 9] = [
-    figure(TURNS, &[0, 2, 3, 1], &[0, 2, 3, 1]), // rolls, the same way round
-    figure(TURNS, &[0, 2, 3, 1], &[3, 2, 0, 1]), // rolls, against each other
-    figure(TURNS, &[3, 1, 0, 2], &[0, 1, 3, 2]), // rolls from the middle
-    figure(TURNS, &[0, 1, 3, 1], &[3, 2, 0, 2]), // in and out
+    figure(FOURS, &[0, 2, 3, 1], &[0, 2, 3, 1]), // rolls, the same way round
+    figure(FOURS, &[0, 2, 3, 1], &[3, 2, 0, 1]), // rolls, against each other
+    figure(PAIRS, &[3, 1, 0, 2], &[0, 1, 3, 2]), // rolls from the middle
+    figure(PAIRS, &[0, 1, 3, 1], &[3, 2, 0, 2]), // in and out
     figure(TURNS, &[3, 2, 0, 2], &[0, 1, 3, 1]), // out and in
-    figure(TURNS, &[0, 1, 3], &[0, 2, 3]),       // parallel stairs of three
-    figure(TURNS, &[2, 3], &[1, 0]),             // a double trill in the middle
-    figure(TURNS, &[0, 1], &[3, 2]),             // a double trill at the edges
-    figure(TURNS, &[0, 1, 0, 1, 3, 2, 3, 2], &[0, 1, 0, 1, 3, 2, 3, 2]), // a trill that moves
+    figure(THREES, &[0, 1, 3], &[0, 2, 3]),      // stairs of three
+    figure(PAIRS, &[2, 3], &[1, 0]),             // a double trill in the middle
+    figure(PAIRS, &[0, 1], &[3, 2]),             // a double trill at the edges
+    figure(FOURS, &[0, 1, 0, 1, 3, 2, 3, 2], &[0, 1, 0, 1, 3, 2, 3, 2]), // a trill that moves
 ];
 
 pub(super) fn choose(rng: &mut Rng, is_quick: bool) -> Figure {

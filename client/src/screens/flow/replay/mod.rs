@@ -112,9 +112,8 @@ pub(in crate::screens) fn race_ghost(replay: Replay, name: String) -> Box<dyn Sc
             (Content::Rhythm(chart), Ok(Some(song))) => {
                 let offer = Offer::of_chart(&song, (**chart).clone());
                 // A chart from another generator ranks only where that very chart is stored.
-                let is_current = song.chart(chart.difficulty(), chart.seed()).as_ref() == Ok(chart);
                 let stored = Some(Pick::Course { course: replay.course.id() });
-                if is_current { offer } else { Offer { pick: stored, ..offer } }
+                if song.makes(chart) { offer } else { Offer { pick: stored, ..offer } }
             }
             (Content::Rhythm(_), song) => {
                 return Dialog::failure(FAILED, &song.err().unwrap_or_default());
@@ -182,6 +181,9 @@ fn with_song(
                 Some(finding) => finding.await.map(Some),
                 None => Ok(None),
             };
+            let course = replay.course.clone();
+            let song =
+                task::blocking(move || Ok(song?.map(|song| song.with_beat_of(&course)))).await;
             then(move |context| Go::Replace(next(replay, song, context)))
         }
     })

@@ -1,0 +1,121 @@
+//! The row of switches with which a player overrules the beat that was heard, and checks it by ear.
+
+use std::sync::Arc;
+
+use macroquad::prelude::{Rect, vec2};
+use pulsegrid_shared::audio::{BeatFix, Tempo};
+use pulsegrid_shared::rhythm::ChartError;
+
+use super::Rung;
+use crate::game::Context;
+use crate::platform::task::{self, Task};
+use crate::song::{self, Song};
+use crate::ui::theme::{BODY, CYAN, GOLD, TEXT, WHITE};
+use crate::ui::{Canvas, List, Style};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Switch {
+    Shift,
+    Half,
+    Double,
+    Click,
+}
+
+impl Switch {
+    pub(super) const ALL: [Self; 4] = [Self::Shift, Self::Half, Self::Double, Self::Click];
+
+    /// Its button, and its hint.
+    pub(super) fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Shift => ("Shift ½", "Move the beat by half"),
+            Self::Half => ("BPM ÷2", "Halve the tempo"),
+            Self::Double => ("BPM ×2", "Double the tempo"),
+            Self::Click => ("Click", "Hear a click on each beat"),
+        }
+    }
+}
+
+/// A song on another beat, with its charts.
+type Recharted = Result<(Arc<Song>, Vec<Rung>), ChartError>;
+
+pub(super) struct BeatSwitches {
+    /// What the player has asked for. The charts follow a moment later.
+    fix: BeatFix,
+    is_clicking: bool,
+    charting: Task<Recharted>,
+    clicking: Task<Arc<Song>>,
+}
+
+impl BeatSwitches {
+    pub(super) fn new(song: &Song) -> Self {
+        let (charting, clicking) = Default::default();
+        Self { fix: song.beat(), is_clicking: false, charting, clicking }
+    }
+
+    pub(super) fn press(&mut self, switch: Switch, song: &Arc<Song>, context: &mut Context) {
+        let (tempo, is_shifted) = (self.fix.tempo(), self.fix.is_shifted());
+        let toggled = |wanted| if tempo == wanted { Tempo::AsHeard } else { wanted };
+        self.fix = match switch {
+            Switch::Shift => BeatFix::new(tempo, !is_shifted),
+            Switch::Half => BeatFix::new(toggled(Tempo::Half), is_shifted),
+            Switch::Double => BeatFix::new(toggled(Tempo::Double), is_shifted),
+            Switch::Click if self.is_clicking => return self.stop_click(song, context),
+            Switch::Click => return self.start_click(song),
+        };
+        context.settings_mut().timing.set_beat(song.id, self.fix);
+        let (song, fix) = (Arc::clone(song), self.fix);
+        self.charting = Task::spawn(task::blocking(move || {
+            let song = song.with_beat(fix);
+            Rung::all(&song, None).map(|rungs| (song, rungs))
+        }));
+    }
+
+    fn start_click(&mut self, song: &Arc<Song>) {
+        (self.is_clicking, self.clicking) = (true, Task::spawn(song::with_click(Arc::clone(song))));
+    }
+
+    /// Plays the song as any menu does.
+    pub(super) fn stop_click(&mut self, song: &Arc<Song>, context: &mut Context) {
+        (self.is_clicking, self.clicking) = (false, Task::default());
+        context.music.preview(song);
+    }
+
+    /// Whether the charts on the screen are not yet those of the beat that was asked for.
+    pub(super) fn is_ahead_of(&self, song: &Song) -> bool {
+        self.fix != song.beat()
+    }
+
+    /// Gives the song and its charts once they are on the new beat.
+    pub(super) fn update(&mut self, context: &mut Context) -> Option<(Arc<Song>, Vec<Rung>)> {
+        if let Some(passage) = self.clicking.poll() {
+            context.music.check_beat(passage, context.now);
+        }
+        // A song has notes on any beat, if it has any at all.
+        let (song, rungs) = self.charting.poll()?.ok()?;
+        self.start_click(&song);
+        Some((song, rungs))
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas, switch: Switch, area: Rect, selected: bool) {
+        let is_on = match switch {
+            Switch::Shift => self.fix.is_shifted(),
+            Switch::Half => self.fix.tempo() == Tempo::Half,
+            Switch::Double => self.fix.tempo() == Tempo::Double,
+            Switch::Click => self.is_clicking,
+        };
+        List::plate(canvas, area, if is_on { GOLD } else { CYAN }, selected);
+        let ink = if is_on {
+            GOLD
+        } else if selected {
+            WHITE
+        } else {
+            TEXT
+        };
+        let style = Style::new(BODY, ink).centered().within(area.w - 12.0);
+        canvas.text(switch.names().0, area.center(), style);
+        if is_on {
+            let lamp = area.center() + vec2(-20.0, area.h / 2.0 - 7.0);
+            canvas.rect(Rect::new(lamp.x, lamp.y, 40.0, 3.0), GOLD);
+        }
+    }
+}
