@@ -4,6 +4,7 @@ use futures_util::future::join_all;
 use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::protocol::CourseSummary;
 
+use super::socket::Socket;
 use super::*;
 use crate::limits::{CHART_JOBS, SHORT_JOBS};
 
