@@ -72,7 +72,7 @@ impl Charts {
         let key = (analysed(app, song.id).await?, difficulty, seed, beat);
         let mut picked = self.charts.get(key, make).await?;
         // Each player has their own name for a file.
-        picked.summary.song = Some(song.clone());
+        (picked.summary.song, picked.summary.beat) = (Some(song.clone()), beat);
         Ok(picked)
     }
 

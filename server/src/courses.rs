@@ -169,7 +169,7 @@ pub(crate) async fn of_song(
 }
 
 /// The day's song at a difficulty, or with none its puzzle set.
-async fn of_day(
+pub(crate) async fn of_day(
     app: &App,
     date: Date,
     now: Timestamp,
@@ -226,8 +226,14 @@ pub(crate) fn on_own_leaderboard(course: impl Into<Course>) -> Picked {
 
 fn with_id(id: CourseId, course: Course) -> Picked {
     let mode = course.content().mode();
-    let summary =
-        CourseSummary { id, leaderboard_id: id.into(), mode, difficulty: None, song: None };
+    let summary = CourseSummary {
+        id,
+        leaderboard_id: id.into(),
+        mode,
+        difficulty: None,
+        song: None,
+        beat: BeatFix::AsHeard,
+    };
     Picked { summary, course }
 }
 

@@ -85,6 +85,7 @@ impl Server {
             () = serving => {}
             () = overdue => {}
             never = crate::housekeeping::keep_tidy(&app) => match never {},
+            never = crate::housekeeping::keep_library_current(&app) => match never {},
             never = rooms::keep_running(&app, lease.as_ref()) => match never {},
         }
         let closing = async {

@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 
-def measure(command):
+def measure(command: list[str | Path]) -> tuple[float, float, float]:
     """Wall seconds, CPU seconds and peak MiB."""
     start = time.perf_counter()
     child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
@@ -23,7 +23,7 @@ def measure(command):
     return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pulsegrid", type=Path, help="a release build")
     parser.add_argument("song", type=Path)

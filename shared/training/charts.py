@@ -9,6 +9,7 @@ import numpy as np
 import soundfile
 from scipy import signal
 
+COMMIT = "84b9c9ce2d8e9f73319b3c5592d9cde7bdf6234b"
 SERENITY = "L1 Collaborations/C01 Project Outfox Serenity"
 FOLDERS = [
     "01 OpenTaiko Chapter I/016 - Summer Overload!",
@@ -70,11 +71,11 @@ def lateness(audio: Path, notes: list[float]) -> float:
 def extract(clone: Path, out: Path) -> Iterator[tuple[Path, dict]]:
     git = lambda *arguments: subprocess.check_output(["git", "-C", clone, *arguments])
     for number, folder in enumerate(FOLDERS):
-        names = git("ls-tree", "-z", "--name-only", "HEAD", folder + "/").decode().split("\0")
+        names = git("ls-tree", "-z", "--name-only", COMMIT, folder + "/").decode().split("\0")
         [chart] = [name for name in names if name.endswith(".tja")]
-        text = re.sub("//.*", "", git("show", f"HEAD:{chart}").decode("utf-8-sig"))
+        text = re.sub("//.*", "", git("show", f"{COMMIT}:{chart}").decode("utf-8-sig"))
         audio = out / f"chart-{number}.ogg"
-        audio.write_bytes(git("show", f"HEAD:{PurePosixPath(folder, header(text, 'WAVE'))}"))
+        audio.write_bytes(git("show", f"{COMMIT}:{PurePosixPath(folder, header(text, 'WAVE'))}"))
         start = float(header(text, "BPM")), -float(header(text, "OFFSET"))
         found = re.findall(r"^COURSE:(\w+).*?^#START(.*?)^#END", text, re.MULTILINE | re.DOTALL)
         bodies = {name.lower(): body for name, body in reversed(found)}

@@ -58,7 +58,7 @@ def ducking(rng: Rng, kicks: list[float], beat_seconds: float, size: int) -> np.
 
 
 @njit(fastmath=True)
-def swept(sound, hertz):
+def swept(sound: np.ndarray, hertz: np.ndarray) -> np.ndarray:
     """Through a low-pass filter whose cutoff follows `hertz`."""
     out, one, two = np.empty_like(sound), 0.0, 0.0
     for at in range(len(sound)):
@@ -70,7 +70,7 @@ def swept(sound, hertz):
 
 
 @njit(fastmath=True)
-def limited(sound, ceiling, release):
+def limited(sound: np.ndarray, ceiling: float, release: float) -> np.ndarray:
     out, peak = np.empty_like(sound), ceiling
     for at in range(len(sound)):
         peak += (0.05 if abs(sound[at]) > peak else 1 / (release * RATE)) * (max(abs(sound[at]), ceiling) - peak)

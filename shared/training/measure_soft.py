@@ -54,7 +54,7 @@ def main(work: Path, pulsegrid: Path) -> None:
                 played = render(tune, parts, program, path)
                 chart = json.loads(subprocess.check_output([pulsegrid, "chart", path, "--difficulty", "2", "--json"]))
                 notes = np.unique([note["time_ms"] for note in chart["notes"]]) / 1000
-                right += (abs(played[:, None] - notes).min(axis=1) <= TOLERANCE).sum().clip(0, (abs(notes[:, None] - played).min(axis=1) <= TOLERANCE).sum())
+                right += (abs(notes[:, None] - played).min(axis=1) <= TOLERANCE).sum()
                 charted, starts = charted + len(notes), starts + len(played)
             shares.append(right / charted)
             print(f"{name}, {parts} of the parts of {len(tunes)} tunes: {shares[-1]:.1%} of {charted} notes are on the {starts} played")

@@ -14,7 +14,10 @@ VOWELS = np.array([[800, 1250, 2800], [480, 2100, 2800], [310, 2500, 3200], [480
 
 
 @njit(fastmath=True)
-def oscillators(notes, size, shape, voices, detune, attack, decay, floor, release, cutoff, sweep, vibrato, seed):
+def oscillators(
+    notes: np.ndarray, size: int, shape: int, voices: int, detune: float, attack: float, decay: float,
+    floor: float, release: float, cutoff: float, sweep: float, vibrato: float, seed: int,
+) -> np.ndarray:
     """Detuned oscillators through a low-pass filter that closes as the note decays."""
     np.random.seed(seed)
     out = np.zeros(size, np.float32)
@@ -51,7 +54,9 @@ def oscillators(notes, size, shape, voices, detune, attack, decay, floor, releas
 
 
 @njit(fastmath=True)
-def singer(notes, size, vowels, vibrato, glide, breath, consonants, seed):
+def singer(
+    notes: np.ndarray, size: int, vowels: np.ndarray, vibrato: float, glide: float, breath: float, consonants: float, seed: int
+) -> np.ndarray:
     """One voice that slides from note to note, with a consonant just before most."""
     np.random.seed(seed)
     out, state, formants = np.zeros(size, np.float32), np.zeros((3, 2)), vowels[0].copy()

@@ -102,7 +102,7 @@ impl Jukebox {
 
     /// Keeps whatever is behind the menus, or else starts the title track.
     pub(crate) fn ensure_background(&mut self) {
-        self.next.take_if(|next| next.2 == Role::BeatCheck);
+        self.next.take_if(|(.., role)| *role == Role::BeatCheck);
         let is_on = self.playing.as_ref().is_some_and(|playing| playing.role == Role::Background);
         if !is_on && self.next.is_none() && self.composing.is_none() {
             self.preview_composed(ComposedId::full(ALBUM[0]));

@@ -180,14 +180,14 @@ impl Scanner {
     /// Does the most pressing piece of work, if there is any. `wanted` is what is in view, with the
     /// selected file first.
     pub(super) async fn step(&mut self, wanted: &[PathBuf], interrupt: &Interrupt) -> Option<Work> {
-        let at = |stage: Stage, path: &PathBuf| {
-            self.catalog.get(path).is_some_and(|e| e.is_waiting() && e.record.stage == stage)
-        };
+        let waiting = |path: &PathBuf| self.catalog.get(path).filter(|entry| entry.is_waiting());
+        let is_untagged = |path| waiting(path).is_some_and(|it| it.record.stage == Stage::Listed);
+        let is_unheard = |path| waiting(path).is_some_and(|it| it.record.stage != Stage::Listed);
         // Until the walk ends it is not known what is missing, and so which new files have moved.
-        let untagged = wanted.iter().find(|path| !self.is_walking() && at(Stage::Listed, path));
-        let selected = wanted.first().filter(|path| at(Stage::Tagged, path));
+        let untagged = wanted.iter().find(|path| !self.is_walking() && is_untagged(path));
+        let selected = wanted.first().filter(|path| is_unheard(path));
         let is_listing = !self.is_listed();
-        let unheard = wanted.iter().find(|path| !self.is_walking() && at(Stage::Tagged, path));
+        let unheard = wanted.iter().find(|path| !self.is_walking() && is_unheard(path));
         if let Some(path) = untagged.or(selected).or(unheard) {
             self.catalog.read(path, interrupt).await;
             return Some(Work::Wanted);

@@ -24,8 +24,18 @@ const HEAD_START: Millis = Millis(4000);
 pub(crate) enum Sharing {
     /// It stays here, and its runs are unranked for this reason.
     No(String),
-    /// The server analyses it. With `keep` it also holds a copy, for a room.
-    Yes { session: Box<Session>, keep: bool, consented: bool },
+    /// The server analyses it.
+    Yes { session: Box<Session>, need: Need, consented: bool },
+}
+
+/// What the server must have of a file.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Need {
+    /// An analysis, even one by an earlier version, as for a chart that is stored already.
+    AnyAnalysis,
+    NewestAnalysis,
+    /// That, and a copy for a room's members.
+    Copy,
 }
 
 pub(crate) enum LoadError {
@@ -134,8 +144,8 @@ async fn file(
 
     let from_server = match sharing {
         Sharing::No(reason) => Err(reason),
-        Sharing::Yes { session, keep, consented } => {
-            match server_analysis(&file, &session, keep, consented, progress).await {
+        Sharing::Yes { session, need, consented } => {
+            match server_analysis(&file, &session, need, consented, progress).await {
                 Ok(Some(analysis)) => Ok(analysis),
                 Ok(None) => return Err(LoadError::NeedsConsent),
                 Err(error) => match error.downcast_ref().and_then(Failure::code) {
@@ -171,32 +181,26 @@ async fn file(
 async fn server_analysis(
     file: &SongFile,
     session: &Session,
-    keep: bool,
+    need: Need,
     consented: bool,
     progress: &Progress,
 ) -> anyhow::Result<Option<Analysis>> {
-    let known = match session.api.song(file.id()).await {
-        Ok(song) => Some(song),
-        Err(failure) if failure.code() == Some(ErrorCode::NotFound) => None,
+    let keep = need == Need::Copy;
+    let has_it = match session.api.song(file.id()).await {
+        // The server renews its library's analyses by itself.
+        Ok(song) if song.outdated && song.is_personal() => need == Need::AnyAnalysis,
+        Ok(song) => song.playable_in_rooms || !keep,
+        Err(failure) if failure.code() == Some(ErrorCode::NotFound) => false,
         Err(failure) => return Err(failure.into()),
     };
-    let send = async |keep| {
+    if !has_it {
+        if !(consented || session.embedded) {
+            return Ok(None);
+        }
         progress
             .set(if session.embedded { "Listening to the song" } else { "Sending the song" }, None);
         let sent = session.api.upload(file.read()?, &file.title(None), keep).await?;
         ensure!(sent.id == file.id(), "the file changed while it was being read");
-        Ok(())
-    };
-    match known.filter(|song| song.playable_in_rooms || !keep) {
-        None if consented || session.embedded => send(keep).await?,
-        None => return Ok(None),
-        // The player has sent this server the file before, so they are not asked again.
-        Some(song) if song.outdated && song.is_personal() => {
-            if let Err(error) = send(false).await {
-                tracing::warn!("{} keeps its earlier analysis: {error:#}", file.name());
-            }
-        }
-        Some(_) => {}
     }
     Ok(Some(session.api.analysis(file.id()).await?))
 }

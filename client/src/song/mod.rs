@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub(crate) use click::with_click;
 pub(crate) use excerpt::excerpt;
 pub(crate) use file::SongFile;
-pub(crate) use load::{LoadError, Sharing, composed, fallback, for_room, from_server, load};
+pub(crate) use load::{LoadError, Need, Sharing, composed, fallback, for_room, from_server, load};
 pub(crate) use progress::Progress;
 use pulsegrid_shared::audio::{Analysis, BeatFix};
 use pulsegrid_shared::rhythm::{self, Chart, ChartError, Difficulty};

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::audio::BeatFix;
+use pulsegrid_shared::rhythm::Difficulty;
 
 /// `1,000,000`. This and its like are for what is drawn during a run, since they allocate nothing.
 pub(crate) struct Number(pub(crate) u32);
@@ -70,9 +71,18 @@ pub(crate) fn beat_fix(fix: BeatFix) -> Option<&'static str> {
     }
 }
 
+/// `Hard`, or `Hard · shifted beat`
+pub(crate) fn chart_name(difficulty: Difficulty, fix: BeatFix) -> String {
+    let name = difficulty.name();
+    beat_fix(fix).map_or(name.into(), |fix| format!("{name} · {fix}"))
+}
+
 /// `Outrun · 118 BPM · 2:31`
 pub(crate) fn song_facts(byline: &str, milli_bpm: u32, duration: Millis) -> String {
-    let facts = format!("{} BPM · {}", (milli_bpm + 500) / 1000, length(duration));
+    let facts = match (milli_bpm + 500) / 1000 {
+        0 => format!("no beat · {}", length(duration)),
+        bpm => format!("{bpm} BPM · {}", length(duration)),
+    };
     if byline.is_empty() { facts } else { format!("{byline} · {facts}") }
 }
 

@@ -71,11 +71,13 @@ pub(crate) async fn add_to_library(app: &App, file: File, name: &str) -> Result<
 
 /// Analyses afresh, one at a time, the library's songs that an earlier version analysed. Players'
 /// own files are renewed when their games send them again.
-pub(crate) async fn renew_library(app: &Arc<App>) {
-    // What cannot be read now is tried again at the next round of chores.
-    let library = app.store.library().await.unwrap_or_default();
-    for song in library.into_iter().filter(|song| song.outdated) {
+pub(crate) async fn renew_library(app: &Arc<App>) -> sqlx::Result<()> {
+    for song in app.store.library().await?.into_iter().filter(|song| song.outdated) {
         let SongId::File(hash) = song.id else { continue };
+        // Another node may have got there first.
+        if !is_outdated(app, hash).await? {
+            continue;
+        }
         let renewing = async {
             let (_, body) = super::download(app, hash).await?;
             let (_, file) = receive(app, body, app.audio.scratch().await?).await?;
@@ -85,11 +87,17 @@ pub(crate) async fn renew_library(app: &Arc<App>) {
             tracing::warn!("{hash} keeps its earlier analysis for now: {}", refusal.0.message);
         }
     }
+    Ok(())
+}
+
+/// Whether this version of the analyser has yet to hear the file.
+async fn is_outdated(app: &App, hash: FileHash) -> sqlx::Result<bool> {
+    Ok(app.store.analysis_version(hash).await? < Some(ANALYSIS_VERSION.into()))
 }
 
 /// Analyses a file, unless that has been done.
 async fn learn(app: &App, place: Place, hash: FileHash, file: &File) -> Result<()> {
-    if app.store.analysis_version(hash).await? < Some(ANALYSIS_VERSION.into()) {
+    if is_outdated(app, hash).await? {
         let file = file.try_clone()?;
         app.store.add_file(hash, place.run(move || analyze(file)).await?).await?;
     }

@@ -58,6 +58,7 @@ async fn a_chart_on_a_corrected_beat_is_ranked_and_raced_on_a_leaderboard_of_its
     let charts = format!("/songs/{song}/charts?beat=");
     let listed: Vec<CourseSummary> = ann.get(&format!("{charts}shifted")).await.ok();
     assert_eq!(listed[0].leaderboard_id, shifted.leaderboard_id);
+    assert_eq!(listed[0].beat, BeatFix::Shifted);
     let refusal = ann.get(&format!("{charts}thrice")).await;
     assert!(refusal.assert_refused(400, ErrorCode::Malformed).contains("half_shifted"));
     let room = ann.open_room(easy(BeatFix::Shifted)).await;

@@ -6,7 +6,7 @@ use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::protocol::{Cursor, League, Pick, Subject, ladder_leaderboard_of};
 use pulsegrid_shared::puzzle::Version;
 use pulsegrid_shared::run::Content;
-use pulsegrid_shared::{LeaderboardId, Seed, ShareCode, SongId};
+use pulsegrid_shared::{CourseId, LeaderboardId, ShareCode, SongId};
 use serde::Deserialize;
 
 use super::{Page, parts, words};
@@ -104,7 +104,12 @@ async fn share_code(app: &App, subject: &Subject) -> Result<Option<ShareCode>> {
     };
     let code =
         move |seed| ShareCode { song: song.into(), difficulty, seed, beat: BeatFix::AsHeard };
-    let Some(Pick::Course { course: id }) = subject.pick else { return Ok(Some(code(Seed(0)))) };
+    let id = match subject.date {
+        Some(date) => {
+            courses::of_day(app, date, app.clock.now(), Some(difficulty)).await?.summary.id
+        }
+        None => CourseId(subject.leaderboard_id.0),
+    };
     let stored = app.store.course(id).await?;
     let remake = move || {
         let stored = stored.read()?;

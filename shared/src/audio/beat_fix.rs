@@ -12,10 +12,10 @@ use crate::Millis;
 /// A sound this near a beat is on it.
 const ON_BEAT: Millis = Millis(35);
 
-/// What speaks for a downbeat at a place where one was heard, beside an accent of up to 2000.
-const HEARD_DOWNBEAT: i32 = 400;
+/// What speaks for leaving a downbeat where it was heard, beside an accent of up to 2000.
+const HEARD_DOWNBEAT: f32 = 200.0;
 
-/// Another tempo, then a move by half of that tempo's beat, or both.
+/// A correction: half or double the tempo, a shift by half a beat, or both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
@@ -72,51 +72,67 @@ impl BeatFix {
         if self.is_as_heard() {
             return heard.clone();
         }
-        let times: Vec<Millis> = heard.beats.iter().map(|beat| beat.time).collect();
-        let first_downbeat = heard.beats.iter().position(|beat| beat.in_bar == 0).unwrap_or(0);
-        let every_other = |from: usize| times.iter().copied().skip(from % 2).step_by(2).collect();
-        let times = match self {
-            Self::AsHeard => times,
-            Self::Shifted => midpoints(&times),
-            Self::Half => every_other(first_downbeat),
-            Self::HalfShifted => every_other(first_downbeat + 1),
-            Self::Double => with_midpoints(&times),
-            Self::DoubleShifted => midpoints(&with_midpoints(&times)),
+        let (beats, bar) = (&heard.beats, Beat::usual_bar(&heard.beats));
+        let beats = match self {
+            Self::AsHeard => beats.clone(),
+            Self::Shifted => shifted(beats),
+            Self::Half | Self::HalfShifted => halved(beats, bar, self.is_shifted()),
+            Self::Double => doubled(beats, bar),
+            Self::DoubleShifted => shifted(&doubled(beats, bar)),
         };
         let milli_bpm = match self.tempo() {
             Tempo::AsHeard => heard.milli_bpm,
             Tempo::Half => heard.milli_bpm / 2,
             Tempo::Double => heard.milli_bpm.saturating_mul(2),
         };
-        Analysis { milli_bpm, beats: count_bars(&times, heard), ..heard.clone() }
+        Analysis { milli_bpm, beats: counted_from_accents(beats, bar, heard), ..heard.clone() }
     }
 }
 
-fn midpoints(times: &[Millis]) -> Vec<Millis> {
-    times.windows(2).map(|pair| Millis(pair[0].0.midpoint(pair[1].0))).collect()
+fn shifted(beats: &[Beat]) -> Vec<Beat> {
+    let between = |pair: &[Beat]| Millis(pair[0].time.0.midpoint(pair[1].time.0));
+    beats.windows(2).map(|pair| Beat { time: between(pair), ..pair[0] }).collect()
 }
 
-fn with_midpoints(times: &[Millis]) -> Vec<Millis> {
-    let mut all = [times, &midpoints(times)].concat();
-    all.sort_unstable();
+fn doubled(beats: &[Beat], bar: u8) -> Vec<Beat> {
+    let count = |half: u8| {
+        move |beat: Beat| Beat { in_bar: (2 * (beat.in_bar % bar) + half) % bar, ..beat }
+    };
+    let mut all: Vec<Beat> = beats.iter().copied().map(count(0)).collect();
+    all.extend(shifted(beats).into_iter().map(count(1)));
+    all.sort_by_key(|beat| beat.time);
     all
 }
 
-/// Bars as long as those that were heard, which start where the accents are.
-fn count_bars(times: &[Millis], heard: &Analysis) -> Vec<Beat> {
-    let length = if heard.beats.iter().any(|beat| beat.in_bar >= 3) { 4 } else { 3 };
-    let accent = |&time: &Millis| {
-        let sound = heard.onsets.get(heard.onsets.partition_point(|at| at.time < time - ON_BEAT));
-        let beat = heard.beats.get(heard.beats.partition_point(|at| at.time < time));
-        let was_downbeat = beat.is_some_and(|beat| beat.time == time && beat.in_bar == 0);
-        let sound = sound.filter(|sound| sound.time <= time + ON_BEAT);
-        sound.map_or(0, |sound| i32::from(sound.bands[0]) + 10 * i32::from(sound.parts.crash))
-            + HEARD_DOWNBEAT * i32::from(was_downbeat)
+/// Two bars become one. Beats are counted from each downbeat, so an odd bar puts no later one out.
+fn halved(beats: &[Beat], bar: u8, takes_weak_beats: bool) -> Vec<Beat> {
+    let mut is_second_bar = true;
+    let halve = |beat: &Beat| {
+        is_second_bar ^= beat.in_bar == 0;
+        let place = beat.in_bar % bar + bar * u8::from(is_second_bar);
+        (place % 2 == u8::from(takes_weak_beats)).then_some(Beat { in_bar: place / 2, ..*beat })
     };
-    let accents = |&first: &usize| times.iter().skip(first).step_by(length).map(accent);
-    let first = best(0..length, |first| accents(first).map(|accent| accent as f32).sum());
-    let places = (length - first.unwrap_or(0)..).map(|place| (place % length) as u8);
-    times.iter().zip(places).map(|(&time, in_bar)| Beat { time, in_bar }).collect()
+    beats.iter().filter_map(halve).collect()
+}
+
+/// Turns the count round, so that bars start where the accents are.
+fn counted_from_accents(beats: Vec<Beat>, bar: u8, heard: &Analysis) -> Vec<Beat> {
+    let accent = |beat: &Beat| {
+        let next = heard.onsets.partition_point(|sound| sound.time < beat.time - ON_BEAT);
+        let sound = heard.onsets.get(next).filter(|sound| sound.time <= beat.time + ON_BEAT);
+        sound.map_or(0.0, |sound| f32::from(sound.bands[0]) + 10.0 * f32::from(sound.parts.crash))
+    };
+    let accents = |&place: &u8| -> f32 {
+        let favour = if place == 0 { HEARD_DOWNBEAT } else { 0.0 };
+        beats
+            .iter()
+            .filter(|beat| beat.in_bar % bar == place)
+            .map(|beat| accent(beat) + favour)
+            .sum()
+    };
+    let first = best(0..bar, accents).unwrap_or(0);
+    let turned = |beat: Beat| Beat { in_bar: (beat.in_bar % bar + bar - first) % bar, ..beat };
+    beats.into_iter().map(turned).collect()
 }
 
 /// The name that the protocol, the settings and the command line use.

@@ -119,6 +119,9 @@ pub struct CourseSummary {
     pub mode: Mode,
     pub difficulty: Option<Difficulty>,
     pub song: Option<Song>,
+    /// The correction of the beat that its chart was asked for with.
+    #[serde(default, skip_serializing_if = "BeatFix::is_as_heard")]
+    pub beat: BeatFix,
 }
 
 /// The right to submit one run of a course: the reply to `POST /tickets`.

@@ -206,6 +206,16 @@ fn master_holds_a_long_note_while_the_other_hand_plays_the_drums() {
 }
 
 #[test]
+fn a_tune_of_long_notes_is_all_holds() {
+    let (sustain, parts) = (Millis(1900), Parts { lead: 90, ..Parts::default() });
+    let tune = (0..32).map(|bar| Onset { sustain, parts, ..hit(2000 * bar, 700) });
+    let analysis = song(tune, EVEN);
+    for level in 0..5 {
+        assert!(chart(&analysis, level, 0).notes().iter().all(Note::is_hold), "{level}");
+    }
+}
+
+#[test]
 fn a_passage_follows_its_tune_and_the_drums_only_where_it_has_none() {
     // The drums are on the second third of each beat, and for half of the song a tune is on the last.
     let third = |step: i32| {
@@ -240,6 +250,9 @@ fn easy_starts_on_the_four_middle_lanes_and_adds_the_rest() {
         };
         assert!(lanes(15).is_subset(&(2..6).collect()) && lanes(40).is_subset(&(1..7).collect()));
         assert_eq!(lanes(100).len(), 8);
+        let left = chart.notes().iter().filter(|note| note.lane.hand() == Hand::Left);
+        let left: Vec<_> = left.map(|note| note.lane).collect();
+        assert!(left.chunk_by(PartialEq::eq).all(|repeats| repeats.len() <= 4), "{left:?}");
     }
 }
 
@@ -262,6 +275,14 @@ fn a_corrected_beat_moves_the_beats_and_easy_with_them() {
         let on_beats = easy.iter().filter(|time| time.0 % gap == first).count();
         assert!(on_beats >= easy.len().min(60) && on_beats > 45, "{fix}");
     }
+}
+
+#[test]
+fn half_tempo_stays_on_the_strong_beats_after_an_odd_bar() {
+    let mut heard = song(sixteenths(), EVEN);
+    heard.beats.iter_mut().skip(63).zip(0..).for_each(|(beat, count)| beat.in_bar = count % 4);
+    let strong = heard.beats.iter().filter(|beat| beat.in_bar % 2 == 0).map(|beat| beat.time);
+    assert!(BeatFix::Half.apply(&heard).beats.iter().map(|beat| beat.time).eq(strong));
 }
 
 #[test]

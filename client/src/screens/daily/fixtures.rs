@@ -59,6 +59,7 @@ fn posed(days_ago: i32, is_played: bool, context: &Context) -> DailyScreen {
     let chart = |it: Difficulty| result(Some(it), is_played && (1..4).contains(&it.index()));
     let song = Fixture::song();
     let course = CourseSummary {
+        beat: Default::default(),
         id: CourseId([0; _]),
         leaderboard_id: ladder_leaderboard(),
         mode: Mode::Rhythm,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use macroquad::prelude::{Rect, vec2};
+use macroquad::prelude::Rect;
 use pulsegrid_shared::audio::{BeatFix, Tempo};
 use pulsegrid_shared::rhythm::ChartError;
 
@@ -27,29 +27,31 @@ impl Switch {
     /// Its button, and its hint.
     pub(super) fn names(self) -> (&'static str, &'static str) {
         match self {
-            Self::Shift => ("Shift ½", "Move the beat by half"),
+            Self::Shift => ("Beat +½", "Move the beat by half"),
             Self::Half => ("BPM ÷2", "Halve the tempo"),
             Self::Double => ("BPM ×2", "Double the tempo"),
-            Self::Click => ("Click", "Hear a click on each beat"),
+            Self::Click => ("Metronome", "Hear a click on each beat"),
         }
     }
 }
 
 /// A song on another beat, with its charts.
-type Recharted = Result<(Arc<Song>, Vec<Rung>), ChartError>;
+type Charted = (Arc<Song>, Vec<Rung>);
 
 pub(super) struct BeatSwitches {
     /// What the player has asked for. The charts follow a moment later.
     fix: BeatFix,
     is_clicking: bool,
-    charting: Task<Recharted>,
+    /// 1 on a beat of the music, falling to 0.
+    pulse: f32,
+    charting: Task<Result<Charted, ChartError>>,
     clicking: Task<Arc<Song>>,
 }
 
 impl BeatSwitches {
     pub(super) fn new(song: &Song) -> Self {
         let (charting, clicking) = Default::default();
-        Self { fix: song.beat(), is_clicking: false, charting, clicking }
+        Self { fix: song.beat(), is_clicking: false, pulse: 0.0, charting, clicking }
     }
 
     pub(super) fn press(&mut self, switch: Switch, song: &Arc<Song>, context: &mut Context) {
@@ -62,7 +64,6 @@ impl BeatSwitches {
             Switch::Click if self.is_clicking => return self.stop_click(song, context),
             Switch::Click => return self.start_click(song),
         };
-        context.settings_mut().timing.set_beat(song.id, self.fix);
         let (song, fix) = (Arc::clone(song), self.fix);
         self.charting = Task::spawn(task::blocking(move || {
             let song = song.with_beat(fix);
@@ -86,12 +87,20 @@ impl BeatSwitches {
     }
 
     /// Gives the song and its charts once they are on the new beat.
-    pub(super) fn update(&mut self, context: &mut Context) -> Option<(Arc<Song>, Vec<Rung>)> {
+    pub(super) fn update(&mut self, shown: &Song, context: &mut Context) -> Option<Charted> {
+        self.pulse = context.music.pulse(context.now);
         if let Some(passage) = self.clicking.poll() {
             context.music.check_beat(passage, context.now);
         }
-        // A song has notes on any beat, if it has any at all.
-        let (song, rungs) = self.charting.poll()?.ok()?;
+        let (song, rungs) = match self.charting.poll()? {
+            Ok(charted) => charted,
+            Err(error) => {
+                self.fix = shown.beat();
+                context.notify(&format!("the beat is unchanged: {error}"));
+                return None;
+            }
+        };
+        context.settings_mut().timing.set_beat(song.id, song.beat());
         self.start_click(&song);
         Some((song, rungs))
     }
@@ -114,8 +123,11 @@ impl BeatSwitches {
         let style = Style::new(BODY, ink).centered().within(area.w - 12.0);
         canvas.text(switch.names().0, area.center(), style);
         if is_on {
-            let lamp = area.center() + vec2(-20.0, area.h / 2.0 - 7.0);
-            canvas.rect(Rect::new(lamp.x, lamp.y, 40.0, 3.0), GOLD);
+            // The metronome's lamp keeps time, for a player who cannot hear it.
+            let keeps_time = switch == Switch::Click && !canvas.restraint.reduced_motion;
+            let width = if keeps_time { 16.0 + 64.0 * self.pulse } else { 40.0 };
+            let lamp = Rect::new(area.center().x - width / 2.0, area.bottom() - 7.0, width, 3.0);
+            canvas.rect(lamp, GOLD);
         }
     }
 }

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 
 use macroquad::prelude::Rect;
-use pulsegrid_shared::SongId;
+use pulsegrid_shared::{LeaderboardId, SongId};
 
+use super::Rung;
 use crate::game::Context;
 use crate::platform::input::{Event, Nav};
 use crate::profile::Record;
@@ -16,13 +17,16 @@ use crate::ui::{Canvas, Page};
 struct Bests {
     song: SongId,
     title: String,
+    /// Those of the charts on the song's screen.
+    current: Vec<LeaderboardId>,
     runs: Runs,
     area: Rect,
 }
 
-pub(super) fn open(song: &Song) -> Box<dyn Screen> {
+pub(super) fn open(song: &Song, rungs: &[Rung]) -> Box<dyn Screen> {
     let (runs, area) = Default::default();
-    Box::new(Bests { song: song.id, title: song.title.clone(), runs, area })
+    let current = rungs.iter().map(|rung| rung.offer.leaderboard).collect();
+    Box::new(Bests { song: song.id, title: song.title.clone(), current, runs, area })
 }
 
 impl Screen for Bests {
@@ -35,6 +39,9 @@ impl Screen for Bests {
         context.music.ensure_background();
         let mut records: Vec<Record> = context.profile().records_of(self.song).cloned().collect();
         records.sort_by_key(|best| (best.run.chart.map(|it| it.difficulty), Reverse(best.at)));
+        for best in records.iter_mut().filter(|best| self.current.contains(&best.run.leaderboard)) {
+            best.run.label += " · current chart";
+        }
         self.runs.set(records);
     }
 

@@ -1,18 +1,21 @@
-//! The screen's buttons: a row of actions and, for a file, a row of beat switches above it.
+//! The screen's buttons: a row of actions and, for a file, a row of beat switches.
 //!
 //! Up and down choose the chart, so left and right go round both rows.
 
 use macroquad::prelude::Rect;
+use pulsegrid_shared::SongId;
 
 use super::beat::{BeatSwitches, Switch};
 use crate::platform::audio::Audio;
 use crate::platform::input::{Event, Nav, Touch};
+use crate::screens::flow::Purpose;
+use crate::song::Song;
 use crate::synth::Cue;
 use crate::ui::chrome::inset;
 use crate::ui::theme::{CYAN, DISABLED};
 use crate::ui::{Canvas, List, Row};
 
-const ROW_GAP: f32 = 12.0;
+const GAP: f32 = 10.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Action {
@@ -33,14 +36,13 @@ impl Action {
             Self::Play => ("Play", "Play"),
             Self::Race => ("Race", "Race on this"),
             Self::Ghost => ("Ghost", "Race your best run"),
-            Self::Bests => ("Bests", "Your bests on this song's other charts"),
+            Self::Bests => ("Bests", "Your bests on every chart that this song has had"),
             Self::Leaderboard => ("Scores", "All the scores"),
             Self::Beat(switch) => switch.names(),
         }
     }
 }
 
-#[derive(Default)]
 pub(super) struct Controls {
     /// The actions, and then any switches.
     buttons: Vec<(Action, Rect)>,
@@ -48,12 +50,17 @@ pub(super) struct Controls {
 }
 
 impl Controls {
-    /// The selection stays on its action, if that is still there.
-    pub(super) fn offer(&mut self, actions: impl Iterator<Item = Action>) {
-        let before = self.buttons.get(self.selected).map(|button| button.0);
-        self.buttons = actions.map(|action| (action, Rect::default())).collect();
-        let again = self.buttons.iter().position(|button| Some(button.0) == before);
-        self.selected = again.unwrap_or(0);
+    pub(super) fn new(song: &Song, purpose: Purpose) -> Self {
+        use Action::{Bests, Ghost, Leaderboard, Play, Practice, Race};
+        let actions: &[Action] = match purpose.is_race() {
+            true => &[Race, Leaderboard],
+            false => &[Play, Practice, Ghost, Leaderboard, Bests],
+        };
+        // A composed song's beat is read from its score, and is never wrong.
+        let was_heard = matches!(song.id, SongId::File(_)) && song.analysis.milli_bpm > 0;
+        let switches = Switch::ALL.into_iter().filter(|_| was_heard).map(Action::Beat);
+        let all = actions.iter().copied().chain(switches);
+        Self { buttons: all.map(|action| (action, Rect::default())).collect(), selected: 0 }
     }
 
     pub(super) fn first(&self) -> Action {
@@ -66,18 +73,21 @@ impl Controls {
 
     /// The height of all the rows, if each is `row` high.
     pub(super) fn height(&self, row: f32) -> f32 {
-        self.buttons.chunk_by(share_a_row).count() as f32 * (row + ROW_GAP) - ROW_GAP
+        self.buttons.chunk_by(share_a_row).count() as f32 * (row + GAP) - GAP
     }
 
     /// Puts the actions in `area`, and the switches `down` rows from it.
     pub(super) fn place(&mut self, mut area: Rect, down: f32) {
         for row in self.buttons.chunk_by_mut(share_a_row) {
-            let gap = if row.len() > 4 { 8.0 } else { 16.0 };
-            let step = (area.w + gap) / row.len() as f32;
-            for (index, (_, place)) in row.iter_mut().enumerate() {
-                *place = Rect { x: area.x + step * index as f32, w: step - gap, ..area };
+            // A button's share of the row grows with its label.
+            let share = |action: Action| (action.names().0.chars().count() + 5) as f32;
+            let unit = (area.w + GAP) / row.iter().map(|button| share(button.0)).sum::<f32>();
+            let mut x = area.x;
+            for (action, place) in row {
+                *place = Rect { x, w: unit * share(*action) - GAP, ..area };
+                x = place.right() + GAP;
             }
-            area.y += down * (area.h + ROW_GAP);
+            area.y += down * (area.h + GAP);
         }
     }
 
@@ -96,7 +106,7 @@ impl Controls {
                 return None;
             }
             Event::Pointer(touch @ (Touch::Move | Touch::Press), at) => {
-                let is_under = |button: &(Action, Rect)| inset(button.1, -4.0).contains(at);
+                let is_under = |button: &(Action, Rect)| inset(button.1, -GAP / 2.0).contains(at);
                 self.selected = self.buttons.iter().position(is_under)?;
                 touch == Touch::Press
             }

@@ -10,12 +10,12 @@ mod tests;
 
 use std::sync::Arc;
 
-use beat::{BeatSwitches, Switch};
+use beat::BeatSwitches;
 use controls::{Action, Controls};
 pub(super) use fixtures::FIXTURES;
 use macroquad::prelude::{Rect, vec2};
+use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::{CourseSummary, Daily};
-use pulsegrid_shared::{Millis, SongId};
 pub(super) use rung::Rung;
 
 use super::flow::{self, Purpose};
@@ -46,6 +46,8 @@ struct Difficulties {
     list: List,
     controls: Controls,
     beat: BeatSwitches,
+    /// What was pressed while the song was being charted on another beat.
+    put_off: Option<Action>,
     leaderboard: LeaderboardPanel,
     /// The server's own charts. Its generator may be another version, and then so are their ids.
     served: Task<Result<Vec<CourseSummary>, Failure>>,
@@ -75,18 +77,18 @@ fn build(
     list.select(rungs.partition_point(|rung| rung.difficulty < context.profile().difficulty));
     let mut screen = Difficulties {
         beat: BeatSwitches::new(&song),
+        controls: Controls::new(&song, purpose),
         song,
         rungs,
         purpose,
         daily,
         song_panel: Rect::default(),
         list,
-        controls: Controls::default(),
+        put_off: None,
         leaderboard: LeaderboardPanel::new(context.page.right),
         served: Task::default(),
         was_online: context.connection.session().is_ok(),
     };
-    screen.offer_actions(context);
     screen.ask_for_charts(context);
     screen
 }
@@ -94,23 +96,6 @@ fn build(
 impl Difficulties {
     fn rung(&self) -> &Rung {
         &self.rungs[self.list.selected()]
-    }
-
-    fn offer_actions(&mut self, context: &Context) {
-        let is_shown = |id| self.rungs.iter().any(|rung| rung.offer.leaderboard == id);
-        let mut records = context.profile().records_of(self.song.id);
-        let actions: &[_] = match self.purpose.is_race() {
-            true => &[Action::Race],
-            false if records.all(|record| is_shown(record.run.leaderboard)) => {
-                &[Action::Play, Action::Practice, Action::Ghost]
-            }
-            false => &[Action::Play, Action::Practice, Action::Ghost, Action::Bests],
-        };
-        // A composed song's beat is read from its score, and is never wrong.
-        let switches = Switch::ALL.into_iter().filter(|_| matches!(self.song.id, SongId::File(_)));
-        let actions = actions.iter().copied().chain([Action::Leaderboard]);
-        self.controls.offer(actions.chain(switches.map(Action::Beat)));
-        self.arrange(&context.page);
     }
 
     /// A daily comes with its leaderboards, and a server knows nothing of an unranked file.
@@ -124,10 +109,11 @@ impl Difficulties {
     }
 
     fn adopt(&mut self, charts: &[CourseSummary], context: &Context) {
-        let shown = self.rung().offer.leaderboard;
+        let (shown, beat) = (self.rung().offer.leaderboard, self.song.beat());
         for rung in &mut self.rungs {
-            if let Some(chart) =
-                charts.iter().find(|chart| chart.difficulty == Some(rung.difficulty))
+            if let Some(chart) = charts
+                .iter()
+                .find(|chart| (chart.difficulty, chart.beat) == (Some(rung.difficulty), beat))
             {
                 rung.offer.leaderboard = chart.leaderboard_id;
             }
@@ -145,8 +131,11 @@ impl Difficulties {
                 self.beat.press(switch, &self.song, context);
                 return Go::Stay;
             }
-            _ if self.beat.is_ahead_of(&self.song) => return Go::Stay,
-            Action::Bests => bests::open(&self.song),
+            _ if self.beat.is_ahead_of(&self.song) => {
+                self.put_off = Some(action);
+                return Go::Stay;
+            }
+            Action::Bests => bests::open(&self.song, &self.rungs),
             Action::Play | Action::Race => flow::take(offer.clone(), self.purpose),
             Action::Practice => super::practice::open(Arc::clone(&self.song), *difficulty, context),
             Action::Leaderboard => leaderboard::open(
@@ -215,7 +204,6 @@ impl Screen for Difficulties {
 
     fn shown(&mut self, context: &mut Context) {
         self.beat.stop_click(&self.song, context);
-        self.offer_actions(context);
         self.leaderboard.load(self.rung().offer.leaderboard, context);
     }
 
@@ -238,13 +226,20 @@ impl Screen for Difficulties {
         Go::Stay
     }
 
+    fn back(&mut self, context: &mut Context) -> Go {
+        self.beat.stop_click(&self.song, context);
+        Go::Back
+    }
+
     fn update(&mut self, context: &mut Context) -> Go {
         self.leaderboard.update(context);
-        if let Some(recharted) = self.beat.update(context) {
+        if let Some(recharted) = self.beat.update(&self.song, context) {
             ((self.song, self.rungs), self.served) = (recharted, Task::default());
             self.leaderboard.load(self.rung().offer.leaderboard, context);
-            self.offer_actions(context);
             self.ask_for_charts(context);
+        }
+        if let Some(action) = self.put_off.take() {
+            return self.act(action, context);
         }
         match self.served.poll() {
             Some(Ok(charts)) => self.adopt(&charts, context),

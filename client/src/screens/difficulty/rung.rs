@@ -60,7 +60,8 @@ impl Rung {
             Style::new(LARGE, color).bold().centered(),
         );
         canvas.text(self.difficulty.name(), at(area.x + 88.0), Style::new(LARGE, ink).bold());
-        let notes = format!("{} notes", format::number(self.notes as u32));
+        let plural = if self.notes == 1 { "" } else { "s" };
+        let notes = format!("{} note{plural}", format::number(self.notes as u32));
         canvas.text(&notes, at(area.x + 208.0), Style::new(SMALL, faint));
         let right = area.right() - PADDING;
         let Some(best) = profile.best(self.offer.leaderboard) else {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::rhythm::{Chart, Difficulty};
 use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{FileHash, Seed, ShareCode};
+use pulsegrid_shared::{FileHash, Seed, ShareCode, SongId};
 
 use super::*;
 use crate::game::Driver;
@@ -57,9 +57,10 @@ fn one_press_overrules_the_beat_and_the_song_is_ranked_and_opened_again_that_way
 
     game.go(Go::FromMenu(flow::load_song(Source::File(path), Purpose::Solo)));
     game.until_shown("shifted beat");
-    game.press([Nav::Confirm]);
+    // Play is pressed before the charts for the new tempo are there.
+    game.press([Nav::Left, Nav::Left, Nav::Confirm, Nav::Right, Nav::Right, Nav::Confirm]);
     game.until_playing();
-    assert!(game.shows("Easy · shifted beat") && !game.shows("Unranked"));
+    assert!(game.shows("Easy · double tempo, shifted") && !game.shows("Unranked"));
 }
 
 #[test]
@@ -80,7 +81,6 @@ fn a_share_code_and_a_ghost_bring_their_own_beat() {
 #[test]
 fn a_best_on_an_earlier_chart_stays_in_view_and_can_be_played_again() {
     let (mut game, song, path, _folder) = at_a_file();
-    assert!(!game.shows("Bests"));
     let notes = song.chart(EASY, Seed(0)).unwrap().notes()[1..].to_vec();
     let earlier = Course::from(Chart::new(song.id, EASY, Seed(0), notes).unwrap());
     let replay = samples::replay(&earlier, 800);
@@ -91,7 +91,7 @@ fn a_best_on_an_earlier_chart_stays_in_view_and_can_be_played_again() {
 
     game.go(Go::FromMenu(flow::load_song(Source::File(path), Purpose::Solo)));
     game.until_shown(&format!("{score} on another chart"));
-    game.press([Nav::Right, Nav::Right, Nav::Right, Nav::Confirm]);
+    game.press([Nav::Right, Nav::Right, Nav::Right, Nav::Right, Nav::Confirm]);
     game.until_shown("Easy · just now");
     game.press([Nav::Confirm, Nav::Right, Nav::Confirm]);
     game.until_playing();

@@ -67,8 +67,7 @@ impl Offer {
     pub(in crate::screens) fn of_chart(song: &Arc<Song>, chart: Chart) -> Self {
         let (difficulty, seed) = (chart.difficulty(), chart.seed());
         let course = Course::from(chart);
-        let lanes = (seed != Seed(0)).then(|| format!("seed {seed}"));
-        let label = [Some(difficulty.name()), format::beat_fix(song.beat()), lanes.as_deref()];
+        let name = format::chart_name(difficulty, song.beat());
         Self {
             pick: Some(Pick::Song { song: song.id, difficulty, seed, beat: song.beat() }),
             leaderboard: course.id().into(),
@@ -80,7 +79,7 @@ impl Offer {
             ghost: None,
             drill: Drill::default(),
             is_rehearsal: false,
-            label: label.into_iter().flatten().collect::<Vec<_>>().join(" · "),
+            label: if seed == Seed(0) { name } else { format!("{name} · seed {seed}") },
         }
     }
 
@@ -99,7 +98,7 @@ impl Offer {
             leaderboard,
             song,
             title,
-            label: label.into(),
+            label,
             difficulty: course.difficulty.filter(|_| course.song.is_some()),
             ghost: None,
             drill: Drill::default(),
@@ -297,6 +296,9 @@ async fn enter(offer: &Offer, session: &Result<Session, String>) -> Result<Entra
     // A daily asked for just after midnight is for a song that is not loaded.
     if ticket.course.content().song() != offer.song.as_ref().map(|song| song.id) {
         return Err(NoTicket::DailyEnded);
+    }
+    if matches!(pick, Pick::Song { beat, .. } if beat != ticket.summary.beat) {
+        return Err(NoTicket::NotAsked("this server is too old to correct the beat".into()));
     }
     Ok(Entrant::new(session, ticket))
 }

@@ -15,7 +15,7 @@ use crate::screens::dialog::Dialog;
 use crate::screens::difficulty::{self, Rung};
 use crate::screens::waiting::{Then, then, wait_for};
 use crate::screens::{Go, Screen};
-use crate::song::{self, LoadError, Sharing, Song, Source};
+use crate::song::{self, LoadError, Need, Sharing, Song, Source};
 
 const NOT_SENT: &str = "the file was not sent";
 
@@ -89,7 +89,7 @@ fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
             Ok(_) if consent == Consent::Refused => Sharing::No(NOT_SENT.into()),
             Ok(session) => Sharing::Yes {
                 session: session.clone().into(),
-                keep: purpose.is_race(),
+                need: if purpose.is_race() { Need::Copy } else { Need::NewestAnalysis },
                 consented: consent == Consent::Given,
             },
         };

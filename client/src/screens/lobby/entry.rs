@@ -46,7 +46,7 @@ impl Entry {
     pub(super) fn begin(&mut self, context: &mut Context) -> Option<Box<dyn Screen>> {
         let room = context.room.as_ref()?;
         let (start, Self::Loaded(ticket)) = (room.link.start()?, &*self) else { return None };
-        let song = room.song.get().map(|song| song.with_beat_of(&ticket.course));
+        let song = room.song.get().map(|song| song.with_beat(ticket.summary.beat));
         let offer = Offer::of_room(room.link.code(), &ticket.summary, song);
         let ranking = Ok(Entrant::in_race(room.link.session().clone(), Ticket::clone(ticket)));
         let course = ticket.course.clone();

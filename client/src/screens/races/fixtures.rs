@@ -196,6 +196,7 @@ fn view(context: &Context, access: Access, count: usize, phase: Phase) -> RoomVi
         access,
         host: Some(own.id),
         course: CourseSummary {
+            beat: Default::default(),
             id,
             leaderboard_id: id.into(),
             mode: Mode::Rhythm,

@@ -24,7 +24,7 @@ use crate::platform::Moment;
 use crate::platform::input::{Event, Nav, Touch};
 use crate::ui::chrome::inset;
 use crate::ui::theme::{BODY, CYAN, GOLD, GREEN, MUTED, PADDING, PINK, SMALL, TEXT, WHITE};
-use crate::ui::{Canvas, List, Page, Row, Style};
+use crate::ui::{Canvas, List, Page, Row, Style, format};
 
 const REFRESH: Millis = Millis(3000);
 const RATINGS_HEIGHT: f32 = 176.0;
@@ -54,14 +54,15 @@ pub(super) fn open() -> Box<dyn Screen> {
 }
 
 /// What a course is called, and which one of that name it is. `is_fresh` if it is only a sample.
-pub(super) fn describe(course: &CourseSummary, is_fresh: bool) -> (&str, &'static str) {
+pub(super) fn describe(course: &CourseSummary, is_fresh: bool) -> (&str, String) {
     let title = match &course.song {
         Some(_) if is_fresh => "A new song",
         Some(song) => &song.title,
         None if course.mode == Mode::Puzzle => "Puzzle",
         None => "A song",
     };
-    (title, course.difficulty.map_or("Three new boards", |difficulty| difficulty.name()))
+    let chart = course.difficulty.map(|difficulty| format::chart_name(difficulty, course.beat));
+    (title, chart.unwrap_or_else(|| "Three new boards".into()))
 }
 
 fn mode_name(mode: Mode) -> &'static str {

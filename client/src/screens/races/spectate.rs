@@ -51,7 +51,7 @@ impl Screen for Spectate {
             let zero = room.link.moment(starts_at).filter(|_| self.playing != Some(view.phase));
             if let (Some(zero), Some(song)) = (zero, room.song.get()) {
                 self.playing = Some(view.phase);
-                context.music.perform(song, zero, Rate::NORMAL);
+                context.music.perform(&song.with_beat(view.course.beat), zero, Rate::NORMAL);
             }
         } else if is_member && (room.is_ready() || context.now > self.live_at + LAST_LOOK) {
             return Go::Back;

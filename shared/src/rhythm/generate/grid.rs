@@ -57,7 +57,7 @@ pub(super) enum Step {
 
 /// Where a sound is on the grid. Beats are all alike here: none is a `Downbeat` or a `MidBar`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(super) struct Position {
     /// From the first beat.
     pub(super) tick: i32,
     pub(super) step: Step,
@@ -66,7 +66,7 @@ pub(super) struct Place {
     error: Millis,
 }
 
-impl Place {
+impl Position {
     pub(super) fn beat(self) -> usize {
         (self.tick / TICKS) as usize
     }
@@ -98,7 +98,7 @@ impl Grid {
     }
 
     /// The place nearest to `time` among every so many ticks.
-    pub(super) fn nearest(&self, time: Millis, every: i32) -> Place {
+    pub(super) fn nearest(&self, time: Millis, every: i32) -> Position {
         let (beat, length) = self.beat_at(time);
         let offset = (time - self.beats[beat].time).0;
         let tick = (2 * offset * (TICKS / every) + length) / (2 * length) * every;
@@ -110,7 +110,7 @@ impl Grid {
             _ => Step::Fine,
         };
         let exact = self.beats[beat].time + Millis((2 * length * tick + TICKS) / (2 * TICKS));
-        Place { tick: beat as i32 * TICKS + tick, step, time: exact, error: time - exact }
+        Position { tick: beat as i32 * TICKS + tick, step, time: exact, error: time - exact }
     }
 
     /// The sounds without the lag of a band that plays a little ahead of its click, or behind it.
@@ -141,7 +141,7 @@ impl Grid {
 
     /// Each sound's place. A triplet or a finer part is believed only with another of its kind
     /// within a beat: alone, it is more likely a quarter that was played or heard loosely.
-    pub(super) fn places(&self, onsets: &[Onset]) -> Vec<Place> {
+    pub(super) fn places(&self, onsets: &[Onset]) -> Vec<Position> {
         let times = self.without_lag(onsets);
         let unusual = |&time: &Millis| {
             let [quarter, sixth, eighth] = [QUARTER, 4, 3].map(|every| self.nearest(time, every));
@@ -149,20 +149,20 @@ impl Grid {
             let most = if place.step == Step::Third { THIRD_TOLERANCE } else { FINE_TOLERANCE };
             (place.error.abs() <= most && place.error.abs() < quarter.error.abs()).then_some(place)
         };
-        let unusual: Vec<Option<Place>> = times.iter().map(unusual).collect();
+        let unusual: Vec<Option<Position>> = times.iter().map(unusual).collect();
         let mut ticks: Vec<i32> = unusual.iter().flatten().map(|place| place.tick).collect();
         ticks.sort_unstable();
-        let has_partner = |place: &Place| {
+        let has_partner = |place: &Position| {
             let from = &ticks[ticks.partition_point(|&tick| tick < place.tick - TICKS)..];
             let mut near = from.iter().take_while(|&&tick| tick <= place.tick + TICKS);
             near.any(|&tick| tick != place.tick && tick % 2 == place.tick % 2)
         };
-        let place = |(&time, unusual): (&Millis, &Option<Place>)| {
+        let place = |(&time, unusual): (&Millis, &Option<Position>)| {
             let quarter = self.nearest(time, QUARTER);
             match unusual.filter(has_partner) {
                 Some(place) => place,
                 None if quarter.error.abs() <= TOLERANCE => quarter,
-                None => Place { step: Step::Loose, ..self.nearest(time, 1) },
+                None => Position { step: Step::Loose, ..self.nearest(time, 1) },
             }
         };
         times.iter().zip(&unusual).map(place).collect()
@@ -170,7 +170,7 @@ impl Grid {
 
     /// For each beat, how far the sounds around it keep to the grid: from 0 (no more than by
     /// chance) to 1000.
-    pub(super) fn trust(&self, onsets: &[Onset], places: &[Place]) -> Vec<i32> {
+    pub(super) fn trust(&self, onsets: &[Onset], places: &[Position]) -> Vec<i32> {
         // For each beat, the strength of its sounds that are close to the grid, and of them all.
         let mut strengths = vec![(0, 0); self.beats.len()];
         for (onset, place) in onsets.iter().zip(places).filter(|_| !self.is_made_up) {
@@ -195,7 +195,7 @@ impl Grid {
     pub(super) fn snap(
         &self,
         onsets: &mut [Onset],
-        places: &[Place],
+        places: &[Position],
         trust: &[i32],
         parts: &[usize],
     ) {
@@ -236,7 +236,7 @@ fn covering(beats: &[Beat], end: Millis) -> Vec<Beat> {
         known =
             vec![Beat { time: Millis::ZERO, in_bar: 0 }, Beat { time: NOMINAL_BEAT, in_bar: 1 }];
     }
-    let bar = if known.iter().any(|beat| beat.in_bar >= 3) || known.len() < 4 { 4 } else { 3 };
+    let bar = Beat::usual_bar(&known);
     let onwards = |edge: Beat, inner: Beat, places: u8| {
         let next = move |beat: &Beat| {
             let in_bar = (beat.in_bar % bar + places) % bar;

@@ -16,7 +16,7 @@ use crate::profile::{Run, replays};
 use crate::screens::dialog::Dialog;
 use crate::screens::waiting::{then, wait_for};
 use crate::screens::{Go, Screen, watch};
-use crate::song::{self, LoadError, Progress, Sharing, Song, Source};
+use crate::song::{self, LoadError, Need, Progress, Sharing, Song, Source};
 
 #[cfg(all(test, feature = "embedded-server"))]
 mod tests;
@@ -200,9 +200,11 @@ fn find_song(
         SongId::File(_) => context.library.locate(id).map(Source::File),
     };
     let sharing = match context.connection.session() {
-        Ok(session) => {
-            Sharing::Yes { session: session.clone().into(), keep: false, consented: false }
-        }
+        Ok(session) => Sharing::Yes {
+            session: session.clone().into(),
+            need: Need::AnyAnalysis,
+            consented: false,
+        },
         Err(reason) => Sharing::No(reason.into()),
     };
     let (storage, session) = (context.storage.clone(), context.connection.session().ok().cloned());
