@@ -1,4 +1,4 @@
-// The bundle's size, its start, its frame rate and its longest stall. It fails if one misses its target.
+// The bundle's size, its start, its frame rate, its longest stall and its charting. It fails if one misses its target.
 
 import { execFileSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
@@ -76,4 +76,14 @@ await inNewBrowser(async (rig, url) => {
   await player.openDropped(mp3, "ArrowRight Enter");
   const longest = Math.max(...(await gaps()));
   report("The longest frame while a 4-minute MP3 is analysed and decoded", longest, "ms", longest < 250);
+});
+
+await inNewBrowser(async (rig, url) => {
+  const [wav, ogg] = [join(rig.folder, "song.wav"), join(rig.folder, "song.ogg")];
+  native("compose", "--song-seed", "3", "--seconds", "240", "--out", wav);
+  execFileSync("ffmpeg", ["-loglevel", "error", "-i", wav, "-q:a", "5", ogg]);
+  const player = await rig.open(url, PHONE, LOW_EFFECTS);
+  await player.keys("Enter");
+  const took = await player.openDropped(ogg, "ArrowRight Enter");
+  report("A 4-minute Ogg is heard and charted in", took, "ms", took < 3000);
 });

@@ -173,8 +173,9 @@ export class Player {
     await this.frames(30);
     await this.keys("Enter");
     await this.log.next(/Send this file/);
+    const answered = Date.now();
     await this.keys(answer);
-    await this.log.next(/charted/);
+    return (await this.log.next(/charted/)).at - answered;
   }
 
   /** Minimises the window. Playwright pretends that a page is in view, and only its own session can stop that. */

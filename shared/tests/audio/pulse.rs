@@ -120,3 +120,9 @@ fn a_band_that_plays_loosely_to_a_click_gets_notes_on_the_click() {
         "{notes:?}"
     );
 }
+
+#[test]
+fn a_long_song_that_slows_down_for_a_while_is_not_taken_for_a_band_with_a_click() {
+    let bpm = |time: f64| 150.0 - 3.0 * (time - 30.0).min(70.0 - time).clamp(0.0, 10.0);
+    assert_band_is_followed(&beats(100.0, bpm), 4, 0.5, 0.03);
+}
