@@ -76,14 +76,7 @@ struct Trial {
 impl Trial {
     fn new(course: &Course, is_matched: bool) -> Self {
         let (id, mode) = (course.id(), course.content().mode());
-        let summary = CourseSummary {
-            id,
-            leaderboard_id: id.into(),
-            mode,
-            difficulty: None,
-            song: None,
-            beat: Default::default(),
-        };
+        let summary = CourseSummary::bare(id, mode);
         let selection =
             Selection { summary, course: course.clone(), is_fresh: false, is_personal: false };
         let (code, now) = (RoomCode::from_random([0; 5]), Timestamp(1_000_000));

@@ -226,14 +226,7 @@ pub(crate) fn on_own_leaderboard(course: impl Into<Course>) -> Picked {
 
 fn with_id(id: CourseId, course: Course) -> Picked {
     let mode = course.content().mode();
-    let summary = CourseSummary {
-        id,
-        leaderboard_id: id.into(),
-        mode,
-        difficulty: None,
-        song: None,
-        beat: BeatFix::AsHeard,
-    };
+    let summary = CourseSummary::bare(id, mode);
     Picked { summary, course }
 }
 

@@ -124,6 +124,14 @@ pub struct CourseSummary {
     pub beat: BeatFix,
 }
 
+impl CourseSummary {
+    /// A course on its own leaderboard, with nothing said of a song.
+    pub fn bare(id: CourseId, mode: Mode) -> Self {
+        let (leaderboard_id, beat) = (id.into(), BeatFix::AsHeard);
+        Self { id, leaderboard_id, mode, difficulty: None, song: None, beat }
+    }
+}
+
 /// The right to submit one run of a course: the reply to `POST /tickets`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
