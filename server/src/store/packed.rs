@@ -11,8 +11,8 @@ use pulsegrid_shared::run::{Course, Pack, Play};
 use super::Result;
 use super::columns::damaged;
 
-/// A longer search for repeats saves under a hundredth of a run's size, and slows every score.
-const EFFORT: Compression = Compression::new(2);
+/// A longer search for repeats saves nothing more of a run's size, and slows every score.
+const EFFORT: Compression = Compression::new(5);
 
 /// The stored bytes of a `T`, so that packing and unpacking can be left to a worker.
 pub(crate) struct Packed<T>(pub(super) Vec<u8>, PhantomData<fn() -> T>);

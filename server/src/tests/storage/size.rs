@@ -23,7 +23,8 @@ async fn bytes(server: &TestServer) -> i64 {
 
 #[tokio::test]
 async fn a_three_minute_master_run_adds_at_most_6_kb_with_its_ticket_and_its_entry() {
-    const RUNS: u32 = 400;
+    /// So many that a page more or less in each index hardly shows.
+    const RUNS: u32 = 1200;
     /// By then each table and index has its first pages.
     const FIRST: u32 = 100;
     let server = TestServer::start().await;
