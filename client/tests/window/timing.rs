@@ -41,10 +41,12 @@ fn a_gamepad_skips_the_intro_and_plays_a_chart_with_a_trigger_and_a_stick_bound(
         .wait(60)
         .set(RIGHT_STICK_PRESS, false);
     let mut time = notes[0].0 - 2500 - 20;
-    for (at, lane) in notes {
-        script.wait((at - time).saturating_sub(60)).set(controls[lane], true);
-        script.wait(60).set(controls[lane], false);
-        time = at;
+    for chord in notes.chunk_by(|one, next| one.0 == next.0) {
+        for (wait, is_down) in [(chord[0].0 - time - 60, true), (60, false)] {
+            script.wait(wait);
+            chord.iter().for_each(|&(_, lane)| _ = script.set(controls[lane], is_down));
+        }
+        time = chord[0].0;
     }
     let mut game = script.start_game(&desktop, &["play", song, "--difficulty", "1"]);
 
