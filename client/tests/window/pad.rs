@@ -31,7 +31,8 @@ impl Script {
     }
 
     pub(crate) fn set(&mut self, (kind, code, value): Control, down: bool) -> &mut Self {
-        let time = format!("{}.{:03}000", self.millis / 1000, self.millis % 1000);
+        // umockdev reads the microseconds as a number of their own, and with a leading zero as octal.
+        let time = format!("{}.{}", self.millis / 1000, self.millis % 1000 * 1000);
         writeln!(self.events, "E: {time} {kind:04x} {code:04x} {}", value * i32::from(down))
             .unwrap();
         writeln!(self.events, "E: {time} 0000 0000 0").unwrap();

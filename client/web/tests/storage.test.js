@@ -30,9 +30,11 @@ test("every release's storage opens whole: its song is charted, and its replay p
     const now = await readBrowser(player.page);
     assert.deepEqual(now.database.files, stored.database.files);
     // This server is another, so it joins their list, and the unsent run still waits for its own.
+    // The library's index is made afresh by a newer analyser.
     for (const [key, value] of Object.entries(stored.local)) {
-      if (!key.endsWith("servers.json")) assert.ok(now.local[key]?.startsWith(value), key);
+      if (!/(servers|index)\.json$/.test(key)) assert.ok(now.local[key]?.startsWith(value), key);
     }
+    assert.match(now.local["pulsegrid/library/index.json"] ?? "", /Night drive\.mp3/);
   }
 });
 
