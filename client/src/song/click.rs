@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use pulsegrid_shared::Millis;
-use pulsegrid_shared::audio::{Analysis, Beat};
+use pulsegrid_shared::audio::Beat;
 
 use super::Song;
 use crate::platform::audio::Track;
@@ -32,10 +32,7 @@ pub(crate) async fn with_click(song: Arc<Song>) -> Arc<Song> {
     let track = Track::fill(whole.rate() as u32, move |mut writer| {
         writer.write(&mix(&whole, start, duration, &clicks));
     });
-    let (milli_bpm, onsets, sections) = (song.analysis.milli_bpm, Vec::new(), Vec::new());
-    let analysis = Analysis { duration, milli_bpm, beats, onsets, sections };
-    let (title, byline) = Default::default();
-    Arc::new(Song { id: song.id, title, byline, analysis, track, unranked: None, fixed: None })
+    Song::passage(song.id, track, duration, song.analysis.milli_bpm, beats)
 }
 
 fn mix(track: &Track, start: Millis, duration: Millis, beats: &[Beat]) -> Vec<[f32; 2]> {

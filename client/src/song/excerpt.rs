@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pulsegrid_shared::audio::{Analysis, Beat, Decoder};
+use pulsegrid_shared::audio::{Beat, Decoder};
 use pulsegrid_shared::{Millis, SongId};
 
 use super::{Song, sound};
@@ -52,9 +52,5 @@ pub(crate) async fn excerpt(path: PathBuf, id: SongId, facts: Facts) -> anyhow::
         time: Millis((index * 60_000_000 / i64::from(facts.milli_bpm)) as i32),
         in_bar: (index % 4) as u8,
     };
-    let (beats, milli_bpm) = ((0..count).map(beat).collect(), facts.milli_bpm);
-    let analysis =
-        Analysis { duration, milli_bpm, beats, onsets: Vec::new(), sections: Vec::new() };
-    let (title, byline) = Default::default();
-    Ok(Arc::new(Song { id, title, byline, analysis, track, unranked: None, fixed: None }))
+    Ok(Song::passage(id, track, duration, facts.milli_bpm, (0..count).map(beat).collect()))
 }

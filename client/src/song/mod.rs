@@ -17,7 +17,7 @@ pub(crate) use excerpt::excerpt;
 pub(crate) use file::SongFile;
 pub(crate) use load::{LoadError, Need, Sharing, composed, fallback, for_room, from_server, load};
 pub(crate) use progress::Progress;
-use pulsegrid_shared::audio::{Analysis, BeatFix};
+use pulsegrid_shared::audio::{Analysis, Beat, BeatFix};
 use pulsegrid_shared::rhythm::{self, Chart, ChartError, Difficulty};
 use pulsegrid_shared::run::{Content, Course};
 use pulsegrid_shared::{ComposedId, Millis, Seed, SongId};
@@ -46,6 +46,19 @@ pub(crate) struct Song {
 }
 
 impl Song {
+    /// A piece of a song for the menus only, with just enough analysis for the scenery to keep time.
+    fn passage(
+        id: SongId,
+        track: Arc<Track>,
+        duration: Millis,
+        milli_bpm: u32,
+        beats: Vec<Beat>,
+    ) -> Arc<Self> {
+        let (onsets, sections, title, byline) = Default::default();
+        let analysis = Analysis { duration, milli_bpm, beats, onsets, sections };
+        Arc::new(Self { id, title, byline, analysis, track, unranked: None, fixed: None })
+    }
+
     pub(crate) fn chart(&self, difficulty: Difficulty, seed: Seed) -> Result<Chart, ChartError> {
         rhythm::generate(self.id, &self.analysis, difficulty, seed)
     }

@@ -7,10 +7,10 @@ use pulsegrid_shared::SongId;
 
 use super::beat::{BeatSwitches, Switch};
 use crate::platform::audio::Audio;
-use crate::platform::input::{Event, Nav, Touch};
+use crate::platform::input::{Event, Nav};
 use crate::screens::flow::Purpose;
+use crate::screens::focus::Focus;
 use crate::song::Song;
-use crate::synth::Cue;
 use crate::ui::chrome::inset;
 use crate::ui::theme::{CYAN, DISABLED};
 use crate::ui::{Canvas, List, Row};
@@ -45,8 +45,8 @@ impl Action {
 
 pub(super) struct Controls {
     /// The actions, and then any switches.
-    buttons: Vec<(Action, Rect)>,
-    selected: usize,
+    actions: Vec<Action>,
+    focus: Focus<Action>,
 }
 
 impl Controls {
@@ -59,68 +59,56 @@ impl Controls {
         // A composed song's beat is read from its score, and is never wrong.
         let was_heard = matches!(song.id, SongId::File(_)) && song.analysis.milli_bpm > 0;
         let switches = Switch::ALL.into_iter().filter(|_| was_heard).map(Action::Beat);
-        let all = actions.iter().copied().chain(switches);
-        Self { buttons: all.map(|action| (action, Rect::default())).collect(), selected: 0 }
+        let actions: Vec<Action> = actions.iter().copied().chain(switches).collect();
+        Self { focus: Focus::in_rows(actions[0]), actions }
     }
 
     pub(super) fn first(&self) -> Action {
-        self.buttons[0].0
+        self.actions[0]
     }
 
     pub(super) fn selected(&self) -> Action {
-        self.buttons[self.selected].0
+        self.focus.selected
     }
 
     /// The height of all the rows, if each is `row` high.
     pub(super) fn height(&self, row: f32) -> f32 {
-        self.buttons.chunk_by(share_a_row).count() as f32 * (row + GAP) - GAP
+        self.actions.chunk_by(share_a_row).count() as f32 * (row + GAP) - GAP
     }
 
     /// Puts the actions in `area`, and the switches `down` rows from it.
     pub(super) fn place(&mut self, mut area: Rect, down: f32) {
-        for row in self.buttons.chunk_by_mut(share_a_row) {
-            // A button's share of the row grows with its label.
-            let share = |action: Action| (action.names().0.chars().count() + 5) as f32;
-            let unit = (area.w + GAP) / row.iter().map(|button| share(button.0)).sum::<f32>();
-            let mut x = area.x;
-            for (action, place) in row {
-                *place = Rect { x, w: unit * share(*action) - GAP, ..area };
-                x = place.right() + GAP;
+        // A button's share of the row grows with its label.
+        let share = |action: &Action| (action.names().0.chars().count() + 5) as f32;
+        let mut buttons = Vec::new();
+        for row in self.actions.chunk_by(share_a_row) {
+            let (unit, mut x) = ((area.w + GAP) / row.iter().map(share).sum::<f32>(), area.x);
+            for action in row {
+                // Each takes half of the gaps around it, for the pointer.
+                let button = Rect { x, w: unit * share(action) - GAP, ..area };
+                buttons.push((*action, inset(button, -GAP / 2.0)));
+                x = button.right() + GAP;
             }
             area.y += down * (area.h + GAP);
         }
+        self.focus.place(buttons);
     }
 
     /// Moves the selection, and gives the action if the event chose one.
     pub(super) fn handle(&mut self, event: &Event, audio: &Audio) -> Option<Action> {
-        let (before, count) = (self.selected, self.buttons.len());
-        let is_chosen = match *event {
-            Event::Nav(Nav::Confirm) => true,
-            Event::Nav(nav @ (Nav::Left | Nav::Right)) => {
-                self.selected = (before + if nav == Nav::Left { count - 1 } else { 1 }) % count;
-                false
-            }
-            // Whoever chooses a chart means to play it next.
-            Event::Nav(Nav::Up | Nav::Down) if matches!(self.selected(), Action::Beat(_)) => {
-                self.selected = 0;
-                return None;
-            }
-            Event::Pointer(touch @ (Touch::Move | Touch::Press), at) => {
-                let is_under = |button: &(Action, Rect)| inset(button.1, -GAP / 2.0).contains(at);
-                self.selected = self.buttons.iter().position(is_under)?;
-                touch == Touch::Press
-            }
-            _ => false,
-        };
-        if is_chosen || self.selected != before {
-            audio.cue(if is_chosen { Cue::Confirm } else { Cue::Move });
+        if !matches!(event, Event::Nav(Nav::Up | Nav::Down)) {
+            return self.focus.handle(event, audio);
         }
-        is_chosen.then(|| self.selected())
+        // Whoever chooses a chart means to play it next.
+        if let Action::Beat(_) = self.selected() {
+            self.focus.selected = self.first();
+        }
+        None
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, beat: &BeatSwitches, has_ghost: bool) {
-        for (index, &(action, area)) in self.buttons.iter().enumerate() {
-            let is_selected = index == self.selected;
+        for (action, reach, is_selected) in self.focus.each() {
+            let area = inset(reach, GAP / 2.0);
             if let Action::Beat(switch) = action {
                 beat.draw(canvas, switch, area, is_selected);
             } else {
@@ -132,6 +120,6 @@ impl Controls {
     }
 }
 
-fn share_a_row(one: &(Action, Rect), next: &(Action, Rect)) -> bool {
-    matches!(one.0, Action::Beat(_)) == matches!(next.0, Action::Beat(_))
+fn share_a_row(one: &Action, next: &Action) -> bool {
+    matches!(one, Action::Beat(_)) == matches!(next, Action::Beat(_))
 }
