@@ -2,7 +2,8 @@
 
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::rhythm::{self, Chart, ChartError, Difficulty};
-use pulsegrid_shared::{Millis, Seed, SongId};
+use pulsegrid_shared::run::Course;
+use pulsegrid_shared::{LeaderboardId, Millis, Seed, SongId};
 use serde::{Deserialize, Serialize};
 
 /// A density graph has this many bars.
@@ -21,6 +22,9 @@ pub(crate) struct Facts {
     /// Each standard chart's rating, in tenths.
     pub(crate) ratings: [u16; 5],
     pub(crate) density: Vec<u16>,
+    /// Where each of those charts ranks. It is empty until this version has heard the song.
+    #[serde(default)]
+    pub(crate) leaderboards: Vec<LeaderboardId>,
 }
 
 impl Facts {
@@ -33,6 +37,7 @@ impl Facts {
             highlight: liveliest.map_or(Millis::ZERO, |part| part.start),
             ratings: [0; 5],
             density: Vec::new(),
+            leaderboards: Vec::new(),
         };
         for difficulty in Difficulty::ALL {
             let chart = rhythm::generate(song, analysis, difficulty, Seed(0))?;
@@ -40,6 +45,7 @@ impl Facts {
             if difficulty == GRAPHED {
                 facts.density = density(&chart, analysis.duration);
             }
+            facts.leaderboards.push(Course::from(chart).id().into());
         }
         Ok(facts)
     }

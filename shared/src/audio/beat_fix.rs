@@ -67,6 +67,15 @@ impl BeatFix {
         *self == Self::AsHeard
     }
 
+    /// The tempo that it makes of the one that was heard.
+    pub const fn milli_bpm(self, heard: u32) -> u32 {
+        match self.tempo() {
+            Tempo::AsHeard => heard,
+            Tempo::Half => heard / 2,
+            Tempo::Double => heard.saturating_mul(2),
+        }
+    }
+
     /// The analysis with other beats, bars and tempo. Its sounds and sections stay as they are.
     pub fn apply(self, heard: &Analysis) -> Analysis {
         if self.is_as_heard() {
@@ -80,11 +89,7 @@ impl BeatFix {
             Self::Double => doubled(beats, bar),
             Self::DoubleShifted => shifted(&doubled(beats, bar)),
         };
-        let milli_bpm = match self.tempo() {
-            Tempo::AsHeard => heard.milli_bpm,
-            Tempo::Half => heard.milli_bpm / 2,
-            Tempo::Double => heard.milli_bpm.saturating_mul(2),
-        };
+        let milli_bpm = self.milli_bpm(heard.milli_bpm);
         Analysis { milli_bpm, beats: counted_from_accents(beats, bar, heard), ..heard.clone() }
     }
 }

@@ -89,6 +89,10 @@ fn a_best_on_an_earlier_chart_stays_in_view_and_can_be_played_again() {
     game.context.profile_mut().record_run(run, Arc::new(replay));
     game.until(|context| !context.profile().is_saving());
 
+    game.go(Go::FromMenu(songs::open(Purpose::Solo)));
+    "pulse.wav".chars().for_each(|letter| game.send(Event::Text(letter)));
+    game.until_shown("Other chart");
+
     game.go(Go::FromMenu(flow::load_song(Source::File(path), Purpose::Solo)));
     game.until_shown(&format!("{score} on another chart"));
     game.press([Nav::Right, Nav::Right, Nav::Right, Nav::Right, Nav::Confirm]);

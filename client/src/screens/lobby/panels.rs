@@ -43,8 +43,9 @@ pub(super) fn draw_card(
         Style::new(LARGE + 4.0, WHITE).bold().within(width),
     );
     let song = view.course.song.as_ref().filter(|_| !is_sample);
-    let facts = song
-        .map_or(label.clone(), |song| format::song_facts(&label, song.milli_bpm, song.duration));
+    let facts = song.map_or(label.clone(), |song| {
+        format::song_facts(&label, view.course.beat.milli_bpm(song.milli_bpm), song.duration)
+    });
     canvas.text(facts, vec2(left, inner.y + 90.0), Style::new(BODY, MUTED).within(width));
 
     let y = cover.bottom() + 40.0;

@@ -71,7 +71,7 @@ pub(super) fn draw(
             canvas.bar(Rect { y: line(176.0).y, h: 3.0, ..inner }, sweep - 0.3, sweep, CYAN);
         }
     }
-    let (note, color) = footnote(entry);
+    let (note, color) = footnote(entry, context);
     let at = vec2(inner.x, area.bottom() - 21.0);
     canvas.text(&note, at, Style::new(SMALL, color).within(inner.w));
 }
@@ -108,19 +108,30 @@ fn draw_charts(canvas: &mut Canvas, area: Rect, entry: &Entry, facts: &Facts, co
         canvas.text(difficulty.name(), at(17.0), Style::new(SMALL, color).bold().centered());
         let rating = format!("{}.{}", facts.ratings[index] / 10, facts.ratings[index] % 10);
         canvas.text(&rating, at(44.0), Style::new(26.0, WHITE).bold().centered());
-        match entry.record.song.and_then(|song| context.profile().song_best(song, difficulty)) {
-            Some(Best { score, grade, full_combo, .. }) => {
+        let any = entry.record.song.and_then(|song| context.profile().song_best(song, difficulty));
+        let own = facts.leaderboards.get(index).map_or(any, |&id| context.profile().best(id));
+        let faint = Style::new(13.0, MUTED).centered();
+        match (own, any) {
+            (Some(Best { score, grade, full_combo, .. }), _) => {
                 let name = format!("{}{}", grade.name(), if full_combo { " FC" } else { "" });
                 canvas.lettering(&name, at(77.0), Style::new(13.0, grade.color()).centered());
                 canvas.text(format::number(score), at(99.0), Style::new(13.0, TEXT).centered());
             }
-            None => _ = canvas.text("Not played", at(88.0), Style::new(13.0, MUTED).centered()),
+            (None, Some(other)) => {
+                canvas.text("Other chart", at(77.0), faint);
+                canvas.text(format::number(other.score), at(99.0), faint);
+            }
+            (None, None) => _ = canvas.text("Not played", at(88.0), faint),
         }
     }
 }
 
 /// What has happened to the song, or else where it is.
-fn footnote(entry: &Entry) -> (String, Color) {
+fn footnote(entry: &Entry, context: &Context) -> (String, Color) {
+    let beat = entry.record.song.map(|song| context.settings().timing.beat(song));
+    if let Some(fix) = beat.and_then(format::beat_fix) {
+        return (format!("Shown as heard; it opens with {fix}"), GOLD);
+    }
     match (entry.record.mark.as_ref().filter(|_| entry.trouble().is_none()), &entry.origin) {
         (Some(Mark::New), _) => ("New since its folder was added".into(), GREEN),
         (Some(Mark::Changed), _) => {
