@@ -2,7 +2,7 @@
 
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::rhythm::FLAWLESS;
-use pulsegrid_shared::run::{Judge, Mode, MoveError, Outcome, Replay};
+use pulsegrid_shared::run::{Course, Judge, Mode, MoveError, Outcome, Pack, Replay};
 
 /// Returns whether the input was a replay that earned something.
 pub(crate) fn check(input: &[u8]) -> bool {
@@ -16,9 +16,14 @@ pub(crate) fn check(input: &[u8]) -> bool {
     assert_eq!(judge_live(&replay), verdict, "live play and `verify` disagree");
 
     let Ok(outcome) = verdict else { return false };
-    let content = replay.course.content();
-    assert!(content.mode() != Mode::Rhythm || outcome.score <= FLAWLESS);
-    assert!((Millis::ZERO..=content.longest_run()).contains(&outcome.time_needed));
+    let course = &replay.course;
+    assert_eq!(
+        &Course::unpack(&course.pack().concat()).expect("what is packed can be read"),
+        course
+    );
+    assert!(course.mode() != Mode::Rhythm || outcome.score <= FLAWLESS);
+    let longest = course.modifiers().rate().to_real_time(course.longest_run());
+    assert!((Millis::ZERO..=longest).contains(&outcome.time_needed));
     assert!(outcome.checkpoints.is_sorted_by(|a, b| a.index + 1 == b.index && a.at <= b.at));
     outcome.score > 0
 }
@@ -33,7 +38,7 @@ fn judge_live(Replay { course, play }: &Replay) -> Result<Outcome, MoveError> {
         }
         judge.apply(next, |_| {})?;
         assert!(judge.standing().progress <= 1000);
-        if course.content().mode() == Mode::Rhythm {
+        if course.mode() == Mode::Rhythm {
             assert!(judge.standing().progress >= progress, "a song goes only forward");
             progress = judge.standing().progress;
         }

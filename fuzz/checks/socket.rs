@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::protocol::limits::ROOM_MEMBERS;
 use pulsegrid_shared::protocol::{
     Access, Batch, ClientMessage, CourseSummary, League, Phase, Player, RacerStatus, RoomCode,
@@ -13,7 +14,7 @@ use pulsegrid_shared::protocol::{
 };
 use pulsegrid_shared::puzzle::{BoardSet, Level, Timing, generate};
 use pulsegrid_shared::race::{Delivery, Event, Recipient, Room, Selection};
-use pulsegrid_shared::rhythm::{Chart, Difficulty, Lane, Note};
+use pulsegrid_shared::rhythm::{Chart, Lane, LaneCount, Note};
 use pulsegrid_shared::run::{Course, Judge, Rate};
 use pulsegrid_shared::{FileHash, Millis, PlayerId, Seed, SongId, Timestamp};
 
@@ -29,7 +30,9 @@ pub(crate) static COURSES: LazyLock<[Course; 2]> = LazyLock::new(|| {
     let (song, notes) = (SongId::File(FileHash([1; 32])), (0..5).map(note).collect());
     let boards = vec![generate(Level::FIRST, Seed(1))];
     [
-        Chart::new(song, Difficulty::ALL[2], Seed(0), notes).unwrap().into(),
+        Chart::generated(song, LaneCount::EIGHT, Difficulty::ALL[2], Seed(0), notes)
+            .unwrap()
+            .into(),
         BoardSet::new(boards, Timing::Timed).unwrap().into(),
     ]
 });
@@ -75,7 +78,7 @@ struct Trial {
 
 impl Trial {
     fn new(course: &Course, is_matched: bool) -> Self {
-        let (id, mode) = (course.id(), course.content().mode());
+        let (id, mode) = (course.id(), course.mode());
         let summary = CourseSummary::bare(id, mode);
         let selection =
             Selection { summary, course: course.clone(), is_fresh: false, is_personal: false };

@@ -14,8 +14,9 @@ use std::f64::consts::TAU;
 use std::io::Cursor;
 
 use annotated::Song;
+use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::audio::{Analysis, Decoder, analyze};
-use pulsegrid_shared::rhythm::{Chart, Difficulty, Hand, Lane, generate};
+use pulsegrid_shared::rhythm::{Chart, Hand, Lane, LaneCount, generate};
 use pulsegrid_shared::{FileHash, Millis, Seed, SongId};
 
 /// Note times a second that each difficulty aims for.
@@ -130,7 +131,8 @@ fn chart_faults(charts: &[Chart]) -> Vec<String> {
     let mut faults = Vec::new();
     for (level, chart) in charts.iter().enumerate() {
         let notes = chart.notes();
-        let left = notes.iter().filter(|note| note.lane.hand() == Hand::Left).count();
+        let left =
+            notes.iter().filter(|note| note.lane.hand(LaneCount::EIGHT) == Hand::Left).count();
         if !(42 * notes.len()..=58 * notes.len()).contains(&(100 * left)) {
             faults.push(format!("{level} has {left} of {} notes on the left", notes.len()));
         }

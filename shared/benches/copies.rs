@@ -1,14 +1,14 @@
 //! How well near copies are told from honest runs, among simulated players:
 //! `cargo bench -p pulsegrid-shared --bench copies`.
 
-#[path = "../tests/copying_support/mod.rs"]
-mod copying_support;
+#[path = "../tests/copying/simulator.rs"]
+mod simulator;
 
 use std::process::ExitCode;
 
-use copying_support::{Simulator, chart};
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::copying::matches;
+use simulator::{Simulator, chart};
 
 const PAIRS: u32 = 100_000;
 

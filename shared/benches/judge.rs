@@ -6,8 +6,9 @@ use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::Instant;
 
+use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::compose::compose;
-use pulsegrid_shared::rhythm::{self, Difficulty};
+use pulsegrid_shared::rhythm;
 use pulsegrid_shared::run::{Course, Play, Replay, Skill};
 use pulsegrid_shared::{ComposedId, Seed, SongId};
 

@@ -6,6 +6,7 @@
 pub mod audio;
 pub mod compose;
 pub mod copying;
+mod difficulty;
 mod id;
 pub mod protocol;
 pub mod puzzle;
@@ -16,7 +17,9 @@ pub mod run;
 mod share;
 mod song;
 mod time;
+pub mod words;
 
+pub use difficulty::Difficulty;
 pub use id::{
     CourseId, FileHash, InvalidId, LeaderboardId, PlayerId, RaceId, RunId, ServerId, TicketId,
 };

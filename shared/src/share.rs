@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use data_encoding::{Encoding, Specification};
 
+use crate::Difficulty;
 use crate::audio::BeatFix;
-use crate::rhythm::Difficulty;
 use crate::{ComposedId, FileHash, Seed, SongId};
 
 /// A first byte holds the kind of code, times this, plus the difficulty.
@@ -23,8 +23,10 @@ static BASE32: LazyLock<Encoding> = LazyLock::new(|| {
     specification.encoding().expect("the alphabet has 32 symbols")
 });
 
+/// A short code that names a generated chart.
+///
 /// ```
-/// use pulsegrid_shared::{Seed, ShareCode, SharedSong, audio::BeatFix, rhythm::Difficulty};
+/// use pulsegrid_shared::{Difficulty, Seed, ShareCode, SharedSong, audio::BeatFix};
 ///
 /// let (song, beat) = (SharedSong::File([1, 2, 3, 4]), BeatFix::Shifted);
 /// let code = ShareCode { song, difficulty: Difficulty::ALL[2], seed: Seed(7), beat };

@@ -12,12 +12,13 @@ mod socket;
 use std::fs;
 use std::path::Path;
 
+use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::protocol::{ClientMessage, Emote, Order, Token};
 use pulsegrid_shared::puzzle::BoardSet;
 use pulsegrid_shared::race::batches_of;
-use pulsegrid_shared::rhythm::Difficulty;
-use pulsegrid_shared::run::{Course, Play, Replay, Skill};
-use pulsegrid_shared::{ComposedId, PlayerId, Seed, ShareCode, SharedSong};
+use pulsegrid_shared::rhythm::{Chart, Lane, LaneCount, Note};
+use pulsegrid_shared::run::{Course, Credit, Modifiers, Play, Replay, Skill};
+use pulsegrid_shared::{ComposedId, Millis, PlayerId, Seed, ShareCode, SharedSong};
 
 fn check_seeds<const N: usize>(
     target: &str,
@@ -41,9 +42,20 @@ fn each_seed_replay_earns_a_score() {
         Replay { course: course.clone(), play: Play { moves, ..Play::default() } }.to_bytes()
     };
     let [chart, board] = &*socket::COURSES;
+    let tap = |(time, lane): (i32, usize)| Note {
+        time: Millis(time),
+        lane: Lane::ALL[lane],
+        hold: Millis::ZERO,
+    };
+    let notes = [(100, 0), (100, 1), (100, 3), (160, 0), (220, 0)].map(tap).into();
+    let (song, credit) = (chart.content().song().unwrap(), Credit::new("Jacks", "Ann").unwrap());
+    let by_person = Chart::by_person(song, LaneCount::FOUR, credit, notes).unwrap();
+    let modifiers = Modifiers::new(130.try_into().unwrap(), true).unwrap();
+    let modified = Course::from(by_person).with_modifiers(modifiers).unwrap();
     let seeds = [
         ("chart", replay(chart, 1000)),
         ("chart-with-slips", replay(chart, 400)),
+        ("four-lanes-with-modifiers", replay(&modified, 700)),
         ("board", replay(board, 1000)),
         ("boards-with-slips", replay(&BoardSet::race(Seed(1)).into(), 400)),
     ];

@@ -3,19 +3,20 @@
 //! It is a crate apart because the tests of `pulsegrid-shared` need files and randomness, which
 //! WebAssembly has none of.
 
-#[path = "../../tests/audio/studio.rs"]
+#[path = "../../tests/audio/recordings.rs"]
 #[expect(dead_code, reason = "the audio tests use the rest")]
-mod studio;
+mod recordings;
 
 use std::collections::BTreeMap;
 
+use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::compose::{ALBUM, compose};
 use pulsegrid_shared::puzzle::{self, BoardSet};
-use pulsegrid_shared::rhythm::{self, Difficulty};
+use pulsegrid_shared::rhythm;
 use pulsegrid_shared::run::{Course, Play, Replay, Skill};
 use pulsegrid_shared::{ComposedId, Seed, SongId};
-use studio::{Tape, beats, chart};
+use recordings::{Recording, beats, chart};
 
 /// Each file's name and text.
 pub fn files() -> BTreeMap<&'static str, String> {
@@ -33,11 +34,11 @@ pub fn files() -> BTreeMap<&'static str, String> {
 /// Steady and then speeding up, so that both the grid and the tracker are pinned.
 fn analysis() -> Analysis {
     let beats = beats(40.0, |time| if time < 20.0 { 104.0 } else { 120.0 + time });
-    let mut tape = Tape::band(&beats, 4, 0.5, 0.05);
+    let mut recording = Recording::band(&beats, 4, 0.5, 0.05);
     for (index, &time) in beats.iter().enumerate().skip(16) {
-        tape.tone(time, 0.35, [72, 74, 76, 79, 76][index % 5], 0.12);
+        recording.tone(time, 0.35, [72, 74, 76, 79, 76][index % 5], 0.12);
     }
-    tape.analysis()
+    recording.analysis()
 }
 
 fn charts(analysis: &Analysis) -> String {

@@ -3,8 +3,9 @@ use std::collections::BTreeSet;
 use super::form::Role;
 use super::pattern::hits;
 use super::*;
+use crate::Difficulty;
 use crate::Millis;
-use crate::rhythm::{Difficulty, generate};
+use crate::rhythm::generate;
 
 fn song(seed: u32, seconds: u16) -> Composition {
     compose(ComposedId { seconds, ..ComposedId::full(Seed(seed)) }).unwrap()

@@ -33,7 +33,8 @@ pub fn matches(one: &[Success], other: &[Success]) -> Option<Vec<Match>> {
     let (one, other) = (by_target(one), by_target(other));
     let common: Vec<[Success; 2]> =
         one.iter().filter_map(|(target, &own)| Some([own, *other.get(target)?])).collect();
-    if common.len() < LEAST_SUCCESSES {
+    let independent = Success::independent(common.iter().map(|&[own, _]| own));
+    if independent < LEAST_SUCCESSES {
         return None;
     }
     let mut differences: Vec<_> = common.iter().map(|[a, b]| b.timing - a.timing).collect();
@@ -43,7 +44,7 @@ pub fn matches(one: &[Success], other: &[Success]) -> Option<Vec<Match>> {
 
     let (share, chance) = (agreeing.len() as f64 / common.len() as f64, chance(&common, shift));
     let is_alike = share >= chance + LEAST_EXCESS * (1.0 - chance);
-    let evidence = common.len() as f64 * divergence(share, chance);
+    let evidence = independent as f64 * divergence(share, chance);
     (is_alike && evidence >= LEAST_EVIDENCE).then_some(agreeing)
 }
 

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CourseSummary, Date, Entry};
-use crate::rhythm::Difficulty;
+use super::{CourseSummary, Date, LeaderboardEntry};
+use crate::Difficulty;
 use crate::run::Mode;
 use crate::{LeaderboardId, Millis, Seed};
 
@@ -58,7 +58,7 @@ pub struct DailyResult {
     pub total: u32,
     /// The tickets that they took for it on its day. Of a puzzle's, only the first can rank.
     pub attempts: u32,
-    pub entry: Option<Entry>,
+    pub entry: Option<LeaderboardEntry>,
     /// Their entry's percentile: 4 is "top 4%".
     pub top_percent: Option<u32>,
 }

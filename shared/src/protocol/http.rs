@@ -4,12 +4,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Date, Entry, RoomCode};
+use super::LeaderboardEntry;
+use crate::Difficulty;
 use crate::audio::BeatFix;
-use crate::puzzle;
-use crate::rhythm::Difficulty;
-use crate::run::{Aid, Course, Mode, Play, Tally};
-use crate::{CourseId, LeaderboardId, Millis, RunId, Seed, ServerId, SongId, TicketId, Timestamp};
+use crate::run::{Aid, Course, Mode, Play, Tally, Variant};
+use crate::{CourseId, LeaderboardId, Millis, RunId, ServerId, SongId, TicketId, Timestamp};
 
 /// The reply to `GET /server`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,62 +51,6 @@ impl Song {
     }
 }
 
-/// What to play: the body of `POST /tickets`, `POST /rooms` and `PUT /rooms/{code}/course`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Pick {
-    /// A composed song, one of the library, or a file that this player sent.
-    Song {
-        song: SongId,
-        difficulty: Difficulty,
-        #[serde(default)]
-        seed: Seed,
-        /// The player's correction of the beat.
-        #[serde(default, skip_serializing_if = "BeatFix::is_as_heard")]
-        beat: BeatFix,
-    },
-    /// Today's song.
-    Daily { difficulty: Difficulty },
-    /// A course of a day that is over, which does not rank. For tickets only.
-    PastDaily {
-        date: Date,
-        /// The song's. Without one, it is the day's puzzle set.
-        difficulty: Option<Difficulty>,
-    },
-    /// A course that the server has stored, such as a replay's. A chart ranks as if it had been
-    /// picked by its song; boards are known beforehand, so they do not rank and are for tickets only.
-    Course { course: CourseId },
-    /// Puzzle levels 1 to 30, on a fresh seed for each ticket. For tickets only.
-    Ladder,
-    /// Today's puzzle set, of which a player's first ticket alone ranks. For tickets only.
-    DailyPuzzle,
-    /// Puzzle boards on a fresh seed for each race, secret until it loads. For rooms only.
-    PuzzleRace,
-    /// The course of a room that this player is in. For tickets only.
-    Room { code: RoomCode },
-}
-
-impl Pick {
-    /// A song's chart on the beat that was heard.
-    pub const fn song(song: SongId, difficulty: Difficulty, seed: Seed) -> Self {
-        Self::Song { song, difficulty, seed, beat: BeatFix::AsHeard }
-    }
-}
-
-/// Where all runs of [`Pick::Ladder`] rank together, on every server with this build's judge.
-pub fn ladder_leaderboard() -> LeaderboardId {
-    ladder_leaderboard_of(puzzle::Version::NEWEST)
-}
-
-/// The ladder's leaderboard under one version of the rules. An earlier one's takes no new tickets.
-pub fn ladder_leaderboard_of(version: puzzle::Version) -> LeaderboardId {
-    let mut hasher = blake3::Hasher::new_derive_key("pulsegrid ladder leaderboard");
-    let mut id = LeaderboardId([0; 16]);
-    hasher.update(&(version as u16).to_le_bytes()).finalize_xof().fill(&mut id.0);
-    id
-}
-
 /// What a course is, without its content.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -117,7 +60,10 @@ pub struct CourseSummary {
     /// Where runs of it rank.
     pub leaderboard_id: LeaderboardId,
     pub mode: Mode,
+    /// That of a generated chart, or of a quick match's boards.
     pub difficulty: Option<Difficulty>,
+    #[serde(default, skip_serializing_if = "Variant::is_standard")]
+    pub variant: Variant,
     pub song: Option<Song>,
     /// The correction of the beat that its chart was asked for with.
     #[serde(default, skip_serializing_if = "BeatFix::is_as_heard")]
@@ -128,7 +74,14 @@ impl CourseSummary {
     /// A course on its own leaderboard, with nothing said of a song.
     pub fn bare(id: CourseId, mode: Mode) -> Self {
         let (leaderboard_id, beat) = (id.into(), BeatFix::AsHeard);
-        Self { id, leaderboard_id, mode, difficulty: None, song: None, beat }
+        let variant = Variant::default();
+        Self { id, leaderboard_id, mode, difficulty: None, variant, song: None, beat }
+    }
+
+    /// The same, with all that the course itself says. `id` is the course's, which is costly to find.
+    pub fn of(id: CourseId, course: &Course) -> Self {
+        let difficulty = course.content().generated_from().map(|(difficulty, _)| difficulty);
+        Self { difficulty, variant: course.variant(), ..Self::bare(id, course.mode()) }
     }
 }
 
@@ -185,7 +138,7 @@ pub struct Verdict {
     /// Whether this run is now the player's entry on the leaderboard.
     pub personal_best: bool,
     /// The player's entry, which may be an earlier run. Absent when this run is unranked.
-    pub entry: Option<Entry>,
+    pub entry: Option<LeaderboardEntry>,
     /// How many players the player's league has on the leaderboard.
     pub total: u32,
 }

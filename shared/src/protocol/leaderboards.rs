@@ -6,15 +6,15 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{Date, Pick, Player, PlayerName, Song, Unranked};
+use crate::Difficulty;
 use crate::id::serde_as_text;
-use crate::rhythm::Difficulty;
-use crate::run::{Mode, Tally};
+use crate::run::{Mode, Tally, Variant};
 use crate::{InvalidId, LeaderboardId, PlayerId, RunId, Timestamp};
 
 /// A player's best run on a leaderboard.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Entry {
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = Entry))]
+pub struct LeaderboardEntry {
     /// From 1, among the whole league. The earlier of two equal scores ranks higher.
     pub rank: u32,
     pub name: PlayerName,
@@ -24,7 +24,7 @@ pub struct Entry {
     pub set_at: Timestamp,
 }
 
-impl Entry {
+impl LeaderboardEntry {
     /// The least whole percentage of `total` players that includes this one: 4 is "top 4%".
     pub fn top_percent(&self, total: u32) -> u32 {
         (100 * u64::from(self.rank)).div_ceil(total.max(self.rank).max(1).into()) as u32
@@ -80,11 +80,11 @@ serde_as_text!(Cursor, "A place in a list, from an earlier page of it.");
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Leaderboard {
     /// One page, in rank order.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<LeaderboardEntry>,
     /// How many players the league has on it.
     pub total: u32,
     /// The entry of the player who asked, if they are signed in and have one in this league.
-    pub own: Option<Entry>,
+    pub own: Option<LeaderboardEntry>,
     /// Send it as `before` for the page above, if there is one.
     pub previous: Option<Cursor>,
     /// Send it as `after` for the page below, if there is one.
@@ -98,6 +98,8 @@ pub struct Subject {
     pub leaderboard_id: LeaderboardId,
     pub mode: Mode,
     pub difficulty: Option<Difficulty>,
+    #[serde(default, skip_serializing_if = "Variant::is_standard")]
+    pub variant: Variant,
     /// Absent for a puzzle, and for a file that the player who asked may not pick.
     pub song: Option<Song>,
     /// The day, if it is a daily's.

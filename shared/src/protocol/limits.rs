@@ -12,6 +12,8 @@ pub const MOST_PASSWORD_CHARS: usize = 256;
 pub const FOLLOWS: u32 = 500;
 /// Longer titles and artists are cut to this.
 pub const TITLE_CHARS: usize = 120;
+/// The name of a person's chart, and likewise its author: room for a guest mapper's long title.
+pub const CREDIT_CHARS: usize = 64;
 /// A JSON request other than a run.
 pub const BODY_BYTES: usize = 16 << 10;
 /// A submitted run: the most moves, at up to 22 bytes each.
@@ -26,8 +28,8 @@ pub const CHECKPOINT_WINDOW: Millis = Millis::from_seconds(10);
 /// The same in a race, where it also holds for the moves in a puzzle's batches: enough to notice a
 /// line that was dead for 20 s, and to connect again.
 pub const RACE_WINDOW: Millis = Millis::from_seconds(30);
-/// Checkpoints of one ticket: one for each board of the longest course.
-pub const CHECKPOINTS: usize = crate::puzzle::MAX_BOARDS;
+/// Checkpoints of one ticket: one for each stage of the longest course.
+pub const CHECKPOINTS: usize = 100;
 
 pub const ROOM_MEMBERS: usize = 8;
 /// Emotes from one member that come closer together than this are dropped.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{CourseSummary, Player, RoomCode};
-use crate::rhythm::Difficulty;
+use crate::Difficulty;
 use crate::run::{Mode, Standing};
 use crate::{Millis, PlayerId, RaceId, RunId, Timestamp};
 
@@ -31,6 +31,7 @@ pub enum Access {
     QuickMatch,
 }
 
+/// The whole state of a room, as its members and watchers are told it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct RoomView {

@@ -6,7 +6,7 @@ use super::arrows::Arrows;
 use super::geometry::Point;
 use super::graph::Graph;
 use super::position::Position;
-use super::{BoardError, Level, Thought, Version, reasoning, rules, search};
+use super::{BoardError, Complexity, Level, Version, reasoning, rules, search};
 use crate::Millis;
 
 /// A node's place in [`Board::nodes`].
@@ -165,8 +165,8 @@ impl Board {
     }
 
     /// How much thought par takes. `None` if it takes a guess, which no generated board does.
-    pub fn thought(&self) -> Option<Thought> {
-        reasoning::thought(self.opening(), u32::MAX)
+    pub fn complexity(&self) -> Option<Complexity> {
+        reasoning::complexity(self.opening(), u32::MAX)
     }
 
     /// The board with nothing drawn.

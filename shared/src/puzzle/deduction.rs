@@ -105,7 +105,7 @@ pub(super) struct Knowledge<'a> {
 }
 
 impl<'a> Knowledge<'a> {
-    /// What can be seen with no thought: the arrows, and on a board that has any, that a stroke
+    /// What can be seen at a glance: the arrows, and on a board that has any, that a stroke
     /// starts at the source and one ends at the target.
     pub(super) fn of(position: &'a Position) -> Self {
         let odd = position.left.odd() ^ position.head().map_or(0, |head| 1 << head);
@@ -137,7 +137,7 @@ impl<'a> Knowledge<'a> {
         members(self.position.left.touched()).all(|node| self.open(node) == 0).then_some(self.ways)
     }
 
-    /// The deductions that `is_wanted` picks, and all that they rest on, in the order of thought.
+    /// The deductions that `is_wanted` picks, and all that they rest on, in the order that they follow.
     pub(super) fn explain(&self, is_wanted: impl Fn(Deduction) -> bool) -> Deductions {
         let mut chain = Deductions::new();
         for &deduction in self.found.iter().rev() {

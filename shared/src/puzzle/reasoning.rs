@@ -40,7 +40,7 @@ pub struct Hint {
 
 /// How much thought a board's par takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Thought {
+pub struct Complexity {
     /// The greatest depth of any edge.
     pub depth: u32,
     /// The sum of all the edges' depths.
@@ -72,20 +72,21 @@ pub(super) fn hint(position: &Position) -> Option<Hint> {
 }
 
 /// Draws the whole board. `None` if that takes a guess, or an edge deeper than `most_depth`.
-pub(super) fn thought(mut position: Position, most_depth: u32) -> Option<Thought> {
-    let mut thought = Thought::default();
+pub(super) fn complexity(mut position: Position, most_depth: u32) -> Option<Complexity> {
+    let mut complexity = Complexity::default();
     let ways = Knowledge::of(&position).all_ways().unwrap_or_default();
     while !position.is_done() {
         let next = think(&position, &mut Knowledge::of(&position))?;
-        thought.depth = Some(thought.depth.max(next.depth)).filter(|&depth| depth <= most_depth)?;
-        thought.effort += next.depth;
-        thought.bridges += u32::from(matches!(next.reason, Reason::BridgeLast(_)));
+        complexity.depth =
+            Some(complexity.depth.max(next.depth)).filter(|&depth| depth <= most_depth)?;
+        complexity.effort += next.depth;
+        complexity.bridges += u32::from(matches!(next.reason, Reason::BridgeLast(_)));
         let [from, _] = next.step;
         let unmarked = position.left.neighbours(from) & !position.arrows.ins(from);
-        thought.traps += u32::from(unmarked & ways.ins(from) != 0);
+        complexity.traps += u32::from(unmarked & ways.ins(from) != 0);
         position = position.after(next.step);
     }
-    Some(thought)
+    Some(complexity)
 }
 
 fn think(position: &Position, known: &mut Knowledge) -> Option<Certain> {

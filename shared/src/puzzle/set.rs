@@ -7,7 +7,7 @@ use super::{Board, Level, PAUSE, Version};
 use crate::{Millis, Seed};
 
 /// Boards in one course: the ladder's 30 with room to spare, and under 100 KiB as written.
-pub(crate) const MAX_BOARDS: usize = 100;
+const MAX_BOARDS: usize = crate::protocol::limits::CHECKPOINTS;
 
 /// From a warm-up with its first arrows to a web.
 const DAILY_LEVELS: [u32; 4] = [4, 8, 12, 18];

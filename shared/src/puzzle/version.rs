@@ -1,5 +1,7 @@
 //! The released versions of the puzzle's rules. Each is kept, since stored replays need it.
 
+use super::BoardSet;
+
 /// Which rules judge a puzzle's course. Each has the number that its courses name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Version {
@@ -16,5 +18,13 @@ impl Version {
 
     pub(crate) fn numbered(number: u16) -> Option<Self> {
         Self::ALL.into_iter().find(|&version| version as u16 == number)
+    }
+
+    /// Whether these rules know everything that the boards hold.
+    pub(crate) fn can_judge(self, set: &BoardSet) -> bool {
+        match self {
+            Self::First => set.boards().iter().all(|board| board.arrows().is_empty()),
+            Self::Second => true,
+        }
     }
 }

@@ -12,7 +12,7 @@ use crate::{PlayerId, Timestamp};
 pub struct Selection {
     pub summary: CourseSummary,
     pub course: Course,
-    /// Whether each race needs a course of its own from [`Event::Dealt`].
+    /// Whether each race needs a course of its own from [`Event::NextCourse`].
     pub is_fresh: bool,
     /// Whether it is a player's own file, which keeps the room private.
     pub is_personal: bool,
@@ -40,7 +40,7 @@ pub enum Event {
     /// A player chose another course.
     Picked(PlayerId, Box<Selection>),
     /// A course for the next race alone. The room tells nobody of it until that race loads.
-    Dealt(Box<CourseSummary>, Course),
+    NextCourse(Box<CourseSummary>, Course),
     /// This many now watch from outside.
     Watched(u32),
     /// A [`Finish`] has been stored, with any change of ratings.

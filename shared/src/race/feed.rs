@@ -90,7 +90,7 @@ pub fn batches_of(course: &Course, mut moves: &[Move]) -> Result<Vec<Batch>, Mov
     let mut judge = Judge::new(course, Rate::NORMAL);
     let (mut batches, mut until) = (Vec::new(), Millis::ZERO);
     while !judge.is_over() {
-        until += BATCH_INTERVAL;
+        until += course.modifiers().rate().to_run_time(BATCH_INTERVAL);
         let (stretch, rest) = moves.split_at(moves.partition_point(|next| next.at < until));
         let mut judgments = Vec::new();
         for &next in stretch {

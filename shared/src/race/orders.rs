@@ -21,12 +21,12 @@ impl Room {
             self.access = Access::Private;
         }
         // The last race is not a result of this course, and may have been a private one.
-        (self.selection, self.dealt, self.contest) = (selection, None, None);
+        (self.selection, self.next_course, self.race) = (selection, None, None);
         self.enter(Stage::LOBBY);
         Ok(())
     }
 
-    pub(super) fn obey(
+    pub(super) fn apply_order(
         &mut self,
         player: PlayerId,
         order: Order,
@@ -49,7 +49,7 @@ impl Room {
             Order::List { listed: true } if self.access == Access::Private => {
                 // Its racers agreed to a private race, so strangers see neither that nor the last.
                 self.require_lobby()?;
-                (self.access, self.contest) = (Access::Open, None);
+                (self.access, self.race) = (Access::Open, None);
             }
             Order::List { listed } => {
                 self.access = if listed { Access::Open } else { Access::Private };
@@ -58,7 +58,7 @@ impl Room {
             Order::Kick { player: unwanted } => {
                 let is_connected = self.other(player, unwanted)?.is_connected();
                 // Otherwise a host who is losing could remove the leader.
-                if is_racing(self.contest.as_ref(), unwanted) {
+                if is_racing(self.race.as_ref(), unwanted) {
                     let message = "a racer cannot be removed until their race is over";
                     return Err(ApiError::new(ErrorCode::WrongPhase, message));
                 }

@@ -1,6 +1,6 @@
 //! A room's phases: lobby, loading, race, and the lobby again.
 
-use super::contest::Contest;
+use super::current_race::Race;
 use super::limits::{FEWEST_RACERS, LAST_CALL, LOADING};
 use super::roster::Seat;
 use super::{Delivery, Finish, Room};
@@ -31,8 +31,8 @@ impl Stage {
 
 impl Room {
     pub fn phase(&self) -> Phase {
-        match (self.stage, &self.contest) {
-            (Stage::Racing, Some(contest)) => Phase::Racing { starts_at: contest.starts_at },
+        match (self.stage, &self.race) {
+            (Stage::Racing, Some(race)) => Phase::Racing { starts_at: race.starts_at },
             (Stage::Loading { .. }, _) => Phase::Loading,
             _ => Phase::Lobby,
         }
@@ -74,7 +74,7 @@ impl Room {
     /// Takes a member out of the race that is loading or under way, if they are in it.
     pub(super) fn give_up(&mut self, player: PlayerId, now: Timestamp) -> Result<(), ApiError> {
         self.change_state(player, |was| if matches!(was, Loading | Loaded) { Idle } else { was })?;
-        self.changed |= self.contest.as_mut().is_some_and(|contest| contest.give_up(player, now));
+        self.changed |= self.race.as_mut().is_some_and(|race| race.give_up(player, now));
         Ok(())
     }
 
@@ -92,7 +92,7 @@ impl Room {
 
     /// Enters the next phase if this one has nothing left to wait for.
     pub(super) fn move_on(&mut self, now: Timestamp, out: &mut Vec<Delivery>) {
-        match (self.stage, &self.contest) {
+        match (self.stage, &self.race) {
             (Stage::Lobby { last_call, is_hurried }, _) => {
                 self.check_ready(last_call, is_hurried, now)
             }
@@ -104,7 +104,7 @@ impl Room {
                 }
             }
             (_, Some(race)) if now < race.starts_at && race.playing() < FEWEST_RACERS => {
-                self.contest = None;
+                self.race = None;
                 self.call_off("the race is off: too few players are left in it", out);
             }
             (_, Some(race)) if race.playing() == 0 => {
@@ -135,9 +135,9 @@ impl Room {
         self.changed |= last_call != before;
 
         let is_due = is_whole || is_hurried || last_call.is_some_and(|call| now >= call);
-        if is_due && ready >= FEWEST_RACERS && !self.needs_deal() {
-            if let Some(dealt) = self.dealt.take() {
-                (self.selection.summary, self.selection.course) = dealt;
+        if is_due && ready >= FEWEST_RACERS && !self.needs_course() {
+            if let Some(next_course) = self.next_course.take() {
+                (self.selection.summary, self.selection.course) = next_course;
             }
             for seat in self.roster.seats.iter_mut().filter(|seat| seat.state == Ready) {
                 seat.state = if seat.is_connected() { Loading } else { Idle };
@@ -155,7 +155,7 @@ impl Room {
         let late = "loading took too long, so this race starts without you";
         out.extend(stuck.map(|seat| Delivery::to(seat.player.id, timed_out(late))));
         let racers = seats.iter().filter(|seat| seat.state == Loaded).map(|s| s.player.clone());
-        self.contest = Some(Contest::new(racers, &self.selection.course, now));
+        self.race = Some(Race::new(racers, &self.selection.course, now));
         self.enter(Stage::Racing);
     }
 

@@ -1,10 +1,10 @@
 //! A room's state, and what each event does to it.
 
-use super::contest::Contest;
+use super::current_race::Race;
 use super::limits::ABSENCE;
 use super::phases::Stage;
+use super::racer_run::RacerRun;
 use super::roster::Roster;
-use super::runner::Runner;
 use super::{Delivery, Event, Finish, Recipient, Selection, Sightings};
 use crate::protocol::limits::EMOTE_INTERVAL;
 use crate::protocol::{
@@ -21,11 +21,11 @@ pub struct Room {
     pub(super) access: Access,
     pub(super) selection: Selection,
     /// Takes the course's place when loading next begins.
-    pub(super) dealt: Option<(CourseSummary, Course)>,
+    pub(super) next_course: Option<(CourseSummary, Course)>,
     pub(super) stage: Stage,
     pub(super) roster: Roster,
     /// The race under way, or else the last one.
-    pub(super) contest: Option<Contest>,
+    pub(super) race: Option<Race>,
     pub(super) finish: Option<Box<Finish>>,
     sightings: Option<Box<Sightings>>,
     watchers: u32,
@@ -49,9 +49,9 @@ impl Room {
         selection: Selection,
         now: Timestamp,
     ) -> Self {
-        let dealt = Some((selection.summary.clone(), selection.course.clone()));
+        let next_course = Some((selection.summary.clone(), selection.course.clone()));
         Self {
-            dealt,
+            next_course,
             ..Self::new(code, Access::QuickMatch, Roster::matched(rivals, now), selection)
         }
     }
@@ -61,10 +61,10 @@ impl Room {
             code,
             access,
             selection,
-            dealt: None,
+            next_course: None,
             stage: Stage::LOBBY,
             roster,
-            contest: None,
+            race: None,
             finish: None,
             sightings: None,
             watchers: 0,
@@ -129,10 +129,10 @@ impl Room {
         &self.selection
     }
 
-    /// Whether somebody is ready for a race that cannot load without an [`Event::Dealt`].
-    pub fn needs_deal(&self) -> bool {
+    /// Whether somebody is ready for a race that cannot load without an [`Event::NextCourse`].
+    pub fn needs_course(&self) -> bool {
         let is_wanted = self.roster.seats.iter().any(|seat| seat.state == MemberState::Ready);
-        is_wanted && self.selection.is_fresh && self.dealt.is_none()
+        is_wanted && self.selection.is_fresh && self.next_course.is_none()
     }
 
     pub fn view(&self) -> RoomView {
@@ -146,8 +146,8 @@ impl Room {
             last_call: self.stage.last_call(),
             members: self.roster.members(),
             watchers: self.watchers,
-            racers: self.contest.as_ref().map(Contest::racers).unwrap_or_default(),
-            result: self.contest.as_ref().and_then(|contest| contest.id),
+            racers: self.race.as_ref().map(Race::racers).unwrap_or_default(),
+            result: self.race.as_ref().and_then(|race| race.id),
         }
     }
 
@@ -198,7 +198,7 @@ impl Room {
                     self.broadcast(&ServerMessage::Emote { player, emote }, out);
                 }
             }
-            Event::Order(player, order) => self.obey(player, order, out)?,
+            Event::Order(player, order) => self.apply_order(player, order, out)?,
             Event::Picked(player, selection) => self.pick(player, *selection)?,
             Event::GaveUp(player) => self.give_up(player, now)?,
             Event::Left(player) => {
@@ -206,16 +206,16 @@ impl Room {
                 self.roster.remove(player);
                 self.changed = true;
             }
-            Event::Dealt(summary, course) if self.selection.is_fresh => {
-                self.dealt.get_or_insert((*summary, course));
+            Event::NextCourse(summary, course) if self.selection.is_fresh => {
+                self.next_course.get_or_insert((*summary, course));
             }
-            Event::Dealt(..) => {}
+            Event::NextCourse(..) => {}
             Event::Watched(watchers) => (self.watchers, self.stale) = (watchers, true),
             Event::Recorded(result) => self.record(&result),
             Event::Tick => {
-                let contest = self.contest.as_mut().filter(|_| self.stage == Stage::Racing);
-                contest.into_iter().for_each(|contest| contest.expire(&self.roster, now));
-                let is_racing = |player| is_racing(self.contest.as_ref(), player);
+                let race = self.race.as_mut().filter(|_| self.stage == Stage::Racing);
+                race.into_iter().for_each(|race| race.expire(&self.roster, now));
+                let is_racing = |player| is_racing(self.race.as_ref(), player);
                 self.changed |= self.roster.expire(now, is_racing) | self.stale;
             }
         }
@@ -230,27 +230,27 @@ impl Room {
         out: &mut Vec<Delivery>,
     ) -> Result<(), ApiError> {
         let outside = || ApiError::new(ErrorCode::WrongPhase, "you are not in a race");
-        let contest = self.contest.as_mut().ok_or_else(outside)?;
-        let (starts_at, run_time) = (contest.starts_at, now.since(contest.starts_at));
-        let runner = contest.runner_mut(player).ok_or_else(outside)?;
-        if !runner.is_playing() || batch.number <= runner.acked {
+        let race = self.race.as_mut().ok_or_else(outside)?;
+        let (starts_at, race_time) = (race.starts_at, now.since(race.starts_at));
+        let run = race.run_mut(player).ok_or_else(outside)?;
+        if !run.is_playing() || batch.number <= run.acked {
             return Ok(());
         }
-        runner.check(batch, run_time)?;
-        if runner.is_overdue(batch, run_time) {
+        run.check(batch, race_time)?;
+        if run.is_overdue(batch, race_time) {
             // Sending it again could only make it later.
-            runner.retire();
+            run.retire();
             self.changed = true;
             let message = "your moves reached the room too late, so you are out of this race";
             return Err(ApiError::new(ErrorCode::TimedOut, message));
         }
-        runner.active_at = now;
+        run.active_at = now;
         // Half a batch cannot be taken back, and no real run has a move that its judge refuses.
-        let judged = runner.judge(batch, run_time).inspect_err(|_| runner.retire());
-        self.sightings = runner.take_sightings(starts_at).map(Box::new);
-        let standing = runner.standing();
-        if !runner.is_playing() {
-            contest.decide();
+        let judged = run.judge(batch, race_time).inspect_err(|_| run.retire());
+        self.sightings = run.take_sightings(starts_at).map(Box::new);
+        let standing = run.standing();
+        if !run.is_playing() {
+            race.decide();
             self.changed = true;
         }
         let judgments = judged.map_err(|error| ApiError::new(ErrorCode::BadMoves, error))?;
@@ -268,8 +268,8 @@ impl Room {
 
     /// The next race may have begun by now, and then only the members' ratings change.
     fn record(&mut self, result: &RaceResult) {
-        if let Some(contest) = self.contest.as_mut().filter(|c| c.starts_at == result.started_at) {
-            contest.record(result);
+        if let Some(race) = self.race.as_mut().filter(|c| c.starts_at == result.started_at) {
+            race.record(result);
         }
         for placing in &result.places {
             if let (Ok(seat), Some(change)) = (self.roster.seat(placing.player.id), placing.rating)
@@ -281,8 +281,8 @@ impl Room {
     }
 
     fn acked(&self, player: PlayerId) -> u32 {
-        let contest = self.contest.as_ref().filter(|_| self.stage == Stage::Racing);
-        contest.and_then(|contest| contest.runner(player)).map_or(0, |own| own.acked)
+        let race = self.race.as_ref().filter(|_| self.stage == Stage::Racing);
+        race.and_then(|race| race.run(player)).map_or(0, |own| own.acked)
     }
 
     fn audience(&self) -> impl Iterator<Item = Recipient> {
@@ -295,6 +295,6 @@ impl Room {
     }
 }
 
-pub(super) fn is_racing(contest: Option<&Contest>, player: PlayerId) -> bool {
-    contest.and_then(|contest| contest.runner(player)).is_some_and(Runner::is_playing)
+pub(super) fn is_racing(race: Option<&Race>, player: PlayerId) -> bool {
+    race.and_then(|race| race.run(player)).is_some_and(RacerRun::is_playing)
 }

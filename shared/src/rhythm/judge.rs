@@ -5,16 +5,18 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::score::Scorer;
-use super::{Chart, Grade, Lane, Tally, Windows};
+use super::{Chart, Grade, Lane, Tally, Version, Windows};
 use crate::Millis;
-use crate::run::{Rate, Standing};
+use crate::run::{MoveError, Rate, Standing};
 
+/// A press or a release of a lane's key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Down(Lane),
     Up(Lane),
 }
 
+/// One thing that the judge decided about a press or a note.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = RhythmJudgment))]
 #[serde(rename_all = "snake_case")]
@@ -31,6 +33,18 @@ pub enum Judgment {
     Dropped { lane: Lane },
 }
 
+impl Judgment {
+    pub fn lane(self) -> Lane {
+        let (Self::Hit { lane, .. }
+        | Self::Miss { lane }
+        | Self::Stray { lane }
+        | Self::Kept { lane }
+        | Self::Dropped { lane }) = self;
+        lane
+    }
+}
+
+/// What has become of a note so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoteState {
     Open,
@@ -44,29 +58,27 @@ pub enum NoteState {
 #[derive(Clone, Debug)]
 pub struct Judge {
     chart: Arc<Chart>,
+    version: Version,
     rate: Rate,
     windows: Windows,
     states: Vec<NoteState>,
-    /// No note before this one is open.
-    first_open: usize,
+    /// Each lane's first open note, or the number of notes if it has none. A lane's notes are always
+    /// judged in order.
+    first_open: [u32; Lane::COUNT],
     /// The note that each lane is holding.
     holding: [Option<usize>; Lane::COUNT],
     scorer: Scorer,
 }
 
 impl Judge {
-    pub(crate) fn new(chart: Arc<Chart>, rate: Rate) -> Self {
-        let real = chart.difficulty().windows();
-        let windows = Windows {
-            perfect: rate.to_run_time(real.perfect),
-            great: rate.to_run_time(real.great),
-            good: rate.to_run_time(real.good),
-        };
+    pub(crate) fn new(chart: Arc<Chart>, version: Version, rate: Rate) -> Self {
+        let windows = chart.windows().at(rate);
         Self {
+            version,
             rate,
             windows,
             states: vec![NoteState::Open; chart.notes().len()],
-            first_open: 0,
+            first_open: Lane::ALL.map(|lane| next_in_lane(&chart, lane, 0)),
             holding: [None; Lane::COUNT],
             scorer: Scorer::new(chart.notes(), windows),
             chart,
@@ -77,6 +89,7 @@ impl Judge {
         &self.chart
     }
 
+    /// How fast the song plays: the course's rate and the practice rate together.
     pub fn rate(&self) -> Rate {
         self.rate
     }
@@ -101,7 +114,7 @@ impl Judge {
     }
 
     pub(crate) fn is_over(&self) -> bool {
-        self.first_open == self.states.len() && self.holding.iter().all(Option::is_none)
+        self.earliest_open() == self.states.len() && self.holding.iter().all(Option::is_none)
     }
 
     /// Settles every note and hold whose last moment is before `now`. They settle in the order of
@@ -109,47 +122,48 @@ impl Judge {
     pub(crate) fn advance(&mut self, now: Millis, report: &mut impl FnMut(Judgment)) {
         loop {
             let notes = self.chart.notes();
-            let closing = notes
-                .get(self.first_open)
-                .map(|note| (note.time + self.windows.good, self.first_open));
+            let earliest = self.earliest_open();
+            let closing = notes.get(earliest).map(|note| (note.time + self.windows.good, earliest));
             let ending = self.holding.iter().flatten().map(|&index| (notes[index].end(), index));
             let Some((_, index)) = ending.chain(closing).min().filter(|&(last, _)| last < now)
             else {
                 return;
             };
-            let note = notes[index];
             if self.states[index] == NoteState::Holding {
-                self.let_go(note.lane, now, report);
-                continue;
-            }
-            self.close(index, NoteState::Lost);
-            self.emit(Judgment::Miss { lane: note.lane }, report);
-            if note.is_hold() {
-                self.emit(Judgment::Dropped { lane: note.lane }, report);
+                self.let_go(notes[index].lane, now, report);
+            } else {
+                self.miss(index, report);
             }
         }
     }
 
     /// The caller has advanced the judge to `at`.
-    pub(crate) fn apply(&mut self, at: Millis, action: Action, report: &mut impl FnMut(Judgment)) {
-        match action {
-            Action::Up(lane) => self.let_go(lane, at, report),
-            Action::Down(lane) => {
-                self.let_go(lane, at, report);
-                if !self.is_over() {
-                    self.press(lane, at, report);
-                }
-            }
+    pub(crate) fn apply(
+        &mut self,
+        at: Millis,
+        action: Action,
+        report: &mut impl FnMut(Judgment),
+    ) -> Result<(), MoveError> {
+        let (Action::Down(lane) | Action::Up(lane)) = action;
+        if !self.chart.lanes().contains(lane) {
+            return Err(MoveError::UnknownLane { at, lane: lane.into() });
         }
+        self.let_go(lane, at, report);
+        if matches!(action, Action::Down(_)) && !self.is_over() {
+            self.press(lane, at, report);
+        }
+        Ok(())
     }
 
     fn press(&mut self, lane: Lane, at: Millis, report: &mut impl FnMut(Judgment)) {
-        let taken = (self.chart.notes().iter().copied().enumerate())
-            .skip(self.first_open)
-            .take_while(|(_, note)| note.time <= at + self.windows.good)
-            .filter(|&(index, note)| note.lane == lane && self.states[index] == NoteState::Open)
-            .find_map(|(index, note)| Some((index, note, self.windows.grade(at - note.time)?)));
-        let Some((index, note, grade)) = taken else {
+        match self.version {
+            Version::First => {}
+            Version::Second => self.miss_passed_notes(lane, at, report),
+        }
+        let index = self.first_open[lane.index()] as usize;
+        let taken = (self.chart.notes().get(index))
+            .and_then(|&note| Some((note, self.windows.grade(at - note.time)?)));
+        let Some((note, grade)) = taken else {
             return self.emit(Judgment::Stray { lane }, report);
         };
         if note.is_hold() {
@@ -157,6 +171,29 @@ impl Judge {
         }
         self.close(index, if note.is_hold() { NoteState::Holding } else { NoteState::Cleared });
         self.emit(Judgment::Hit { lane, grade, error: at - note.time }, report);
+    }
+
+    /// Misses a lane's open notes before the one nearest to a press. Otherwise, after one skipped
+    /// note of a fast jack, every later press would take the note before its own.
+    fn miss_passed_notes(&mut self, lane: Lane, at: Millis, report: &mut impl FnMut(Judgment)) {
+        loop {
+            let (notes, index) = (self.chart.notes(), self.first_open[lane.index()] as usize);
+            let Some(first) = notes.get(index).filter(|first| first.time < at) else { return };
+            let next = notes.get(next_in_lane(&self.chart, lane, index + 1) as usize);
+            if next.is_none_or(|next| next.time - at >= at - first.time) {
+                return;
+            }
+            self.miss(index, report);
+        }
+    }
+
+    fn miss(&mut self, index: usize, report: &mut impl FnMut(Judgment)) {
+        let note = self.chart.notes()[index];
+        self.close(index, NoteState::Lost);
+        self.emit(Judgment::Miss { lane: note.lane }, report);
+        if note.is_hold() {
+            self.emit(Judgment::Dropped { lane: note.lane }, report);
+        }
     }
 
     fn let_go(&mut self, lane: Lane, at: Millis, report: &mut impl FnMut(Judgment)) {
@@ -174,13 +211,22 @@ impl Judge {
 
     fn close(&mut self, index: usize, state: NoteState) {
         self.states[index] = state;
-        while self.states.get(self.first_open).is_some_and(|&state| state != NoteState::Open) {
-            self.first_open += 1;
-        }
+        let lane = self.chart.notes()[index].lane;
+        self.first_open[lane.index()] = next_in_lane(&self.chart, lane, index + 1);
+    }
+
+    fn earliest_open(&self) -> usize {
+        self.first_open.into_iter().fold(u32::MAX, u32::min) as usize
     }
 
     fn emit(&mut self, judgment: Judgment, report: &mut impl FnMut(Judgment)) {
         self.scorer.count(judgment);
         report(judgment);
     }
+}
+
+/// The index of a lane's first note from `start` on, or the number of notes if there is none.
+fn next_in_lane(chart: &Chart, lane: Lane, start: usize) -> u32 {
+    let skipped = chart.notes()[start..].iter().take_while(|note| note.lane != lane).count();
+    (start + skipped) as u32
 }

@@ -1,13 +1,22 @@
-//! The eight lanes and the two hands that play them.
+//! A chart's lanes, and the two hands that play them.
+
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// One of eight lanes, numbered from the left.
+/// A lane, numbered from 0 on the left. A chart has 4 to 8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(try_from = "u8")]
 pub struct Lane(u8);
 
+/// How many lanes a chart has: 4 to 8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(try_from = "u8")]
+pub struct LaneCount(u8);
+
+/// One of the player's hands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hand {
     Left,
@@ -15,7 +24,9 @@ pub enum Hand {
 }
 
 impl Lane {
+    /// The most lanes that a chart can have.
     pub const COUNT: usize = 8;
+    /// The lanes of the widest chart.
     pub const ALL: [Self; Self::COUNT] =
         [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
 
@@ -23,8 +34,14 @@ impl Lane {
         self.0 as usize
     }
 
-    pub const fn hand(self) -> Hand {
-        if self.0 < 4 { Hand::Left } else { Hand::Right }
+    /// The hand that plays it in a chart of this many lanes. A middle lane is the right hand's.
+    pub const fn hand(self, lanes: LaneCount) -> Hand {
+        if self.0 < lanes.0 / 2 { Hand::Left } else { Hand::Right }
+    }
+
+    /// The lane as far from the right as this is from the left. `lanes` must contain it.
+    pub(super) const fn mirrored(self, lanes: LaneCount) -> Self {
+        Self(lanes.0 - 1 - self.0)
     }
 }
 
@@ -39,5 +56,54 @@ impl TryFrom<u8> for Lane {
 impl From<Lane> for u8 {
     fn from(lane: Lane) -> Self {
         lane.0
+    }
+}
+
+impl LaneCount {
+    pub const FOUR: Self = Self(4);
+    pub const EIGHT: Self = Self(8);
+
+    pub const fn get(self) -> usize {
+        self.0 as usize
+    }
+
+    pub const fn contains(self, lane: Lane) -> bool {
+        lane.0 < self.0
+    }
+
+    /// Each lane, from the left.
+    pub fn iter(self) -> impl ExactSizeIterator<Item = Lane> + Clone {
+        (0..self.0).map(Lane)
+    }
+
+    pub(super) fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Default for LaneCount {
+    fn default() -> Self {
+        Self::EIGHT
+    }
+}
+
+impl TryFrom<u8> for LaneCount {
+    type Error = &'static str;
+
+    fn try_from(count: u8) -> Result<Self, Self::Error> {
+        let is_allowed = (Self::FOUR.0..=Self::EIGHT.0).contains(&count);
+        is_allowed.then_some(Self(count)).ok_or("a chart has 4 to 8 lanes")
+    }
+}
+
+impl From<LaneCount> for u8 {
+    fn from(lanes: LaneCount) -> Self {
+        lanes.0
+    }
+}
+
+impl fmt::Display for LaneCount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
     }
 }

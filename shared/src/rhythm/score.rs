@@ -19,9 +19,10 @@ const PERFECT_SLOPE: u32 = 20;
 const GREAT_POINTS: u32 = 700;
 const GOOD_POINTS: u32 = 350;
 const TAIL_POINTS: u32 = 500;
-/// More than a random press can expect to earn on the densest chart.
+/// More than a random press can expect to earn on the densest generated chart.
 const STRAY_PENALTY: u32 = 500;
 
+/// How close a hit was to its note.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
@@ -63,6 +64,7 @@ impl Tally {
     }
 }
 
+/// Adds judgments up into a score, a combo and a tally.
 #[derive(Clone, Debug)]
 pub(super) struct Scorer {
     tally: Tally,

@@ -47,27 +47,26 @@ impl FromStr for MovesHash {
 
 serde_as_text!(MovesHash, "A hash of a run's moves so far: 32 hex digits.");
 
-/// The checkpoints of one run. A mode with no stages never builds the hasher.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Trail {
-    hasher: Option<Box<blake3::Hasher>>,
+/// The checkpoints of one run, and the running hash that makes the next.
+#[derive(Clone, Debug)]
+pub(super) struct CheckpointLog {
+    hasher: blake3::Hasher,
     checkpoints: Vec<Checkpoint>,
 }
 
-impl Trail {
+impl CheckpointLog {
     /// Takes its memory now, so that a move allocates nothing.
-    pub(super) fn with_stages() -> Self {
-        let hasher = Box::new(blake3::Hasher::new_derive_key("pulsegrid checkpoint"));
-        Self { hasher: Some(hasher), checkpoints: Vec::with_capacity(RESERVED_STAGES) }
+    pub(super) fn new() -> Self {
+        let hasher = blake3::Hasher::new_derive_key("pulsegrid checkpoint");
+        Self { hasher, checkpoints: Vec::with_capacity(RESERVED_STAGES) }
     }
 
     /// Takes in a move, after which the run has ended this many stages.
     pub(super) fn record(&mut self, next: Move, stages_ended: usize) {
-        let Some(hasher) = &mut self.hasher else { return };
-        hasher.update(&next.at.0.to_le_bytes()).update(&next.action_bytes());
+        self.hasher.update(&next.at.0.to_le_bytes()).update(&next.action_bytes());
         if stages_ended > self.checkpoints.len() {
             let mut hash = MovesHash([0; 16]);
-            hasher.finalize_xof().fill(&mut hash.0);
+            self.hasher.finalize_xof().fill(&mut hash.0);
             let index = self.checkpoints.len() as u16;
             self.checkpoints.push(Checkpoint { index, at: next.at, hash });
         }

@@ -1,14 +1,10 @@
-//! A course: something to play, and the version of the rules that judge it.
+//! A course: something to play, its modifiers, and the version of the rules that judge it.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Content, Move, Skill};
-use crate::puzzle::{self, BoardSet};
-use crate::rhythm::Chart;
-use crate::{CourseId, Seed};
-
-/// The highest of the modes' judge versions.
-const NEWEST_JUDGE: u16 = puzzle::Version::NEWEST as u16;
+use super::content::Rules;
+use super::{Content, Mode, Modifiers, Move, Skill, Variant};
+use crate::{CourseId, Millis, Seed};
 
 /// Something was made by a later release than this one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,13 +14,16 @@ pub struct UpdateNeeded {
     pub version: u16,
 }
 
-/// A course that this build can judge. Cloning one is cheap.
+/// What a run plays: content, modifiers and the version of their judge. Cloning one is cheap.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(try_from = "UncheckedCourse")]
 pub struct Course {
     /// The version of the rules that judge it.
     judge: u16,
+    #[serde(default, skip_serializing_if = "Modifiers::is_none")]
+    modifiers: Modifiers,
+    /// As it is played: a mirrored chart's notes are in their mirrored lanes.
     content: Content,
 }
 
@@ -32,6 +31,8 @@ pub struct Course {
 struct UncheckedCourse {
     #[serde(deserialize_with = "known_judge")]
     judge: u16,
+    #[serde(default)]
+    modifiers: Modifiers,
     content: Content,
 }
 
@@ -40,36 +41,82 @@ struct UncheckedCourse {
 #[error("update needed: in this Pulsegrid, version {0} of the judge cannot judge this course")]
 pub struct WrongJudge(u16);
 
+/// Modifiers were asked for in a mode that has none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a {} has no modifiers", .0.course_noun())]
+pub struct NoModifiers(Mode);
+
 impl Course {
-    pub(super) fn with_judge(judge: u16, content: Content) -> Result<Self, WrongJudge> {
-        content.suits_judge(judge).then_some(Self { judge, content }).ok_or(WrongJudge(judge))
+    pub(crate) fn with_judge(
+        judge: u16,
+        modifiers: Modifiers,
+        content: Content,
+    ) -> Result<Self, WrongJudge> {
+        let can_judge = content.rules(judge).is_some_and(|rules| rules.can_judge(modifiers));
+        can_judge.then_some(Self { judge, modifiers, content }).ok_or(WrongJudge(judge))
     }
 
-    /// Whether new courses of its mode get the same rules, so that their scores compare with its.
+    /// The course of the same content with these modifiers in place of its own.
+    pub fn with_modifiers(&self, modifiers: Modifiers) -> Result<Self, NoModifiers> {
+        if modifiers == self.modifiers {
+            return Ok(self.clone());
+        }
+        if !self.mode().has_modifiers() {
+            return Err(NoModifiers(self.mode()));
+        }
+        let must_flip = modifiers.is_mirrored() != self.modifiers.is_mirrored();
+        let content = if must_flip { self.content.mirrored() } else { self.content.clone() };
+        Ok(Self { judge: content.judge_for_new_course(modifiers), modifiers, content })
+    }
+
+    /// Whether a new course like it gets the same rules, so that their scores compare.
     pub fn has_newest_judge(&self) -> bool {
-        self.judge == self.content.mode().judge_version()
+        self.judge == self.content.judge_for_new_course(self.modifiers)
     }
 
-    pub(super) fn judge(&self) -> u16 {
+    pub(crate) fn judge(&self) -> u16 {
         self.judge
     }
 
+    pub(super) fn rules(&self) -> Rules<'_> {
+        self.content.rules(self.judge).expect("a course is only made with a judge of its mode")
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.content.mode()
+    }
+
+    pub fn modifiers(&self) -> Modifiers {
+        self.modifiers
+    }
+
+    /// What is played. If the course is mirrored, so is this.
     pub fn content(&self) -> &Content {
         &self.content
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.content.variant(self.modifiers)
     }
 
     pub fn id(&self) -> CourseId {
         let mut hasher = blake3::Hasher::new_derive_key("pulsegrid course id");
         hasher.update(&self.judge.to_le_bytes());
-        self.content.hash_into(&mut hasher, self.judge);
+        self.modifiers.hash_into(&mut hasher);
+        self.rules().hash_into(&mut hasher);
         let mut id = CourseId([0; 16]);
         hasher.finalize_xof().fill(&mut id.0);
         id
     }
 
+    /// The run time by which every run of it is over. Its rate turns that into real time.
+    pub fn longest_run(&self) -> Millis {
+        self.rules().longest_run(self.modifiers)
+    }
+
     /// The moves of a bot with this skill, in time order.
     pub fn autoplay(&self, skill: Skill, seed: Seed) -> Vec<Move> {
-        self.content.autoplay(self.judge, skill, seed)
+        self.rules().autoplay(self.modifiers, skill, seed)
     }
 }
 
@@ -77,32 +124,24 @@ impl TryFrom<UncheckedCourse> for Course {
     type Error = WrongJudge;
 
     fn try_from(course: UncheckedCourse) -> Result<Self, WrongJudge> {
-        Self::with_judge(course.judge, course.content)
+        Self::with_judge(course.judge, course.modifiers, course.content)
     }
 }
 
-impl From<Content> for Course {
-    fn from(content: Content) -> Self {
-        Self { judge: content.mode().judge_version(), content }
-    }
-}
-
-impl From<Chart> for Course {
-    fn from(chart: Chart) -> Self {
-        Content::Rhythm(chart.into()).into()
-    }
-}
-
-impl From<BoardSet> for Course {
-    fn from(set: BoardSet) -> Self {
-        Content::Puzzle(set.into()).into()
+/// A new course with no modifiers.
+impl<T: Into<Content>> From<T> for Course {
+    fn from(content: T) -> Self {
+        let (content, modifiers) = (content.into(), Modifiers::NONE);
+        Self { judge: content.judge_for_new_course(modifiers), modifiers, content }
     }
 }
 
 /// The version is written first, so a newer course fails here and not on content it cannot read.
 fn known_judge<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u16, D::Error> {
-    match u16::deserialize(from)? {
-        version @ 1..=NEWEST_JUDGE => Ok(version),
-        version => Err(serde::de::Error::custom(UpdateNeeded { what: "judge", version })),
+    let version = u16::deserialize(from)?;
+    if Mode::ALL.iter().any(|mode| (1..=mode.newest_judge()).contains(&version)) {
+        Ok(version)
+    } else {
+        Err(serde::de::Error::custom(UpdateNeeded { what: "judge", version }))
     }
 }

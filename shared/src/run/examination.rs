@@ -1,11 +1,12 @@
 //! What a server wants to know of a run, from one pass of the judge.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
-use super::{Course, Judge, Judgment, Mode, Move, MoveError, Outcome, Play};
-use crate::{Millis, puzzle, rhythm};
+use super::{Course, Judge, Move, MoveError, Outcome, Play};
+use crate::Millis;
 
-/// With fewer successes than this, two honest runs can be the same by chance.
+/// With fewer independent successes than this, two honest runs can be the same by chance.
 const MOVES_TO_FINGERPRINT: usize = 8;
 /// A person can be this lucky for a few notes or edges, but not for so many.
 const SAMPLES_TO_JUDGE_EVENNESS: usize = 50;
@@ -35,8 +36,19 @@ pub struct Success {
     pub at: Millis,
     /// Names the note or the edge, alike in every run of the course.
     pub target: u32,
+    /// Successes with the same value are made in one motion, as the notes of a chord are.
+    pub chord: u32,
     /// A hit's error, or the time since the last connection.
     pub timing: Millis,
+}
+
+impl Success {
+    /// How many of these have timings of their own. One hand's fingers land together, so a chord of
+    /// any size counts as two at most on average.
+    pub(crate) fn independent(successes: impl ExactSizeIterator<Item = Self>) -> usize {
+        let count = successes.len();
+        count.min(2 * successes.map(|success| success.chord).collect::<BTreeSet<_>>().len())
+    }
 }
 
 /// How alike a run's timing errors, or in a puzzle the gaps between its connections, were.
@@ -61,33 +73,23 @@ impl Play {
         let mut earners: Vec<Move> = Vec::with_capacity(self.moves.len() / 2);
         let mut successes = Vec::with_capacity(self.moves.len() / 2);
         for &next in &self.moves {
-            let board = judge.checkpoints().len() as u8;
+            let stage = judge.checkpoints().len() as u8;
             judge.apply(next, |judgment| {
-                let (target, timing) = match judgment {
-                    Judgment::Rhythm(rhythm::Judgment::Hit { lane, error, .. }) => {
-                        let note_time = (next.at - error).0.cast_unsigned();
-                        (note_time << 8 | u32::from(u8::from(lane)), error)
-                    }
-                    Judgment::Puzzle(puzzle::Judgment::Connect { from, to }) => {
-                        let edge = [0, board, from.0.min(to.0), from.0.max(to.0)];
-                        let gap = earners.last().map(|last| next.at - last.at);
-                        (u32::from_be_bytes(edge), gap.unwrap_or_default())
-                    }
-                    _ => return,
-                };
-                successes.push(Success { at: next.at, target, timing });
-                earners.push(next);
+                let previous = earners.last().map(|last| last.at);
+                if let Some(success) = judgment.success(next.at, stage, previous) {
+                    successes.push(success);
+                    earners.push(next);
+                }
             })?;
         }
-        let mut timings: Vec<_> = successes.iter().map(|success| success.timing).collect();
-        if course.content().mode() == Mode::Puzzle {
-            // One sweep of a pointer may connect several nodes at the same moment.
-            timings.retain(|&gap| gap > Millis::ZERO);
-        }
+        let sample = |success: &Success| judge.state().evenness_sample(success.timing);
+        let timings = successes.iter().filter_map(sample).collect();
+        let is_distinctive =
+            Success::independent(successes.iter().copied()) >= MOVES_TO_FINGERPRINT;
         Ok(Examination {
             outcome: judge.finish(|_| {}),
             successes,
-            fingerprint: fingerprint(&earners),
+            fingerprint: is_distinctive.then(|| fingerprint(&earners)).flatten(),
             too_even: evenness(timings).filter(|found| found.spread < LEAST_HUMAN_SPREAD),
             is_inhuman: judge.state().is_inhuman(),
         })
@@ -95,7 +97,7 @@ impl Play {
 }
 
 fn fingerprint(earners: &[Move]) -> Option<[u8; 16]> {
-    let first = earners.get(..MOVES_TO_FINGERPRINT)?[0].at;
+    let first = earners.first()?.at;
     let mut bytes = Vec::with_capacity(6 * earners.len());
     for next in earners {
         bytes.extend((next.at - first).0.to_le_bytes());

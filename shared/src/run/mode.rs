@@ -1,15 +1,11 @@
-//! The modes, and what each gives a run: a course's content, a judge and an autoplayer.
-
-use std::sync::Arc;
+//! The modes, and the properties by which other code tells them apart.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Course, Move, MoveError, Rate, Skill, Standing};
-use crate::puzzle::{self, BoardSet};
-use crate::rhythm::{self, Chart};
-use crate::{Millis, Seed, SongId};
+use crate::{puzzle, rhythm};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// One of the games that Pulsegrid holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Mode {
@@ -17,196 +13,147 @@ pub enum Mode {
     Puzzle,
 }
 
-/// What there is to play in a course.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum Content {
-    #[cfg_attr(feature = "openapi", schema(value_type = Chart))]
-    Rhythm(Arc<Chart>),
-    #[cfg_attr(feature = "openapi", schema(value_type = BoardSet))]
-    Puzzle(Arc<BoardSet>),
+/// Each field is explained at the method of [`Mode`] that gives it.
+struct Properties {
+    key: &'static str,
+    name: &'static str,
+    course_noun: &'static str,
+    daily_name: &'static str,
+    titles: Titles,
+    race_label: &'static str,
+    has_song: bool,
+    has_secret_course: bool,
+    has_checkpoints: bool,
+    has_modifiers: bool,
+    ranks_zero_score: bool,
+    newest_judge: u16,
 }
 
-/// One thing that a judge decided.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(untagged)]
-pub enum Judgment {
-    Rhythm(rhythm::Judgment),
-    Puzzle(puzzle::Judgment),
+/// What a mode's courses are called when there is no song's title to show.
+pub(crate) struct Titles {
+    pub(crate) daily: &'static str,
+    pub(crate) race: &'static str,
+    pub(crate) other: &'static str,
 }
 
-/// A run's judgments, counted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum Tally {
-    Rhythm(rhythm::Tally),
-    Puzzle(puzzle::Tally),
-}
+const RHYTHM: Properties = Properties {
+    key: "rhythm",
+    name: "Rhythm",
+    course_noun: "chart",
+    daily_name: "Song",
+    titles: Titles { daily: "Daily song", race: "A new song", other: crate::words::PRIVATE_SONG },
+    race_label: "A new chart",
+    has_song: true,
+    has_secret_course: false,
+    has_checkpoints: false,
+    has_modifiers: true,
+    ranks_zero_score: true,
+    newest_judge: rhythm::Version::NEWEST as u16,
+};
 
-/// A mode's own view of a run in progress, for drawing it.
-#[derive(Clone, Debug)]
-pub enum State {
-    Rhythm(rhythm::Judge),
-    Puzzle(puzzle::Judge),
-}
+const PUZZLE: Properties = Properties {
+    key: "puzzle",
+    name: "Puzzle",
+    course_noun: "set of boards",
+    daily_name: "Puzzle",
+    titles: Titles { daily: "Daily puzzle", race: "Puzzle race", other: "Puzzle boards" },
+    race_label: "Three new boards",
+    has_song: false,
+    has_secret_course: true,
+    has_checkpoints: true,
+    has_modifiers: false,
+    ranks_zero_score: false,
+    newest_judge: puzzle::Version::NEWEST as u16,
+};
 
 impl Mode {
-    /// The version of the rules that new courses get. A mode whose rules change takes the next number
-    /// that neither has used, and keeps its old judge for the courses that name it.
-    pub(crate) const fn judge_version(self) -> u16 {
+    /// In the order that they are shown.
+    pub const ALL: [Self; 2] = [Self::Rhythm, Self::Puzzle];
+
+    const fn properties(self) -> &'static Properties {
         match self {
-            Self::Rhythm => 1,
-            Self::Puzzle => puzzle::Version::NEWEST as u16,
+            Self::Rhythm => &RHYTHM,
+            Self::Puzzle => &PUZZLE,
         }
+    }
+
+    /// Its position in [`Mode::ALL`].
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// Its name in JSON, in the database and on a command line: `rhythm`.
+    pub const fn key(self) -> &'static str {
+        self.properties().key
+    }
+
+    /// Its name for people: `Rhythm`.
+    pub const fn name(self) -> &'static str {
+        self.properties().name
+    }
+
+    /// What one of its courses is called in a sentence: `chart`.
+    pub const fn course_noun(self) -> &'static str {
+        self.properties().course_noun
+    }
+
+    /// What its part of the daily is called: `Song`.
+    pub const fn daily_name(self) -> &'static str {
+        self.properties().daily_name
+    }
+
+    pub(crate) const fn titles(self) -> &'static Titles {
+        &self.properties().titles
+    }
+
+    /// Describes a race's course that has no difficulty to be named by.
+    pub(crate) const fn race_label(self) -> &'static str {
+        self.properties().race_label
+    }
+
+    /// Whether its courses are played to a song, which then sets every player's pace.
+    pub const fn has_song(self) -> bool {
+        self.properties().has_song
+    }
+
+    /// Whether seeing a course beforehand is most of the work of playing it. If so, only the first
+    /// attempt at its daily ranks, a course picked by its id does not, and a racer's moves must reach
+    /// the room promptly.
+    pub const fn has_secret_course(self) -> bool {
+        self.properties().has_secret_course
+    }
+
+    /// Whether a ranked run sends a [`Checkpoint`](super::Checkpoint) after each stage.
+    pub const fn has_checkpoints(self) -> bool {
+        self.properties().has_checkpoints
+    }
+
+    /// Whether its courses can have [`Modifiers`](super::Modifiers).
+    pub const fn has_modifiers(self) -> bool {
+        self.properties().has_modifiers
+    }
+
+    /// Whether a run that earned nothing still goes on the leaderboard.
+    pub const fn ranks_zero_score(self) -> bool {
+        self.properties().ranks_zero_score
+    }
+
+    /// The highest version of its judge. A mode whose rules change takes the next number that no
+    /// mode has used, and keeps its old judge for the courses that name it.
+    pub(super) const fn newest_judge(self) -> u16 {
+        self.properties().newest_judge
     }
 }
 
-impl Judgment {
-    /// Whether a move earned something: a hit, or an edge of the pattern.
-    pub(crate) fn is_success(self) -> bool {
-        use {puzzle::Judgment::Connect, rhythm::Judgment::Hit};
-        matches!(self, Self::Rhythm(Hit { .. }) | Self::Puzzle(Connect { .. }))
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Content {
-    pub fn mode(&self) -> Mode {
-        match self {
-            Self::Rhythm(_) => Mode::Rhythm,
-            Self::Puzzle(_) => Mode::Puzzle,
-        }
-    }
-
-    /// The song that it is played to, if any.
-    pub fn song(&self) -> Option<SongId> {
-        match self {
-            Self::Rhythm(chart) => Some(chart.song()),
-            Self::Puzzle(_) => None,
-        }
-    }
-
-    /// The time by which every run of it is over.
-    pub fn longest_run(&self) -> Millis {
-        match self {
-            Self::Rhythm(chart) => chart.end() + chart.difficulty().windows().good + Millis(1),
-            Self::Puzzle(set) => set.longest_run(),
-        }
-    }
-
-    /// Whether its mode has a judge of this version, and that judge knows all that it holds.
-    pub(super) fn suits_judge(&self, judge: u16) -> bool {
-        match (self, puzzle::Version::numbered(judge)) {
-            (Self::Rhythm(_), _) => judge == Mode::Rhythm.judge_version(),
-            (Self::Puzzle(set), Some(puzzle::Version::First)) => {
-                set.boards().iter().all(|board| board.arrows().is_empty())
-            }
-            (Self::Puzzle(_), version) => version.is_some(),
-        }
-    }
-
-    pub(super) fn hash_into(&self, hasher: &mut blake3::Hasher, judge: u16) {
-        match self {
-            Self::Rhythm(chart) => chart.hash_into(hasher.update(b"rhythm\n")),
-            Self::Puzzle(set) => set.hash_into(hasher.update(b"puzzle\n"), puzzle_version(judge)),
-        }
-    }
-
-    pub(super) fn autoplay(&self, judge: u16, skill: Skill, seed: Seed) -> Vec<Move> {
-        match self {
-            Self::Rhythm(chart) => {
-                rhythm::autoplay(chart, skill, seed).into_iter().map(Move::timed).collect()
-            }
-            Self::Puzzle(set) => puzzle::autoplay(set, puzzle_version(judge), skill, seed)
-                .into_iter()
-                .map(Move::timed)
-                .collect(),
-        }
-    }
-}
-
-fn puzzle_version(judge: u16) -> puzzle::Version {
-    puzzle::Version::numbered(judge).expect("a course's judge suits its content")
-}
-
-impl State {
-    pub(super) fn new(course: &Course, rate: Rate) -> Self {
-        match course.content() {
-            Content::Rhythm(chart) => Self::Rhythm(rhythm::Judge::new(Arc::clone(chart), rate)),
-            Content::Puzzle(set) => {
-                Self::Puzzle(puzzle::Judge::new(Arc::clone(set), puzzle_version(course.judge())))
-            }
-        }
-    }
-
-    pub(super) fn advance(&mut self, now: Millis, report: &mut impl FnMut(Judgment)) {
-        match self {
-            Self::Rhythm(judge) => judge.advance(now, &mut |j| report(Judgment::Rhythm(j))),
-            Self::Puzzle(judge) => judge.advance(now, &mut |j| report(Judgment::Puzzle(j))),
-        }
-    }
-
-    pub(super) fn apply(
-        &mut self,
-        Move { at, action }: Move,
-        report: &mut impl FnMut(Judgment),
-    ) -> Result<(), MoveError> {
-        match (self, action) {
-            (Self::Rhythm(judge), Action::Rhythm(action)) => {
-                judge.apply(at, action, &mut |j| report(Judgment::Rhythm(j)));
-                Ok(())
-            }
-            (Self::Puzzle(judge), Action::Puzzle(action)) => {
-                judge.apply(at, action, &mut |j| report(Judgment::Puzzle(j)))
-            }
-            _ => Err(MoveError::WrongMode { at }),
-        }
-    }
-
-    pub(super) fn standing(&self) -> Standing {
-        match self {
-            Self::Rhythm(judge) => judge.standing(),
-            Self::Puzzle(judge) => judge.standing(),
-        }
-    }
-
-    pub(super) fn is_over(&self) -> bool {
-        match self {
-            Self::Rhythm(judge) => judge.is_over(),
-            Self::Puzzle(judge) => judge.is_over(),
-        }
-    }
-
-    pub(super) fn tally(&self) -> Tally {
-        match self {
-            Self::Rhythm(judge) => Tally::Rhythm(judge.tally()),
-            Self::Puzzle(judge) => Tally::Puzzle(judge.tally()),
-        }
-    }
-
-    /// How many stages have ended, in a mode that asks for a checkpoint after each.
-    pub(super) fn stages_ended(&self) -> Option<usize> {
-        match self {
-            Self::Rhythm(_) => None,
-            Self::Puzzle(judge) => Some(judge.tally().completed as usize),
-        }
-    }
-
-    /// Whether the moves so far came faster than a hand can make them. A chart sets its own pace.
-    pub(crate) fn is_inhuman(&self) -> bool {
-        match self {
-            Self::Rhythm(_) => false,
-            Self::Puzzle(judge) => judge.is_inhuman(),
-        }
-    }
-
-    /// The least time that the run, now over, can have taken to play.
-    pub(super) fn time_needed(&self) -> Millis {
-        match self {
-            Self::Rhythm(judge) => judge.chart().end() - judge.chart().start(),
-            Self::Puzzle(judge) => judge.time_needed(),
+    #[test]
+    fn a_modes_index_and_key_agree_with_the_list_and_with_json() {
+        for (index, mode) in Mode::ALL.into_iter().enumerate() {
+            assert_eq!(mode.index(), index);
+            assert_eq!(serde_json::to_value(mode).unwrap(), mode.key());
         }
     }
 }

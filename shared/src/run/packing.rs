@@ -6,15 +6,29 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Content, Course, Move, Play};
+use super::{Course, Move, Play, content};
 use crate::Millis;
-use crate::rhythm::{Chart, Note};
 
-/// The first byte says what follows.
-const PLAY: u8 = 1;
-const CHART: u8 = 2;
-/// A course that is all header, such as a puzzle's.
-const WHOLE_COURSE: u8 = 3;
+/// The first byte, which says what follows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Play = 1,
+    /// A generated eight-lane chart with no modifiers and no beats.
+    PlainChart = 2,
+    /// A course that is all header, such as a puzzle's.
+    WholeCourse = 3,
+    AnyChart = 4,
+}
+
+impl Kind {
+    fn read(from: &mut &[u8]) -> Result<Self, UnpackError> {
+        let byte: u8 = number(from)?;
+        let kinds = [Self::Play, Self::PlainChart, Self::WholeCourse, Self::AnyChart];
+        let kind = kinds.into_iter().find(|&kind| kind as u8 == byte);
+        kind.ok_or_else(|| damaged("they are of an unknown kind"))
+    }
+}
+
 /// Room for every verb in the low bits of a move's action.
 const VERBS: u32 = 8;
 
@@ -23,7 +37,7 @@ const VERBS: u32 = 8;
 #[error("the packed bytes are damaged: {0}")]
 pub struct UnpackError(String);
 
-fn damaged(cause: impl ToString) -> UnpackError {
+pub(crate) fn damaged(cause: impl ToString) -> UnpackError {
     UnpackError(cause.to_string())
 }
 
@@ -44,12 +58,12 @@ impl Pack for Play {
             u32::from(recent.place_of(number)) * VERBS + u32::from(verb)
         });
         let times = self.moves.iter().map(|next| next.at);
-        vec![header(PLAY, &(self.rate, &self.aids)), pack_times(times), column(actions)]
+        vec![header(Kind::Play, &(self.rate, &self.aids)), pack_times(times), column(actions)]
     }
 
     fn unpack(mut bytes: &[u8]) -> Result<Self, UnpackError> {
         let from = &mut bytes;
-        if number::<u8>(from)? != PLAY {
+        if Kind::read(from)? != Kind::Play {
             return Err(damaged("they are not a play"));
         }
         let (rate, aids) = read_header(from)?;
@@ -90,45 +104,23 @@ impl RecentNumbers {
 
 impl Pack for Course {
     fn pack(&self) -> Vec<Vec<u8>> {
-        let Content::Rhythm(chart) = self.content() else {
-            return vec![header(WHOLE_COURSE, self)];
-        };
-        let notes = chart.notes().iter();
-        vec![
-            header(CHART, &(self.judge(), chart.song(), chart.difficulty(), chart.seed())),
-            pack_times(notes.clone().map(|note| note.time)),
-            column(notes.clone().map(|note| u8::from(note.lane).into())),
-            column(notes.map(|note| note.hold.0.cast_unsigned())),
-        ]
+        content::pack(self)
     }
 
     fn unpack(mut bytes: &[u8]) -> Result<Self, UnpackError> {
-        let from = &mut bytes;
-        match number(from)? {
-            CHART => {}
-            WHOLE_COURSE => return read_header(from),
-            _ => return Err(damaged("they are not a course")),
-        }
-        let (judge, song, difficulty, seed) = read_header(from)?;
-        let (times, lanes, holds) = (read_times(from)?, read_column(from)?, read_column(from)?);
-        let read_note = |((time, lane), hold): ((Millis, u8), i32)| {
-            Ok(Note { time, lane: lane.try_into().map_err(damaged)?, hold: Millis(hold) })
-        };
-        let notes = times.into_iter().zip(lanes).zip(holds).map(read_note);
-        let chart = Chart::new(song, difficulty, seed, notes.collect::<Result<_, _>>()?);
-        Self::with_judge(judge, Content::Rhythm(chart.map_err(damaged)?.into())).map_err(damaged)
+        content::unpack(Kind::read(&mut bytes)?, &mut bytes)
     }
 }
 
-fn header(kind: u8, value: &impl Serialize) -> Vec<u8> {
+pub(crate) fn header(kind: Kind, value: &impl Serialize) -> Vec<u8> {
     let json = serde_json::to_vec(value).expect("a header has only string keys");
-    let mut bytes = vec![kind];
+    let mut bytes = vec![kind as u8];
     push(&mut bytes, json.len() as u32);
     bytes.extend(json);
     bytes
 }
 
-fn read_header<T: DeserializeOwned>(from: &mut &[u8]) -> Result<T, UnpackError> {
+pub(crate) fn read_header<T: DeserializeOwned>(from: &mut &[u8]) -> Result<T, UnpackError> {
     let length = number(from)?;
     let json = from.split_off(..length).ok_or_else(|| damaged("the header is cut short"))?;
     serde_json::from_slice(json).map_err(damaged)
@@ -155,14 +147,14 @@ pub fn read_times(from: &mut &[u8]) -> Result<Vec<Millis>, UnpackError> {
 }
 
 /// Its length, and then its numbers.
-fn column(numbers: impl ExactSizeIterator<Item = u32>) -> Vec<u8> {
+pub(crate) fn column(numbers: impl ExactSizeIterator<Item = u32>) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(2 * numbers.len());
     push(&mut bytes, numbers.len() as u32);
     numbers.for_each(|number| push(&mut bytes, number));
     bytes
 }
 
-fn read_column<T: TryFrom<u64>>(from: &mut &[u8]) -> Result<Vec<T>, UnpackError> {
+pub(crate) fn read_column<T: TryFrom<u64>>(from: &mut &[u8]) -> Result<Vec<T>, UnpackError> {
     (0..number::<usize>(from)?).map(|_| number(from)).collect()
 }
 

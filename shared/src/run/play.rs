@@ -6,44 +6,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Course, Judge, Move, MoveError, Outcome};
-use crate::Millis;
+use super::{Course, Judge, Move, MoveError, Outcome, Rate};
 
 /// A press and a release for every note of the largest chart, and as many again for slips.
 pub(crate) const MAX_MOVES: usize = 250_000;
-
-/// Playback speed in percent, from 50 to 200.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(try_from = "u8")]
-pub struct Rate(u8);
-
-impl Rate {
-    pub const NORMAL: Self = Self(100);
-
-    pub const fn percent(self) -> u8 {
-        self.0
-    }
-
-    /// How much run time passes in `real` time.
-    pub fn to_run_time(self, real: Millis) -> Millis {
-        Millis(real.0 * i32::from(self.0) / 100)
-    }
-}
-
-impl Default for Rate {
-    fn default() -> Self {
-        Self::NORMAL
-    }
-}
-
-impl TryFrom<u8> for Rate {
-    type Error = &'static str;
-
-    fn try_from(percent: u8) -> Result<Self, Self::Error> {
-        (50..=200).contains(&percent).then_some(Self(percent)).ok_or("a rate is 50 to 200 percent")
-    }
-}
 
 /// Help that keeps a run off the leaderboards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -56,7 +22,7 @@ pub enum Aid {
     Loop,
     Hints,
     Autoplay,
-    /// The song did not play at its own speed.
+    /// The song did not play at the course's speed.
     Rate,
 }
 
@@ -105,6 +71,7 @@ impl FromStr for Skill {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Play {
+    /// The practice speed, as a share of the course's own. Any but 100 keeps the run unranked.
     #[serde(default)]
     pub rate: Rate,
     #[serde(default)]

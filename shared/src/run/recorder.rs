@@ -38,6 +38,10 @@ impl Recorder {
         self.play.aids.insert(aid);
     }
 
+    pub fn course(&self) -> &Course {
+        &self.course
+    }
+
     pub fn judge(&self) -> &Judge {
         &self.judge
     }

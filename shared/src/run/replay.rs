@@ -4,17 +4,19 @@ use serde::{Deserialize, Serialize};
 
 use super::{Course, MoveError, Outcome, Play, UpdateNeeded};
 
-/// The largest chart with the most moves is under 9 MiB as written, and under 32 when re-indented.
+/// The largest chart with the most moves is under 10 MiB as written, and under 32 when re-indented.
 pub const MAX_REPLAY_BYTES: usize = 32 << 20;
 
 const FORMAT_VERSION: u16 = 1;
 
+/// A course and a play of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Replay {
     pub course: Course,
     pub play: Play,
 }
 
+/// Why some bytes cannot be read as a replay.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError {

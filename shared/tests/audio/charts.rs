@@ -4,17 +4,40 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::audio::{Analysis, Beat, BeatFix, Onset, Parts, Section};
 use pulsegrid_shared::compose::{ALBUM, compose};
-use pulsegrid_shared::rhythm::{Chart, ChartError, Difficulty, Hand, Note, generate};
+use pulsegrid_shared::rhythm::{Chart, ChartError, Hand, LaneCount, Note, generate};
 use pulsegrid_shared::{ComposedId, FileHash, Millis, Seed, SongId};
 
-use crate::studio::{chart, seconds};
+use super::recordings::{chart, seconds};
 
 const DENSITIES: [(f64, f64); 5] = [(0.7, 1.6), (1.4, 2.6), (2.2, 3.8), (3.0, 5.4), (3.8, 12.0)];
 
 fn album() -> impl Iterator<Item = Analysis> {
     ALBUM.into_iter().map(|seed| compose(ComposedId::full(seed)).unwrap().analysis())
+}
+
+/// The generator's shortest gaps: between note times, within a hand and within a lane.
+pub(crate) fn style_gaps(difficulty: Difficulty) -> [i32; 3] {
+    [[400, 400, 270], [220, 300, 250], [140, 200, 230], [90, 160, 210], [60, 120, 190]]
+        [difficulty.index()]
+}
+
+/// It also shows that a hand plays one note at a time.
+#[track_caller]
+fn assert_in_style(chart: &Chart) {
+    let [any_gap, hand_gap, lane_gap] = style_gaps(chart.difficulty().unwrap()).map(Millis);
+    for pair in chart.notes().windows(2) {
+        let gap = pair[1].time - pair[0].time;
+        assert!(gap == Millis::ZERO || gap >= any_gap, "{pair:?}");
+    }
+    let (mut hand_free, mut lane_free) = ([Millis::MIN; 2], [Millis::MIN; 8]);
+    for note in chart.notes() {
+        let (hand, lane) = (note.lane.hand(chart.lanes()) as usize, note.lane.index());
+        assert!(note.time >= hand_free[hand] && note.time >= lane_free[lane], "{note:?}");
+        (hand_free[hand], lane_free[lane]) = (note.end() + hand_gap, note.end() + lane_gap);
+    }
 }
 
 fn times(chart: &Chart) -> BTreeSet<Millis> {
@@ -52,10 +75,12 @@ fn the_album_is_charted_in_range_with_both_hands_and_every_lane() {
     for analysis in album() {
         let charts = [0, 1, 2, 3, 4].map(|level| chart(&analysis, level, 7));
         for (chart, (low, high)) in charts.iter().zip(DENSITIES) {
+            assert_in_style(chart);
             let notes = chart.notes();
             let density = times(chart).len() as f64 / seconds(chart.end() - chart.start());
-            assert!((low..=high).contains(&density), "{density} at {}", chart.difficulty());
-            let left = notes.iter().filter(|note| note.lane.hand() == Hand::Left).count();
+            assert!((low..=high).contains(&density), "{density} at {:?}", chart.difficulty());
+            let left =
+                notes.iter().filter(|note| note.lane.hand(LaneCount::EIGHT) == Hand::Left).count();
             assert!((42..58).contains(&(100 * left / notes.len())));
             assert_eq!(notes.iter().map(|note| note.lane).collect::<BTreeSet<_>>().len(), 8);
         }
@@ -236,7 +261,9 @@ fn a_passage_follows_its_tune_and_the_drums_only_where_it_has_none() {
 fn hands_do_not_just_take_turns_where_one_could_play_on() {
     let chart = chart(&song((0..256).map(|step| hit(250 * step, 600)), EVEN), 4, 0);
     let pairs = chart.notes().windows(2);
-    let turns = pairs.filter(|pair| pair[0].lane.hand() != pair[1].lane.hand()).count();
+    let turns = pairs
+        .filter(|pair| pair[0].lane.hand(LaneCount::EIGHT) != pair[1].lane.hand(LaneCount::EIGHT))
+        .count();
     assert!((25..75).contains(&(100 * turns / chart.notes().len())), "{turns}");
 }
 
@@ -250,7 +277,8 @@ fn easy_starts_on_the_four_middle_lanes_and_adds_the_rest() {
         };
         assert!(lanes(15).is_subset(&(2..6).collect()) && lanes(40).is_subset(&(1..7).collect()));
         assert_eq!(lanes(100).len(), 8);
-        let left = chart.notes().iter().filter(|note| note.lane.hand() == Hand::Left);
+        let left =
+            chart.notes().iter().filter(|note| note.lane.hand(LaneCount::EIGHT) == Hand::Left);
         let left: Vec<_> = left.map(|note| note.lane).collect();
         assert!(left.chunk_by(PartialEq::eq).all(|repeats| repeats.len() <= 4), "{left:?}");
     }
@@ -323,13 +351,12 @@ fn any_analysis() -> impl Strategy<Value = Analysis> {
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() })]
 
-    /// `Chart::new` refuses a chart that breaks a gap, so being given one is the proof.
     #[test]
-    fn any_analysis_with_a_sound_gives_a_playable_chart(analysis in any_analysis(), seed: u32) {
+    fn any_analysis_with_a_sound_gives_a_chart_in_style(analysis in any_analysis(), seed: u32) {
         let analysis = BeatFix::ALL[seed as usize % BeatFix::ALL.len()].apply(&analysis);
         for difficulty in Difficulty::ALL {
             let chart = generate(SongId::File(FileHash([0; 32])), &analysis, difficulty, Seed(seed));
-            prop_assert!(chart.is_ok(), "{chart:?}");
+            assert_in_style(&chart.unwrap());
         }
     }
 }

@@ -4,23 +4,23 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 use pulsegrid_shared::audio::{AudioError, Decoder, MAX_FILE_BYTES, analyze};
 
-use crate::studio::{RATE, Tape, agreement, beats, clicks, hear, note_times};
+use super::recordings::{RATE, Recording, agreement, beats, clicks, hear, note_times};
 
 #[test]
 fn clicks_get_their_notes_at_every_rate_and_depth() {
     for (rate, bits) in
         [(8_000, 8), (11_025, 16), (22_050, 24), (48_000, 32), (96_000, 0), (192_000, 24)]
     {
-        let (tape, times) = clicks(rate);
-        let notes = note_times(&hear(tape.wav_as(bits, &[1.0])).unwrap());
+        let (recording, times) = clicks(rate);
+        let notes = note_times(&hear(recording.wav_as(bits, &[1.0])).unwrap());
         assert_eq!(agreement(&times, &notes, 0.002), 1.0, "{rate} Hz: {notes:?}");
     }
 }
 
 #[test]
 fn level_and_channels_do_not_change_the_notes() {
-    let tape = Tape::band(&beats(15.0, |_| 124.0), 4, 0.5, 0.05);
-    let usual = note_times(&tape.analysis());
+    let recording = Recording::band(&beats(15.0, |_| 124.0), 4, 0.5, 0.05);
+    let usual = note_times(&recording.analysis());
     let mixes: [(&str, &[f32]); 5] = [
         ("30 dB quieter", &[0.0316]),
         ("clipped", &[6.0]),
@@ -29,24 +29,28 @@ fn level_and_channels_do_not_change_the_notes() {
         ("the centre of 5.1", &[0.0, 0.0, 1.0, 0.0, 0.0, 0.0]),
     ];
     for (name, gains) in mixes {
-        let notes = note_times(&hear(tape.wav_as(16, gains)).unwrap());
+        let notes = note_times(&hear(recording.wav_as(16, gains)).unwrap());
         assert!(agreement(&usual, &notes, 0.01) >= 0.9, "{name}: {notes:?}");
     }
 }
 
 #[test]
 fn a_long_silence_only_delays_the_notes() {
-    let mut tape = Tape::band(&beats(15.0, |_| 124.0), 4, 0.5, 0.05);
-    let delayed: Vec<f64> = note_times(&tape.analysis()).iter().map(|time| time + 90.0).collect();
-    tape.samples.splice(..0, vec![0.0; 90 * RATE as usize]);
-    assert!(agreement(&delayed, &note_times(&tape.analysis()), 0.01) >= 0.9);
+    let mut recording = Recording::band(&beats(15.0, |_| 124.0), 4, 0.5, 0.05);
+    let delayed: Vec<f64> =
+        note_times(&recording.analysis()).iter().map(|time| time + 90.0).collect();
+    recording.samples.splice(..0, vec![0.0; 90 * RATE as usize]);
+    assert!(agreement(&delayed, &note_times(&recording.analysis()), 0.01) >= 0.9);
 }
 
 #[test]
 fn samples_that_are_not_numbers_are_skipped() {
-    let (mut tape, times) = clicks(RATE);
-    tape.samples[100..103].copy_from_slice(&[f32::NAN, f32::INFINITY, -1e30]);
-    assert_eq!(agreement(&times, &note_times(&hear(tape.wav_as(0, &[1.0])).unwrap()), 0.002), 1.0);
+    let (mut recording, times) = clicks(RATE);
+    recording.samples[100..103].copy_from_slice(&[f32::NAN, f32::INFINITY, -1e30]);
+    assert_eq!(
+        agreement(&times, &note_times(&hear(recording.wav_as(0, &[1.0])).unwrap()), 0.002),
+        1.0
+    );
 }
 
 #[test]
@@ -59,10 +63,10 @@ fn each_kind_of_bad_file_has_its_own_error() {
         (noise.collect(), AudioError::NotAudio),
         (wav[..30].to_vec(), AudioError::Truncated),
         (wav[..wav.len() / 2].to_vec(), AudioError::Truncated),
-        (Tape::new(RATE, 2.0).wav(), AudioError::Silent),
-        (Tape::new(RATE, 0.0).wav(), AudioError::Silent),
-        (Tape::new(4000, 1.0).wav(), AudioError::UnsupportedRate(4000)),
-        (Tape::new(RATE, 0.1).wav_as(16, &[1.0; 9]), AudioError::UnsupportedChannels(9)),
+        (Recording::new(RATE, 2.0).wav(), AudioError::Silent),
+        (Recording::new(RATE, 0.0).wav(), AudioError::Silent),
+        (Recording::new(4000, 1.0).wav(), AudioError::UnsupportedRate(4000)),
+        (Recording::new(RATE, 0.1).wav_as(16, &[1.0; 9]), AudioError::UnsupportedChannels(9)),
     ];
     for (file, error) in cases {
         assert_eq!(hear(file).err(), Some(error));
@@ -71,7 +75,7 @@ fn each_kind_of_bad_file_has_its_own_error() {
 
 #[test]
 fn a_song_over_an_hour_is_refused_from_its_header() {
-    let mut wav = Tape::new(8000, 0.1).wav();
+    let mut wav = Recording::new(8000, 0.1).wav();
     let bytes: u32 = 61 * 60 * 8000 * 2;
     wav[4..8].copy_from_slice(&(bytes + 36).to_le_bytes());
     wav[40..44].copy_from_slice(&bytes.to_le_bytes());

@@ -2,7 +2,7 @@
 
 use pulsegrid_shared::audio::Analysis;
 
-use crate::studio::{RATE, Tape, agreement, beats, chart, note_times, seconds};
+use super::recordings::{RATE, Recording, agreement, beats, chart, note_times, seconds};
 
 /// Asserts that the beats found, or only the downbeats, are within 20 ms of the true ones.
 #[track_caller]
@@ -20,7 +20,7 @@ fn assert_follows(analysis: &Analysis, truth: &[f64], only_downbeats: bool) {
 
 #[track_caller]
 fn assert_band_is_followed(beats: &[f64], beats_in_bar: usize, offbeat: f64, hat: f64) -> Analysis {
-    let analysis = Tape::band(beats, beats_in_bar, offbeat, hat).analysis();
+    let analysis = Recording::band(beats, beats_in_bar, offbeat, hat).analysis();
     let played = &beats[..beats.len() - 1];
     assert_follows(&analysis, played, false);
     assert_follows(
@@ -33,9 +33,9 @@ fn assert_band_is_followed(beats: &[f64], beats_in_bar: usize, offbeat: f64, hat
 
 #[track_caller]
 fn assert_clicks_are_followed(beats: &[f64]) {
-    let mut tape = Tape::new(RATE, beats[beats.len() - 1] + 0.5);
-    beats.iter().for_each(|&time| tape.click(time));
-    assert_follows(&tape.analysis(), beats, false);
+    let mut recording = Recording::new(RATE, beats[beats.len() - 1] + 0.5);
+    beats.iter().for_each(|&time| recording.click(time));
+    assert_follows(&recording.analysis(), beats, false);
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn loud_offbeats_do_not_take_the_beat() {
 fn a_band_that_plays_loosely_to_a_click_gets_notes_on_the_click() {
     let click = beats(75.0, |_| 150.0);
     let played: Vec<f64> = click.iter().map(|time| time + 0.028 * libm::sin(time / 1.5)).collect();
-    let notes = note_times(&Tape::band(&played, 4, 0.5, 0.08).analysis());
+    let notes = note_times(&Recording::band(&played, 4, 0.5, 0.08).analysis());
     let is_on_click = |time: &&f64| (*time - 0.5 + 0.012) % 0.2 < 0.024;
     assert!(
         notes.len() > 250 && notes.iter().filter(is_on_click).count() * 100 > notes.len() * 97,

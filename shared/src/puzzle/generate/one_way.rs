@@ -9,7 +9,7 @@ use crate::puzzle::arrows::Arrows;
 use crate::puzzle::deduction::Knowledge;
 use crate::puzzle::graph::{Graph, Nodes, members, reach};
 use crate::puzzle::position::Position;
-use crate::puzzle::reasoning::{self, Thought};
+use crate::puzzle::reasoning::{self, Complexity};
 use crate::rng::Rng;
 
 /// Two for each of twelve nodes.
@@ -21,7 +21,7 @@ pub(super) fn choose(
     mut position: Position,
     most_depth: u32,
     rng: &mut Rng,
-) -> Option<(Arrows, Thought)> {
+) -> Option<(Arrows, Complexity)> {
     let hidden = random_strokes(&position, rng)?;
     let mut order: ArrayVec<_, MOST_EDGES> =
         hidden.steps().map(|step| (rng.below(u32::MAX), step)).collect();
@@ -37,8 +37,8 @@ pub(super) fn choose(
         }
     }
     loop {
-        match reasoning::thought(position, most_depth) {
-            Some(thought) => return Some((position.arrows, thought)),
+        match reasoning::complexity(position, most_depth) {
+            Some(complexity) => return Some((position.arrows, complexity)),
             None => position.arrows.insert(removed.pop()?),
         }
     }

@@ -1,7 +1,7 @@
-//! Finds the ways in which a scaffold maps onto itself.
+//! Finds the ways in which a layout maps onto itself.
 
 use super::frame::Balance;
-use super::scaffold::Scaffold;
+use super::layout::Layout;
 use crate::puzzle::geometry::{Point, TURN};
 
 /// Units by which rounding may move a node from its exact image.
@@ -19,16 +19,13 @@ pub(super) fn mapping(points: &[Point], transform: impl Fn(Point) -> Point) -> O
     points.iter().map(landing).collect()
 }
 
-/// The symmetry groups of a scaffold that the eye will find, each as its generators,
+/// The symmetry groups of a layout that the eye will find, each as its generators,
 /// the richest first. A mirror counts only if `is_upright`, and a half turn alone only on a
-/// scaffold that was made for it.
-pub(super) fn groups(
-    Scaffold { points, balance }: &Scaffold,
-    is_upright: bool,
-) -> Vec<Vec<Mapping>> {
+/// layout that was made for it.
+pub(super) fn groups(Layout { points, balance }: &Layout, is_upright: bool) -> Vec<Vec<Mapping>> {
     let mirror = mapping(points, |Point { x, y }| Point::new(-x, y)).filter(|_| is_upright);
     let mut groups = Vec::new();
-    // Any scaffold but a wheel may be stretched, which only a half turn survives.
+    // Any layout but a wheel may be stretched, which only a half turn survives.
     let most_folds = if *balance == Balance::Wheel { 6 } else { 2 };
     for fold in (2..=most_folds).rev() {
         let Some(turn) = mapping(points, |point| point.rotated(TURN / fold)) else { continue };

@@ -95,7 +95,7 @@ fn a_rematch_waits_for_a_new_course() {
     bench.wait(COUNTDOWN);
     (1..=2).for_each(|number| bench.accept(Event::GaveUp(id(number))));
     (1..=2).for_each(|number| bench.accept(Event::Ready(id(number), true)));
-    assert!(bench.room.needs_deal() && bench.view(1).phase == Phase::Lobby);
-    bench.accept(Event::Dealt(course(9).summary.into(), course(9).course));
+    assert!(bench.room.needs_course() && bench.view(1).phase == Phase::Lobby);
+    bench.accept(Event::NextCourse(course(9).summary.into(), course(9).course));
     assert_eq!((bench.view(1).phase, &bench.view(1).course), (Phase::Loading, &course(9).summary));
 }

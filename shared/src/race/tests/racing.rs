@@ -3,11 +3,11 @@
 use RacerStatus::{Finished, Left, Playing};
 
 use super::*;
-use crate::protocol::limits::BATCH_ITEMS;
+use crate::protocol::limits::{BATCH_INTERVAL, BATCH_ITEMS};
 use crate::race::Feed;
 use crate::race::limits::{ABSENCE, FINISH_GRACE};
 use crate::rhythm::FLAWLESS;
-use crate::run::Play;
+use crate::run::{Modifiers, Play};
 use crate::run::{Rate, Recorder};
 
 #[test]
@@ -152,7 +152,7 @@ fn one_who_leaves_stays_in_the_results_and_cannot_race_on() {
 fn a_silent_racer_is_waited_for_until_the_grace_ends_and_then_ignored() {
     let mut bench = Bench::racing(2);
     let run = bench.run(1000);
-    bench.wait(bench.room.selection().course.content().longest_run() + FINISH_GRACE - Millis(1));
+    bench.wait(bench.room.selection().course.longest_run() + FINISH_GRACE - Millis(1));
     bench.send(1, &run);
     assert!(bench.is_racing(1));
     bench.wait(Millis(1));
@@ -254,4 +254,36 @@ fn a_person_who_draws_faster_than_a_hand_can_does_not_win_by_it() {
         (1..=2).for_each(|number| bench.send(number, std::slice::from_ref(&batch)));
     }
     assert_eq!(bench.racers(1), [(2, RacerStatus::Finished), (1, RacerStatus::Left)]);
+}
+
+#[test]
+fn a_race_at_another_rate_keeps_that_pace() {
+    for (percent, seconds) in [(200, 5), (70, 14)] {
+        let modifiers = Modifiers::new(percent.try_into().unwrap(), true).unwrap();
+        let modified = course(0).course.with_modifiers(modifiers).unwrap();
+        let mut bench = Bench::lobby(3);
+        bench.accept(Event::Picked(
+            id(1),
+            Selection { course: modified.clone(), ..course(0) }.into(),
+        ));
+        (1..=3).for_each(|number| bench.accept(Event::Ready(id(number), true)));
+        (1..=3).for_each(|number| bench.accept(Event::Loaded(id(number))));
+        bench.wait(COUNTDOWN);
+        let (run, zero) = (bench.run(1000), bench.now);
+        // Batches may be two seconds of real time ahead of the clock, at any rate.
+        bench.send(2, &run[..20]);
+        assert_eq!(bench.refuse(Event::Batch(id(2), run[20].clone())), ErrorCode::TooFast);
+        for batch in &run {
+            bench.wait(BATCH_INTERVAL);
+            bench.send(1, std::slice::from_ref(batch));
+        }
+        assert_eq!(bench.now.since(zero).0 / 1000, seconds);
+        assert_eq!(bench.view(1).racers[0].standing.score, FLAWLESS);
+        assert_eq!((bench.racers(1)[0], bench.errors(1)), ((1, Finished), vec![]));
+        bench.now = zero + modifiers.rate().to_real_time(modified.longest_run()) + FINISH_GRACE;
+        bench.wait(Millis(-1));
+        assert_ne!(bench.room.phase(), Phase::Lobby);
+        bench.wait(Millis(1));
+        assert_eq!(bench.room.phase(), Phase::Lobby);
+    }
 }

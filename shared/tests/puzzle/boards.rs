@@ -1,13 +1,11 @@
 //! Checks generated boards as they are written, in floating point, with none of the crate's own
 //! geometry, formulas or graph code. `PULSEGRID_SEEDS` says how many of each level.
 
-mod puzzle_support;
-
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use super::support::walker::Walker;
 use pulsegrid_shared::{Seed, puzzle};
-use puzzle_support::walker::Walker;
 use serde::Deserialize;
 
 static SEEDS: LazyLock<u32> =
@@ -282,7 +280,8 @@ fn each_band_of_levels_has_its_shapes() {
 #[test]
 fn deduction_finishes_every_board_and_must_go_deeper_in_each_band_of_five_levels() {
     let mean_depth = |levels: &[Vec<puzzle::Board>]| {
-        let depths = levels.iter().flatten().map(|board| board.thought().expect("no guess").depth);
+        let depths =
+            levels.iter().flatten().map(|board| board.complexity().expect("no guess").depth);
         f64::from(depths.sum::<u32>()) / f64::from(levels.len() as u32 * *SEEDS)
     };
     let bands: Vec<_> = BOARDS.chunks(5).map(mean_depth).collect();
@@ -318,7 +317,7 @@ fn a_daily_rises_from_a_warm_up_to_a_finale_as_deep_as_the_top_of_the_ladder() {
     for seed in (0..8).map(Seed) {
         let set = puzzle::BoardSet::daily(seed);
         let depths: Vec<_> =
-            set.boards().iter().map(|board| board.thought().unwrap().depth).collect();
+            set.boards().iter().map(|board| board.complexity().unwrap().depth).collect();
         assert!(depths.is_sorted() && depths[0] == 1 && depths[4] == 5, "{depths:?}");
         assert_eq!(write(&set.boards()[4]).broken_rules(), [""; 0]);
     }

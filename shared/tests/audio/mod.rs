@@ -5,4 +5,6 @@ mod files;
 mod formats;
 mod hearing;
 mod pulse;
-mod studio;
+mod recordings;
+
+pub(crate) use charts::style_gaps;

@@ -1,13 +1,11 @@
 //! Whether thought pays: a planner plays dailies against those who do not think.
 //! `PULSEGRID_SEEDS` says how many.
 
-mod puzzle_support;
-
+use super::support::Run;
+use super::support::walker::Walker;
 use pulsegrid_shared::Seed;
 use pulsegrid_shared::puzzle::Action::Restart;
 use pulsegrid_shared::puzzle::{Arrow, BoardSet, Edge, NodeId, PAUSE, RESTART_COST};
-use puzzle_support::Run;
-use puzzle_support::walker::Walker;
 
 /// An ordinary hand draws an edge in this long, and the planner takes as long again for each round
 /// of deduction before it.

@@ -1,14 +1,12 @@
 //! The rules of play, one test each.
 
-mod puzzle_support;
-
+use super::support::{Run, course, glass, level};
 use pulsegrid_shared::puzzle::Action::{Begin, End, Extend, Undo};
 use pulsegrid_shared::puzzle::{
     Board, Hint, Judgment, NodeId, NodeKind, PAUSE, Points, Refusal, Timing, generate,
 };
 use pulsegrid_shared::run::MoveError;
 use pulsegrid_shared::{Millis, Seed};
-use puzzle_support::{Run, course, glass, level};
 
 fn refusal(from: u8, to: u8, reason: Refusal) -> Judgment {
     Judgment::Refuse { from: NodeId(from), to: NodeId(to), reason }
@@ -181,7 +179,7 @@ fn moves_before_the_first_board_or_after_the_last_count_for_nothing() {
 #[test]
 fn the_longest_run_is_every_deadline_and_pause() {
     let course = course(two_boards(), Timing::Timed);
-    assert_eq!(course.content().longest_run(), Millis(60_000 + 1600 + 58_000 + 1));
+    assert_eq!(course.longest_run(), Millis(60_000 + 1600 + 58_000 + 1));
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! Telling near copies from honest runs. `benches/copies.rs` does far more pairs.
 
-mod copying_support;
+mod simulator;
 
-use copying_support::{Simulator, chart};
 use pulsegrid_shared::copying::{Secret, Signature, matches};
 use pulsegrid_shared::run::Success;
 use pulsegrid_shared::{CourseId, Millis};
+use simulator::{Simulator, chart};
 
 #[test]
 fn independent_players_never_match_however_steady_or_alike_they_are() {
@@ -55,6 +55,7 @@ fn a_runs_keys_stay_what_they_were() {
     let success = |index: u32| Success {
         at: Millis::ZERO,
         target: 1000 * index,
+        chord: index,
         timing: Millis((index * index % 41) as i32),
     };
     let successes: Vec<_> = (0..100).map(success).collect();

@@ -1,19 +1,18 @@
 //! Whole runs: courses as written, replays, checkpoints and bots.
 
-mod puzzle_support;
-
+use super::support::{Run, course, glass, glass_json, level};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::puzzle::{
     Action, Arrow, Board, BoardError, BoardSet, Hint, NodeId, SetError, Tally, Timing, generate,
 };
-use pulsegrid_shared::rhythm::{Chart, Difficulty, Lane, Note};
+use pulsegrid_shared::rhythm::{Chart, Lane, LaneCount, Note};
 use pulsegrid_shared::run::{
     self, Checkpoint, Course, Judge, Judgment, Move, MoveError, Outcome, Play, Rate, Recorder,
     Replay, Skill, State,
 };
 use pulsegrid_shared::{FileHash, Millis, Seed, SongId};
-use puzzle_support::{Run, course, glass, glass_json, level};
 use serde_json::{Value, from_value, json, to_value};
 
 fn play(moves: Vec<Move>) -> Play {
@@ -28,7 +27,9 @@ fn tally(outcome: &Outcome) -> Tally {
 fn one_note() -> Course {
     let note = Note { time: Millis(500), lane: Lane::ALL[0], hold: Millis::ZERO };
     let song = SongId::File(FileHash([0; 32]));
-    Chart::new(song, Difficulty::ALL[0], Seed(0), vec![note]).unwrap().into()
+    Chart::generated(song, LaneCount::EIGHT, Difficulty::ALL[0], Seed(0), vec![note])
+        .unwrap()
+        .into()
 }
 
 #[test]

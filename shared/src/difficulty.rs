@@ -1,26 +1,15 @@
-//! The five difficulties, and the limits that each sets on a chart.
+//! The five difficulties.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Millis;
-
-/// From 0, the easiest, to 4.
+/// How hard a generated chart or a quick match is, from 0 (Easy) to 4 (Master).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(try_from = "u8")]
 pub struct Difficulty(u8);
-
-/// How far from a note, to either side and inclusive, a press earns each grade.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Windows {
-    pub perfect: Millis,
-    pub great: Millis,
-    pub good: Millis,
-}
 
 const OUT_OF_RANGE: &str = "a difficulty is 0 to 4";
 
@@ -33,29 +22,6 @@ impl Difficulty {
 
     pub const fn name(self) -> &'static str {
         ["Easy", "Normal", "Hard", "Expert", "Master"][self.index()]
-    }
-
-    pub const fn windows(self) -> Windows {
-        let (perfect, great, good) =
-            [(45, 90, 135), (40, 80, 125), (35, 70, 115), (30, 60, 105), (25, 50, 95)]
-                [self.index()];
-        Windows { perfect: Millis(perfect), great: Millis(great), good: Millis(good) }
-    }
-
-    /// The shortest gap between one note time and the next.
-    pub(crate) const fn note_gap(self) -> Millis {
-        Millis([400, 220, 140, 90, 60][self.index()])
-    }
-
-    /// The shortest gap from the end of a note to the same hand's next.
-    pub(crate) const fn hand_gap(self) -> Millis {
-        Millis([400, 300, 200, 160, 120][self.index()])
-    }
-
-    /// The shortest gap from the end of a note to the next in its lane: two Good windows, so that
-    /// no press is ever meant for two notes.
-    pub(crate) const fn lane_gap(self) -> Millis {
-        Millis(2 * self.windows().good.0)
     }
 }
 

@@ -9,25 +9,25 @@ use crate::puzzle::graph::members;
 
 /// Units from an edge to any other node.
 pub(super) const ROOMY_CLEARANCE: i32 = 80;
-/// Units that a woven edge may span. Longer ones cut a figure in two.
+/// Units that an edge may span. Longer ones cut a figure in two.
 const LONGEST_EDGE: i32 = 720;
 
-/// A set of a loom's threads, one bit each. Twelve nodes have 66 pairs.
-pub(super) type Threads = u128;
+/// A set of candidate edges, one bit each. Twelve nodes have 66 pairs.
+pub(super) type EdgeSet = u128;
 
 /// An edge that could be part of the pattern.
-pub(super) struct Thread {
+pub(super) struct Candidate {
     pub(super) ends: [usize; 2],
     pub(super) length: i32,
     /// Those that it may not be drawn with.
-    pub(super) clashes: Threads,
-    pub(super) crosses: Threads,
+    pub(super) clashes: EdgeSet,
+    pub(super) crosses: EdgeSet,
     /// Those that it meets at a sharp but clear angle.
-    pub(super) pinches: Threads,
+    pub(super) pinches: EdgeSet,
     /// Those that carry on in line with it.
-    pub(super) continues: Threads,
+    pub(super) continues: EdgeSet,
     /// Those that run beside it.
-    pub(super) parallels: Threads,
+    pub(super) parallels: EdgeSet,
 }
 
 enum Relation {
@@ -78,20 +78,20 @@ pub(super) fn is_clear(Figure { points, edges }: &Figure) -> bool {
     })
 }
 
-pub(super) struct Loom {
-    pub(super) threads: Vec<Thread>,
+pub(super) struct CandidateEdges {
+    pub(super) edges: Vec<Candidate>,
 }
 
-impl Loom {
+impl CandidateEdges {
     pub(super) fn new(points: &[Point]) -> Self {
         let pairs = (0..points.len()).flat_map(|high| (0..high).map(move |low| [low, high]));
-        let mut threads: Vec<Thread> = Vec::new();
+        let mut edges: Vec<Candidate> = Vec::new();
         for ends in pairs {
             let length = (points[ends[0]] - points[ends[1]]).length();
             if length > LONGEST_EDGE || !has_room(points, ends) {
                 continue;
             }
-            let mut thread = Thread {
+            let mut edge = Candidate {
                 ends,
                 length,
                 clashes: 0,
@@ -100,61 +100,61 @@ impl Loom {
                 continues: 0,
                 parallels: 0,
             };
-            let index = threads.len();
-            for (earlier, other) in threads.iter_mut().enumerate() {
+            let index = edges.len();
+            for (earlier, other) in edges.iter_mut().enumerate() {
                 if let Some(relation) = relation(points, ends, other.ends) {
-                    *thread.related(&relation) |= 1 << earlier;
+                    *edge.related(&relation) |= 1 << earlier;
                     *other.related(&relation) |= 1 << index;
                 }
             }
-            threads.push(thread);
+            edges.push(edge);
         }
-        Self { threads }
+        Self { edges }
     }
 
-    pub(super) fn each(&self, set: Threads) -> impl Iterator<Item = &Thread> + Clone {
-        members(set).map(|index| &self.threads[index])
+    pub(super) fn each(&self, set: EdgeSet) -> impl Iterator<Item = &Candidate> + Clone {
+        members(set).map(|index| &self.edges[index])
     }
 
     /// How many pairs within a set are related in one way.
-    pub(super) fn pairs(&self, set: Threads, related: impl Fn(&Thread) -> Threads) -> u32 {
-        self.each(set).map(|thread| (related(thread) & set).count_ones()).sum::<u32>() / 2
+    pub(super) fn pairs(&self, set: EdgeSet, related: impl Fn(&Candidate) -> EdgeSet) -> u32 {
+        self.each(set).map(|edge| (related(edge) & set).count_ones()).sum::<u32>() / 2
     }
 
-    /// The sets of threads that a symmetry group maps onto each other, and that can be drawn whole.
+    /// The sets of edges that a symmetry group maps onto each other, and that can be drawn whole.
     /// Any union of them is symmetric.
-    pub(super) fn orbits(&self, generators: &[Mapping]) -> Vec<Threads> {
-        let mut seen: Threads = 0;
+    pub(super) fn orbits(&self, generators: &[Mapping]) -> Vec<EdgeSet> {
+        let mut seen: EdgeSet = 0;
         let mut orbits = Vec::new();
-        for start in 0..self.threads.len() {
+        for start in 0..self.edges.len() {
             if seen & (1 << start) != 0 {
                 continue;
             }
             let Some(orbit) = self.orbit(start, generators) else { continue };
             seen |= orbit;
-            if self.pairs(orbit, |thread| thread.clashes) == 0 {
+            if self.pairs(orbit, |edge| edge.clashes) == 0 {
                 orbits.push(orbit);
             }
         }
         orbits
     }
 
-    fn orbit(&self, start: usize, generators: &[Mapping]) -> Option<Threads> {
-        let (mut orbit, mut explored): (Threads, Threads) = (1 << start, 0);
+    fn orbit(&self, start: usize, generators: &[Mapping]) -> Option<EdgeSet> {
+        let (mut orbit, mut explored): (EdgeSet, EdgeSet) = (1 << start, 0);
         while let Some(index) = members(orbit & !explored).next() {
             explored |= 1 << index;
             for mapping in generators {
-                let [one, other] = self.threads[index].ends.map(|end| mapping[end]);
+                let [one, other] = self.edges[index].ends.map(|end| mapping[end]);
                 let image = [one.min(other), one.max(other)];
-                orbit |= 1 << self.threads.iter().position(|thread| thread.ends == image)?;
+                orbit |= 1 << self.edges.iter().position(|edge| edge.ends == image)?;
             }
         }
         Some(orbit)
     }
 }
 
-impl Thread {
-    fn related(&mut self, relation: &Relation) -> &mut Threads {
+impl Candidate {
+    fn related(&mut self, relation: &Relation) -> &mut EdgeSet {
         match relation {
             Relation::Clash => &mut self.clashes,
             Relation::Cross => &mut self.crosses,

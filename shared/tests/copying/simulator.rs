@@ -1,7 +1,8 @@
 //! Simulated players and cheats, for the test and the benchmark of copying.
 
+use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::copying::{self, Secret, Signature};
-use pulsegrid_shared::rhythm::{self, Action, Difficulty};
+use pulsegrid_shared::rhythm::{self, Action};
 use pulsegrid_shared::run::{Content, Course, Move, Play, Success};
 use pulsegrid_shared::{ComposedId, Millis, Seed, SongId, compose};
 use rand_core::Rng;

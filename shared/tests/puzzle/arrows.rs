@@ -1,15 +1,13 @@
 //! What the second version of the rules adds: arrows, restarts, and a par that takes thought.
 
-mod puzzle_support;
-
+use super::support::walker::Walker;
+use super::support::{Run, course, glass_json, level, loops, loops_json};
 use pulsegrid_shared::Seed;
 use pulsegrid_shared::puzzle::Action::{End, Restart, Undo};
 use pulsegrid_shared::puzzle::{
     Board, BoardError, Judgment, NodeId, Reason, Role, Rule, Timing, Way, generate,
 };
 use pulsegrid_shared::run::{Course, MoveError};
-use puzzle_support::walker::Walker;
-use puzzle_support::{Run, course, glass_json, level, loops, loops_json};
 use serde_json::{Value, from_value, json};
 
 fn judged_by(judge: u16, board: Value) -> serde_json::Result<Course> {

@@ -7,11 +7,11 @@ use crate::protocol::limits::{BATCH_ITEMS, RACE_WINDOW};
 use crate::protocol::{
     ApiError, Batch, ErrorCode, League, Player, Racer, RacerStatus, RatingChange,
 };
-use crate::run::{Course, Judge, Judgment, MoveError, Rate, Standing, State};
+use crate::run::{Course, Judge, Judgment, Move, MoveError, Rate, Standing};
 use crate::{Millis, Timestamp};
 
 #[derive(Clone, Debug)]
-pub(super) struct Runner {
+pub(super) struct RacerRun {
     pub(super) player: Player,
     pub(super) status: RacerStatus,
     /// The number of the last batch judged.
@@ -20,12 +20,14 @@ pub(super) struct Runner {
     pub(super) active_at: Timestamp,
     pub(super) rating: Option<RatingChange>,
     judge: Judge,
+    /// Turns the race's clock, which is real time, into the run time that moves are in.
+    rate: Rate,
     /// A person's successes that have not been handed on yet, and how many have.
     sightings: Vec<Sighting>,
     handed_on: usize,
 }
 
-impl Runner {
+impl RacerRun {
     pub(super) fn new(player: Player, course: &Course, now: Timestamp) -> Self {
         Self {
             player,
@@ -34,6 +36,7 @@ impl Runner {
             active_at: now,
             rating: None,
             judge: Judge::new(course, Rate::NORMAL),
+            rate: course.modifiers().rate(),
             sightings: Vec::new(),
             handed_on: 0,
         }
@@ -48,7 +51,7 @@ impl Runner {
     }
 
     /// Greater is better. Leaving loses to any score, and of those who left the last to go wins.
-    pub(super) fn merit(&self) -> (bool, i64) {
+    pub(super) fn rank_key(&self) -> (bool, i64) {
         match self.status {
             RacerStatus::Left => (false, self.active_at.0),
             _ => (true, self.standing().score.into()),
@@ -68,7 +71,7 @@ impl Runner {
     }
 
     /// Refuses what can be refused before any move is judged, so that the racer may send it again.
-    pub(super) fn check(&self, batch: &Batch, run_time: Millis) -> Result<(), ApiError> {
+    pub(super) fn check(&self, batch: &Batch, race_time: Millis) -> Result<(), ApiError> {
         let (number, expected) = (batch.number, self.acked + 1);
         if number != expected {
             let message = format!("batch {number} came before batch {expected}");
@@ -87,7 +90,7 @@ impl Runner {
             reached = next.at;
         }
         // Every time past the end of the run means the same as the end.
-        let latest = run_time + CLOCK_ALLOWANCE;
+        let latest = self.rate.to_run_time(race_time + CLOCK_ALLOWANCE);
         if reached.max(batch.until) > latest && !self.would_end_by(latest, batch) {
             let message = format!("batch {number} is ahead of the race's clock");
             return Err(ApiError::new(ErrorCode::TooFast, message));
@@ -97,9 +100,9 @@ impl Runner {
 
     /// Whether a batch comes so long after its moves that they could have been worked out at leisure.
     /// That gains nothing in a song, whose notes are no secret.
-    pub(super) fn is_overdue(&self, batch: &Batch, run_time: Millis) -> bool {
-        matches!(self.judge.state(), State::Puzzle(_))
-            && batch.moves.first().is_some_and(|first| first.at + RACE_WINDOW < run_time)
+    pub(super) fn is_overdue(&self, batch: &Batch, race_time: Millis) -> bool {
+        let is_late = |first: &Move| self.rate.to_real_time(first.at) + RACE_WINDOW < race_time;
+        self.judge.state().mode().has_secret_course() && batch.moves.first().is_some_and(is_late)
     }
 
     /// Asks a copy of the judge, since a run's moves can decide when it ends.
@@ -115,14 +118,14 @@ impl Runner {
     pub(super) fn judge(
         &mut self,
         batch: &Batch,
-        run_time: Millis,
+        race_time: Millis,
     ) -> Result<Vec<Judgment>, MoveError> {
         let mut judgments = Vec::with_capacity(batch.judgments.len());
         let is_person = self.player.league == League::People;
         for &next in &batch.moves {
             self.judge.apply(next, |judgment| {
                 if is_person && judgment.is_success() {
-                    self.sightings.push(Sighting { at: next.at, seen_at: run_time });
+                    self.sightings.push(Sighting { at: next.at, seen_at: race_time });
                 }
                 judgments.push(judgment);
             })?;

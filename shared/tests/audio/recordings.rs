@@ -4,20 +4,21 @@ use std::f64::consts::TAU;
 use std::io::Cursor;
 
 use hound::{SampleFormat, WavSpec, WavWriter};
+use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::audio::{Analysis, AudioError, Decoder, analyze};
-use pulsegrid_shared::rhythm::{Chart, Difficulty, generate};
+use pulsegrid_shared::rhythm::{Chart, generate};
 use pulsegrid_shared::{FileHash, Millis, Seed, SongId};
 
 pub(crate) const RATE: u32 = 44_100;
 
 /// Mono sound at `rate`. Times are in seconds.
-pub(crate) struct Tape {
+pub(crate) struct Recording {
     pub(crate) rate: u32,
     pub(crate) samples: Vec<f32>,
     noise: u32,
 }
 
-impl Tape {
+impl Recording {
     pub(crate) fn new(rate: u32, seconds: f64) -> Self {
         Self { rate, samples: vec![0.0; (seconds * f64::from(rate)) as usize], noise: 1 }
     }
@@ -71,25 +72,25 @@ impl Tape {
 
     /// Drums, bass and chords on `beats`, with a hat at `offbeat` of each.
     pub(crate) fn band(beats: &[f64], beats_in_bar: usize, offbeat: f64, hat_level: f64) -> Self {
-        let mut tape = Self::new(RATE, beats[beats.len() - 1] + 0.5);
+        let mut recording = Self::new(RATE, beats[beats.len() - 1] + 0.5);
         for (index, pair) in beats.windows(2).enumerate() {
             let (time, length, place) = (pair[0], pair[1] - pair[0], index % beats_in_bar);
             let root = [45, 41, 48, 43][index / beats_in_bar % 4];
             if place == 0 || (place == 2 && beats_in_bar == 4) {
-                tape.kick(time);
-                tape.tone(time, 1.5 * length, root, 0.12);
+                recording.kick(time);
+                recording.tone(time, 1.5 * length, root, 0.12);
             } else {
-                tape.snare(time);
+                recording.snare(time);
             }
             if place == 0 {
                 for note in [root + 19, root + 24] {
-                    tape.tone(time, 0.95 * length * beats_in_bar as f64, note, 0.05);
+                    recording.tone(time, 0.95 * length * beats_in_bar as f64, note, 0.05);
                 }
             }
-            tape.hat(time, 0.04);
-            tape.hat(time + offbeat * length, hat_level);
+            recording.hat(time, 0.04);
+            recording.hat(time + offbeat * length, hat_level);
         }
-        tape
+        recording
     }
 
     /// A WAV file with a gain for each channel; 0 `bits` means floating point.
@@ -132,10 +133,10 @@ pub(crate) fn beats(seconds: f64, bpm: impl Fn(f64) -> f64) -> Vec<f64> {
 }
 
 /// Clicks at a tempo that falls on no round number of frames, and their times.
-pub(crate) fn clicks(rate: u32) -> (Tape, Vec<f64>) {
-    let (mut tape, times) = (Tape::new(rate, 10.0), beats(9.5, |_| 127.0));
-    times.iter().for_each(|&time| tape.click(time));
-    (tape, times)
+pub(crate) fn clicks(rate: u32) -> (Recording, Vec<f64>) {
+    let (mut recording, times) = (Recording::new(rate, 10.0), beats(9.5, |_| 127.0));
+    times.iter().for_each(|&time| recording.click(time));
+    (recording, times)
 }
 
 pub(crate) fn hear(file: Vec<u8>) -> Result<Analysis, AudioError> {

@@ -1,6 +1,6 @@
 //! Turns a figure into a board: picks the source and the target, and places the decoys.
 
-use super::loom::ROOMY_CLEARANCE;
+use super::candidates::ROOMY_CLEARANCE;
 use super::{Figure, symmetry};
 use crate::puzzle::geometry::Point;
 use crate::puzzle::graph::{Graph, members};
@@ -17,7 +17,7 @@ const AMPLE_ROOM: i32 = 220;
 const MOST_DRIFT: i32 = 70;
 
 /// `None` if the board would break a rule, or has no room for a decoy that its level calls for.
-pub(super) fn dress(level: Level, figure: &Figure, rng: &mut Rng) -> Option<Board> {
+pub(super) fn assign(level: Level, figure: &Figure, rng: &mut Rng) -> Option<Board> {
     let node = |point: Point, kind| Node { x: point.x, y: point.y, kind };
     let mut nodes: Vec<_> = figure.points.iter().map(|&at| node(at, NodeKind::Normal)).collect();
     let [source, target] = terminals(figure, rng)?;
@@ -80,7 +80,7 @@ fn decoys(Figure { points, edges }: &Figure, drift: Point) -> Option<Vec<Point>>
             && !points.iter().any(|&point| place.is_within(SPACING, point))
             && !edges.iter().any(is_on)
     };
-    let elbow_room = |place: Point| {
+    let clearance = |place: Point| {
         points.iter().map(|&point| (point - place).length()).fold(AMPLE_ROOM, i32::min)
     };
     let steps = (BOARD_SIZE / 2 - MARGIN) / DECOY_STEP;
@@ -89,7 +89,7 @@ fn decoys(Figure { points, edges }: &Figure, drift: Point) -> Option<Vec<Point>>
         .flat_map(|x| offsets().map(move |y| Point::new(x, y)))
         .filter(|&place| place == twin(place) || !place.is_within(2 * SPACING, twin(place)))
         .filter(|&place| is_free(place) && is_free(twin(place)))
-        .max_by_key(|&place| 2 * elbow_room(place) - place.length())?;
+        .max_by_key(|&place| 2 * clearance(place) - place.length())?;
     let both = [place, twin(place)].map(|place| place + CENTRE);
     Some(both[..if both[0] == both[1] { 1 } else { 2 }].to_vec())
 }

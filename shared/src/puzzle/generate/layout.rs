@@ -5,7 +5,7 @@ use super::pick;
 use crate::puzzle::geometry::{Point, TURN};
 use crate::rng::Rng;
 
-/// Thousandths by which a scaffold may be bent: a ring becomes an egg or a shield.
+/// Thousandths by which a layout may be bent: a ring becomes an egg or a shield.
 const BEND: i32 = 230;
 
 /// How many nodes each row, ring or arc has, for 9, 10, 11 and 12 nodes.
@@ -36,13 +36,13 @@ const FANS: Plans = [
 ];
 
 /// Nodes about the origin, and the symmetry that fitting them to the board must keep.
-pub(super) struct Scaffold {
+pub(super) struct Layout {
     pub(super) points: Vec<Point>,
     pub(super) balance: Balance,
 }
 
-pub(super) fn draft(nodes: usize, rng: &mut Rng) -> Scaffold {
-    type Builder = fn(&[i32], &mut Rng) -> Scaffold;
+pub(super) fn draft(nodes: usize, rng: &mut Rng) -> Layout {
+    type Builder = fn(&[i32], &mut Rng) -> Layout;
     let kinds: [(Builder, &Plans); 6] = [
         (rows, &ROWS),
         (rows, &ROWS),
@@ -61,7 +61,7 @@ fn spread(count: i32, reach: i32) -> impl Iterator<Item = i32> {
 }
 
 /// Centred rows: a patch of a lattice, which may narrow or widen towards its ends.
-fn rows(plan: &[i32], rng: &mut Rng) -> Scaffold {
+fn rows(plan: &[i32], rng: &mut Rng) -> Layout {
     let widest = plan.iter().copied().fold(2, i32::max);
     let flare = if rng.chance(500) { 0 } else { rng.between(-350..=450) };
     let mut points = Vec::new();
@@ -73,11 +73,11 @@ fn rows(plan: &[i32], rng: &mut Rng) -> Scaffold {
     let balance =
         if is_reversible && rng.chance(120) { Balance::HalfTurn } else { Balance::Mirror };
     frame::bend(&mut points, balance, 4, BEND, rng);
-    Scaffold { points, balance }
+    Layout { points, balance }
 }
 
 /// Regular polygons about one centre, each in line with the last, between its corners, or twisted.
-fn rings(plan: &[i32], rng: &mut Rng) -> Scaffold {
+fn rings(plan: &[i32], rng: &mut Rng) -> Layout {
     let polygons = || plan.iter().copied().filter(|&count| count > 1);
     let radii: &[_] = match polygons().count() {
         1 => &[RADIUS..=RADIUS],
@@ -98,11 +98,11 @@ fn rings(plan: &[i32], rng: &mut Rng) -> Scaffold {
     if !is_wheel {
         frame::bend(&mut points, balance, 4, BEND, rng);
     }
-    Scaffold { points, balance }
+    Layout { points, balance }
 }
 
 /// Arcs that open from one point, like a shell.
-fn fan(plan: &[i32], rng: &mut Rng) -> Scaffold {
+fn fan(plan: &[i32], rng: &mut Rng) -> Layout {
     let half_angle = rng.between(330..=750);
     let nearest = if plan[0] == 1 { 0 } else { 700 };
     let last = plan.len() as i32 - 1;
@@ -115,5 +115,5 @@ fn fan(plan: &[i32], rng: &mut Rng) -> Scaffold {
         points.extend(spread(count, reach).map(|angle| top.rotated(angle) + Point::new(0, RADIUS)));
     }
     frame::bend(&mut points, Balance::Mirror, 3, BEND, rng);
-    Scaffold { points, balance: Balance::Mirror }
+    Layout { points, balance: Balance::Mirror }
 }

@@ -1,37 +1,10 @@
 //! The rhythm rules, one by one.
 
-use pulsegrid_shared::rhythm::{Action, Chart, Difficulty, FLAWLESS, Lane, Note, Tally};
-use pulsegrid_shared::run::{self, Course, Judge, Move, MoveError, Play, Rate, Recorder};
-use pulsegrid_shared::{FileHash, Millis, Seed, SongId};
+use pulsegrid_shared::Millis;
+use pulsegrid_shared::rhythm::FLAWLESS;
+use pulsegrid_shared::run::{Course, Judge, Move, MoveError, Play, Rate, Recorder};
 
-/// Notes are a time, a lane and a hold's length.
-fn course(difficulty: usize, notes: &[(i32, usize, i32)]) -> Course {
-    let note = |&(time, lane, hold): &(i32, usize, i32)| Note {
-        time: Millis(time),
-        lane: Lane::ALL[lane],
-        hold: Millis(hold),
-    };
-    let (song, notes) = (SongId::File(FileHash([0; 32])), notes.iter().map(note).collect());
-    Chart::new(song, Difficulty::ALL[difficulty], Seed(0), notes).unwrap().into()
-}
-
-fn down(at: i32, lane: usize) -> Move {
-    Move { at: Millis(at), action: Action::Down(Lane::ALL[lane]).into() }
-}
-
-fn up(at: i32, lane: usize) -> Move {
-    Move { at: Millis(at), action: Action::Up(Lane::ALL[lane]).into() }
-}
-
-fn play(moves: &[Move]) -> Play {
-    Play { moves: moves.to_vec(), ..Play::default() }
-}
-
-fn judge(course: &Course, play: &Play) -> (u32, Tally) {
-    let outcome = play.verify(course).unwrap();
-    let run::Tally::Rhythm(tally) = outcome.tally else { panic!("a chart has a rhythm tally") };
-    (outcome.score, tally)
-}
+use super::support::{course, down, four_lanes, judge, play, up};
 
 #[test]
 fn every_window_includes_its_edge_and_not_a_millisecond_more() {
@@ -55,10 +28,36 @@ fn every_window_includes_its_edge_and_not_a_millisecond_more() {
 }
 
 #[test]
-fn a_press_takes_the_earliest_open_note_of_its_lane() {
+fn a_press_halfway_between_two_notes_takes_the_earlier() {
     let course = course(4, &[(1000, 0, 0), (1190, 0, 0)]);
     let (_, tally) = judge(&course, &play(&[down(1095, 0), up(1120, 0), down(1190, 0)]));
     assert_eq!((tally.good, tally.perfect, tally.miss), (1, 1, 0));
+}
+
+#[test]
+fn one_skipped_note_of_a_fast_jack_costs_that_note_alone() {
+    let jack = course(4, &[(1000, 0, 0), (1060, 0, 0), (1120, 0, 0), (1180, 0, 0)]);
+    let (_, tally) = judge(&jack, &play(&[down(995, 0), down(1115, 0), down(1175, 0)]));
+    assert_eq!((tally.perfect, tally.miss, tally.stray, tally.max_combo), (3, 1, 0, 2));
+}
+
+#[test]
+fn a_hold_is_kept_by_pressing_the_note_that_follows_it_at_once() {
+    let course = course(4, &[(1000, 0, 500), (1501, 0, 0)]);
+    let (_, tally) = judge(&course, &play(&[down(1000, 0), up(1450, 0), down(1490, 0)]));
+    assert_eq!((tally.perfect, tally.holds_kept, tally.is_full_combo()), (2, 1, true));
+}
+
+#[test]
+fn a_move_in_a_lane_that_the_chart_lacks_is_refused() {
+    let course = Course::from(four_lanes(&[(1000, 3, 0)]));
+    for stray in [down(500, 4), up(500, 4)] {
+        let refusal = MoveError::UnknownLane { at: Millis(500), lane: 4 };
+        assert_eq!(play(&[stray]).verify(&course), Err(refusal));
+    }
+    let mut run = Recorder::new(course, Rate::NORMAL);
+    [down(500, 4), down(1000, 3)].iter().for_each(|next| run.act(next.at, next.action, |_| {}));
+    assert_eq!(run.finish(|_| {}).0.verify().unwrap().score, FLAWLESS);
 }
 
 #[test]
@@ -137,9 +136,9 @@ fn a_press_that_arrives_after_its_time_was_judged_is_recorded_as_it_counted() {
 fn a_run_is_over_by_its_courses_longest_time() {
     let course = course(0, &[(1000, 0, 0)]);
     let mut judge = Judge::new(&course, Rate::NORMAL);
-    judge.advance(course.content().longest_run() - Millis(1), |_| {});
+    judge.advance(course.longest_run() - Millis(1), |_| {});
     assert!(!judge.is_over());
-    judge.advance(course.content().longest_run(), |_| {});
+    judge.advance(course.longest_run(), |_| {});
     assert!(judge.is_over() && judge.standing().progress == 1000);
 }
 
@@ -159,4 +158,21 @@ fn a_copy_shares_its_fingerprint_even_when_shifted_or_padded() {
     );
     assert_ne!(fingerprint(&taps(0, 1)), original);
     assert_eq!(fingerprint(&taps(0, 0)[..7]), None);
+}
+
+#[test]
+fn a_few_large_chords_are_too_little_to_call_a_run_a_copy() {
+    let examine = |chords: i32| {
+        let notes = (1..=chords).flat_map(|chord| (0..4).map(move |lane| (chord * 500, lane, 0)));
+        let notes: Vec<_> = notes.collect();
+        let error = |time: i32| time / 500 * 7 % 40;
+        let moves: Vec<_> = notes.iter().map(|&(at, lane, _)| down(at + error(at), lane)).collect();
+        play(&moves).examine(&four_lanes(&notes).into()).unwrap()
+    };
+    assert_eq!([3, 4].map(|chords| examine(chords).fingerprint.is_some()), [false, true]);
+    let matches_itself = |chords| {
+        let successes = examine(chords).successes;
+        pulsegrid_shared::copying::matches(&successes, &successes).is_some()
+    };
+    assert_eq!([6, 30].map(matches_itself), [false, true]);
 }

@@ -1,11 +1,11 @@
-//! Chooses a symmetric pattern over a scaffold, for levels from 6 up.
+//! Chooses a symmetric pattern over a layout, for levels from 6 up.
 //!
 //! Edges are taken a whole orbit at a time, so symmetry holds by construction. Several patterns are
 //! tried, short edges first, and the one that best shows the board's theme is kept.
 
+use super::candidates::{Candidate, CandidateEdges, EdgeSet};
 use super::frame::Balance;
-use super::loom::{Loom, Thread, Threads};
-use super::{Figure, frame, pick, scaffold, symmetry};
+use super::{Figure, frame, layout, pick, symmetry};
 use crate::puzzle::Level;
 use crate::puzzle::geometry::{Point, TURN};
 use crate::puzzle::graph::{Graph, Nodes, members};
@@ -34,14 +34,14 @@ enum Theme {
 }
 
 /// What a level asks of a pattern.
-pub(super) struct Brief {
+pub(super) struct PatternSpec {
     theme: Theme,
     nodes: usize,
     edges: u32,
     most_crossings: u32,
 }
 
-impl Brief {
+impl PatternSpec {
     pub(super) fn new(level: Level, rng: &mut Rng) -> Self {
         let is_web = level.number() >= FIRST_WEB;
         let middle = [Theme::Hub, Theme::Rails, Theme::Facets, Theme::Bridge, Theme::Bridge];
@@ -54,43 +54,44 @@ impl Brief {
     }
 
     pub(super) fn draft(&self, rng: &mut Rng) -> Option<Figure> {
-        let scaffold = scaffold::draft(self.nodes, rng);
-        let headings = if scaffold.balance == Balance::Wheel { 24 } else { 4 };
+        let layout = layout::draft(self.nodes, rng);
+        let headings = if layout.balance == Balance::Wheel { 24 } else { 4 };
         let angle = rng.between(0..=headings - 1) * TURN / headings;
-        let points = frame::fit(&scaffold.points, scaffold.balance, angle, rng)?;
-        let loom = Loom::new(&points);
-        let divide = if self.theme == Theme::Bridge { divide(&points, &loom, rng) } else { 0 };
+        let points = frame::fit(&layout.points, layout.balance, angle, rng)?;
+        let candidates = CandidateEdges::new(&points);
+        let divide =
+            if self.theme == Theme::Bridge { divide(&points, &candidates, rng) } else { 0 };
         let pattern =
-            symmetry::groups(&scaffold, angle % (TURN / 4) == 0).iter().find_map(|generators| {
-                let orbits = loom.orbits(generators);
-                let tries = (0..TRIES).filter_map(|_| self.weave(&loom, &orbits, divide, rng));
-                let judged =
-                    tries.filter_map(|pattern| Some((self.merit(&loom, pattern)?, pattern)));
+            symmetry::groups(&layout, angle % (TURN / 4) == 0).iter().find_map(|generators| {
+                let orbits = candidates.orbits(generators);
+                let tries = (0..TRIES).filter_map(|_| self.grow(&candidates, &orbits, divide, rng));
+                let judged = tries
+                    .filter_map(|pattern| Some((self.quality(&candidates, pattern)?, pattern)));
                 judged.max().map(|(_, pattern)| pattern)
             })?;
-        Some(Figure { points, edges: loom.each(pattern).map(|thread| thread.ends).collect() })
+        Some(Figure { points, edges: candidates.each(pattern).map(|edge| edge.ends).collect() })
     }
 
     /// One pattern with the right number of edges, if this order of orbits leads to one. It has at
-    /// most one of the threads of `divide`.
-    fn weave(
+    /// most one of the edges of `divide`.
+    fn grow(
         &self,
-        loom: &Loom,
-        orbits: &[Threads],
-        divide: Threads,
+        candidates: &CandidateEdges,
+        orbits: &[EdgeSet],
+        divide: EdgeSet,
         rng: &mut Rng,
-    ) -> Option<Threads> {
+    ) -> Option<EdgeSet> {
         let hub = rng.below(self.nodes as u32) as usize;
-        let rail = loom.threads.get(rng.below(loom.threads.len() as u32) as usize)?;
+        let rail = candidates.edges.get(rng.below(candidates.edges.len() as u32) as usize)?;
         let feature = rng.below(2 * orbits.len() as u32) as usize;
         let mut order: Vec<_> = (orbits.iter().enumerate())
             .map(|(index, &orbit)| {
                 let is_favoured = match self.theme {
-                    Theme::Hub => loom.each(orbit).any(|thread| thread.ends.contains(&hub)),
+                    Theme::Hub => candidates.each(orbit).any(|edge| edge.ends.contains(&hub)),
                     Theme::Rails => orbit & (rail.parallels | rail.continues) != 0,
                     Theme::Facets | Theme::Bridge | Theme::Web => index == feature,
                 };
-                let length = loom.each(orbit).next().map_or(0, |thread| thread.length);
+                let length = candidates.each(orbit).next().map_or(0, |edge| edge.length);
                 (length * rng.between(100..=220) / if is_favoured { 4 } else { 1 }, orbit)
             })
             .collect();
@@ -102,21 +103,21 @@ impl Brief {
             |graph, ends| ends.iter().any(|&end| graph.degree(end) < 2),
             |_, _| true,
         ];
-        let (mut pattern, mut barred, mut graph): (Threads, Threads, _) = (0, 0, Graph::default());
+        let (mut pattern, mut barred, mut graph): (EdgeSet, EdgeSet, _) = (0, 0, Graph::default());
         for is_needed in needs {
             for &(_, orbit) in &order {
                 let grown = pattern | orbit;
                 if orbit & barred == 0
                     && grown.count_ones() <= self.edges
                     && (grown & divide).count_ones() <= 1
-                    && loom.each(orbit).any(|thread| is_needed(&graph, thread.ends))
-                    && loom.pairs(grown, |thread| thread.crosses) <= self.most_crossings
+                    && candidates.each(orbit).any(|edge| is_needed(&graph, edge.ends))
+                    && candidates.pairs(grown, |edge| edge.crosses) <= self.most_crossings
                 {
                     pattern = grown;
                     barred |= orbit;
-                    for thread in loom.each(orbit) {
-                        barred |= thread.clashes;
-                        graph = graph.with(thread.ends);
+                    for edge in candidates.each(orbit) {
+                        barred |= edge.clashes;
+                        graph = graph.with(edge.ends);
                     }
                 }
             }
@@ -125,8 +126,8 @@ impl Brief {
     }
 
     /// How well a pattern shows the theme; `None` if it will not do at all.
-    fn merit(&self, loom: &Loom, pattern: Threads) -> Option<i32> {
-        let graph = Graph::of(loom.each(pattern).map(|thread| thread.ends));
+    fn quality(&self, candidates: &CandidateEdges, pattern: EdgeSet) -> Option<i32> {
+        let graph = Graph::of(candidates.each(pattern).map(|edge| edge.ends));
         let is_connected = graph.reach(0).count_ones() as usize == self.nodes;
         if !is_connected || !(1..=MOST_PAR).contains(&(graph.odd().count_ones() / 2)) {
             return None;
@@ -135,40 +136,43 @@ impl Brief {
         let loose_ends = degrees().filter(|&degree| degree == 1).count() as i32;
         let busiest = degrees().max()?;
         let with_parallel =
-            loom.each(pattern).filter(|t| t.parallels & pattern != 0).count() as u32;
-        let (is_fitting, flair) = match self.theme {
+            candidates.each(pattern).filter(|t| t.parallels & pattern != 0).count() as u32;
+        let (is_fitting, theme_score) = match self.theme {
             Theme::Hub => (busiest >= HUB_DEGREE && loose_ends <= 4, 10 * busiest),
             Theme::Rails => {
                 (3 * with_parallel >= 2 * self.edges && loose_ends <= 2, 4 * with_parallel)
             }
             Theme::Bridge => {
-                let is_bridge = |thread: &Thread| joins_loops(&graph, thread.ends);
-                (loose_ends <= 2 && loom.each(pattern).any(is_bridge), 0)
+                let is_bridge = |edge: &Candidate| joins_loops(&graph, edge.ends);
+                (loose_ends <= 2 && candidates.each(pattern).any(is_bridge), 0)
             }
-            Theme::Facets | Theme::Web => (loose_ends == 0, 8 * loom.pairs(pattern, |t| t.crosses)),
+            Theme::Facets | Theme::Web => {
+                (loose_ends == 0, 8 * candidates.pairs(pattern, |t| t.crosses))
+            }
         };
-        let lengths = || loom.each(pattern).map(|thread| thread.length);
+        let lengths = || candidates.each(pattern).map(|edge| edge.length);
         let unevenness = lengths().max()? - lengths().min()?;
-        let lines = loom.pairs(pattern, |thread| thread.continues) as i32;
-        let pinches = loom.pairs(pattern, |thread| thread.pinches) as i32;
-        is_fitting
-            .then_some(flair as i32 + 4 * lines - 6 * pinches - 6 * loose_ends - unevenness / 15)
+        let lines = candidates.pairs(pattern, |edge| edge.continues) as i32;
+        let pinches = candidates.pairs(pattern, |edge| edge.pinches) as i32;
+        is_fitting.then_some(
+            theme_score as i32 + 4 * lines - 6 * pinches - 6 * loose_ends - unevenness / 15,
+        )
     }
 }
 
-/// The threads that cross an upright or level line, which has at least three nodes to each side.
-fn divide(points: &[Point], loom: &Loom, rng: &mut Rng) -> Threads {
+/// The edges that cross an upright or level line, which has at least three nodes to each side.
+fn divide(points: &[Point], candidates: &CandidateEdges, rng: &mut Rng) -> EdgeSet {
     let along: fn(&Point) -> i32 = if rng.chance(500) { |point| point.x } else { |point| point.y };
     let mut places: Vec<_> = points.iter().map(along).collect();
     places.sort_unstable();
     let line = *pick(rng, &places[2..places.len() - 3]);
-    let crosses = |thread: &Thread| {
-        let [one, other] = thread.ends.map(|end| along(&points[end]) <= line);
+    let crosses = |edge: &Candidate| {
+        let [one, other] = edge.ends.map(|end| along(&points[end]) <= line);
         one != other
     };
     (0..)
-        .zip(&loom.threads)
-        .filter(|(_, thread)| crosses(thread))
+        .zip(&candidates.edges)
+        .filter(|(_, edge)| crosses(edge))
         .map(|(index, _)| 1 << index)
         .sum()
 }

@@ -1,0 +1,26 @@
+//! What tells one course of a song from another, besides its difficulty.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Credit, Modifiers};
+
+/// How a course differs from a generated eight-lane chart with no modifiers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Variant {
+    /// How many lanes it has, unless that is eight.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lanes: Option<u8>,
+    /// Its name and author, if a person wrote it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub credit: Option<Credit>,
+    #[serde(default, skip_serializing_if = "Modifiers::is_none")]
+    pub modifiers: Modifiers,
+}
+
+impl Variant {
+    /// Whether it differs in nothing.
+    pub fn is_standard(&self) -> bool {
+        *self == Self::default()
+    }
+}

@@ -1,0 +1,22 @@
+//! Text for people, written once for the game and the web pages.
+
+mod figures;
+mod titles;
+
+pub use figures::{Boards, Length, Number, Percent, count, length, number, percent};
+pub use titles::{
+    PRIVATE_SONG, beat_fix, chart_name, course_label, course_name, course_title, race_label,
+    race_title, song_facts, subject_label, subject_title,
+};
+
+/// The parts that are present, with a dot between them: `Hard · 118 BPM`.
+pub fn line(parts: impl IntoIterator<Item = Option<String>>) -> String {
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+/// An error's message, made into a sentence.
+pub fn sentence(message: &str) -> String {
+    let mut rest = message.trim_end_matches('.').chars();
+    let first: String = rest.next().into_iter().flat_map(char::to_uppercase).collect();
+    format!("{first}{}.", rest.as_str())
+}
