@@ -14,8 +14,8 @@ use anyhow::Result;
 use axum::body::Bytes;
 use futures_util::future::try_join_all;
 use pulsegrid_server::{Operator, bench};
+use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::protocol::{Pick, Submission, Ticket, Token, Verdict};
-use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::run::{Course, Play, Skill};
 use pulsegrid_shared::{ComposedId, Seed, SongId, TicketId};
 use running::Running;
@@ -125,7 +125,7 @@ async fn main() -> Result<ExitCode> {
     for (name, is_rerolled) in
         [("one chart of the long song", false), ("a reroll of it each", true)]
     {
-        let ask = async |(index, player): (usize, &bench::Entrant)| {
+        let ask = async |(index, player): (usize, &bench::BenchPlayer)| {
             let analysis = format!("/songs/{long_song}/analysis");
             api.call("GET", &analysis, &player.token, Bytes::new()).await?;
             let pick = master(long_song, if is_rerolled { index } else { 0 });

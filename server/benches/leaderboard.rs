@@ -21,7 +21,7 @@ const FOLLOWED: usize = 10;
 const TARGET: Duration = Duration::from_millis(2);
 
 /// Four in ten share the best score, three in ten share ten others, and the rest are spread out.
-fn entrant(index: usize) -> anyhow::Result<(Player, u32)> {
+fn player(index: usize) -> anyhow::Result<(Player, u32)> {
     let hash = blake3::hash(&index.to_le_bytes());
     let [id, kind, draw, _] = *hash.as_bytes().as_chunks::<8>().0 else { unreachable!() };
     let draw = u64::from_le_bytes(draw);
@@ -37,7 +37,7 @@ fn entrant(index: usize) -> anyhow::Result<(Player, u32)> {
 #[tokio::main]
 async fn main() -> anyhow::Result<ExitCode> {
     let [size, viewers] = support::sizes([SCORES, VIEWERS]);
-    let scores = (0..size).map(entrant).collect::<anyhow::Result<Vec<_>>>()?;
+    let scores = (0..size).map(player).collect::<anyhow::Result<Vec<_>>>()?;
     let mut order: Vec<_> = (0..size).collect();
     order.sort_by_key(|&index| std::cmp::Reverse(scores[index].1));
 

@@ -10,9 +10,9 @@ use std::time::Instant;
 use anyhow::ensure;
 use axum::body::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use pulsegrid_server::bench::{self, Entrant};
+use pulsegrid_server::bench::{self, BenchPlayer};
+use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::protocol::{Leaderboard, Pick, Submission, Verdict};
-use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::run::{Play, Skill};
 use pulsegrid_shared::{ComposedId, Seed, SongId};
 use support::Database;
@@ -33,14 +33,14 @@ fn pick(player: usize) -> Pick {
 }
 
 /// The score that its moves earn, and its request's body. No two have the same moves.
-fn run(entrant: &Entrant, round: usize, seed: usize) -> anyhow::Result<(u32, Bytes)> {
+fn run(player: &BenchPlayer, round: usize, seed: usize) -> anyhow::Result<(u32, Bytes)> {
     let skill = 600 + u16::from(blake3::hash(&seed.to_le_bytes()).as_bytes()[0]);
-    let course = &entrant.course;
+    let course = &player.course;
     let moves = course.autoplay(Skill::per_mille(skill), Seed(seed as u32));
     let play = Play { moves, ..Play::default() };
     let claimed_score = play.verify(course)?.score;
     let run =
-        Submission { ticket: entrant.tickets[round], course_id: course.id(), claimed_score, play };
+        Submission { ticket: player.tickets[round], course_id: course.id(), claimed_score, play };
     Ok((claimed_score, serde_json::to_vec(&run)?.into()))
 }
 
@@ -49,12 +49,12 @@ async fn main() -> anyhow::Result<ExitCode> {
     let [size, at_once] = support::sizes([SCORES, AT_ONCE]);
     let database = Database::start()?;
     let picks: Vec<_> = (0..size.div_ceil(RUNS_EACH)).map(pick).collect();
-    let entrants = bench::issue_tickets(&database.config, &picks, RUNS_EACH).await?;
+    let players = bench::issue_tickets(&database.config, &picks, RUNS_EACH).await?;
     database.if_postgres("CHECKPOINT");
     let mut runs = Vec::new();
     for round in 0..RUNS_EACH {
-        for entrant in &entrants {
-            runs.push((entrant, run(entrant, round, runs.len())?));
+        for player in &players {
+            runs.push((player, run(player, round, runs.len())?));
         }
     }
     let bytes = runs.iter().map(|(_, (_, body))| body.len()).sum::<usize>() / runs.len();
@@ -62,8 +62,8 @@ async fn main() -> anyhow::Result<ExitCode> {
 
     let api = &database.serve().await?;
     let start = Instant::now();
-    let sent = stream::iter(&runs).map(|(entrant, (score, body))| async move {
-        let (time, reply) = api.call("POST", "/runs", &entrant.token, body.clone()).await?;
+    let sent = stream::iter(&runs).map(|(player, (score, body))| async move {
+        let (time, reply) = api.call("POST", "/runs", &player.token, body.clone()).await?;
         let verdict: Verdict = serde_json::from_slice(&reply)?;
         ensure!(verdict.score == *score && verdict.entry.is_some(), "a wrong verdict: {verdict:?}");
         Ok(time)
@@ -75,14 +75,14 @@ async fn main() -> anyhow::Result<ExitCode> {
 
     // Each player's best, on each leaderboard, against what is now listed.
     let mut bests = BTreeMap::<_, Vec<_>>::new();
-    for (index, entrant) in entrants.iter().enumerate() {
-        let scores = runs.iter().skip(index).step_by(entrants.len()).map(|(_, (score, _))| *score);
-        bests.entry(entrant.course.id()).or_default().extend(scores.max());
+    for (index, player) in players.iter().enumerate() {
+        let scores = runs.iter().skip(index).step_by(players.len()).map(|(_, (score, _))| *score);
+        bests.entry(player.course.id()).or_default().extend(scores.max());
     }
     for (course, mut bests) in bests {
         bests.sort_by_key(|&score| std::cmp::Reverse(score));
         let path = format!("/leaderboards/{course}");
-        let (_, page) = api.call("GET", &path, &entrants[0].token, Bytes::new()).await?;
+        let (_, page) = api.call("GET", &path, &players[0].token, Bytes::new()).await?;
         let page: Leaderboard = serde_json::from_slice(&page)?;
         ensure!(page.total as usize == bests.len(), "a wrong total");
         ensure!(

@@ -8,11 +8,12 @@ use pulsegrid_shared::protocol::{League, Pick, Player, Token, ladder_leaderboard
 use pulsegrid_shared::run::Course;
 use pulsegrid_shared::{PlayerId, RunId, TicketId, Timestamp};
 
-use crate::app::{App, random};
+use crate::Config;
+use crate::app::App;
 use crate::clock::{Clock, Moment};
 use crate::http::Refusal;
+use crate::secrets::random;
 use crate::store::StoredTicket;
-use crate::{Config, courses};
 
 /// Rows of one transaction.
 const BATCH: usize = 250_000;
@@ -43,7 +44,8 @@ pub async fn repeat_run(config: &Config, run: RunId, count: u32) -> anyhow::Resu
     Ok(())
 }
 
-pub struct Entrant {
+/// A player who is signed up and holds tickets for one course.
+pub struct BenchPlayer {
     pub token: Token,
     pub course: Arc<Course>,
     pub tickets: Vec<TicketId>,
@@ -54,21 +56,21 @@ pub async fn issue_tickets(
     config: &Config,
     picks: &[Pick],
     count: usize,
-) -> anyhow::Result<Vec<Entrant>> {
+) -> anyhow::Result<Vec<BenchPlayer>> {
     let app = &App::open(config, Clock::system()).await?;
     let issued_at = Timestamp(app.clock.now().0 - 60 * 60 * 1000);
     let mut made = Vec::<(Pick, Arc<Course>)>::new();
     for &pick in picks {
         if made.iter().all(|(other, _)| *other != pick) {
             let failed = |refusal: Refusal| anyhow::anyhow!(refusal.0.message);
-            let picked = courses::for_ticket(app, PlayerId(random()), pick, issued_at).await;
-            let (picked, _) = picked.map_err(failed)?;
-            courses::ensure_stored(app, &picked, None).await.map_err(failed)?;
+            let picked = app.courses.resolve(PlayerId(random()), pick, issued_at).await;
+            let picked = picked.map_err(failed)?;
+            app.courses.ensure_stored(&picked, None).await.map_err(failed)?;
             made.push((pick, picked.course.into()));
         }
     }
     let courses = picks.iter().filter_map(|pick| made.iter().find(|(other, _)| other == pick));
-    let entrants = stream::iter(courses.enumerate()).map(|(index, (_, course))| async move {
+    let players = stream::iter(courses.enumerate()).map(|(index, (_, course))| async move {
         let name = format!("Pilot {index}").parse().map_err(anyhow::Error::msg)?;
         let player = Player { id: PlayerId(random()), name, league: League::People };
         let token = sign_up(app, &player).await?;
@@ -86,11 +88,11 @@ pub async fn issue_tickets(
             };
             app.store.add_ticket(&ticket).await?;
         }
-        anyhow::Ok(Entrant { token, course: Arc::clone(course), tickets })
+        anyhow::Ok(BenchPlayer { token, course: Arc::clone(course), tickets })
     });
-    let entrants = entrants.buffered(AT_ONCE).try_collect().await?;
+    let players = players.buffered(AT_ONCE).try_collect().await?;
     app.store.close().await;
-    Ok(entrants)
+    Ok(players)
 }
 
 async fn sign_up(app: &App, player: &Player) -> anyhow::Result<Token> {

@@ -6,6 +6,9 @@ use std::path::PathBuf;
 
 use ipnet::IpNet;
 
+use crate::timers::Timers;
+
+/// A server's settings. [`Config::new`] gives the defaults.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Config {
@@ -32,15 +35,16 @@ pub struct Config {
     pub local_daily: bool,
     /// How long the song of a quick match lasts, from 8 to 600.
     pub quick_match_seconds: u16,
-    /// Peers whose `X-Forwarded-For` is believed. None at first.
+    /// Peers whose `X-Forwarded-For` is believed. None by default.
     pub trusted_proxies: Vec<IpNet>,
-    /// Addresses that the limits for each address and account pass over. At first, this machine's.
+    /// Addresses that the limits for each address and account pass over. By default, this machine's.
     pub unlimited_addresses: Vec<IpNet>,
-    /// Addresses that may read `/metrics`. At first, this machine's own.
+    /// Addresses that may read `/metrics`. By default, this machine's own.
     pub metrics_readers: Vec<IpNet>,
     /// Holds the game for browsers. Without it, `web` is looked for beside the program, and then
     /// beside the program's folder.
     pub web_dir: Option<PathBuf>,
+    pub(crate) timers: Timers,
 }
 
 impl Config {
@@ -62,11 +66,12 @@ impl Config {
             unlimited_addresses: loopback.into(),
             metrics_readers: loopback.into(),
             web_dir: None,
+            timers: Timers::default(),
         }
     }
 }
 
-/// Each displays as one line that includes its cause.
+/// Why a server cannot start. Each displays as one line that includes its cause.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StartError {

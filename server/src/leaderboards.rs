@@ -1,22 +1,27 @@
 //! Reading a leaderboard.
 
 use axum::Json;
+use axum::extract::FromRef;
 use axum::extract::{Path, Query, State};
 use pulsegrid_shared::protocol::limits::PAGE_ENTRIES;
 use pulsegrid_shared::protocol::{
-    Cursor, Date, ErrorCode, Leaderboard, League, Player, Subject, View,
+    Cursor, Date, ErrorCode, Leaderboard, League, Pick, Player, Subject, View, ladder_title,
 };
-use pulsegrid_shared::{LeaderboardId, SongId};
+use pulsegrid_shared::{CourseId, Difficulty, LeaderboardId, SongId};
 use serde::Deserialize;
 use utoipa_axum::routes;
 
-use crate::accounts::SignedIn;
-use crate::app::{App, Shared};
-use crate::courses;
+use crate::auth::SignedIn;
+use crate::clock::Clock;
+use crate::http::RouterState;
 use crate::http::{Refusal, Result, Routes};
-use crate::store::{Reach, StoredSubject, Window};
+use crate::store::{PageRequest, PageStart, Store, StoredSubject};
 
-pub(crate) fn routes() -> Routes {
+pub(crate) fn routes<S: RouterState>() -> Routes<S>
+where
+    Store: FromRef<S>,
+    Clock: FromRef<S>,
+{
     Routes::default().routes(routes!(leaderboard)).routes(routes!(leaderboard_subject))
 }
 
@@ -44,34 +49,38 @@ struct Page {
     responses((status = OK, description = "The page", body = Leaderboard))
 )]
 async fn leaderboard(
-    State(app): Shared,
+    State(store): State<Store>,
     viewer: Option<SignedIn>,
     Path(id): Path<LeaderboardId>,
     Query(page): Query<Page>,
 ) -> Result<Json<Leaderboard>> {
-    let window = Window {
+    let request = PageRequest {
         league: page.league.unwrap_or_default(),
         view: page.view.unwrap_or_default(),
-        reach: reach(page.after, page.before)?,
+        start: start(page.after, page.before)?,
         limit: page.limit.unwrap_or(PAGE_ENTRIES).min(PAGE_ENTRIES),
         viewer: viewer.map(|SignedIn(player)| player.id),
     };
-    if window.view != View::Top && window.viewer.is_none() {
-        let message = format!("view={} needs a token", window.view);
+    if request.view != View::Top && request.viewer.is_none() {
+        let message = format!("view={} needs a token", request.view);
         return Err(Refusal::new(ErrorCode::Unauthorized, message));
     }
-    read(&app, id, window).await.map(Json)
+    read(&store, id, request).await.map(Json)
 }
 
-pub(crate) fn reach(after: Option<Cursor>, before: Option<Cursor>) -> Result<Option<Reach>> {
+pub(crate) fn start(after: Option<Cursor>, before: Option<Cursor>) -> Result<Option<PageStart>> {
     if after.and(before).is_some() {
         return Err(Refusal::new(ErrorCode::Malformed, "send after or before, but not both"));
     }
-    Ok(after.map(Reach::After).or(before.map(Reach::Before)))
+    Ok(after.map(PageStart::After).or(before.map(PageStart::Before)))
 }
 
-pub(crate) async fn read(app: &App, id: LeaderboardId, window: Window) -> Result<Leaderboard> {
-    app.store.leaderboard(id, window).await?.ok_or_else(no_such_leaderboard)
+pub(crate) async fn read(
+    store: &Store,
+    id: LeaderboardId,
+    request: PageRequest,
+) -> Result<Leaderboard> {
+    store.leaderboard(id, request).await?.ok_or_else(no_such_leaderboard)
 }
 
 /// What a leaderboard ranks, and the pick that plays it.
@@ -83,28 +92,40 @@ pub(crate) async fn read(app: &App, id: LeaderboardId, window: Window) -> Result
     responses((status = OK, description = "Its subject", body = Subject))
 )]
 async fn leaderboard_subject(
-    State(app): Shared,
+    State(store): State<Store>,
+    State(clock): State<Clock>,
     viewer: Option<SignedIn>,
     Path(id): Path<LeaderboardId>,
 ) -> Result<Json<Subject>> {
-    subject(&app, SignedIn::viewer(&viewer), id).await.map(Json)
+    subject(&store, &clock, SignedIn::viewer(&viewer), id).await.map(Json)
 }
 
 pub(crate) async fn subject(
-    app: &App,
+    store: &Store,
+    clock: &Clock,
     viewer: Option<&Player>,
     id: LeaderboardId,
 ) -> Result<Subject> {
-    let (stored, date) = app.store.subject(id).await?.ok_or_else(no_such_leaderboard)?;
-    let StoredSubject { mode, difficulty, song: song_id, composed } = stored;
+    let (stored, date) = store.subject(id).await?.ok_or_else(no_such_leaderboard)?;
+    let StoredSubject { mode, difficulty, mut variant, song: song_id, composed } = stored;
     let song = match song_id {
-        Some(SongId::File(hash)) => app.store.file_for(viewer.map(|one| one.id), hash).await?,
+        Some(SongId::File(hash)) => store.file_for(viewer.map(|one| one.id), hash).await?,
         _ => composed,
     };
     let may_play = song.is_some() || song_id.is_none();
-    let today = Date::of(app.clock.now());
-    let pick = may_play.then(|| courses::pick_for(id, difficulty, date, today));
-    Ok(Subject { leaderboard_id: id, mode, difficulty, song, date, pick })
+    let today = Date::of(clock.now());
+    // A daily course has no difficulty only in a mode whose picks ignore it.
+    let daily_difficulty = difficulty.unwrap_or(Difficulty::ALL[0]);
+    let pick = match date {
+        Some(date) if date == today => Pick::daily(mode, daily_difficulty),
+        Some(date) => Pick::past_daily(date, mode, daily_difficulty),
+        None if ladder_title(id).is_some() => Pick::Ladder,
+        None => Pick::course(CourseId(id.0)),
+    };
+    // A chart's name and author could give away which song it is.
+    variant.credit = variant.credit.filter(|_| may_play);
+    let pick = may_play.then_some(pick);
+    Ok(Subject { leaderboard_id: id, mode, difficulty, variant, song, date, pick })
 }
 
 fn no_such_leaderboard() -> Refusal {

@@ -2,45 +2,50 @@
 //!
 //! [`Server::bind`] opens the data folder and the port; [`Server::serve`] answers until told to stop.
 //! An [`Operator`] works on the same folder, whether or not a server is running.
+//!
+//! Each feature is a module with a state of its own, built in `app` from the services that it needs.
+//! A module imports only those before it in the list that `tests/layers.rs` checks.
 
 mod accounts;
 mod addresses;
 mod app;
-mod arrivals;
+mod auth;
 #[cfg(feature = "bench")]
 pub mod bench;
 mod cache;
-mod charts;
-mod checkpoints;
 mod clock;
 mod config;
 mod courses;
 mod daily;
-mod entrance;
-mod evidence;
-mod housekeeping;
+mod handle;
 mod http;
 mod leaderboards;
 mod limits;
-mod metrics;
+mod listener;
+mod modes;
 mod operator;
+mod past_runs;
+mod picked;
 mod players;
 mod private_files;
-mod recent_courses;
+mod races;
 mod replays;
 mod rooms;
 mod runs;
+mod secrets;
 mod server;
+mod skill_rating;
 mod songs;
 mod store;
 #[cfg(test)]
 mod tests;
 mod tickets;
+mod timers;
 mod uptime;
 mod web;
 mod workers;
 
 pub use config::{Config, StartError};
-pub use entrance::Entrance;
+pub use handle::ServerHandle;
 pub use operator::{FlaggedRun, Operator, OperatorError};
 pub use server::Server;

@@ -35,7 +35,7 @@ pub(crate) const UNSTORED_CHECKPOINTS_PER_ADDRESS: usize = 5_000;
 /// How long they wait for their runs: far longer than a restart and a puzzle.
 pub(crate) const CHECKPOINT_MEMORY: Millis = Millis::from_seconds(60 * 60);
 /// Longer than the whole ladder can take.
-pub(crate) const LONGEST_PUZZLE: Duration = Duration::from_secs(30 * 60);
+pub(crate) const LONGEST_CHECKPOINTED_RUN: Duration = Duration::from_secs(30 * 60);
 /// Runs on a page of a player's history. Each costs a rank.
 pub(crate) const HISTORY_RUNS: u32 = 25;
 /// Days that can be played from before a server's first start, so that its calendar is not empty.
@@ -81,7 +81,7 @@ pub(crate) const HEAD_BYTES: usize = 64 << 10;
 /// Accepting fails when no file can be opened, which trying again at once does not mend.
 pub(crate) const ACCEPT_PAUSE: Duration = Duration::from_secs(1);
 
-/// A body that needs no place of its own: a run of some 7,000 moves.
+/// A body that needs no permit of its own: a run of some 7,000 moves.
 pub(crate) const SMALL_BODY_BYTES: u64 = 128 << 10;
 /// Larger bodies under way, and those of no declared length. Runs are read into memory, and this
 /// many of the largest take 384 MiB.
@@ -94,9 +94,7 @@ pub(crate) const DOWNLOADS: usize = 64;
 pub(crate) const DOWNLOADS_PER_ADDRESS: usize = 16;
 /// Slower than a telephone modem.
 pub(crate) const LEAST_BODY_BYTES_PER_SECOND: u32 = 2 << 10;
-/// How far a body may fall behind that pace: several lost packets in a row.
-pub(crate) const BODY_GRACE: Duration = Duration::from_secs(10);
-/// The longest pause in a body that is ahead of it.
+/// The longest pause in a body that is ahead of that pace.
 pub(crate) const BODY_SILENCE: Duration = Duration::from_secs(30);
 
 /// Until a reply begins, unless the request's body is large: more than a small one takes at the
@@ -122,3 +120,18 @@ pub(crate) const SIGHTING_MEMORY: i64 = 2 * 24 * HOUR;
 /// Races between the same two players that move their ratings in a period: a best of three.
 pub(crate) const RATED_REMATCHES: usize = 3;
 pub(crate) const REMATCH_PERIOD: i64 = 24 * HOUR;
+
+/// A search that is not renewed for this long is over. The game renews it every second.
+pub(crate) const SEARCH_SILENCE: Millis = Millis::from_seconds(5);
+/// How far apart two ratings may be at once, and how much further with each second of waiting.
+pub(crate) const REACH_POINTS: (u32, u32) = (150, 30);
+/// By then an uneven race is better than none.
+pub(crate) const ANYONE_AFTER: Millis = Millis::from_seconds(20);
+
+/// A node whose last renewal is older is not ready, which a proxy learns before its rooms go. A
+/// renewal that takes as long is tried again on a new connection.
+pub(crate) const LEASE_STALE: Duration = Duration::from_secs(6);
+/// Two players in each of the most rooms.
+pub(crate) const SOCKETS: u32 = 20_000;
+/// Races in a player's history.
+pub(crate) const LISTED_RACES: u32 = 20;

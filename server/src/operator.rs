@@ -8,17 +8,20 @@ use pulsegrid_shared::{FileHash, RunId, Timestamp};
 use serde::Serialize;
 
 use crate::accounts::passwords;
-use crate::app::{App, random};
+use crate::app::App;
 use crate::clock::Clock;
 use crate::http::Refusal;
+use crate::secrets::random;
 use crate::store::{DATABASE_FILE, Dialect, Store, named_file};
-use crate::{Config, leaderboards, runs, songs};
+use crate::{Config, leaderboards, past_runs, songs};
 
+/// A server's data, opened for moderation, the library and backups.
 pub struct Operator(App);
 
-/// One line that names the cause.
+/// Why an operator's command failed, in one line.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
+/// A server's data, opened for moderation, the library and backups.
 pub struct OperatorError(String);
 
 type Result<T> = std::result::Result<T, OperatorError>;
@@ -75,7 +78,13 @@ impl Operator {
         for run in self.0.store.flagged_runs(limit).await.map_err(failed)? {
             flagged.push(FlaggedRun {
                 run_id: run.id,
-                subject: leaderboards::subject(&self.0, Some(&run.player), run.leaderboard).await?,
+                subject: leaderboards::subject(
+                    &self.0.store,
+                    &self.0.clock,
+                    Some(&run.player),
+                    run.leaderboard,
+                )
+                .await?,
                 player: run.player,
                 score: run.score,
                 received_at: run.received_at,
@@ -87,7 +96,7 @@ impl Operator {
 
     /// Takes a run off its leaderboard, where its player's next best then counts. Returns them.
     pub async fn remove_score(&self, run: RunId) -> Result<Player> {
-        let run = runs::find(&self.0, run).await?;
+        let run = past_runs::find(&self.0.store, run).await?;
         self.0.store.remove_score(&run).await.map_err(failed)?;
         Ok(run.player)
     }
@@ -96,7 +105,7 @@ impl Operator {
     /// player.
     pub async fn restore_score(&self, run: RunId) -> Result<Player> {
         use Unranked::{Aided, KnownBoards, NoPoints, NotFirst, PastDay};
-        let run = runs::find(&self.0, run).await?;
+        let run = past_runs::find(&self.0.store, run).await?;
         if let Some(reason @ (Aided { .. } | PastDay | KnownBoards | NotFirst | NoPoints)) =
             run.unranked
         {
@@ -121,7 +130,7 @@ impl Operator {
         let player = self.player(player).await?;
         let letters = random::<16>().map(|byte| char::from(LETTERS[usize::from(byte % 32)]));
         let password = String::from_iter(letters).as_str().into();
-        let hash = passwords::hash(&self.0, &password).await?;
+        let hash = passwords::hash(&self.0.accounts, &password).await?;
         self.0.store.reset_password(player.id, &hash).await.map_err(failed)?;
         Ok((player, password))
     }
@@ -132,9 +141,9 @@ impl Operator {
         if !file.metadata().map_err(failed)?.is_file() {
             return Err(failed("it is not a file"));
         }
-        songs::require_own_store(&self.0).await?;
+        songs::require_own_store(&self.0.songs).await?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let hash = songs::add_to_library(&self.0, file, &name).await?;
+        let hash = songs::add_to_library(&self.0.songs, file, &name).await?;
         let song = self.0.store.file_for(None, hash).await.map_err(failed)?;
         song.ok_or_else(|| failed("it was removed as it was added"))
     }
@@ -145,18 +154,18 @@ impl Operator {
 
     /// Its leaderboards stay.
     pub async fn remove_song(&self, hash: FileHash) -> Result<()> {
-        songs::require_own_store(&self.0).await?;
+        songs::require_own_store(&self.0.songs).await?;
         if !self.0.store.remove_from_library(hash).await.map_err(failed)? {
             return Err(failed("the library has no such song"));
         }
-        songs::sweep(&self.0).await;
+        songs::sweep(&self.0.songs).await;
         Ok(())
     }
 
     /// Makes the configured folder or bucket the database's audio store, in place of one that is
     /// lost. Files that it lacks must be sent again.
     pub async fn adopt_audio_store(&self) -> Result<()> {
-        Ok(songs::adopt_store(&self.0).await?)
+        Ok(songs::adopt_store(&self.0.songs).await?)
     }
 
     /// Writes a SQLite database, as it is at this moment, to a new file.

@@ -1,22 +1,30 @@
 //! Players as others see them: profiles, histories and follows.
 
 use axum::Json;
+use axum::extract::FromRef;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::limits::FOLLOWS;
-use pulsegrid_shared::protocol::{Cursor, ErrorCode, History, Player, PlayerName, Profile};
+use pulsegrid_shared::protocol::{
+    Cursor, Date, ErrorCode, History, Player, PlayerName, Profile, Streak,
+};
 use serde::Deserialize;
 use utoipa_axum::routes;
 
-use crate::accounts::SignedIn;
-use crate::app::{App, Shared};
+use crate::auth::SignedIn;
+use crate::clock::Clock;
+use crate::http::RouterState;
 use crate::http::{Refusal, Result, Routes};
 use crate::limits::HISTORY_RUNS;
-use crate::store::StoredPlayer;
-use crate::{daily, runs};
+use crate::past_runs;
+use crate::store::{Store, StoredPlayer};
 
-pub(crate) fn routes() -> Routes {
+pub(crate) fn routes<S: RouterState>() -> Routes<S>
+where
+    Store: FromRef<S>,
+    Clock: FromRef<S>,
+{
     Routes::default()
         .routes(routes!(find_player))
         .routes(routes!(player_profile))
@@ -39,8 +47,11 @@ struct Search {
     params(Search),
     responses((status = OK, description = "The player", body = Player))
 )]
-async fn find_player(State(app): Shared, Query(search): Query<Search>) -> Result<Json<Player>> {
-    Ok(Json(shown(app.store.player_named(&search.name).await?)?.player))
+async fn find_player(
+    State(store): State<Store>,
+    Query(search): Query<Search>,
+) -> Result<Json<Player>> {
+    Ok(Json(shown(store.player_named(&search.name).await?)?.player))
 }
 
 /// A player's profile.
@@ -52,20 +63,26 @@ async fn find_player(State(app): Shared, Query(search): Query<Search>) -> Result
     responses((status = OK, description = "The profile", body = Profile))
 )]
 async fn player_profile(
-    State(app): Shared,
+    State(store): State<Store>,
+    State(clock): State<Clock>,
     viewer: Option<SignedIn>,
     Path(id): Path<PlayerId>,
 ) -> Result<Json<Profile>> {
-    profile(&app, SignedIn::viewer(&viewer), id).await.map(Json)
+    profile(&store, &clock, SignedIn::viewer(&viewer), id).await.map(Json)
 }
 
-pub(crate) async fn profile(app: &App, viewer: Option<&Player>, id: PlayerId) -> Result<Profile> {
-    let StoredPlayer { player, joined_at, runs, .. } = shown(app.store.player(id).await?)?;
+pub(crate) async fn profile(
+    store: &Store,
+    clock: &Clock,
+    viewer: Option<&Player>,
+    id: PlayerId,
+) -> Result<Profile> {
+    let StoredPlayer { player, joined_at, runs, .. } = shown(store.player(id).await?)?;
     let followed = match viewer {
-        Some(viewer) => app.store.followed_by(viewer.id).await?.iter().any(|one| one.id == id),
+        Some(viewer) => store.followed_by(viewer.id).await?.iter().any(|one| one.id == id),
         None => false,
     };
-    Ok(Profile { player, joined_at, runs, streak: daily::streak(app, id).await?, followed })
+    Ok(Profile { player, joined_at, runs, streak: streak(store, clock, id).await?, followed })
 }
 
 #[derive(Deserialize, utoipa::IntoParams)]
@@ -86,29 +103,31 @@ pub(crate) struct Earlier {
     responses((status = OK, description = "A page of runs", body = History))
 )]
 async fn player_runs(
-    State(app): Shared,
+    State(store): State<Store>,
+    State(clock): State<Clock>,
     viewer: Option<SignedIn>,
     Path(id): Path<PlayerId>,
     Query(page): Query<Earlier>,
 ) -> Result<Json<History>> {
-    shown(app.store.player(id).await?)?;
-    history(&app, SignedIn::viewer(&viewer), id, &page).await.map(Json)
+    shown(store.player(id).await?)?;
+    history(&store, &clock, SignedIn::viewer(&viewer), id, &page).await.map(Json)
 }
 
 pub(crate) async fn history(
-    app: &App,
+    store: &Store,
+    clock: &Clock,
     viewer: Option<&Player>,
     player: PlayerId,
     page: &Earlier,
 ) -> Result<History> {
     let limit = page.limit.unwrap_or(HISTORY_RUNS).min(HISTORY_RUNS);
-    let mut past = app.store.past_runs(player, page.after, limit + 1).await?;
+    let mut past = store.past_runs(player, page.after, limit + 1).await?;
     let has_more = past.len() > limit as usize;
     past.truncate(limit as usize);
     let next = past.last().filter(|_| has_more).map(|run| run.cursor);
     let mut runs = Vec::new();
     for run in past {
-        runs.push(runs::summarise(app, viewer, run).await?);
+        runs.push(past_runs::summarise(store, clock, viewer, run).await?);
     }
     Ok(History { runs, next })
 }
@@ -120,8 +139,11 @@ pub(crate) async fn history(
     security(("token" = [])),
     responses((status = OK, description = "The players", body = Vec<Player>))
 )]
-async fn follows(State(app): Shared, SignedIn(player): SignedIn) -> Result<Json<Vec<Player>>> {
-    Ok(Json(app.store.followed_by(player.id).await?))
+async fn follows(
+    State(store): State<Store>,
+    SignedIn(player): SignedIn,
+) -> Result<Json<Vec<Player>>> {
+    Ok(Json(store.followed_by(player.id).await?))
 }
 
 /// Follows a player, who is not told.
@@ -133,15 +155,15 @@ async fn follows(State(app): Shared, SignedIn(player): SignedIn) -> Result<Json<
     responses((status = NO_CONTENT, description = "They are followed"))
 )]
 async fn follow(
-    State(app): Shared,
+    State(store): State<Store>,
     SignedIn(player): SignedIn,
     Path(id): Path<PlayerId>,
 ) -> Result<StatusCode> {
     if id == player.id {
         return Err(Refusal::new(ErrorCode::Malformed, "you cannot follow yourself"));
     }
-    shown(app.store.player(id).await?)?;
-    if !app.store.follow(player.id, id).await? {
+    shown(store.player(id).await?)?;
+    if !store.follow(player.id, id).await? {
         let message = format!("you can follow at most {FOLLOWS} players");
         return Err(Refusal::new(ErrorCode::TooLarge, message));
     }
@@ -157,11 +179,11 @@ async fn follow(
     responses((status = NO_CONTENT, description = "They are not followed"))
 )]
 async fn unfollow(
-    State(app): Shared,
+    State(store): State<Store>,
     SignedIn(player): SignedIn,
     Path(id): Path<PlayerId>,
 ) -> Result<StatusCode> {
-    app.store.unfollow(player.id, id).await?;
+    store.unfollow(player.id, id).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -169,4 +191,16 @@ async fn unfollow(
 pub(crate) fn shown(found: Option<StoredPlayer>) -> Result<StoredPlayer> {
     let found = found.filter(|stored| !stored.is_banned);
     found.ok_or_else(|| Refusal::new(ErrorCode::NotFound, "there is no such player"))
+}
+
+pub(crate) async fn streak(store: &Store, clock: &Clock, player: PlayerId) -> Result<Streak> {
+    let (days, today) = (store.days_played(player).await?, Date::of(clock.now()));
+    let mut streak = Streak { played_today: days.contains(&today), ..Streak::default() };
+    for run in days.chunk_by(|day, next| day.plus_days(1) == *next) {
+        streak.longest = streak.longest.max(run.len() as u32);
+        if run.last() >= Some(&today.plus_days(-1)) {
+            streak.current = run.len() as u32;
+        }
+    }
+    Ok(streak)
 }

@@ -1,7 +1,10 @@
 //! Handing out runs' replays, to those who may see them.
 
+use std::sync::Arc;
+
 use axum::Extension;
 use axum::body::Bytes;
+use axum::extract::FromRef;
 use axum::extract::{Path, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
@@ -10,14 +13,46 @@ use pulsegrid_shared::protocol::{ErrorCode, Player};
 use pulsegrid_shared::run::{Course, Play, Replay};
 use utoipa_axum::routes;
 
-use crate::accounts::SignedIn;
-use crate::addresses::{Origin, Place};
-use crate::app::{App, Shared};
+use crate::addresses::{Addresses, Origin, Permit};
+use crate::auth::SignedIn;
+use crate::clock::Clock;
+use crate::http::RouterState;
 use crate::http::{Refusal, Result, Routes};
-use crate::runs::no_such_run;
-use crate::store::StoredReplay;
+use crate::limits::DOWNLOADS;
+use crate::past_runs::no_such_run;
+use crate::store::{Store, StoredReplay};
+use crate::workers::{Workers, half_the_cores};
 
-pub(crate) fn routes() -> Routes {
+/// Reads replays from the store, for downloads and for the web pages.
+pub(crate) struct Replays {
+    store: Store,
+    clock: Clock,
+    addresses: Arc<Addresses>,
+    /// Apart from the judging of runs, since anyone may ask for a replay.
+    pub(crate) workers: Workers,
+}
+
+impl Replays {
+    pub(crate) fn new(store: &Store, clock: &Clock, addresses: &Arc<Addresses>) -> Self {
+        Self {
+            store: store.clone(),
+            clock: clock.clone(),
+            addresses: Arc::clone(addresses),
+            workers: Workers::new(half_the_cores(), DOWNLOADS),
+        }
+    }
+
+    /// A permit to read one replay, which bounds the memory that they take together.
+    pub(crate) fn admit(&self, origin: Origin) -> Result<Permit> {
+        self.addresses.admit_download(origin)
+    }
+}
+
+pub(crate) fn routes<S: RouterState>() -> Routes<S>
+where
+    Arc<Replays>: FromRef<S>,
+    Store: FromRef<S>,
+{
     Routes::default().routes(routes!(replay))
 }
 
@@ -52,22 +87,25 @@ struct ReplayFile {
     responses((status = OK, description = "The replay", body = ReplayFile))
 )]
 async fn replay(
-    State(app): Shared,
+    State(replays): State<Arc<Replays>>,
     Extension(origin): Extension<Origin>,
     viewer: Option<SignedIn>,
     Path(id): Path<RunId>,
 ) -> Result<impl IntoResponse> {
-    let place = app.addresses.admit_download(origin)?;
+    let permit = replays.admit(origin)?;
     let write = |course, play| Ok(Replay { course, play }.to_bytes());
-    let bytes = with_replay(&app, SignedIn::viewer(&viewer), id, write).await?;
+    let bytes = with_replay(&replays, SignedIn::viewer(&viewer), id, write).await?;
     let bytes = bytes.map_err(|hidden| Refusal::new(ErrorCode::Forbidden, hidden))?;
-    Ok(([(CONTENT_TYPE, "application/json")], Bytes::from_owner(Download { bytes, _place: place })))
+    Ok((
+        [(CONTENT_TYPE, "application/json")],
+        Bytes::from_owner(Download { bytes, _permit: permit }),
+    ))
 }
 
-/// It keeps its place until its last byte has been sent.
+/// It keeps its permit until its last byte has been sent.
 struct Download {
     bytes: Vec<u8>,
-    _place: Place,
+    _permit: Permit,
 }
 
 impl AsRef<[u8]> for Download {
@@ -78,29 +116,29 @@ impl AsRef<[u8]> for Download {
 
 /// What `job` makes of a replay, unless that is hidden from the viewer.
 pub(crate) async fn with_replay<T: Send + 'static>(
-    app: &App,
+    replays: &Replays,
     viewer: Option<&Player>,
     id: RunId,
     job: fn(Course, Play) -> Result<T>,
 ) -> Result<std::result::Result<T, Hidden>> {
     let open = async {
-        let found = app.store.replay(id).await?.ok_or_else(no_such_run)?;
-        Ok((hidden(app, viewer, &found).await?, found))
+        let found = replays.store.replay(id).await?.ok_or_else(no_such_run)?;
+        Ok((hidden(replays, viewer, &found).await?, found))
     };
     let read = move |(hidden, found): (Option<Hidden>, StoredReplay)| match hidden {
         Some(reason) => Ok(Err(reason)),
         None => job(found.course.read()?, found.play.read()?).map(Ok),
     };
-    app.replayers.reserve()?.run_on(open, read).await
+    replays.workers.reserve()?.run_on(open, read).await
 }
 
 async fn hidden(
-    app: &App,
+    replays: &Replays,
     viewer: Option<&Player>,
     found: &StoredReplay,
 ) -> Result<Option<Hidden>> {
-    let (store, viewer) = (&app.store, viewer.map(|player| player.id));
-    if found.secret_until.is_some_and(|until| app.clock.now() < until) {
+    let (store, viewer) = (&replays.store, viewer.map(|player| player.id));
+    if found.secret_until.is_some_and(|until| replays.clock.now() < until) {
         let Some(viewer) = viewer else { return Ok(Some(Hidden::SecretCourse)) };
         match store.first_ticket(found.leaderboard, viewer).await? {
             Some(ticket) => store.note_peek(ticket).await?,

@@ -1,7 +1,6 @@
 //! Starting, serving and stopping.
 
 use std::net::SocketAddr;
-use std::sync::Arc;
 
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
@@ -9,12 +8,13 @@ use tokio_util::sync::CancellationToken;
 use crate::app::App;
 use crate::clock::Clock;
 use crate::limits::SHUTDOWN_TIME;
-use crate::rooms::{self, Lease, Node};
-use crate::{Config, Entrance, StartError, http, songs, uptime};
+use crate::rooms::{self, Lease};
+use crate::store::Node;
+use crate::{Config, ServerHandle, StartError, songs};
 
 /// A server that has its database and its port. Connections queue until [`Server::serve`] runs.
 pub struct Server {
-    app: Arc<App>,
+    app: App,
     listener: TcpListener,
     address: SocketAddr,
     lease: Option<Lease>,
@@ -27,8 +27,8 @@ impl Server {
     }
 
     pub(crate) async fn bind_with_clock(config: Config, clock: Clock) -> Result<Self, StartError> {
-        let app = Arc::new(App::open(&config, clock).await?);
-        if let Err(refusal) = songs::require_own_store(&app).await {
+        let app = App::open(&config, clock).await?;
+        if let Err(refusal) = songs::require_own_store(&app.songs).await {
             // A log that was left would be applied to a backup that is put in the database's place.
             app.store.close().await;
             return Err(StartError::Audio(refusal.0.message));
@@ -36,15 +36,15 @@ impl Server {
         let failed = |cause| StartError::Listen { address: config.listen, cause };
         let listener = TcpListener::bind(config.listen).await.map_err(failed)?;
         let address = listener.local_addr().map_err(failed)?;
-        (uptime::report(&app, true).await)
-            .map_err(|error| StartError::Database(error.to_string()))?;
-        // A game's own server is nobody's node, so it does not wake the disk to say that it lives.
+        (app.uptime.report(true).await).map_err(|error| StartError::Database(error.to_string()))?;
+        // A server inside the game has no other nodes, so it takes no lease and lets the disk sleep.
         let mut lease = None;
         if !config.local_daily {
-            let taken = Lease::take(&app, Node::own(&app, &config, address).await?).await;
+            let taken =
+                Lease::take(&app.rooms, Node::own(&app.rooms, &config, address).await?).await;
             lease = Some(taken.map_err(|error| StartError::Database(error.to_string()))?);
         }
-        rooms::tidy(&app).await;
+        rooms::tidy(&app.rooms).await;
         Ok(Self { app, listener, address, lease })
     }
 
@@ -54,15 +54,15 @@ impl Server {
     }
 
     /// The way to add listeners while it serves.
-    pub fn entrance(&self) -> Entrance {
-        Entrance(Arc::clone(&self.app))
+    pub fn handle(&self) -> ServerHandle {
+        ServerHandle(self.app.clone())
     }
 
     /// A gentler way to stop, to await before [`Server::serve`] is told to. From its first poll the
     /// server takes no new rooms. It ends when the races under way have, or after five minutes.
     pub fn drain(&self) -> impl Future<Output = ()> + Send + use<> {
-        let app = Arc::clone(&self.app);
-        async move { rooms::drain(&app).await }
+        let app = self.app.clone();
+        async move { rooms::drain(&app.rooms).await }
     }
 
     /// Serves until `shutdown` completes, then gives the requests under way a few seconds to
@@ -73,7 +73,7 @@ impl Server {
     ) -> std::io::Result<()> {
         let Self { app, listener, lease, .. } = self;
         let stopping = CancellationToken::new();
-        let serving = http::serve(listener, Arc::clone(&app), stopping.clone().cancelled_owned());
+        let serving = app.serve(listener, stopping.clone().cancelled_owned());
         let overdue = async {
             let guard = stopping.drop_guard();
             shutdown.await;
@@ -84,13 +84,13 @@ impl Server {
         tokio::select! {
             () = serving => {}
             () = overdue => {}
-            never = crate::housekeeping::keep_tidy(&app) => match never {},
-            never = crate::housekeeping::keep_library_current(&app) => match never {},
-            never = rooms::keep_running(&app, lease.as_ref()) => match never {},
+            never = app.keep_tidy() => match never {},
+            never = app.keep_library_current() => match never {},
+            never = rooms::keep_running(&app.rooms, lease.as_ref()) => match never {},
         }
         let closing = async {
-            rooms::stop(&app, lease.as_ref()).await;
-            if let Err(error) = uptime::report(&app, false).await {
+            rooms::stop(&app.rooms, lease.as_ref()).await;
+            if let Err(error) = app.uptime.report(false).await {
                 tracing::warn!("the time of stopping is not noted: {error}");
             }
             app.store.close().await;

@@ -7,7 +7,7 @@ use pulsegrid_server::Server;
 use tokio_util::sync::CancellationToken;
 
 /// After a second signal, the time to give up the lease and store the last results.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const FINAL_GRACE: Duration = Duration::from_secs(1);
 
 /// Watches from the moment that it is made, so that no signal is missed after "listening".
 pub(crate) struct Signals {
@@ -31,7 +31,7 @@ impl Signals {
                 }
                 () = self.next() => stop.cancel(),
             }
-            tokio::time::sleep(LAST_WORDS).await;
+            tokio::time::sleep(FINAL_GRACE).await;
         };
         tokio::select! {
             result = serving => result,

@@ -7,35 +7,47 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::http::{Refusal, Result};
 
+/// Some threads, and a queue for them. A clone shares both.
+#[derive(Clone)]
 pub(crate) struct Workers {
     capacity: usize,
-    places: Arc<Semaphore>,
+    slots: Arc<Semaphore>,
     threads: Arc<Semaphore>,
 }
 
-/// A place in the queue, given up when it is dropped.
-pub(crate) struct Place {
+/// A slot in the queue, given up when it is dropped.
+pub(crate) struct QueueSlot {
     held: OwnedSemaphorePermit,
     threads: Arc<Semaphore>,
 }
 
+/// How many threads can run at once.
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The threads for work that must leave room for scores and races.
+pub(crate) fn half_the_cores() -> usize {
+    cores().div_ceil(2)
+}
+
 impl Workers {
-    /// `places` counts running jobs as well as waiting ones.
-    pub(crate) fn new(threads: usize, places: usize) -> Self {
+    /// `slots` counts running jobs as well as waiting ones.
+    pub(crate) fn new(threads: usize, slots: usize) -> Self {
         let threads = Semaphore::new(threads).into();
-        Self { capacity: places, places: Semaphore::new(places).into(), threads }
+        Self { capacity: slots, slots: Semaphore::new(slots).into(), threads }
     }
 
-    /// How many places are taken.
+    /// How many slots are taken.
     pub(crate) fn jobs(&self) -> usize {
-        self.capacity - self.places.available_permits()
+        self.capacity - self.slots.available_permits()
     }
 
     /// Refuses at once if the queue is full.
-    pub(crate) fn reserve(&self) -> Result<Place> {
-        let held = (Arc::clone(&self.places).try_acquire_owned())
+    pub(crate) fn reserve(&self) -> Result<QueueSlot> {
+        let held = (Arc::clone(&self.slots).try_acquire_owned())
             .map_err(|_| Refusal::new(ErrorCode::Busy, "the server is busy; try again shortly"))?;
-        Ok(Place { held, threads: Arc::clone(&self.threads) })
+        Ok(QueueSlot { held, threads: Arc::clone(&self.threads) })
     }
 
     pub(crate) async fn run<T: Send + 'static>(
@@ -46,7 +58,7 @@ impl Workers {
     }
 }
 
-impl Place {
+impl QueueSlot {
     pub(crate) async fn run<T: Send + 'static>(
         self,
         job: impl FnOnce() -> Result<T> + Send + 'static,

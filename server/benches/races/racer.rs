@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::protocol::limits::BATCH_INTERVAL;
 use pulsegrid_shared::protocol::{
     Account, Batch, ClientMessage, Phase, Pick, RaceResult, RacerStatus, RoomAddress, RoomCode,
     ServerMessage, Submission, Ticket, Verdict,
 };
-use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::{ComposedId, RaceId, Seed, SongId, Timestamp};
 use tokio::time::{Instant, sleep_until};
 

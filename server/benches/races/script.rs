@@ -25,7 +25,7 @@ impl Script {
         let mut moves = ticket.course.autoplay(SKILL, seed);
         moves.retain(|next| next.at >= Millis::ZERO);
         let interval = |at: Millis| (at.0 / BATCH_INTERVAL.0) as usize;
-        let mut has_press = vec![false; interval(ticket.course.content().longest_run()) + 1];
+        let mut has_press = vec![false; interval(ticket.course.longest_run()) + 1];
         for next in &moves {
             if let (Action::Rhythm(rhythm::Action::Down(_)), Some(has_press)) =
                 (next.action, has_press.get_mut(interval(next.at)))

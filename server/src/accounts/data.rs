@@ -1,6 +1,9 @@
 //! Taking one's data away, and having it deleted.
 
+use std::sync::Arc;
+
 use axum::body::Body;
+use axum::extract::FromRef;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
@@ -10,17 +13,22 @@ use futures_util::{StreamExt, stream};
 use pulsegrid_shared::protocol::DeleteAccount;
 use utoipa_axum::routes;
 
-use super::bearer::Owner;
+use super::Accounts;
 use super::passwords;
 use crate::addresses::Origin;
-use crate::app::Shared;
+use crate::auth::Owner;
+use crate::http::RouterState;
 use crate::http::{Refusal, Result, Routes};
 use crate::songs;
-use crate::store::{CHORE_TIME, within};
+use crate::store::{CHORE_TIME, Store, within};
 
 const EXPORT_VERSION: u16 = 1;
 
-pub(super) fn routes() -> Routes {
+pub(super) fn routes<S: RouterState>() -> Routes<S>
+where
+    Arc<Accounts>: FromRef<S>,
+    Store: FromRef<S>,
+{
     Routes::default().routes(routes!(export)).routes(routes!(delete_account))
 }
 
@@ -32,15 +40,15 @@ pub(super) fn routes() -> Routes {
     responses((status = OK, description = "A list of rows for each table", body = Object))
 )]
 async fn export(
-    State(app): Shared,
+    State(accounts): State<Arc<Accounts>>,
     Owner { stored, .. }: Owner,
     Extension(origin): Extension<Origin>,
 ) -> Result<impl IntoResponse> {
-    let place = app.addresses.admit_download(origin)?;
+    let permit = accounts.addresses.admit_download(origin)?;
     let head = format!("{{\"pulsegrid_export\":{EXPORT_VERSION},\n");
-    let rows = app.store.export(stored.player.id, stored.runs);
+    let rows = accounts.store.export(stored.player.id, stored.runs);
     let end = stream::once(async move {
-        drop(place);
+        drop(permit);
         Ok("}\n".into())
     });
     let text = stream::iter([Ok(head)]).chain(rows).chain(end);
@@ -57,16 +65,16 @@ async fn export(
     responses((status = NO_CONTENT, description = "The account is gone"))
 )]
 async fn delete_account(
-    State(app): Shared,
+    State(accounts): State<Arc<Accounts>>,
     Owner { stored, .. }: Owner,
     Extension(origin): Extension<Origin>,
     Json(request): Json<DeleteAccount>,
 ) -> Result<StatusCode> {
-    passwords::check(&app, stored.player.id, origin, request.password.as_ref()).await?;
+    passwords::check(&accounts, stored.player.id, origin, request.password.as_ref()).await?;
     // It is a task of its own, so that a caller who hangs up cannot leave the files behind.
     let deleting = tokio::spawn(within(CHORE_TIME, async move {
-        app.store.delete_player(stored.player.id).await?;
-        songs::sweep(&app).await;
+        accounts.store.delete_player(stored.player.id).await?;
+        songs::sweep(&accounts.songs).await;
         Ok(StatusCode::NO_CONTENT)
     }));
     deleting.await.map_err(Refusal::internal)?

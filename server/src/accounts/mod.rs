@@ -1,25 +1,63 @@
 //! Accounts: a name and a token, and a password for those who want one.
 
-mod bearer;
 mod data;
-pub(crate) mod likeness;
 pub(crate) mod passwords;
 mod sessions;
 
+use std::sync::Arc;
+
+use axum::extract::FromRef;
 use axum::extract::State;
 use axum::{Extension, Json};
-pub(crate) use bearer::{SignedIn, banned, sign_in};
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{
     Account, ErrorCode, OwnAccount, Player, PlayerName, Rename, SignUp, Token,
 };
 use utoipa_axum::routes;
 
-use crate::addresses::Origin;
-use crate::app::{Shared, random};
+use crate::addresses::{Addresses, Origin};
+use crate::auth::SignedIn;
+use crate::clock::Clock;
+use crate::http::RouterState;
 use crate::http::{Refusal, Result, Routes};
+use crate::limits::PASSWORD_JOBS;
+use crate::secrets::random;
+use crate::songs::Songs;
+use crate::store::{Store, is_visible};
+use crate::workers::{Workers, half_the_cores};
 
-pub(crate) fn routes() -> Routes {
+/// Signs players up and in, and exports and deletes their data.
+pub(crate) struct Accounts {
+    store: Store,
+    clock: Clock,
+    addresses: Arc<Addresses>,
+    songs: Arc<Songs>,
+    /// For passwords, so that a flood of guesses holds up nothing else.
+    pub(crate) hashers: Workers,
+}
+
+impl Accounts {
+    pub(crate) fn new(
+        store: &Store,
+        clock: &Clock,
+        addresses: &Arc<Addresses>,
+        songs: &Arc<Songs>,
+    ) -> Self {
+        Self {
+            store: store.clone(),
+            clock: clock.clone(),
+            addresses: Arc::clone(addresses),
+            songs: Arc::clone(songs),
+            hashers: Workers::new(half_the_cores(), PASSWORD_JOBS),
+        }
+    }
+}
+
+pub(crate) fn routes<S: RouterState>() -> Routes<S>
+where
+    Arc<Accounts>: FromRef<S>,
+    Store: FromRef<S>,
+{
     Routes::default()
         .routes(routes!(sign_up))
         .routes(routes!(own_account, rename))
@@ -35,15 +73,15 @@ pub(crate) fn routes() -> Routes {
     responses((status = OK, description = "The account and its token", body = Account))
 )]
 async fn sign_up(
-    State(app): Shared,
+    State(accounts): State<Arc<Accounts>>,
     Extension(origin): Extension<Origin>,
     Json(request): Json<SignUp>,
 ) -> Result<Json<Account>> {
     require_visible(&request.name)?;
-    app.addresses.count_sign_up(origin, app.clock.steady())?;
+    accounts.addresses.count_sign_up(origin, accounts.clock.steady())?;
     let player = Player { id: PlayerId(random()), name: request.name, league: request.league };
     let token = Token::from_random(random());
-    if !app.store.add_player(&player, &token, app.clock.now()).await? {
+    if !accounts.store.add_player(&player, &token, accounts.clock.now()).await? {
         return Err(name_taken(&player.name));
     }
     Ok(Json(Account { player, token }))
@@ -56,8 +94,11 @@ async fn sign_up(
     security(("token" = [])),
     responses((status = OK, description = "The account", body = OwnAccount))
 )]
-async fn own_account(State(app): Shared, SignedIn(player): SignedIn) -> Result<Json<OwnAccount>> {
-    Ok(Json(app.store.own_account(player).await?))
+async fn own_account(
+    State(accounts): State<Arc<Accounts>>,
+    SignedIn(player): SignedIn,
+) -> Result<Json<OwnAccount>> {
+    Ok(Json(accounts.store.own_account(player).await?))
 }
 
 /// Changes the account's name, on every leaderboard too.
@@ -69,12 +110,12 @@ async fn own_account(State(app): Shared, SignedIn(player): SignedIn) -> Result<J
     responses((status = OK, description = "The renamed account", body = Player))
 )]
 async fn rename(
-    State(app): Shared,
+    State(accounts): State<Arc<Accounts>>,
     SignedIn(player): SignedIn,
     Json(Rename { name }): Json<Rename>,
 ) -> Result<Json<Player>> {
     require_visible(&name)?;
-    if !app.store.rename_player(player.id, &name).await? {
+    if !accounts.store.rename_player(player.id, &name).await? {
         return Err(name_taken(&name));
     }
     Ok(Json(Player { name, ..player }))
@@ -86,5 +127,5 @@ fn name_taken(name: &PlayerName) -> Refusal {
 
 fn require_visible(name: &PlayerName) -> Result<()> {
     let invisible = || Refusal::new(ErrorCode::Malformed, "a name needs a visible character");
-    likeness::is_visible(name).then_some(()).ok_or_else(invisible)
+    is_visible(name).then_some(()).ok_or_else(invisible)
 }

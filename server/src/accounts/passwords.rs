@@ -6,43 +6,43 @@ use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{ErrorCode, Password};
 use unicode_normalization::UnicodeNormalization;
 
+use super::Accounts;
 use crate::addresses::{Origin, too_many};
-use crate::app::App;
 use crate::http::{Refusal, Result};
 use crate::limits::GUESS_PERIOD;
 use crate::store::Guess;
-use crate::workers::Place;
+use crate::workers::QueueSlot;
 
-pub(crate) async fn hash(app: &App, password: &Password) -> Result<String> {
+pub(crate) async fn hash(accounts: &Accounts, password: &Password) -> Result<String> {
     let bytes = bytes(password);
     let job = move || Argon2::default().hash_password(&bytes).map_err(Refusal::internal);
-    Ok(app.hashers.run(job).await?.to_string())
+    Ok(accounts.hashers.run(job).await?.to_string())
 }
 
 /// Refuses a guess that is not the player's password. Returns the hash that it matched, or `None`
 /// if they have no password.
 pub(super) async fn check(
-    app: &App,
+    accounts: &Accounts,
     player: PlayerId,
     origin: Origin,
     guess: Option<&Password>,
 ) -> Result<Option<String>> {
     // A guess that the queue turns away is not counted, nor one past its address's limit against
     // the account.
-    let (place, now) = (app.hashers.reserve()?, app.clock.steady());
-    app.addresses.count_sign_in(origin, now)?;
-    app.addresses.count_guess(player, origin, now)?;
-    let hash = match app.store.count_guess(player, now).await? {
+    let (slot, now) = (accounts.hashers.reserve()?, accounts.clock.steady());
+    accounts.addresses.count_sign_in(origin, now)?;
+    accounts.addresses.count_guess(player, origin, now)?;
+    let hash = match accounts.store.count_guess(player, now).await? {
         Guess::NoPassword => None,
-        Guess::Allowed(hash) => Some(verify(place, hash, guess).await?),
+        Guess::Allowed(hash) => Some(verify(slot, hash, guess).await?),
         Guess::TooMany => return Err(too_many("wrong passwords", GUESS_PERIOD)),
     };
-    app.addresses.forgive_guesses(player, origin);
+    accounts.addresses.forgive_guesses(player, origin);
     Ok(hash)
 }
 
 /// Gives the hash back if the guess matches it.
-async fn verify(place: Place, hash: String, guess: Option<&Password>) -> Result<String> {
+async fn verify(slot: QueueSlot, hash: String, guess: Option<&Password>) -> Result<String> {
     let missing = || Refusal::new(ErrorCode::WrongPassword, "this needs the account's password");
     let bytes = bytes(guess.ok_or_else(missing)?);
     let job = move || match Argon2::default().verify_password(&bytes, hash.as_str()) {
@@ -50,7 +50,7 @@ async fn verify(place: Place, hash: String, guess: Option<&Password>) -> Result<
         Err(Error::PasswordInvalid) => Err(wrong_password()),
         Err(other) => Err(Refusal::internal(other)),
     };
-    place.run(job).await
+    slot.run(job).await
 }
 
 pub(super) fn wrong_password() -> Refusal {

@@ -1,18 +1,28 @@
 //! Signing in and out, and the password that allows it.
 
+use std::sync::Arc;
+
+use axum::extract::FromRef;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
 use pulsegrid_shared::protocol::{Account, ErrorCode, SetPassword, SignIn, Token};
 use utoipa_axum::routes;
 
-use super::bearer::{Owner, admit, unknown_token};
+use super::Accounts;
 use super::passwords::{self, wrong_password};
 use crate::addresses::Origin;
-use crate::app::{Shared, random};
+use crate::auth::{Owner, admit, unknown_token};
+use crate::http::RouterState;
 use crate::http::{Refusal, Result, Routes};
+use crate::secrets::random;
+use crate::store::Store;
 
-pub(super) fn routes() -> Routes {
+pub(super) fn routes<S: RouterState>() -> Routes<S>
+where
+    Arc<Accounts>: FromRef<S>,
+    Store: FromRef<S>,
+{
     Routes::default()
         .routes(routes!(open_session, sign_out_everywhere))
         .routes(routes!(sign_out))
@@ -27,19 +37,20 @@ pub(super) fn routes() -> Routes {
     responses((status = OK, description = "The account and a new token", body = Account))
 )]
 async fn open_session(
-    State(app): Shared,
+    State(accounts): State<Arc<Accounts>>,
     Extension(origin): Extension<Origin>,
     Json(request): Json<SignIn>,
 ) -> Result<Json<Account>> {
     // Names are public, so there is nothing to hide by answering as for a wrong password.
     let refuse = |message| Refusal::new(ErrorCode::WrongPassword, message);
-    let stored = app.store.player_named(&request.name).await?;
+    let stored = accounts.store.player_named(&request.name).await?;
     let stored = stored.ok_or_else(|| refuse("this server has no player of that name"))?;
-    let hash = passwords::check(&app, stored.player.id, origin, Some(&request.password)).await?;
+    let hash =
+        passwords::check(&accounts, stored.player.id, origin, Some(&request.password)).await?;
     let hash =
         hash.ok_or_else(|| refuse("that account has no password; add one where it is signed in"))?;
     let (player, token) = (admit(stored)?, Token::from_random(random()));
-    if !app.store.add_session(player.id, &hash, &token, app.clock.now()).await? {
+    if !accounts.store.add_session(player.id, &hash, &token, accounts.clock.now()).await? {
         return Err(wrong_password());
     }
     Ok(Json(Account { player, token }))
@@ -52,8 +63,8 @@ async fn open_session(
     security(("token" = [])),
     responses((status = NO_CONTENT, description = "The token is ended"))
 )]
-async fn sign_out(State(app): Shared, owner: Owner) -> Result<StatusCode> {
-    app.store.end_token(&owner.token).await?;
+async fn sign_out(State(accounts): State<Arc<Accounts>>, owner: Owner) -> Result<StatusCode> {
+    accounts.store.end_token(&owner.token).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -64,8 +75,11 @@ async fn sign_out(State(app): Shared, owner: Owner) -> Result<StatusCode> {
     security(("token" = [])),
     responses((status = NO_CONTENT, description = "The other tokens are ended"))
 )]
-async fn sign_out_everywhere(State(app): Shared, owner: Owner) -> Result<StatusCode> {
-    if !app.store.end_other_tokens(owner.stored.player.id, &owner.token).await? {
+async fn sign_out_everywhere(
+    State(accounts): State<Arc<Accounts>>,
+    owner: Owner,
+) -> Result<StatusCode> {
+    if !accounts.store.end_other_tokens(owner.stored.player.id, &owner.token).await? {
         return Err(unknown_token());
     }
     Ok(StatusCode::NO_CONTENT)
@@ -80,7 +94,7 @@ async fn sign_out_everywhere(State(app): Shared, owner: Owner) -> Result<StatusC
     responses((status = NO_CONTENT, description = "The password is set"))
 )]
 async fn set_password(
-    State(app): Shared,
+    State(accounts): State<Arc<Accounts>>,
     owner: Owner,
     Extension(origin): Extension<Origin>,
     Json(request): Json<SetPassword>,
@@ -89,9 +103,9 @@ async fn set_password(
     if let Some(objection) = request.password.objection() {
         return Err(Refusal::new(ErrorCode::Malformed, objection));
     }
-    let old = passwords::check(&app, player, origin, request.current.as_ref()).await?;
-    let new = passwords::hash(&app, &request.password).await?;
-    if !app.store.change_password(player, (old.as_deref(), &new), &owner.token).await? {
+    let old = passwords::check(&accounts, player, origin, request.current.as_ref()).await?;
+    let new = passwords::hash(&accounts, &request.password).await?;
+    if !accounts.store.change_password(player, (old.as_deref(), &new), &owner.token).await? {
         return Err(wrong_password());
     }
     Ok(StatusCode::NO_CONTENT)

@@ -3,8 +3,8 @@
 use pulsegrid_shared::{PlayerId, Timestamp};
 
 use super::attempts::Attempts;
-use super::places::{Holder, Places};
-use super::{Addresses, Origin, Place, too_many};
+use super::permits::{Holder, PermitPool};
+use super::{Addresses, Origin, Permit, too_many};
 use crate::http::Result;
 use crate::limits::{
     BUDGET_PERIOD, CHART_KIB, PICK_PERIOD, PICKS, RUN_KIB, SENT_FILES, UPLOADS, UPLOADS_PER_ACCOUNT,
@@ -15,7 +15,7 @@ pub(super) struct Budgets {
     run_kib: Attempts<PlayerId>,
     chart_kib: Attempts<PlayerId>,
     files: Attempts<PlayerId>,
-    uploads: Places,
+    uploads: PermitPool,
 }
 
 impl Budgets {
@@ -25,7 +25,7 @@ impl Budgets {
             run_kib: Attempts::new(RUN_KIB, BUDGET_PERIOD),
             chart_kib: Attempts::new(CHART_KIB, BUDGET_PERIOD),
             files: Attempts::new(SENT_FILES, BUDGET_PERIOD),
-            uploads: Places::new("uploads under way", UPLOADS, UPLOADS_PER_ACCOUNT),
+            uploads: PermitPool::new("uploads under way", UPLOADS, UPLOADS_PER_ACCOUNT),
         }
     }
 }
@@ -69,10 +69,10 @@ impl Budget<'_> {
         stored
     }
 
-    pub(crate) fn admit_upload(&self) -> Result<Place> {
-        let place = self.budgets.uploads.take_as(self.player.map(Holder::Account))?;
+    pub(crate) fn admit_upload(&self) -> Result<Permit> {
+        let permit = self.budgets.uploads.take_as(self.player.map(Holder::Account))?;
         self.spend(&self.budgets.files, 1, "uploads from your account")?;
-        Ok(place)
+        Ok(permit)
     }
 
     fn spend(&self, from: &Attempts<PlayerId>, amount: u32, what: &str) -> Result<()> {

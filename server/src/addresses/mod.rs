@@ -5,7 +5,7 @@
 mod attempts;
 mod budgets;
 mod origin;
-mod places;
+mod permits;
 
 use std::net::IpAddr;
 use std::sync::Once;
@@ -17,14 +17,15 @@ use budgets::Budgets;
 use ipnet::IpNet;
 use origin::Network;
 pub(crate) use origin::{Origin, Scope};
-pub(crate) use places::Place;
-use places::Places;
+pub(crate) use permits::Permit;
+use permits::PermitPool;
 use pulsegrid_shared::protocol::ErrorCode;
 use pulsegrid_shared::{Millis, PlayerId, Timestamp};
 
 use crate::http::{Refusal, Result};
-use crate::{Config, limits, rooms};
+use crate::{Config, limits};
 
+/// The limits on each address and account, and how much of each is used.
 pub(crate) struct Addresses {
     proxies: Vec<IpNet>,
     unlimited: Vec<IpNet>,
@@ -33,11 +34,11 @@ pub(crate) struct Addresses {
     sign_ups: Attempts<Network>,
     sign_ins: Attempts<Network>,
     guesses: Attempts<(PlayerId, Network)>,
-    pub(crate) connections: Places,
-    pub(crate) sockets: Places,
-    pub(crate) large_bodies: Places,
-    checkpoints: Places,
-    downloads: Places,
+    pub(crate) connections: PermitPool,
+    pub(crate) sockets: PermitPool,
+    pub(crate) large_bodies: PermitPool,
+    checkpoints: PermitPool,
+    downloads: PermitPool,
     budgets: Budgets,
 }
 
@@ -52,12 +53,12 @@ impl Addresses {
             sign_ups: Attempts::new(SIGN_UPS, SIGN_UP_PERIOD),
             sign_ins: Attempts::new(SIGN_INS, GUESS_PERIOD),
             guesses: Attempts::new(GUESSES_PER_ADDRESS, GUESS_PERIOD),
-            connections: Places::new("connections", CONNECTIONS, CONNECTIONS_PER_ADDRESS),
-            sockets: Places::new("sockets", rooms::limits::SOCKETS as usize, SOCKETS_PER_ADDRESS),
-            large_bodies: Places::new("large requests", LARGE_BODIES, LARGE_BODIES_PER_ADDRESS),
+            connections: PermitPool::new("connections", CONNECTIONS, CONNECTIONS_PER_ADDRESS),
+            sockets: PermitPool::new("sockets", SOCKETS as usize, SOCKETS_PER_ADDRESS),
+            large_bodies: PermitPool::new("large requests", LARGE_BODIES, LARGE_BODIES_PER_ADDRESS),
             budgets: Budgets::new(),
-            downloads: Places::new("replays under way", DOWNLOADS, DOWNLOADS_PER_ADDRESS),
-            checkpoints: Places::new(
+            downloads: PermitPool::new("replays under way", DOWNLOADS, DOWNLOADS_PER_ADDRESS),
+            checkpoints: PermitPool::new(
                 "checkpoints",
                 UNSTORED_CHECKPOINTS,
                 UNSTORED_CHECKPOINTS_PER_ADDRESS,
@@ -83,24 +84,24 @@ impl Addresses {
     }
 
     /// A proxy's connections carry everybody's requests, so only the total holds for them.
-    pub(crate) fn admit_connection(&self, peer: IpAddr) -> Result<Place> {
+    pub(crate) fn admit_connection(&self, peer: IpAddr) -> Result<Permit> {
         let origin = Origin::direct(peer);
         self.connections.take(self.limited(origin).filter(|_| !origin.is_among(&self.proxies)))
     }
 
-    pub(crate) fn admit_socket(&self, origin: Origin) -> Result<Place> {
+    pub(crate) fn admit_socket(&self, origin: Origin) -> Result<Permit> {
         self.sockets.take(self.limited(origin))
     }
 
-    pub(crate) fn admit_large_body(&self, origin: Origin) -> Result<Place> {
+    pub(crate) fn admit_large_body(&self, origin: Origin) -> Result<Permit> {
         self.large_bodies.take(self.limited(origin))
     }
 
-    pub(crate) fn admit_download(&self, origin: Origin) -> Result<Place> {
+    pub(crate) fn admit_download(&self, origin: Origin) -> Result<Permit> {
         self.downloads.take(self.limited(origin))
     }
 
-    pub(crate) fn admit_checkpoint(&self, origin: Origin) -> Result<Place> {
+    pub(crate) fn admit_checkpoint(&self, origin: Origin) -> Result<Permit> {
         self.checkpoints.take(self.limited(origin))
     }
 

@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Response};
 use pulsegrid_shared::protocol::limits::{BODY_BYTES, RUN_BODY_BYTES};
 use pulsegrid_shared::protocol::{ApiError, ErrorCode};
 
-use crate::store::Trouble;
+use crate::store::TransientError;
 
 pub(crate) type Result<T> = std::result::Result<T, Refusal>;
 
@@ -37,10 +37,10 @@ impl Refusal {
         Self::new(ErrorCode::Internal, "the server failed; try again")
     }
 
-    pub(crate) fn of_storage(trouble: Option<Trouble>, cause: impl Display) -> Self {
-        let Some(trouble) = trouble else { return Self::internal(cause) };
+    pub(crate) fn of_storage(transient: Option<TransientError>, cause: impl Display) -> Self {
+        let Some(transient) = transient else { return Self::internal(cause) };
         tracing::warn!("a request was put off: {cause}");
-        Self::new(ErrorCode::Busy, trouble)
+        Self::new(ErrorCode::Busy, transient)
     }
 }
 
@@ -53,13 +53,13 @@ impl From<ApiError> for Refusal {
 
 impl From<sqlx::Error> for Refusal {
     fn from(error: sqlx::Error) -> Self {
-        Self::of_storage(Trouble::of(&error), error)
+        Self::of_storage(TransientError::of(&error), error)
     }
 }
 
 impl From<std::io::Error> for Refusal {
     fn from(error: std::io::Error) -> Self {
-        Self::of_storage(Trouble::of_file(&error), error)
+        Self::of_storage(TransientError::of_file(&error), error)
     }
 }
 
@@ -87,7 +87,7 @@ impl IntoResponse for Refusal {
 }
 
 /// Rewrites the refusals that axum makes by itself, which are plain text or empty.
-pub(super) async fn as_api_error(response: Response) -> Response {
+pub(crate) async fn as_api_error(response: Response) -> Response {
     let json = HeaderValue::from_static("application/json");
     if response.status().as_u16() < 400 || response.headers().get(CONTENT_TYPE) == Some(&json) {
         return response;

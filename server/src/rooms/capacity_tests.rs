@@ -6,10 +6,12 @@ use pulsegrid_shared::puzzle::BoardSet;
 use pulsegrid_shared::race::{Event, Room};
 use pulsegrid_shared::{PlayerId, Seed};
 
-use super::Programme;
-use super::limits::{ROOMS, SOCKETS, WATCHERS};
+use super::limits::{ROOMS, WATCHERS};
 use crate::clock::Clock;
-use crate::{Config, Server, courses};
+use crate::courses::RoomCourse;
+use crate::limits::SOCKETS;
+use crate::picked::Picked;
+use crate::{Config, Server};
 
 #[tokio::test]
 async fn rooms_their_watchers_and_sockets_are_refused_past_their_limits() {
@@ -17,15 +19,19 @@ async fn rooms_their_watchers_and_sockets_are_refused_past_their_limits() {
     let config = Config::new(([127, 0, 0, 1], 0).into(), folder.path().into());
     let now = Clock::system().now();
     let server = Server::bind_with_clock(config, Clock::new(move || now)).await.unwrap();
-    let app = server.entrance().0;
+    let app = server.handle().0;
     tokio::spawn(server.serve(std::future::pending()));
 
-    let boards = courses::on_own_leaderboard(BoardSet::graded_race(0, Seed(0))).course;
+    let boards = Picked::new(BoardSet::graded_race(0, Seed(0)));
     let host = |number: usize| PlayerId((number as u64).to_le_bytes());
     let open = |number| {
-        let picked = courses::on_own_leaderboard(boards.clone());
+        let picked = boards.clone();
         let hosted = move |code, selection, now| Room::hosted(code, host(number), selection, now);
-        app.rooms.open(host(number), Programme { picked, dealer: None, is_personal: false }, hosted)
+        app.rooms.open(
+            host(number),
+            RoomCourse { picked, generator: None, is_personal: false },
+            hosted,
+        )
     };
     let rooms = try_join_all((0..ROOMS).map(open)).await.unwrap();
     assert_eq!(open(ROOMS).await.err().unwrap().0.code, ErrorCode::Busy);

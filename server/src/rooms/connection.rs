@@ -13,71 +13,79 @@ use pulsegrid_shared::protocol::{
 use pulsegrid_shared::race::Event;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::dealer::Dealer;
-use super::limits::{HELLO_TIME, SOCKET_SILENCE};
+use super::Rooms;
 use super::live::LiveRoom;
 use super::mailbox::Receiver;
-use super::outlets::Link;
-use super::wire::{End, Wire, encode};
-use crate::accounts;
-use crate::app::App;
+use super::message_socket::{End, MessageSocket, encode};
+use super::queues::ConnectionId;
+use crate::auth;
+use crate::courses::RaceCourseGenerator;
 use crate::store::{QUERY_TIME, within};
 
-pub(super) async fn serve_member(app: &Arc<App>, code: RoomCode, mut wire: Wire) {
-    let Err(end) = attend(app, code, &mut wire).await;
-    Box::pin(wire.close(end)).await;
+pub(super) async fn serve_member(rooms: &Arc<Rooms>, code: RoomCode, mut socket: MessageSocket) {
+    let Err(end) = join_room(rooms, code, &mut socket).await;
+    Box::pin(socket.close(end)).await;
 }
 
-pub(super) async fn serve_watcher(app: &Arc<App>, room: &LiveRoom, mut wire: Wire) {
+pub(super) async fn serve_watcher(rooms: &Arc<Rooms>, room: &LiveRoom, mut socket: MessageSocket) {
     let Err(end) = match room.watch() {
-        Ok((link, queue)) => {
-            Guest { app, room, player: None, link, queue }.converse(&mut wire).await
+        Ok((connection, queue)) => {
+            RoomConnection { rooms, room, player: None, connection, queue }
+                .exchange_messages(&mut socket)
+                .await
         }
         Err(error) => Err(End::Refused(error)),
     };
-    Box::pin(wire.close(end)).await;
+    Box::pin(socket.close(end)).await;
 }
 
 /// The room is looked for only after `hello`, so that a stranger cannot learn which codes exist.
-async fn attend(app: &Arc<App>, code: RoomCode, wire: &mut Wire) -> Result<Infallible, End> {
-    let (player, room) = Box::pin(greet(app, code, wire)).await?;
-    let (link, queue) = room.connect(player.clone()).map_err(End::Refused)?;
-    Guest { app, room: &room, player: Some(player), link, queue }.converse(wire).await
+async fn join_room(
+    rooms: &Arc<Rooms>,
+    code: RoomCode,
+    socket: &mut MessageSocket,
+) -> Result<Infallible, End> {
+    let (player, room) = Box::pin(await_hello(rooms, code, socket)).await?;
+    let (connection, queue) = room.connect(player.clone()).map_err(End::Refused)?;
+    RoomConnection { rooms, room: &room, player: Some(player), connection, queue }
+        .exchange_messages(socket)
+        .await
 }
 
-async fn greet(
-    app: &Arc<App>,
+async fn await_hello(
+    rooms: &Arc<Rooms>,
     code: RoomCode,
-    wire: &mut Wire,
+    socket: &mut MessageSocket,
 ) -> Result<(Player, Arc<LiveRoom>), End> {
-    let first = timeout(HELLO_TIME, wire.read()).await;
+    let first = timeout(rooms.timers.hello, socket.read()).await;
     let first = first.map_err(|_| End::refused(ErrorCode::TimedOut, "no hello came in time"))?;
     let ClientMessage::Hello { token } = first?.map_err(End::Refused)? else {
         return Err(End::refused(ErrorCode::Unauthorized, "the first message must be hello"));
     };
-    let own = Arc::clone(app);
-    let found = app.relays.aside(within(QUERY_TIME, async move {
-        let player = accounts::sign_in(&own, &token).await?;
+    let own = Arc::clone(rooms);
+    let found = rooms.relays.on_request_runtime(within(QUERY_TIME, async move {
+        let player = auth::sign_in(&own.store, &token).await?;
         super::find(&own, code, player.id).await.map(|room| (player, room))
     }));
     found.await.ok_or(End::Lost)?.map_err(|refusal| End::Refused(refusal.0))
 }
 
 /// A connection that hears the room, and tells the room when it ends in any way.
-struct Guest<'a> {
-    app: &'a Arc<App>,
+struct RoomConnection<'a> {
+    rooms: &'a Arc<Rooms>,
     room: &'a LiveRoom,
-    /// A watcher is nobody.
+    /// `None` for a watcher.
     player: Option<Player>,
-    link: Link,
+    connection: ConnectionId,
     queue: Receiver,
 }
 
-impl Guest<'_> {
-    async fn converse(&self, wire: &mut Wire) -> Result<Infallible, End> {
-        self.queue.connect(wire.shortcut());
+impl RoomConnection<'_> {
+    async fn exchange_messages(&self, socket: &mut MessageSocket) -> Result<Infallible, End> {
+        self.queue.connect(socket.direct_writer());
+        let silence_limit = self.rooms.timers.socket_silence;
         // The timer is moved only when it fires, which is cheaper than at every message.
-        let mut silence = std::pin::pin!(sleep(SOCKET_SILENCE / 2));
+        let mut silence = std::pin::pin!(sleep(silence_limit / 2));
         loop {
             tokio::select! {
                 // Writing first keeps a pong behind all that the room said before its ping.
@@ -86,32 +94,32 @@ impl Guest<'_> {
                     if !has_more {
                         return Err(End::Closed);
                     }
-                    wire.write(self.queue.drain()).await?;
+                    socket.write(self.queue.drain()).await?;
                 }
-                read = wire.read() => {
-                    let may_need_deal = !matches!(read, Ok(Ok(ClientMessage::Batch(_))));
+                read = socket.read() => {
+                    let may_need_course = !matches!(read, Ok(Ok(ClientMessage::Batch(_))));
                     let reply = read?.and_then(|message| self.answer(message));
                     let reply = reply.unwrap_or_else(|error| Some(ServerMessage::Error(error)));
                     if let Some(reply) = reply {
-                        wire.write(iter::once(encode(&reply))).await?;
+                        socket.write(iter::once(encode(&reply))).await?;
                     }
-                    if may_need_deal
+                    if may_need_course
                         && self.player.is_some()
-                        && let Some(dealer) = self.room.awaited_dealer()
+                        && let Some(generator) = self.room.awaited_generator()
                     {
-                        Box::pin(self.deal(dealer)).await;
+                        Box::pin(self.make_next_course(generator)).await;
                     }
                 }
                 () = &mut silence => {
-                    let (deadline, now) = (wire.heard_at() + SOCKET_SILENCE, Instant::now());
+                    let (deadline, now) = (socket.heard_at() + silence_limit, Instant::now());
                     if deadline <= now {
                         return Err(End::refused(ErrorCode::TimedOut, "the socket fell silent"));
                     }
                     // A browser answers this even in a hidden tab, whose timers barely run.
                     if self.player.is_none() {
-                        Box::pin(wire.ping()).await?;
+                        Box::pin(socket.ping()).await?;
                     }
-                    silence.as_mut().reset(deadline.min(now + SOCKET_SILENCE / 2));
+                    silence.as_mut().reset(deadline.min(now + silence_limit / 2));
                 }
             }
         }
@@ -138,23 +146,24 @@ impl Guest<'_> {
             ClientMessage::GiveUp => Event::GaveUp(player()?.id),
             ClientMessage::Leave => Event::Left(player()?.id),
         };
-        self.room.receive(self.link, event);
+        self.room.receive(self.connection, event);
         Ok(None)
     }
 
     /// Makes the course that the room is waiting for. Should the workers be busy, the next ping of
     /// any member tries again.
-    async fn deal(&self, dealer: Dealer) {
-        let app = Arc::clone(self.app);
-        let dealing = self.app.relays.aside(async move { dealer.deal(&app).await });
-        if let Some(Ok(picked)) = dealing.await {
-            self.room.deal(dealer, picked);
+    async fn make_next_course(&self, generator: RaceCourseGenerator) {
+        let courses = Arc::clone(&self.rooms.courses);
+        let generating =
+            self.rooms.relays.on_request_runtime(async move { generator.generate(&courses).await });
+        if let Some(Ok(picked)) = generating.await {
+            self.room.set_next_course(generator, picked);
         }
     }
 }
 
-impl Drop for Guest<'_> {
+impl Drop for RoomConnection<'_> {
     fn drop(&mut self) {
-        self.room.disconnect(self.link);
+        self.room.disconnect(self.connection);
     }
 }

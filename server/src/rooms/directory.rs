@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 use std::convert::Infallible;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pulsegrid_shared::protocol::limits::ROOM_MEMBERS;
 use pulsegrid_shared::protocol::{Access, Phase, RoomCode, RoomListing};
@@ -14,32 +14,21 @@ use tokio::sync::{Notify, oneshot};
 use tokio::time::sleep;
 
 use super::limits::STORE_RETRY;
-use crate::app::random;
 use crate::http::{Refusal, Result};
-use crate::store::{QUERY_TIME, Store, within};
+use crate::secrets::random;
+use crate::store::{PublicRoom, QUERY_TIME, RoomChange, Store, within};
 
-/// What anyone may know of a room that is not private.
-#[derive(PartialEq)]
-pub(crate) struct Notice {
-    pub(crate) listing: RoomListing,
-    pub(super) is_listed: bool,
-}
-
-impl Notice {
+impl PublicRoom {
     pub(super) fn of(room: &Room, code: RoomCode) -> Option<Self> {
         let access = Some(room.access()).filter(|&access| access != Access::Private)?;
         Some(match room.listing() {
-            Some(listing) => Self { listing, is_listed: true },
+            Some(listing) => Self { list_order: Some(list_order(&listing)), listing },
             None => {
                 let (course, phase) = (room.selection().summary.clone(), room.phase());
                 let listing = RoomListing { code, access, course, phase, players: Vec::new() };
-                Self { listing, is_listed: false }
+                Self { listing, list_order: None }
             }
         })
-    }
-
-    pub(crate) fn list_order(&self) -> Option<i64> {
-        self.is_listed.then(|| list_order(&self.listing))
     }
 }
 
@@ -49,11 +38,7 @@ pub(super) fn list_order(room: &RoomListing) -> i64 {
     (class * (ROOM_MEMBERS + 1) + ROOM_MEMBERS.saturating_sub(room.players.len())) as i64
 }
 
-pub(crate) enum Change {
-    Open(Option<Arc<Notice>>),
-    Closed,
-}
-
+/// Writes the changes to this node's rooms to the database, where other nodes find them.
 pub(super) struct Directory {
     pub(super) node_id: String,
     unsaved: Mutex<Unsaved>,
@@ -63,7 +48,7 @@ pub(super) struct Directory {
 #[derive(Default)]
 struct Unsaved {
     /// Only a room's latest change matters, which bounds these while the database is away.
-    changes: HashMap<RoomCode, Change>,
+    changes: HashMap<RoomCode, RoomChange>,
     claims: Vec<(RoomCode, oneshot::Sender<Result<bool>>)>,
 }
 
@@ -73,7 +58,7 @@ impl Directory {
         Self { node_id, unsaved: Mutex::default(), changed: Notify::new() }
     }
 
-    pub(super) fn note(&self, code: RoomCode, change: Change) {
+    pub(super) fn note(&self, code: RoomCode, change: RoomChange) {
         self.unsaved().changes.insert(code, change);
         self.changed.notify_one();
     }
@@ -83,7 +68,7 @@ impl Directory {
         let (answer, answered) = oneshot::channel();
         {
             let mut unsaved = self.unsaved();
-            unsaved.changes.entry(code).or_insert(Change::Open(None));
+            unsaved.changes.entry(code).or_insert(RoomChange::Open(None));
             unsaved.claims.push((code, answer));
         }
         self.changed.notify_one();

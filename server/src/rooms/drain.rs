@@ -4,26 +4,26 @@ use pulsegrid_shared::protocol::{ErrorCode, Phase};
 use pulsegrid_shared::race::Room;
 use tokio::time::sleep;
 
-use super::limits::{DRAIN_LINGER, DRAIN_TIME, ROOM_TICK};
-use crate::app::App;
+use super::Rooms;
+use super::limits::{DRAIN_LINGER, DRAIN_TIME};
 use crate::http::Refusal;
 
 /// Takes no new rooms and begins no new races, and closes each room once its race is over. It ends
 /// when all have closed and their results are stored, or after [`DRAIN_TIME`].
-pub(crate) async fn drain(app: &App) {
+pub(crate) async fn drain(rooms: &Rooms) {
     let is_racing = |room: &Room| room.phase() != Phase::Lobby && !room.is_closed();
-    let (began_at, mut racing) = (app.clock.steady(), Vec::new());
-    for (code, room) in app.rooms.begin_draining() {
+    let (began_at, mut racing) = (rooms.clock.steady(), Vec::new());
+    for (code, room) in rooms.begin_draining() {
         if room.read(is_racing) {
             racing.push((code, room, None));
         } else {
-            app.rooms.dismiss(code);
+            rooms.dismiss(code);
         }
     }
     tracing::info!("draining: {} races may finish; a second signal stops at once", racing.len());
-    while !(racing.is_empty() && app.rooms.ledger.is_saved()) {
-        sleep(ROOM_TICK).await;
-        let now = app.clock.steady();
+    while !(racing.is_empty() && rooms.unsaved_races.is_saved()) {
+        sleep(rooms.timers.room_tick).await;
+        let now = rooms.clock.steady();
         if now.since(began_at) >= DRAIN_TIME {
             return tracing::warn!(
                 "stopping with {} races left; their racers play on",
@@ -34,7 +34,7 @@ pub(crate) async fn drain(app: &App) {
             let stays =
                 room.read(is_racing) || now.since(*ended_at.get_or_insert(now)) < DRAIN_LINGER;
             if !stays {
-                app.rooms.dismiss(*code);
+                rooms.dismiss(*code);
             }
             stays
         });

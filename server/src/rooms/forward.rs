@@ -18,12 +18,13 @@ use pulsegrid_shared::protocol::{ErrorCode, RoomAddress, RoomCode};
 use serde::Serialize;
 use tokio::time::timeout;
 
-use super::finding::{Place, place_of};
+use super::Rooms;
+use super::finding::{RoomLocation, location_of};
 use super::limits::{FORWARD_CONNECT_TIME, FORWARD_IDLE_TIME, FORWARD_TIME};
-use super::node::{Node, needs_url, peer_url, room_address};
+use super::node::{needs_url, peer_url, room_address};
 use crate::addresses::{Origin, Scope};
-use crate::app::App;
 use crate::http::{Refusal, Result};
+use crate::store::Node;
 
 /// Marks a request that has been passed on once, and so never is again. It holds the player's
 /// scope, which can only withhold an address, and so need not be trusted.
@@ -76,13 +77,13 @@ impl Forward {
     /// The reply of the room's node, if that is another.
     pub(crate) async fn to_room(
         &self,
-        app: &App,
+        rooms: &Rooms,
         code: RoomCode,
         body: &impl Serialize,
     ) -> Result<Option<Response>> {
-        match place_of(app, code).await? {
-            Some(Place::There(node)) if self.forwarded_to.is_none() => {
-                self.to(app, &node, body).await.map(Some)
+        match location_of(rooms, code).await? {
+            Some(RoomLocation::There(node)) if self.forwarded_to.is_none() => {
+                self.to(rooms, &node, body).await.map(Some)
             }
             _ => Ok(None),
         }
@@ -91,26 +92,26 @@ impl Forward {
     /// While this node drains, the reply of one that takes new rooms.
     pub(super) async fn to_successor(
         &self,
-        app: &App,
+        rooms: &Rooms,
         body: &impl Serialize,
     ) -> Result<Option<Response>> {
-        if !app.rooms.is_draining() {
+        if !rooms.is_draining() {
             return Ok(None);
         }
-        let node = app.rooms.successor().filter(|_| self.forwarded_to.is_none());
-        self.to(app, &node.ok_or_else(super::drain::no_new_rooms)?, body).await.map(Some)
+        let node = rooms.successor().filter(|_| self.forwarded_to.is_none());
+        self.to(rooms, &node.ok_or_else(super::drain::no_new_rooms)?, body).await.map(Some)
     }
 
     /// Where the player who made this request finds a room of this node's.
-    pub(super) fn address(&self, app: &App, code: RoomCode) -> Result<RoomAddress> {
-        let url = match (&app.rooms.url, &self.forwarded_to) {
+    pub(super) fn address(&self, rooms: &Rooms, code: RoomCode) -> Result<RoomAddress> {
+        let url = match (&rooms.url, &self.forwarded_to) {
             (None, Some(address)) => Some(peer_url(address, self.scope).ok_or_else(needs_url)?),
             (url, _) => url.clone(),
         };
         Ok(room_address(url.as_deref(), code))
     }
 
-    async fn to(&self, app: &App, node: &Node, body: &impl Serialize) -> Result<Response> {
+    async fn to(&self, rooms: &Rooms, node: &Node, body: &impl Serialize) -> Result<Response> {
         let mut request = Request::builder()
             .method(&self.method)
             .uri(format!("http://{}{}", node.address, self.path))
@@ -124,7 +125,7 @@ impl Forward {
             _ => Vec::new(),
         };
         let request = request.body(body.into()).map_err(Refusal::internal)?;
-        let cause = match timeout(FORWARD_TIME, app.rooms.peer_client.request(request)).await {
+        let cause = match timeout(FORWARD_TIME, rooms.peer_client.request(request)).await {
             Ok(Ok(mut reply)) => {
                 for of_that_connection in [CONNECTION, TRANSFER_ENCODING] {
                     reply.headers_mut().remove(of_that_connection);

@@ -1,52 +1,34 @@
 //! A node's place among the others: one leased row, which stands for all of its rooms.
 
 use std::convert::Infallible;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
 
 use pulsegrid_shared::Timestamp;
 use tokio::time::sleep;
 
-use super::limits::{
-    DEAD_NODE_GRACE, GUESS_PERIOD, LEASE, LEASE_RENEWAL, LEASE_STALE, STORE_RETRY, TIDYING,
-};
-use super::node::Node;
-use crate::app::App;
-use crate::store::{QUERY_TIME, within};
-use crate::uptime;
+use super::Rooms;
+use super::limits::{DEAD_NODE_GRACE, GUESS_PERIOD, LEASE, STORE_RETRY, TIDYING};
+use crate::limits::LEASE_STALE;
+use crate::store::{Node, QUERY_TIME, within};
 
-/// When this node's lease was last renewed, if it has one.
-#[derive(Default)]
-pub(crate) struct Renewal(Mutex<Option<Instant>>);
-
-impl Renewal {
-    pub(crate) fn is_stale(&self) -> bool {
-        self.last().is_some_and(|last| last.elapsed() > LEASE_STALE)
-    }
-
-    fn last(&self) -> MutexGuard<'_, Option<Instant>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
+/// This node's row among the running nodes, which it must keep renewing.
 pub(crate) struct Lease(Node);
 
 impl Lease {
-    pub(crate) async fn take(app: &App, node: Node) -> sqlx::Result<Self> {
-        app.store.succeed_node_at(&node.address).await?;
+    pub(crate) async fn take(rooms: &Rooms, node: Node) -> sqlx::Result<Self> {
+        rooms.store.succeed_node_at(&node.address).await?;
         let lease = Self(node);
-        lease.renew(app).await?;
+        lease.renew(rooms).await?;
         Ok(lease)
     }
 
     /// A node whose lease has run out goes on with its races, since no other takes them over.
-    pub(super) async fn keep(&self, app: &App) -> Infallible {
+    pub(super) async fn keep(&self, rooms: &Rooms) -> Infallible {
         let renewing = async {
             loop {
-                sleep(LEASE_RENEWAL).await;
-                if let Err(error) = self.renew(app).await {
+                sleep(rooms.timers.lease_renewal).await;
+                if let Err(error) = self.renew(rooms).await {
                     tracing::error!("cannot renew this node's lease: {error}");
-                    while self.renew(app).await.is_err() {
+                    while self.renew(rooms).await.is_err() {
                         sleep(STORE_RETRY).await;
                     }
                     tracing::info!("this node's lease is renewed");
@@ -56,7 +38,7 @@ impl Lease {
         let tidying = async {
             loop {
                 sleep(TIDYING).await;
-                tidy(app).await;
+                tidy(rooms).await;
             }
         };
         tokio::select! {
@@ -65,35 +47,35 @@ impl Lease {
         }
     }
 
-    pub(super) async fn give_up(&self, app: &App) {
-        if let Err(error) = app.store.remove_node(&self.0.id).await {
+    pub(super) async fn give_up(&self, rooms: &Rooms) {
+        if let Err(error) = rooms.store.remove_node(&self.0.id).await {
             tracing::warn!("this node's lease is left to run out: {error}");
         }
     }
 
-    async fn renew(&self, app: &App) -> sqlx::Result<()> {
-        within(LEASE_STALE, self.check_in(app))
+    async fn renew(&self, rooms: &Rooms) -> sqlx::Result<()> {
+        within(LEASE_STALE, self.check_in(rooms))
             .await
-            .inspect_err(|_| app.store.reconnect_lease())?;
-        *app.renewal.last() = Some(Instant::now());
+            .inspect_err(|_| rooms.store.reconnect_lease())?;
+        rooms.uptime.note_renewal();
         Ok(())
     }
 
-    async fn check_in(&self, app: &App) -> sqlx::Result<()> {
-        let node = Node { is_draining: app.rooms.is_draining(), ..self.0.clone() };
-        if !app.store.lease_node(&node, LEASE).await? {
+    async fn check_in(&self, rooms: &Rooms) -> sqlx::Result<()> {
+        let node = Node { is_draining: rooms.is_draining(), ..self.0.clone() };
+        if !rooms.store.lease_node(&node, LEASE).await? {
             // It was away for so long that its rooms' rows may have been deleted.
-            app.rooms.publish_again();
+            rooms.publish_again();
         }
-        uptime::report(app, false).await?;
-        app.rooms.set_peers(app.store.nodes_besides(&node.id).await?);
+        rooms.uptime.report(false).await?;
+        rooms.set_peers(rooms.store.nodes_besides(&node.id).await?);
         Ok(())
     }
 }
 
 /// Deletes rows that no longer count. Any node may, and nothing depends on when.
-pub(crate) async fn tidy(app: &App) {
-    let (store, now) = (&app.store, app.clock.steady());
+pub(crate) async fn tidy(rooms: &Rooms) {
+    let (store, now) = (&rooms.store, rooms.clock.steady());
     let tidied = async {
         store.forget_dead_nodes(DEAD_NODE_GRACE).await?;
         store.forget_silent_searches(now).await?;

@@ -8,14 +8,8 @@ use pulsegrid_shared::Millis;
 pub(crate) const ROOMS: usize = 10_000;
 /// Open rooms that one player created on one node: more than a person needs, as empty ones soon close.
 pub(crate) const ROOMS_PER_PLAYER: usize = 8;
-/// How often rooms are searched for banned players, which reads a row for each member.
-pub(crate) const BAN_CHECK: Duration = Duration::from_secs(5);
-/// How often rooms are told the time. Their time-outs are tens of seconds.
-pub(crate) const ROOM_TICK: Duration = Duration::from_millis(250);
 /// Rooms in the list: more than anyone scrolls through.
 pub(crate) const LISTED_ROOMS: usize = 100;
-/// Races in a player's history.
-pub(crate) const LISTED_RACES: u32 = 20;
 /// Watchers of one room. Each costs a write for every batch.
 pub(crate) const WATCHERS: usize = 200;
 /// Codes of no room that one player may try in [`GUESS_PERIOD`]: ample for typing slips, and at
@@ -25,10 +19,6 @@ pub(crate) const GUESS_PERIOD: Millis = Millis::from_seconds(60);
 
 /// How long a node's rooms are found after its last renewal: four renewals may be late or fail.
 pub(crate) const LEASE: Millis = Millis::from_seconds(10);
-pub(crate) const LEASE_RENEWAL: Duration = Duration::from_secs(2);
-/// A node whose last renewal is older is not ready, which a proxy learns before its rooms go. A
-/// renewal that takes as long is tried again on a new connection.
-pub(crate) const LEASE_STALE: Duration = Duration::from_secs(6);
 /// Results of races on their way to the database at once: half of the connections that write.
 pub(crate) const RESULTS_AT_ONCE: usize = 4;
 /// The pause before a write that failed is tried again.
@@ -48,19 +38,11 @@ pub(crate) const DRAIN_TIME: Millis = Millis::from_seconds(5 * 60);
 /// How long a draining node stays after a race, for its racers to get the result and send their runs.
 pub(crate) const DRAIN_LINGER: Millis = Millis::from_seconds(5);
 
-/// A search that is not renewed for this long is over. The game renews it every second.
-pub(crate) const SEARCH_SILENCE: Millis = Millis::from_seconds(5);
 /// Searches at once. Each renewal looks at all of them.
 pub(crate) const SEARCHES: u32 = 5_000;
-/// How far apart two ratings may be at once, and how much further with each second of waiting.
-pub(crate) const REACH_POINTS: (u32, u32) = (150, 30);
-/// By then an uneven race is better than none.
-pub(crate) const ANYONE_AFTER: Millis = Millis::from_seconds(20);
 /// Long enough for a friend who queues at the same time to get there.
 pub(crate) const BOT_AFTER: Millis = Millis::from_seconds(8);
 
-/// Two players in each of the most rooms.
-pub(crate) const SOCKETS: u32 = 20_000;
 /// What a socket reads at once: a few usual batches. Its buffer grows for a larger message.
 pub(crate) const SOCKET_BUFFER_BYTES: usize = 512;
 /// What the system holds for a socket until its client takes it: ten seconds of a full room's race.
@@ -69,10 +51,6 @@ pub(crate) const SOCKET_UNSENT_BYTES: usize = 128 << 10;
 /// How long a relay thread with nothing to do lets messages gather before it looks for more. Being
 /// woken costs about as much as a batch does, and this is far less than a frame.
 pub(crate) const RELAY_PAUSE: Duration = Duration::from_millis(1);
-/// A client sends `hello` as soon as it connects.
-pub(crate) const HELLO_TIME: Duration = Duration::from_secs(5);
-/// Five missed pings. A write may stall for as long.
-pub(crate) const SOCKET_SILENCE: Duration = Duration::from_secs(10);
 /// Time for a client to read why its socket is being closed.
 pub(crate) const SOCKET_LINGER: Duration = Duration::from_secs(1);
 /// Three times what a racer sends.

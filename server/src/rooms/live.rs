@@ -11,15 +11,16 @@ use pulsegrid_shared::protocol::{
 use pulsegrid_shared::race::{Delivery, Event, Recipient, Room};
 use pulsegrid_shared::{PlayerId, RaceId, Timestamp};
 
-use super::dealer::{Dealer, Programme};
-use super::ledger::Ledger;
 use super::limits::WATCHERS;
 use super::mailbox::Receiver;
-use super::outlets::{Link, Outlets};
-use crate::app::random;
+use super::queues::{ConnectionId, SocketQueues};
+use super::unsaved_races::UnsavedRaces;
 use crate::clock::PinnedClock;
-use crate::courses::Picked;
+use crate::courses::{RaceCourseGenerator, RoomCourse};
+use crate::picked::Picked;
+use crate::secrets::random;
 
+/// A room's state machine, behind a lock, with the queues to its sockets.
 pub(crate) struct LiveRoom {
     inner: Mutex<Inner>,
     clock: PinnedClock,
@@ -27,7 +28,7 @@ pub(crate) struct LiveRoom {
 
 struct Inner {
     room: Room,
-    dealer: Option<Dealer>,
+    generator: Option<RaceCourseGenerator>,
     /// The race under way, or in the lobby, the next one.
     race: RaceId,
     /// Strangers may know the code of a room that has been listed, whatever it is now.
@@ -36,9 +37,9 @@ struct Inner {
     is_touched: bool,
     /// Once its node drains, it begins no more races.
     is_winding_down: bool,
-    ledger: Arc<Ledger>,
+    unsaved_races: Arc<UnsavedRaces>,
     clock: PinnedClock,
-    outlets: Outlets,
+    queues: SocketQueues,
     /// Kept for its allocation.
     deliveries: Vec<Delivery>,
     this: Weak<LiveRoom>,
@@ -47,22 +48,23 @@ struct Inner {
 impl LiveRoom {
     pub(super) fn new(
         room: Room,
-        dealer: Option<Dealer>,
-        ledger: Arc<Ledger>,
+        generator: Option<RaceCourseGenerator>,
+        unsaved_races: Arc<UnsavedRaces>,
         clock: PinnedClock,
     ) -> Arc<Self> {
         Arc::new_cyclic(|this| {
-            let (race, outlets, deliveries) = (RaceId(random()), Outlets::default(), Vec::new());
+            let (race, queues, deliveries) =
+                (RaceId(random()), SocketQueues::default(), Vec::new());
             let inner = Inner {
                 room,
-                dealer,
+                generator,
                 race,
                 was_listed: false,
                 is_touched: true,
                 is_winding_down: false,
-                ledger,
+                unsaved_races,
                 clock: clock.clone(),
-                outlets,
+                queues,
                 deliveries,
                 this: this.clone(),
             };
@@ -89,39 +91,43 @@ impl LiveRoom {
     }
 
     /// What a member's ticket is for, and its race.
-    pub(crate) fn entry_for(&self, member: PlayerId) -> Result<(Picked, RaceId), ApiError> {
+    pub(crate) fn course_and_race(&self, member: PlayerId) -> Result<(Picked, RaceId), ApiError> {
         let inner = self.lock();
         let picked = inner.course_for(member)?;
-        if inner.dealer.is_some() && inner.room.phase() == Phase::Lobby {
+        if inner.generator.is_some() && inner.room.phase() == Phase::Lobby {
             let message = "this room's next course is secret until loading begins";
             return Err(ApiError::new(ErrorCode::WrongPhase, message));
         }
         Ok((picked, inner.race))
     }
 
-    pub(super) fn pick(&self, player: PlayerId, programme: Programme) -> Result<(), ApiError> {
-        let ((selection, dealer), mut inner) = (programme.split(), self.lock());
+    pub(super) fn pick(&self, player: PlayerId, room_course: RoomCourse) -> Result<(), ApiError> {
+        let ((selection, generator), mut inner) = (room_course.split(), self.lock());
         if selection.is_personal && inner.was_listed {
             let message = "this room has been listed, so strangers may know its code; \
                            open a new room to play your own file";
             return Err(ApiError::new(ErrorCode::Forbidden, message));
         }
         inner.handle(Event::Picked(player, selection.into()), self.clock.now())?;
-        inner.dealer = dealer;
+        inner.generator = generator;
         Ok(())
     }
 
-    /// Who must deal before the next race can load, if anyone must.
-    pub(super) fn awaited_dealer(&self) -> Option<Dealer> {
+    /// The generator whose course the next race is waiting for, if it is waiting.
+    pub(super) fn awaited_generator(&self) -> Option<RaceCourseGenerator> {
         let inner = self.lock();
-        inner.dealer.filter(|_| inner.room.needs_deal())
+        inner.generator.filter(|_| inner.room.needs_course())
     }
 
     /// The host may have picked something else while the course was being made.
-    pub(super) fn deal(&self, dealer: Dealer, Picked { summary, course }: Picked) {
+    pub(super) fn set_next_course(
+        &self,
+        generator: RaceCourseGenerator,
+        Picked { summary, course }: Picked,
+    ) {
         let mut inner = self.lock();
-        if inner.dealer == Some(dealer) {
-            drop(inner.handle(Event::Dealt(summary.into(), course), self.clock.now()));
+        if inner.generator == Some(generator) {
+            drop(inner.handle(Event::NextCourse(summary.into(), course), self.clock.now()));
         }
     }
 
@@ -135,47 +141,49 @@ impl LiveRoom {
     }
 
     /// Seats a player, in place of any connection that they had, and returns their queue.
-    pub(super) fn connect(&self, player: Player) -> Result<(Link, Receiver), ApiError> {
+    pub(super) fn connect(&self, player: Player) -> Result<(ConnectionId, Receiver), ApiError> {
         let (mut inner, to) = (self.lock(), Recipient::Member(player.id));
         let replaced = ApiError::new(ErrorCode::Replaced, "you joined this room again elsewhere");
-        inner.outlets.dismiss(to, replaced);
-        let (link, queue) = inner.outlets.open(to, None);
+        inner.queues.dismiss(to, replaced);
+        let (connection, queue) = inner.queues.open(to, None);
         let seated = inner.handle(Event::Connected(player), self.clock.now());
-        seated.inspect_err(|_| inner.outlets.close(link)).map(|()| (link, queue))
+        seated.inspect_err(|_| inner.queues.close(connection)).map(|()| (connection, queue))
     }
 
     /// A queue that starts with the room as it stands, and goes on with all that happens in it.
-    pub(super) fn watch(&self) -> Result<(Link, Receiver), ApiError> {
+    pub(super) fn watch(&self) -> Result<(ConnectionId, Receiver), ApiError> {
         let mut inner = self.lock();
         if inner.room.access() == Access::Private {
             return Err(gone_private());
         }
-        if inner.outlets.watchers() >= WATCHERS {
+        if inner.queues.watchers() >= WATCHERS {
             let message = format!("this room already has {WATCHERS} watchers");
             return Err(ApiError::new(ErrorCode::RoomFull, message));
         }
-        let event = Event::Watched(inner.outlets.watchers() as u32 + 1);
+        let event = Event::Watched(inner.queues.watchers() as u32 + 1);
         inner.handle(event, self.clock.now())?;
         let view = ServerMessage::Room(inner.room.view().into());
-        Ok(inner.outlets.open(Recipient::Watchers, Some(&view)))
+        Ok(inner.queues.open(Recipient::Watchers, Some(&view)))
     }
 
     /// Gives the room an event from a member's socket. A refusal joins that socket's queue.
-    pub(super) fn receive(&self, link: Link, event: Event) {
+    pub(super) fn receive(&self, connection: ConnectionId, event: Event) {
         let (mut inner, now) = (self.lock(), self.clock.now());
-        if inner.outlets.is_current(link)
+        if inner.queues.is_current(connection)
             && let Err(error) = inner.handle(event, now)
         {
-            inner.deliveries.push(Delivery { to: link.to, message: ServerMessage::Error(error) });
+            inner
+                .deliveries
+                .push(Delivery { to: connection.to, message: ServerMessage::Error(error) });
             inner.deliver(now);
         }
     }
 
-    pub(super) fn disconnect(&self, link: Link) {
+    pub(super) fn disconnect(&self, connection: ConnectionId) {
         let mut inner = self.lock();
-        if link.to == Recipient::Watchers || inner.outlets.is_current(link) {
-            inner.outlets.close(link);
-            let event = inner.loss_of(link.to);
+        if connection.to == Recipient::Watchers || inner.queues.is_current(connection) {
+            inner.queues.close(connection);
+            let event = inner.loss_of(connection.to);
             drop(inner.handle(event, self.clock.now()));
         }
     }
@@ -189,7 +197,7 @@ impl LiveRoom {
     pub(super) fn expel(&self, member: PlayerId, reason: ApiError) {
         let mut inner = self.lock();
         if inner.room.phase() == Phase::Lobby || inner.room.view().racer(member).is_none() {
-            inner.outlets.dismiss(Recipient::Member(member), reason);
+            inner.queues.dismiss(Recipient::Member(member), reason);
             // It is refused only if they have already gone.
             drop(inner.handle(Event::Left(member), self.clock.now()));
         }
@@ -200,7 +208,7 @@ impl LiveRoom {
         let mut inner = self.lock();
         let members = inner.room.view().members.into_iter();
         for to in members.map(|one| Recipient::Member(one.player.id)).chain([Recipient::Watchers]) {
-            inner.outlets.dismiss(to, reason.clone());
+            inner.queues.dismiss(to, reason.clone());
         }
     }
 
@@ -216,7 +224,7 @@ impl Inner {
         let result = self.step(event, now);
         self.deliver(now);
         if !is_batch {
-            self.close_outlets();
+            self.close_queues();
         }
         result
     }
@@ -235,19 +243,19 @@ impl Inner {
         self.was_listed |= self.room.access() == Access::Open;
         if let Some(mut stretch) = self.room.take_sightings() {
             stretch.starts_at = self.clock.to_steady(stretch.starts_at);
-            self.ledger.sightings.note(self.race, *stretch);
+            self.unsaved_races.sightings.note(self.race, *stretch);
         }
         match self.room.phase() {
             phase if phase == before => {}
             Phase::Lobby => {
                 let ended = std::mem::replace(&mut self.race, RaceId(random()));
                 if let Some(finish) = self.room.take_finish() {
-                    self.ledger.note_finish(ended, finish, self.this.clone());
+                    self.unsaved_races.note_finish(ended, finish, self.this.clone());
                 }
             }
             Phase::Loading => {}
             Phase::Racing { starts_at } => {
-                self.ledger.note_start(self.race, self.clock.to_steady(starts_at))
+                self.unsaved_races.note_start(self.race, self.clock.to_steady(starts_at))
             }
         }
         result
@@ -257,7 +265,7 @@ impl Inner {
     fn deliver(&mut self, now: Timestamp) {
         while !self.deliveries.is_empty() {
             let sent = self.deliveries.drain(..);
-            let lost: Vec<_> = sent.filter(|next| self.outlets.send(next)).collect();
+            let lost: Vec<_> = sent.filter(|next| self.queues.send(next)).collect();
             for Delivery { to, .. } in lost {
                 // It is refused only if they have already gone.
                 drop(self.step(self.loss_of(to), now));
@@ -266,23 +274,23 @@ impl Inner {
     }
 
     /// Closes the sockets of those who may no longer hear the room.
-    fn close_outlets(&mut self) {
-        self.outlets.keep_members(|player| self.room.is_member(player));
-        if self.outlets.watchers() == 0 {
+    fn close_queues(&mut self) {
+        self.queues.keep_members(|player| self.room.is_member(player));
+        if self.queues.watchers() == 0 {
             return;
         }
         if self.room.is_closed() {
             let closed = ApiError::new(ErrorCode::NotFound, "the room has closed");
-            self.outlets.dismiss(Recipient::Watchers, closed);
+            self.queues.dismiss(Recipient::Watchers, closed);
         } else if self.room.access() == Access::Private {
-            self.outlets.dismiss(Recipient::Watchers, gone_private());
+            self.queues.dismiss(Recipient::Watchers, gone_private());
         }
     }
 
     fn loss_of(&self, lost: Recipient) -> Event {
         match lost {
             Recipient::Member(player) => Event::Disconnected(player),
-            Recipient::Watchers => Event::Watched(self.outlets.watchers() as u32),
+            Recipient::Watchers => Event::Watched(self.queues.watchers() as u32),
         }
     }
 
@@ -301,24 +309,22 @@ fn gone_private() -> ApiError {
 
 #[cfg(test)]
 mod tests {
+    use pulsegrid_shared::Seed;
     use pulsegrid_shared::protocol::{League, RoomCode};
-    use pulsegrid_shared::rhythm::Difficulty;
-    use pulsegrid_shared::{ComposedId, Seed};
+    use pulsegrid_shared::puzzle::BoardSet;
 
     use super::*;
     use crate::clock::Clock;
     use crate::rooms::limits::OUTGOING_MESSAGES;
-    use crate::{courses, songs};
 
     fn player(number: u8) -> Player {
         Player { id: PlayerId([number; 8]), name: "Ann".parse().unwrap(), league: League::People }
     }
 
     fn room() -> Arc<LiveRoom> {
-        let (song, music) = songs::composed(ComposedId::full(Seed(1))).unwrap();
-        let picked = courses::chart(song, &music.analysis(), Difficulty::ALL[0], Seed(0)).unwrap();
+        let picked = Picked::new(BoardSet::graded_race(0, Seed(0)));
         let code = RoomCode::from_random([0; 5]);
-        let (selection, _) = Programme { picked, dealer: None, is_personal: false }.split();
+        let (selection, _) = RoomCourse { picked, generator: None, is_personal: false }.split();
         let room = Room::hosted(code, player(1).id, selection, Timestamp(0));
         LiveRoom::new(room, None, Arc::default(), Clock::new(|| Timestamp(0)).pin())
     }
@@ -326,11 +332,11 @@ mod tests {
     #[test]
     fn a_member_who_does_not_read_is_disconnected_and_the_others_miss_nothing() {
         let room = room();
-        let (link, reading) = room.connect(player(1)).unwrap();
+        let (connection, reading) = room.connect(player(1)).unwrap();
         let (_, stalled) = room.connect(player(2)).unwrap();
         let mut heard = Vec::new();
         for change in 0..OUTGOING_MESSAGES {
-            room.receive(link, Event::Ready(player(1).id, change % 2 == 0));
+            room.receive(connection, Event::Ready(player(1).id, change % 2 == 0));
             heard.extend(reading.drain());
         }
         assert!(stalled.is_closed());

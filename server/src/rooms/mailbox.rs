@@ -10,8 +10,8 @@ use std::task::{Poll, Waker};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use super::limits::OUTGOING_MESSAGES;
-use super::spout::{Poured, Shortcut};
-use super::wire::framed;
+use super::message_socket::framed;
+use super::shared_writer::{DirectWriter, Written};
 
 /// Room for this many messages is kept once a burst has passed.
 const USUAL_MESSAGES: usize = 4;
@@ -27,7 +27,7 @@ struct Mailbox {
     messages: VecDeque<Utf8Bytes>,
     /// Set only while the socket has written all that it was given.
     waiting: Option<Waker>,
-    shortcut: Shortcut,
+    direct_writer: DirectWriter,
     needs_flush: bool,
     is_closed: bool,
 }
@@ -42,14 +42,14 @@ impl Sender {
     pub(super) fn send(&self, message: Utf8Bytes) -> bool {
         let mut mailbox = lock(&self.0);
         if mailbox.waiting.is_some() {
-            match mailbox.shortcut.pour(&framed([message.clone()])) {
-                Poured::All => return true,
-                Poured::Part => {
+            match mailbox.direct_writer.try_write(&framed([message.clone()])) {
+                Written::All => return true,
+                Written::Part => {
                     mailbox.needs_flush = true;
                     wake(mailbox);
                     return true;
                 }
-                Poured::Nothing => {}
+                Written::Nothing => {}
             }
         }
         let has_room = mailbox.messages.len() < OUTGOING_MESSAGES;
@@ -71,8 +71,8 @@ impl Drop for Sender {
 
 impl Receiver {
     /// From now on, a message that has none before it goes straight to the socket.
-    pub(super) fn connect(&self, shortcut: Shortcut) {
-        lock(&self.0).shortcut = shortcut;
+    pub(super) fn connect(&self, direct_writer: DirectWriter) {
+        lock(&self.0).direct_writer = direct_writer;
     }
 
     /// Waits until there is something to write, or says that there never will be.

@@ -6,26 +6,16 @@ use axum::http::Uri;
 use axum::http::uri::Authority;
 use pulsegrid_shared::protocol::{ErrorCode, RoomAddress, RoomCode};
 
+use super::Rooms;
 use crate::addresses::Scope;
-use crate::app::App;
 use crate::http::{self, Refusal};
+use crate::store::Node;
 use crate::{Config, StartError};
-
-#[derive(Clone, Debug)]
-pub(crate) struct Node {
-    /// New at each start, as rooms end with their process.
-    pub(crate) id: String,
-    /// The host and port at which other nodes reach it.
-    pub(crate) address: String,
-    /// Where players reach it and no other node, with no final slash.
-    pub(crate) url: Option<String>,
-    pub(crate) is_draining: bool,
-}
 
 impl Node {
     /// This process, which listens on `bound`.
     pub(crate) async fn own(
-        app: &App,
+        rooms: &Rooms,
         config: &Config,
         mut bound: SocketAddr,
     ) -> Result<Self, StartError> {
@@ -35,7 +25,7 @@ impl Node {
             address.ok_or(StartError::Setting(wanted))?.to_string()
         } else {
             if bound.ip().is_unspecified() {
-                let host = app.store.own_host().await;
+                let host = rooms.store.own_host().await;
                 let host = host.map_err(|error| StartError::Database(error.to_string()))?;
                 // A listener on 0.0.0.0 hears nothing that is sent to ::1.
                 let is_deaf = host.is_loopback() && bound.is_ipv4();
@@ -43,7 +33,7 @@ impl Node {
             }
             bound.to_string()
         };
-        let (id, url) = (app.rooms.directory.node_id.clone(), app.rooms.url.clone());
+        let (id, url) = (rooms.directory.node_id.clone(), rooms.url.clone());
         Ok(Self { id, address, url, is_draining: false })
     }
 

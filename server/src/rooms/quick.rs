@@ -1,25 +1,34 @@
 //! Quick match: its routes, and the making of a match from the queue that all nodes share.
 
+use std::sync::Arc;
+
+use axum::extract::FromRef;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use pulsegrid_shared::protocol::{ErrorCode, Queue, RoomAddress, RoomCode, Search};
 use pulsegrid_shared::race::{Event, Room};
-use pulsegrid_shared::{Millis, PlayerId};
+use pulsegrid_shared::{Difficulty, Millis, PlayerId};
 use utoipa_axum::routes;
 
-use super::dealer::Dealer;
-use super::finding::{Place, place_of};
+use super::Rooms;
+use super::finding::{RoomLocation, location_of};
 use super::forward::Forward;
-use super::limits::{ANYONE_AFTER, BOT_AFTER, REACH_POINTS, SEARCHES};
-use crate::accounts::SignedIn;
+use super::limits::{BOT_AFTER, SEARCHES};
 use crate::addresses::Origin;
-use crate::app::{App, Shared};
+use crate::auth::SignedIn;
+use crate::courses::RaceCourseGenerator;
+use crate::http::RouterState;
 use crate::http::{Refusal, Result, Routes};
-use crate::store::Seeker;
+use crate::limits::{ANYONE_AFTER, REACH_POINTS};
+use crate::store::{Searcher, Store};
 
-pub(super) fn routes() -> Routes {
+pub(super) fn routes<S: RouterState>() -> Routes<S>
+where
+    Arc<Rooms>: FromRef<S>,
+    Store: FromRef<S>,
+{
     Routes::default().routes(routes!(search_for_rival, end_search)).routes(routes!(race_a_bot))
 }
 
@@ -32,43 +41,43 @@ pub(super) fn routes() -> Routes {
     responses((status = OK, description = "How the search stands", body = Search))
 )]
 async fn search_for_rival(
-    State(app): Shared,
+    State(rooms): State<Arc<Rooms>>,
     SignedIn(player): SignedIn,
     forward: Forward,
     Json(queue): Json<Queue>,
 ) -> Result<Response> {
-    let now = app.clock.steady();
-    let queues = app.store.waiting_besides(player.id, now).await?;
+    let now = rooms.clock.steady();
+    let queues = rooms.store.waiting_besides(player.id, now).await?;
     if queues.iter().map(|&(.., count)| count).sum::<u32>() >= SEARCHES {
         return Err(Refusal::new(ErrorCode::Busy, "too many players are searching"));
     }
-    let rating = app.store.rating(player.id, queue.mode, app.clock.now()).await?.rating;
-    let mut own = app.store.renew_search(&player, queue, rating, now).await?;
+    let rating = rooms.store.rating(player.id, queue.mode, rooms.clock.now()).await?.rating;
+    let mut own = rooms.store.renew_search(&player, queue, rating, now).await?;
     if let Some(code) = own.room {
-        if let Some(reply) = forward.to_room(&app, code, &queue).await? {
+        if let Some(reply) = forward.to_room(&rooms, code, &queue).await? {
             return Ok(reply);
         }
-        if !is_awaited(&app, code, player.id).await? {
-            app.store.end_search(player.id).await?;
-            own = app.store.renew_search(&player, queue, rating, now).await?;
+        if !is_awaited(&rooms, code, player.id).await? {
+            rooms.store.end_search(player.id).await?;
+            own = rooms.store.renew_search(&player, queue, rating, now).await?;
         }
     }
-    let mut waiting = [0; 5];
+    let mut waiting = [0; Difficulty::ALL.len()];
     for (league, other, count) in queues {
         if (league, other.mode) == (player.league, queue.mode) {
             waiting[other.difficulty.index()] = count;
         }
     }
     if own.room.is_none() {
-        if let Some(reply) = forward.to_successor(&app, &queue).await? {
+        if let Some(reply) = forward.to_successor(&rooms, &queue).await? {
             return Ok(reply);
         }
-        own.room = make_match(&app, &own).await?;
+        own.room = make_match(&rooms, &own).await?;
     }
     let room = match own.room {
-        Some(code) => place_of(&app, code)
+        Some(code) => location_of(&rooms, code)
             .await?
-            .map(|place| place.address(&app, code, &forward))
+            .map(|location| location.address(&rooms, code, &forward))
             .transpose()?,
         None => None,
     };
@@ -81,34 +90,36 @@ async fn search_for_rival(
 }
 
 /// A search is over once its player has entered the room, or can no longer do so.
-async fn is_awaited(app: &App, code: RoomCode, player: PlayerId) -> Result<bool> {
-    Ok(place_of(app, code).await?.is_some_and(|place| match place {
-        Place::Here(room) => room.read(|room| room.awaits(player)),
-        Place::There(_) => true,
+async fn is_awaited(rooms: &Rooms, code: RoomCode, player: PlayerId) -> Result<bool> {
+    Ok(location_of(rooms, code).await?.is_some_and(|location| match location {
+        RoomLocation::Here(room) => room.read(|room| room.awaits(player)),
+        RoomLocation::There(_) => true,
     }))
 }
 
 /// The room of this player's match, if a rival suits them or has just chosen them.
-async fn make_match(app: &App, own: &Seeker) -> Result<Option<RoomCode>> {
-    if app.store.rival_for(own, app.clock.steady()).await?.is_none() {
+async fn make_match(rooms: &Rooms, own: &Searcher) -> Result<Option<RoomCode>> {
+    if rooms.store.rival_for(own, rooms.clock.steady()).await?.is_none() {
         return Ok(None);
     }
-    let programme = Dealer::for_queue(app, own.queue).programme(app).await?;
+    let room_course = RaceCourseGenerator::for_queue(own.queue, rooms.quick_match_seconds)
+        .room_course(&rooms.courses)
+        .await?;
     // Nobody was held while the course was made, so the rival is chosen again.
-    let _turn = app.rooms.matchmaker.lock().await;
-    if let Some(rival) = app.store.rival_for(own, app.clock.steady()).await? {
+    let _turn = rooms.matchmaker.lock().await;
+    if let Some(rival) = rooms.store.rival_for(own, rooms.clock.steady()).await? {
         let pair = [&rival, own];
-        let rivals = || pair.map(|seeker| (seeker.player.clone(), seeker.rating));
+        let rivals = || pair.map(|searcher| (searcher.player.clone(), searcher.rating));
         let matched = |code, selection, now| Room::matched(code, rivals(), selection, now);
         // The room comes first, so that whoever reads its code can enter.
-        let (code, _) = app.rooms.open(own.player.id, programme, matched).await?;
-        let ids = pair.map(|seeker| seeker.player.id);
-        if app.store.settle_searches(ids, own.queue, code).await? {
+        let (code, _) = rooms.open(own.player.id, room_course, matched).await?;
+        let ids = pair.map(|searcher| searcher.player.id);
+        if rooms.store.settle_searches(ids, own.queue, code).await? {
             return Ok(Some(code));
         }
-        app.rooms.dismiss(code);
+        rooms.dismiss(code);
     }
-    Ok(app.store.found_room(own.player.id).await?)
+    Ok(rooms.store.found_room(own.player.id).await?)
 }
 
 /// Stops looking. A rival who was found just before is told at once.
@@ -119,11 +130,11 @@ async fn make_match(app: &App, own: &Seeker) -> Result<Option<RoomCode>> {
     responses((status = NO_CONTENT, description = "The player is not searching"))
 )]
 async fn end_search(
-    State(app): Shared,
+    State(rooms): State<Arc<Rooms>>,
     SignedIn(player): SignedIn,
     forward: Forward,
 ) -> Result<Response> {
-    let reply = withdraw(&app, player.id, &forward, &()).await?;
+    let reply = withdraw(&rooms, player.id, &forward, &()).await?;
     Ok(reply.unwrap_or(StatusCode::NO_CONTENT.into_response()))
 }
 
@@ -137,39 +148,41 @@ async fn end_search(
     responses((status = OK, description = "Where the room is", body = RoomAddress))
 )]
 async fn race_a_bot(
-    State(app): Shared,
+    State(rooms): State<Arc<Rooms>>,
     Extension(origin): Extension<Origin>,
     SignedIn(player): SignedIn,
     forward: Forward,
     Json(queue): Json<Queue>,
 ) -> Result<Response> {
-    if let Some(reply) = withdraw(&app, player.id, &forward, &queue).await? {
+    if let Some(reply) = withdraw(&rooms, player.id, &forward, &queue).await? {
         return Ok(reply);
     }
-    if let Some(reply) = forward.to_successor(&app, &queue).await? {
+    if let Some(reply) = forward.to_successor(&rooms, &queue).await? {
         return Ok(reply);
     }
-    app.addresses.budget(player.id, origin, app.clock.steady()).count_pick()?;
-    let programme = Dealer::for_queue(&app, queue).programme(&app).await?;
+    rooms.addresses.budget(player.id, origin, rooms.clock.steady()).count_pick()?;
+    let room_course = RaceCourseGenerator::for_queue(queue, rooms.quick_match_seconds)
+        .room_course(&rooms.courses)
+        .await?;
     let hosted = |code, selection, now| Room::hosted(code, player.id, selection, now);
-    let (code, _) = app.rooms.open(player.id, programme, hosted).await?;
-    Ok(Json(forward.address(&app, code)?).into_response())
+    let (code, _) = rooms.open(player.id, room_course, hosted).await?;
+    Ok(Json(forward.address(&rooms, code)?).into_response())
 }
 
 /// Ends a search. If it had found a room on another node, gives that node's reply to the request.
 async fn withdraw(
-    app: &App,
+    rooms: &Rooms,
     player: PlayerId,
     forward: &Forward,
     body: &impl serde::Serialize,
 ) -> Result<Option<Response>> {
     // A node that does not answer must not keep the player in the queue.
-    if let Some(code) = app.store.found_room(player).await?
-        && let Ok(Some(reply)) = forward.to_room(app, code, body).await
+    if let Some(code) = rooms.store.found_room(player).await?
+        && let Ok(Some(reply)) = forward.to_room(rooms, code, body).await
     {
         return Ok(Some(reply));
     }
-    let room = app.store.end_search(player).await?.and_then(|code| app.rooms.get(code));
+    let room = rooms.store.end_search(player).await?.and_then(|code| rooms.get(code));
     if let Some(room) = room.filter(|room| room.read(|room| room.awaits(player))) {
         // It is refused only if their place has just gone anyway.
         drop(room.handle(Event::Left(player)));

@@ -11,21 +11,37 @@ use pulsegrid_shared::{PlayerId, Timestamp};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 
-use super::dealer::Programme;
-use super::directory::{Change, Directory, Notice};
+use super::directory::Directory;
 use super::forward::{PeerClient, peer_client};
-use super::ledger::Ledger;
-use super::limits::{LISTED_ROOMS, ROOM_TICK, ROOMS, ROOMS_PER_PLAYER, SOCKET_LINGER, SOCKETS};
+use super::limits::{LISTED_ROOMS, ROOMS, ROOMS_PER_PLAYER, SOCKET_LINGER};
 use super::live::LiveRoom;
-use super::node::{Node, configured_url};
-use crate::addresses::Scope;
-use crate::app::random;
+use super::node::configured_url;
+use super::relays::Relays;
+use super::unsaved_races::UnsavedRaces;
+use crate::addresses::{Addresses, Scope};
 use crate::clock::Clock;
+use crate::courses::{Courses, RoomCourse};
 use crate::http::{Refusal, Result};
+use crate::limits::SOCKETS;
+use crate::secrets::random;
+use crate::songs::Songs;
+use crate::store::{Node, PublicRoom, RoomChange, Store};
+use crate::timers::Timers;
+use crate::uptime::Uptime;
+use crate::workers::half_the_cores;
 use crate::{Config, StartError};
 
+/// This node's rooms, and what they need to run.
 pub(crate) struct Rooms {
-    pub(crate) ledger: Arc<Ledger>,
+    pub(super) store: Store,
+    pub(super) clock: Clock,
+    pub(super) addresses: Arc<Addresses>,
+    pub(super) uptime: Arc<Uptime>,
+    pub(super) songs: Arc<Songs>,
+    pub(super) courses: Arc<Courses>,
+    pub(super) timers: Timers,
+    pub(super) relays: Relays,
+    pub(crate) unsaved_races: Arc<UnsavedRaces>,
     pub(super) directory: Directory,
     /// Where players reach this node and no other, if its operator has said.
     pub(super) url: Option<String>,
@@ -41,50 +57,65 @@ pub(crate) struct Rooms {
     is_draining: AtomicBool,
     open: Mutex<Open>,
     sockets: Arc<Semaphore>,
-    clock: Clock,
 }
 
 #[derive(Default)]
 struct Open {
-    rooms: HashMap<RoomCode, Entry>,
+    rooms: HashMap<RoomCode, OpenRoom>,
     by_creator: HashMap<PlayerId, Vec<RoomCode>>,
 }
 
-struct Entry {
+struct OpenRoom {
     creator: PlayerId,
     room: Arc<LiveRoom>,
     /// What the directory was last told.
-    notice: Option<Arc<Notice>>,
+    public: Option<Arc<PublicRoom>>,
 }
 
-impl Entry {
+impl OpenRoom {
     fn publish(&mut self, code: RoomCode, directory: &Directory) {
-        if let Some(notice) = self.room.read_if_touched(|room| Notice::of(room, code))
-            && notice.as_ref() != self.notice.as_deref()
+        if let Some(public) = self.room.read_if_touched(|room| PublicRoom::of(room, code))
+            && public.as_ref() != self.public.as_deref()
         {
-            self.notice = notice.map(Arc::new);
-            directory.note(code, Change::Open(self.notice.clone()));
+            self.public = public.map(Arc::new);
+            directory.note(code, RoomChange::Open(self.public.clone()));
         }
     }
 }
 
 impl Open {
     fn remove(&mut self, code: RoomCode, directory: &Directory) -> Option<Arc<LiveRoom>> {
-        let Entry { creator, room, .. } = self.rooms.remove(&code)?;
+        let OpenRoom { creator, room, .. } = self.rooms.remove(&code)?;
         let created = self.by_creator.entry(creator).or_default();
         created.retain(|&other| other != code);
         if created.is_empty() {
             self.by_creator.remove(&creator);
         }
-        directory.note(code, Change::Closed);
+        directory.note(code, RoomChange::Closed);
         Some(room)
     }
 }
 
 impl Rooms {
-    pub(crate) fn new(clock: Clock, config: &Config) -> std::result::Result<Self, StartError> {
+    pub(crate) fn new(
+        config: &Config,
+        store: &Store,
+        clock: &Clock,
+        addresses: &Arc<Addresses>,
+        uptime: &Arc<Uptime>,
+        songs: &Arc<Songs>,
+        courses: &Arc<Courses>,
+    ) -> std::result::Result<Self, StartError> {
         Ok(Self {
-            ledger: Arc::default(),
+            store: store.clone(),
+            clock: clock.clone(),
+            addresses: Arc::clone(addresses),
+            uptime: Arc::clone(uptime),
+            songs: Arc::clone(songs),
+            courses: Arc::clone(courses),
+            timers: config.timers,
+            relays: Relays::start(half_the_cores()).map_err(StartError::Threads)?,
+            unsaved_races: Arc::default(),
             directory: Directory::new(),
             url: configured_url(config)?,
             peer_client: peer_client(),
@@ -95,7 +126,6 @@ impl Rooms {
             is_draining: AtomicBool::new(false),
             open: Mutex::default(),
             sockets: Semaphore::new(SOCKETS as usize).into(),
-            clock,
         })
     }
 
@@ -103,15 +133,16 @@ impl Rooms {
     pub(super) async fn open(
         &self,
         creator: PlayerId,
-        programme: Programme,
+        room_course: RoomCourse,
         make: impl Fn(RoomCode, Selection, Timestamp) -> Room,
     ) -> Result<(RoomCode, Arc<LiveRoom>)> {
-        let (selection, dealer) = programme.split();
+        let (selection, generator) = room_course.split();
         loop {
-            let (code, ledger) = (RoomCode::from_random(random()), Arc::clone(&self.ledger));
+            let (code, unsaved_races) =
+                (RoomCode::from_random(random()), Arc::clone(&self.unsaved_races));
             let clock = self.clock.pin();
             let room = make(code, selection.clone(), clock.now());
-            let room = LiveRoom::new(room, dealer, ledger, clock);
+            let room = LiveRoom::new(room, generator, unsaved_races, clock);
             if !self.insert(code, creator, &room)? {
                 continue;
             }
@@ -146,7 +177,7 @@ impl Rooms {
             return Err(Refusal::new(ErrorCode::TooFast, message));
         }
         created.push(code);
-        rooms.insert(code, Entry { creator, room: Arc::clone(room), notice: None });
+        rooms.insert(code, OpenRoom { creator, room: Arc::clone(room), public: None });
         Ok(true)
     }
 
@@ -159,28 +190,30 @@ impl Rooms {
     }
 
     pub(super) fn get(&self, code: RoomCode) -> Option<Arc<LiveRoom>> {
-        let room = lock(&self.open).rooms.get(&code).map(|entry| Arc::clone(&entry.room));
+        let room = lock(&self.open).rooms.get(&code).map(|open_room| Arc::clone(&open_room.room));
         room.filter(|room| !room.read(Room::is_closed))
     }
 
     pub(super) fn all(&self) -> Vec<Arc<LiveRoom>> {
-        lock(&self.open).rooms.values().map(|entry| Arc::clone(&entry.room)).collect()
+        lock(&self.open).rooms.values().map(|open_room| Arc::clone(&open_room.room)).collect()
     }
 
     /// The first of this node's listed rooms, as they are now.
     pub(super) fn listed(&self) -> Vec<RoomListing> {
         let mut listed = Vec::new();
-        for (&code, entry) in &mut lock(&self.open).rooms {
-            entry.publish(code, &self.directory);
-            listed.extend(entry.notice.iter().filter(|notice| notice.is_listed).cloned());
+        for (&code, open_room) in &mut lock(&self.open).rooms {
+            open_room.publish(code, &self.directory);
+            listed.extend(
+                open_room.public.iter().filter(|public| public.list_order.is_some()).cloned(),
+            );
         }
-        listed.sort_by_cached_key(|notice| (notice.list_order(), notice.listing.code));
-        listed.iter().take(LISTED_ROOMS).map(|notice| notice.listing.clone()).collect()
+        listed.sort_by_cached_key(|public| (public.list_order, public.listing.code));
+        listed.iter().take(LISTED_ROOMS).map(|public| public.listing.clone()).collect()
     }
 
     pub(super) fn publish_again(&self) {
-        for (&code, entry) in &lock(&self.open).rooms {
-            self.directory.note(code, Change::Open(entry.notice.clone()));
+        for (&code, open_room) in &lock(&self.open).rooms {
+            self.directory.note(code, RoomChange::Open(open_room.public.clone()));
         }
     }
 
@@ -201,8 +234,8 @@ impl Rooms {
     pub(super) fn begin_draining(&self) -> Vec<(RoomCode, Arc<LiveRoom>)> {
         let open = lock(&self.open);
         self.is_draining.store(true, Ordering::Relaxed);
-        open.rooms.values().for_each(|entry| entry.room.wind_down());
-        open.rooms.iter().map(|(&code, entry)| (code, Arc::clone(&entry.room))).collect()
+        open.rooms.values().for_each(|open_room| open_room.room.wind_down());
+        open.rooms.iter().map(|(&code, open_room)| (code, Arc::clone(&open_room.room))).collect()
     }
 
     pub(super) fn set_peers(&self, peers: Vec<Node>) {
@@ -231,11 +264,11 @@ impl Rooms {
     /// spares each of them a task and a timer.
     pub(super) async fn keep_time(&self) -> Infallible {
         loop {
-            sleep(ROOM_TICK).await;
+            sleep(self.timers.room_tick).await;
             let (mut open, mut closed) = (lock(&self.open), Vec::new());
-            for (&code, entry) in &mut open.rooms {
-                match entry.room.handle(Event::Tick) {
-                    Ok(()) => entry.publish(code, &self.directory),
+            for (&code, open_room) in &mut open.rooms {
+                match open_room.room.handle(Event::Tick) {
+                    Ok(()) => open_room.publish(code, &self.directory),
                     Err(_) => closed.push(code),
                 }
             }

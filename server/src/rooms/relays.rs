@@ -25,7 +25,7 @@ impl Relays {
     pub(crate) fn start(threads: usize) -> io::Result<Self> {
         let (home, stop) = (Handle::current(), CancellationToken::new());
         let with_self = stop.clone().drop_guard();
-        // Sockets keep the app alive, and this with it, so they would outlive a runtime that ended.
+        // Sockets keep the rooms alive, and this with them, so they would outlive a runtime that ended.
         let (with_home, stopped) = (stop.clone().drop_guard(), stop.clone().cancelled_owned());
         home.spawn(async move {
             stopped.await;
@@ -41,7 +41,7 @@ impl Relays {
 
     /// Does a socket's work with the store or the workers among the requests, whose connections
     /// those are. `None` if the server is stopping.
-    pub(super) async fn aside<T: Send + 'static>(
+    pub(super) async fn on_request_runtime<T: Send + 'static>(
         &self,
         work: impl Future<Output = T> + Send + 'static,
     ) -> Option<T> {

@@ -5,13 +5,14 @@
 
 use std::convert::Infallible;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use pulsegrid_shared::RaceId;
 use pulsegrid_shared::race::Sightings;
 use tokio::sync::Notify;
 use tokio::time::sleep;
 
-use super::limits::{ROOM_TICK, STORE_RETRY};
+use super::limits::STORE_RETRY;
 use crate::store::{QUERY_TIME, Store, within};
 
 /// The stretches that rooms have handed on. Each leaves memory only once it is stored.
@@ -28,11 +29,11 @@ impl UnsavedSightings {
         self.noted.notify_one();
     }
 
-    pub(super) async fn keep_saving(&self, store: &Store) -> Infallible {
+    /// Waits for `pause` before each write, so that many rooms' stretches share one commit.
+    pub(super) async fn keep_saving(&self, store: &Store, pause: Duration) -> Infallible {
         loop {
             self.noted.notified().await;
-            // Many rooms' stretches then share one commit.
-            sleep(ROOM_TICK).await;
+            sleep(pause).await;
             while !self.try_to_save(store).await {
                 sleep(STORE_RETRY).await;
             }

@@ -1,6 +1,7 @@
 //! Takes a WebSocket's connection from the HTTP server, and gives it to its room's thread.
 
 use std::io;
+use std::time::Duration;
 
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::{FromRequestParts, WebSocketUpgrade};
@@ -16,7 +17,7 @@ use tokio::runtime::Handle;
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 
 use super::limits::SOCKET_UNSENT_BYTES;
-use super::wire::Wire;
+use super::message_socket::MessageSocket;
 
 /// A request for a WebSocket. axum's own would stay bound to the threads that serve requests.
 pub(super) struct Upgrade {
@@ -41,7 +42,8 @@ impl Upgrade {
     pub(super) fn accept<Serving: Future<Output = ()> + Send>(
         self,
         thread: Handle,
-        serve: impl FnOnce(Wire) -> Serving + Send + 'static,
+        write_limit: Duration,
+        serve: impl FnOnce(MessageSocket) -> Serving + Send + 'static,
     ) -> Response {
         let Self { connection, accept_key } = self;
         tokio::spawn(async move {
@@ -49,7 +51,9 @@ impl Upgrade {
             thread.spawn(async move {
                 // Allocated on this thread, it leaves no hole among the requests' large buffers.
                 let serving = match TcpStream::from_std(stream) {
-                    Ok(stream) => Box::pin(serve(Box::pin(Wire::new(stream, unread)).await)),
+                    Ok(stream) => Box::pin(serve(
+                        Box::pin(MessageSocket::new(stream, unread, write_limit)).await,
+                    )),
                     Err(error) => return tracing::warn!("a socket cannot be served: {error}"),
                 };
                 serving.await;

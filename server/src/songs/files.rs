@@ -18,7 +18,7 @@ use tokio_util::io::ReaderStream;
 
 use super::folder;
 use crate::http::{Refusal, Result};
-use crate::store::{Quotas, Trouble};
+use crate::store::{Quotas, TransientError};
 use crate::{Config, StartError};
 
 /// Each read is a trip to a blocking thread, so it should carry more than the default 4 KiB.
@@ -126,9 +126,10 @@ impl AudioFiles {
 
 fn failed(error: &(dyn Error + 'static)) -> Refusal {
     let causes = std::iter::successors(Some(error), |&error| error.source());
-    let trouble = causes.filter_map(|cause| cause.downcast_ref()).find_map(Trouble::of_file);
-    if trouble.is_some() {
-        return Refusal::of_storage(trouble, error);
+    let transient =
+        causes.filter_map(|cause| cause.downcast_ref()).find_map(TransientError::of_file);
+    if transient.is_some() {
+        return Refusal::of_storage(transient, error);
     }
     tracing::error!("the audio store failed: {error}");
     Refusal::new(ErrorCode::Busy, "the server cannot reach its store of audio; try again shortly")

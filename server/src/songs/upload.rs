@@ -13,13 +13,13 @@ use pulsegrid_shared::{FileHash, SongId};
 use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
 
-use crate::accounts::SignedIn;
+use super::Songs;
 use crate::addresses::Origin;
-use crate::app::{App, Shared};
+use crate::auth::SignedIn;
 use crate::http::{AudioFile, Refusal, Result};
 use crate::limits::UPLOAD_TIME;
 use crate::store::AnalyzedFile;
-use crate::workers::Place;
+use crate::workers::QueueSlot;
 
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -40,48 +40,48 @@ pub(super) struct Options {
     responses((status = OK, description = "The song", body = Song))
 )]
 pub(super) async fn upload_song(
-    State(app): Shared,
+    State(songs): State<Arc<Songs>>,
     SignedIn(player): SignedIn,
     Query(options): Query<Options>,
     Extension(origin): Extension<Origin>,
     body: Body,
 ) -> Result<Json<Song>> {
     check_size(body.size_hint().lower())?;
-    let place = app.analysts.reserve()?;
-    let _share = app.addresses.budget(player.id, origin, app.clock.steady()).admit_upload()?;
-    let (hash, file) = receive(&app, body, app.audio.scratch().await?).await?;
-    learn(&app, place, hash, &file).await?;
+    let slot = songs.analysts.reserve()?;
+    let _share = songs.addresses.budget(player.id, origin, songs.clock.steady()).admit_upload()?;
+    let (hash, file) = receive(&songs, body, songs.audio.scratch().await?).await?;
+    analyze_if_outdated(&songs, slot, hash, &file).await?;
     let name = title(options.name.as_deref().unwrap_or_default());
     if options.keep.unwrap_or(true) {
-        super::keeping::keep(&app, Some(player.id), hash, &name, file).await?;
+        super::keeping::keep(&songs, Some(player.id), hash, &name, file).await?;
     } else {
-        app.store.add_upload(player.id, hash, &name, app.clock.now()).await?;
+        songs.store.add_upload(player.id, hash, &name, songs.clock.now()).await?;
     }
-    super::file_for(&app, player.id, hash).await.map(Json)
+    super::file_for(&songs, player.id, hash).await.map(Json)
 }
 
 /// Analyses and keeps one of the operator's files. `name` is its title if its tags have none.
-pub(crate) async fn add_to_library(app: &App, file: File, name: &str) -> Result<FileHash> {
+pub(crate) async fn add_to_library(songs: &Songs, file: File, name: &str) -> Result<FileHash> {
     let source = file.try_clone()?;
-    let hash = app.analysts.run(move || Ok(FileHash::of(source)?)).await?;
-    learn(app, app.analysts.reserve()?, hash, &file).await?;
-    super::keeping::keep(app, None, hash, &title(name), file).await?;
+    let hash = songs.analysts.run(move || Ok(FileHash::of(source)?)).await?;
+    analyze_if_outdated(songs, songs.analysts.reserve()?, hash, &file).await?;
+    super::keeping::keep(songs, None, hash, &title(name), file).await?;
     Ok(hash)
 }
 
 /// Analyses afresh, one at a time, the library's songs that an earlier version analysed. Players'
 /// own files are renewed when their games send them again.
-pub(crate) async fn renew_library(app: &Arc<App>) -> sqlx::Result<()> {
-    for song in app.store.library().await?.into_iter().filter(|song| song.outdated) {
+pub(crate) async fn renew_library(songs: &Arc<Songs>) -> sqlx::Result<()> {
+    for song in songs.store.library().await?.into_iter().filter(|song| song.outdated) {
         let SongId::File(hash) = song.id else { continue };
         // Another node may have got there first.
-        if !is_outdated(app, hash).await? {
+        if !is_outdated(songs, hash).await? {
             continue;
         }
         let renewing = async {
-            let (_, body) = super::download(app, hash).await?;
-            let (_, file) = receive(app, body, app.audio.scratch().await?).await?;
-            learn(app, app.analysts.reserve()?, hash, &file).await
+            let (_, body) = super::download(songs, hash).await?;
+            let (_, file) = receive(songs, body, songs.audio.scratch().await?).await?;
+            analyze_if_outdated(songs, songs.analysts.reserve()?, hash, &file).await
         };
         if let Err(refusal) = renewing.await {
             tracing::warn!("{hash} keeps its earlier analysis for now: {}", refusal.0.message);
@@ -91,15 +91,20 @@ pub(crate) async fn renew_library(app: &Arc<App>) -> sqlx::Result<()> {
 }
 
 /// Whether this version of the analyser has yet to hear the file.
-async fn is_outdated(app: &App, hash: FileHash) -> sqlx::Result<bool> {
-    Ok(app.store.analysis_version(hash).await? < Some(ANALYSIS_VERSION.into()))
+async fn is_outdated(songs: &Songs, hash: FileHash) -> sqlx::Result<bool> {
+    Ok(songs.store.analysis_version(hash).await? < Some(ANALYSIS_VERSION.into()))
 }
 
 /// Analyses a file, unless that has been done.
-async fn learn(app: &App, place: Place, hash: FileHash, file: &File) -> Result<()> {
-    if is_outdated(app, hash).await? {
+async fn analyze_if_outdated(
+    songs: &Songs,
+    slot: QueueSlot,
+    hash: FileHash,
+    file: &File,
+) -> Result<()> {
+    if is_outdated(songs, hash).await? {
         let file = file.try_clone()?;
-        app.store.add_file(hash, place.run(move || analyze(file)).await?).await?;
+        songs.store.add_file(hash, slot.run(move || analyze(file)).await?).await?;
     }
     Ok(())
 }
@@ -116,14 +121,14 @@ fn check_size(bytes: u64) -> Result<()> {
     Ok(())
 }
 
-async fn receive(app: &App, body: Body, file: File) -> Result<(FileHash, File)> {
+async fn receive(songs: &Songs, body: Body, file: File) -> Result<(FileHash, File)> {
     let mut file = tokio::fs::File::from_std(file);
     let mut hasher = blake3::Hasher::new();
     let mut chunks = body.into_data_stream();
-    let deadline = app.clock.steady() + UPLOAD_TIME;
+    let deadline = songs.clock.steady() + UPLOAD_TIME;
     // A body that pauses is ended by its pace, so the time is looked at often enough.
     while let Some(chunk) = chunks.next().await {
-        if app.clock.steady() > deadline {
+        if songs.clock.steady() > deadline {
             let message = format!("the file took over {} minutes to send", UPLOAD_TIME.0 / 60_000);
             return Err(Refusal::new(ErrorCode::TimedOut, message));
         }

@@ -6,8 +6,8 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
 use super::columns::{self, league_name, number};
+use super::name_keys::{look_key, name_key};
 use super::{Result, Store};
-use crate::accounts::likeness::{look_key, name_key};
 use crate::limits::SESSIONS;
 
 pub(crate) struct StoredPlayer {

@@ -10,8 +10,8 @@ use pulsegrid_shared::{Millis, PlayerId, RaceId, RunId, Timestamp};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
+use super::bulk_values::{Cell, for_rows};
 use super::columns::{damaged, league, optional, parsed, to_json};
-use super::given::{Cell, for_rows};
 use super::{NewRun, Packed, Result, entries, sightings};
 use crate::clock::Moment;
 
@@ -24,7 +24,7 @@ pub(super) async fn index(connection: &mut AnyConnection, runs: &[(RunId, &[i64]
         keys.iter().map(|&key| vec![Cell::integer(key), id_cell(*run)]).collect::<Vec<_>>()
     };
     let rows: Vec<_> = runs.iter().flat_map(cells).collect();
-    let sql = "INSERT INTO copy_keys SELECT * FROM {given} WHERE true ON CONFLICT DO NOTHING";
+    let sql = "INSERT INTO copy_keys SELECT * FROM {values} WHERE true ON CONFLICT DO NOTHING";
     for_rows(connection, sql, rows).await.map(drop)
 }
 
@@ -127,7 +127,7 @@ pub(super) async fn check_against(
         let update = update.bind(old.to_string()).bind(to_json(&Unranked::Copied)?);
         update.execute(&mut *connection).await?;
         // This may lock a leaderboard out of order. After a deadlock, the run is tried again alone.
-        entries::review(connection, parsed(&row, "leaderboard_id")?, player).await?;
+        entries::recompute(connection, parsed(&row, "leaderboard_id")?, player).await?;
     }
     if is_old_copied {
         unindex(connection, &row).await?;

@@ -1,8 +1,8 @@
 //! Courses, and which of them are each day's.
 
+use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::protocol::{CourseSummary, Date, Song};
-use pulsegrid_shared::rhythm::Difficulty;
-use pulsegrid_shared::run::{Course, Mode};
+use pulsegrid_shared::run::{Course, Mode, Variant};
 use pulsegrid_shared::{CourseId, FileHash, LeaderboardId, SongId, Timestamp};
 use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
@@ -30,19 +30,24 @@ pub(crate) struct NewDailyCourse {
 pub(crate) struct StoredSubject {
     pub(crate) mode: Mode,
     pub(crate) difficulty: Option<Difficulty>,
+    #[serde(default, skip_serializing_if = "Variant::is_standard")]
+    pub(crate) variant: Variant,
     pub(crate) song: Option<SongId>,
     pub(crate) composed: Option<Song>,
 }
 
 impl StoredSubject {
-    pub(crate) const PUZZLE: Self =
-        Self { mode: Mode::Puzzle, difficulty: None, song: None, composed: None };
+    /// For a leaderboard that belongs to no one course, such as a ladder's.
+    pub(crate) fn of_mode(mode: Mode) -> Self {
+        Self { mode, difficulty: None, variant: Variant::default(), song: None, composed: None }
+    }
 
     fn of(summary: &CourseSummary) -> Self {
         let song = summary.song.as_ref();
         Self {
             mode: summary.mode,
             difficulty: summary.difficulty,
+            variant: summary.variant.clone(),
             song: song.map(|song| song.id),
             composed: song.filter(|song| matches!(song.id, SongId::Composed(_))).cloned(),
         }

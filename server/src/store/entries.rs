@@ -1,8 +1,8 @@
 //! Entries, and the counts that give one its rank without counting the entries above it.
 //!
-//! An entry's [`Place`] is one integer: its score, inverted, above its arrival. Dropping low bits
-//! of places groups them into buckets, and `entry_counts` has the size of each bucket at five
-//! widths. The entries above a place are then a few sibling buckets at each width, and a few
+//! An entry's [`SortKey`], in the column `place`, is one integer: its score, inverted, above its arrival. Dropping low bits
+//! of keys groups them into buckets, and `entry_counts` has the size of each bucket at five
+//! widths. The entries above a key are then a few sibling buckets at each width, and a few
 //! entries of its own narrowest bucket. Ties differ in their arrival, so they cost no more.
 //!
 //! Whoever changes entries holds the lock on their leaderboard's row.
@@ -16,18 +16,18 @@ use pulsegrid_shared::{LeaderboardId, PlayerId, RunId, Timestamp};
 use sqlx::{AnyConnection, Row};
 
 use super::Result;
+use super::bulk_values::{Cell, for_rows};
 use super::columns::{league, league_name, number, parsed};
-use super::given::{Cell, for_rows};
 
 /// The bits dropped at each width, widest first. A bucket holds at most 128 of the next width,
 /// except that one score holds a bucket for every 16,384 runs that its leaderboard has had.
 const SHIFTS: [u32; 5] = [46, 39, 32, 14, 7];
 
-/// Lower is better.
+/// Where an entry sorts on its leaderboard. Lower is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Place(pub(super) i64);
+pub(super) struct SortKey(pub(super) i64);
 
-impl Place {
+impl SortKey {
     pub(super) fn new(score: u32, arrival: u32) -> Self {
         Self((i64::from(i32::MAX) - i64::from(score)).max(0) << 32 | i64::from(arrival))
     }
@@ -71,11 +71,11 @@ pub(super) struct NewEntry {
     pub(super) leaderboard: LeaderboardId,
     pub(super) league: League,
     pub(super) player: PlayerId,
-    pub(super) place: Place,
+    pub(super) place: SortKey,
     pub(super) run: RunId,
     pub(super) set_at: Timestamp,
     /// The player's entry until now.
-    pub(super) replaces: Option<Place>,
+    pub(super) replaces: Option<SortKey>,
 }
 
 /// Makes each its player's entry.
@@ -88,7 +88,7 @@ pub(super) async fn enter(connection: &mut AnyConnection, entries: &[NewEntry]) 
         }
     }
     let sql = "INSERT INTO entries (leaderboard_id, league, place, player_id, run_id, set_at)
-        SELECT * FROM {given} WHERE true ON CONFLICT (player_id, leaderboard_id) DO UPDATE
+        SELECT * FROM {values} WHERE true ON CONFLICT (player_id, leaderboard_id) DO UPDATE
         SET place = excluded.place, run_id = excluded.run_id, set_at = excluded.set_at";
     for_rows(connection, sql, entries.iter().map(NewEntry::cells)).await?;
     changes.store(connection).await
@@ -108,7 +108,7 @@ impl NewEntry {
 }
 
 /// Makes the player's entry the best of their ranked runs, or none while they are banned.
-pub(super) async fn review(
+pub(super) async fn recompute(
     connection: &mut AnyConnection,
     leaderboard: LeaderboardId,
     player: PlayerId,
@@ -133,7 +133,7 @@ pub(super) async fn review(
         leaderboard,
         league: league(&best)?,
         player,
-        place: Place::new(number(&best, "score")?, number(&best, "arrival")?),
+        place: SortKey::new(number(&best, "score")?, number(&best, "arrival")?),
         run: parsed(&best, "id")?,
         set_at: Timestamp(best.try_get("received_at")?),
         replaces: None,
@@ -155,7 +155,7 @@ async fn withdraw(
     .await?;
     let mut changes = Changes::default();
     for row in gone {
-        changes.count(leaderboard, league(&row)?, Place(row.try_get("place")?), -1);
+        changes.count(leaderboard, league(&row)?, SortKey(row.try_get("place")?), -1);
     }
     changes.store(connection).await
 }
@@ -168,7 +168,7 @@ type Bucket = (LeaderboardId, &'static str, u32, i64);
 struct Changes(BTreeMap<Bucket, i64>);
 
 impl Changes {
-    fn count(&mut self, leaderboard: LeaderboardId, league: League, place: Place, change: i64) {
+    fn count(&mut self, leaderboard: LeaderboardId, league: League, place: SortKey, change: i64) {
         for shift in SHIFTS {
             let bucket = (leaderboard, league_name(league), shift, place.0 >> shift);
             *self.0.entry(bucket).or_default() += change;
@@ -178,7 +178,7 @@ impl Changes {
     /// Buckets that become empty are dropped.
     async fn store(self, connection: &mut AnyConnection) -> Result<()> {
         let sql = "INSERT INTO entry_counts (leaderboard_id, league, shift, bucket, entries)
-            SELECT * FROM {given} WHERE true ON CONFLICT (leaderboard_id, league, shift, bucket)
+            SELECT * FROM {values} WHERE true ON CONFLICT (leaderboard_id, league, shift, bucket)
             DO UPDATE SET entries = entry_counts.entries + excluded.entries";
         for_rows(connection, sql, self.rows(|change| change != 0)).await?;
         // PostgreSQL would plan the plain form as a join, which may walk the whole table.
@@ -186,10 +186,10 @@ impl Changes {
             "DELETE FROM entry_counts WHERE ctid = ANY(ARRAY(
                 SELECT (SELECT ctid FROM entry_counts WHERE entries = 0
                     AND (leaderboard_id, league, shift, bucket) = (column1, column2, column3, column4))
-                FROM {given}))"
+                FROM {values}))"
         } else {
             "DELETE FROM entry_counts WHERE entries = 0 AND (leaderboard_id, league, shift, bucket)
-                IN (SELECT column1, column2, column3, column4 FROM {given})"
+                IN (SELECT column1, column2, column3, column4 FROM {values})"
         };
         for_rows(connection, sql, self.rows(|change| change < 0)).await.map(drop)
     }

@@ -3,12 +3,12 @@
 use pulsegrid_shared::protocol::Player;
 use pulsegrid_shared::{LeaderboardId, RunId, Timestamp};
 
+use super::bulk_values::{Cell, for_rows};
 use super::columns::{from_text, league_name};
-use super::entries::{self, NewEntry, Place};
-use super::given::{Cell, for_rows};
+use super::entries::{self, NewEntry, SortKey};
+use super::name_keys::{look_key, name_key};
 use super::{Result, Store};
-use crate::accounts::likeness::{look_key, name_key};
-use crate::app::random;
+use crate::secrets::random;
 
 impl Store {
     /// Gives each player, who is added if they are new, an entry with no run behind it. Before
@@ -30,7 +30,7 @@ impl Store {
         .await?;
         let mut arrival = (last.first().ok_or(sqlx::Error::RowNotFound)? - arrivals) as u32;
         let sql = "INSERT INTO players (id, name, name_key, look_key, league, created_at)
-            SELECT *, 0 FROM {given} WHERE true ON CONFLICT (id) DO NOTHING";
+            SELECT *, 0 FROM {values} WHERE true ON CONFLICT (id) DO NOTHING";
         for_rows(&mut transaction, sql, scores.iter().map(cells)).await?;
         let entry = |(player, score): &(Player, u32)| {
             arrival += gap + 1;
@@ -38,7 +38,7 @@ impl Store {
                 leaderboard,
                 league: player.league,
                 player: player.id,
-                place: Place::new(*score, arrival),
+                place: SortKey::new(*score, arrival),
                 run: RunId(random()),
                 set_at: Timestamp(0),
                 replaces: None,
@@ -65,7 +65,7 @@ impl Store {
                  SELECT column1, column1, column1, player_id, column1, number + column2, 1,
                      moves_hash, score, tally, received_at, copy_keys, moves",
         ] {
-            let sql = format!("INSERT INTO {insert} FROM {{given}} CROSS JOIN runs WHERE id = '{run}'");
+            let sql = format!("INSERT INTO {insert} FROM {{values}} CROSS JOIN runs WHERE id = '{run}'");
             let cells = |&(id, number): &(RunId, u32)| vec![Cell::text(id), Cell::integer(number)];
             for_rows(&mut transaction, &sql, ids.iter().map(cells).collect::<Vec<_>>()).await?;
         }

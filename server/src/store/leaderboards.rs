@@ -2,59 +2,59 @@
 
 use std::sync::LazyLock;
 
-use pulsegrid_shared::protocol::{Cursor, Entry, Leaderboard, League, View};
+use pulsegrid_shared::protocol::{Cursor, Leaderboard, LeaderboardEntry, League, View};
 use pulsegrid_shared::{LeaderboardId, PlayerId, Timestamp};
 use sqlx::any::{AnyArguments, AnyRow};
 use sqlx::query::Query;
 use sqlx::{Any, AnyConnection, AnyPool, Row};
 
+use super::bulk_values::{Cell, for_rows};
 use super::columns::{from_text, league_name, number};
-use super::entries::{Place, RANK, TOTAL};
-use super::given::{Cell, for_rows};
+use super::entries::{RANK, SortKey, TOTAL};
 use super::{NewRun, Result, Store};
 
 /// Which page to read.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Window {
+pub(crate) struct PageRequest {
     pub(crate) league: League,
     pub(crate) view: View,
     /// Overrides where the view would begin.
-    pub(crate) reach: Option<Reach>,
+    pub(crate) start: Option<PageStart>,
     pub(crate) limit: u32,
     pub(crate) viewer: Option<PlayerId>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Reach {
+pub(crate) enum PageStart {
     After(Cursor),
     Before(Cursor),
 }
 
-const FROM_THE_TOP: Reach = Reach::After(Cursor(-1));
+const FROM_THE_TOP: PageStart = PageStart::After(Cursor(-1));
 /// An entry as one line of text. A name has no line break, and comes last since it has spaces.
 const LINE: &str = "own.place || ' ' || own.player_id || ' ' || own.run_id || ' ' || own.set_at
     || ' ' || (SELECT name FROM players WHERE players.id = own.player_id) AS line";
 
 /// How many players a league has on a leaderboard, and the entry of one of them.
-pub(super) type Standing = (u32, Option<Entry>);
-type Placed = (Place, Entry);
+pub(super) type Standing = (u32, Option<LeaderboardEntry>);
+type KeyedEntry = (SortKey, LeaderboardEntry);
 
 impl Store {
     /// `None` if there is no such leaderboard.
     pub(crate) async fn leaderboard(
         &self,
         id: LeaderboardId,
-        window: Window,
+        request: PageRequest,
     ) -> Result<Option<Leaderboard>> {
         // Without a page there is only one statement, which needs no transaction.
-        if window.limit == 0 {
+        if request.limit == 0 {
             let connection = &mut *self.readers.acquire().await?;
-            let window = Window { view: View::Top, ..window };
-            return Reader { connection, id, window }.page().await;
+            let request = PageRequest { view: View::Top, ..request };
+            return Reader { connection, id, request }.page().await;
         }
         // It has written nothing, so the reply need not wait for its end.
         let mut transaction = self.snapshot().await?;
-        Reader { connection: &mut transaction, id, window }.page().await
+        Reader { connection: &mut transaction, id, request }.page().await
     }
 
     pub(crate) async fn standing(
@@ -63,9 +63,9 @@ impl Store {
         league: League,
         viewer: Option<PlayerId>,
     ) -> Result<Standing> {
-        let window = Window { league, viewer, ..Window::default() };
+        let request = PageRequest { league, viewer, ..PageRequest::default() };
         let connection = &mut *self.readers.acquire().await?;
-        let (total, own) = Reader { connection, id, window }.standing().await?.unwrap_or_default();
+        let (total, own) = Reader { connection, id, request }.standing().await?.unwrap_or_default();
         Ok((total, own.map(|(_, entry)| entry)))
     }
 }
@@ -76,7 +76,7 @@ pub(super) async fn standings(database: &AnyPool, runs: &[NewRun]) -> Result<Vec
         let sql = format!(
             "SELECT {} AS total, (SELECT {} || ' ' || {LINE} FROM entries AS own
                  WHERE player_id = column4 AND leaderboard_id = $1 AND league || '' = $2) AS own
-             FROM {{given}} ORDER BY column1",
+             FROM {{values}} ORDER BY column1",
             *TOTAL, *RANK
         );
         sql.replace("$1", "column2").replace("$2", "column3")
@@ -98,26 +98,26 @@ pub(super) async fn standings(database: &AnyPool, runs: &[NewRun]) -> Result<Vec
 struct Reader<'a> {
     connection: &'a mut AnyConnection,
     id: LeaderboardId,
-    window: Window,
+    request: PageRequest,
 }
 
 impl Reader<'_> {
     async fn page(&mut self) -> Result<Option<Leaderboard>> {
         let Some((total, own)) = self.standing().await? else { return Ok(None) };
-        let Window { view, reach, limit, .. } = self.window;
+        let PageRequest { view, start, limit, .. } = self.request;
         let (page, [has_above, has_below]) = if view == View::Followed {
-            self.followed(reach.unwrap_or(FROM_THE_TOP), own.as_ref()).await?
+            self.followed(start.unwrap_or(FROM_THE_TOP), own.as_ref()).await?
         } else {
-            let page = match (reach, view, &own) {
+            let page = match (start, view, &own) {
                 (None, View::Around, Some(own)) if limit > 0 => self.around(own, total).await?,
                 (None, ..) => self.stretch(FROM_THE_TOP, limit, 1).await?,
-                (Some(reach), ..) => self.stretch_from(reach).await?,
+                (Some(start), ..) => self.stretch_from(start).await?,
             };
             let has_above = page.first().is_some_and(|(_, first)| first.rank > 1);
             let has_below = page.last().is_some_and(|(_, last)| last.rank < total);
             (page, [has_above, has_below])
         };
-        let cursor = |(place, _): &Placed| Cursor(place.0);
+        let cursor = |(place, _): &KeyedEntry| Cursor(place.0);
         Ok(Some(Leaderboard {
             previous: page.first().filter(|_| has_above).map(cursor),
             next: page.last().filter(|_| has_below).map(cursor),
@@ -128,14 +128,14 @@ impl Reader<'_> {
     }
 
     fn query(&self, sql: &'static str) -> Query<'static, Any, AnyArguments> {
-        sqlx::query(sql).bind(self.id.to_string()).bind(league_name(self.window.league))
+        sqlx::query(sql).bind(self.id.to_string()).bind(league_name(self.request.league))
     }
 
     fn viewer(&self) -> String {
-        self.window.viewer.map(|player| player.to_string()).unwrap_or_default()
+        self.request.viewer.map(|player| player.to_string()).unwrap_or_default()
     }
 
-    async fn standing(&mut self) -> Result<Option<(u32, Option<Placed>)>> {
+    async fn standing(&mut self) -> Result<Option<(u32, Option<KeyedEntry>)>> {
         static SQL: LazyLock<String> = LazyLock::new(|| {
             format!(
                 "SELECT {} AS total, {} AS rank, {LINE} FROM leaderboards
@@ -151,20 +151,20 @@ impl Reader<'_> {
         Ok(Some((number(&row, "total")?, own.transpose()?)))
     }
 
-    async fn around(&mut self, own: &Placed, total: u32) -> Result<Vec<Placed>> {
-        let (Place(place), rank, limit) = (own.0, own.1.rank, self.window.limit);
+    async fn around(&mut self, own: &KeyedEntry, total: u32) -> Result<Vec<KeyedEntry>> {
+        let (SortKey(place), rank, limit) = (own.0, own.1.rank, self.request.limit);
         // Near either end, the other side gets the rows that are left over.
         let above = (limit / 2).max(limit.saturating_sub(total + 1 - rank)).min(rank - 1);
-        let mut page = self.stretch(Reach::Before(Cursor(place)), above, rank - above).await?;
-        page.extend(self.stretch(Reach::After(Cursor(place - 1)), limit - above, rank).await?);
+        let mut page = self.stretch(PageStart::Before(Cursor(place)), above, rank - above).await?;
+        page.extend(self.stretch(PageStart::After(Cursor(place - 1)), limit - above, rank).await?);
         Ok(page)
     }
 
-    async fn stretch_from(&mut self, reach: Reach) -> Result<Vec<Placed>> {
+    async fn stretch_from(&mut self, start: PageStart) -> Result<Vec<KeyedEntry>> {
         static SQL: LazyLock<String> = LazyLock::new(|| {
             format!("SELECT {} AS rank FROM (SELECT CAST($3 AS BIGINT) AS place) AS own", *RANK)
         });
-        let mut page = self.stretch(reach, self.window.limit, 0).await?;
+        let mut page = self.stretch(start, self.request.limit, 0).await?;
         if let Some(&(first, _)) = page.first() {
             let row = self.query(&SQL).bind(first.0).fetch_one(&mut *self.connection).await?;
             let first_rank: u32 = number(&row, "rank")?;
@@ -174,7 +174,12 @@ impl Reader<'_> {
     }
 
     /// The entries next to a cursor, in rank order and numbered from `first_rank`.
-    async fn stretch(&mut self, reach: Reach, limit: u32, first_rank: u32) -> Result<Vec<Placed>> {
+    async fn stretch(
+        &mut self,
+        start: PageStart,
+        limit: u32,
+        first_rank: u32,
+    ) -> Result<Vec<KeyedEntry>> {
         // One row for the page, since handing over a row costs more than finding it.
         static SQL: LazyLock<[String; 2]> = LazyLock::new(|| {
             each_way(|compare, order| {
@@ -190,7 +195,7 @@ impl Reader<'_> {
         if limit == 0 {
             return Ok(Vec::new());
         }
-        let (sql, cursor) = reach.choose(&SQL);
+        let (sql, cursor) = start.choose(&SQL);
         let query = self.query(sql).bind(cursor.0).bind(i64::from(limit));
         let row = query.fetch_one(&mut *self.connection).await?;
         let lines = row.try_get::<&str, _>("lines")?.lines();
@@ -203,9 +208,9 @@ impl Reader<'_> {
     /// The page, and whether there is more above and below it.
     async fn followed(
         &mut self,
-        reach: Reach,
-        own: Option<&Placed>,
-    ) -> Result<(Vec<Placed>, [bool; 2])> {
+        start: PageStart,
+        own: Option<&KeyedEntry>,
+    ) -> Result<(Vec<KeyedEntry>, [bool; 2])> {
         // One look-up for each followed player. As a join, it might walk the whole leaderboard.
         static SQL: LazyLock<[String; 2]> = LazyLock::new(|| {
             each_way(|compare, order| {
@@ -226,18 +231,18 @@ impl Reader<'_> {
                 )
             })
         });
-        let ((sql, cursor), limit) = (reach.choose(&SQL), self.window.limit);
+        let ((sql, cursor), limit) = (start.choose(&SQL), self.request.limit);
         let query = self.query(sql).bind(cursor.0).bind(i64::from(limit) + 1).bind(self.viewer());
         // The viewer's own rank is known already.
         let (place, rank) = own.map_or((-1, 0), |(place, entry)| (place.0, i64::from(entry.rank)));
         let rows = query.bind(place).bind(rank).fetch_all(&mut *self.connection).await?;
         let mut page = rows.iter().take(limit as usize).map(ranked).collect::<Result<Vec<_>>>()?;
         let has_more = rows.len() > page.len();
-        if let Reach::Before(_) = reach {
+        if let PageStart::Before(_) = start {
             page.reverse();
             return Ok((page, [has_more, true]));
         }
-        Ok((page, [self.window.reach.is_some(), has_more]))
+        Ok((page, [self.request.start.is_some(), has_more]))
     }
 }
 
@@ -246,7 +251,7 @@ fn each_way(write: impl Fn(&str, &str) -> String) -> [String; 2] {
     [write(">", "ASC"), write("<", "DESC")]
 }
 
-impl Reach {
+impl PageStart {
     fn choose(self, [down, up]: &'static [String; 2]) -> (&'static str, Cursor) {
         match self {
             Self::After(cursor) => (down, cursor),
@@ -255,15 +260,15 @@ impl Reach {
     }
 }
 
-fn ranked(row: &AnyRow) -> Result<Placed> {
+fn ranked(row: &AnyRow) -> Result<KeyedEntry> {
     placed(number(row, "rank")?, row.try_get("line")?)
 }
 
-fn placed(rank: u32, line: &str) -> Result<Placed> {
+fn placed(rank: u32, line: &str) -> Result<KeyedEntry> {
     let mut fields = line.splitn(5, ' ');
     let mut next = || fields.next().unwrap_or_default();
-    let place = Place(from_text(next())?);
-    let entry = Entry {
+    let place = SortKey(from_text(next())?);
+    let entry = LeaderboardEntry {
         rank,
         score: place.score(),
         player_id: from_text(next())?,

@@ -20,7 +20,7 @@ impl Store {
             .bind(to_json(&Unranked::Removed)?)
             .execute(&mut *transaction)
             .await?;
-        entries::review(&mut transaction, run.leaderboard, run.player.id).await?;
+        entries::recompute(&mut transaction, run.leaderboard, run.player.id).await?;
         transaction.commit().await
     }
 
@@ -30,7 +30,7 @@ impl Store {
         lock_player(&mut transaction, run.player.id).await?;
         let restore = sqlx::query("UPDATE runs SET unranked = NULL, flag = NULL WHERE id = $1");
         restore.bind(run.id.to_string()).execute(&mut *transaction).await?;
-        entries::review(&mut transaction, run.leaderboard, run.player.id).await?;
+        entries::recompute(&mut transaction, run.leaderboard, run.player.id).await?;
         transaction.commit().await
     }
 

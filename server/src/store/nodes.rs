@@ -8,7 +8,18 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyPool, Row};
 
 use super::{Dialect, Result, Store};
-use crate::rooms::Node;
+
+/// A running server process, as the others know it.
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    /// New at each start, as rooms end with their process.
+    pub(crate) id: String,
+    /// The host and port at which other nodes reach it.
+    pub(crate) address: String,
+    /// Where players reach it and no other node, with no final slash.
+    pub(crate) url: Option<String>,
+    pub(crate) is_draining: bool,
+}
 
 impl Store {
     pub(super) fn lease(&self) -> AnyPool {

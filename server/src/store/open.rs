@@ -1,6 +1,7 @@
 //! Choosing a database by its URL, and bringing its schema up to date.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
@@ -32,7 +33,7 @@ const MIGRATIONS: &[(&str, &str, &str)] = &[
 const REPACKING: i64 = 4;
 const BEFORE_REPACKING: i64 = REPACKING - 1;
 /// Long enough for the lease of a node that was killed to run out.
-const LEASE_WAIT_SECONDS: u32 = 11;
+const LEASE_WAIT_MILLIS: i64 = 11_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -87,7 +88,13 @@ impl Store {
                 (readers, writer.clone(), writer)
             }
         };
-        Ok(Self { dialect, readers, writer, lease: lease.into(), intake: Default::default() })
+        Ok(Self {
+            dialect,
+            readers,
+            writer,
+            lease: Arc::new(lease.into()),
+            run_batches: Arc::default(),
+        })
     }
 }
 
@@ -97,14 +104,23 @@ async fn latest_migration(database: &mut AnyConnection) -> sqlx::Result<i64> {
 
 /// A node of an earlier release would go on storing runs in the columns that are being dropped.
 async fn require_no_nodes(database: &mut AnyConnection) -> Result<(), StartError> {
-    for _ in 0..=LEASE_WAIT_SECONDS {
-        let running = sqlx::query("SELECT 1 FROM nodes, database_time WHERE leased_until > millis");
-        if running.fetch_optional(&mut *database).await.map_err(failed)?.is_none() {
-            return Ok(());
+    let mut deadline = None;
+    loop {
+        let query = sqlx::query_as(
+            "SELECT leased_until, millis FROM nodes, database_time WHERE leased_until > millis
+             ORDER BY leased_until DESC LIMIT 1",
+        );
+        let latest: Option<(i64, i64)> =
+            query.fetch_optional(&mut *database).await.map_err(failed)?;
+        let Some((leased_until, now)) = latest else { return Ok(()) };
+        // Only a node that is running can renew its lease past this.
+        if leased_until > *deadline.get_or_insert(now + LEASE_WAIT_MILLIS) {
+            let cause =
+                "an earlier release is running on it; stop every node, so that it can be upgraded";
+            return Err(failed(cause));
         }
         tokio::time::sleep(Duration::from_secs(1)).await;
     }
-    Err(failed("an earlier release is running on it; stop every node, so that it can be upgraded"))
 }
 
 pub(super) fn failed(error: impl ToString) -> StartError {

@@ -40,7 +40,7 @@ impl Store {
             let forget = sqlx::query("DELETE FROM race_bots WHERE bot_id = $1");
             forget.bind(player.to_string()).execute(&self.writer).await?;
         }
-        self.review_player(player).await
+        self.recompute_player(player).await
     }
 
     /// Deletes all that is the player's, and lets go of the audio that only they had kept. They are
@@ -68,7 +68,7 @@ impl Store {
         for (player, task) in marked {
             let finished = match task.as_str() {
                 DELETE => self.finish_deleting(from_text(&player)?).await,
-                _ => self.review_player(from_text(&player)?).await,
+                _ => self.recompute_player(from_text(&player)?).await,
             };
             if let Err(error) = finished {
                 tracing::warn!("cannot yet {task} the player {player}: {error}");
@@ -77,7 +77,7 @@ impl Store {
         Ok(())
     }
 
-    async fn review_player(&self, player: PlayerId) -> Result<()> {
+    async fn recompute_player(&self, player: PlayerId) -> Result<()> {
         // In order, so that two of these cannot wait for each other's leaderboards.
         let played = sqlx::query_scalar(
             "SELECT leaderboard_id FROM runs WHERE player_id = $1
@@ -86,7 +86,7 @@ impl Store {
         let played: Vec<String> = played.bind(player.to_string()).fetch_all(&self.readers).await?;
         let mut slice = Slice::begin(self, player).await?;
         for leaderboard in played {
-            entries::review(&mut slice.transaction, from_text(&leaderboard)?, player).await?;
+            entries::recompute(&mut slice.transaction, from_text(&leaderboard)?, player).await?;
             slice = slice.renew().await?;
         }
         let done = sqlx::query(
@@ -97,7 +97,7 @@ impl Store {
     }
 
     async fn finish_deleting(&self, player: PlayerId) -> Result<()> {
-        self.review_player(player).await?;
+        self.recompute_player(player).await?;
         let mut slice = Slice::begin(self, player).await?;
         while delete_some(&mut slice.transaction, player).await? {
             slice = slice.renew().await?;

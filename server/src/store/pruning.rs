@@ -4,8 +4,8 @@ use pulsegrid_shared::Timestamp;
 use pulsegrid_shared::protocol::limits::TICKET_LIFE;
 use sqlx::{AnyConnection, Row};
 
+use super::bulk_values::{Cell, for_rows};
 use super::columns::from_text;
-use super::given::{Cell, for_rows};
 use super::{Dialect, Result, Store, sqlite, take_turn};
 use crate::clock::Moment;
 use crate::limits::{PICK_PRECISION, SIGHTING_MEMORY, TICKET_MEMORY};

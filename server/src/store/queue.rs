@@ -9,10 +9,10 @@ use sqlx::Row;
 
 use super::columns::{from_json, league, league_name, number, optional, player, to_json};
 use super::{Result, Store};
-use crate::rooms::limits::{ANYONE_AFTER, REACH_POINTS, SEARCH_SILENCE};
+use crate::limits::{ANYONE_AFTER, REACH_POINTS, SEARCH_SILENCE};
 
 #[derive(Clone)]
-pub(crate) struct Seeker {
+pub(crate) struct Searcher {
     pub(crate) player: Player,
     pub(crate) queue: Queue,
     pub(crate) rating: i32,
@@ -34,7 +34,7 @@ impl Store {
         queue: Queue,
         rating: i32,
         now: Timestamp,
-    ) -> Result<Seeker> {
+    ) -> Result<Searcher> {
         let rows = sqlx::query(
             "INSERT INTO searches (player_id, league, queue, rating, since, renewed_at)
              VALUES ($1, $2, $3, $4, $5, $5)
@@ -54,7 +54,7 @@ impl Store {
         .await?;
         let row = rows.first().ok_or(sqlx::Error::RowNotFound)?;
         let (since, room) = (Timestamp(row.try_get("since")?), optional(row, "room_code")?);
-        Ok(Seeker { player: player.clone(), queue, rating, since, room })
+        Ok(Searcher { player: player.clone(), queue, rating, since, room })
     }
 
     /// How many others are waiting in each queue that has any.
@@ -78,7 +78,11 @@ impl Store {
 
     /// The nearest rival whom both would accept, and of equals the longest waiting. There is none
     /// for a player who is no longer waiting.
-    pub(crate) async fn rival_for(&self, own: &Seeker, now: Timestamp) -> Result<Option<Seeker>> {
+    pub(crate) async fn rival_for(
+        &self,
+        own: &Searcher,
+        now: Timestamp,
+    ) -> Result<Option<Searcher>> {
         let row = sqlx::query(
             "SELECT other.player_id AS player_id, name, other.league AS league,
                  other.rating AS rating, other.since AS since
@@ -104,7 +108,7 @@ impl Store {
         .await?;
         let Some(row) = row else { return Ok(None) };
         let (rating, since) = (number(&row, "rating")?, Timestamp(row.try_get("since")?));
-        Ok(Some(Seeker { player: player(&row)?, queue: own.queue, rating, since, room: None }))
+        Ok(Some(Searcher { player: player(&row)?, queue: own.queue, rating, since, room: None }))
     }
 
     /// Gives a room to both players, or to neither if one of them no longer waits in that queue.

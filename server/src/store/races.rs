@@ -4,15 +4,13 @@ use pulsegrid_shared::protocol::{
     Access, CourseSummary, League, Placing, Player, RaceResult, RacerStatus, RatingChange, Song,
 };
 use pulsegrid_shared::race::Finish;
+use pulsegrid_shared::words::PRIVATE_SONG;
 use pulsegrid_shared::{PlayerId, RaceId, Timestamp};
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
 use super::columns::{from_json, league, number, parsed, to_json};
 use super::{Result, Store, ratings};
-
-/// What a result calls a player's file once none of its racers has that any more.
-pub(crate) const UNTITLED: &str = "A player’s own song";
 
 impl Store {
     pub(crate) async fn add_race_starts(&self, starts: &[(RaceId, Timestamp)]) -> Result<()> {
@@ -173,7 +171,8 @@ impl Store {
 pub(crate) fn without_title(course: &CourseSummary) -> CourseSummary {
     let mut course = course.clone();
     if let Some(song) = course.song.as_mut().filter(|song| song.is_personal()) {
-        (song.title, song.artist) = (UNTITLED.into(), None);
+        (song.title, song.artist) = (PRIVATE_SONG.into(), None);
+        course.variant.credit = None;
     }
     course
 }

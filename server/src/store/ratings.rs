@@ -9,7 +9,7 @@ use sqlx::{AnyConnection, Row};
 use super::columns::number;
 use super::{Result, Store};
 use crate::limits::{RATED_REMATCHES, REMATCH_PERIOD};
-use crate::rooms::Strength;
+use crate::skill_rating::SkillRating;
 
 impl Store {
     /// A newcomer's, in a mode that the player has no rated race in.
@@ -24,12 +24,12 @@ impl Store {
              WHERE player_id = $1 AND mode = $2",
         )
         .bind(player.to_string())
-        .bind(mode_name(mode))
+        .bind(mode.key())
         .fetch_optional(&self.readers)
         .await?;
         let (strength, races, wins) = match row {
             Some(row) => (strength(&row, now)?, number(&row, "races")?, number(&row, "wins")?),
-            None => (Strength::default(), 0, 0),
+            None => (SkillRating::default(), 0, 0),
         };
         let (rating, provisional) = (strength.points(), strength.is_provisional());
         Ok(Rating { mode, rating, provisional, races, wins })
@@ -37,8 +37,11 @@ impl Store {
 
     /// One for each mode.
     pub(crate) async fn ratings(&self, player: PlayerId, now: Timestamp) -> Result<Vec<Rating>> {
-        let rhythm = self.rating(player, Mode::Rhythm, now).await?;
-        Ok(vec![rhythm, self.rating(player, Mode::Puzzle, now).await?])
+        let mut ratings = Vec::new();
+        for mode in Mode::ALL {
+            ratings.push(self.rating(player, mode, now).await?);
+        }
+        Ok(ratings)
     }
 }
 
@@ -55,19 +58,19 @@ pub(super) async fn settle(
 ) -> Result<()> {
     // Every transaction locks players in one order, so that no two can wait for each other.
     racers.sort_by_key(|racer| racer.player.id);
-    let mode = mode_name(mode);
-    let mut before = [Strength::default(); 2];
+    let mode = mode.key();
+    let mut before = [SkillRating::default(); 2];
     for (strength, racer) in before.iter_mut().zip(racers) {
         if placed.contains(&racer.player.id) {
             *strength = lock_rating(transaction, racer.player.id, mode, at).await?;
         }
     }
-    let after = Strength::after_race(before, racers.map(|racer| racer.place));
+    let after = SkillRating::after_race(before, racers.map(|racer| racer.place));
     for (index, racer) in racers.into_iter().enumerate() {
         if !counts_for(transaction, racer, racers[1 - index], at).await? {
             continue;
         }
-        let (player, Strength(rated)) = (racer.player.id.to_string(), after[index]);
+        let (player, SkillRating(rated)) = (racer.player.id.to_string(), after[index]);
         sqlx::query(
             "UPDATE ratings
              SET rating = $3, deviation = $4, volatility = $5, races = races + 1, wins = wins + $6,
@@ -128,8 +131,8 @@ async fn lock_rating(
     player: PlayerId,
     mode: &str,
     at: Timestamp,
-) -> Result<Strength> {
-    let Strength(new) = Strength::default();
+) -> Result<SkillRating> {
+    let SkillRating(new) = SkillRating::default();
     let row = sqlx::query(
         "INSERT INTO ratings (player_id, mode, rating, deviation, volatility, races, wins, rated_at)
          VALUES ($1, $2, $3, $4, $5, 0, 0, $6)
@@ -148,14 +151,7 @@ async fn lock_rating(
     strength(&row, at)
 }
 
-fn strength(row: &AnyRow, now: Timestamp) -> Result<Strength> {
+fn strength(row: &AnyRow, now: Timestamp) -> Result<SkillRating> {
     let stored = (row.try_get("rating")?, row.try_get("deviation")?, row.try_get("volatility")?);
-    Ok(Strength(stored.into()).rested(Timestamp(row.try_get("rated_at")?), now))
-}
-
-fn mode_name(mode: Mode) -> &'static str {
-    match mode {
-        Mode::Rhythm => "rhythm",
-        Mode::Puzzle => "puzzle",
-    }
+    Ok(SkillRating(stored.into()).rested(Timestamp(row.try_get("rated_at")?), now))
 }

@@ -1,24 +1,40 @@
 //! Which node has each room, what anyone may know of it, and who has been guessing at codes.
 
+use std::sync::Arc;
+
 use pulsegrid_shared::protocol::{RoomCode, RoomListing};
 use pulsegrid_shared::{PlayerId, Timestamp};
 use sqlx::Row;
 
 use super::columns::{from_json, number, optional_json, to_json};
-use super::nodes::node;
+use super::nodes::{Node, node};
 use super::{Result, Store};
-use crate::rooms::{Change, Node};
+
+/// What anyone may know of a room that is not private.
+#[derive(PartialEq)]
+pub(crate) struct PublicRoom {
+    pub(crate) listing: RoomListing,
+    /// Where it sorts in the list of rooms, lowest first. `None` if it is not listed.
+    pub(crate) list_order: Option<i64>,
+}
+
+/// A change to a room's row.
+pub(crate) enum RoomChange {
+    /// It is private if it has no [`PublicRoom`].
+    Open(Option<Arc<PublicRoom>>),
+    Closed,
+}
 
 impl Store {
     /// Makes a node's changes in one commit, and gives the codes that are another node's.
     pub(crate) async fn change_rooms(
         &self,
         node: &str,
-        changes: &[(RoomCode, Change)],
+        changes: &[(RoomCode, RoomChange)],
     ) -> Result<Vec<RoomCode>> {
         let (mut transaction, mut taken) = (self.writer.begin().await?, Vec::new());
         for (code, change) in changes {
-            let Change::Open(notice) = change else {
+            let RoomChange::Open(public) = change else {
                 let query = sqlx::query("DELETE FROM rooms WHERE code = $1 AND node_id = $2");
                 query.bind(code.to_string()).bind(node).execute(&mut *transaction).await?;
                 continue;
@@ -31,8 +47,8 @@ impl Store {
             )
             .bind(code.to_string())
             .bind(node)
-            .bind(notice.as_ref().map(|notice| to_json(&notice.listing)).transpose()?)
-            .bind(notice.as_ref().and_then(|notice| notice.list_order()))
+            .bind(public.as_ref().map(|public| to_json(&public.listing)).transpose()?)
+            .bind(public.as_ref().and_then(|public| public.list_order))
             .execute(&mut *transaction)
             .await?;
             taken.extend((written.rows_affected() == 0).then_some(*code));

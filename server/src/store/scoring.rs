@@ -6,18 +6,18 @@ use pulsegrid_shared::protocol::{League, Unranked};
 use pulsegrid_shared::{LeaderboardId, PlayerId, RunId};
 use sqlx::{AnyConnection, AnyPool, Row};
 
+use super::bulk_values::{Cell, for_rows};
 use super::columns::{from_text, number, parsed, to_json};
-use super::entries::{self, NewEntry, Place};
-use super::given::{Cell, for_rows};
+use super::entries::{self, NewEntry, SortKey};
 use super::runs::run_of;
 use super::{NewRun, Result, StoredRun, copies};
 
 /// What the database holds that bears on a new run.
-struct Precedent {
+struct PriorState {
     is_spent: bool,
     /// The run that has its fingerprint.
     twin: Option<RunId>,
-    entry: Option<Place>,
+    entry: Option<SortKey>,
 }
 
 /// Each run is another player's, and none resembles another. Returns each ticket's run, or `None` if its player is gone.
@@ -29,15 +29,15 @@ pub(super) async fn add_runs(
     // Counting first makes a player's runs take turns, and likewise a leaderboard's.
     let numbers = count_for_players(&mut transaction, runs).await?;
     let mut arrivals = count_for_leaderboards(&mut transaction, runs).await?;
-    let mut precedents = precedents(&mut transaction, runs).await?;
+    let mut prior_states = prior_states(&mut transaction, runs).await?;
     let candidates = copies::candidates(&mut transaction, runs).await?;
     let (mut is_copy, mut has_compared) = (vec![false; runs.len()], false);
-    for (index, (new, precedent)) in runs.iter().zip(&precedents).enumerate() {
+    for (index, (new, prior)) in runs.iter().zip(&prior_states).enumerate() {
         // Bots are deterministic, so theirs may be the same moves honestly.
-        let is_new = numbers.contains_key(&new.ticket.player) && !precedent.is_spent;
+        let is_new = numbers.contains_key(&new.ticket.player) && !prior.is_spent;
         if is_new && new.league == League::People {
-            let others = candidates[index].iter().filter(|&&run| Some(run) != precedent.twin);
-            for &old in precedent.twin.iter().chain(others.collect::<Vec<_>>()) {
+            let others = candidates[index].iter().filter(|&&run| Some(run) != prior.twin);
+            for &old in prior.twin.iter().chain(others.collect::<Vec<_>>()) {
                 is_copy[index] |= copies::check_against(&mut transaction, new, old).await?;
                 has_compared = true;
             }
@@ -45,17 +45,17 @@ pub(super) async fn add_runs(
     }
     if has_compared {
         // One of these players may just have lost their entry.
-        precedents = self::precedents(&mut transaction, runs).await?;
+        prior_states = self::prior_states(&mut transaction, runs).await?;
     }
     let (mut stored, mut rows, mut entries) = (Vec::new(), Vec::new(), Vec::new());
     let mut originals = Vec::new();
-    for ((new, precedent), is_copy) in runs.iter().zip(precedents).zip(is_copy) {
+    for ((new, prior), is_copy) in runs.iter().zip(prior_states).zip(is_copy) {
         let NewRun { ticket, league, .. } = *new;
         let Some(&number) = numbers.get(&ticket.player) else {
             stored.push(None);
             continue;
         };
-        if precedent.is_spent {
+        if prior.is_spent {
             let uncount = sqlx::query("UPDATE players SET runs = runs - 1 WHERE id = $1");
             uncount.bind(ticket.player.to_string()).execute(&mut *transaction).await?;
             stored.push(run_of(&mut transaction, ticket.id).await?);
@@ -69,8 +69,8 @@ pub(super) async fn add_runs(
         } else {
             originals.push((run.id, &new.signature.keys[..]));
         }
-        let place = Place::new(run.score, *arrival);
-        if run.unranked.is_none() && precedent.entry.is_none_or(|best| place < best) {
+        let place = SortKey::new(run.score, *arrival);
+        if run.unranked.is_none() && prior.entry.is_none_or(|best| place < best) {
             entries.push(NewEntry {
                 leaderboard: ticket.leaderboard,
                 league,
@@ -78,16 +78,16 @@ pub(super) async fn add_runs(
                 place,
                 run: run.id,
                 set_at: new.received.wall,
-                replaces: precedent.entry,
+                replaces: prior.entry,
             });
         }
-        rows.push(cells(new, &run, [number, *arrival], precedent.twin.is_some())?);
+        rows.push(cells(new, &run, [number, *arrival], prior.twin.is_some())?);
         stored.push(Some(run));
     }
     let sql = "INSERT INTO runs (id, ticket_id, course_id, player_id, leaderboard_id, number,
             arrival, moves_hash, fingerprint, score, tally, unranked, flag, received_at,
             clock_lead, late_boards, copy_keys, moves)
-        SELECT * FROM {given}";
+        SELECT * FROM {values}";
     for_rows(&mut transaction, sql, rows).await?;
     copies::index(&mut transaction, &originals).await?;
     entries::enter(&mut transaction, &entries).await?;
@@ -120,7 +120,7 @@ async fn count_for_leaderboards(
     let rows: Vec<_> =
         arrivals.iter().map(|(id, &new)| vec![Cell::text(id), Cell::integer(new)]).collect();
     let sql =
-        "UPDATE leaderboards SET runs = runs + (SELECT column2 FROM {given} WHERE column1 = id)
+        "UPDATE leaderboards SET runs = runs + (SELECT column2 FROM {values} WHERE column1 = id)
         WHERE id IN ({keys}) RETURNING id, runs";
     let mut before = BTreeMap::new();
     for row in for_rows(transaction, sql, rows).await? {
@@ -130,7 +130,7 @@ async fn count_for_leaderboards(
     Ok(before)
 }
 
-async fn precedents(transaction: &mut AnyConnection, runs: &[NewRun]) -> Result<Vec<Precedent>> {
+async fn prior_states(transaction: &mut AnyConnection, runs: &[NewRun]) -> Result<Vec<PriorState>> {
     let row = |(index, run): (u32, &NewRun)| {
         vec![
             Cell::integer(index),
@@ -145,12 +145,12 @@ async fn precedents(transaction: &mut AnyConnection, runs: &[NewRun]) -> Result<
     let sql = "SELECT (SELECT 1 FROM runs WHERE ticket_id = column2),
             (SELECT id FROM runs WHERE course_id = column3 AND fingerprint = column4),
             (SELECT place FROM entries WHERE player_id = column5 AND leaderboard_id = column6)
-        FROM {given} ORDER BY column1";
+        FROM {values} ORDER BY column1";
     let found = for_rows(transaction, sql, rows).await?;
     let read = |row: &sqlx::any::AnyRow| {
         let column = |index| row.try_get::<Option<i64>, usize>(index);
         let twin = row.try_get::<Option<&str>, _>(1)?.map(from_text).transpose()?;
-        Ok(Precedent { is_spent: column(0)?.is_some(), twin, entry: column(2)?.map(Place) })
+        Ok(PriorState { is_spent: column(0)?.is_some(), twin, entry: column(2)?.map(SortKey) })
     };
     found.iter().map(read).collect()
 }

@@ -7,8 +7,8 @@ use pulsegrid_shared::run::{pack_times, read_times};
 use pulsegrid_shared::{Millis, PlayerId, RaceId, Timestamp};
 use sqlx::AnyConnection;
 
+use super::bulk_values::{Cell, for_rows};
 use super::columns::damaged;
-use super::given::{Cell, for_rows};
 use super::{Result, Store};
 
 impl Store {
@@ -26,7 +26,7 @@ impl Store {
             ]
         };
         let rows: Vec<_> = stretches.iter().map(cells).collect();
-        let sql = "INSERT INTO sightings SELECT * FROM {given}
+        let sql = "INSERT INTO sightings SELECT * FROM {values}
             WHERE (SELECT 1 FROM players WHERE id = column1) = 1 ON CONFLICT DO NOTHING";
         let mut transaction = self.writer.begin().await?;
         for_rows(&mut transaction, sql, rows).await?;

@@ -7,7 +7,7 @@ use futures_util::TryStreamExt;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AssertSqlSafe, Row};
 
-use super::given::{Cell, for_rows};
+use super::bulk_values::{Cell, for_rows};
 use super::{Dialect, Result, Store};
 
 /// The target has its own record of migrations, and the rest describe processes that are running.
@@ -93,7 +93,7 @@ async fn copy_table(
     let columns: Vec<(String, String)> = columns.bind(table).fetch_all(&mut *source).await?;
     let (names, types): (Vec<_>, Vec<_>) = columns.into_iter().unzip();
     let names = names.join(", ");
-    let insert = format!("INSERT INTO {table} ({names}) SELECT * FROM {{given}}");
+    let insert = format!("INSERT INTO {table} ({names}) SELECT * FROM {{values}}");
     let mut rows = sqlx::query(AssertSqlSafe(format!("SELECT {names} FROM {table}"))).fetch(source);
     let (mut batch, mut bytes, mut count) = (Vec::new(), 0, 0);
     while let Some(row) = rows.try_next().await? {

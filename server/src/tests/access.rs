@@ -22,13 +22,12 @@ async fn table(server: &TestServer, owner: &Caller) -> Vec<Row> {
     let file = owner.upload("", &wav(0.5)).await.ok::<Song>().id;
     let library = server.library_song("Open", 0.6).await.id;
     let ticket = owner.ticket(pick(file)).await;
-    let (by_hash, by_course) =
-        (json!(pick(file)), json!(Pick::Course { course: ticket.summary.id }));
+    let (by_hash, by_course) = (json!(pick(file)), json!(Pick::course(ticket.summary.id)));
     let played = server.play(owner, 900).await;
     let puzzle_run = server.play_pick(owner, Pick::DailyPuzzle, 900).await.run_id;
     let puzzle = owner.ticket(Pick::DailyPuzzle).await;
     let checkpoint = json!(checkpoints(&puzzle, &run_of(&puzzle, 900))[0]);
-    let puzzle_by_id = json!(Pick::Course { course: puzzle.summary.id });
+    let puzzle_by_id = json!(Pick::course(puzzle.summary.id));
     let (today, third) = (Date::of(server.now()), server.person("Cat").await.id());
     let day = |offset| json!(Pick::PastDaily { date: today.plus_days(offset), difficulty: None });
     let (leaderboard, run, player) = (played.leaderboard_id, played.run_id, owner.id());

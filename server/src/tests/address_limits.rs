@@ -1,8 +1,6 @@
 //! What one address may do, directly and through a proxy. The addresses are only ever named in a
 //! header.
 
-use std::time::Duration;
-
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 
@@ -116,12 +114,16 @@ async fn one_address_cannot_hold_every_place_for_large_bodies() {
 #[tokio::test]
 async fn a_body_that_stops_or_trickles_is_timed_out() {
     let server = TestServer::start().await;
-    let ann = server.person("Ann").await;
+    let mut ann = server.person("Ann").await;
+    let (folder, mut config) = server.stop().await;
+    config.timers.body_grace = 10 * SOON;
+    let server = TestServer::start_as(folder, config, START).await;
+    ann.address = server.stranger.address;
     let send = async |(line, trickles): (&str, bool)| {
         let (reading, mut writing) = begin(&ann, line, "", ("{", 9999)).await.into_split();
         let trickle = async {
             while !trickles || writing.write_all(b" ").await.is_ok() {
-                tokio::time::sleep(Duration::from_millis(250)).await;
+                tokio::time::sleep(SOON).await;
             }
             std::future::pending().await
         };
@@ -132,13 +134,13 @@ async fn a_body_that_stops_or_trickles_is_timed_out() {
     let lines = [SIGN_UP, "POST /api/v1/runs", "POST /api/v1/songs"];
     let cases = lines.into_iter().flat_map(|line| [(line, false), (line, true)]);
     let sending = futures_util::future::join_all(cases.map(send));
-    tokio::time::timeout(BODY_SILENCE, sending).await.unwrap();
+    tokio::time::timeout(GIVE_UP, sending).await.unwrap();
 }
 
 #[tokio::test]
 async fn connections_past_an_addresss_limit_are_turned_away_unless_it_is_a_proxys() {
     let server = TestServer::start_changed(|config| config.unlimited_addresses.clear()).await;
-    // Places stand in for connections, of which a test may be allowed only a thousand.
+    // Permits stand in for connections, of which a test may be allowed only a thousand.
     let peer = server.stranger.address.ip();
     let hold = |addresses: &Addresses| {
         let places = (0..=CONNECTIONS).map_while(|_| addresses.admit_connection(peer).ok());
@@ -194,7 +196,8 @@ async fn a_replay_holds_a_place_until_it_is_sent_and_none_that_a_score_needs() {
     for path in [&replay, &format!("/runs/{id}"), "/api/v1/accounts/me/export"] {
         assert_eq!(ann.send_to("GET", path, ()).await.status, 503, "{path}");
     }
-    let _all: Vec<_> = (0..DOWNLOADS).map(|_| server.app.replayers.reserve().unwrap()).collect();
+    let _all: Vec<_> =
+        (0..DOWNLOADS).map(|_| server.app.replays.workers.reserve().unwrap()).collect();
     assert!(server.play(&ann, 1000).await.personal_best);
     assert_eq!(finish(unread).await.0.status, 200);
     addresses.admit_download(origin).unwrap();

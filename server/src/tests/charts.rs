@@ -12,12 +12,12 @@ use crate::limits::{CHART_JOBS, SHORT_JOBS};
 async fn a_crowd_that_asks_for_one_chart_at_once_takes_one_place_in_the_queue() {
     let server = TestServer::start().await;
     let (ann, song) = (server.person("Ann").await, server.library_song("Beeps", 0.5).await);
-    let reserve = |workers: &crate::workers::Workers, places| {
-        (0..places).map(|_| workers.reserve().unwrap()).collect::<Vec<_>>()
+    let reserve = |workers: &crate::workers::Workers, slots| {
+        (0..slots).map(|_| workers.reserve().unwrap()).collect::<Vec<_>>()
     };
     let _taken = [
-        reserve(&server.app.charts.workers, CHART_JOBS - 1),
-        reserve(&server.app.workers, SHORT_JOBS - 8),
+        reserve(&server.app.songs.generators, CHART_JOBS - 1),
+        reserve(&server.app.courses.workers, SHORT_JOBS - 8),
     ];
     let tickets = join_all((0..250).map(|_| ann.ticket(pick(song.id)))).await;
     assert!(tickets.iter().all(|ticket| ticket.course == tickets[0].course));
@@ -28,7 +28,7 @@ async fn a_full_queue_of_charts_holds_up_no_run_and_no_chart_that_is_made_alread
     let server = TestServer::start().await;
     let (ann, song) = (server.person("Ann").await, server.library_song("Beeps", 0.5).await);
     ann.ticket(pick(song.id)).await;
-    let charts = &server.app.charts.workers;
+    let charts = &server.app.songs.generators;
     let _taken: Vec<_> = (0..CHART_JOBS).map(|_| charts.reserve().unwrap()).collect();
     let reroll = Pick::song(song.id, Difficulty::ALL[3], Seed(1));
     ann.post("/tickets", &reroll).await.assert_refused(503, ErrorCode::Busy);
@@ -49,7 +49,13 @@ async fn a_chart_that_two_players_share_has_each_ones_own_name_for_the_file() {
 async fn a_chart_on_a_corrected_beat_is_ranked_and_raced_on_a_leaderboard_of_its_own() {
     let server = TestServer::start().await;
     let (ann, song) = (server.person("Ann").await, composed(1, 30));
-    let easy = |beat| Pick::Song { song, difficulty: Difficulty::ALL[0], seed: Seed(0), beat };
+    let easy = |beat| Pick::Song {
+        song,
+        difficulty: Difficulty::ALL[0],
+        seed: Seed(0),
+        beat,
+        modifiers: Default::default(),
+    };
     let usual = server.play_pick(&ann, easy(BeatFix::AsHeard), 900).await;
     let shifted = server.play_pick(&ann, easy(BeatFix::Shifted), 900).await;
     assert_eq!((usual.unranked, shifted.unranked), (None, None));

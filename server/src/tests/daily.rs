@@ -75,7 +75,7 @@ async fn todays_chart_counts_for_the_daily_however_it_is_picked_and_only_today()
     let by_song = |seed| Pick::song(song, difficulty, Seed(seed));
     let room = ann.open_room(PICK).await;
     let _member = Socket::join(&ann, &room).await;
-    let picks = [by_song(0), Pick::Course { course: listed.id }, Pick::Room { code: room.code }];
+    let picks = [by_song(0), Pick::course(listed.id), Pick::Room { code: room.code }];
     let leaderboards = async || {
         let charts: Vec<CourseSummary> = ann.get(&format!("/songs/{song}/charts")).await.ok();
         let mut leaderboards = vec![charts[1].leaderboard_id];

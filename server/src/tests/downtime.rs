@@ -56,7 +56,7 @@ async fn a_ticket_does_not_run_out_while_the_server_is_down() {
     let tickets = [ann.ticket(short_song()).await, ann.ticket(short_song()).await];
     server.pass(HOUR);
     let server = server.restart_after(Millis(10 * DAY.0), &mut [&mut ann]).await;
-    crate::housekeeping::tidy(&server.app).await.unwrap();
+    server.app.tidy().await.unwrap();
     server.pass(TICKET_LIFE - HOUR);
     assert_eq!(ann.submit(&run_of(&tickets[0], 900)).await.ok::<Verdict>().unranked, None);
     server.pass(Millis(1));
@@ -152,7 +152,5 @@ async fn a_games_own_server_reports_that_it_is_up_once_a_puzzle_has_begun() {
     let server = TestServer::start_changed(|config| config.local_daily = true).await;
     server.pass(HOUR);
     server.person("Ann").await.ticket(Pick::DailyPuzzle).await;
-    let reported =
-        async { while server.app.store.clock().await.unwrap().1 != Some(START + HOUR) {} };
-    tokio::time::timeout(std::time::Duration::from_secs(30), reported).await.unwrap();
+    until(async || server.app.store.clock().await.unwrap().1 == Some(START + HOUR)).await;
 }

@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::Duration;
 
 use axum::body::{Body, Bytes};
 use axum::http::Request;
@@ -21,6 +22,7 @@ use super::*;
 use crate::app::App;
 use crate::clock::Clock;
 use crate::store::{DATABASE_FILE, Store};
+use crate::timers::Timers;
 use crate::{Config, Operator, Server};
 
 /// Noon on 2031-01-31, UTC.
@@ -29,10 +31,27 @@ pub(super) const DAY: Millis = Millis::from_seconds(24 * 60 * 60);
 /// Longer than any course of [`short_song`].
 pub(super) const SONG_TIME: Millis = Millis::from_seconds(15);
 
+/// For a timer whose end a test waits for.
+pub(super) const SOON: Duration = Duration::from_millis(20);
+/// Turns a hang into a failure.
+pub(super) const GIVE_UP: Duration = Duration::from_secs(60);
+/// For a timer that must not end, however slow the machine is.
+const NEVER: Duration = Duration::from_secs(60 * 60);
+
+/// Waits for a condition.
+pub(super) async fn until(holds: impl AsyncFn() -> bool) {
+    let waiting = async {
+        while !holds().await {
+            tokio::time::sleep(SOON).await;
+        }
+    };
+    tokio::time::timeout(GIVE_UP, waiting).await.expect("it never came to hold");
+}
+
 pub(super) struct TestServer {
     pub(super) stranger: Caller,
     pub(super) folder: TempDir,
-    pub(super) app: Arc<App>,
+    pub(super) app: App,
     config: Config,
     time: Arc<AtomicI64>,
     stop: CancellationToken,
@@ -71,6 +90,14 @@ impl TestServer {
     fn usual_config(folder: &TempDir) -> Config {
         let mut config = Config::new(([127, 0, 0, 1], 0).into(), folder.path().into());
         config.quick_match_seconds = 8;
+        config.timers = Timers {
+            room_tick: SOON,
+            hello: NEVER,
+            socket_silence: NEVER,
+            socket_write: NEVER,
+            body_grace: NEVER,
+            ..config.timers
+        };
         config.database_url = databases::new_database();
         config
     }
@@ -84,7 +111,7 @@ impl TestServer {
             tokio::spawn(Server::bind_with_clock(config.clone(), clock)).await.unwrap().unwrap();
         let stranger = Caller { address: server.address(), account: None };
         let stop = CancellationToken::new();
-        let app = server.entrance().0;
+        let app = server.handle().0;
         let serving = tokio::spawn(server.serve(stop.clone().cancelled_owned()));
         Self { stranger, folder, app, config, time, stop, serving }
     }
@@ -165,7 +192,7 @@ impl TestServer {
         let ticket = player.ticket(pick).await;
         let (run, zero) = (run_of(&ticket, skill), self.now());
         if ticket.summary.song.is_some() {
-            self.pass(ticket.course.content().longest_run());
+            self.pass(ticket.course.modifiers().rate().to_real_time(ticket.course.longest_run()));
         }
         self.play_out(player, &ticket, &run, zero).await
     }

@@ -11,7 +11,7 @@ async fn a_server_without_its_database_is_alive_but_not_ready() {
     server.app.store.close().await;
     // It asks the database nothing, so no queue of reads can hold it up.
     assert_eq!(status("/readyz").await, 200);
-    super::nodes::until(async || status("/readyz").await == 503).await;
+    until(async || status("/readyz").await == 503).await;
     assert_eq!(status("/healthz").await, 200);
 }
 

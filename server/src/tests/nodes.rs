@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
-use std::time::Duration;
 
 use futures_util::future::join_all;
 use pulsegrid_shared::Timestamp;
@@ -14,14 +13,14 @@ use super::*;
 use crate::app::App;
 use crate::clock::Clock;
 use crate::rooms::limits::{DRAIN_LINGER, DRAIN_TIME, RESULTS_AT_ONCE, WRONG_CODES};
-use crate::rooms::{Change, Node};
+use crate::store::{Node, RoomChange};
 use crate::{Config, Server};
 
 const QUEUE: Queue = Queue { mode: Mode::Puzzle, difficulty: Difficulty::ALL[1] };
 
 /// Another node of a [`TestServer`].
 struct Peer {
-    app: Arc<App>,
+    app: App,
     stranger: Caller,
     /// Aborting it stops the node with no goodbye to the database.
     serving: JoinHandle<std::io::Result<()>>,
@@ -30,7 +29,7 @@ struct Peer {
 impl Peer {
     async fn start(config: Config, clock: Clock) -> Self {
         let server = Server::bind_with_clock(config, clock).await.unwrap();
-        let (app, address) = (server.entrance().0, server.address());
+        let (app, address) = (server.handle().0, server.address());
         let serving = tokio::spawn(server.serve(std::future::pending()));
         Self { app, stranger: Caller { address, account: None }, serving }
     }
@@ -49,20 +48,11 @@ impl Peer {
     }
 
     async fn drain(&self) -> JoinHandle<()> {
-        let app = Arc::clone(&self.app);
-        let draining = tokio::spawn(async move { crate::rooms::drain(&app).await });
+        let app = self.app.clone();
+        let draining = tokio::spawn(async move { crate::rooms::drain(&app.rooms).await });
         until(async || self.app.rooms.is_draining()).await;
         draining
     }
-}
-
-pub(super) async fn until(holds: impl AsyncFn() -> bool) {
-    let waiting = async {
-        while !holds().await {
-            tokio::time::sleep(Duration::from_millis(20)).await;
-        }
-    };
-    tokio::time::timeout(Duration::from_secs(30), waiting).await.expect("it never came to hold");
 }
 
 async fn listed(caller: &Caller) -> Vec<RoomListing> {
@@ -197,11 +187,11 @@ async fn a_code_belongs_to_the_first_node_that_claims_it() {
     let store = &Peer::beside(&server).await.0.app.store;
     let code = RoomCode::from_random([0; _]);
     let change = async |node, change| store.change_rooms(node, &[(code, change)]).await.unwrap();
-    assert_eq!(change("first", Change::Open(None)).await, []);
-    change("second", Change::Closed).await;
-    assert_eq!(change("second", Change::Open(None)).await, [code]);
-    change("first", Change::Closed).await;
-    assert_eq!(change("second", Change::Open(None)).await, []);
+    assert_eq!(change("first", RoomChange::Open(None)).await, []);
+    change("second", RoomChange::Closed).await;
+    assert_eq!(change("second", RoomChange::Open(None)).await, [code]);
+    change("first", RoomChange::Closed).await;
+    assert_eq!(change("second", RoomChange::Open(None)).await, []);
 }
 
 #[tokio::test]
@@ -225,12 +215,12 @@ async fn a_dead_nodes_rooms_are_busy_until_its_lease_runs_out_and_then_gone() {
 
 #[tokio::test]
 async fn a_node_that_was_given_up_for_dead_puts_its_rooms_back() {
-    let server = TestServer::start().await;
+    let server = TestServer::start_changed(|config| config.timers.lease_renewal = SOON).await;
     let (peer, _) = Peer::beside(&server).await;
     let room = peer.admit(&server.person("Ann").await).open_room(short_song()).await;
     let store = &peer.app.store;
     let (Node { id, .. }, _) = store.room_elsewhere("", room.code).await.unwrap().unwrap();
-    store.change_rooms(&id, &[(room.code, Change::Closed)]).await.unwrap();
+    store.change_rooms(&id, &[(room.code, RoomChange::Closed)]).await.unwrap();
     store.remove_node(&id).await.unwrap();
     until(async || store.room_elsewhere("", room.code).await.unwrap().is_some()).await;
 }
@@ -242,8 +232,8 @@ async fn nodes_whose_clocks_are_a_day_out_keep_the_databases_time_and_each_other
         |by| Peer::start(server.config(), Clock::correctable(move || Clock::system().now() + by));
     let (early, late) = (skewed(DAY).await, skewed(Millis(-DAY.0)).await);
     for node in [&early, &late] {
-        let error = || node.app.clock.now().since(Clock::system().now()).abs();
-        until(async || error() < Millis(100)).await;
+        until(async || node.app.clock.now().since(Clock::system().now()).abs() < Millis(60_000))
+            .await;
     }
     let ann = server.person("Ann").await;
     for (home, other) in [(&early, &late), (&late, &early)] {

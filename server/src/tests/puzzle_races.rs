@@ -1,7 +1,5 @@
 //! Rooms whose course is a fresh set of boards for each race.
 
-use std::time::Duration;
-
 use pulsegrid_shared::Timestamp;
 use pulsegrid_shared::protocol::limits::RACE_WINDOW;
 use pulsegrid_shared::puzzle;
@@ -202,14 +200,10 @@ async fn another_server_on_the_folder_learns_a_races_start_while_its_room_lives(
     let [ticket, _] = duel.load().await;
     let zero = duel.start().await;
     // The start is saved in real time, which the test's clock does not move.
-    let mut database = duel.server.database().await;
-    let saved = async {
-        while sqlx::query("SELECT 1 FROM races").fetch_all(&mut database).await.unwrap().is_empty()
-        {
-            tokio::time::sleep(Duration::from_millis(20)).await;
-        }
+    let races = async || {
+        sqlx::query("SELECT 1 FROM races").fetch_all(&mut duel.server.database().await).await
     };
-    tokio::time::timeout(Duration::from_secs(30), saved).await.expect("the start is not saved");
+    until(async || !races().await.unwrap().is_empty()).await;
     let elsewhere = Caller { address: duel.server.twin().await, ..duel.players[0].clone() };
     let verdict = duel.server.play_out(&elsewhere, &ticket, &run_of(&ticket, 1000), zero).await;
     assert_eq!(verdict.unranked, None);
@@ -262,7 +256,7 @@ async fn a_silent_racer_may_finish_until_thirty_seconds_after_the_longest_run() 
     let mut duel = Duel::new(Pick::PuzzleRace).await;
     let [ticket, _] = duel.load().await;
     let zero = duel.start().await;
-    duel.server.pass_until(zero + ticket.course.content().longest_run() + Millis(29_999));
+    duel.server.pass_until(zero + ticket.course.longest_run() + Millis(29_999));
     duel.sockets[0].send_batches(&[silence_until(Millis::MAX)]).await;
     let view = duel.view(|view| view.racers[0].status == RacerStatus::Finished).await;
     assert_eq!(view.phase, Phase::Racing { starts_at: zero });

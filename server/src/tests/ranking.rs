@@ -8,7 +8,7 @@ use pulsegrid_shared::{LeaderboardId, PlayerId, RunId};
 
 use super::*;
 use crate::Operator;
-use crate::app::derive;
+use crate::secrets::derive;
 
 /// A number below `bound` that follows from the seed and what it is for.
 fn draw(seed: u32, purpose: impl std::fmt::Debug, bound: u32) -> u32 {
@@ -16,7 +16,7 @@ fn draw(seed: u32, purpose: impl std::fmt::Debug, bound: u32) -> u32 {
 }
 
 /// Every entry of a view, by paging down from the top. Paging back up must give the same.
-async fn walk(viewer: &Caller, id: LeaderboardId, query: &str) -> Vec<Entry> {
+async fn walk(viewer: &Caller, id: LeaderboardId, query: &str) -> Vec<LeaderboardEntry> {
     let mut page = viewer.leaderboard(id, query).await;
     assert_eq!(page.previous, None);
     let mut down = page.entries.clone();

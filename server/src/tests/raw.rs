@@ -55,14 +55,9 @@ pub(super) async fn behind_proxy() -> TestServer {
 
 /// Waits until `/metrics` has this line.
 pub(super) async fn await_metric(server: &TestServer, line: &str) {
-    let mut report = String::new();
-    for _ in 0..600 {
+    until(async || {
         let reply = server.stranger.send_to("GET", "/metrics", ()).await;
-        report = String::from_utf8(reply.body.into()).unwrap();
-        if report.lines().any(|found| found == line) {
-            return;
-        }
-        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
-    }
-    panic!("no {line} in {report}");
+        String::from_utf8_lossy(&reply.body).lines().any(|found| found == line)
+    })
+    .await;
 }

@@ -123,7 +123,7 @@ async fn check(folder: &Path, server: TestServer) {
     }
     let (dan, daily) = (server.person("Dan").await, Pick::Daily { difficulty: Difficulty::ALL[0] });
     let ticket = dan.ticket(daily).await;
-    server.pass(ticket.course.content().longest_run());
+    server.pass(ticket.course.longest_run());
     let old = export["runs"]
         .as_array()
         .unwrap()
@@ -137,7 +137,7 @@ async fn check(folder: &Path, server: TestServer) {
     assert_eq!(again.player.id, zoe.id());
     // A new run takes its place among the old ones.
     let course = song_leaderboard.to_string().parse().unwrap();
-    server.play_pick(&server.person("Cy").await, Pick::Course { course }, 1000).await;
+    server.play_pick(&server.person("Cy").await, Pick::course(course), 1000).await;
     let entries = zoe.leaderboard(song_leaderboard, "").await.entries;
     let names: Vec<_> = entries.iter().map(|entry| entry.name.as_str()).collect();
     assert_eq!(names, ["Cy", "Zoë", "Bob"]);

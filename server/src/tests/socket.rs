@@ -1,16 +1,11 @@
 //! A player's end of a room's WebSocket.
 
-use std::time::Duration;
-
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
 
 use super::*;
-
-/// Turns a hang into a failure. It is longer than any of the server's own time-outs.
-const PATIENCE: Duration = Duration::from_secs(30);
 
 pub(super) struct Socket(pub(super) WebSocketStream<MaybeTlsStream<TcpStream>>);
 
@@ -65,7 +60,7 @@ impl Socket {
     /// `None` once the server has closed the socket.
     pub(super) async fn next(&mut self) -> Option<ServerMessage> {
         loop {
-            match tokio::time::timeout(PATIENCE, self.0.next()).await.expect("the server is silent")
+            match tokio::time::timeout(GIVE_UP, self.0.next()).await.expect("the server is silent")
             {
                 Some(Ok(Message::Text(text))) => return Some(serde_json::from_str(&text).unwrap()),
                 Some(Ok(Message::Ping(_))) => {}

@@ -9,7 +9,7 @@ use tokio_tungstenite::{MaybeTlsStream, client_async};
 
 use super::socket::Socket;
 use super::*;
-use crate::rooms::limits::{MESSAGE_BURST, MESSAGES_PER_SECOND, OUTGOING_MESSAGES, SOCKET_SILENCE};
+use crate::rooms::limits::{MESSAGE_BURST, OUTGOING_MESSAGES};
 
 /// A room with its host in it, and another player who has not joined.
 async fn room_with_host(server: &TestServer) -> (RoomAddress, Socket, Caller) {
@@ -77,22 +77,39 @@ async fn a_socket_that_sends_too_fast_is_closed() {
 }
 
 #[tokio::test]
-async fn silent_sockets_are_closed_and_one_that_pings_is_not() {
-    let server = TestServer::start().await;
-    let (room, mut host, bob) = room_with_host(&server).await;
-    let (no_hello, idle) = (Socket::open(&bob, &room).await, Socket::join(&bob, &room).await);
-    for _ in 0..=SOCKET_SILENCE.as_secs() {
-        tokio::time::sleep(Duration::from_secs(1)).await;
-        host.catch_up().await;
-    }
-    assert_eq!(no_hello.last_error().await, ErrorCode::TimedOut);
-    assert_eq!(idle.last_error().await, ErrorCode::TimedOut);
+async fn a_socket_that_says_no_hello_is_closed() {
+    let server = TestServer::start_changed(|config| config.timers.hello = SOON).await;
+    let ann = server.person("Ann").await;
+    let silent = Socket::open(&ann, &ann.open_room(short_song()).await).await;
+    assert_eq!(silent.last_error().await, ErrorCode::TimedOut);
 }
 
 #[tokio::test]
-async fn a_socket_that_pings_but_never_reads_is_dropped_while_its_room_goes_on() {
-    let server = TestServer::start().await;
+async fn a_silent_member_is_closed_and_one_who_came_earlier_and_pings_is_not() {
+    // Long enough for the one who pings to be heard even on a machine that stalls.
+    let silence = Duration::from_secs(2);
+    let server = TestServer::start_changed(|config| config.timers.socket_silence = silence).await;
     let (room, mut host, bob) = room_with_host(&server).await;
+    let pinging = async {
+        loop {
+            host.catch_up().await;
+            tokio::time::sleep(silence / 20).await;
+        }
+    };
+    let idle = async { Socket::join(&bob, &room).await.last_error().await };
+    assert_eq!(
+        tokio::select! { code = idle => code, never = pinging => never },
+        ErrorCode::TimedOut
+    );
+    host.catch_up().await;
+}
+
+#[tokio::test]
+async fn a_socket_that_never_reads_is_dropped_while_its_room_goes_on() {
+    let server = TestServer::start_changed(|config| config.timers.socket_write = SOON).await;
+    let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
+    let room = ann.open_room(short_song()).await;
+    let mut host = Socket::join(&ann, &room).await;
     let narrow = TcpSocket::new_v4().unwrap();
     narrow.set_recv_buffer_size(1).unwrap();
     let stream = MaybeTlsStream::Plain(narrow.connect(bob.address).await.unwrap());
@@ -102,21 +119,17 @@ async fn a_socket_that_pings_but_never_reads_is_dropped_while_its_room_goes_on()
     host.view(|view| view.members.len() == 2).await;
 
     // Each change is a view for both. These fill the system's buffers and too little of the room's
-    // queue to overflow it, so it is the stalled write that must end the socket.
-    let (mut changes, at_once) = (0, MESSAGE_BURST as usize - 100);
-    loop {
-        assert!(changes < OUTGOING_MESSAGES, "the socket was never dropped");
-        let ready = changes % 2 == 0;
-        host.send(ClientMessage::Ready { ready }).await;
-        let view = host.view(|view| (view.members[0].state == MemberState::Ready) == ready).await;
-        if !view.members[1].connected {
-            break;
+    // queue to overflow it, so it is the stalled write that must end the socket. The host connects
+    // anew for each burst, to stay within a socket's rate.
+    let (burst, mut changes) = (MESSAGE_BURST as usize / 2, 0);
+    while changes + 2 * burst < OUTGOING_MESSAGES {
+        host = Socket::join(&ann, &room).await;
+        for ready in (0..burst).map(|change| change % 2 == 0) {
+            host.send(ClientMessage::Ready { ready }).await;
         }
-        changes += 1;
-        if changes > at_once {
-            tokio::time::sleep(Duration::from_secs(1) / MESSAGES_PER_SECOND).await;
-            drop(deaf.0.send(Message::text(r#"{"ping": {"sent": 0}}"#)).await);
-        }
+        host.catch_up().await;
+        changes += burst;
     }
-    assert!(changes > at_once, "it was dropped before it could stall");
+    host = Socket::join(&ann, &room).await;
+    host.view(|view| !view.members[1].connected).await;
 }

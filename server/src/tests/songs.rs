@@ -87,7 +87,7 @@ async fn after_an_upgrade_the_library_is_heard_again_and_a_players_file_asks_to_
     let mark = sqlx::query("UPDATE files SET milli_bpm = 1, analysis_version = 1");
     mark.execute(&mut server.database().await).await.unwrap();
 
-    crate::songs::renew_library(&server.app).await.unwrap();
+    crate::songs::renew_library(&server.app.songs).await.unwrap();
     assert_eq!(ann.get("/library").await.ok::<Vec<Song>>(), [listed]);
     assert!(ann.get(&format!("/songs/{}", own.id)).await.ok::<Song>().outdated);
     assert_eq!(ann.upload("?keep=false", &wav(0.8)).await.ok::<Song>(), own);

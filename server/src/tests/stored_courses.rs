@@ -26,8 +26,8 @@ async fn the_daily_puzzles_id_is_like_any_wrong_guess_until_its_day_ends_and_the
     let server = TestServer::start().await;
     let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
     let ticket = ann.ticket(Pick::DailyPuzzle).await;
-    let pick = Pick::Course { course: ticket.course.id() };
-    let guess = Pick::Course { course: pulsegrid_shared::CourseId([7; 16]) };
+    let pick = Pick::course(ticket.course.id());
+    let guess = Pick::course(pulsegrid_shared::CourseId([7; 16]));
     let (hidden, unknown) = (bob.post("/tickets", &pick).await, bob.post("/tickets", &guess).await);
     assert_eq!((hidden.status, hidden.body), (404, unknown.body));
     server.pass(DAY);

@@ -1,45 +1,58 @@
 //! A day's courses, and the top of each one's leaderboard.
 
+use std::sync::Arc;
+
 use axum::extract::{Path, State};
 use maud::html;
 use pulsegrid_shared::Timestamp;
 use pulsegrid_shared::protocol::Date;
+use pulsegrid_shared::words;
 
-use super::{Page, parts, words};
-use crate::app::{App, Shared};
+use super::{Page, dates, parts};
+use crate::clock::Clock;
+use crate::courses::Courses;
 use crate::http::Result;
 use crate::leaderboards;
-use crate::store::Window;
+use crate::store::{PageRequest, Store};
 
 const LEADERS: u32 = 5;
 
-pub(super) async fn today(State(app): Shared) -> Result<Page> {
-    let now = app.clock.now();
-    page(&app, Date::of(now), now).await
+pub(super) async fn today(
+    State(store): State<Store>,
+    State(clock): State<Clock>,
+    State(courses): State<Arc<Courses>>,
+) -> Result<Page> {
+    let now = clock.now();
+    page(&store, &courses, Date::of(now), now).await
 }
 
-pub(super) async fn any_day(State(app): Shared, Path(date): Path<Date>) -> Result<Page> {
-    page(&app, date, app.clock.now()).await
+pub(super) async fn any_day(
+    State(store): State<Store>,
+    State(clock): State<Clock>,
+    State(courses): State<Arc<Courses>>,
+    Path(date): Path<Date>,
+) -> Result<Page> {
+    page(&store, &courses, date, clock.now()).await
 }
 
-async fn page(app: &App, date: Date, now: Timestamp) -> Result<Page> {
-    let mut courses = Vec::new();
-    for daily in app.dailies.on(app, date, now).await? {
-        let window = Window { limit: LEADERS, ..Window::default() };
-        let leaders = leaderboards::read(app, daily.listed.leaderboard_id, window).await?;
-        courses.push((daily.listed, leaders));
+async fn page(store: &Store, courses: &Courses, date: Date, now: Timestamp) -> Result<Page> {
+    let mut cards = Vec::new();
+    for daily in courses.of_date(date, now).await? {
+        let request = PageRequest { limit: LEADERS, ..PageRequest::default() };
+        let leaders = leaderboards::read(store, daily.listed.leaderboard_id, request).await?;
+        cards.push((daily.listed, leaders));
     }
-    let song = courses.iter().find_map(|(course, _)| course.song.as_ref());
-    let summary = words::line([Some(words::day(date)), song.map(words::song_facts)]);
+    let song = cards.iter().find_map(|(course, _)| course.song.as_ref());
+    let summary = words::line([Some(dates::day(date)), song.map(parts::song_facts)]);
     let (today, left) = (Date::of(now), date.plus_days(1).start().since(now).0);
     let link = |label, date: Date| (label, format!("daily/{date}"));
     let before =
-        (date > app.dailies.first_day(today)).then(|| link("Day before", date.plus_days(-1)));
+        (date > courses.dailies.first_day(today)).then(|| link("Day before", date.plus_days(-1)));
     let after = (date < today).then(|| link("Day after", date.plus_days(1)));
     let lead = html! {
         @if date == today {
             p.countdown {
-                span data-left-ms=(left) { (words::moment(Timestamp(i64::from(left) - 1), "%T")) }
+                span data-left-ms=(left) { (dates::moment(Timestamp(i64::from(left) - 1), "%T")) }
                 " left to play"
             }
             p.action { (parts::play("Play the daily", "daily")) }
@@ -49,10 +62,10 @@ async fn page(app: &App, date: Date, now: Timestamp) -> Result<Page> {
     };
     let body = html! {
         div.cards {
-            @for (course, leaders) in &courses {
-                section class={ "panel " (parts::tint(course.difficulty)) } {
+            @for (course, leaders) in &cards {
+                section class={ "panel " (parts::tint(course.mode, course.difficulty)) } {
                     h2 {
-                        (words::difficulty(course.difficulty))
+                        (words::course_label(course))
                         small { (words::count(leaders.total, "player")) }
                     }
                     (parts::entries(&leaders.entries, false))

@@ -1,6 +1,7 @@
 //! The game for browsers: a folder of static files, served under `/play/`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::{RawQuery, Request, State};
@@ -15,7 +16,6 @@ use pulsegrid_shared::protocol::ErrorCode;
 use tower_http::services::ServeDir;
 
 use super::Page;
-use crate::app::Shared;
 use crate::http::{Refusal, Result};
 
 const INDEX: &str = "index.html";
@@ -62,10 +62,13 @@ pub(super) async fn add_slash(RawQuery(query): RawQuery) -> Redirect {
     Redirect::temporary(&query.map_or("play/".into(), |query| format!("play/?{query}")))
 }
 
-pub(super) async fn serve(State(app): Shared, mut request: Request) -> Result<Response> {
+pub(super) async fn serve(
+    State(bundle): State<Arc<Bundle>>,
+    mut request: Request,
+) -> Result<Response> {
     let no_such_file = || Refusal::new(ErrorCode::NotFound, "there is no such file");
     let name = request.uri().path().strip_prefix("/play/").unwrap_or_default();
-    let Some(folder) = app.bundle.folder().await else {
+    let Some(folder) = bundle.folder().await else {
         return if name.is_empty() {
             Ok(how_to_build().into_response())
         } else {

@@ -1,20 +1,23 @@
 //! Where an invite leads someone who opens it in a browser.
 
+use std::sync::Arc;
+
 use axum::extract::{Path, State};
 use axum::http::HeaderMap;
 use maud::html;
 use pulsegrid_shared::protocol::RoomCode;
+use pulsegrid_shared::words;
 
-use super::{Page, layout, parts, races, words};
-use crate::app::Shared;
+use super::{Page, layout, parts, races};
+use crate::rooms::{self, Rooms};
 
 /// It is the same for a private room as for a code of no room, so codes cannot be tried out here.
 pub(super) async fn page(
-    State(app): Shared,
+    State(rooms): State<Arc<Rooms>>,
     Path(code): Path<RoomCode>,
     headers: HeaderMap,
 ) -> Page {
-    let open = crate::rooms::public(&app, code).await.ok().map(|(listing, _)| listing);
+    let open = rooms::public(&rooms, code).await.ok().map(|(listing, _)| listing);
     let link = format!("{}join/{code}", layout::root(&headers));
     let body = html! {
         div.column.narrow {
@@ -43,7 +46,11 @@ pub(super) async fn page(
     let summary = open.map_or_else(
         || "A friend has a room open for you.".into(),
         |view| {
-            format!("{} · {}", words::course(&view.course), races::facts(&view.course, view.access))
+            format!(
+                "{} · {}",
+                words::course_title(&view.course),
+                races::facts(&view.course, view.access)
+            )
         },
     );
     Page::new("Invite", "Come and race", summary).body(body)

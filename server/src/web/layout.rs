@@ -59,7 +59,9 @@ impl IntoResponse for Page {
 
 impl Page {
     pub(super) fn new(kind: &str, title: impl ToString, summary: impl Into<String>) -> Self {
-        let (kind, title, summary) = (kind.into(), title.to_string(), summary.into());
+        // The line never wraps before a dot.
+        let summary = summary.into().replace(" · ", "\u{a0}· ");
+        let (kind, title) = (kind.into(), title.to_string());
         Self { kind, title, summary, lead: html! {}, body: html! {}, link: None }
     }
 

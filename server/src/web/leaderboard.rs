@@ -1,19 +1,21 @@
 //! Any leaderboard, a page at a time.
 
+use std::sync::Arc;
+
 use axum::extract::{Path, Query, State};
 use maud::{Markup, html};
 use pulsegrid_shared::audio::BeatFix;
-use pulsegrid_shared::protocol::{Cursor, League, Pick, Subject, ladder_leaderboard_of};
-use pulsegrid_shared::puzzle::Version;
-use pulsegrid_shared::run::Content;
+use pulsegrid_shared::protocol::{Cursor, DailyPick, League, Subject};
+use pulsegrid_shared::words;
 use pulsegrid_shared::{CourseId, LeaderboardId, ShareCode, SongId};
 use serde::Deserialize;
 
-use super::{Page, parts, words};
-use crate::app::{App, Shared};
+use super::{Page, dates, parts};
+use crate::clock::Clock;
+use crate::courses::Courses;
 use crate::http::Result;
-use crate::store::Window;
-use crate::{courses, leaderboards, songs};
+use crate::store::{PageRequest, Store};
+use crate::{leaderboards, modes};
 
 const ROWS: u32 = 50;
 
@@ -26,14 +28,16 @@ pub(super) struct Paging {
 }
 
 pub(super) async fn page(
-    State(app): Shared,
+    State(store): State<Store>,
+    State(clock): State<Clock>,
+    State(courses): State<Arc<Courses>>,
     Path(id): Path<LeaderboardId>,
     Query(Paging { league, after, before }): Query<Paging>,
 ) -> Result<Page> {
-    let subject = leaderboards::subject(&app, None, id).await?;
-    let reach = leaderboards::reach(after, before)?;
-    let window = Window { league, reach, limit: ROWS, ..Window::default() };
-    let page = leaderboards::read(&app, id, window).await?;
+    let subject = leaderboards::subject(&store, &clock, None, id).await?;
+    let start = leaderboards::start(after, before)?;
+    let request = PageRequest { league, start, limit: ROWS, ..PageRequest::default() };
+    let page = leaderboards::read(&store, id, request).await?;
     let url = |league| {
         format!(
             "leaderboards/{id}?league={}",
@@ -41,22 +45,20 @@ pub(super) async fn page(
         )
     };
     let summary = words::line([
-        subject.difficulty.map(|difficulty| difficulty.name().into()),
-        subject.song.as_ref().map(words::song_facts),
+        parts::subject_label(&subject),
+        subject.song.as_ref().map(parts::song_facts),
         Some(words::count(page.total, if league == League::Bots { "bot" } else { "player" })),
     ]);
     let play = match subject.pick {
-        Some(Pick::Daily { .. } | Pick::DailyPuzzle) => {
-            Some(parts::play("Play the daily", "daily"))
-        }
-        _ => (share_code(&app, &subject).await?)
+        Some(pick) if pick.is_todays_daily() => Some(parts::play("Play the daily", "daily")),
+        _ => (share_code(&courses, &clock, &subject).await?)
             .map(|code| parts::play("Play this chart", &format!("code={code}"))),
     };
-    let other_ladder = other_ladder(&app, id).await?;
+    let note = note(&store, &subject).await?;
     let lead = html! {
-        @if let Some(note) = other_ladder { p.note { (note) } }
+        @if let Some(note) = note { p.note { (note) } }
         @if let Some(date) = subject.date {
-            p.note { "From " a href={ "daily/" (date) } { "the daily of " (words::day(date)) } }
+            p.note { "From " a href={ "daily/" (date) } { "the daily of " (dates::day(date)) } }
         }
         @if let Some(play) = play { p.action { (play) } }
     };
@@ -67,7 +69,7 @@ pub(super) async fn page(
                     a href=(url(tab)) aria-current=[(tab == league).then_some("page")] { (name) }
                 }
             }
-            section class={ "panel " (parts::tint(subject.difficulty)) } {
+            section class={ "panel " (parts::tint(subject.mode, subject.difficulty)) } {
                 (parts::entries(&page.entries, true))
             }
             (parts::pager(
@@ -76,47 +78,43 @@ pub(super) async fn page(
             ))
         }
     };
-    Ok(Page::new("Leaderboard", words::subject(&subject), summary).lead(lead).body(body))
+    Ok(Page::new("Leaderboard", words::subject_title(&subject), summary).lead(lead).body(body))
 }
 
-/// For a ladder's leaderboard, a link to that of the other rules, if it is the current one or has entries.
-async fn other_ladder(app: &App, id: LeaderboardId) -> Result<Option<Markup>> {
-    let link = |version, name| html! { a href={ "leaderboards/" (ladder_leaderboard_of(version)) } { (name) } };
-    Ok(match courses::ladder_version(id) {
-        Some(Version::First) => Some(html! {
-            "Its boards had no arrows, and it is closed. New runs rank on " (link(Version::Second, "today’s ladder")) "."
-        }),
-        Some(Version::Second) => {
-            let first = ladder_leaderboard_of(Version::First);
-            let (players, _) = app.store.standing(first, League::People, None).await?;
-            (players > 0).then(|| html! { "Runs from before arrows are on " (link(Version::First, "the first ladder")) "." })
-        }
-        None => None,
-    })
+/// What the leaderboard's mode has to say of another leaderboard, if anything.
+async fn note(store: &Store, subject: &Subject) -> Result<Option<Markup>> {
+    let Some(note) = modes::of(subject.mode).leaderboard_note(subject.leaderboard_id) else {
+        return Ok(None);
+    };
+    if note.needs_entries && store.standing(note.target, League::People, None).await?.0 == 0 {
+        return Ok(None);
+    }
+    Ok(Some(
+        html! { (note.text) a href={ "leaderboards/" (note.target) } { (note.link_text) } "." },
+    ))
 }
 
 /// The code of a leaderboard's chart, if anyone can make that very chart from it.
-async fn share_code(app: &App, subject: &Subject) -> Result<Option<ShareCode>> {
-    let (Some(song @ SongId::Composed(composed)), Some(difficulty)) =
-        (subject.song.as_ref().map(|song| song.id), subject.difficulty)
+async fn share_code(
+    courses: &Courses,
+    clock: &Clock,
+    subject: &Subject,
+) -> Result<Option<ShareCode>> {
+    let Some(song) = subject.song.as_ref().filter(|song| matches!(song.id, SongId::Composed(_)))
     else {
         return Ok(None);
     };
-    let code =
-        move |seed| ShareCode { song: song.into(), difficulty, seed, beat: BeatFix::AsHeard };
     let id = match subject.date {
-        Some(date) => {
-            courses::of_day(app, date, app.clock.now(), Some(difficulty)).await?.summary.id
+        Some(_) => {
+            let Subject { date, mode, difficulty, .. } = *subject;
+            courses.of_day(DailyPick { date, mode, difficulty }, clock.now()).await?.summary.id
         }
         None => CourseId(subject.leaderboard_id.0),
     };
-    let stored = app.store.course(id).await?;
-    let remake = move || {
-        let stored = stored.read()?;
-        let Content::Rhythm(chart) = stored.content() else { return Ok(None) };
-        let (song, composition) = songs::composed(composed)?;
-        let made = courses::chart(song, &composition.analysis(), difficulty, chart.seed())?;
-        Ok((made.summary.id == id).then(|| code(chart.seed())))
+    let Some((difficulty, seed)) = courses.stored(id).await?.content().generated_from() else {
+        return Ok(None);
     };
-    app.workers.run(remake).await
+    let code = ShareCode { song: song.id.into(), difficulty, seed, beat: BeatFix::AsHeard };
+    let remade = courses.charts.get(song, difficulty, seed, code.beat).await?;
+    Ok((remade.summary.id == id).then_some(code))
 }

@@ -4,22 +4,21 @@
 
 mod assets;
 mod daily;
+mod dates;
 mod game;
 mod invite;
 mod layout;
 mod leaderboard;
 mod parts;
 mod player;
-mod plots;
 mod races;
 mod reference;
 mod run;
-mod words;
 
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::Request;
+use axum::extract::{FromRef, Request};
 use axum::http::HeaderValue;
 use axum::http::header::{
     CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
@@ -32,9 +31,16 @@ use layout::{Address, Page};
 use maud::html;
 use pulsegrid_shared::protocol::limits::BODY_BYTES;
 use pulsegrid_shared::protocol::{ApiError, ErrorCode};
+use pulsegrid_shared::words;
+use utoipa::openapi::OpenApi;
 
-use crate::app::App;
-use crate::http::Refusal;
+use crate::clock::Clock;
+use crate::courses::Courses;
+use crate::http::{Refusal, RouterState};
+use crate::replays::Replays;
+use crate::rooms::Rooms;
+use crate::secrets::ServerSecret;
+use crate::store::Store;
 
 /// Nothing inline and nothing from elsewhere, so text that got past escaping still could not run.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
@@ -48,7 +54,17 @@ fn policy_for_stream(stream: &str) -> Option<[(axum::http::HeaderName, String); 
     Some([(CONTENT_SECURITY_POLICY, POLICY.replace("connect-src 'self'", &allowed))])
 }
 
-pub(crate) fn router() -> Router<Arc<App>> {
+/// `api` gives the document that the reference page shows.
+pub(crate) fn router<S: RouterState>(api: fn() -> &'static OpenApi) -> Router<S>
+where
+    Store: FromRef<S>,
+    Clock: FromRef<S>,
+    ServerSecret: FromRef<S>,
+    Arc<Bundle>: FromRef<S>,
+    Arc<Courses>: FromRef<S>,
+    Arc<Replays>: FromRef<S>,
+    Arc<Rooms>: FromRef<S>,
+{
     Router::new()
         .route("/", get(daily::today))
         .route("/daily", get(daily::today))
@@ -63,7 +79,7 @@ pub(crate) fn router() -> Router<Arc<App>> {
         .route("/play", get(game::add_slash))
         .route("/play/", get(game::serve))
         .route("/play/{*file}", get(game::serve))
-        .route("/api", get(reference::page))
+        .route("/api", get(async move || reference::page(api())))
         .route("/assets/{name}", get(assets::serve))
         .fallback(async || Refusal::new(ErrorCode::NotFound, "there is no such page"))
         .layer(middleware::from_fn(present))

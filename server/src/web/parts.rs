@@ -1,19 +1,30 @@
 //! Pieces that several pages have.
 
 use maud::{Markup, Render, html};
-use pulsegrid_shared::protocol::{Entry, League, Player, PlayerName};
-use pulsegrid_shared::rhythm::Difficulty;
-use pulsegrid_shared::{PlayerId, Timestamp};
+use pulsegrid_shared::Difficulty;
+use pulsegrid_shared::protocol::{LeaderboardEntry, League, Player, PlayerName, Song, Subject};
+use pulsegrid_shared::run::Mode;
+use pulsegrid_shared::{PlayerId, Timestamp, words};
 
-use super::words;
+use super::dates;
 
-/// The class that gives a difficulty, or the puzzle, its colour.
-pub(super) fn tint(difficulty: Option<Difficulty>) -> String {
-    words::difficulty(difficulty).to_lowercase()
+/// The class that colours a course: its difficulty's, or with none its mode's.
+pub(super) fn tint(mode: Mode, difficulty: Option<Difficulty>) -> String {
+    difficulty.map_or(mode.name(), Difficulty::name).to_lowercase()
 }
 
-pub(super) fn badge(difficulty: Option<Difficulty>) -> Markup {
-    html! { span class={ "badge " (tint(difficulty)) } { (words::difficulty(difficulty)) } }
+/// A course's label, in its colour.
+pub(super) fn badge(mode: Mode, difficulty: Option<Difficulty>, label: &str) -> Markup {
+    html! { span class={ "badge " (tint(mode, difficulty)) } { (label) } }
+}
+
+/// A leaderboard's label, unless that would only repeat its mode, which its title names.
+pub(super) fn subject_label(subject: &Subject) -> Option<String> {
+    Some(words::subject_label(subject)).filter(|label| label != subject.mode.name())
+}
+
+pub(super) fn song_facts(song: &Song) -> String {
+    words::song_facts(song.artist.as_deref().unwrap_or_default(), song.milli_bpm, song.duration)
 }
 
 /// `bdi` keeps a right-to-left name from turning its neighbours round.
@@ -31,7 +42,7 @@ pub(super) fn player(player: &Player) -> Markup {
 /// In UTC, until the page's script makes it local.
 pub(super) fn time(time: Timestamp) -> Markup {
     html! {
-        time datetime=(words::moment(time, "%FT%TZ")) { (words::moment(time, "%-d %b %Y, %R UTC")) }
+        time datetime=(dates::moment(time, "%FT%TZ")) { (dates::moment(time, "%-d %b %Y, %R UTC")) }
     }
 }
 
@@ -40,7 +51,7 @@ pub(super) fn place(place: u32) -> Markup {
 }
 
 /// A list of entries. A `detailed` one also says when each was set.
-pub(super) fn entries(entries: &[Entry], detailed: bool) -> Markup {
+pub(super) fn entries(entries: &[LeaderboardEntry], detailed: bool) -> Markup {
     html! {
         ol.rows {
             @for entry in entries {

@@ -4,25 +4,29 @@ use axum::extract::{Path, Query, State};
 use maud::{Markup, html};
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{Date, League, Profile, RaceResult, Rating, RunSummary};
-use pulsegrid_shared::run::Mode;
+use pulsegrid_shared::words;
 
-use super::{Page, parts, races, words};
-use crate::app::Shared;
+use super::{Page, dates, parts, races};
+use crate::clock::Clock;
 use crate::http::Result;
+use crate::modes;
 use crate::players::{self, Earlier};
+use crate::store::Store;
 
 const RACES: u32 = 5;
 
 pub(super) async fn page(
-    State(app): Shared,
+    State(store): State<Store>,
+    State(clock): State<Clock>,
     Path(id): Path<PlayerId>,
     Query(earlier): Query<Earlier>,
 ) -> Result<Page> {
-    let Profile { player, joined_at, runs, streak, .. } = players::profile(&app, None, id).await?;
-    let history = players::history(&app, None, id, &earlier).await?;
-    let ratings = app.store.ratings(id, app.clock.now()).await?;
-    let races = app.store.races_of(id, false, RACES).await?;
-    let since = format!("playing since {}", words::day(Date::of(joined_at)));
+    let Profile { player, joined_at, runs, streak, .. } =
+        players::profile(&store, &clock, None, id).await?;
+    let history = players::history(&store, &clock, None, id, &earlier).await?;
+    let ratings = store.ratings(id, clock.now()).await?;
+    let races = store.races_of(id, false, RACES).await?;
+    let since = format!("playing since {}", dates::day(Date::of(joined_at)));
     let summary = words::line([Some(words::count(runs, "run")), Some(since)]);
     let body = html! {
         div.column {
@@ -53,17 +57,14 @@ pub(super) async fn page(
 }
 
 fn rating(rating: &Rating) -> Markup {
-    let (label, tint) = match rating.mode {
-        Mode::Rhythm => ("Rhythm rating", "pink"),
-        Mode::Puzzle => ("Puzzle rating", "cyan"),
-    };
+    let label = format!("{} rating", rating.mode.name());
     let value = html! {
         @if rating.races == 0 { "-" } @else {
             (rating.rating)
             @if rating.provisional { abbr title="Provisional: it rests on few races" { "?" } }
         }
     };
-    parts::figure(label, value, tint)
+    parts::figure(&label, value, modes::of(rating.mode).rating_tint())
 }
 
 fn run(run: &RunSummary) -> Markup {
@@ -71,9 +72,9 @@ fn run(run: &RunSummary) -> Markup {
     html! {
         li {
             span.who {
-                a href={ "leaderboards/" (subject.leaderboard_id) } { bdi { (words::subject(subject)) } }
+                a href={ "leaderboards/" (subject.leaderboard_id) } { bdi { (words::subject_title(subject)) } }
                 small {
-                    (parts::badge(subject.difficulty))
+                    (parts::badge(subject.mode, subject.difficulty, &words::subject_label(subject)))
                     @if subject.date.is_some() { span.tag { "daily" } }
                     @if run.unranked.is_some() { span.tag { "unranked" } }
                     (parts::time(run.received_at))
@@ -91,9 +92,9 @@ fn race(race: &RaceResult, player: PlayerId) -> Markup {
             li {
                 (parts::place(own.place.into()))
                 span.who {
-                    a href={ "races/" (race.id) } { bdi { (words::course(&race.course)) } }
+                    a href={ "races/" (race.id) } { bdi { (words::course_title(&race.course)) } }
                     small {
-                        (parts::badge(race.course.difficulty))
+                        (parts::badge(race.course.mode, race.course.difficulty, &words::course_label(&race.course)))
                         (races::rating_change(own.rating))
                         (parts::time(race.ended_at))
                     }

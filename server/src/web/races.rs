@@ -1,5 +1,7 @@
 //! Open rooms, a race as it happens, and its result.
 
+use std::sync::Arc;
+
 use axum::extract::{Path, Query, State};
 use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
@@ -7,15 +9,19 @@ use pulsegrid_shared::RaceId;
 use pulsegrid_shared::protocol::{
     Access, CourseSummary, Phase, Placing, RacerStatus, RatingChange, RoomCode, RoomListing,
 };
+use pulsegrid_shared::words;
 use serde::Deserialize;
 
-use super::{Page, assets, parts, words};
-use crate::app::Shared;
+use super::{Page, assets, parts};
+use crate::clock::Clock;
 use crate::http::Result;
-use crate::rooms::{self, Forward, results};
+use crate::races;
+use crate::rooms::{self, Forward, Rooms};
+use crate::secrets::ServerSecret;
+use crate::store::Store;
 
-pub(super) async fn open_rooms(State(app): Shared) -> Result<Page> {
-    let rooms = rooms::list(&app).await?;
+pub(super) async fn open_rooms(State(rooms): State<Arc<Rooms>>) -> Result<Page> {
+    let rooms = rooms::list(&rooms).await?;
     let body = html! {
         div.column {
             section.panel {
@@ -34,9 +40,9 @@ fn room(room: &RoomListing) -> Markup {
     html! {
         li.wrapping {
             span.who {
-                a href={ "live/" (room.code) } { bdi { (words::course(&room.course)) } }
+                a href={ "live/" (room.code) } { bdi { (words::course_title(&room.course)) } }
                 small {
-                    (parts::badge(room.course.difficulty))
+                    (parts::badge(room.course.mode, room.course.difficulty, &words::course_label(&room.course)))
                     @if room.phase != Phase::Lobby { span.badge.red { "Live" } }
                     @for player in &room.players { span { (parts::player(player)) } }
                 }
@@ -49,25 +55,26 @@ fn room(room: &RoomListing) -> Markup {
 
 pub(super) fn facts(course: &CourseSummary, access: Access) -> String {
     words::line([
-        Some(words::difficulty(course.difficulty).into()),
-        course.song.as_ref().map(words::song_facts),
+        Some(words::course_label(course)),
+        course.song.as_ref().map(parts::song_facts),
         (access == Access::QuickMatch).then(|| "quick match".into()),
     ])
 }
 
 /// The rows are the script's to fill, from the room's stream.
 pub(super) async fn live(
-    State(app): Shared,
+    State(rooms): State<Arc<Rooms>>,
+    State(clock): State<Clock>,
     Path(code): Path<RoomCode>,
     request: Forward,
 ) -> Result<Response> {
-    let (view, place) = rooms::public(&app, code).await?;
-    let address = place.address(&app, code, &request)?;
+    let (view, location) = rooms::public(&rooms, code).await?;
+    let address = location.address(&rooms, code, &request)?;
     // A path is from the site's root, which may be under a proxy's prefix.
     let stream = address.watch_url.trim_start_matches('/');
     let body = html! {
         div.column #live data-stream=(stream)
-            data-course=(view.course.id) data-now=(app.clock.now().0) {
+            data-course=(view.course.id) data-now=(clock.now().0) {
             section.panel {
                 h2 { span #phase role="status" { "Connecting" } small #watchers {} }
                 ol.rows.racers #racers {}
@@ -94,7 +101,7 @@ pub(super) async fn live(
         script type="module" src=(assets::url("live.js")) {}
     };
     let page =
-        Page::new("Live race", words::course(&view.course), facts(&view.course, view.access));
+        Page::new("Live race", words::course_title(&view.course), facts(&view.course, view.access));
     Ok((super::policy_for_stream(stream), page.body(body)).into_response())
 }
 
@@ -106,13 +113,14 @@ pub(super) struct Link {
 }
 
 pub(super) async fn result(
-    State(app): Shared,
+    State(store): State<Store>,
+    State(secret): State<ServerSecret>,
     Path(id): Path<RaceId>,
     Query(Link { key }): Query<Link>,
 ) -> Result<Page> {
-    let race = results::shared_result(&app, id, key.as_deref()).await?;
+    let race = races::shared_result(&store, &secret, id, key.as_deref()).await?;
     // A course that nobody sent a run of is cleared away in time.
-    let has_leaderboard = app.store.subject(race.course.leaderboard_id).await?.is_some();
+    let has_leaderboard = store.subject(race.course.leaderboard_id).await?.is_some();
     let winners: Vec<_> = (race.places.iter())
         .filter(|placing| placing.place == 1 && placing.status == RacerStatus::Finished)
         .collect();
@@ -138,7 +146,7 @@ pub(super) async fn result(
             }
         }
     };
-    let page = Page::new("Race result", words::course(&race.course), summary);
+    let page = Page::new("Race result", words::course_title(&race.course), summary);
     Ok(page.at(&race.page).body(body))
 }
 

@@ -1,16 +1,16 @@
 //! The API's reference, from its OpenAPI document.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use maud::{Markup, html};
 use serde_json::{Value, json};
+use utoipa::openapi::OpenApi;
 
 use super::Page;
-use crate::http;
 
-pub(super) async fn page() -> Page {
-    static BODY: LazyLock<Markup> = LazyLock::new(|| reference(&json!(http::description())));
+pub(super) fn page(document: &OpenApi) -> Page {
+    static BODY: OnceLock<Markup> = OnceLock::new();
     let lead = html! {
         p.note {
             "Routes are under " code { "/api/v1" } ". "
@@ -21,7 +21,7 @@ pub(super) async fn page() -> Page {
     };
     Page::new("API", "Reference", "Everything that the game asks of this server.")
         .lead(lead)
-        .body(BODY.clone())
+        .body(BODY.get_or_init(|| reference(&json!(document))).clone())
 }
 
 fn reference(document: &Value) -> Markup {

@@ -1,38 +1,44 @@
 //! One run: its score, how it was played, and its replay.
 
+use std::sync::Arc;
+
 use axum::Extension;
 use axum::extract::{Path, State};
 use maud::{Markup, html};
 use pulsegrid_shared::RunId;
 use pulsegrid_shared::protocol::League;
-use pulsegrid_shared::run::Tally;
+use pulsegrid_shared::run::{Course, Play, Tally};
+use pulsegrid_shared::words;
 
-use super::{Page, parts, plots, words};
+use super::{Page, dates, parts};
 use crate::addresses::Origin;
-use crate::app::Shared;
-use crate::http::Result;
-use crate::replays::{self, Hidden};
-use crate::runs;
+use crate::clock::Clock;
+use crate::http::{Refusal, Result};
+use crate::replays::{self, Hidden, Replays};
+use crate::store::Store;
+use crate::{modes, past_runs};
 
 pub(super) async fn page(
-    State(app): Shared,
+    State(store): State<Store>,
+    State(clock): State<Clock>,
+    State(replays): State<Arc<Replays>>,
     Extension(origin): Extension<Origin>,
     Path(id): Path<RunId>,
 ) -> Result<Page> {
-    let _place = app.addresses.admit_download(origin)?;
-    let run = runs::summarise(&app, None, runs::find(&app, id).await?).await?;
-    let plots =
-        replays::with_replay(&app, None, id, |course, play| plots::of(&course, &play)).await?;
+    let _permit = replays.admit(origin)?;
+    let run =
+        past_runs::summarise(&store, &clock, None, past_runs::find(&store, id).await?).await?;
+    let plots = replays::with_replay(&replays, None, id, plots).await?;
     let (subject, score) = (&run.subject, words::number(run.score));
     let summary = words::line([
         Some(format!("{score} by \u{2068}{}\u{2069}", run.player.name)),
-        subject.difficulty.map(|difficulty| difficulty.name().into()),
-        subject.date.map(|date| format!("daily of {}", words::day(date))),
+        parts::subject_label(subject),
+        subject.date.map(|date| format!("daily of {}", dates::day(date))),
     ]);
     let file = format!("pulsegrid-{}.json", &id.to_string()[..8]);
     let body = html! {
         div.column {
-            section class={ "panel result " (parts::tint(subject.difficulty)) } {
+            section class={ "panel result " (parts::tint(subject.mode, subject.difficulty)) } {
                 p.total { (score) }
                 p { (parts::player(&run.player)) " · " (parts::time(run.received_at)) }
                 p {
@@ -71,36 +77,15 @@ pub(super) async fn page(
             }
         }
     };
-    Ok(Page::new("Run", words::subject(subject), summary).body(body))
+    Ok(Page::new("Run", words::subject_title(subject), summary).body(body))
+}
+
+fn plots(course: Course, play: Play) -> Result<Markup> {
+    let plots = modes::of(course.mode()).plots(&course, &play);
+    plots.ok_or_else(|| Refusal::internal("a stored run cannot be judged"))
 }
 
 fn figures(tally: &Tally) -> Markup {
-    let number = words::number;
-    let figures = match tally {
-        Tally::Rhythm(tally) => vec![
-            ("Accuracy", words::accuracy(tally.accuracy), "plain"),
-            (
-                if tally.is_full_combo() { "Full combo" } else { "Best combo" },
-                number(tally.max_combo),
-                "plain",
-            ),
-            (
-                "Holds kept",
-                format!("{}/{}", tally.holds_kept, tally.holds_kept + tally.holds_dropped),
-                "cyan",
-            ),
-            ("No note", number(tally.stray), "plain"),
-            ("Perfect", number(tally.perfect), "gold"),
-            ("Great", number(tally.great), "green"),
-            ("Good", number(tally.good), "blue"),
-            ("Miss", number(tally.miss), "red"),
-        ],
-        Tally::Puzzle(tally) => vec![
-            ("Boards", number(tally.completed), "cyan"),
-            ("At par", number(tally.at_par), "gold"),
-            ("Clean", number(tally.clean), "green"),
-            ("Mistakes", number(tally.mistakes()), "red"),
-        ],
-    };
+    let figures = modes::of(tally.mode()).figures(tally);
     html! { @for (label, value, tint) in figures { (parts::figure(label, value, tint)) } }
 }

@@ -10,9 +10,9 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use person::{Person, Seat, get, request};
+use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::protocol::*;
 use pulsegrid_shared::race::batches_of;
-use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::run::{Mode, Play, Skill};
 use pulsegrid_shared::{ComposedId, Seed, SongId};
 use site::{Process, Site, bot, until};

@@ -4,12 +4,12 @@ use std::net::TcpStream;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::protocol::limits::BATCH_INTERVAL;
 use pulsegrid_shared::protocol::{
     ClientMessage, Phase, Pick, RoomAddress, ServerMessage, Submission, Ticket,
 };
 use pulsegrid_shared::race::batches_of;
-use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::run::{Play, Skill};
 use pulsegrid_shared::{ComposedId, Seed, SongId};
 use serde_json::{from_value, json};

@@ -59,12 +59,12 @@ async fn of_the_same_moves_sent_at_once_one_ranks_even_across_a_courses_two_lead
     let daily = Pick::Daily { difficulty: Difficulty::ALL[1] };
     let course = players[0][0].ticket(daily).await.course;
     for skill in [600, 700, 800] {
-        let picks = [daily, Pick::Course { course: course.id() }];
+        let picks = [daily, Pick::course(course.id())];
         for ([player, _], pick) in players.iter().zip(picks.into_iter().cycle()) {
             runs.push((player, run_of(&player.ticket(pick).await, skill)));
         }
     }
-    server.pass(course.content().longest_run());
+    server.pass(course.longest_run());
     for same in runs.chunks(8) {
         let mut unranked: Vec<_> = submit_all(same).await.iter().map(|run| run.unranked).collect();
         unranked.retain(|reason| *reason != Some(Unranked::Copied));

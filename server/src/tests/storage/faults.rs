@@ -181,7 +181,7 @@ async fn a_database_that_goes_silent_in_mid_query_is_given_up_on_and_reached_aga
     sqlx::raw_sql("BEGIN; LOCK entries, library").execute(&mut holder).await.unwrap();
     let until_waiting = async |count: &str| {
         let waiting = "SELECT COUNT(*) FROM pg_locks WHERE NOT granted";
-        nodes::until(async || cluster.query(&direct, waiting) == count).await;
+        until(async || cluster.query(&direct, waiting) == count).await;
     };
     let is_ready = async || ann.send_to("GET", "/readyz", ()).await.status == 200;
     let outage = async {
@@ -195,9 +195,9 @@ async fn a_database_that_goes_silent_in_mid_query_is_given_up_on_and_reached_aga
             } => {}
         }
         drop(holder);
-        nodes::until(async || !is_ready().await).await;
+        until(async || !is_ready().await).await;
         silence.send_replace(false);
-        nodes::until(is_ready).await;
+        until(is_ready).await;
     };
     let both = async { tokio::join!(ann.submit(&run), outage) };
     let (reply, ()) = tokio::time::timeout(3 * crate::store::QUERY_TIME, both).await.unwrap();

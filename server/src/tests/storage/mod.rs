@@ -1,12 +1,12 @@
 //! What the databases and the audio store must do, whichever they are.
 
-mod arrivals;
 mod audio;
 #[cfg(feature = "s3")]
 mod bucket;
 mod contention;
 #[cfg(all(target_os = "linux", feature = "postgres"))]
 mod faults;
+mod pending_checkpoints;
 mod player_tasks;
 mod pruning;
 #[cfg(feature = "postgres")]
@@ -23,7 +23,7 @@ const HOUR: Millis = Millis::from_seconds(60 * 60);
 impl TestServer {
     /// Does what the server does every hour.
     pub(super) async fn tidy(&self) {
-        crate::housekeeping::tidy(&self.app).await.unwrap();
+        self.app.tidy().await.unwrap();
     }
 
     fn pass_days(&self, days: usize) {

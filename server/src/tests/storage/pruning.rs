@@ -14,7 +14,7 @@ async fn old_tickets_go_with_their_checkpoints_and_unplayed_courses_and_no_playe
     let (given_up, shared) = (ann.ticket(Pick::Ladder).await, ann.ticket(Pick::Ladder).await);
     let run = run_of(&given_up, 600);
     ann.checkpoint(&given_up, checkpoints(&given_up, &run)[0]).await;
-    ann.ticket(Pick::Course { course: shared.course.id() }).await;
+    ann.ticket(Pick::course(shared.course.id())).await;
     let song = ann.ticket(short_song()).await;
     let counts = async || (server.count("tickets").await, server.count("courses").await);
     let (tickets, courses) = counts().await;
@@ -42,7 +42,7 @@ async fn old_tickets_go_with_their_checkpoints_and_unplayed_courses_and_no_playe
     assert_eq!(counts().await, (tickets + 1 - 4, courses - 2));
     assert_eq!(server.count("checkpoints").await, 0);
     assert_eq!(ann.submit(&live).await.ok::<Verdict>().unranked, None);
-    ann.ticket(Pick::Course { course: song.course.id() }).await;
+    ann.ticket(Pick::course(song.course.id())).await;
     let unplayed = ann.get(&format!("/leaderboards/{}", shared.course.id())).await;
     unplayed.assert_refused(404, ErrorCode::NotFound);
 

@@ -38,12 +38,12 @@ async fn community() -> (TestServer, Caller, Vec<String>) {
     store.add_sightings(&[(race, seen)]).await.unwrap();
     store.add_outage(Outage { began_at: START, ended_at: START }).await.unwrap();
     // More than one statement copies.
-    let entrant = |score: u32| {
+    let player = |score: u32| {
         let (id, name) = (u64::from(score).to_be_bytes(), format!("Pilot {score}"));
         let id = pulsegrid_shared::PlayerId(id);
         (Player { id, name: name.parse().unwrap(), league: League::People }, score)
     };
-    let crowd: Vec<_> = (0..1100).map(entrant).collect();
+    let crowd: Vec<_> = (0..1100).map(player).collect();
     store.fill(ladder_leaderboard(), &crowd, 0).await.unwrap();
     paths.extend([
         format!("/leaderboards/{}", ladder_leaderboard()),

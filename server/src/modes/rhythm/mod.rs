@@ -1,0 +1,73 @@
+//! Rhythm on the server: charts of songs, and a run's timing on its page.
+
+mod charts;
+mod plots;
+
+pub(crate) use charts::Charts;
+use charts::chart;
+use maud::Markup;
+use pulsegrid_shared::protocol::DailySeeds;
+use pulsegrid_shared::rhythm::TimingSummary;
+use pulsegrid_shared::run::{Course, Play, Tally};
+use pulsegrid_shared::words::{number, percent};
+use pulsegrid_shared::{ComposedId, Difficulty, Seed};
+
+use super::{Figure, ServerMode};
+use crate::http::Result;
+use crate::picked::Picked;
+use crate::songs;
+
+/// For a race that names no difficulty: Hard.
+const RACE_DIFFICULTY: Difficulty = Difficulty::ALL[2];
+
+pub(super) struct Rhythm;
+
+impl ServerMode for Rhythm {
+    fn daily_courses(&self, seeds: DailySeeds) -> Result<Vec<Picked>> {
+        let (song, composition) = songs::composed(ComposedId::full(seeds.song))?;
+        let analysis = composition.analysis();
+        let standard = |difficulty| chart(song.clone(), &analysis, difficulty, Seed(0));
+        Difficulty::ALL.into_iter().map(standard).collect()
+    }
+
+    fn race_course(
+        &self,
+        seed: Seed,
+        difficulty: Option<Difficulty>,
+        seconds: u16,
+    ) -> Result<Picked> {
+        let (song, composition) =
+            songs::composed(ComposedId { seconds, ..ComposedId::full(seed) })?;
+        chart(song, &composition.analysis(), difficulty.unwrap_or(RACE_DIFFICULTY), Seed(0))
+    }
+
+    fn rating_tint(&self) -> &'static str {
+        "pink"
+    }
+
+    fn figures(&self, tally: &Tally) -> Vec<Figure> {
+        let Tally::Rhythm(tally) = tally else { return Vec::new() };
+        vec![
+            ("Accuracy", percent(tally.accuracy), "plain"),
+            (
+                if tally.is_full_combo() { "Full combo" } else { "Best combo" },
+                number(tally.max_combo),
+                "plain",
+            ),
+            (
+                "Holds kept",
+                format!("{}/{}", tally.holds_kept, tally.holds_kept + tally.holds_dropped),
+                "cyan",
+            ),
+            ("No note", number(tally.stray), "plain"),
+            ("Perfect", number(tally.perfect), "gold"),
+            ("Great", number(tally.great), "green"),
+            ("Good", number(tally.good), "blue"),
+            ("Miss", number(tally.miss), "red"),
+        ]
+    }
+
+    fn plots(&self, course: &Course, play: &Play) -> Option<Markup> {
+        Some(plots::timing(&TimingSummary::of(course, play)?, course.content().span()?))
+    }
+}

@@ -1,0 +1,19 @@
+//! Random bytes, and bytes derived from a secret.
+
+/// Bytes that nobody can guess.
+pub(crate) fn random<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
+    bytes
+}
+
+/// Bytes that follow from `text`, and differ for each purpose.
+pub(crate) fn derive<const N: usize>(purpose: &str, text: &str) -> [u8; N] {
+    let mut bytes = [0; N];
+    blake3::Hasher::new_derive_key(purpose).update(text.as_bytes()).finalize_xof().fill(&mut bytes);
+    bytes
+}
+
+/// The server's secret, from which everything that must not be guessed is derived.
+#[derive(Clone)]
+pub(crate) struct ServerSecret(pub(crate) std::sync::Arc<str>);
