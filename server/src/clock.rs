@@ -35,7 +35,7 @@ impl Moment {
     }
 }
 
-/// Both clocks. A clone shows the same times.
+/// The time of day and the steady clock. A clone shows the same times.
 #[derive(Clone)]
 pub(crate) struct Clock(Arc<Parts>);
 
@@ -53,8 +53,8 @@ impl Corrected {
         Timestamp(self.0().0 + self.1.load(Ordering::Relaxed))
     }
 
-    /// How far it must move to have shown `time` at some moment between `asked_at` and now. It moves
-    /// no further, so a slow answer cannot upset a race.
+    /// The smallest correction that puts `time` between `asked_at` and now on this clock. It is no
+    /// larger, so that a slow answer cannot upset a race.
     fn error(&self, time: Timestamp, asked_at: Timestamp) -> i64 {
         let behind = (time.0 - self.read().0 - ROUNDING_MILLIS).max(0);
         behind - (asked_at.0 - time.0 - ROUNDING_MILLIS).max(0)

@@ -7,6 +7,7 @@ use clap::Subcommand;
 use pulsegrid_server::{Config, FlaggedRun, Operator};
 use pulsegrid_shared::{FileHash, RunId};
 
+/// An operator's command.
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// List ranked runs whose timing is too even for a person, the latest first

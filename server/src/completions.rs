@@ -5,6 +5,7 @@ use std::io::Write;
 use clap::{CommandFactory, Subcommand};
 use clap_complete::Shell;
 
+/// Every subcommand.
 #[derive(Subcommand)]
 pub(crate) enum AnyCommand {
     #[command(flatten)]

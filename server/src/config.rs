@@ -3,9 +3,11 @@
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use ipnet::IpNet;
 
+use crate::secrets::{SeedSource, random};
 use crate::timers::Timers;
 
 /// A server's settings. [`Config::new`] gives the defaults.
@@ -45,6 +47,7 @@ pub struct Config {
     /// beside the program's folder.
     pub web_dir: Option<PathBuf>,
     pub(crate) timers: Timers,
+    pub(crate) seeds: SeedSource,
 }
 
 impl Config {
@@ -67,6 +70,7 @@ impl Config {
             metrics_readers: loopback.into(),
             web_dir: None,
             timers: Timers::default(),
+            seeds: Arc::new(random),
         }
     }
 }

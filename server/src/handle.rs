@@ -4,7 +4,7 @@ use tokio::net::TcpListener;
 
 use crate::app::App;
 
-/// Lets a running [`Server`](crate::Server) be reached at another address too, rooms and all.
+/// A handle on a running [`Server`](crate::Server), which can serve it at more addresses.
 #[derive(Clone)]
 pub struct ServerHandle(pub(crate) App);
 

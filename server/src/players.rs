@@ -85,6 +85,7 @@ pub(crate) async fn profile(
     Ok(Profile { player, joined_at, runs, streak: streak(store, clock, id).await?, followed })
 }
 
+/// The query for a page of a player's runs.
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(crate) struct Earlier {

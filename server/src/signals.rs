@@ -9,7 +9,8 @@ use tokio_util::sync::CancellationToken;
 /// After a second signal, the time to give up the lease and store the last results.
 const FINAL_GRACE: Duration = Duration::from_secs(1);
 
-/// Watches from the moment that it is made, so that no signal is missed after "listening".
+/// The signals that stop the server. They are watched from the moment that this is made, so that
+/// none is missed after "listening".
 pub(crate) struct Signals {
     #[cfg(unix)]
     watched: [tokio::signal::unix::Signal; 2],

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::limits::LEASE_STALE;
+
 /// The waits that run on the system's timers, and so cannot follow a [`Clock`](crate::clock::Clock).
 #[derive(Clone, Copy)]
 pub(crate) struct Timers {
@@ -11,6 +13,8 @@ pub(crate) struct Timers {
     pub(crate) ban_check: Duration,
     /// How often a node renews its lease.
     pub(crate) lease_renewal: Duration,
+    /// How long after its last renewal a node stops being ready.
+    pub(crate) lease_stale: Duration,
     /// How long a socket has to send `hello`, which a client does as soon as it connects.
     pub(crate) hello: Duration,
     /// How long a socket may send nothing: five missed pings.
@@ -27,6 +31,7 @@ impl Default for Timers {
             room_tick: Duration::from_millis(250),
             ban_check: Duration::from_secs(5),
             lease_renewal: Duration::from_secs(2),
+            lease_stale: LEASE_STALE,
             hello: Duration::from_secs(5),
             socket_silence: Duration::from_secs(10),
             socket_write: Duration::from_secs(10),

@@ -5,7 +5,6 @@
 
 use std::convert::Infallible;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 use pulsegrid_shared::Timestamp;
 use tokio::sync::Notify;
@@ -14,24 +13,24 @@ use tokio::time::{Instant, sleep};
 use crate::clock::Clock;
 use crate::limits::{LEASE_STALE, LONGEST_CHECKPOINTED_RUN};
 use crate::store::{Outage, Store};
+use crate::timers::Timers;
 
 /// This node's reports that it is serving.
 pub(crate) struct Uptime {
     store: Store,
     clock: Clock,
-    /// How often it reports.
-    period: Duration,
+    timers: Timers,
     /// When this node's lease was last renewed, if it has one.
     renewed_at: Mutex<Option<Instant>>,
     run_begun: Notify,
 }
 
 impl Uptime {
-    pub(crate) fn new(store: &Store, clock: &Clock, period: Duration) -> Self {
+    pub(crate) fn new(store: &Store, clock: &Clock, timers: Timers) -> Self {
         Self {
             store: store.clone(),
             clock: clock.clone(),
-            period,
+            timers,
             renewed_at: Mutex::default(),
             run_begun: Notify::new(),
         }
@@ -43,7 +42,7 @@ impl Uptime {
 
     /// Whether this node has a lease, and has not been able to renew it lately.
     pub(crate) fn is_stale(&self) -> bool {
-        self.renewed_at().is_some_and(|last| last.elapsed() > LEASE_STALE)
+        self.renewed_at().is_some_and(|last| last.elapsed() > self.timers.lease_stale)
     }
 
     /// A run with checkpoints has begun, and an outage would make those late.
@@ -71,7 +70,7 @@ impl Uptime {
         self.store.note_serving(now).await
     }
 
-    /// For a game's own server, which has no lease. It reports only while a run with checkpoints
+    /// For the server inside the game, which has no lease. It reports only while a run with checkpoints
     /// may be under way, so that it does not keep the disk awake.
     pub(crate) async fn keep_reporting(&self) -> Infallible {
         loop {
@@ -81,7 +80,7 @@ impl Uptime {
                 if let Err(error) = self.report(false).await {
                     tracing::warn!("cannot note that the server is up: {error}");
                 }
-                sleep(self.period).await;
+                sleep(self.timers.lease_renewal).await;
             }
         }
     }

@@ -23,6 +23,7 @@ fn value(report: &Report, name: &str) -> f64 {
 
 /// They race in real time, so they run side by side.
 #[test]
+#[ignore = "races on three server processes in real time"]
 fn every_mode_races_on_the_real_server() {
     let folder = tempfile::tempdir().unwrap();
     let peer = folder.path().join("peer");

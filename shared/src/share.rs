@@ -57,6 +57,7 @@ impl From<SongId> for SharedSong {
     }
 }
 
+/// Why some text is not a share code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ShareCodeError {

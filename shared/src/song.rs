@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::id::serde_as_text;
 use crate::{FileHash, InvalidId, Seed};
 
-/// All that is needed to compose a track again.
+/// A composed track's id, which is all that is needed to compose it again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ComposedId {
     /// The composer's version.

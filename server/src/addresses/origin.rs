@@ -12,7 +12,7 @@ const FORWARDED_FOR: &str = "x-forwarded-for";
 /// Any of these shows that the peer speaks for someone else.
 const RELAY_HEADERS: [&str; 4] = [FORWARDED_FOR, "forwarded", "x-real-ip", "via"];
 
-/// The nearest address that no trusted proxy vouches past. Every request has one as an extension.
+/// The address that a request is from, looking through trusted proxies. Every request has one as an extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Origin {
     address: IpAddr,
@@ -25,7 +25,7 @@ pub(crate) struct Origin {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Network(IpAddr);
 
-/// How far an address keeps its meaning.
+/// From where an address can be reached: this machine, a private network, or anywhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Scope {
     Machine,
@@ -78,7 +78,7 @@ impl Origin {
         self.is_relay && Scope::of(self.address) < Scope::Public
     }
 
-    /// A relay may speak for anyone.
+    /// A request through an untrusted proxy counts as public, since it could be anyone's.
     pub(crate) fn scope(self) -> Scope {
         if self.is_relay { Scope::Public } else { Scope::of(self.address) }
     }

@@ -22,7 +22,7 @@ use crate::listener::{self, Gate};
 use crate::replays::Replays;
 use crate::rooms::Rooms;
 use crate::runs::Runs;
-use crate::secrets::{ServerSecret, random};
+use crate::secrets::{SeedSource, ServerSecret, random};
 use crate::songs::{self, AudioFiles, Songs};
 use crate::store::{SECRET, Store};
 use crate::tickets::Tickets;
@@ -119,15 +119,15 @@ impl Features {
         store: Store,
         audio: AudioFiles,
     ) -> Result<Self, StartError> {
-        let (id, secret, first_day) = identity(&store, Date::of(clock.now()))
+        let (id, secret, first_day) = identity(&store, &config.seeds, Date::of(clock.now()))
             .await
             .map_err(|error| StartError::Database(error.to_string()))?;
         let dailies = Dailies::new((!config.local_daily).then(|| secret.clone()), first_day);
         let secret = ServerSecret(secret.into());
         let addresses = Arc::new(Addresses::new(config));
-        let uptime = Arc::new(Uptime::new(&store, &clock, config.timers.lease_renewal));
+        let uptime = Arc::new(Uptime::new(&store, &clock, config.timers));
         let songs = Arc::new(Songs::new(&store, &clock, &addresses, audio, id));
-        let courses = Courses::open(&store, &clock, &songs, dailies).await;
+        let courses = Courses::open(&store, &clock, &songs, dailies, &config.seeds).await;
         let courses = Arc::new(courses.map_err(|error| StartError::Database(error.to_string()))?);
         let rooms =
             Arc::new(Rooms::new(config, &store, &clock, &addresses, &uptime, &songs, &courses)?);
@@ -153,9 +153,13 @@ impl Features {
 }
 
 /// The server's id, its secret and the calendar's first day, all made on first start.
-async fn identity(store: &Store, today: Date) -> anyhow::Result<(ServerId, String, Date)> {
+async fn identity(
+    store: &Store,
+    seeds: &SeedSource,
+    today: Date,
+) -> anyhow::Result<(ServerId, String, Date)> {
     let id = store.setting_or("server_id", &ServerId(random()).to_string()).await?;
-    let secret = blake3::Hash::from_bytes(random()).to_string();
+    let secret = blake3::Hash::from_bytes(seeds()).to_string();
     let first_day = today.plus_days(-limits::BACK_DAYS).to_string();
     let first_day = store.setting_or("first_day", &first_day).await?;
     Ok((id.parse()?, store.setting_or(SECRET, &secret).await?, first_day.parse()?))

@@ -5,7 +5,7 @@ use pulsegrid_shared::protocol::Queue;
 use pulsegrid_shared::race::Selection;
 use pulsegrid_shared::run::Mode;
 
-use super::{Courses, fresh_seed};
+use super::Courses;
 use crate::http::Result;
 use crate::modes;
 use crate::picked::Picked;
@@ -53,7 +53,8 @@ impl RaceCourseGenerator {
     /// The course reaches the store with its first ticket.
     pub(crate) async fn generate(self, courses: &Courses) -> Result<Picked> {
         let Self { mode, difficulty, song_seconds } = self;
-        let job = move || modes::of(mode).race_course(fresh_seed(), difficulty, song_seconds);
+        let seed = courses.fresh_seed();
+        let job = move || modes::of(mode).race_course(seed, difficulty, song_seconds);
         courses.songs.generators.run(job).await
     }
 }

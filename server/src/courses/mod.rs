@@ -23,7 +23,7 @@ use crate::limits::SHORT_JOBS;
 use crate::modes;
 use crate::modes::rhythm::Charts;
 use crate::picked::Picked;
-use crate::secrets::random;
+use crate::secrets::SeedSource;
 use crate::songs::{self, Songs};
 use crate::store::{Packed, Store, StoredSubject};
 use crate::workers::{Workers, cores};
@@ -34,6 +34,7 @@ pub(crate) struct Courses {
     clock: Clock,
     songs: Arc<Songs>,
     recent: RecentCourses,
+    seeds: SeedSource,
     pub(crate) dailies: Dailies,
     pub(crate) charts: Charts,
     /// For judging runs, and for reading and writing courses.
@@ -47,6 +48,7 @@ impl Courses {
         clock: &Clock,
         songs: &Arc<Songs>,
         dailies: Dailies,
+        seeds: &SeedSource,
     ) -> sqlx::Result<Self> {
         for mode in Mode::ALL {
             for id in modes::of(mode).permanent_leaderboards() {
@@ -58,6 +60,7 @@ impl Courses {
             clock: clock.clone(),
             songs: Arc::clone(songs),
             recent: RecentCourses::new(),
+            seeds: Arc::clone(seeds),
             dailies,
             charts: Charts::new(songs),
             workers: Workers::new(cores(), SHORT_JOBS),
@@ -89,7 +92,8 @@ impl Courses {
                 self.of_day(daily, now).await
             }
             Pick::Ladder => {
-                self.songs.generators.run(|| Ok(modes::puzzle::ladder(fresh_seed()))).await
+                let seed = self.fresh_seed();
+                self.songs.generators.run(move || Ok(modes::puzzle::ladder(seed))).await
             }
             Pick::PuzzleRace | Pick::Room { .. } => {
                 Err(Refusal::new(ErrorCode::Malformed, "a race's ticket comes from its room"))
@@ -151,6 +155,11 @@ impl Courses {
         Ok(Picked { summary, course })
     }
 
+    fn fresh_seed(&self) -> Seed {
+        let [a, b, c, d, ..] = (self.seeds)();
+        Seed(u32::from_le_bytes([a, b, c, d]))
+    }
+
     /// A pick with no modifiers leaves the course as it is.
     async fn modified(&self, picked: Picked, modifiers: Modifiers) -> Result<Picked> {
         if modifiers.is_none() {
@@ -201,8 +210,4 @@ pub(crate) fn objection(pick: Pick, mode: Mode) -> Option<Unranked> {
         Pick::Course { .. } if mode.has_secret_course() => Some(Unranked::KnownBoards),
         _ => None,
     }
-}
-
-fn fresh_seed() -> Seed {
-    Seed(u32::from_le_bytes(random()))
 }

@@ -11,6 +11,7 @@ use pulsegrid_shared::protocol::{ApiError, ErrorCode};
 
 use crate::store::TransientError;
 
+/// The result of anything that a request can be refused for.
 pub(crate) type Result<T> = std::result::Result<T, Refusal>;
 
 /// A parser's message may quote the request, which can be megabytes long.

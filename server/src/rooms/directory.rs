@@ -75,7 +75,7 @@ impl Directory {
         answered.await.map_err(Refusal::internal)?
     }
 
-    /// A change that cannot be written stays for the next try. A claim fails, as somebody waits.
+    /// A change that cannot be written stays for the next try. A claim fails at once, since a request waits.
     pub(super) async fn keep_saving(&self, store: &Store) -> Infallible {
         loop {
             self.changed.notified().await;

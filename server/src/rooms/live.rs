@@ -212,7 +212,7 @@ impl LiveRoom {
         }
     }
 
-    /// A panic in one room must not reach the sweep that serves them all.
+    /// Ignores poisoning, so that a panic in one room does not stop the loop that ticks them all.
     fn lock(&self) -> MutexGuard<'_, Inner> {
         self.inner.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -77,7 +77,7 @@ pub(super) fn configured_url(config: &Config) -> Result<Option<String>, StartErr
     stated(&config.node_url).map(|url| checked(url).ok_or(StartError::Setting(wanted))).transpose()
 }
 
-/// An empty variable, as Compose passes one that is not set, states nothing.
+/// An empty setting counts as none, since Compose passes an unset variable as an empty one.
 fn stated(setting: &Option<String>) -> Option<&str> {
     setting.as_deref().filter(|text| !text.is_empty())
 }

@@ -7,7 +7,7 @@ use pulsegrid_shared::race::{Delivery, Recipient};
 use super::mailbox::{self, Receiver, Sender};
 use super::message_socket::encode;
 
-/// One connection. A member's counts for nothing once a later one replaces it.
+/// Identifies one connection. A member's is ignored once a later one replaces it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct ConnectionId {
     pub(super) to: Recipient,

@@ -105,7 +105,7 @@ async fn make_match(rooms: &Rooms, own: &Searcher) -> Result<Option<RoomCode>> {
     let room_course = RaceCourseGenerator::for_queue(own.queue, rooms.quick_match_seconds)
         .room_course(&rooms.courses)
         .await?;
-    // Nobody was held while the course was made, so the rival is chosen again.
+    // The rival was not reserved while the course was made, so one is chosen again.
     let _turn = rooms.matchmaker.lock().await;
     if let Some(rival) = rooms.store.rival_for(own, rooms.clock.steady()).await? {
         let pair = [&rival, own];

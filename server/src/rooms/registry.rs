@@ -50,7 +50,7 @@ pub(crate) struct Rooms {
     pub(super) quick_match_seconds: u16,
     /// Held while a match is made, so that this node's searches do not all choose one rival.
     pub(super) matchmaker: tokio::sync::Mutex<()>,
-    /// One for each first byte of a player's id.
+    /// Locks that make one player's guesses at codes take turns, chosen by the first byte of their id.
     guessers: Vec<tokio::sync::Mutex<()>>,
     /// As of the last renewal of the lease.
     peers: Mutex<Vec<Node>>,

@@ -12,6 +12,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::limits::RELAY_PAUSE;
 
+/// The threads that serve rooms' sockets, each with a runtime of its own.
 pub(crate) struct Relays {
     threads: Vec<Handle>,
     spread: RandomState,
@@ -39,8 +40,8 @@ impl Relays {
         &self.threads[self.spread.hash_one(room) as usize % self.threads.len()]
     }
 
-    /// Does a socket's work with the store or the workers among the requests, whose connections
-    /// those are. `None` if the server is stopping.
+    /// Runs work that needs the store or the workers on the runtime that serves requests, which owns
+    /// the database's connections. `None` if the server is stopping.
     pub(super) async fn on_request_runtime<T: Send + 'static>(
         &self,
         work: impl Future<Output = T> + Send + 'static,

@@ -15,7 +15,7 @@ use tokio::time::sleep;
 use super::limits::STORE_RETRY;
 use crate::store::{QUERY_TIME, Store, within};
 
-/// The stretches that rooms have handed on. Each leaves memory only once it is stored.
+/// The sightings that rooms have recorded. Each leaves memory only once it is stored.
 #[derive(Default)]
 pub(crate) struct UnsavedSightings {
     stretches: Mutex<Vec<(RaceId, Sightings)>>,

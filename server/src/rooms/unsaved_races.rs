@@ -20,6 +20,7 @@ use crate::store::{QUERY_TIME, Store, TransientError, within};
 
 type Finished = (RaceId, Box<Finish>, Weak<LiveRoom>);
 
+/// What rooms have recorded of their races and the store does not have yet.
 #[derive(Default)]
 pub(crate) struct UnsavedRaces {
     unsaved: Mutex<Unsaved>,

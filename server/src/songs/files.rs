@@ -29,6 +29,7 @@ const PART_BYTES: usize = 5 << 20;
 /// An object's bytes, as they are read.
 pub(super) type Chunks = BoxStream<'static, io::Result<Bytes>>;
 
+/// The folder or bucket that holds kept audio.
 pub(crate) struct AudioFiles {
     /// Uploads arrive here, wherever they are kept.
     folder: PathBuf,

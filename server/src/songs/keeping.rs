@@ -30,7 +30,7 @@ pub(super) async fn keep(
     let claim = Claim { player, hash, name, bytes, object, quotas, now };
     let mut claimed = songs.store.claim_audio(&claim, false).await.map_err(Refusal::from);
     if matches!(claimed, Ok(Claimed::Reserved)) {
-        // What made way goes first, in case the disk has no room for both.
+        // Evicted audio is deleted first, in case the disk has no room for both.
         sweep(songs).await;
         claimed = match songs.audio.put(object, file).await {
             Ok(()) => songs.store.claim_audio(&claim, true).await.map_err(Refusal::from),
@@ -107,7 +107,7 @@ pub(crate) async fn note_use(songs: &Songs, hash: FileHash) {
     }
 }
 
-/// Deletes the objects that the database has let go of. What fails is left for the next sweep.
+/// Deletes the objects that the database has marked for deletion. What fails is left for the next sweep.
 pub(crate) async fn sweep(songs: &Songs) {
     let deleting = async {
         for object in songs.store.objects_to_delete().await? {

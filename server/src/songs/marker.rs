@@ -1,7 +1,7 @@
 //! An empty object, named in the database, that shows which audio store is the server's.
 //!
 //! A node with another store would find no files, and drop them for every node. A database
-//! that has been emptied would start as a new server, and its players would all be strangers.
+//! that has been emptied would start as a new server, and its players would lose their accounts.
 
 use pulsegrid_shared::protocol::ErrorCode;
 

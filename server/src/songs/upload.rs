@@ -90,7 +90,7 @@ pub(crate) async fn renew_library(songs: &Arc<Songs>) -> sqlx::Result<()> {
     Ok(())
 }
 
-/// Whether this version of the analyser has yet to hear the file.
+/// Whether the file has no analysis of the current version.
 async fn is_outdated(songs: &Songs, hash: FileHash) -> sqlx::Result<bool> {
     Ok(songs.store.analysis_version(hash).await? < Some(ANALYSIS_VERSION.into()))
 }

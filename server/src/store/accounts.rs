@@ -10,6 +10,7 @@ use super::name_keys::{look_key, name_key};
 use super::{Result, Store};
 use crate::limits::SESSIONS;
 
+/// An account's row.
 pub(crate) struct StoredPlayer {
     pub(crate) player: Player,
     pub(crate) joined_at: Timestamp,
@@ -142,7 +143,7 @@ pub(super) async fn insert_player(
     Ok(added.rows_affected() > 0)
 }
 
-/// Past the limit, the oldest other token makes way.
+/// Past the limit, the oldest other token is ended.
 pub(super) async fn insert_token(
     connection: &mut AnyConnection,
     player: PlayerId,

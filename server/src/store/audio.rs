@@ -1,4 +1,4 @@
-//! Which objects the audio store holds, for whom, and which of them make way for more.
+//! Which objects the audio store holds, for whom, and which to evict to make room.
 //!
 //! An object with no `file_hash` is being written or, once its `used_at` is 0, awaits deletion.
 //! Whatever changes who keeps what takes the [`FILES`] turn.
@@ -10,14 +10,14 @@ use super::songs::{insert_listing, insert_upload};
 use super::{FILES, Result, Store, take_turn};
 use crate::limits::{AUDIO_IN_USE, AUDIO_LIFE, AUDIO_WRITING};
 
-/// In bytes. The library counts towards neither.
+/// The most audio to keep, in bytes. The library counts towards neither limit.
 #[derive(Clone, Copy)]
 pub(crate) struct Quotas {
     pub(crate) account: i64,
     pub(crate) overall: i64,
 }
 
-/// A wish to have a file's audio kept.
+/// A request to keep a file's audio.
 pub(crate) struct Claim<'a> {
     /// `None` for the library.
     pub(crate) player: Option<PlayerId>,
@@ -30,6 +30,7 @@ pub(crate) struct Claim<'a> {
     pub(crate) now: Timestamp,
 }
 
+/// The answer to a [`Claim`].
 #[derive(PartialEq, Eq)]
 pub(crate) enum Claimed {
     Kept,
@@ -124,7 +125,7 @@ impl Store {
         for (hash, _) in used_before(&mut transaction, now.0 - AUDIO_LIFE).await? {
             evict(&mut transaction, &hash).await?;
         }
-        // Their writers have died.
+        // Objects that have been unfinished for this long belong to a process that died.
         sqlx::query("UPDATE audio SET used_at = 0 WHERE file_hash IS NULL AND used_at < $1")
             .bind(now.0 - AUDIO_WRITING)
             .execute(&mut *transaction)
@@ -144,7 +145,7 @@ impl Store {
     }
 }
 
-/// Lets go of a file's audio if neither the library nor any player has it kept.
+/// Marks a file's audio for deletion if neither the library nor any player has it kept.
 pub(super) async fn release(transaction: &mut AnyConnection, hash: &str) -> Result<()> {
     sqlx::query(concat!(
         "UPDATE audio SET file_hash = NULL, used_at = 0 WHERE file_hash = $1

@@ -12,6 +12,7 @@ const ROWS_AT_ONCE: usize = 128;
 /// SQLite finds each parameter by walking all of them, so its statements have fewer of wide rows.
 const SQLITE_CELLS_AT_ONCE: usize = 400;
 
+/// One value of a row, or a null of its type.
 pub(super) enum Cell {
     Text(Option<String>),
     Integer(Option<i64>),

@@ -12,6 +12,7 @@ use super::columns::{from_json, optional, parsed, to_json};
 use super::{Packed, Result, Store};
 use crate::limits::PICK_PRECISION;
 
+/// One of a day's courses, without its content.
 #[derive(Clone)]
 pub(crate) struct DailyCourse {
     pub(crate) id: CourseId,
@@ -19,6 +20,7 @@ pub(crate) struct DailyCourse {
     pub(crate) listed: CourseSummary,
 }
 
+/// One of a day's courses, ready to be stored.
 pub(crate) struct NewDailyCourse {
     pub(crate) daily: DailyCourse,
     pub(crate) course: Packed<Course>,

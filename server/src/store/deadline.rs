@@ -8,8 +8,8 @@ pub(crate) const QUERY_TIME: Duration = Duration::from_secs(20);
 /// For work that grows with the data, such as pruning or deleting an account.
 pub(crate) const CHORE_TIME: Duration = Duration::from_secs(10 * 60);
 
-/// Work that no caller's hanging up can end goes through this. What is given up on may have been
-/// committed, as when a connection breaks.
+/// Puts a time limit on work that no request's end would cancel. Work that times out may still have
+/// been committed, as when a connection breaks.
 pub(crate) async fn within<T, E: From<sqlx::Error>>(
     time: Duration,
     work: impl Future<Output = Result<T, E>>,

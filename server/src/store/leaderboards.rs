@@ -24,6 +24,7 @@ pub(crate) struct PageRequest {
     pub(crate) viewer: Option<PlayerId>,
 }
 
+/// The cursor that a page begins after, or ends before.
 #[derive(Clone, Copy)]
 pub(crate) enum PageStart {
     After(Cursor),

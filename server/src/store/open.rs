@@ -35,6 +35,7 @@ const BEFORE_REPACKING: i64 = REPACKING - 1;
 /// Long enough for the lease of a node that was killed to run out.
 const LEASE_WAIT_MILLIS: i64 = 11_000;
 
+/// Which kind of database it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {
     Sqlite,

@@ -8,6 +8,7 @@ use super::accounts::{end_tokens, has_token, insert_token, lock_player};
 use super::{Result, Store};
 use crate::limits::{GUESS_PERIOD, GUESSES};
 
+/// Whether a guess at a password may be checked.
 pub(crate) enum Guess {
     NoPassword,
     /// The guess is counted, and may be checked against this hash.

@@ -19,7 +19,7 @@ const PAUSE: Duration = Duration::from_millis(15);
 /// Tickets or places that one statement deletes.
 const ROWS_AT_ONCE: i64 = 25;
 
-/// Their entries do not match their runs and their ban yet.
+/// Their leaderboard entries must be recomputed after a ban, or after it is lifted.
 const REVIEW: &str = "review";
 const DELETE: &str = "delete";
 
@@ -43,7 +43,7 @@ impl Store {
         self.recompute_player(player).await
     }
 
-    /// Deletes all that is the player's, and lets go of the audio that only they had kept. They are
+    /// Deletes all of the player's data, and releases the audio that only they had kept. They are
     /// hidden and signed out from the start.
     pub(crate) async fn delete_player(&self, player: PlayerId) -> Result<()> {
         self.begin_deleting(player).await?;
@@ -125,7 +125,7 @@ impl<'a> Slice<'a> {
         Ok(Self { store, player, transaction, began: Instant::now() })
     }
 
-    /// This one, or the next if this one has had its time.
+    /// Keeps this transaction, or commits it and begins another if its time is up.
     async fn renew(self) -> Result<Self> {
         if self.began.elapsed() < SLICE {
             return Ok(self);

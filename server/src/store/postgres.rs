@@ -70,7 +70,7 @@ fn pool(url: &str, connections: u32) -> super::Result<AnyPool> {
                 Ok(state.idle_for < REST || within(SILENCE, connection.ping()).await.is_ok())
             })
         })
-        // The pool would wait for ever for an abandoned query's reply. With none due, this is free.
+        // The pool would wait for ever for an abandoned query's reply. If no reply is due, this costs nothing.
         .after_release(|connection, _| {
             Box::pin(async move { within(SILENCE, connection.flush()).await.map(|()| true) })
         })

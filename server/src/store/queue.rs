@@ -11,6 +11,7 @@ use super::columns::{from_json, league, league_name, number, optional, player, t
 use super::{Result, Store};
 use crate::limits::{ANYONE_AFTER, REACH_POINTS, SEARCH_SILENCE};
 
+/// A player who is waiting for a quick match.
 #[derive(Clone)]
 pub(crate) struct Searcher {
     pub(crate) player: Player,

@@ -89,7 +89,7 @@ impl Store {
         transaction.commit().await
     }
 
-    /// Whoever asks; a private race's is only for its racers to see. Banned players are left out.
+    /// The caller must check access: a private race is only for its racers. Banned players are left out.
     pub(crate) async fn race_result(&self, race: RaceId) -> Result<Option<RaceResult>> {
         let rows = sqlx::query(
             "SELECT access, course, started_at, ended_at, places.* FROM race_results, (
@@ -141,7 +141,7 @@ impl Store {
         Ok(())
     }
 
-    /// A player's latest races, newest first. Those in private rooms are for their own eyes.
+    /// A player's latest races, newest first. Those in private rooms are only for the player themselves.
     pub(crate) async fn races_of(
         &self,
         player: PlayerId,

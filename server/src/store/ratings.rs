@@ -12,7 +12,7 @@ use crate::limits::{RATED_REMATCHES, REMATCH_PERIOD};
 use crate::skill_rating::SkillRating;
 
 impl Store {
-    /// A newcomer's, in a mode that the player has no rated race in.
+    /// A player's rating in a mode. With no rated race, it is a newcomer's.
     pub(crate) async fn rating(
         &self,
         player: PlayerId,
@@ -100,8 +100,8 @@ pub(super) async fn settle(
     Ok(())
 }
 
-/// Whether a race moves this racer's rating. Few against one rival do, or else a second account could
-/// feed them points, and it could do so fastest by giving up. Giving up always costs.
+/// Whether a race moves this racer's rating. Only a few against one rival do, or a second account
+/// could feed them points, fastest by giving up. The racer who gives up always loses points.
 async fn counts_for(
     transaction: &mut AnyConnection,
     own: &Racer,

@@ -1,6 +1,6 @@
 //! Runs that arrive together share a transaction, and so its statements and its wait for the disk.
 //!
-//! Nothing waits for company: a batch is whatever arrived while the last one was being written.
+//! No run waits for others to arrive: a batch is whatever arrived while the last one was being written.
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -28,6 +28,7 @@ const PLAYER_BYTES: usize = 8 << 20;
 type Added = Option<(StoredRun, Standing)>;
 type Reply = oneshot::Sender<Result<Added>>;
 
+/// The runs that wait to be written, and the turn to write them.
 #[derive(Default)]
 pub(super) struct RunBatcher {
     waiting: Mutex<VecDeque<(NewRun, Reply)>>,
@@ -47,8 +48,8 @@ impl Store {
             }
             waiting.push_back((run, reply));
         }
-        // A task for each run, so none is left behind; and a task, so that a caller who hangs up
-        // cannot cut short the others' transaction.
+        // Each run starts a write, so that none is left waiting. It is a task of its own, so that a
+        // caller who hangs up cannot cancel the others' transaction.
         tokio::spawn(
             Arc::clone(&self.run_batches).write_batch(self.writer.clone(), self.readers.clone()),
         );

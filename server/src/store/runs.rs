@@ -14,7 +14,7 @@ use crate::clock::Moment;
 #[derive(Clone)]
 pub(crate) struct StoredRun {
     pub(crate) id: RunId,
-    /// Tells the same moves sent again from other moves.
+    /// Recognises a retry that sends the same moves again.
     pub(crate) moves_hash: blake3::Hash,
     pub(crate) score: u32,
     pub(crate) tally: Tally,
@@ -22,6 +22,7 @@ pub(crate) struct StoredRun {
     pub(crate) unranked: Option<Unranked>,
 }
 
+/// A judged run, ready to be stored.
 pub(crate) struct NewRun {
     pub(crate) ticket: StoredTicket,
     pub(crate) run: StoredRun,
@@ -32,10 +33,11 @@ pub(crate) struct NewRun {
     pub(crate) flag: Option<String>,
     pub(crate) received: Moment,
     pub(crate) play: Packed<Play>,
-    /// The size of its request, which the work of storing it follows.
+    /// The size of its request, as a measure of the work of storing it.
     pub(crate) sent_bytes: usize,
 }
 
+/// A run's packed course and moves, with what decides who may see them.
 pub(crate) struct StoredReplay {
     pub(crate) course: Packed<Course>,
     pub(crate) play: Packed<Play>,

@@ -12,7 +12,7 @@ use super::entries::{self, NewEntry, SortKey};
 use super::runs::run_of;
 use super::{NewRun, Result, StoredRun, copies};
 
-/// What the database holds that bears on a new run.
+/// What the database already holds for a new run's ticket, moves and player.
 struct PriorState {
     is_spent: bool,
     /// The run that has its fingerprint.
@@ -20,7 +20,8 @@ struct PriorState {
     entry: Option<SortKey>,
 }
 
-/// Each run is another player's, and none resembles another. Returns each ticket's run, or `None` if its player is gone.
+/// The runs must be of different players, and none may resemble another. Returns each ticket's run,
+/// or `None` if its player is banned or deleted.
 pub(super) async fn add_runs(
     database: &AnyPool,
     runs: &[NewRun],

@@ -9,7 +9,7 @@ use sqlx::{AnyConnection, Row};
 use super::columns::{number, parsed};
 use super::{FILES, Result, Store, audio, take_turn};
 
-/// All that follows from a file's bytes, by this build's analyser.
+/// A file's tags and analysis, by this build's analyser.
 pub(crate) struct AnalyzedFile {
     pub(crate) title: Option<String>,
     pub(crate) artist: Option<String>,
@@ -20,7 +20,7 @@ pub(crate) struct AnalyzedFile {
 }
 
 impl Store {
-    /// Which analyser heard the file, if any has.
+    /// The version of the file's analysis, if it has one.
     pub(crate) async fn analysis_version(&self, hash: FileHash) -> Result<Option<i64>> {
         let query = sqlx::query_scalar("SELECT analysis_version FROM files WHERE hash = $1");
         query.bind(hash.to_string()).fetch_optional(&self.readers).await

@@ -13,7 +13,7 @@ use super::open::failed;
 use super::{DATABASE_FILE, Dialect};
 use crate::{StartError, private_files};
 
-/// Each is a thread, and reads are short.
+/// Connections for reading. Few are needed: each is a thread, and reads are short.
 const READERS: u32 = 4;
 
 /// A commit reaches the disk before it returns, and waits for another process's to end. What is

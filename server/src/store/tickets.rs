@@ -10,6 +10,7 @@ use super::columns::{number, optional, optional_json, parsed, to_json};
 use super::{RaceId, Result, Store};
 use crate::clock::Moment;
 
+/// A ticket's row.
 #[derive(Clone, Copy)]
 pub(crate) struct StoredTicket {
     pub(crate) id: TicketId,
@@ -33,6 +34,7 @@ pub(crate) struct FoundTicket {
     pub(crate) first: Option<TicketId>,
 }
 
+/// A checkpoint, and when it arrived.
 pub(crate) struct StoredCheckpoint {
     pub(crate) checkpoint: Checkpoint,
     /// On the steady clock.

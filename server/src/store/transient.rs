@@ -4,6 +4,7 @@ use std::io;
 
 use sqlx::Error;
 
+/// A failure of storage that may pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum TransientError {
     #[error("the server's disk is full; try again once its operator has made room")]

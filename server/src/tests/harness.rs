@@ -1,5 +1,6 @@
 //! A running server, and players who call it.
 
+use std::cell::Cell;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
@@ -21,6 +22,7 @@ use tokio_util::sync::CancellationToken;
 use super::*;
 use crate::app::App;
 use crate::clock::Clock;
+use crate::secrets::{SeedSource, derive};
 use crate::store::{DATABASE_FILE, Store};
 use crate::timers::Timers;
 use crate::{Config, Operator, Server};
@@ -46,6 +48,13 @@ pub(super) async fn until(holds: impl AsyncFn() -> bool) {
         }
     };
     tokio::time::timeout(GIVE_UP, waiting).await.expect("it never came to hold");
+}
+
+/// Seeds that are the same on every run of a test, and differ between the servers of one test.
+fn fixed_seeds() -> SeedSource {
+    thread_local!(static SERVERS: Cell<u32> = const { Cell::new(0) });
+    let (server, drawn) = (SERVERS.replace(SERVERS.get() + 1), AtomicI64::new(0));
+    Arc::new(move || derive("tests", &format!("{server} {}", drawn.fetch_add(1, Ordering::SeqCst))))
 }
 
 pub(super) struct TestServer {
@@ -92,12 +101,14 @@ impl TestServer {
         config.quick_match_seconds = 8;
         config.timers = Timers {
             room_tick: SOON,
+            lease_stale: NEVER,
             hello: NEVER,
             socket_silence: NEVER,
             socket_write: NEVER,
             body_grace: NEVER,
             ..config.timers
         };
+        config.seeds = fixed_seeds();
         config.database_url = databases::new_database();
         config
     }

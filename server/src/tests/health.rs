@@ -3,16 +3,27 @@
 use super::raw::{await_metric, begin, behind_proxy, finish, forward};
 use super::*;
 
+async fn status(server: &TestServer, path: &str) -> u16 {
+    server.stranger.send_to("GET", path, ()).await.status
+}
+
 #[tokio::test]
-async fn a_server_without_its_database_is_alive_but_not_ready() {
+async fn readiness_asks_the_database_nothing_so_no_queue_of_reads_can_hold_it_up() {
     let server = TestServer::start().await;
-    let status = async |path| server.stranger.send_to("GET", path, ()).await.status;
-    assert_eq!((status("/healthz").await, status("/readyz").await), (200, 200));
     server.app.store.close().await;
-    // It asks the database nothing, so no queue of reads can hold it up.
-    assert_eq!(status("/readyz").await, 200);
-    until(async || status("/readyz").await == 503).await;
-    assert_eq!(status("/healthz").await, 200);
+    assert_eq!(status(&server, "/readyz").await, 200);
+}
+
+#[tokio::test]
+async fn a_server_that_cannot_renew_its_lease_is_alive_but_not_ready() {
+    let server = TestServer::start_changed(|config| {
+        (config.timers.lease_renewal, config.timers.lease_stale) = (SOON, 20 * SOON);
+    })
+    .await;
+    until(async || status(&server, "/readyz").await == 200).await;
+    server.app.store.close().await;
+    until(async || status(&server, "/readyz").await == 503).await;
+    assert_eq!(status(&server, "/healthz").await, 200);
 }
 
 #[tokio::test]

@@ -49,7 +49,7 @@ async fn assert_shut_out(caller: &Caller, code: RoomCode, status: u16, error: Er
 
 #[tokio::test]
 async fn a_banned_player_is_taken_out_of_their_room() {
-    let server = TestServer::start().await;
+    let server = TestServer::start_changed(|config| config.timers.ban_check = SOON).await;
     let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
     let room = ann.open_room(short_song()).await;
     let (host, mut guest) = (Socket::join(&ann, &room).await, Socket::join(&bob, &room).await);

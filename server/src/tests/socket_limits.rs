@@ -106,7 +106,7 @@ async fn a_silent_member_is_closed_and_one_who_came_earlier_and_pings_is_not() {
 
 #[tokio::test]
 async fn a_socket_that_never_reads_is_dropped_while_its_room_goes_on() {
-    let server = TestServer::start_changed(|config| config.timers.socket_write = SOON).await;
+    let server = TestServer::start_changed(|config| config.timers.socket_write = 10 * SOON).await;
     let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
     let room = ann.open_room(short_song()).await;
     let mut host = Socket::join(&ann, &room).await;

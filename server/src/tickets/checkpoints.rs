@@ -71,7 +71,7 @@ async fn take_checkpoint(
         Ok(Json(checkpoint)) => checkpoint,
         Err(unreadable) => return signing_in.await.map(|_| unreadable.into_response()),
     };
-    // Before anything waits for the database, since the game hangs up sooner than that fails.
+    // Noted before any query, since the game may hang up before a stalled query fails.
     tickets.pending.note(id, checkpoint, now.steady, || tickets.addresses.admit_checkpoint(origin));
     let stored =
         async { store_checkpoint(&tickets, signing_in.await?.0.id, id, checkpoint, now).await };

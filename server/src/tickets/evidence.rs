@@ -12,7 +12,7 @@ use crate::clock::Moment;
 use crate::http::Result;
 use crate::store::{FoundTicket, Outage, StoredCheckpoint, StoredTicket};
 
-/// What bears on the timing of one ticket's run.
+/// What the server knows of when one ticket's run was played.
 pub(crate) struct Evidence {
     /// When run time was zero: the start of the ticket's race, or with none, the ticket's issue.
     zero: Timestamp,
@@ -37,7 +37,7 @@ pub(crate) fn unranked_from_start(
 }
 
 impl Evidence {
-    /// All that bears on a run with this outcome or, with none, on a run that is still under way.
+    /// Gathers the evidence for a run with this outcome, or with none for a run that is still under way.
     pub(crate) async fn gather(
         tickets: &Tickets,
         FoundTicket { ticket, first, .. }: &FoundTicket,

@@ -200,7 +200,7 @@ async fn store(tickets: &Tickets, fresh: StoredTicket, key: Option<&str>) -> Res
     Ok(fresh)
 }
 
-/// The same for the same request, and for no other.
+/// A ticket id that follows from the request and its key, so that a retry finds the same ticket.
 fn keyed_id(ticket: &StoredTicket, key: &str) -> TicketId {
     let StoredTicket { player, course, leaderboard, race, unranked, .. } = ticket;
     let race = race.map(|race| race.to_string()).unwrap_or_default();

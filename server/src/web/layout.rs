@@ -28,7 +28,8 @@ impl Address {
     }
 }
 
-/// A visitor can say anything here, but only into the page that they are sent, which is not cached.
+/// The site's root, from headers that a visitor can forge. That affects only their own page, which is
+/// not cached.
 pub(super) fn root(headers: &HeaderMap) -> String {
     let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
     let scheme = if header("x-forwarded-proto") == Some("https") { "https" } else { "http" };

@@ -12,7 +12,7 @@ use crate::Millis;
 /// A sound this near a beat is on it.
 const ON_BEAT: Millis = Millis(35);
 
-/// What speaks for leaving a downbeat where it was heard, beside an accent of up to 2000.
+/// The bonus for leaving a downbeat where analysis put it. An accent scores up to 2000.
 const HEARD_DOWNBEAT: f32 = 200.0;
 
 /// A correction: half or double the tempo, a shift by half a beat, or both.
@@ -29,7 +29,7 @@ pub enum BeatFix {
     DoubleShifted,
 }
 
-/// A tempo, against the one that was heard.
+/// A corrected tempo, relative to the one that analysis found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tempo {
     AsHeard,
@@ -67,7 +67,7 @@ impl BeatFix {
         *self == Self::AsHeard
     }
 
-    /// The tempo that it makes of the one that was heard.
+    /// How it changes the tempo that analysis found.
     pub const fn milli_bpm(self, heard: u32) -> u32 {
         match self.tempo() {
             Tempo::AsHeard => heard,
@@ -109,7 +109,7 @@ fn doubled(beats: &[Beat], bar: u8) -> Vec<Beat> {
     all
 }
 
-/// Two bars become one. Beats are counted from each downbeat, so an odd bar puts no later one out.
+/// Two bars become one. Beats are counted from each downbeat, so an odd bar does not shift later ones.
 fn halved(beats: &[Beat], bar: u8, takes_weak_beats: bool) -> Vec<Beat> {
     let mut is_second_bar = true;
     let halve = |beat: &Beat| {
@@ -120,7 +120,7 @@ fn halved(beats: &[Beat], bar: u8, takes_weak_beats: bool) -> Vec<Beat> {
     beats.iter().filter_map(halve).collect()
 }
 
-/// Turns the count round, so that bars start where the accents are.
+/// Rotates the count of beats, so that bars start where the accents are.
 fn counted_from_accents(beats: Vec<Beat>, bar: u8, heard: &Analysis) -> Vec<Beat> {
     let accent = |beat: &Beat| {
         let next = heard.onsets.partition_point(|sound| sound.time < beat.time - ON_BEAT);

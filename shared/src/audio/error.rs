@@ -14,6 +14,7 @@ pub(super) const SAMPLE_RATES: RangeInclusive<u32> = 8_000..=192_000;
 /// The most channels: 7.1 surround.
 pub(super) const MAX_CHANNELS: usize = 8;
 
+/// Why a file cannot be decoded or analysed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum AudioError {

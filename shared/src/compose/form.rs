@@ -133,7 +133,7 @@ impl Bar {
         from + (to - from) * (self.index * BAR + step) / (self.of * BAR)
     }
 
-    /// How many steps the band plays: it holds its breath for the beat before a drop.
+    /// How many of its steps are played: the beat before a drop is silent.
     pub(super) fn played_steps(self) -> i32 {
         if self.role == Build && self.is_last() { BAR - BEAT } else { BAR }
     }

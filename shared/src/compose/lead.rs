@@ -1,4 +1,4 @@
-//! Who carries the tune in each passage, and how it is varied.
+//! Which instrument plays the tune in each passage, and how it is varied.
 
 use super::Instrument::{self, Bell};
 use super::form::{Bar, Role};
@@ -10,7 +10,7 @@ use super::sheet::{BAR, Sheet, Touch};
 use super::style::Idiom;
 use crate::rng::Rng;
 
-/// Calmer than any hook's, so that the drop has somewhere to go.
+/// Rhythms that are calmer than any hook's, so that the drop is a step up.
 const VERSE_CALLS: &[Pattern] = &[
     "X-----x-X---x---",
     "....X-x-X-----x-",
@@ -72,7 +72,7 @@ impl Lead {
             }
             Role::Build if bar.is_last() => sing(lead(88).brightness(80), &self.pickup(), 0),
             Role::Build => {
-                // The first half of the motif, over and over, promises the hook.
+                // Repeats the first half of the motif, to lead into the hook.
                 let head = self.hook[0].iter().filter(|tone| tone.hit.step + tone.hit.steps <= 10);
                 let head = melody::fit(&head.copied().collect::<Vec<_>>(), chord);
                 sing(lead(bar.sweep(0, 66, 88)).brightness(bar.sweep(0, 20, 80)), &head, 0);

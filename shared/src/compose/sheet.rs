@@ -1,4 +1,4 @@
-//! The page that the parts write on, in steps. A step is a sixteenth note.
+//! Collects the parts' notes, timed in steps. A step is a sixteenth note.
 
 use super::{Instrument, Note};
 use crate::Millis;

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::harmony::Mode::{self, Dorian, Major, Minor, Phrygian};
 use super::pattern::Pattern;
 
+/// The genre of a composed song.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Style {
     /// Slow and wide, with a lazy backbeat.

@@ -6,7 +6,7 @@ use crate::rng::Rng;
 const PLACES: &str = "Andromeda Avalon Babylon Cygnus Europa Halcyon Kyoto Lyra Meridian Monaco \
                       Orion Osaka Polaris Solaris Tomorrow Vega";
 
-/// Qualities, and things that can have them.
+/// The first and second words of a title.
 fn vocabulary(style: Style) -> (&'static str, &'static str) {
     match style {
         Style::Dreamwave => (

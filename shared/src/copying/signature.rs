@@ -1,4 +1,4 @@
-//! Keys under which a run is filed, so that a copy finds it without a search.
+//! Keys under which a run is indexed, so that a copy finds it without a search.
 //!
 //! A key is 32 comparisons, each of which says whether one success was timed later than another.
 //! Nudging a few moves can only turn the comparisons that were nearly ties, so a new run also looks
@@ -15,7 +15,8 @@ const COMPARISONS: usize = 32;
 /// Near ties of one key that are turned, singly and in pairs. It bounds a run's look-ups at 636.
 const MOST_TURNED: usize = 14;
 
-/// Chooses what is compared. Stored keys depend on it, and on every step in this file.
+/// A server's key, which chooses the successes that are compared. Stored keys depend on it, and on
+/// every step in this file.
 #[derive(Clone, Copy)]
 pub struct Secret([u8; 32]);
 
@@ -25,7 +26,8 @@ impl Secret {
     }
 }
 
-/// Where a run is filed, and where the source of a copy would be. Both are empty for a short run.
+/// The keys that a run is indexed under, and the keys to look up to find a run that it copies. Both
+/// are empty for a short run.
 #[derive(Clone, Debug, Default)]
 pub struct Signature {
     pub keys: Vec<i64>,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Password, PlayerName, Streak, Token};
 use crate::{PlayerId, Timestamp};
 
-/// People and bots rank apart.
+/// Whether an account is a person's or a bot's. The two rank apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]

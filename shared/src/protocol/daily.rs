@@ -85,6 +85,7 @@ pub struct Calendar {
     pub days: Vec<CalendarDay>,
 }
 
+/// One day of a [`Calendar`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct CalendarDay {

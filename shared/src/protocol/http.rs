@@ -100,7 +100,7 @@ pub struct Ticket {
     pub unranked: Option<Unranked>,
 }
 
-/// How a run in progress stands: the reply to `GET /tickets/{id}/checkpoints`.
+/// How many boards of a run in progress count: the reply to `GET /tickets/{id}/checkpoints`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Counted {

@@ -23,10 +23,10 @@ pub const PAGE_ENTRIES: u32 = 100;
 /// Leaves a day for a run to be sent from a machine that went offline.
 pub const TICKET_LIFE: Millis = Millis::from_seconds(24 * 60 * 60);
 /// How far from the time that it claims a checkpoint may arrive at `POST /tickets/{id}/checkpoints`:
-/// enough for a slow line and a retry, and too little to work a board out at leisure.
+/// enough for a slow connection and a retry, and too little to solve a board off the clock.
 pub const CHECKPOINT_WINDOW: Millis = Millis::from_seconds(10);
 /// The same in a race, where it also holds for the moves in a puzzle's batches: enough to notice a
-/// line that was dead for 20 s, and to connect again.
+/// connection that has been dead for 20 s, and to connect again.
 pub const RACE_WINDOW: Millis = Millis::from_seconds(30);
 /// Checkpoints of one ticket: one for each stage of the longest course.
 pub const CHECKPOINTS: usize = 100;

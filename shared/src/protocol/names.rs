@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::limits::{LEAST_PASSWORD_CHARS, MOST_PASSWORD_CHARS, NAME_CHARS, TITLE_CHARS};
 use crate::id::serde_as_text;
 
-/// Whether a character changes how the text around it is laid out, or hides in it. Joiners and
+/// Whether a character changes how the text around it is laid out, or is invisible. Joiners and
 /// variation selectors are not among them, since Persian, Indic scripts and emoji need those.
 pub fn steers_display(character: char) -> bool {
     character.is_control()
@@ -25,7 +25,7 @@ pub fn steers_display(character: char) -> bool {
         )
 }
 
-/// A title or artist as one short line that cannot steer a display, or `None` if nothing is left.
+/// A title or artist as one short line with no control or invisible characters, or `None` if nothing is left.
 pub fn tidy_title(text: &str) -> Option<String> {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     let words = words.map(|word| word.replace(steers_display, "")).filter(|word| !word.is_empty());
@@ -33,7 +33,7 @@ pub fn tidy_title(text: &str) -> Option<String> {
     (!line.is_empty()).then(|| line.trim_end().into())
 }
 
-/// A name fit to show: trimmed, single-spaced, and free of characters that steer a display.
+/// A player's name: trimmed, single-spaced, and with no control or invisible characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlayerName(String);
 
@@ -104,7 +104,7 @@ impl fmt::Display for RoomCode {
 
 serde_as_text!(RoomCode, "Five letters and digits, in either case.");
 
-/// What signs a player in on another machine. It never appears in debug output.
+/// An account's password, which signs it in on another machine. It never appears in debug output.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Password(String);

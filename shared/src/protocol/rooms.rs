@@ -64,6 +64,7 @@ impl RoomView {
     }
 }
 
+/// Whether a room is in its lobby, loading or racing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(tag = "name", rename_all = "snake_case")]
@@ -76,6 +77,7 @@ pub enum Phase {
     Racing { starts_at: Timestamp },
 }
 
+/// A player in a room.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Member {
@@ -88,7 +90,7 @@ pub struct Member {
     pub rating: Option<i32>,
 }
 
-/// Where a member stands towards the next race.
+/// Whether a member will be in the next race, and how far they are with loading it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
@@ -100,6 +102,7 @@ pub enum MemberState {
     Loaded,
 }
 
+/// A player in a race, and how they stand.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Racer {
@@ -112,6 +115,7 @@ pub struct Racer {
     pub rating: Option<RatingChange>,
 }
 
+/// Whether a racer is still playing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
@@ -158,7 +162,7 @@ pub struct Search {
     pub waited: Millis,
     /// The player's own.
     pub rating: i32,
-    /// How far from that a rival's rating may be by now. `null` once any will do.
+    /// How far from that a rival's rating may be by now. `null` once any rating is accepted.
     pub reach: Option<u32>,
     /// How many others are searching in this mode, at each difficulty.
     pub waiting: [u32; 5],
@@ -178,6 +182,7 @@ pub struct Rating {
     pub wins: u32,
 }
 
+/// A player's rating before and after a race.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct RatingChange {
@@ -201,6 +206,7 @@ pub struct RaceResult {
     pub page: String,
 }
 
+/// One racer's result in a race that has ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Placing {

@@ -6,6 +6,7 @@ use super::{ApiError, RoomView, Token};
 use crate::run::{Judgment, Move, Standing};
 use crate::{Millis, PlayerId, Timestamp};
 
+/// A message from a player to their room.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
@@ -42,7 +43,7 @@ pub enum ClientMessage {
     Leave,
 }
 
-/// What only a room's host may do.
+/// A command that only a room's host may give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
@@ -62,7 +63,7 @@ pub enum Order {
     },
 }
 
-/// A stretch of a racer's run.
+/// A racer's moves over a short time, with what their own judge made of them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Batch {
@@ -77,6 +78,7 @@ pub struct Batch {
     pub score: u32,
 }
 
+/// A message from a room to a member or a watcher.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
@@ -111,7 +113,7 @@ pub enum ServerMessage {
     Error(ApiError),
 }
 
-/// All that members can say to each other, so there is nothing to moderate or translate.
+/// A fixed phrase. Members can say nothing else, so there is nothing to moderate or translate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]

@@ -20,7 +20,7 @@ pub struct Connection {
     pub is_backwards: bool,
     /// Whether it is the edge of the pattern that put par out of reach, so that undoing it is a mistake.
     pub loses_par: bool,
-    /// Whether a counted stroke had reached `from`, which is so again once this is undone.
+    /// Whether a counted stroke had reached `from`. Undoing this edge restores that.
     was_drawing: bool,
 }
 
@@ -162,7 +162,7 @@ impl Attempt {
 
     pub(super) fn hint(&self, board: &Board) -> Option<Hint> {
         let position = self.position();
-        // Deductions trust the source and the target, which only the generator's boards live up to.
+        // Deductions assume that strokes start at the source and end at the target, as on generated boards.
         let keeps_par = |hint: &Hint| {
             let after = position.after([hint.from.index(), hint.to.index()]);
             let is_new = position.head() != Some(hint.from.index());

@@ -24,7 +24,7 @@ impl NodeId {
     }
 }
 
-/// Course ids depend on these numbers.
+/// The role of a node on its board. Course ids depend on these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]

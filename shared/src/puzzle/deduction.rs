@@ -34,7 +34,8 @@ pub enum Way {
 /// How a deduction is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule {
-    /// The node's role is known, and it has all its edges of one way. The rest lead this way.
+    /// The node's role is known, and it has all the edges that it needs in one direction. The rest
+    /// lead this way.
     Balance(Way),
     /// Most of an odd node's edges lead one way, which gives its role. The rest lead this way.
     Majority(Way),

@@ -119,7 +119,7 @@ impl Judge {
             );
         }
         self.tally.timed_out = self.attempt.deadline().is_some_and(|deadline| deadline < now);
-        // The end of time is how an untimed run is given up.
+        // An untimed run is given up by advancing to `Millis::MAX`.
         self.is_over = self.tally.timed_out || now == Millis::MAX;
         if self.is_over {
             self.attempt.end();

@@ -49,7 +49,7 @@ impl Level {
         if self.0 >= 11 { 2 } else { 0 }
     }
 
-    /// The depth of thought that a board aims for. It is 1 at the first levels with arrows, and
+    /// The depth of reasoning that a board aims for. It is 1 at the first levels with arrows, and
     /// rises evenly from 2 at level 6 to 5 at level 30: `rng` gives a share of boards the next depth.
     pub(super) fn depth(self, rng: &mut Rng) -> u32 {
         match self.step() as u32 {

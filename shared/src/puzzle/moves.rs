@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::score::is_default;
 use super::{Level, NodeId, Points};
 
+/// Something that a player does to a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     /// Starts a stroke at a node, and ends any that is under way.
@@ -29,6 +30,8 @@ pub enum Refusal {
     Disabled,
 }
 
+/// One thing that the judge decided about a move or a board.
+///
 /// Written with no tag beside rhythm's judgments, so no variant may share a name with one of those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = PuzzleJudgment))]

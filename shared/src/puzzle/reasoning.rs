@@ -38,7 +38,7 @@ pub struct Hint {
     pub depth: u32,
 }
 
-/// How much thought a board's par takes.
+/// How much reasoning it takes to solve a board at par.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Complexity {
     /// The greatest depth of any edge.

@@ -33,7 +33,7 @@ pub(super) fn best_step(board: &Board, position: &Position) -> Option<[usize; 2]
 /// Par strokes that draw the board.
 pub(super) fn solve(board: &Board) -> Vec<Vec<NodeId>> {
     let mut position = board.opening();
-    // With every direction known, a way that looks open to the target is one.
+    // With every direction known, a path that seems to reach the target really does.
     let ways = Knowledge::of(&position).all_ways().map(|arrows| Position { arrows, ..position });
     position = ways.filter(|it| it.strokes_needed() == board.par()).unwrap_or(position);
     let mut strokes: Vec<Vec<NodeId>> = Vec::new();

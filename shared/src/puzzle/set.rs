@@ -9,13 +9,14 @@ use crate::{Millis, Seed};
 /// Boards in one course: the ladder's 30 with room to spare, and under 100 KiB as written.
 const MAX_BOARDS: usize = crate::protocol::limits::CHECKPOINTS;
 
-/// From a warm-up with its first arrows to a web.
+/// From an easy board with a few arrows to a dense one.
 const DAILY_LEVELS: [u32; 4] = [4, 8, 12, 18];
 const DAILY_FINALE: Level = Level(26);
 pub const DAILY_BOARDS: usize = DAILY_LEVELS.len() + 1;
 /// One board of each kind: 42 edges, which take a practised player about a minute.
 const RACE_LEVELS: [u32; 3] = [5, 9, 16];
 
+/// Whether a set's boards have deadlines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
@@ -25,7 +26,7 @@ pub enum Timing {
     Untimed,
 }
 
-/// From 1 to 100 boards, each of a higher level than the last.
+/// A puzzle's course: 1 to 100 boards, each of a higher level than the last.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(try_from = "UncheckedSet")]
@@ -40,6 +41,7 @@ struct UncheckedSet {
     boards: Vec<Board>,
 }
 
+/// Why some boards do not make a set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetError {
@@ -65,7 +67,7 @@ impl BoardSet {
         Self::practice(Level::FIRST, seed, Timing::Timed)
     }
 
-    /// Five levels, from a warm-up to a finale that is the pick of many boards.
+    /// Five levels, from a warm-up to a finale that is the best of many boards.
     pub fn daily(seed: Seed) -> Self {
         let mut set = Self::of_levels(DAILY_LEVELS.map(Level), seed, Timing::Timed);
         set.boards.push(generate_finale(DAILY_FINALE, seed));

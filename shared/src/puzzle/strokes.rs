@@ -36,7 +36,7 @@ fn even_out(left: &Graph, arrows: &Arrows, head: Option<usize>) -> [i32; Nodes::
             free.insert([from, to]);
         }
     }
-    // Turning a path round moves two from its first node's surplus to its last node's.
+    // Reversing a path moves two from its first node's surplus to its last node's.
     let uneven = |free: &Arrows, surplus: &[i32]| {
         members(left.touched()).find_map(|first| {
             let mut ahead = members(reach(1 << first, |node| free.outs(node)));
@@ -50,7 +50,7 @@ fn even_out(left: &Graph, arrows: &Arrows, head: Option<usize>) -> [i32; Nodes::
     surplus
 }
 
-/// Turns round a path from `from` to `last` that avoids `seen`, and says whether there was one.
+/// Reverses a path from `from` to `last` that avoids `seen`, and says whether there was one.
 fn turn_path(free: &mut Arrows, from: usize, last: usize, seen: &mut Nodes) -> bool {
     *seen |= 1 << from;
     from == last

@@ -7,6 +7,7 @@ use crate::protocol::{League, Player, RaceResult, Racer, RacerStatus};
 use crate::run::Course;
 use crate::{PlayerId, RaceId, Timestamp};
 
+/// A race that is under way or has just ended.
 #[derive(Clone, Debug)]
 pub(super) struct Race {
     pub(super) starts_at: Timestamp,
@@ -14,7 +15,7 @@ pub(super) struct Race {
     /// Set once its result is stored.
     pub(super) id: Option<RaceId>,
     deadline: Timestamp,
-    /// Whether anyone ended their run themselves, by finishing it or by giving it up.
+    /// Whether any racer finished or gave up, as opposed to timing out.
     is_decided: bool,
 }
 
@@ -47,7 +48,7 @@ impl Race {
         self.runs.iter().filter(|run| run.is_playing()).count()
     }
 
-    /// Notes that a racer's own doing has ended their run.
+    /// Notes that a racer has finished or given up.
     pub(super) fn decide(&mut self) {
         self.is_decided = true;
     }
@@ -63,8 +64,8 @@ impl Race {
         true
     }
 
-    /// Stops waiting once time is up, or once those who finished have waited their share for racers
-    /// who are all long gone. Until somebody finishes, no absence ends anyone's race.
+    /// Ends the race at its deadline. It ends sooner if somebody finished a while ago and everyone
+    /// still playing has long been disconnected. Until somebody finishes, a disconnection ends nothing.
     pub(super) fn expire(&mut self, roster: &Roster, now: Timestamp) {
         let finished = self.runs.iter().filter(|run| run.status == RacerStatus::Finished);
         let last_finish = finished.map(|run| run.active_at).max();
@@ -80,7 +81,7 @@ impl Race {
         }
     }
 
-    /// If all merely fell silent, the fault is likelier the server's line than theirs.
+    /// A race in which everyone timed out is not rated: the server's connection is the likely cause.
     pub(super) fn can_be_rated(&self) -> bool {
         self.is_decided && self.runs.iter().all(|run| run.player.league == League::People)
     }

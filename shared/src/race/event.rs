@@ -7,7 +7,7 @@ use crate::protocol::{
 use crate::run::Course;
 use crate::{PlayerId, Timestamp};
 
-/// What a room plays.
+/// The course that a room plays, and how it was chosen.
 #[derive(Clone, Debug)]
 pub struct Selection {
     pub summary: CourseSummary,
@@ -49,6 +49,7 @@ pub enum Event {
     Tick,
 }
 
+/// Who a [`Delivery`] is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Recipient {
     Member(PlayerId),
@@ -56,7 +57,7 @@ pub enum Recipient {
     Watchers,
 }
 
-/// A message for those who are connected.
+/// A message, and who it is for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Delivery {
     pub to: Recipient,

@@ -8,6 +8,7 @@ use crate::protocol::MemberState::{Idle, Loaded, Loading, Ready, Spectating};
 use crate::protocol::{Access, ApiError, ErrorCode, MemberState, Phase, ServerMessage};
 use crate::{PlayerId, Timestamp};
 
+/// A room's phase, with what it is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stage {
     /// `is_hurried` once the host has said to start with those who are ready.
@@ -66,7 +67,7 @@ impl Room {
         })
     }
 
-    /// If it comes too late, the room has already said what it did without them.
+    /// If loading is over, this changes nothing, and the player has already been told why.
     pub(super) fn set_loaded(&mut self, player: PlayerId) -> Result<(), ApiError> {
         self.change_state(player, |state| if state == Loading { Loaded } else { state })
     }
@@ -124,7 +125,7 @@ impl Room {
 
     fn check_ready(&mut self, before: Option<Timestamp>, is_hurried: bool, now: Timestamp) {
         let ready = self.count(Seat::is_ready);
-        // Bots are always ready, so they have no say in hurrying a person.
+        // Bots are always ready, so they do not count towards starting without a person.
         let people = self.count(|seat| seat.is_person() && seat.state != Spectating);
         let eager = self.count(|seat| seat.is_person() && seat.is_ready());
         let is_whole = ready == self.count(|seat| seat.state != Spectating);

@@ -10,6 +10,7 @@ use crate::protocol::{
 use crate::run::{Course, Judge, Judgment, Move, MoveError, Rate, Standing};
 use crate::{Millis, Timestamp};
 
+/// One racer's judge, and how far their batches have come.
 #[derive(Clone, Debug)]
 pub(super) struct RacerRun {
     pub(super) player: Player,
@@ -22,7 +23,7 @@ pub(super) struct RacerRun {
     judge: Judge,
     /// Turns the race's clock, which is real time, into the run time that moves are in.
     rate: Rate,
-    /// A person's successes that have not been handed on yet, and how many have.
+    /// A person's successes that the caller has not taken to store yet, and how many it has taken.
     sightings: Vec<Sighting>,
     handed_on: usize,
 }
@@ -105,7 +106,7 @@ impl RacerRun {
         self.judge.state().mode().has_secret_course() && batch.moves.first().is_some_and(is_late)
     }
 
-    /// Asks a copy of the judge, since a run's moves can decide when it ends.
+    /// Whether the run is over by `time`. Its moves can decide that, so they are tried on a copy of the judge.
     fn would_end_by(&self, time: Millis, batch: &Batch) -> bool {
         let mut judge = self.judge.clone();
         let mut in_time = batch.moves.iter().take_while(|next| next.at <= time);

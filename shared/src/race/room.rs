@@ -29,10 +29,10 @@ pub struct Room {
     pub(super) finish: Option<Box<Finish>>,
     sightings: Option<Box<Sightings>>,
     watchers: u32,
-    /// Whether everyone is owed a new view of the room.
+    /// Whether a new view of the room must be sent to everyone now.
     pub(super) changed: bool,
-    /// Whether they are owed one by the next tick. What outsiders or a download can change at any
-    /// rate waits for it, so that it cannot flood the racers.
+    /// Whether one must be sent at the next tick. Changes in watchers and downloads wait for that, so
+    /// that they cannot flood the racers.
     stale: bool,
 }
 
@@ -245,7 +245,7 @@ impl Room {
             return Err(ApiError::new(ErrorCode::TimedOut, message));
         }
         run.active_at = now;
-        // Half a batch cannot be taken back, and no real run has a move that its judge refuses.
+        // A refused move ends the racer's run: part of the batch is judged already, and cannot be undone.
         let judged = run.judge(batch, race_time).inspect_err(|_| run.retire());
         self.sightings = run.take_sightings(starts_at).map(Box::new);
         let standing = run.standing();

@@ -49,6 +49,7 @@ impl Seat {
     }
 }
 
+/// A room's members and host.
 #[derive(Clone, Debug)]
 pub(super) struct Roster {
     /// In the order that they joined.
@@ -164,8 +165,8 @@ impl Roster {
         self.seats.iter().map(member).collect()
     }
 
-    /// If the host has gone, the longest-standing member takes over: a person by choice, and of
-    /// those a connected one.
+    /// If the host has gone, the longest-standing member takes over. People come before bots, and
+    /// then connected members before absent ones.
     fn hand_over(&mut self) {
         if self.host_due.is_none()
             && self.host.is_some_and(|host| self.find(host).is_none())

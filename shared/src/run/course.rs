@@ -6,7 +6,7 @@ use super::content::Rules;
 use super::{Content, Mode, Modifiers, Move, Skill, Variant};
 use crate::{CourseId, Millis, Seed};
 
-/// Something was made by a later release than this one.
+/// The error for something that a later release made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("update needed: this needs version {version} of the {what}, which this Pulsegrid lacks")]
 pub struct UpdateNeeded {
@@ -41,7 +41,7 @@ struct UncheckedCourse {
 #[error("update needed: in this Pulsegrid, version {0} of the judge cannot judge this course")]
 pub struct WrongJudge(u16);
 
-/// Modifiers were asked for in a mode that has none.
+/// The error for modifiers in a mode that has none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a {} has no modifiers", .0.course_noun())]
 pub struct NoModifiers(Mode);

@@ -1,6 +1,5 @@
 //! What a server wants to know of a run, from one pass of the judge.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use super::{Course, Judge, Move, MoveError, Outcome, Play};
@@ -45,9 +44,12 @@ pub struct Success {
 impl Success {
     /// How many of these have timings of their own. One hand's fingers land together, so a chord of
     /// any size counts as two at most on average.
-    pub(crate) fn independent(successes: impl ExactSizeIterator<Item = Self>) -> usize {
-        let count = successes.len();
-        count.min(2 * successes.map(|success| success.chord).collect::<BTreeSet<_>>().len())
+    pub(crate) fn independent(successes: impl Iterator<Item = Self>) -> usize {
+        let mut chords: Vec<_> = successes.map(|success| success.chord).collect();
+        let count = chords.len();
+        chords.sort();
+        chords.dedup();
+        count.min(2 * chords.len())
     }
 }
 

@@ -32,7 +32,7 @@ impl Kind {
 /// Room for every verb in the low bits of a move's action.
 const VERBS: u32 = 8;
 
-/// Bytes that are not what was packed.
+/// The error for packed bytes that are damaged.
 #[derive(Debug, thiserror::Error)]
 #[error("the packed bytes are damaged: {0}")]
 pub struct UnpackError(String);

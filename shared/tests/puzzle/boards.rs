@@ -11,7 +11,7 @@ use serde::Deserialize;
 static SEEDS: LazyLock<u32> =
     LazyLock::new(|| std::env::var("PULSEGRID_SEEDS").map_or(100, |text| text.parse().unwrap()));
 
-type Place = (f64, f64);
+type Point = (f64, f64);
 
 #[derive(Clone, Debug, Deserialize)]
 struct Node {
@@ -48,30 +48,35 @@ fn written(level: u32, seed: u32) -> Written {
 }
 
 static BOARDS: LazyLock<Vec<Vec<puzzle::Board>>> = LazyLock::new(|| {
-    (1..=30).map(|level| (0..*SEEDS).map(|seed| generate(level, seed)).collect()).collect()
+    // Other tests wait for these, so their cores are free.
+    std::thread::scope(|scope| {
+        let boards = |level| (0..*SEEDS).map(|seed| generate(level, seed)).collect();
+        let levels: Vec<_> = (1..=30).map(|level| scope.spawn(move || boards(level))).collect();
+        levels.into_iter().map(|level| level.join().unwrap()).collect()
+    })
 });
 
 static LEVELS: LazyLock<Vec<Vec<Written>>> =
     LazyLock::new(|| BOARDS.iter().map(|boards| boards.iter().map(write).collect()).collect());
 
-fn distance(a: Place, b: Place) -> f64 {
+fn distance(a: Point, b: Point) -> f64 {
     (a.0 - b.0).hypot(a.1 - b.1)
 }
 
-fn distance_to_segment(point: Place, [a, b]: [Place; 2]) -> f64 {
+fn distance_to_segment(point: Point, [a, b]: [Point; 2]) -> f64 {
     let (dx, dy) = (b.0 - a.0, b.1 - a.1);
     let share = (((point.0 - a.0) * dx + (point.1 - a.1) * dy) / (dx * dx + dy * dy)).clamp(0., 1.);
     distance(point, (a.0 + share * dx, a.1 + share * dy))
 }
 
-fn degrees_between(one: [Place; 2], other: [Place; 2]) -> f64 {
-    let heading = |[a, b]: [Place; 2]| (b.1 - a.1).atan2(b.0 - a.0).to_degrees();
+fn degrees_between(one: [Point; 2], other: [Point; 2]) -> f64 {
+    let heading = |[a, b]: [Point; 2]| (b.1 - a.1).atan2(b.0 - a.0).to_degrees();
     let apart = (heading(one) - heading(other)).abs();
     apart.min(360.0 - apart)
 }
 
-fn crosses([a, b]: [Place; 2], [c, d]: [Place; 2]) -> bool {
-    let side = |p: Place, q: Place, r: Place| (q.0 - p.0) * (r.1 - p.1) - (q.1 - p.1) * (r.0 - p.0);
+fn crosses([a, b]: [Point; 2], [c, d]: [Point; 2]) -> bool {
+    let side = |p: Point, q: Point, r: Point| (q.0 - p.0) * (r.1 - p.1) - (q.1 - p.1) * (r.0 - p.0);
     side(a, b, c) * side(a, b, d) < 0.0 && side(c, d, a) * side(c, d, b) < 0.0
 }
 
@@ -80,11 +85,11 @@ fn sorted([a, b]: [usize; 2]) -> [usize; 2] {
 }
 
 impl Written {
-    fn at(&self, node: usize) -> Place {
+    fn at(&self, node: usize) -> Point {
         (self.nodes[node].x, self.nodes[node].y)
     }
 
-    fn segment(&self, edge: [usize; 2]) -> [Place; 2] {
+    fn segment(&self, edge: [usize; 2]) -> [Point; 2] {
         edge.map(|end| self.at(end))
     }
 

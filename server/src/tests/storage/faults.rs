@@ -173,7 +173,10 @@ async fn a_database_that_goes_silent_in_mid_query_is_given_up_on_and_reached_aga
     let cluster = Cluster::start();
     let direct = cluster.new_database();
     let (url, silence) = relayed(&direct).await;
-    let server = TestServer::start_changed(|config| config.database_url = Some(url)).await;
+    let server = TestServer::start_changed(|config| {
+        (config.database_url, config.timers) = (Some(url), Default::default());
+    })
+    .await;
     let ann = server.person("Ann").await;
     let run = server.finished_run(&ann, 900).await;
     // A lock keeps the run's transaction, and a read on every connection, in mid-query.

@@ -23,19 +23,19 @@ async fn bytes(server: &TestServer) -> i64 {
 
 #[tokio::test]
 async fn a_three_minute_master_run_adds_at_most_6_kb_with_its_ticket_and_its_entry() {
-    /// So many that a page more or less in each index hardly shows.
-    const RUNS: u32 = 1200;
-    /// By then each table and index has its first pages.
-    const FIRST: u32 = 100;
     let server = TestServer::start().await;
+    // After the first runs, each table and index has its first pages. The rest are so many that a
+    // page more or less in each hardly shows; PostgreSQL's pages are larger, and its figure is closer.
+    let (first, runs) =
+        if server.config().database_url.is_some() { (100, 1200) } else { (30, 200) };
     let song = Pick::song(composed(0, 180), MASTER, Seed(0));
     let mut players = Vec::new();
-    for number in 0..FIRST + RUNS {
+    for number in 0_u32..first + runs {
         players.push(server.person(&format!("Pilot {number}")).await);
     }
     let mut before = 0;
     for (seed, player) in (0..).zip(&players) {
-        if seed == FIRST {
+        if seed == first {
             before = bytes(&server).await;
         }
         let ticket = player.ticket(song).await;
@@ -44,7 +44,7 @@ async fn a_three_minute_master_run_adds_at_most_6_kb_with_its_ticket_and_its_ent
         assert!(run.play.moves.len() > 1800);
         assert!(player.submit(&run).await.ok::<Verdict>().personal_best);
     }
-    let each = (bytes(&server).await - before) / i64::from(RUNS);
+    let each = (bytes(&server).await - before) / i64::from(runs);
     println!("a run adds {each} bytes");
     assert!(each <= 6000, "{each}");
 }

@@ -8,7 +8,7 @@ use symphonia::core::io::MediaSource;
 
 use crate::audio::{AudioError, MAX_FILE_BYTES};
 
-/// The most that is read with no audio coming of it. The demuxers hold tags and tables in memory
+/// The most bytes to read without getting any audio. The demuxers hold tags and tables in memory
 /// at whatever size they claim, and the largest cover that FLAC allows is a third of this.
 const MAX_STEP_BYTES: u64 = 48 << 20;
 
@@ -25,7 +25,7 @@ pub(super) struct Source {
 #[derive(Clone)]
 pub(super) struct Position {
     offset: Arc<AtomicU64>,
-    /// How much has been read since audio last came of it.
+    /// The bytes read since the last audio packet.
     step: Arc<AtomicU64>,
     length: u64,
     head: Vec<u8>,
@@ -37,7 +37,7 @@ impl Source {
     ) -> Result<Self, AudioError> {
         let length = bytes.seek(SeekFrom::End(0))?;
         bytes.rewind()?;
-        // Read before judging the length: a folder has one too, and fails only here.
+        // Read before checking the length: a folder has a length too, and fails only on reading.
         let mut head = Vec::new();
         bytes.by_ref().take(12).read_to_end(&mut head)?;
         bytes.rewind()?;

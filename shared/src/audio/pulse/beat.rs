@@ -28,11 +28,11 @@ const MOVE_COST: f32 = 35.0;
 const REACH: isize = 2;
 const WHOLE_MASS: f32 = 3.6;
 
-/// The share of its belief that a beat keeps where nothing sounds, and the belief in one on any sound.
+/// The share of a beat's confidence that is kept in silence, and the confidence that any sound gives.
 const IN_SILENCE: f32 = 0.15;
 const ON_ANY_SOUND: f32 = 0.15;
 
-/// The belief in a beat, from 0 to about 1, within a few frames of each frame.
+/// The confidence that there is a beat, from 0 to about 1, within a few frames of each frame.
 ///
 /// The network may take bare clicks for off-beats, so its beats count for most where it hears a sound.
 pub(super) fn belief(beats: &[f32], onsets: &[f32]) -> Vec<f32> {
@@ -62,7 +62,7 @@ pub(super) fn choose(belief: &[f32], pulse: &[f64]) -> Vec<Vec<f64>> {
     let periods =
         PERIODS.into_iter().filter(|&period| (SLOWEST_BPM..=FASTEST_BPM).contains(&bpm(period)));
     let readings = periods.map(|period| (period, phases(&ticks, period)));
-    // As an F-measure: the belief that the beats meet, against their number and all the belief.
+    // As an F-measure: the confidence at these beats, against their number and the total confidence.
     let reading = best(readings, |(period, (met, phases))| {
         let octaves = libm::log2f(bpm(*period) / USUAL_BPM);
         met / (phases.len() as f32 + believed) * (1.0 - OCTAVE_COST * octaves * octaves)
@@ -75,7 +75,7 @@ pub(super) fn choose(belief: &[f32], pulse: &[f64]) -> Vec<Vec<f64>> {
     counted.chunk_by(|one, next| one.1 == next.1).map(run).collect()
 }
 
-/// The tick in each period that meets the most belief with few moves, and how much it meets
+/// The tick in each period with the most confidence and few changes of phase, and that total
 /// (Viterbi's algorithm).
 fn phases(ticks: &[f32], period: usize) -> (f32, Vec<usize>) {
     let mut totals = vec![0.0; period];

@@ -30,6 +30,7 @@ pub(super) struct Candidate {
     pub(super) parallels: EdgeSet,
 }
 
+/// How two candidate edges lie to each other.
 enum Relation {
     Clash,
     Cross,
@@ -78,6 +79,7 @@ pub(super) fn is_clear(Figure { points, edges }: &Figure) -> bool {
     })
 }
 
+/// Every edge that a layout has room for.
 pub(super) struct CandidateEdges {
     pub(super) edges: Vec<Candidate>,
 }

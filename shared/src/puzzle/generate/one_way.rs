@@ -1,4 +1,4 @@
-//! Chooses a board's arrows, so that par can be deduced and takes the thought that its level asks.
+//! Chooses a board's arrows, so that par can be deduced and is as deep as its level asks.
 //!
 //! Par strokes are drawn at random, with an arrow on every edge. Arrows are then taken away one by
 //! one, as long as each edge's direction can still be deduced, and put back while that is too deep.
@@ -15,7 +15,7 @@ use crate::rng::Rng;
 /// Two for each of twelve nodes.
 const MOST_EDGES: usize = 24;
 
-/// Arrows for a board that has none, and the thought that they call for, of at most `most_depth`.
+/// Arrows for a board that has none, and its complexity with them, at most `most_depth` deep.
 /// `None` if the random strokes missed the target.
 pub(super) fn choose(
     mut position: Position,
@@ -66,7 +66,7 @@ fn random_strokes(position: &Position, rng: &mut Rng) -> Option<Arrows> {
     if wander(&mut left, position.source, Some(position.target), rng) != position.target {
         return None;
     }
-    // A walk from an odd node sticks at another, and once there are none, each is a loop.
+    // A walk from an odd node can only end at another. Once none is left, every walk is a loop.
     while let Some(start) = any_of(left.odd(), rng).or_else(|| any_of(left.touched(), rng)) {
         wander(&mut left, start, None, rng);
     }

@@ -36,7 +36,7 @@ pub(super) fn assign(level: Level, figure: &Figure, rng: &mut Rng) -> Option<Boa
     Board::new(level, nodes, edges).ok()
 }
 
-/// A slide within the room that is left, so that like figures do not land on like spots.
+/// A random shift within the free space, so that similar figures are not in the same position.
 fn drift(Figure { points, .. }: &Figure, rng: &mut Rng) -> Point {
     let mut shift = |along: fn(&Point) -> i32| {
         let room =

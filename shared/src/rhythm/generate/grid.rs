@@ -33,7 +33,7 @@ const TRUSTED: i32 = 250;
 /// The most that a band is ahead of its click, or behind it.
 const MOST_LAG: Millis = Millis(55);
 
-/// Beats that differ in length by no more than their rounding are a machine's.
+/// Beats that differ in length by no more than their rounding are taken to be sequenced.
 const STEADY: Millis = Millis(2);
 
 /// A sound this close to its place is left where it is.
@@ -139,7 +139,7 @@ impl Grid {
         onsets.iter().map(|onset| in_time(onset).max(Millis::ZERO)).collect()
     }
 
-    /// Each sound's place. A triplet or a finer part is believed only with another of its kind
+    /// Each sound's place. A triplet or a finer part is accepted only with another of its kind
     /// within a beat: alone, it is more likely a quarter that was played or heard loosely.
     pub(super) fn places(&self, onsets: &[Onset]) -> Vec<Position> {
         let times = self.without_lag(onsets);
