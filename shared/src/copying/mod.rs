@@ -1,7 +1,7 @@
 //! Telling a copied run from an honest one, even if some of its moves have been nudged.
 //!
 //! Nobody can repeat another's timing errors to the millisecond. A [`Signature`] finds the few
-//! runs worth comparing, [`matches`] compares two of them, and [`is_copied`] says which is the copy.
+//! runs worth comparing, [`matches()`] compares two of them, and [`is_copied`] says which is the copy.
 
 mod comparison;
 mod signature;
