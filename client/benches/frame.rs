@@ -10,7 +10,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
-use pulsegrid::Rehearsal;
+use pulsegrid::FrameBench;
 
 const LONGEST_P99: Duration = Duration::from_millis(1);
 const LEAST_FRAMES_A_SECOND: f64 = 60.0;
@@ -31,7 +31,7 @@ fn main() -> Result<()> {
 fn own_work() -> Result<()> {
     let mut is_met = true;
     for mode in ["rhythm", "puzzle"] {
-        let mut run = Rehearsal::new(mode == "puzzle", false)?;
+        let mut run = FrameBench::new(mode, false)?;
         let (mut times, mut allocations) = (Vec::new(), 0);
         loop {
             let mut time = None;
@@ -58,7 +58,7 @@ fn own_work() -> Result<()> {
 fn in_window(mode: &str, low_effects: bool) -> Result<()> {
     let marks = Rc::new(RefCell::new(Vec::new()));
     let (noted, mut frame) = (Rc::clone(&marks), 0);
-    Rehearsal::new(mode == "puzzle", low_effects)?.show(move || {
+    FrameBench::new(mode, low_effects)?.show(move || {
         frame += 1;
         if frame == FIRST_TIMED || frame == FIRST_TIMED + TIMED {
             noted.borrow_mut().push((Instant::now(), processor_seconds()));

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use pulsegrid::Browsing;
+use pulsegrid::LibraryBench;
 
 const DEFAULT_FILES: usize = 5000;
 const FRAME: Duration = Duration::from_micros(16_667);
@@ -46,7 +46,7 @@ fn main() -> Result<()> {
 
     let began = Instant::now();
     let (mut game, mut listed_in, mut is_met) =
-        (Browsing::open(scratch.path(), &music)?, None, true);
+        (LibraryBench::open(scratch.path(), &music)?, None, true);
     for (phase, keys) in PHASES {
         let (mut updates, mut frames) = (Vec::new(), Vec::new());
         for key in keys.chars().cycle().take(FRAMES_EACH) {

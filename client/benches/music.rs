@@ -3,9 +3,15 @@
 //! `cargo bench -p pulsegrid --bench music [-- SEEDS]`. It needs `ffmpeg`, and exits with 1 if a
 //! song misses a target.
 
+#[path = "../src/platform/audio/cue.rs"]
+#[allow(dead_code, reason = "the synthesiser names the cues")]
+mod audio;
 #[path = "../src/synth/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "the game's cues and tests come with the module")]
 mod synth;
+mod platform {
+    pub(crate) use super::audio;
+}
 
 use std::io::{Cursor, Write};
 use std::ops::RangeInclusive;
@@ -15,8 +21,8 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use pulsegrid_shared::audio::{Analysis, Decoder, Onset, analyze};
 use pulsegrid_shared::compose::compose;
-use pulsegrid_shared::rhythm::{Difficulty, generate};
-use pulsegrid_shared::{ComposedId, Millis, Seed, SongId};
+use pulsegrid_shared::rhythm::generate;
+use pulsegrid_shared::{ComposedId, Difficulty, Millis, Seed, SongId};
 use synth::{Renderer, SAMPLE_RATE};
 
 const DEFAULT_SEEDS: u32 = 50;

@@ -4,22 +4,25 @@
 
 #![allow(dead_code, unused_imports, reason = "the game's modules come whole")]
 
-#[path = "../src/document.rs"]
+#[path = "../src/services/document.rs"]
 mod document;
-#[path = "../src/profile/ledger/mod.rs"]
+#[path = "../src/services/profile/ledger/mod.rs"]
 mod ledger;
 #[path = "../src/platform/desktop/storage.rs"]
 mod platform;
+mod services {
+    pub(crate) use super::document;
+}
 
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use ledger::{Entry, Event, Journal, Kind, PAGE_ENTRIES, Run};
+use ledger::{Event, Journal, JournalEntry, Kind, PAGE_ENTRIES, Run};
 use platform::Storage;
 use pulsegrid_shared::compose::compose;
-use pulsegrid_shared::rhythm::{Difficulty, generate};
+use pulsegrid_shared::rhythm::generate;
 use pulsegrid_shared::run::{Course, Play, Replay, Skill};
-use pulsegrid_shared::{ComposedId, LeaderboardId, Seed, SongId, Timestamp};
+use pulsegrid_shared::{ComposedId, Difficulty, LeaderboardId, Seed, SongId, Timestamp};
 
 const DEFAULT_RUNS: usize = 50_000;
 /// Each chart is played this often, which sets how many bests there are.
@@ -50,7 +53,7 @@ fn main() -> Result<()> {
         if let Some(chart) = &mut run.chart {
             chart.song = SongId::Composed(ComposedId::full(Seed(number as u32)));
         }
-        Entry { at: Timestamp(index as i64 * 3_600_000), event: Event::Run(run.into()) }
+        JournalEntry { at: Timestamp(index as i64 * 3_600_000), event: Event::Run(run.into()) }
     };
 
     let folder = tempfile::tempdir()?;
@@ -70,14 +73,14 @@ fn main() -> Result<()> {
     saves.sort_by(f64::total_cmp);
     let (median, slowest) = (saves[saves.len() / 2], saves[saves.len() - 1]);
 
-    println!("{} runs on {} charts", career.rhythm.runs, career.records.len());
+    println!("{} runs on {} charts", career.modes.rhythm.runs, career.records.len());
     println!("start-up                  {start:7.1} ms (target {START_TARGET_MS})");
     println!("start-up with no totals   {recount:7.1} ms");
     println!("adding a run, median      {median:7.1} ms");
     println!("adding a run, slowest     {slowest:7.1} ms (target {SAVE_TARGET_MS})");
     println!("one replay                {:7} KiB", replay.to_bytes().len() / 1024);
     ensure!(
-        troubles.is_empty() && career.rhythm.runs == runs as u64,
+        troubles.is_empty() && career.modes.rhythm.runs == runs as u64,
         "runs were lost: {troubles:?}"
     );
     ensure!(start <= START_TARGET_MS && slowest <= SAVE_TARGET_MS, "a target was missed");

@@ -1,39 +1,37 @@
 //! Pulsegrid: the game and its command line.
+//!
+//! The modules are layers, listed here from the top. Each uses only those below it.
 
 // The desktop's build finds what is really unused.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
-mod bot;
-mod calibration;
 #[cfg(not(target_family = "wasm"))]
 mod cli;
-mod document;
-mod game;
-mod ghost;
-mod grid;
-mod library;
-#[cfg(target_family = "wasm")]
-mod link;
-mod online;
-mod platform;
-mod profile;
-mod puzzle;
-#[cfg(test)]
-mod released;
-mod rhythm;
+
+mod app;
+
+mod modes;
+
 mod screens;
-mod settings;
-mod song;
-mod synth;
+
+mod ruleset;
+
+mod services;
+
 mod ui;
 
+mod grid;
+mod synth;
+
+mod platform;
+
 #[cfg(feature = "bench")]
-pub use game::{Browsing, Rehearsal};
+pub use app::{FrameBench, LibraryBench};
 
 /// Runs the command line, or in a browser the page's link.
 pub fn main() -> std::process::ExitCode {
     #[cfg(target_family = "wasm")]
-    return link::main();
+    return app::page::main();
     #[cfg(not(target_family = "wasm"))]
     cli::main()
 }

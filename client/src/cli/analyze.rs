@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use pulsegrid_shared::words;
 use serde_json::json;
 
 use super::{Common, output, song};
-use crate::song::Source;
-use crate::ui::format;
+use crate::services::song::Source;
 
 #[derive(Args)]
 pub(super) struct AnalyzeArgs {
@@ -28,7 +28,7 @@ pub(super) fn run(args: AnalyzeArgs, common: &Common) -> anyhow::Result<()> {
     output::print(common, &report, || {
         format!(
             "Song      {id}\nLength    {}\nTempo     {bpm:.1} BPM\nBeats     {}\nOnsets    {}\nSections  {}",
-            format::length(analysis.duration),
+            words::length(analysis.duration),
             analysis.beats.len(),
             analysis.onsets.len(),
             analysis.sections.len(),

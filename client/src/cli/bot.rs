@@ -6,15 +6,15 @@ use anyhow::Context;
 use clap::Args;
 use pulsegrid_shared::protocol::PlayerName;
 use pulsegrid_shared::run::Skill;
+use pulsegrid_shared::words;
 use serde_json::json;
 
-use super::mode::CourseArgs;
+use super::course::CourseArgs;
 use super::{Common, output, usage_error};
-use crate::bot::{Bot, Finished};
-use crate::online::{Api, Session, TypedRoom};
 use crate::platform::http::Address;
 use crate::platform::task;
-use crate::ui::format;
+use crate::services::bot::{Bot, Finished};
+use crate::services::online::{Api, Session, TypedRoom};
 
 #[derive(Args)]
 pub(super) struct BotArgs {
@@ -72,8 +72,8 @@ pub(super) fn run(args: BotArgs, common: &Common) -> anyhow::Result<()> {
         };
         format!(
             "Scored {}, and the server judged {}: {place}\nLeaderboard {}",
-            format::number(client_score),
-            format::number(verdict.score),
+            words::number(client_score),
+            words::number(verdict.score),
             verdict.leaderboard_id,
         )
     })

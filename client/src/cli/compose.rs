@@ -6,13 +6,12 @@ use anyhow::Context;
 use clap::Args;
 use hound::{SampleFormat, WavSpec, WavWriter};
 use pulsegrid_shared::compose::{Composition, compose};
-use pulsegrid_shared::{Seed, SongId};
+use pulsegrid_shared::{Seed, SongId, words};
 use serde_json::json;
 
 use super::song::Length;
 use super::{Common, output, usage_error};
 use crate::synth::{Renderer, SAMPLE_RATE};
-use crate::ui::format;
 
 #[derive(Args)]
 pub(super) struct ComposeArgs {
@@ -41,7 +40,7 @@ pub(super) fn run(args: ComposeArgs, common: &Common) -> anyhow::Result<()> {
         "bpm": f64::from(song.milli_bpm()) / 1000.0,
     });
     output::print(common, &report, || {
-        let facts = format::song_facts(song.style_name(), song.milli_bpm(), song.duration());
+        let facts = words::song_facts(song.style_name(), song.milli_bpm(), song.duration());
         format!("{} ({facts})", song.title())
     })
 }

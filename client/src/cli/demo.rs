@@ -7,19 +7,17 @@ use std::sync::Mutex;
 
 use anyhow::{anyhow, ensure};
 use clap::Args;
-use pulsegrid_shared::protocol::{Entry, League, Phase, PlayerName, RoomView};
+use pulsegrid_shared::protocol::{LeaderboardEntry, League, Phase, PlayerName, RoomView};
 use pulsegrid_shared::run::{Skill, Standing};
-use pulsegrid_shared::{Millis, PlayerId};
+use pulsegrid_shared::{Millis, PlayerId, words};
 use serde::Serialize;
 
-use super::mode::CourseArgs;
+use super::course::CourseArgs;
 use super::output::{self, StatusLine};
-
 use super::{Common, usage_error};
-use crate::bot::{Bot, Finished};
-use crate::online::{Api, Session};
 use crate::platform::{Moment, embedded, task};
-use crate::ui::format;
+use crate::services::bot::{Bot, Finished};
+use crate::services::online::{Api, Session};
 
 const BOTS: [(&str, Skill); 2] =
     [("Neon", Skill::per_mille(760)), ("Vector", Skill::per_mille(740))];
@@ -35,7 +33,7 @@ pub(super) struct DemoArgs {
 #[derive(Serialize)]
 struct Report {
     racers: Vec<Racer>,
-    leaderboard: Vec<Entry>,
+    leaderboard: Vec<LeaderboardEntry>,
 }
 
 #[derive(Serialize)]
@@ -124,7 +122,7 @@ impl LiveStandings {
         let mut text = format!("{:3}%", progress / 10);
         for (name, standing) in &self.seen {
             text +=
-                &format!("   {name} {:>9} x{:<4}", format::number(standing.score), standing.combo);
+                &format!("   {name} {:>9} x{:<4}", words::number(standing.score), standing.combo);
         }
         if std::io::stderr().is_terminal() {
             self.line.show(text);
@@ -139,8 +137,8 @@ fn table(report: &Report) -> String {
     let mut text = String::from("Rank  Name     Server's score  Client's score");
     for entry in &report.leaderboard {
         let racer = report.racers.iter().find(|racer| racer.name == entry.name);
-        let own = racer.map(|racer| format::number(racer.client_score)).unwrap_or_default();
-        let score = format::number(entry.score);
+        let own = racer.map(|racer| words::number(racer.client_score)).unwrap_or_default();
+        let score = words::number(entry.score);
         text += &format!("\n{:>4}  {:<8} {score:>14}  {own:>14}", entry.rank, entry.name);
     }
     text

@@ -4,18 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::Args;
-use pulsegrid_shared::Seed;
-use pulsegrid_shared::audio::BeatFix;
-use pulsegrid_shared::puzzle::Level;
-use pulsegrid_shared::rhythm::Difficulty;
 
-use super::song::SongArgs;
+use super::modes::PlayArgs;
 use super::{Common, usage_error};
-use crate::game::{self, Opening};
-use crate::online::{Link, Servers, Target, TypedRoom};
+use crate::app::{self, Opening};
 use crate::platform::http::Address;
 use crate::platform::{files, window};
-use crate::profile::{Profile, replays};
+use crate::screens::flow;
+use crate::services::online::{Link, Servers, Target, TypedRoom};
+use crate::services::profile::{Profile, replays};
 
 #[derive(Args)]
 pub(super) struct WindowArgs {
@@ -28,24 +25,6 @@ pub(super) struct WindowArgs {
     /// Audio files and folders to add to the library; or a link to a room, the daily, a chart or a replay
     #[arg(value_name = "FILE_OR_FOLDER | LINK", conflicts_with = "room")]
     given: Vec<PathBuf>,
-}
-
-#[derive(Args)]
-pub(super) struct PlayArgs {
-    #[command(flatten)]
-    song: SongArgs,
-    /// Practise the puzzle from this level, instead of playing a song
-    #[arg(long, value_name = "L", group = "song", conflicts_with = "difficulty")]
-    level: Option<Level>,
-    /// From 0, the easiest, to 4 [default: the one played last]
-    #[arg(long, value_name = "D")]
-    difficulty: Option<Difficulty>,
-    /// Picks the lanes, or the boards; 0 is a song's standard chart
-    #[arg(long, value_name = "S", default_value = "0")]
-    seed: Seed,
-    /// Corrects the beat, as for `chart` [default: as you left it on the song's screen]
-    #[arg(long, value_name = "FIX", conflicts_with = "level")]
-    beat: Option<BeatFix>,
 }
 
 pub(super) fn open_menu(window: WindowArgs, common: &Common) -> anyhow::Result<()> {
@@ -63,10 +42,11 @@ pub(super) fn open_menu(window: WindowArgs, common: &Common) -> anyhow::Result<(
         return open_on(Some(address), to.into(), &window, common);
     }
     let opening = match window.room.clone() {
-        Some(room) => Opening::Room(room),
-        None if window.given.is_empty() => Opening::Menu,
+        Some(room) => Opening::with(|context| flow::join(room, context)),
+        None if window.given.is_empty() => Opening::MENU,
         None => {
-            Opening::Library(window.given.iter().map(|path| find(path)).collect::<Result<_, _>>()?)
+            let paths = window.given.iter().map(|path| find(path)).collect::<Result<_, _>>()?;
+            Opening::with(|context| flow::add_songs(paths, context))
         }
     };
     open(opening, &window, common)
@@ -90,16 +70,12 @@ pub(super) fn open_song(args: PlayArgs, window: WindowArgs, common: &Common) -> 
     if window.room.is_some() {
         usage_error("a room has its own song; leave out --room or play");
     }
-    let PlayArgs { song, level, difficulty, seed, beat } = args;
-    let opening = match level {
-        Some(level) => Opening::Practice { level, seed },
-        None => Opening::Song { source: song.required(), difficulty, seed, beat },
-    };
-    open(opening, &window, common)
+    open(args.opening(), &window, common)
 }
 
 pub(super) fn open_replay(path: &Path, window: WindowArgs, common: &Common) -> anyhow::Result<()> {
-    open(Opening::Replay(replays::read(path)?.0), &window, common)
+    let (replay, _) = replays::read(path)?;
+    open(Opening::with(|_| flow::watch_replay(replay)), &window, common)
 }
 
 fn open(opening: Opening, window: &WindowArgs, common: &Common) -> anyhow::Result<()> {
@@ -121,6 +97,6 @@ fn open_on(
         // The game names a file that cannot be read once it is open.
         None => Servers::load(&storage).unwrap_or_default().home,
     };
-    window::open(game::run(opening, target, window.host, storage, profile));
+    window::open(app::run(opening, target, window.host, storage, profile));
     Ok(())
 }

@@ -5,7 +5,7 @@ use pulsegrid_shared::Seed;
 use pulsegrid_shared::puzzle::{self, Arrow, Board, Level, NodeId};
 use serde::Serialize;
 
-use super::{Common, output, usage_error};
+use crate::cli::{Common, output, usage_error};
 
 #[derive(Args)]
 pub(super) struct PuzzleArgs {
@@ -35,7 +35,7 @@ struct Printed<'a> {
 impl<'a> Printed<'a> {
     fn of(board: &'a Board) -> Self {
         let (no_arrows, depth) =
-            (board.arrows().is_empty().then_some([]), board.thought().map(|it| it.depth));
+            (board.arrows().is_empty().then_some([]), board.complexity().map(|it| it.depth));
         Self { board, no_arrows, solution: board.solution(), depth }
     }
 }

@@ -9,7 +9,8 @@ use macroquad::math::{Vec2, vec2};
 use serde_json::json;
 
 use super::{Common, output};
-use crate::game::Studio;
+use crate::app::Headless;
+use crate::modes;
 use crate::screens::Fixture;
 
 /// In pixels: from a thumbnail to an 8K display, whose picture takes about 1 GB to make.
@@ -21,7 +22,7 @@ pub(super) struct ScreenshotArgs {
     #[arg(
         value_name = "NAME",
         required_unless_present = "all",
-        value_parser = PossibleValuesParser::new(Fixture::all().map(|fixture| fixture.name)),
+        value_parser = PossibleValuesParser::new(Fixture::all(modes::ALL).map(|fixture| fixture.name)),
     )]
     names: Vec<String>,
     /// Draw every one
@@ -55,13 +56,17 @@ pub(super) fn run(args: ScreenshotArgs, common: &Common) -> anyhow::Result<()> {
         super::usage_error("a .png file holds one picture; give --out a folder");
     }
     let fixtures = match args.all {
-        true => Fixture::all().collect::<Vec<_>>(),
-        false => args.names.iter().filter_map(|name| Fixture::named(name)).collect(),
+        true => Fixture::all(modes::ALL).collect::<Vec<_>>(),
+        false => args
+            .names
+            .iter()
+            .filter_map(|name| Fixture::all(modes::ALL).find(|fixture| fixture.name == name))
+            .collect(),
     };
     for fixture in fixtures {
         let path =
             if is_file { args.out.clone() } else { args.out.join(format!("{}.png", fixture.name)) };
-        let picture = Studio::open(args.size, fixture.build)?.picture().to_png()?;
+        let picture = Headless::of(fixture, args.size)?.picture().to_png()?;
         std::fs::create_dir_all(path.parent().unwrap_or(Path::new(".")))
             .and_then(|()| std::fs::write(&path, picture))
             .with_context(|| format!("cannot write {}", path.display()))?;

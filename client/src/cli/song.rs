@@ -6,13 +6,12 @@ use anyhow::Context;
 use clap::Args;
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::compose::compose;
-use pulsegrid_shared::protocol;
-use pulsegrid_shared::{ComposedId, Seed, SongId};
+use pulsegrid_shared::{ComposedId, Seed, SongId, protocol};
 
 use super::output::StatusLine;
 use super::{Common, usage_error};
-use crate::online::Session;
-use crate::song::{SongFile, Source};
+use crate::services::online::Session;
+use crate::services::song::{SongFile, Source};
 
 /// The length of the track that `demo` and `bot` play unless told otherwise.
 const SHORT_TRACK_SECONDS: u16 = 30;

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use pulsegrid_shared::words;
 use serde_json::json;
 
 use super::{Common, output};
-use crate::profile::replays;
-use crate::ui::format;
+use crate::services::profile::replays;
 
 #[derive(Args)]
 pub(super) struct VerifyArgs {
@@ -22,6 +22,6 @@ pub(super) fn run(args: VerifyArgs, common: &Common) -> anyhow::Result<()> {
         json!({ "course_id": id, "score": outcome.score, "tally": outcome.tally, "aid": aid });
     output::print(common, &report, || {
         let note = aid.map(|aid| format!(" (unranked: it used {aid})")).unwrap_or_default();
-        format!("Course  {id}\nScore   {}{note}", format::number(outcome.score))
+        format!("Course  {id}\nScore   {}{note}", words::number(outcome.score))
     })
 }

@@ -7,6 +7,7 @@ use super::{Projection, Scroll};
 /// Lane lines start at this scale. Any nearer the horizon they would merge and shimmer.
 const FARTHEST: f32 = 0.02;
 
+/// The lines of the endless floor.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Floor {
     /// Its near line is the bottom of the screen.

@@ -15,18 +15,12 @@ pub(crate) struct Embedded {
     running: Arc<OnceCell<Running>>,
 }
 
-/// A way in for other machines. Dropping it closes it.
-pub(crate) struct Door {
+/// Accepts connections from other machines, until it is dropped.
+pub(crate) struct HostListener {
     /// Where it can be reached, likeliest first.
     pub(crate) addresses: Vec<Address>,
-    _open: oneshot::Sender<()>,
-}
-
-impl Door {
-    /// One that lets nobody in.
-    pub(crate) fn painted(addresses: Vec<Address>) -> Self {
-        Self { addresses, _open: oneshot::channel().0 }
-    }
+    /// The listening ends when this is dropped.
+    pub(crate) _open: oneshot::Sender<()>,
 }
 
 impl Embedded {
@@ -39,12 +33,12 @@ impl Embedded {
         Ok(self.running().await?.address.clone())
     }
 
-    pub(crate) async fn open(&self, listen: SocketAddr) -> anyhow::Result<Door> {
+    pub(crate) async fn open(&self, listen: SocketAddr) -> anyhow::Result<HostListener> {
         let (open, closed) = oneshot::channel();
         let bound = self.running().await?.open(listen, closed).await?;
         let hosts = if bound.ip().is_unspecified() { own_hosts() } else { vec![bound.ip()] };
         let addresses = hosts.into_iter().map(|host| SocketAddr::new(host, bound.port()).into());
-        Ok(Door { addresses: addresses.collect(), _open: open })
+        Ok(HostListener { addresses: addresses.collect(), _open: open })
     }
 
     async fn running(&self) -> anyhow::Result<&Running> {
@@ -90,7 +84,7 @@ fn unlikeliness(host: IpAddr) -> u8 {
 struct Running {
     address: Address,
     #[cfg(feature = "embedded-server")]
-    entrance: pulsegrid_server::Entrance,
+    handle: pulsegrid_server::ServerHandle,
 }
 
 #[cfg(feature = "embedded-server")]
@@ -103,13 +97,13 @@ impl Running {
         config.local_daily = true;
         let server = pulsegrid_server::Server::bind(config).await?;
         let address = SocketAddr::from((Ipv4Addr::LOCALHOST, server.address().port())).into();
-        let entrance = server.entrance();
+        let handle = server.handle();
         super::task::detach(async {
             if let Err(error) = server.serve(std::future::pending()).await {
                 tracing::error!("the embedded server stopped: {error}");
             }
         });
-        Ok(Self { address, entrance })
+        Ok(Self { address, handle })
     }
 
     async fn open(
@@ -124,7 +118,7 @@ impl Running {
         let listener = (tokio::net::TcpListener::bind(&ports[..]).await)
             .with_context(|| format!("cannot listen on {listen} or the ports up to {last}"))?;
         let bound = listener.local_addr()?;
-        super::task::detach(self.entrance.clone().serve(listener, async { drop(closed.await) }));
+        super::task::detach(self.handle.clone().serve(listener, async { drop(closed.await) }));
         Ok(bound)
     }
 }

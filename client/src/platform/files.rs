@@ -9,8 +9,9 @@ pub(crate) use super::host::files::*;
 pub(super) const AUDIO_EXTENSIONS: [&str; 12] =
     ["aac", "aif", "aifc", "aiff", "flac", "m4a", "mp3", "mp4", "oga", "ogg", "opus", "wav"];
 
+/// A song or a folder inside another folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Entry {
+pub(crate) struct FolderEntry {
     pub(crate) name: String,
     pub(crate) path: PathBuf,
     pub(crate) is_folder: bool,

@@ -1,7 +1,6 @@
 //! HTTP requests to one server.
 
 use std::fmt;
-
 use std::net::SocketAddr;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -9,10 +8,9 @@ use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::Duration;
 
 pub(crate) use ::http::Method;
+use pulsegrid_shared::protocol::{DEFAULT_PORT, Token};
 use serde::{Deserialize, Serialize};
 use url::Url;
-
-use pulsegrid_shared::protocol::{DEFAULT_PORT, Token};
 
 use super::files::File;
 use super::host::http::Client;
@@ -124,12 +122,14 @@ impl fmt::Display for Address {
     }
 }
 
+/// What a request carries.
 pub(crate) enum Body {
     None,
     Json(Vec<u8>),
     File(File, u64),
 }
 
+/// One HTTP request.
 pub(crate) struct Request<'a> {
     pub(crate) method: Method,
     pub(crate) path: &'a str,
@@ -142,6 +142,7 @@ pub(crate) struct Request<'a> {
     pub(crate) reply_bytes: u64,
 }
 
+/// The server's answer to a request.
 pub(crate) struct Reply {
     pub(crate) status: u16,
     pub(crate) body: Vec<u8>,
@@ -163,22 +164,35 @@ impl Meter {
     }
 }
 
+/// What carries requests to a server.
+pub(crate) trait Transport: std::fmt::Debug + Send + Sync {
+    fn carry<'a>(&'a self, url: Url, request: Request<'a>, meter: Meter) -> Exchange<'a>;
+}
+
+/// A request on its way.
+pub(crate) type Exchange<'a> = futures_util::future::BoxFuture<'a, Result<Reply, String>>;
+
+impl Transport for Client {
+    fn carry<'a>(&'a self, url: Url, request: Request<'a>, meter: Meter) -> Exchange<'a> {
+        Box::pin(self.send(url, request, meter))
+    }
+}
+
+/// Sends requests to one server.
 #[derive(Clone, Debug)]
 pub(crate) struct Http {
-    /// `None` if it is unplugged.
-    client: Option<Client>,
+    transport: Arc<dyn Transport>,
     address: Address,
     meter: Option<Meter>,
 }
 
 impl Http {
     pub(crate) fn new(address: Address) -> Result<Self, String> {
-        Ok(Self { client: Some(Client::new(&address)?), address, meter: None })
+        Ok(Self::over(Client::new(&address)?, address))
     }
 
-    /// Sends nothing and never answers.
-    pub(crate) fn unplugged(address: Address) -> Self {
-        Self { client: None, address, meter: None }
+    pub(crate) fn over(transport: impl Transport + 'static, address: Address) -> Self {
+        Self { transport: Arc::new(transport), address, meter: None }
     }
 
     pub(crate) fn metered(&self, meter: Meter) -> Self {
@@ -191,13 +205,12 @@ impl Http {
 
     /// Fails, with the cause, only if no whole reply came.
     pub(crate) async fn send(&self, request: Request<'_>) -> Result<Reply, String> {
-        let Some(client) = &self.client else { return std::future::pending().await };
         let mut url = self.address.join(request.path);
         if !request.query.is_empty() {
             url.query_pairs_mut().extend_pairs(request.query);
         }
 
-        client.send(url, request, self.meter.clone().unwrap_or_default()).await
+        self.transport.carry(url, request, self.meter.clone().unwrap_or_default()).await
     }
 }
 

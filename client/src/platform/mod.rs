@@ -21,3 +21,8 @@ pub(crate) use host::{calendar, clipboard, fonts, random, task, window};
 pub(crate) use moment::Moment;
 
 pub(crate) const IN_BROWSER: bool = cfg!(target_family = "wasm");
+
+/// Steam says so to the games that it starts. They begin full screen there, and name the pad.
+pub(crate) fn is_steam_deck() -> bool {
+    std::env::var_os("SteamDeck").is_some_and(|value| value == "1")
+}

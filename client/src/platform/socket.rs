@@ -3,6 +3,7 @@
 use super::Moment;
 pub(crate) use super::host::socket::Socket;
 
+/// What a WebSocket receives.
 pub(crate) enum Incoming {
     /// A message, and when it arrived.
     Text(String, Moment),

@@ -13,14 +13,16 @@ use serde::{Deserialize, Serialize};
 use super::files;
 pub(crate) use super::host::work::{run_reporting, sound};
 
+/// What can be sent to a worker and back.
 pub(crate) trait Data: Serialize + DeserializeOwned + Send + 'static {}
 
 impl<T: Serialize + DeserializeOwned + Send + 'static> Data for T {}
 
 /// Its last argument takes how much is done, in thousandths.
-pub(crate) type Job<In, Out> = fn(Material, In, &mut dyn FnMut(u16)) -> anyhow::Result<Out>;
+pub(crate) type Job<In, Out> = fn(JobInput, In, &mut dyn FnMut(u16)) -> anyhow::Result<Out>;
 
-pub(crate) type Opener<In> = fn(Material, In) -> anyhow::Result<Box<dyn Sound>>;
+/// Starts making a sound.
+pub(crate) type Opener<In> = fn(JobInput, In) -> anyhow::Result<Box<dyn Sound>>;
 
 /// Stereo frames, a block at a time.
 pub(crate) trait Sound {
@@ -29,17 +31,18 @@ pub(crate) trait Sound {
 
 /// The one file that some work may read.
 #[derive(Clone, Debug)]
-pub(crate) enum Material {
+pub(crate) enum JobInput {
     None,
     File(PathBuf),
     Bytes(Arc<[u8]>),
 }
 
+/// The bytes of an open file.
 pub(crate) trait Content: Read + Seek + Send + Sync {}
 
 impl<T: Read + Seek + Send + Sync> Content for T {}
 
-impl Material {
+impl JobInput {
     /// Its content and its size.
     pub(crate) fn open(&self) -> io::Result<(Box<dyn Content>, u64)> {
         Ok(match self {
@@ -56,21 +59,21 @@ impl Material {
 /// Something that work can do without: a thread gets it, and a worker gets `None`.
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
-pub(crate) struct IfNear<T> {
+pub(crate) struct NativeOnly<T> {
     #[serde(skip)]
     pub(crate) value: Option<T>,
 }
 
-impl<T> From<T> for IfNear<T> {
+impl<T> From<T> for NativeOnly<T> {
     fn from(value: T) -> Self {
         Self { value: Some(value) }
     }
 }
 
 pub(crate) fn run<In: Data, Out: Data>(
-    material: Material,
+    file: JobInput,
     input: In,
     job: Job<In, Out>,
 ) -> impl Future<Output = anyhow::Result<Out>> {
-    run_reporting(material, input, job, |_| {})
+    run_reporting(file, input, job, |_| {})
 }

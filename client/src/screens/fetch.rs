@@ -1,14 +1,14 @@
 //! Something that a screen asks the server for, and asks for again when the game is back online.
 
-use pulsegrid_shared::PlayerId;
+use pulsegrid_shared::{PlayerId, words};
 
-use crate::game::Context;
-use crate::online::{Api, Failure};
 use crate::platform::task::Task;
-use crate::ui::format;
+use crate::screens::Context;
+use crate::services::online::{Api, Failure};
 
 type Answer<T> = Task<Result<T, Failure>>;
 
+/// A request, and its answer once there is one.
 pub(super) struct Fetch<T> {
     request: Option<Box<dyn Fn(Api) -> Answer<T>>>,
     answer: Option<Answer<T>>,
@@ -44,7 +44,7 @@ impl<T: Send + 'static> Fetch<T> {
         self.refresh(context);
     }
 
-    /// For fixtures.
+    /// Shows a value that needed no request.
     pub(super) fn ready(value: T) -> Self {
         Self { result: Some(Ok(value)), ..Self::default() }
     }
@@ -98,7 +98,7 @@ impl<T: Send + 'static> Fetch<T> {
 
     fn fail(&mut self, reason: &str) {
         if self.get().is_none() {
-            self.result = Some(Err(format::sentence(reason)));
+            self.result = Some(Err(words::sentence(reason)));
         }
     }
 }

@@ -5,50 +5,39 @@ use std::sync::{Arc, LazyLock};
 use pulsegrid_shared::ComposedId;
 use pulsegrid_shared::compose::ALBUM;
 
-use super::Screen;
-use crate::game::Context;
-use crate::platform::input::Event;
-use crate::platform::task;
-use crate::song::{self, Song};
+use super::{Context, Modes, Screen};
+use crate::platform::audio::Audio;
+use crate::platform::input::Nav;
+use crate::platform::{Storage, task};
+use crate::services::online::Target;
+use crate::services::online::fixtures::fake_sign_in;
+use crate::services::profile::Profile;
+use crate::services::song::{self, Song};
 
-/// Each module's fixtures.
-const MODULES: &[&[Fixture]] = &[
+/// The fixtures of the shared screens. Each mode lists its own.
+const SHARED: &[&[Fixture]] = &[
     super::dialog::FIXTURES,
-    // The menus.
-    super::entry::FIXTURES,
+    super::text_entry::FIXTURES,
     super::menu::FIXTURES,
     super::settings::FIXTURES,
-    super::settings::calibrate::FIXTURES,
-    super::settings::capture::FIXTURES,
-    super::settings::input_test::FIXTURES,
-    super::settings::welcome::FIXTURES,
-    // Choosing a course.
-    super::songs::FIXTURES,
-    super::difficulty::FIXTURES,
-    super::practice::FIXTURES,
-    super::puzzles::FIXTURES,
-    // Playing.
-    super::tutorial::FIXTURES,
-    super::play::fixtures::FIXTURES,
-    // After a run.
     super::profile::fixtures::FIXTURES,
     super::results::fixtures::FIXTURES,
-    super::solutions::FIXTURES,
     super::watch::fixtures::FIXTURES,
-    // Online.
     super::daily::FIXTURES,
-    super::leaderboard::FIXTURES,
+    super::leaderboard::fixtures::FIXTURES,
     super::online::FIXTURES,
-    // Races.
     super::races::fixtures::FIXTURES,
     super::waiting::FIXTURES,
 ];
 
+/// One screen in one state.
 pub(crate) struct Fixture {
     pub(crate) name: &'static str,
-    /// Gets an offline context with an empty data folder, which it may change. Its screen is
-    /// arranged and drawn at `context.now`, and is neither shown nor updated.
+    /// Gets an offline context with an empty data folder, which it may change. Its screen is drawn
+    /// at `context.now`, and is neither shown nor updated.
     pub(crate) build: fn(&mut Context) -> Box<dyn Screen>,
+    /// What is pressed on the screen before it is drawn.
+    pub(crate) presses: &'static [Nav],
 }
 
 impl Fixture {
@@ -56,15 +45,22 @@ impl Fixture {
         name: &'static str,
         build: fn(&mut Context) -> Box<dyn Screen>,
     ) -> Self {
-        Self { name, build }
+        Self { name, build, presses: &[] }
     }
 
-    pub(crate) fn all() -> impl Iterator<Item = &'static Self> {
-        MODULES.iter().copied().flatten()
+    pub(crate) const fn after(self, presses: &'static [Nav]) -> Self {
+        Self { presses, ..self }
     }
 
-    pub(crate) fn named(name: &str) -> Option<&'static Self> {
-        Self::all().find(|fixture| fixture.name == name)
+    pub(crate) fn all(modes: Modes) -> impl Iterator<Item = &'static Self> {
+        SHARED.iter().chain(modes.iter().flat_map(|mode| mode.fixtures())).copied().flatten()
+    }
+
+    /// A context with no sound device, and a server that seems to be there and never answers.
+    pub(crate) fn context(modes: Modes, storage: Storage, profile: Profile) -> Context {
+        let mut context = Context::new(modes, Audio::default(), Target::Embedded, storage, profile);
+        fake_sign_in(&mut context.connection, Target::Embedded, None);
+        context
     }
 
     /// The title track, which is composed once for all fixtures.
@@ -73,18 +69,5 @@ impl Fixture {
             task::block_on(song::composed(ComposedId::full(ALBUM[0]))).expect("the album composes")
         });
         Arc::clone(&SONG)
-    }
-
-    /// `screen` after a player has done these things on it.
-    pub(crate) fn after(
-        mut screen: Box<dyn Screen>,
-        events: impl IntoIterator<Item = Event>,
-        context: &mut Context,
-    ) -> Box<dyn Screen> {
-        screen.arrange(&context.page);
-        for event in events {
-            screen.handle(&event, context);
-        }
-        screen
     }
 }

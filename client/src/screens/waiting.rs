@@ -1,15 +1,11 @@
 //! Shown while background work runs. Going back abandons the work.
 
-use macroquad::prelude::{Rect, vec2};
-
-use super::{Fixture, Go, Screen};
-use crate::game::Context;
+use super::dialog::centered_panel;
+use super::{Context, Fixture, Frame, Go, Screen};
 use crate::platform::Moment;
-use crate::platform::input::{Event, Nav};
 use crate::platform::task::Task;
-use crate::song::Progress;
-use crate::ui::theme::CYAN;
-use crate::ui::{Canvas, Style};
+use crate::services::song::Progress;
+use crate::ui::prelude::*;
 
 /// Work that ends sooner than this shows nothing, which is calmer than a flash.
 const PATIENCE_SECONDS: f32 = 0.25;
@@ -22,9 +18,9 @@ pub(super) const FIXTURES: &[Fixture] = &[Fixture::new("waiting", |_| {
 })];
 
 /// What to do, back in the frame loop, once the work is done.
-pub(super) type Then = Box<dyn FnOnce(&mut Context) -> Go + Send>;
+pub(crate) type Then = Box<dyn FnOnce(&mut Context) -> Go + Send>;
 
-pub(super) fn then(next: impl FnOnce(&mut Context) -> Go + Send + 'static) -> Then {
+pub(crate) fn then(next: impl FnOnce(&mut Context) -> Go + Send + 'static) -> Then {
     Box::new(next)
 }
 
@@ -40,7 +36,7 @@ struct Waiting {
 }
 
 /// A screen that runs the work that `start` gives, once it is known whether the game is online.
-pub(super) fn wait_for<Work: Future<Output = Then> + Send + 'static>(
+pub(crate) fn wait_for<Work: Future<Output = Then> + Send + 'static>(
     doing: &'static str,
     start: impl FnOnce(&Context, Progress) -> Work + 'static,
 ) -> Box<dyn Screen> {
@@ -48,7 +44,7 @@ pub(super) fn wait_for<Work: Future<Output = Then> + Send + 'static>(
 }
 
 /// Like [`wait_for`], but `cancel` says where going back leads once the work has begun.
-pub(super) fn wait_or_cancel<Work: Future<Output = Then> + Send + 'static>(
+pub(crate) fn wait_or_cancel<Work: Future<Output = Then> + Send + 'static>(
     doing: &'static str,
     cancel: impl Fn(&Context) -> Go + 'static,
     start: impl FnOnce(&Context, Progress) -> Work + 'static,
@@ -67,11 +63,19 @@ pub(super) fn wait_or_cancel<Work: Future<Output = Then> + Send + 'static>(
 }
 
 impl Screen for Waiting {
-    fn handle(&mut self, _: &Event, _: &mut Context) -> Go {
-        Go::Stay
+    fn view(&self, ui: &Ui, context: &Context) -> Node {
+        let waited = context.now.seconds_since(self.since);
+        if waited < PATIENCE_SECONDS {
+            return Frame::new("").back("").around(col![], ui, context);
+        }
+        let (doing, done) = self.progress.get();
+        let progress =
+            done.map_or(busy_bar(waited), |done| bar(f32::from(done) / 1000.0, 4.0, CYAN));
+        let content = col![lettering(doing, 22.0, CYAN).centered(), progress];
+        Frame::new("").back("Cancel").around(centered_panel(620.0, content, ui), ui, context)
     }
 
-    fn back(&mut self, context: &mut Context) -> Go {
+    fn leave(&mut self, context: &mut Context) -> Go {
         if self.start.is_some() { Go::Back } else { (self.cancel)(context) }
     }
 
@@ -81,25 +85,5 @@ impl Screen for Waiting {
             self.work = start(context, self.progress.clone());
         }
         self.work.poll().map_or(Go::Stay, |next| next(context))
-    }
-
-    fn draw(&self, canvas: &mut Canvas, context: &Context) {
-        let waited = context.now.seconds_since(self.since);
-        if waited < PATIENCE_SECONDS {
-            return;
-        }
-        let (doing, done) = self.progress.get();
-        let panel = context.page.centered(620.0, 128.0);
-        let track = Rect::new(panel.x + 40.0, panel.y + 88.0, panel.w - 80.0, 4.0);
-        canvas.panel(panel);
-        canvas.lettering(
-            doing,
-            vec2(panel.center().x, panel.y + 48.0),
-            Style::new(22.0, CYAN).centered().within(track.w),
-        );
-        let sweep = waited.fract() * 1.3;
-        let (from, to) = done.map_or((sweep - 0.3, sweep), |done| (0.0, f32::from(done) / 1000.0));
-        canvas.bar(track, from, to, CYAN);
-        canvas.hints(&[(Nav::Back, "Cancel")]);
     }
 }

@@ -8,6 +8,7 @@ use super::filter::Filter;
 use super::oscillator::{Noise, advance, saw, sine};
 use super::reverb::Reverb;
 use super::*;
+use crate::platform::audio::Cue;
 
 fn song(seed: Seed, seconds: u16) -> Composition {
     compose(ComposedId { seconds, ..ComposedId::full(seed) }).unwrap()
@@ -195,7 +196,7 @@ fn the_reverb_dies_away_in_its_stated_time_and_never_goes_subnormal() {
 
 #[test]
 fn cues_are_distinct_prompt_and_end_in_silence() {
-    let sounds = Cue::ALL.map(Cue::render);
+    let sounds = Cue::ALL.map(cue::render);
     for (at, (cue, frames)) in Cue::ALL.into_iter().zip(&sounds).enumerate() {
         assert_eq!(cue as usize, at);
         assert!((0.1..0.51).contains(&peak(frames)), "{cue:?}");
@@ -207,7 +208,7 @@ fn cues_are_distinct_prompt_and_end_in_silence() {
 
 #[test]
 fn the_hit_peaks_in_its_first_millisecond() {
-    let frames = Cue::Hit.render();
+    let frames = cue::render(Cue::Hit);
     assert_eq!(peak(&frames[..TICK]), peak(&frames));
     assert!(frames.len() <= 40 * TICK);
 }

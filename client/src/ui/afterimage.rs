@@ -12,19 +12,12 @@ pub(crate) struct Mark {
     index: usize,
 }
 
+/// A copy of some triangles of an earlier frame.
 pub(crate) struct Afterimage(Mesh);
 
 impl Canvas {
     pub(crate) fn mark(&self) -> Mark {
         Mark { vertex: self.mesh.vertices.len(), index: self.mesh.indices.len() }
-    }
-
-    /// Draws and takes it back, to learn a size.
-    pub(crate) fn unseen<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> T {
-        let (mark, result) = (self.mark(), draw(self));
-        self.mesh.vertices.truncate(mark.vertex);
-        self.mesh.indices.truncate(mark.index);
-        result
     }
 }
 

@@ -3,7 +3,6 @@
 //! Glow and soft edges are vertex colours that fade out, so there are no textures or extra passes,
 //! and everything is sharp at any size.
 
-use std::cell::RefCell;
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
@@ -11,7 +10,7 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::mesh::{Mesh, SOLID, Vertex};
 use super::spectrum::Levels;
-use super::text::{Atlas, Typesetter};
+use super::text::Atlas;
 use super::theme::{CLEAR, Tint, WHITE};
 use super::{Colors, Page, Viewport};
 use crate::platform::Moment;
@@ -25,16 +24,16 @@ const UNCLIPPED: (f32, f32) = (f32::MIN, f32::MAX);
 
 /// How much may glow, flash and move.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Restraint {
+pub(crate) struct EffectLimits {
     pub(crate) low_effects: bool,
     pub(crate) reduced_flash: bool,
     pub(crate) reduced_motion: bool,
 }
 
+/// One frame's triangles, and what is needed to add to them.
 pub(crate) struct Canvas {
     pub(super) mesh: Mesh,
     pub(super) atlas: Atlas,
-    pub(super) typesetter: RefCell<Typesetter>,
     /// The line of lettering that is being drawn.
     pub(super) letters: String,
     pub(super) view: Viewport,
@@ -49,10 +48,10 @@ pub(crate) struct Canvas {
     pub(crate) now: Moment,
     pub(crate) colors: Colors,
     pub(crate) controls: Controls,
-    pub(crate) restraint: Restraint,
+    pub(crate) limits: EffectLimits,
     /// 1 on a beat of the music, falling to 0, for light that follows it. Reduced flash keeps it at 0.
     pub(crate) pulse: f32,
-    /// How far the camera has drawn breath with the beat, from 0 to 1.
+    /// How far the camera has swayed with the beat, from 0 to 1.
     pub(crate) breath: f32,
     /// The music's spectrum.
     pub(crate) levels: Levels,
@@ -60,9 +59,9 @@ pub(crate) struct Canvas {
     pub(crate) opacity: f32,
     /// Everything drawn is moved by this much.
     pub(crate) shift: Vec2,
-    /// Each line of text and its middle, for a test that has asked for them.
+    /// What has been written, for a test that has asked for it.
     #[cfg(test)]
-    pub(crate) transcript: Option<Vec<(String, Vec2)>>,
+    pub(crate) transcript: Option<Vec<super::transcript::Written>>,
 }
 
 impl Canvas {
@@ -70,7 +69,6 @@ impl Canvas {
         Self {
             mesh: Mesh::new(),
             atlas: Atlas::new(),
-            typesetter: RefCell::new(Typesetter::new()),
             letters: String::with_capacity(256),
             view: Viewport::fit(Page::WIDE.size, Page::WIDE.size),
             density: 1.0,
@@ -80,7 +78,7 @@ impl Canvas {
             now: Moment::default(),
             colors: Colors::default(),
             controls: Controls::default(),
-            restraint: Restraint::default(),
+            limits: EffectLimits::default(),
             pulse: 0.0,
             breath: 0.0,
             levels: Levels::default(),
@@ -100,6 +98,15 @@ impl Canvas {
         (self.view, self.density) = (Viewport::fit(self.page.size, window), density);
         self.pixel = 1.0 / (self.view.scale * density);
         (self.opacity, self.shift) = (1.0, Vec2::ZERO);
+    }
+
+    /// Draws in units of `scale` pixels, counted from the window's corner.
+    pub(super) fn scaled(&mut self, scale: f32, draw: impl FnOnce(&mut Self)) {
+        let (before, window) = ((self.view, self.pixel), self.view.window());
+        (self.view, self.pixel) =
+            (Viewport::fit(window / scale, window), 1.0 / (scale * self.density));
+        draw(self);
+        (self.view, self.pixel) = before;
     }
 
     /// Draws with everything faded by `opacity`.
@@ -163,7 +170,7 @@ impl Canvas {
 
     /// Light that falls away to each side of `path`.
     pub(crate) fn glow(&mut self, path: &[Vec2], reach: f32, light: Color) {
-        if self.restraint.low_effects {
+        if self.limits.low_effects {
             return;
         }
         let light = self.colors.ink(light);
@@ -181,7 +188,7 @@ impl Canvas {
 
     /// An oval of light that is brightest in the middle.
     pub(crate) fn halo(&mut self, center: Vec2, radii: Vec2, light: Color) {
-        if self.restraint.low_effects {
+        if self.limits.low_effects {
             return;
         }
         let (first, light) = (self.mesh.next(), self.colors.ink(light));
@@ -213,7 +220,7 @@ impl Canvas {
         let (closed, last) = (start == end && path.len() > 2, path.len() - 1);
         let heading = |from: usize| (path[from + 1] - path[from]).normalize_or_zero();
         // Soft ends triple the triangles of a straight line.
-        let (reach, has_soft_ends) = (profile[0].0.abs(), !self.restraint.low_effects);
+        let (reach, has_soft_ends) = (profile[0].0.abs(), !self.limits.low_effects);
         let first = self.mesh.next();
         let mut section = |at: Vec2, across: Vec2, opacity: f32| {
             let this = self.mesh.next();

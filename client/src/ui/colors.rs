@@ -4,21 +4,32 @@
 //! plays its part here, as an arcade board swaps its palette, so no screen has to know of themes.
 
 use macroquad::color::Color;
+use serde::{Deserialize, Serialize};
 
 use super::Theme;
-use super::mood::Mood;
 use super::theme::{
     BLUE, CYAN, GOLD, GREEN, MUTED, NIGHT, NODE_SOURCE, ORANGE, PANEL, PINK, RED, VIOLET, hex,
 };
-use crate::settings::Palette;
+use super::theme_colors::ThemeColors;
+
+/// A set of colours for lanes and judgments, of which two are for colour blindness.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Palette {
+    #[default]
+    Standard,
+    RedGreen,
+    BlueYellow,
+}
 
 /// The named colours that a theme replaces, and then those that a palette does.
 const NAMED: [Color; 12] =
     [CYAN, PINK, VIOLET, MUTED, PANEL, NIGHT, GOLD, GREEN, BLUE, ORANGE, RED, NODE_SOURCE];
 
+/// The colours of a frame, from the theme and the palette.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Colors {
-    pub(crate) mood: &'static Mood,
+    pub(crate) theme: &'static ThemeColors,
     /// The left hand is cool and the right warm, and a hand's side lanes are paler than its middle
     /// ones. No theme changes them.
     pub(crate) lanes: [Color; 8],
@@ -48,10 +59,10 @@ impl Colors {
                 [0xffe8ec, 0x2ef0d4, 0x3c96b4, 0xff96a4, 0xff304c, 0xf0fff4].map(hex)
             }
         };
-        let mood = theme.mood();
-        let Mood { accent, second, trim, muted, panel, night, .. } = *mood;
+        let theme = theme.colors();
+        let ThemeColors { accent, second, trim, muted, panel, night, .. } = *theme;
         Self {
-            mood,
+            theme,
             lanes: [
                 left_side,
                 left_middle,
@@ -77,12 +88,8 @@ impl Colors {
             if (color.r - named.r * strength).abs() + (color.g - named.g * strength).abs()
                 < 1e-5 * sum
             {
-                return Color::new(
-                    swap.r * strength,
-                    swap.g * strength,
-                    swap.b * strength,
-                    color.a,
-                );
+                let [r, g, b] = [swap.r, swap.g, swap.b].map(|part| part * strength);
+                return Color::new(r, g, b, color.a);
             }
         }
         color
@@ -125,9 +132,9 @@ mod tests {
     #[test]
     fn text_stands_out_from_its_panel_in_every_theme() {
         for theme in Theme::ALL {
-            let mood = theme.mood();
-            for ink in [mood.muted, mood.accent, mood.second] {
-                let contrast = (luminance(ink) + 0.05) / (luminance(mood.panel) + 0.05);
+            let theme = theme.colors();
+            for ink in [theme.muted, theme.accent, theme.second] {
+                let contrast = (luminance(ink) + 0.05) / (luminance(theme.panel) + 0.05);
                 assert!(contrast >= 4.5, "{theme:?}: {contrast}");
             }
         }

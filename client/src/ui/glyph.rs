@@ -4,13 +4,13 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
-use super::chrome::cut_corners;
+use super::shapes::cut_corners;
 use super::symbols::{DIRECTIONS, Symbol, ring};
 use super::theme::{CYAN, NIGHT, Tint};
-use super::{Canvas, Style};
+use super::{Canvas, Style, text_width};
 use crate::platform::input::{Glyph, Maker};
 
-const CAP_HEIGHT: f32 = 26.0;
+pub(super) const CAP_HEIGHT: f32 = 26.0;
 const CAP_TYPE: f32 = 13.0;
 
 impl Canvas {
@@ -21,7 +21,7 @@ impl Canvas {
         match glyph {
             Glyph::Text(text) => {
                 let style = |size| Style::new(size, color).bold().centered();
-                let shrink = (3.0 * height / self.text_width(text, style(height))).min(1.0);
+                let shrink = (3.0 * height / text_width(text, style(height))).min(1.0);
                 self.text(text, center, style((height * shrink).floor()));
             }
             Glyph::Arrow(side) => {
@@ -56,11 +56,7 @@ impl Canvas {
     /// Draws a glyph on a key cap whose left edge's middle is `at`, and gives the cap's width.
     pub(crate) fn cap(&mut self, glyph: Glyph, at: Vec2) -> f32 {
         let style = Style::new(CAP_TYPE, CYAN).bold().centered();
-        let width = match glyph {
-            Glyph::Text(text) => (self.text_width(text, style) + 16.0).max(28.0),
-            Glyph::Tilt(..) => 38.0,
-            _ => 28.0,
-        };
+        let width = cap_width(glyph);
         let cap = Rect::new(at.x, at.y - CAP_HEIGHT / 2.0, width, CAP_HEIGHT);
         self.fill(&cut_corners(cap, 4.0), NIGHT.fade(0.85));
         self.stroke(&cut_corners(cap, 4.0), 1.0, CYAN.fade(0.55));
@@ -69,5 +65,14 @@ impl Canvas {
             _ => self.glyph(glyph, cap.center(), 15.0, CYAN),
         }
         width
+    }
+}
+
+/// The width of the key cap that shows `glyph`.
+pub(crate) fn cap_width(glyph: Glyph) -> f32 {
+    match glyph {
+        Glyph::Text(text) => (text_width(text, Style::new(CAP_TYPE, CYAN).bold()) + 16.0).max(28.0),
+        Glyph::Tilt(..) => 38.0,
+        _ => 28.0,
     }
 }

@@ -41,6 +41,7 @@ void main() {
     gl_FragColor = color;
 }";
 
+/// Paints a canvas in the window.
 pub(crate) struct Gpu {
     /// Without the atlas, and with it.
     materials: [Material; 2],
@@ -79,7 +80,7 @@ impl Gpu {
             let (top, height) = (changed.start as i32, changed.len() as i32);
             self.atlas.update_part(&self.rows, 0, top, ATLAS_SIDE as i32, height);
         }
-        clear_background(canvas.colors.mood.night);
+        clear_background(canvas.colors.theme.night);
         // Most of the screen is filled before the first glyph, and a software renderer fills it
         // faster with no texture to read.
         let (vertices, indices) = (&canvas.mesh.vertices, &canvas.mesh.indices);

@@ -72,6 +72,22 @@ fn glyph(character: char) -> Option<(f32, &'static str)> {
     })
 }
 
+/// The width of a line on the letters' grid, if the face has all its characters.
+fn grid_width(line: &str) -> Option<f32> {
+    let units: Option<f32> = line.chars().map(|c| Some(glyph(c)?.0 + TRACKING)).sum();
+    units.map(|units| (units - TRACKING).max(0.0))
+}
+
+/// The bold text that stands in for a line with other characters.
+fn substitute(style: Style) -> Style {
+    Style { size: style.size * 1.3, ..style }.bold()
+}
+
+pub(super) fn lettering_width(line: &str, style: Style) -> f32 {
+    let in_text = || super::text_width(line, substitute(style));
+    grid_width(line).map_or_else(in_text, |units| units * style.size / HEIGHT)
+}
+
 impl Canvas {
     /// Draws capitals and digits whose height is the style's size, and gives their width. A line
     /// with other characters is set in bold text instead.
@@ -79,14 +95,15 @@ impl Canvas {
         let mut line = std::mem::take(&mut self.letters);
         line.clear();
         write!(line, "{text}").ok();
-        let units: Option<f32> = line.chars().map(|c| Some(glyph(c)?.0 + TRACKING)).sum();
-        let width = match units.map(|units| (units - TRACKING).max(0.0)) {
+        let width = match grid_width(&line) {
             Some(units) => {
                 let unit = (style.size / HEIGHT).min(style.max_width / units);
                 self.draw_letters(&line, at - vec2(units * unit * style.anchor, 0.0), unit, style);
+                #[cfg(test)]
+                self.note_text(&line, at, vec2(units, HEIGHT) * unit, style, false);
                 units * unit
             }
-            None => self.text(&line, at, Style { size: style.size * 1.3, ..style }.bold()),
+            None => self.text(&line, at, substitute(style)),
         };
         self.letters = line;
         width
@@ -119,10 +136,8 @@ impl Canvas {
         for vertex in &mut self.mesh.vertices[first..] {
             let rise = middle - vertex.at.y;
             vertex.at.x += rise * SLANT;
-            let (paleness, solid) = (
-                (0.5 + 0.5 * rise / reach).clamp(0.0, 1.0),
-                f32::from(vertex.color[3]) / f32::from(foot[3].max(1)),
-            );
+            let paleness = (0.5 + 0.5 * rise / reach).clamp(0.0, 1.0);
+            let solid = f32::from(vertex.color[3]) / f32::from(foot[3].max(1));
             for channel in 0..3 {
                 let paler =
                     f32::from(top[channel].saturating_sub(foot[channel])) * paleness * solid;

@@ -6,7 +6,7 @@ use macroquad::prelude::{Color, Vec2, vec2};
 use macroquad::rand::gen_range;
 
 use super::theme::{Tint, WHITE};
-use super::{Canvas, Restraint};
+use super::{Canvas, EffectLimits};
 use crate::platform::Moment;
 
 const POOL: usize = 256;
@@ -49,7 +49,7 @@ impl Particles {
     }
 
     pub(crate) fn draw(&self, canvas: &mut Canvas, now: Moment) {
-        let Restraint { low_effects, reduced_flash, reduced_motion } = canvas.restraint;
+        let EffectLimits { low_effects, reduced_flash, reduced_motion } = canvas.limits;
         if low_effects || reduced_flash || reduced_motion {
             return;
         }

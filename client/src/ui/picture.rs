@@ -6,6 +6,7 @@ use super::Canvas;
 use super::mesh::Vertex;
 use super::text::ATLAS_SIDE;
 
+/// A canvas, painted in memory.
 pub(crate) struct Picture {
     pub(crate) width: usize,
     /// Red, green and blue from 0 to 1, row by row.
@@ -15,7 +16,8 @@ pub(crate) struct Picture {
 impl Picture {
     pub(crate) fn of(canvas: &Canvas) -> Self {
         let size = (canvas.view.window() * canvas.density).round().as_uvec2();
-        let pixels = vec![canvas.colors.mood.night.to_vec().truncate(); (size.x * size.y) as usize];
+        let pixels =
+            vec![canvas.colors.theme.night.to_vec().truncate(); (size.x * size.y) as usize];
         let mut picture = Self { width: size.x as usize, pixels };
         for triangle in canvas.mesh.indices.as_chunks::<3>().0 {
             let corners = triangle.map(|index| canvas.mesh.vertices[index as usize]);

@@ -18,6 +18,7 @@ const DECIBELS: (f32, f32) = (-50.0, -12.0);
 /// Each band from the bass up, from 0 to 1.
 pub(crate) type Levels = [f32; BANDS];
 
+/// How loud each band of the music is now.
 pub(crate) struct Spectrum {
     pub(crate) levels: Levels,
     /// From -1 to 1.

@@ -1,11 +1,13 @@
-//! Arrows, which the typeface lacks.
+//! Arrows and icons, which the typeface lacks.
 
 use std::f32::consts::TAU;
 
+use arrayvec::ArrayVec;
 use macroquad::prelude::{Color, Vec2, vec2};
 
 use super::Canvas;
 
+/// A kind of arrow.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Symbol {
     /// An open arrowhead that points this way.
@@ -48,5 +50,20 @@ impl Canvas {
                 self.stroke(&[place(to, -0.9, 0.0), head[1]], weight, color);
             }
         }
+    }
+}
+
+/// A colour and a regular shape, which stand for a mode or a kind of achievement.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Icon {
+    pub(crate) color: Color,
+    /// At most 16.
+    pub(crate) corners: usize,
+}
+
+impl Icon {
+    pub(crate) fn outline(self, center: Vec2, radius: f32) -> ArrayVec<Vec2, 17> {
+        let turn = |corner: usize| TAU * (corner % self.corners) as f32 / self.corners as f32;
+        (0..=self.corners).map(|corner| center + Vec2::from_angle(turn(corner)) * radius).collect()
     }
 }

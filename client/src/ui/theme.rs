@@ -4,18 +4,15 @@
 //! the named ones for those of the player's theme and palette: see [`super::Colors`].
 
 use macroquad::color::Color;
-use macroquad::math::{Rect, Vec2, vec2};
+use macroquad::math::{Vec2, vec2};
 
-/// Screens are laid out in this space, which is scaled to fit the window.
+/// The size of the wide page.
 pub(crate) const SCREEN: Vec2 = vec2(1280.0, 720.0);
-pub(crate) const MARGIN: f32 = 72.0;
-pub(crate) const PADDING: f32 = 22.0;
-/// The content of a screen with one column, between its heading and its hints.
-pub(crate) const COLUMN: Rect = Rect { x: 240.0, y: 132.0, w: 800.0, h: 520.0 };
-/// The same for a screen with two.
-pub(crate) const LEFT_COLUMN: Rect = Rect { x: MARGIN, w: 620.0, ..COLUMN };
-pub(crate) const RIGHT_COLUMN: Rect = Rect { x: 716.0, w: 492.0, ..COLUMN };
+/// The space inside a panel's edge, and that between two widgets.
+pub(crate) const PADDING: f32 = 20.0;
+pub(crate) const GAP: f32 = 8.0;
 
+pub(crate) const TINY: f32 = 13.0;
 pub(crate) const SMALL: f32 = 15.0;
 pub(crate) const BODY: f32 = 19.0;
 pub(crate) const LARGE: f32 = 23.0;
@@ -51,6 +48,7 @@ pub(crate) const NODE_TARGET: Color = hex(0xff6400);
 /// These are the same in every theme.
 pub(crate) const DIFFICULTIES: [Color; 5] = [GREEN, hex(0x28e4ff), GOLD, ORANGE, hex(0xff46b8)];
 
+/// Ways to vary a colour.
 pub(crate) trait Tint {
     /// The same paint, thinner.
     fn fade(self, opacity: f32) -> Self;

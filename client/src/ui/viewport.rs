@@ -2,6 +2,7 @@
 
 use macroquad::math::{Rect, Vec2};
 
+/// A scale and an offset, from some coordinates to the window's.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Viewport {
     window: Vec2,

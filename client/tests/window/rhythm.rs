@@ -1,5 +1,4 @@
 use crate::desktop::{Desktop, lanes_pressed, start_of_run};
-
 use crate::process::Process;
 use crate::support::{GAME, get, json, write_drums};
 

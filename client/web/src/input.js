@@ -57,7 +57,7 @@ function scroll(/** @type {WheelEvent} */ event) {
   event.preventDefault();
   wheel += event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : Math.sign(event.deltaY) * WHEEL_STEP;
   if (Math.abs(wheel) < WHEEL_STEP) return;
-  emit({ nav: wheel < 0 ? "Up" : "Down" });
+  emit({ wheel: Math.sign(wheel) });
   wheel = 0;
 }
 

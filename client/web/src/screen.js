@@ -129,7 +129,7 @@ canvas.addEventListener("webglcontextlost", async () => {
   location.reload();
 });
 
-const GLYPH = { em: 64, height: 80 };
+const GLYPH = { em: 64, height: 80, widest: 1024 };
 
 /** @type {import("./bridge.js").Calls} */
 export const calls = {
@@ -150,13 +150,14 @@ export const calls = {
     if (!document.fullscreenEnabled || navigator.userActivation?.isActive === false) leftFullScreen();
     else document.documentElement.requestFullscreen({ navigationUI: "hide" }).catch(leftFullScreen);
   },
-  glyph(/** @type {string} */ character) {
+  glyph(/** @type {string} */ text) {
     const pen = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
     if (!pen) return 0;
+    pen.canvas.width = GLYPH.widest;
     Object.assign(pen, { font: `${GLYPH.em}px sans-serif`, fillStyle: "white" });
-    const width = Math.min(Math.ceil(pen.measureText(character).width), pen.canvas.width);
+    const width = Math.min(Math.ceil(pen.measureText(text).width), pen.canvas.width);
     if (!width) return 0;
-    pen.fillText(character, 0, GLYPH.em);
+    pen.fillText(text, 0, GLYPH.em);
     const { data } = pen.getImageData(0, 0, width, GLYPH.height);
     // A colour emoji becomes shades of one ink.
     this.bytes = Uint8Array.from({ length: data.length / 4 }, (_, pixel) => {

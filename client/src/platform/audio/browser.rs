@@ -12,9 +12,9 @@ use serde::Deserialize;
 
 use super::deck::{Command, Deck, Report};
 use super::{Opened, OutputDevice, Request};
+use crate::platform::audio::{Cue, CueSounds};
 use crate::platform::host::{bridge, moment};
 use crate::platform::{Moment, task};
-use crate::synth::{self, Cue};
 
 const BUFFER_FRAMES: u32 = 2048;
 /// The page may stall for this long before the music does.
@@ -65,9 +65,13 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Line {
-    pub(super) fn start(report: Arc<Report>, opened: Arc<Mutex<Option<Opened>>>) -> Self {
+    pub(super) fn start(
+        report: Arc<Report>,
+        opened: Arc<Mutex<Option<Opened>>>,
+        sounds: CueSounds,
+    ) -> Self {
         let output = Arc::new(Mutex::new(Output { report, opened, playing: None, deck: None }));
-        task::detach(keep_playing(Arc::downgrade(&output)));
+        task::detach(keep_playing(Arc::downgrade(&output), sounds));
         Self(output)
     }
 
@@ -92,14 +96,14 @@ fn bytes_of(frames: impl Iterator<Item = [f32; 2]>) -> Vec<u8> {
     frames.flatten().flat_map(f32::to_le_bytes).collect()
 }
 
-async fn keep_playing(output: Weak<Mutex<Output>>) {
+async fn keep_playing(output: Weak<Mutex<Output>>, sounds: CueSounds) {
     // One is made in each turn, so that the first frames do not wait for them all.
     let mut cues = Cue::ALL.into_iter();
     while output.upgrade().map(|output| lock(&output).top_up()).is_some() {
         task::sleep(TOP_UP).await;
         if let Some(cue) = cues.next() {
-            let frames = bytes_of(cue.render().into_iter());
-            bridge::call::<()>(("addCue", cue as u8, synth::SAMPLE_RATE), &frames).ok();
+            let frames = bytes_of((sounds.render)(cue).into_iter());
+            bridge::call::<()>(("addCue", cue as u8, sounds.sample_rate), &frames).ok();
         }
     }
 }

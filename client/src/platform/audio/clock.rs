@@ -1,7 +1,6 @@
 //! Song time: smooth, never backwards, and tied to what is heard.
 
 use pulsegrid_shared::Millis;
-
 use pulsegrid_shared::run::Rate;
 
 use super::Timeline;
@@ -12,6 +11,7 @@ const EASING_MICROS: i64 = 250_000;
 /// A difference this large is not jitter, and is taken at once.
 const JUMP_MICROS: i64 = 25_000;
 
+/// The time in a run, which follows the sound when there is any.
 #[derive(Clone, Debug)]
 pub(crate) struct SongClock {
     timeline: Timeline,

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, AtomicU64, Ordering};
 
 use super::{Timeline, Track};
 use crate::platform::Moment;
-use crate::synth::Cue;
+use crate::platform::audio::Cue;
 
 const CUE_VOICES: usize = 12;
 

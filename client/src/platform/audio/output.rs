@@ -17,8 +17,9 @@ use super::deck::{Command, Deck, Report};
 pub(crate) use super::devices::list as list_devices;
 use super::{Choice, Opened, Request, Track, devices};
 use crate::platform::Moment;
-use crate::synth::{self, Cue};
+use crate::platform::audio::{Cue, CueSounds};
 
+const STEREO: NonZero<u16> = NonZero::new(2).unwrap();
 /// A lost device gives no reliable error, only callbacks that stop.
 const STALL: Millis = Millis(1000);
 /// The wait between attempts to open a device.
@@ -34,9 +35,13 @@ const QUEUED_REQUESTS: usize = 2048;
 pub(super) struct Line(pub(super) mpsc::SyncSender<Request>);
 
 impl Line {
-    pub(super) fn start(report: Arc<Report>, opened: Arc<Mutex<Option<Opened>>>) -> Self {
+    pub(super) fn start(
+        report: Arc<Report>,
+        opened: Arc<Mutex<Option<Opened>>>,
+        sounds: CueSounds,
+    ) -> Self {
         let (requests, queue) = mpsc::sync_channel(QUEUED_REQUESTS);
-        std::thread::spawn(move || keep_open(&queue, &report, &opened));
+        std::thread::spawn(move || keep_open(&queue, &report, &opened, sounds));
         Self(requests)
     }
 
@@ -54,8 +59,16 @@ struct Output {
 }
 
 /// Opens nothing until it is asked to. Passes commands to the device until their sender is dropped.
-fn keep_open(requests: &Receiver<Request>, report: &Arc<Report>, opened: &Mutex<Option<Opened>>) {
-    let cues = Cue::ALL.map(Cue::render);
+fn keep_open(
+    requests: &Receiver<Request>,
+    report: &Arc<Report>,
+    opened: &Mutex<Option<Opened>>,
+    sounds: CueSounds,
+) {
+    let cues = Cue::ALL.map(|cue| {
+        let rate = NonZero::new(sounds.sample_rate).expect("the cues have a sample rate");
+        SamplesBuffer::new(STEREO, rate, (sounds.render)(cue).as_flattened())
+    });
     let (mut choice, mut output): (Option<Choice>, Option<Output>) = (None, None);
     // What a new device is told, to go on where the last one stopped.
     let (mut level, mut playing) = (Command::Level(1.0), Command::Stop);
@@ -145,7 +158,7 @@ fn fall_silent(report: &Report) {
 fn open(
     id: &str,
     buffer_frames: u32,
-    cues: &[Vec<[f32; 2]>],
+    cues: &[SamplesBuffer],
     report: &Arc<Report>,
 ) -> anyhow::Result<(Output, Opened)> {
     devices::hush();
@@ -172,11 +185,8 @@ fn open(
     ))
 }
 
-fn convert(cue: &[[f32; 2]], rate: NonZero<u32>) -> Vec<[f32; 2]> {
-    const STEREO: NonZero<u16> = NonZero::new(2).unwrap();
-    const SYNTH_RATE: NonZero<u32> = NonZero::new(synth::SAMPLE_RATE).unwrap();
-    let source = SamplesBuffer::new(STEREO, SYNTH_RATE, cue.as_flattened());
-    UniformSourceIterator::new(source, STEREO, rate).collect::<Vec<_>>().as_chunks().0.to_vec()
+fn convert(cue: &SamplesBuffer, rate: NonZero<u32>) -> Vec<[f32; 2]> {
+    UniformSourceIterator::new(cue.clone(), STEREO, rate).collect::<Vec<_>>().as_chunks().0.to_vec()
 }
 
 fn build<S: SizedSample + FromSample<f32>>(

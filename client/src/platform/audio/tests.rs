@@ -22,7 +22,7 @@ struct Ear {
 impl Ear {
     fn new() -> Self {
         let (sender, requests) = mpsc::sync_channel(64);
-        let audio = Audio { line: Some(Line(sender)), ..Audio::unplugged() };
+        let audio = Audio { line: Some(Line(sender)), ..Audio::default() };
         Self {
             audio,
             requests,
@@ -82,12 +82,8 @@ fn with_an_offset_and_at_any_rate_a_sound_reaches_the_ear_at_its_song_time() {
 fn the_callbacks_work_neither_allocates_nor_frees() {
     let (mut ear, track) = (Ear::new(), click_at_three_seconds());
     for _ in 0..3 {
-        ear.audio.play(
-            Arc::clone(&track),
-            Timeline { zero: ear.now(), rate: Rate::NORMAL },
-            Millis::ZERO,
-            1.0,
-        );
+        let timeline = Timeline { zero: ear.now(), rate: Rate::NORMAL };
+        ear.audio.play(Arc::clone(&track), timeline, Millis::ZERO, 1.0);
         ear.audio.cue(Cue::Hit);
         let used = allocation_counter::measure(|| _ = ear.next_click());
         assert_eq!((used.count_total, used.count_current), (0, 0));

@@ -113,9 +113,9 @@ extern "C" fn pulsegrid_run_tasks() {
 /// Two functions that a worker is to call, the first with the second. Every copy of the program
 /// gives a function the same number.
 #[derive(Serialize)]
-pub(super) struct Errand([usize; 2]);
+pub(super) struct WorkerEntry([usize; 2]);
 
-impl Errand {
+impl WorkerEntry {
     /// `Function` must be a function pointer.
     pub(super) fn new<Function>(serve: fn(Function), function: Function) -> Self {
         const { assert!(size_of::<Function>() == size_of::<usize>()) };
@@ -124,7 +124,7 @@ impl Errand {
     }
 }
 
-/// A worker starts on an [`Errand`]. To WebAssembly, a function pointer is a number.
+/// A worker starts on an [`WorkerEntry`]. To WebAssembly, a function pointer is a number.
 #[unsafe(no_mangle)]
 #[expect(improper_ctypes_definitions, reason = "only this program calls what it points to")]
 extern "C" fn pulsegrid_work(serve: fn(usize), function: usize) {

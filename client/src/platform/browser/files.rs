@@ -6,8 +6,9 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::bridge;
-use crate::platform::files::{AUDIO_EXTENSIONS, Entry, Stamp};
+use crate::platform::files::{AUDIO_EXTENSIONS, FolderEntry, Stamp};
 
+/// An open file of the player's.
 pub(crate) struct File {
     pub(super) path: PathBuf,
     bytes: u64,
@@ -67,6 +68,6 @@ pub(crate) fn music_folder() -> PathBuf {
     PathBuf::new()
 }
 
-pub(crate) fn list(_: &Path) -> io::Result<Vec<Entry>> {
+pub(crate) fn list(_: &Path) -> io::Result<Vec<FolderEntry>> {
     Err(io::Error::other("a page has no folders"))
 }

@@ -14,6 +14,7 @@ enum Part {
     TimedOut,
 }
 
+/// Sends requests with the browser's `fetch`.
 #[derive(Clone, Debug)]
 pub(in crate::platform) struct Client;
 

@@ -55,10 +55,10 @@ pub(crate) mod fonts {
     /// A page cannot read the installed fonts.
     pub(crate) fn search(_: impl FnMut(&[u8], u32) -> bool) {}
 
-    /// The coverage of a character as the browser draws it, and its width. It is 1.25 em high, with
+    /// The coverage of some text as the browser draws it, and its width. It is 1.25 em high, with
     /// the baseline 1 em from the top.
-    pub(crate) fn picture(character: char) -> Option<(Vec<u8>, usize)> {
-        let (width, coverage) = super::bridge::call(("glyph", character), &[]).ok()?;
+    pub(crate) fn picture(text: &str) -> Option<(Vec<u8>, usize)> {
+        let (width, coverage) = super::bridge::call(("glyph", text), &[]).ok()?;
         (width > 0).then_some((coverage, width))
     }
 }

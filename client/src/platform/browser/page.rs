@@ -9,6 +9,7 @@ use super::bridge;
 use crate::platform::Storage;
 use crate::platform::http::Address;
 
+/// What the page tells the game as it starts.
 pub(crate) struct Launch {
     /// What follows the `?` in the link.
     pub(crate) query: String,

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use anyhow::anyhow;
 use serde::{Deserialize, Serialize};
 
-use super::bridge::{self, Channel, Errand};
+use super::bridge::{self, Channel, WorkerEntry};
 use super::task;
 use crate::platform::audio::Track;
-use crate::platform::work::{Data, Job, Material, Opener, Sound};
+use crate::platform::work::{Data, Job, JobInput, Opener, Sound};
 
 /// A sound is sent in pieces of at least this many frames, and can be called off between them.
 const PIECE_FRAMES: usize = 1 << 15;
@@ -23,26 +23,26 @@ enum News {
     Failed(String),
 }
 
-fn send_out(lane: &str, errand: Errand, material: &Material, input: impl Data) -> Channel {
-    let (file, bytes) = match material {
-        Material::None => (None, &[][..]),
-        Material::File(path) => (Some(path), &[][..]),
-        Material::Bytes(bytes) => (None, &bytes[..]),
+fn send_out(lane: &str, entry: WorkerEntry, file: &JobInput, input: impl Data) -> Channel {
+    let (file, bytes) = match file {
+        JobInput::None => (None, &[][..]),
+        JobInput::File(path) => (Some(path), &[][..]),
+        JobInput::Bytes(bytes) => (None, &bytes[..]),
     };
     // As text, since a number that JavaScript has read may have lost digits.
     let input = serde_json::to_string(&input).expect("it is plain data");
-    Channel::open((lane, errand, input, file), bytes)
+    Channel::open((lane, entry, input, file), bytes)
 }
 
 pub(crate) async fn run_reporting<In: Data, Out: Data>(
-    material: Material,
+    file: JobInput,
     input: In,
     job: Job<In, Out>,
     mut progress: impl FnMut(u16) + Send + 'static,
 ) -> anyhow::Result<Out> {
     // With no file it is short, and must not wait behind an analysis.
-    let lane = if matches!(material, Material::None) { "short" } else { "long" };
-    let mut news = send_out(lane, Errand::new(serve_job, job), &material, input);
+    let lane = if matches!(file, JobInput::None) { "short" } else { "long" };
+    let mut news = send_out(lane, WorkerEntry::new(serve_job, job), &file, input);
     loop {
         match news.next().await {
             Ok((News::Progress(done), _)) => progress(done),
@@ -55,11 +55,11 @@ pub(crate) async fn run_reporting<In: Data, Out: Data>(
 /// A track that fills with what `open` gives. If that fails, the track is empty.
 pub(crate) fn sound<In: Data>(
     rate: u32,
-    material: Material,
+    file: JobInput,
     input: In,
     open: Opener<In>,
 ) -> Arc<Track> {
-    let mut news = send_out("short", Errand::new(serve_sound, open), &material, input);
+    let mut news = send_out("short", WorkerEntry::new(serve_sound, open), &file, input);
     let (track, mut writer) = Track::new(rate);
     task::detach(async move {
         loop {
@@ -88,9 +88,9 @@ fn post(news: News, bytes: &[u8]) {
 }
 
 /// A worker has one file, whatever name it is asked for by.
-fn given<In: Data>() -> anyhow::Result<(Material, In)> {
+fn given<In: Data>() -> anyhow::Result<(JobInput, In)> {
     let input: String = bridge::ask(("input",)).map_err(|cause| anyhow!(cause))?;
-    Ok((Material::File("material".into()), serde_json::from_str(&input)?))
+    Ok((JobInput::File("file".into()), serde_json::from_str(&input)?))
 }
 
 fn serve_job<In: Data, Out: Data>(job: Job<In, Out>) {
@@ -100,7 +100,7 @@ fn serve_job<In: Data, Out: Data>(job: Job<In, Out>) {
             post(News::Progress(done), &[]);
         }
     };
-    let answer = given().and_then(|(material, input)| job(material, input, &mut progress));
+    let answer = given().and_then(|(file, input)| job(file, input, &mut progress));
     match answer.and_then(|answer| Ok(serde_json::to_vec(&answer)?)) {
         Ok(answer) => post(News::Done, &answer),
         Err(error) => post(News::Failed(format!("{error:#}")), &[]),
@@ -108,7 +108,7 @@ fn serve_job<In: Data, Out: Data>(job: Job<In, Out>) {
 }
 
 fn serve_sound<In: Data>(open: Opener<In>) {
-    match given().and_then(|(material, input)| open(material, input)) {
+    match given().and_then(|(file, input)| open(file, input)) {
         Ok(sound) => SOUND.set(Some(sound)),
         Err(error) => post(News::Failed(format!("{error:#}")), &[]),
     }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use crate::platform::files::{Entry, Stamp, is_audio};
+use crate::platform::files::{FolderEntry, Stamp, is_audio};
 
 /// A plain file's stamp. A pipe or a device, which might never end, is refused.
 pub(crate) fn stamp(path: &Path) -> io::Result<Stamp> {
@@ -53,12 +53,12 @@ pub(crate) fn music_folder() -> PathBuf {
 }
 
 /// The folders and then the audio files in `folder`, by name, without hidden ones.
-pub(crate) fn list(folder: &Path) -> io::Result<Vec<Entry>> {
+pub(crate) fn list(folder: &Path) -> io::Result<Vec<FolderEntry>> {
     let mut entries: Vec<_> = std::fs::read_dir(folder)?
         .flatten()
         .filter_map(|entry| {
             let (kind, path) = (entry.file_type().ok()?, entry.path());
-            Some(Entry {
+            Some(FolderEntry {
                 name: entry.file_name().to_string_lossy().into_owned(),
                 is_folder: kind.is_dir() || kind.is_symlink() && path.is_dir(),
                 is_link: kind.is_symlink(),

@@ -28,8 +28,3 @@ pub(crate) fn search(mut read: impl FnMut(&[u8], u32) -> bool) {
     let (database, order) = &*INSTALLED;
     order.iter().any(|&id| database.with_face_data(id, &mut read) == Some(true));
 }
-
-/// A character as the platform draws it, where its fonts cannot be read.
-pub(crate) fn picture(_: char) -> Option<(Vec<u8>, usize)> {
-    None
-}

@@ -12,6 +12,7 @@ const CONNECT_LIMIT: Duration = Duration::from_secs(3);
 /// Less than the server keeps an idle connection, so that no request meets it closing.
 const IDLE_LIMIT: Duration = Duration::from_secs(20);
 
+/// Sends requests, and keeps their connections open.
 #[derive(Clone, Debug)]
 pub(in crate::platform) struct Client(reqwest::Client);
 

@@ -5,6 +5,7 @@ pub(crate) mod clipboard;
 pub(super) mod files;
 pub(crate) mod fonts;
 pub(super) mod http;
+mod icon;
 pub(super) mod socket;
 pub(super) mod storage;
 pub(crate) mod task;

@@ -30,7 +30,7 @@ pub(crate) fn open(game: impl Future<Output = ()> + 'static) {
         window_height: 720,
         high_dpi: true,
         sample_count: 1,
-        icon: crate::ui::icon::window_icon(),
+        icon: super::icon::window_icon(),
         platform: Platform { linux_wm_class: "pulsegrid", ..Platform::default() },
         ..Conf::default()
     };

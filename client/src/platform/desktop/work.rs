@@ -4,25 +4,25 @@ use std::sync::Arc;
 
 use super::task;
 use crate::platform::audio::Track;
-use crate::platform::work::{Data, Job, Material, Opener};
+use crate::platform::work::{Data, Job, JobInput, Opener};
 
 pub(crate) fn run_reporting<In: Data, Out: Data>(
-    material: Material,
+    file: JobInput,
     input: In,
     job: Job<In, Out>,
     mut progress: impl FnMut(u16) + Send + 'static,
 ) -> impl Future<Output = anyhow::Result<Out>> {
-    task::blocking(move || job(material, input, &mut progress))
+    task::blocking(move || job(file, input, &mut progress))
 }
 
 /// A track that fills with what `open` gives. If that fails, the track is empty.
 pub(crate) fn sound<In: Data>(
     rate: u32,
-    material: Material,
+    file: JobInput,
     input: In,
     open: Opener<In>,
 ) -> Arc<Track> {
-    Track::fill(rate, move |mut writer| match open(material, input) {
+    Track::fill(rate, move |mut writer| match open(file, input) {
         Ok(mut sound) => while sound.next_block().is_some_and(|frames| writer.write(frames)) {},
         Err(error) => tracing::warn!("a song is silent: {error:#}"),
     })

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use keycode::KeyMappingCode as Code;
-use pulsegrid_shared::rhythm::Lane;
 use serde::{Deserialize, Serialize};
 
 use super::{Button, Command, Control, Device, Key};
@@ -24,7 +23,7 @@ pub(crate) struct Bindings {
 /// A set of eight lane controls to start from.
 pub(crate) struct Preset {
     pub(crate) name: &'static str,
-    pub(crate) lanes: [Control; Lane::COUNT],
+    pub(crate) lanes: [Control; super::LANES],
 }
 
 impl Preset {
@@ -152,14 +151,14 @@ impl Bindings {
         for (command, control) in Command::LANES.into_iter().zip(preset.lanes) {
             self.bind(command, control, false);
         }
-        if self.bereaved_since(&before, device).is_some() {
+        if self.unbound_since(&before, device).is_some() {
             self.reset(device);
             self.apply(preset);
         }
     }
 
     /// A command that had a control on `device` and now has none.
-    pub(crate) fn bereaved_since(&self, before: &Self, device: Device) -> Option<Command> {
+    pub(crate) fn unbound_since(&self, before: &Self, device: Device) -> Option<Command> {
         let has_any =
             |bindings: &Self, command| bindings.controls(device, command).next().is_some();
         Command::ALL
@@ -274,7 +273,7 @@ mod tests {
             let (mut bindings, usual) = (Bindings::default(), Bindings::default());
             bindings.apply(&preset);
             assert!(bindings.follows(&preset), "{}", preset.name);
-            for &command in &Command::ALL[Lane::COUNT..] {
+            for &command in &Command::ALL[Command::LANES.len()..] {
                 assert!(bindings.controls(device, command).eq(usual.controls(device, command)));
             }
         }

@@ -25,6 +25,7 @@ enum PageEvent {
     },
     Text(char),
     Nav(Nav),
+    Wheel(i32),
     Escape,
     Paste,
     Mouse {
@@ -121,6 +122,7 @@ fn translate(event: PageEvent, now: Moment, take: &mut impl FnMut(Raw)) {
         PageEvent::Mouse { action, x, y } => Some(Raw::Event(Event::Pointer(action, vec2(x, y)))),
         PageEvent::Text(character) => Some(Raw::Event(Event::Text(character))),
         PageEvent::Nav(nav) => Some(Raw::Event(Event::Nav(nav))),
+        PageEvent::Wheel(notches) => Some(Raw::Event(Event::Wheel(notches))),
         PageEvent::Escape => Some(Raw::Event(Event::Escape)),
         PageEvent::Paste => Some(Raw::Event(Event::Paste)),
         PageEvent::LeftFullScreen => Some(Raw::Event(Event::Command(Command::FullScreen))),

@@ -1,11 +1,11 @@
 //! What a control can be bound to.
 
 use keycode::KeyMappingCode as Code;
-use pulsegrid_shared::rhythm::Lane;
 use serde::{Deserialize, Serialize};
 
 use super::{Button, Control, Device, Key, Nav};
 
+/// Something that the player can bind a control to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Command {
@@ -80,7 +80,7 @@ impl Command {
         }
         all
     };
-    pub(crate) const LANES: [Self; Lane::COUNT] = *Self::ALL.first_chunk().unwrap();
+    pub(crate) const LANES: [Self; super::LANES] = *Self::ALL.first_chunk().unwrap();
     /// In the order of a hand's lanes.
     pub(crate) const MOVES: [Self; 4] =
         [Self::MoveLeft, Self::MoveDown, Self::MoveUp, Self::MoveRight];
@@ -95,8 +95,8 @@ impl Command {
         TABLE[self as usize].1
     }
 
-    pub(crate) fn lane(self) -> Option<Lane> {
-        Lane::ALL.get(self as usize).copied()
+    pub(crate) fn lane(self) -> Option<usize> {
+        Some(self as usize).filter(|&lane| lane < super::LANES)
     }
 
     /// A keyboard's menu keys are fixed: the others type there, and no binding can lock a player out.

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use keycode::{KeyMap, KeyMapping, KeyMappingCode};
 use serde::{Deserialize, Serialize};
 
+/// A key, or a part of a pad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Control {
     Key(Key),

@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use arrayvec::ArrayString;
 use keycode::{KeyMap, KeyMappingCode as Code};
-use pulsegrid_shared::rhythm::Lane;
 
 use super::{Bindings, Button, Command, Control, Device, Event, Key, Maker, Nav};
 
@@ -29,6 +28,7 @@ impl Glyph {
     }
 }
 
+/// The device in use, and how to show each of its controls.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Controls {
     /// The device that was used last.
@@ -51,7 +51,7 @@ pub(crate) struct Controls {
 impl Default for Controls {
     fn default() -> Self {
         let mut controls = Self {
-            device: if crate::settings::is_steam_deck() { Device::Pad } else { Device::Keyboard },
+            device: if crate::platform::is_steam_deck() { Device::Pad } else { Device::Keyboard },
             maker: Maker::default(),
             key_source: None,
             pads: 0,
@@ -71,8 +71,8 @@ impl Controls {
         *event == Event::Pause || *event == Event::Escape && self.escape_pauses
     }
 
-    pub(crate) fn lane(&self, lane: Lane) -> Glyph {
-        self.command(Command::LANES[lane.index()])
+    pub(crate) fn lane(&self, lane: usize) -> Glyph {
+        self.command(Command::LANES[lane])
     }
 
     /// The control that gives `command` on the device in hand.

@@ -1,7 +1,6 @@
 //! Takes the bounce out of the switches under the eight lanes.
 
 use pulsegrid_shared::Millis;
-use pulsegrid_shared::rhythm::Lane;
 
 use super::Event;
 use crate::platform::Moment;
@@ -13,13 +12,13 @@ const BOUNCE: Millis = Millis(8);
 #[derive(Default)]
 pub(super) struct Lanes {
     /// When each lane will count as released, unless it bounces.
-    releasing: [Option<Moment>; Lane::COUNT],
-    settled: Vec<(Moment, Lane, bool)>,
+    releasing: [Option<Moment>; super::LANES],
+    settled: Vec<(Moment, usize, bool)>,
 }
 
 impl Lanes {
-    pub(super) fn change(&mut self, lane: Lane, down: bool, at: Moment) {
-        let releasing = &mut self.releasing[lane.index()];
+    pub(super) fn change(&mut self, lane: usize, down: bool, at: Moment) {
+        let releasing = &mut self.releasing[lane];
         match releasing.take() {
             _ if !down => *releasing = Some(at + BOUNCE),
             Some(release) if at < release => {}
@@ -31,7 +30,7 @@ impl Lanes {
     }
 
     pub(super) fn drain(&mut self, now: Moment, events: &mut Vec<Event>) {
-        for (lane, releasing) in Lane::ALL.into_iter().zip(&mut self.releasing) {
+        for (lane, releasing) in self.releasing.iter_mut().enumerate() {
             let release = releasing.take_if(|release| *release <= now);
             self.settled.extend(release.map(|release| (release, lane, false)));
         }

@@ -33,7 +33,7 @@ fn hear(bindings: &Bindings, frame: usize, reports: Vec<(i64, Raw)>) -> Vec<Even
 
 fn lanes(events: Vec<Event>) -> Vec<(i64, usize, bool)> {
     let plain = |event| match event {
-        Event::Lane { lane, down, at } => Some((at.0 / 1000, lane.index(), down)),
+        Event::Lane { lane, down, at } => Some((at.0 / 1000, lane, down)),
         _ => None,
     };
     events.into_iter().filter_map(plain).collect()

@@ -1,19 +1,12 @@
-//! How a month of dailies looks.
+//! A month of dailies, each of which can be opened.
 
-use macroquad::prelude::{Rect, Vec2, vec2};
-use pulsegrid_shared::protocol::Date;
-use pulsegrid_shared::run::Mode;
+use pulsegrid_shared::protocol::{Calendar, Date};
 
 use super::DailyScreen;
-use super::spots::{self, Spot};
-use crate::ui::chrome::{cut_corners, inset};
-use crate::ui::symbols::{Symbol, ring};
-use crate::ui::theme::{
-    BODY, CYAN, DISABLED, GOLD, GREEN, LARGE, MUTED, PADDING, PINK, SMALL, TEXT, Tint, VIOLET,
-    WHITE,
-};
-use crate::ui::{Canvas, List, Style};
+use crate::screens::{Context, Handlers};
+use crate::ui::prelude::*;
 
+const GAP: f32 = 4.0;
 const MONTHS: [&str; 12] = [
     "January",
     "February",
@@ -34,78 +27,74 @@ pub(super) fn month_name(date: Date) -> &'static str {
     MONTHS[usize::from(date.month()) - 1]
 }
 
-pub(super) fn draw(canvas: &mut Canvas, screen: &DailyScreen, spots: &[(Spot, Rect)]) {
-    let (Some(month), page) = (screen.month, &screen.page) else { return };
-    let inner = inset(page.right, PADDING);
-    canvas.panel(page.right);
-    let title = format!("{} {}", month_name(month), month.year());
-    canvas.text(
-        title,
-        vec2(inner.center().x, inner.y + 17.0),
-        Style::new(LARGE, WHITE).bold().centered(),
-    );
-    for (weekday, name) in (0..).zip(WEEKDAYS) {
-        let column = spots::column(page, weekday);
-        canvas.text(
-            name,
-            vec2(column.center().x, column.y - 18.0),
-            Style::new(SMALL, MUTED).centered(),
-        );
-    }
-    for (arrow, toward) in [(Spot::Earlier, Vec2::NEG_X), (Spot::Later, Vec2::X)] {
-        if let Some(&(_, area)) = spots.iter().find(|(spot, _)| *spot == arrow) {
-            List::plate(canvas, area, CYAN, screen.focus == arrow);
-            canvas.symbol(Symbol::Chevron(toward), area.center(), Vec2::splat(9.0), CYAN);
-        }
-    }
-    for date in spots::days_of(month) {
-        day(canvas, screen, date, spots.iter().any(|(spot, _)| *spot == Spot::Day(date)));
-    }
-    let mut at = vec2(inner.x + 6.0, inner.bottom() - 8.0);
-    for (mode, name) in [(Mode::Rhythm, "Song ranked"), (Mode::Puzzle, "Puzzle ranked")] {
-        mark(canvas, at, mode);
-        at.x += canvas.text(name, at + vec2(14.0, 0.0), Style::new(SMALL, MUTED)) + 40.0;
-    }
-    canvas.text("Days are UTC", vec2(inner.right(), at.y), Style::new(SMALL, MUTED).right());
+/// `month` is its first day.
+pub(super) fn days_of(month: Date) -> impl Iterator<Item = Date> {
+    (0..month.days_in_month()).map(move |day| month.plus_days(day.into()))
 }
 
-fn day(canvas: &mut Canvas, screen: &DailyScreen, date: Date, is_playable: bool) {
-    let (area, calendar) = (spots::cell(&screen.page, date), screen.calendar.get());
-    let found = calendar.and_then(|calendar| calendar.days.iter().find(|day| day.date == date));
-    let results = found.map_or(&[][..], |day| &day.results);
-    let is_ranked =
-        |mode| results.iter().any(|result| result.mode == mode && result.entry.is_some());
-    let (outline, is_played) =
-        (cut_corners(area, 8.0), is_ranked(Mode::Rhythm) || is_ranked(Mode::Puzzle));
-    if screen.focus == Spot::Day(date) {
-        List::plate(canvas, area, CYAN, true);
-    } else if is_playable {
-        canvas.fill(&outline, VIOLET.fade(if is_played { 0.34 } else { 0.1 }));
+impl DailyScreen {
+    pub(super) fn calendar_panel(&self, ui: &Ui, context: &Context) -> Node {
+        let (Some(month), Some(calendar)) = (self.month, self.calendar.get()) else {
+            return col![];
+        };
+        let arrow = |is_there: bool, toward: Vec2, day: Date| {
+            let place = row![].size(ui.target + 10.0, ui.target);
+            place.when(is_there, |place| {
+                let arrow =
+                    place.with(chevron(toward, CYAN).grow()).plate(CYAN).id(toward.x as i32);
+                arrow.on(move |screen: &mut Self, context| screen.show_month(day, context))
+            })
+        };
+        let name = text(format!("{} {}", month_name(month), month.year()), LARGE, WHITE).bold();
+        let next = month.plus_days(month.days_in_month().into());
+        let heading = row![
+            arrow(month > calendar.first_day, Vec2::NEG_X, month.plus_days(-1)),
+            name.centered().share(1.0),
+            arrow(next <= calendar.today, Vec2::X, next)
+        ];
+        let weekdays = WEEKDAYS.map(|name| text(name, SMALL, MUTED).centered().share(1.0));
+        let days = (0..month.weekday())
+            .map(|_| spacer())
+            .chain(days_of(month).map(|date| self.day(date, calendar, context)));
+        let weeks = usize::from(month.weekday() + month.days_in_month()).div_ceil(7);
+        let days = days.chain(std::iter::repeat_with(spacer)).take(7 * weeks);
+        let key = context.modes.iter().map(|mode| {
+            let name = format!("{} ranked", mode.mode().daily_name());
+            row![icon(mode.icon(), 5.5), text(name, SMALL, MUTED)]
+        });
+        let key = row![key, text("Days are UTC", SMALL, MUTED)].spread().wrap();
+        panel(col![heading, row![weekdays].gap(GAP), grid(7, GAP, days).grow(), key])
     }
-    if screen.daily().is_some_and(|daily| daily.date == date) {
-        canvas.stroke(&outline, 1.8, WHITE);
-    }
-    let ink = match is_playable {
-        true if calendar.is_some_and(|calendar| calendar.today == date) => GOLD,
-        true => TEXT,
-        false => DISABLED.fade(0.7),
-    };
-    canvas.text(
-        date.day(),
-        area.center() - vec2(0.0, 7.0),
-        Style::new(BODY, ink).bold().centered(),
-    );
-    for (mode, side) in [(Mode::Rhythm, -8.0), (Mode::Puzzle, 8.0)] {
-        if is_ranked(mode) {
-            mark(canvas, area.center() + vec2(side, 15.0), mode);
-        }
-    }
-}
 
-/// The modes differ in shape as well as in colour.
-fn mark(canvas: &mut Canvas, center: Vec2, mode: Mode) {
-    match mode {
-        Mode::Rhythm => canvas.fill(&ring::<13>(center, Vec2::splat(4.5), 0.0), PINK),
-        Mode::Puzzle => canvas.fill(&ring::<5>(center, Vec2::splat(5.5), 0.0), GREEN),
+    fn day(&self, date: Date, calendar: &Calendar, context: &Context) -> Node {
+        if !(calendar.first_day..=calendar.today).contains(&date) {
+            return col![text(date.day(), BODY, DISABLED.fade(0.7)).bold()]
+                .centered()
+                .min_height(44.0);
+        }
+        let results =
+            calendar.days.iter().filter(|day| day.date == date).flat_map(|day| &day.results);
+        let is_ranked =
+            |mode| results.clone().any(|result| result.mode == mode && result.entry.is_some());
+        let ranked = context.modes.iter().filter(|mode| is_ranked(mode.mode()));
+        let marks: Vec<_> = ranked.map(|mode| icon(mode.icon(), 5.5)).collect();
+        let (is_played, is_shown) =
+            (!marks.is_empty(), self.daily().is_some_and(|daily| daily.date == date));
+        let number =
+            text(date.day(), BODY, if date == calendar.today { GOLD } else { TEXT }).bold();
+        let ground = VIOLET.fade(if is_played { 0.34 } else { 0.1 });
+        let cell = col![number, row![marks].gap(GAP).height(11.0)].gap(0.0).centered();
+        let cell = cell.painted_lit(move |canvas, area, is_lit| {
+            match is_lit {
+                true => canvas.plate(area, CYAN, true),
+                false => canvas.fill(&cut_corners(area, 8.0), ground),
+            }
+            if is_shown {
+                canvas.stroke(&cut_corners(area, 8.0), 1.8, WHITE);
+            }
+        });
+        cell.id(date)
+            .hint("Show this day")
+            .on(move |screen: &mut Self, context| screen.choose_day(date, context))
     }
 }

@@ -1,46 +1,42 @@
 //! Dailies made from sample data.
 
 use pulsegrid_shared::protocol::{
-    Calendar, CalendarDay, CourseSummary, Daily, DailyResult, Date, Entry, Song, Streak,
+    Calendar, CalendarDay, CourseSummary, Daily, DailyResult, Date, LeaderboardEntry, Song, Streak,
     ladder_leaderboard,
 };
-use pulsegrid_shared::rhythm::Difficulty;
 use pulsegrid_shared::run::Mode;
-use pulsegrid_shared::{CourseId, Millis, PlayerId, RunId};
+use pulsegrid_shared::{CourseId, Difficulty, Millis, PlayerId, RunId};
 
-use super::spots::{Spot, days_of};
+use super::calendar::days_of;
 use super::{DailyScreen, Fetch};
-use crate::game::Context;
-use crate::online::Sifted;
-use crate::online::{Obstacle, Target};
-use crate::screens::Fixture;
+use crate::screens::{Context, Fixture};
+use crate::services::online::fixtures::fake_sign_in;
+use crate::services::online::{SignInError, Target, Understood};
 
 const TODAY: &str = "2031-03-19";
 
-pub(in crate::screens) const FIXTURES: &[Fixture] = &[
-    Fixture::new("daily", |context| Box::new(posed(0, true, context))),
-    Fixture::new("daily-unplayed", |context| Box::new(posed(0, false, context))),
-    Fixture::new("daily-past", |context| {
-        let mut screen = posed(8, true, context);
-        screen.focus = screen.month.map_or(screen.focus, Spot::Day);
-        Box::new(screen)
-    }),
+pub(crate) const FIXTURES: &[Fixture] = &[
+    Fixture::new("daily", |context| Box::new(sample(0, true, context))),
+    Fixture::new("daily-unplayed", |context| Box::new(sample(0, false, context))),
+    Fixture::new("daily-past", |context| Box::new(sample(8, true, context)))
+        .after(&[crate::platform::input::Nav::Right]),
     Fixture::new("daily-offline", |context| {
         let reason = "cannot reach https://pulsegrid.example: it did not answer in time";
-        context.connection.pose(Target::Embedded, Some(Obstacle::Offline(reason.into())));
-        let mut screen = DailyScreen::new();
+        let error = Some(SignInError::Offline(reason.into()));
+        fake_sign_in(&mut context.connection, Target::Embedded, error);
+        let mut screen = DailyScreen::default();
         screen.show_day(None, context);
         Box::new(screen)
     }),
 ];
 
-fn posed(days_ago: i32, is_played: bool, context: &Context) -> DailyScreen {
+fn sample(days_ago: i32, is_played: bool, context: &Context) -> DailyScreen {
     let today: Date = TODAY.parse().expect("it is a date");
     let result = |difficulty: Option<Difficulty>, is_played: bool| {
         let step = difficulty.map_or(0, |difficulty| difficulty.index() as u32);
-        let entry = is_played.then(|| Entry {
+        let entry = is_played.then(|| LeaderboardEntry {
             rank: 14 + 31 * step,
-            name: context.profile().name.clone(),
+            name: context.profile.name.clone(),
             score: if difficulty.is_some() { 1_012_345 - 61_873 * step } else { 48_260 },
             player_id: PlayerId([0; _]),
             run_id: RunId([0; _]),
@@ -60,6 +56,7 @@ fn posed(days_ago: i32, is_played: bool, context: &Context) -> DailyScreen {
     let song = Fixture::song();
     let course = CourseSummary {
         beat: Default::default(),
+        variant: Default::default(),
         id: CourseId([0; _]),
         leaderboard_id: ladder_leaderboard(),
         mode: Mode::Rhythm,
@@ -97,9 +94,9 @@ fn posed(days_ago: i32, is_played: bool, context: &Context) -> DailyScreen {
     let days = days_of(today.first_of_month()).filter(|&date| date <= today).map(day).collect();
     let ends = context.now + daily.remaining;
     DailyScreen {
-        day: Fetch::ready((Sifted { known: daily, newer: 0 }, ends)),
+        day: Fetch::ready((Understood { known: daily, newer: 0 }, ends)),
         month: Some(today.first_of_month()),
         calendar: Fetch::ready(Calendar { first_day: today.plus_days(-365), today, days }),
-        ..DailyScreen::new()
+        ..DailyScreen::default()
     }
 }

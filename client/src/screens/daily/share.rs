@@ -1,22 +1,19 @@
 //! A daily's result as a few lines to paste into a chat. They give nothing of its courses away.
 
-use pulsegrid_shared::protocol::{Daily, DailyResult, Date, Entry, Pick, Verdict};
-use pulsegrid_shared::puzzle::{self, DAILY_BOARDS};
-use pulsegrid_shared::rhythm::{Difficulty, FLAWLESS};
-use pulsegrid_shared::run::{Outcome, Tally};
+use pulsegrid_shared::protocol::{Daily, DailyResult, Date, LeaderboardEntry, Verdict};
+use pulsegrid_shared::run::{Mode, Outcome};
+use pulsegrid_shared::{Difficulty, words};
 
-use crate::game::Context;
-use crate::screens::flow::Offer;
-use crate::ui::format;
+use crate::ruleset::Ruleset;
+use crate::screens::Context;
+use crate::screens::flow::PlayRequest;
 
-/// A song's score is drawn as this many squares.
-const SQUARES: u32 = 10;
 /// Among fewer players than this, a rank says more than a percentile.
 const CROWD: u32 = 20;
 
 /// How a finished run stands with the server.
 #[derive(Clone, Debug)]
-pub(in crate::screens) enum Fate {
+pub(crate) enum Fate {
     /// It had no ticket, or was refused.
     Unranked,
     /// It is on its way, or in the outbox.
@@ -25,16 +22,13 @@ pub(in crate::screens) enum Fate {
 }
 
 /// The text for one finished run, if it was of a daily.
-pub(in crate::screens) fn share_text(
-    offer: &Offer,
+pub(crate) fn share_text(
+    request: &PlayRequest,
     outcome: &Outcome,
     fate: &Fate,
     context: &Context,
 ) -> Option<String> {
-    let date = match offer.pick? {
-        Pick::PastDaily { date, .. } => date,
-        _ => offer.daily?,
-    };
+    let date = request.pick?.as_daily().and_then(|daily| daily.date).or(request.daily)?;
     let unranked = || "unranked".to_owned();
     let (mut score, mut tally) = (outcome.score, &outcome.tally);
     let place = match fate {
@@ -47,26 +41,25 @@ pub(in crate::screens) fn share_text(
             entry.map_or("not my best".into(), |entry| standing(entry, verdict.total))
         }
     };
-    let detail = match tally {
-        Tally::Rhythm(tally) => {
-            let combo = if tally.is_full_combo() { " · full combo" } else { "" };
-            format!("{} {}{combo}", squares(score), format::percent(tally.accuracy))
-        }
-        Tally::Puzzle(tally) => marks(tally),
-    };
-    Some(framed(date, vec![line(offer.difficulty, score, &place), detail], context))
+    let ruleset = context.mode(tally.mode());
+    Some(framed(
+        date,
+        vec![line(ruleset, request.difficulty, score, &place), ruleset.share_text(tally, score)],
+        context,
+    ))
 }
 
 /// The text for all that the player ranked in on one day, if there is any.
 pub(super) fn of_day(daily: &Daily, context: &Context) -> Option<String> {
     let ranked = |result: &DailyResult| {
         let entry = result.entry.as_ref()?;
-        let line = line(result.difficulty, entry.score, &standing(entry, result.total));
+        let ruleset = context.mode(result.mode);
+        let line = line(ruleset, result.difficulty, entry.score, &standing(entry, result.total));
         // An entry has no tally, so marks are given for a run that was played on this device.
-        let run = context.profile().best_run(result.leaderboard_id);
-        Some(match run.filter(|run| run.score == entry.score).map(|run| &run.tally) {
-            Some(Tally::Puzzle(tally)) => format!("{line}\n{}", marks(tally)),
-            _ => line,
+        let run = context.profile.best_run(result.leaderboard_id);
+        Some(match run.filter(|run| run.score == entry.score && ruleset.shares_with_day()) {
+            Some(run) => format!("{line}\n{}", ruleset.share_text(&run.tally, run.score)),
+            None => line,
         })
     };
     let mut lines: Vec<_> = daily.results.iter().filter_map(ranked).collect();
@@ -77,31 +70,21 @@ pub(super) fn of_day(daily: &Daily, context: &Context) -> Option<String> {
 }
 
 /// `#2 of 7`, or `top 4%`.
-pub(super) fn standing(entry: &Entry, total: u32) -> String {
+pub(crate) fn standing(entry: &LeaderboardEntry, total: u32) -> String {
     match total < CROWD {
         true => format!("#{} of {total}", entry.rank),
         false => format!("top {}%", entry.top_percent(total)),
     }
 }
 
-fn line(difficulty: Option<Difficulty>, score: u32, place: &str) -> String {
-    let (mark, name) =
-        difficulty.map_or(("🧩", "Puzzle"), |difficulty| ("🎵", difficulty.name()));
-    format!("{mark} {name} · {} · {place}", format::number(score))
+/// What one of a day's courses is called.
+pub(super) fn course_name(mode: Mode, difficulty: Option<Difficulty>) -> &'static str {
+    difficulty.map_or(mode.daily_name(), Difficulty::name)
 }
 
-/// One for each board of the daily: at par, over par, the one at which the counted run ended, or not reached.
-fn marks(tally: &puzzle::Tally) -> String {
-    let completed = tally.pars().map(|at_par| if at_par { "🟩" } else { "🟨" });
-    let rest = tally.timed_out.then_some("🟥").into_iter().chain(std::iter::repeat("⬛"));
-    let marks: String = completed.chain(rest).take(DAILY_BOARDS).collect();
-    format!("{marks} {} of {DAILY_BOARDS} at par", tally.at_par)
-}
-
-fn squares(score: u32) -> String {
-    let halves = score / (FLAWLESS / SQUARES / 2);
-    let square = |index| ["⬛", "🟨", "🟩"][halves.saturating_sub(2 * index).min(2) as usize];
-    (0..SQUARES).map(square).collect()
+fn line(ruleset: &dyn Ruleset, difficulty: Option<Difficulty>, score: u32, place: &str) -> String {
+    let name = course_name(ruleset.mode(), difficulty);
+    format!("{} {name} · {} · {place}", ruleset.emoji(), words::number(score))
 }
 
 fn framed(date: Date, mut lines: Vec<String>, context: &Context) -> String {
@@ -110,28 +93,4 @@ fn framed(date: Date, mut lines: Vec<String>, context: &Context) -> String {
         context.connection.shared_address().map(|address| format!("{address}/daily/{date}")),
     );
     lines.join("\n")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_board_has_its_own_mark_in_order() {
-        let tally = puzzle::Tally {
-            completed: 3,
-            at_par: 2,
-            over_par: 0b010,
-            timed_out: true,
-            ..Default::default()
-        };
-        assert_eq!(marks(&tally), "🟩🟨🟩🟥⬛ 2 of 5 at par");
-    }
-
-    #[test]
-    fn only_a_flawless_score_fills_every_square() {
-        assert_eq!(squares(FLAWLESS), "🟩".repeat(10));
-        assert_eq!(squares(FLAWLESS - 1), "🟩".repeat(9) + "🟨");
-        assert_eq!(squares(249_999), "🟩".repeat(2) + &"⬛".repeat(8));
-    }
 }

@@ -2,34 +2,33 @@
 
 use pulsegrid_shared::protocol::limits::{MOST_PASSWORD_CHARS, NAME_CHARS};
 use pulsegrid_shared::protocol::{Password, PlayerName};
+use pulsegrid_shared::words;
 
-use crate::game::Context;
-use crate::online::{Failure, Obstacle, Session, Visit};
 use crate::platform::{IN_BROWSER, clipboard, task};
 use crate::screens::dialog::Dialog;
-use crate::screens::entry::{Kind, Question};
+use crate::screens::text_entry::{Kind, Question};
 use crate::screens::waiting::{then, wait_for};
-use crate::screens::{Go, Screen};
-use crate::ui::format;
+use crate::screens::{Context, Go, Screen};
+use crate::services::online::{AnonymousConnection, Failure, Session, SignInError};
 
 /// The first screen of some steps.
 type Start = fn(&Context) -> Box<dyn Screen>;
 
-pub(in crate::screens) fn rename(context: &Context) -> Box<dyn Screen> {
+pub(crate) fn rename(context: &Context) -> Box<dyn Screen> {
     let signed_in = context.connection.session().map(|session| &session.player.name);
     let question = Question::new("Your name", "How leaderboards show you", NAME_CHARS);
-    question.starting_with(signed_in.unwrap_or(&context.profile().name).as_str()).ask(
+    question.starting_with(signed_in.unwrap_or(&context.profile.name).as_str()).ask(
         |text, context| {
             let work = context.connection.owner()?.rename(text.parse()?);
             Ok(change("Name not changed", rename, work, |session, context| {
-                context.profile_mut().name = session.player.name.clone();
+                context.profile.name = session.player.name.clone();
                 go_on_as(session, "your name is changed", context)
             }))
         },
     )
 }
 
-pub(in crate::screens) fn set_password(context: &Context) -> Box<dyn Screen> {
+pub(crate) fn set_password(context: &Context) -> Box<dyn Screen> {
     if !has_password(context) {
         return ask_for_new_password(None);
     }
@@ -57,7 +56,7 @@ fn ask_for_new_password(current: Option<Password>) -> Box<dyn Screen> {
     })
 }
 
-pub(in crate::screens) fn sign_in(context: &Context) -> Box<dyn Screen> {
+pub(crate) fn sign_in(context: &Context) -> Box<dyn Screen> {
     let Some(session) = context.connection.session().ok().filter(|session| !session.has_password)
     else {
         return ask_who_signs_in(context);
@@ -73,8 +72,8 @@ pub(in crate::screens) fn sign_in(context: &Context) -> Box<dyn Screen> {
 }
 
 fn ask_who_signs_in(context: &Context) -> Box<dyn Screen> {
-    let known = match context.connection.obstacle() {
-        Some(Obstacle::SignedOut(name) | Obstacle::SignedOutHere(name)) => name.as_str(),
+    let known = match context.connection.sign_in_error() {
+        Some(SignInError::SignedOut(name) | SignInError::SignedOutHere(name)) => name.as_str(),
         _ => "",
     };
     let question = Question::new("Sign in", "The account's name", NAME_CHARS).starting_with(known);
@@ -89,18 +88,18 @@ fn ask_who_signs_in(context: &Context) -> Box<dyn Screen> {
     })
 }
 
-pub(in crate::screens) fn sign_up(context: &Context) -> Box<dyn Screen> {
+pub(crate) fn sign_up(context: &Context) -> Box<dyn Screen> {
     let question = Question::new("New account", "How leaderboards will show you", NAME_CHARS);
-    question.starting_with(context.profile().name.as_str()).ask(|text, context| {
+    question.starting_with(context.profile.name.as_str()).ask(|text, context| {
         let (name, visit) = (text.parse()?, visit(context)?);
         Ok(change("No new account", sign_up, async move { visit.sign_up(name).await }, welcome))
     })
 }
 
-pub(in crate::screens) fn sign_out(context: &Context) -> Box<dyn Screen> {
+pub(crate) fn sign_out(context: &Context) -> Box<dyn Screen> {
     let session = context.connection.session().ok();
     let has_password = session.map(|session| session.has_password);
-    let name = session.map_or(&context.profile().name, |session| &session.player.name);
+    let name = session.map_or(&context.profile.name, |session| &session.player.name);
     let mut text = match has_password {
         Some(true) => format!("You can sign in as {name} again with your password."),
         Some(false) => format!(
@@ -133,7 +132,7 @@ pub(in crate::screens) fn sign_out(context: &Context) -> Box<dyn Screen> {
     Dialog::new("Sign out?", text).choice("Stay", |_| Go::Back).choice(label, leave).open()
 }
 
-pub(in crate::screens) fn sign_out_everywhere(context: &Context) -> Box<dyn Screen> {
+pub(crate) fn sign_out_everywhere(context: &Context) -> Box<dyn Screen> {
     let way_back = match has_password(context) {
         true => "They can sign in again with your password.",
         false => "The account has no password, so they cannot sign in again.",
@@ -143,21 +142,16 @@ pub(in crate::screens) fn sign_out_everywhere(context: &Context) -> Box<dyn Scre
     Dialog::new("Sign out everywhere?", text)
         .choice("Not now", |_| Go::Back)
         .choice("Sign them out", |context| {
-            or_explain(context.connection.owner().map(|owner| {
-                change(
-                    "Not signed out",
-                    sign_out_everywhere,
-                    owner.sign_out_everywhere(),
-                    |session, context| {
-                        go_on_as(session, "every other machine is signed out", context)
-                    },
-                )
-            }))
+            let done = |session, context: &mut Context| {
+                go_on_as(session, "every other machine is signed out", context)
+            };
+            let work = context.connection.owner().map(|owner| owner.sign_out_everywhere());
+            or_explain(work.map(|work| change("Not signed out", sign_out_everywhere, work, done)))
         })
         .open()
 }
 
-pub(in crate::screens) fn export(context: &Context) -> Box<dyn Screen> {
+pub(crate) fn export(context: &Context) -> Box<dyn Screen> {
     let work = match context.connection.owner() {
         Ok(owner) => owner.export(),
         Err(reason) => return Dialog::failure("Not exported", reason),
@@ -179,7 +173,7 @@ pub(in crate::screens) fn export(context: &Context) -> Box<dyn Screen> {
     })
 }
 
-pub(in crate::screens) fn delete(context: &Context) -> Box<dyn Screen> {
+pub(crate) fn delete(context: &Context) -> Box<dyn Screen> {
     let name =
         context.connection.session().map_or("your account", |session| session.player.name.as_str());
     let text = format!(
@@ -208,8 +202,8 @@ pub(in crate::screens) fn delete(context: &Context) -> Box<dyn Screen> {
 
 /// Asks before a token goes to an address that it has not been to.
 pub(crate) fn confirm_address(context: &Context) -> Box<dyn Screen> {
-    let Some(&Obstacle::NewAddress { server, ref name, ref known_at }) =
-        context.connection.obstacle()
+    let Some(&SignInError::NewAddress { server, ref name, ref known_at }) =
+        context.connection.sign_in_error()
     else {
         return Dialog::failure("New address", "there is nothing to decide any more");
     };
@@ -237,8 +231,8 @@ fn has_password(context: &Context) -> bool {
     context.connection.session().is_ok_and(|session| session.has_password)
 }
 
-fn visit(context: &Context) -> Result<Visit, String> {
-    context.connection.visit().cloned().ok_or("the server is out of reach".into())
+fn visit(context: &Context) -> Result<AnonymousConnection, String> {
+    context.connection.anonymous().cloned().ok_or("the server is out of reach".into())
 }
 
 fn or_explain<Cause: AsRef<str>>(go: Result<Go, Cause>) -> Go {
@@ -278,7 +272,7 @@ fn waiting<T: Send + 'static>(
             Ok(value) => done(value, context),
             Err(failure) => {
                 context.connection.report(&failure, context.now);
-                let dialog = Dialog::new(failed, format::sentence(&failure.to_string()))
+                let dialog = Dialog::new(failed, words::sentence(&failure.to_string()))
                     .choice("Try again", move |context| Go::Replace(again(context)));
                 Go::Replace(dialog.choice("Back", |_| Go::Back).open())
             }

@@ -2,25 +2,24 @@
 
 use std::path::PathBuf;
 
-use super::{Purpose, open_replay};
-use crate::game::Context;
-use crate::profile::{Deed, replays};
-use crate::screens::{Go, Screen, songs};
+use super::open_replay;
+use crate::screens::{Context, EntryPoint, Go, Screen};
+use crate::services::profile::replays;
 
 /// Adds files and folders to the library, and shows the first song among them.
 pub(crate) fn add_songs(paths: Vec<PathBuf>, context: &Context) -> Box<dyn Screen> {
     replay_among(&paths).unwrap_or_else(|| {
         context.library.add(paths);
-        songs::open(Purpose::Solo)
+        context.open(EntryPoint::Library)
     })
 }
 
 /// Takes a drop and goes `onward`, unless that would take the player out of a run or a room.
-pub(in crate::screens) fn take_drop(
+pub(crate) fn take_drop(
     paths: Vec<PathBuf>,
     is_playing: bool,
     context: &mut Context,
-    onward: impl FnOnce() -> Go,
+    onward: impl FnOnce(&Context) -> Go,
 ) -> Go {
     let is_busy = is_playing || context.room.is_some();
     match replay_among(&paths) {
@@ -29,7 +28,7 @@ pub(in crate::screens) fn take_drop(
         None => {
             context.library.add(paths);
             if !is_busy {
-                return onward();
+                return onward(context);
             }
             context.notify("adding that to your songs");
         }
@@ -41,15 +40,4 @@ pub(in crate::screens) fn take_drop(
 fn replay_among(paths: &[PathBuf]) -> Option<Box<dyn Screen>> {
     let [only] = paths else { return None };
     replays::is_replay(only).then(|| open_replay(only.clone()))
-}
-
-/// Called once a frame.
-pub(crate) fn follow_library(context: &mut Context, is_playing: bool) {
-    if let Some(notice) = context.library.update(is_playing) {
-        context.notify(&notice);
-    }
-    if let count @ 1.. = context.library.take_arrivals() {
-        tracing::info!("{count} songs joined the library");
-        context.record(Deed::SongsAdded(count));
-    }
 }

@@ -1,24 +1,22 @@
 //! Following a link, and copying one.
 
-use pulsegrid_shared::{RaceId, RunId};
+use pulsegrid_shared::{RaceId, RunId, words};
 
-use super::code::play_shared;
 use super::{join_room, switch_server, watch_titled, with_server};
-use crate::game::Context;
-use crate::online::{Destination, Link, Target};
 use crate::platform::clipboard;
 use crate::platform::http::Address;
 use crate::screens::dialog::Dialog;
 use crate::screens::waiting::then;
-use crate::screens::{Go, Screen, daily};
+use crate::screens::{Context, EntryPoint, Go, Screen, daily};
+use crate::services::online::{Destination, Link, Target};
 
 /// The screen for something on the server that the game is on. The menu is open already.
-pub(crate) fn visit(destination: Destination) -> Option<Box<dyn Screen>> {
+pub(crate) fn visit(destination: Destination, context: &Context) -> Option<Box<dyn Screen>> {
     Some(match destination {
         Destination::Menu => return None,
         Destination::Room(code) => join_room(code),
         Destination::Daily => daily::open(),
-        Destination::Code(code) => play_shared(code),
+        Destination::Code(code) => context.open(EntryPoint::Code(code)),
         Destination::Run(id) => watch_run(id),
     })
 }
@@ -26,19 +24,19 @@ pub(crate) fn visit(destination: Destination) -> Option<Box<dyn Screen>> {
 /// Moves to the link's server, and opens what it names in place of the screen that asked for it.
 pub(super) fn follow(link: Link, context: &mut Context) -> Go {
     switch_server(Target::Remote(link.address), context);
-    visit(link.to).map_or(Go::Back, Go::Replace)
+    visit(link.to, context).map_or(Go::Back, Go::Replace)
 }
 
 /// Opens whatever link or share code is on the clipboard.
-pub(in crate::screens) fn open_pasted(context: &mut Context) -> Go {
+pub(crate) fn open_pasted(context: &mut Context) -> Go {
     let text = clipboard::paste().unwrap_or_default();
     match (Link::find(&text), text.trim().parse()) {
         (Some(Ok(link)), _) => {
             switch_server(Target::Remote(link.address), context);
-            visit(link.to).map_or(Go::Stay, Go::Push)
+            visit(link.to, context).map_or(Go::Stay, Go::Push)
         }
         (Some(Err(cause)), _) => Go::Push(broken_link(&cause)),
-        (None, Ok(code)) => Go::Push(play_shared(code)),
+        (None, Ok(code)) => Go::Push(context.open(EntryPoint::Code(code))),
         (None, Err(newer @ pulsegrid_shared::ShareCodeError::Newer)) => {
             Go::Push(Dialog::failure("Cannot play this", &newer.to_string()))
         }
@@ -57,21 +55,23 @@ fn watch_run(id: RunId) -> Box<dyn Screen> {
     with_server("Fetching the replay", "No replay", move |session, _| async move {
         let replay = session.api.replay(id).await?;
         let title = session.api.run(id).await.ok().map(|run| {
-            let song = run.subject.song.map(|song| song.title);
-            let difficulty = run.subject.difficulty.map_or("Puzzle", |it| it.name()).to_owned();
-            let parts = [Some(run.player.name.to_string()), song, Some(difficulty)];
-            parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+            format!(
+                "{} · {} · {}",
+                run.player.name,
+                words::subject_title(&run.subject),
+                words::subject_label(&run.subject)
+            )
         });
         Ok(then(|_| Go::Replace(watch_titled(replay, title))))
     })
 }
 
-pub(in crate::screens) fn copy_link(to: Destination, context: &mut Context) {
+pub(crate) fn copy_link(to: Destination, context: &mut Context) {
     copy(|address| Link { address: address.clone(), to }.to_string(), context);
 }
 
 /// Copies the link to a race's page. The server must be asked, since a private race's has a key.
-pub(in crate::screens) fn copy_race_link(race: RaceId) -> Box<dyn Screen> {
+pub(crate) fn copy_race_link(race: RaceId) -> Box<dyn Screen> {
     with_server("Fetching the link", "No link", move |session, _| async move {
         let page = session.api.race(race).await?.page;
         Ok(then(move |context| {

@@ -5,21 +5,21 @@ use std::sync::Arc;
 use pulsegrid_shared::protocol::{Pick, Queue, RoomCode};
 
 use super::with_server;
-use crate::game::Room;
-use crate::online::{PASTED_CHARS, RoomLink};
-use crate::screens::entry::{Kind, Question};
 use crate::screens::races::spectate;
+use crate::screens::text_entry::{Kind, Question};
 use crate::screens::waiting::then;
 use crate::screens::{Go, Screen, lobby};
-use crate::song::Song;
+use crate::services::online::{PASTED_CHARS, RoomLink};
+use crate::services::room::Room;
+use crate::services::song::Song;
 
-pub(in crate::screens) fn ask_for_invite() -> Box<dyn Screen> {
+pub(crate) fn ask_for_invite() -> Box<dyn Screen> {
     Question::new("Invite", "Paste the link that the host copied", PASTED_CHARS)
         .kind(Kind::Address)
         .ask(|text, context| Ok(super::link::follow(text.parse()?, context)))
 }
 
-pub(in crate::screens) fn ask_for_code() -> Box<dyn Screen> {
+pub(crate) fn ask_for_code() -> Box<dyn Screen> {
     Question::new("Room code", "Ask the host for its five characters", RoomCode::LENGTH)
         .kind(Kind::Code(std::str::from_utf8(RoomCode::ALPHABET).unwrap_or_default()))
         .ask(|text, _| Ok(Go::Push(join_room(text.parse()?))))
@@ -35,7 +35,7 @@ pub(crate) fn join_room(code: RoomCode) -> Box<dyn Screen> {
     })
 }
 
-pub(in crate::screens) fn watch_room(code: RoomCode) -> Box<dyn Screen> {
+pub(crate) fn watch_room(code: RoomCode) -> Box<dyn Screen> {
     with_server("Finding the room", "Cannot watch", move |session, _| async move {
         let address = session.api.find_room(code).await?;
         Ok(then(|context| {
@@ -46,7 +46,7 @@ pub(in crate::screens) fn watch_room(code: RoomCode) -> Box<dyn Screen> {
 }
 
 /// A quick match's race, against a bot that suits this rating.
-pub(in crate::screens) fn race_a_bot(queue: Queue, rating: i32) -> Box<dyn Screen> {
+pub(crate) fn race_a_bot(queue: Queue, rating: i32) -> Box<dyn Screen> {
     with_server("Waking a bot", "Cannot race a bot", move |session, _| async move {
         let address = session.api.room_for_a_bot(queue).await?;
         Ok(then(move |context| {
@@ -59,7 +59,7 @@ pub(in crate::screens) fn race_a_bot(queue: Queue, rating: i32) -> Box<dyn Scree
 }
 
 /// Makes `pick` the course of the player's room, opening one if they are in none.
-pub(super) fn propose(pick: Pick, song: Option<Arc<Song>>) -> Box<dyn Screen> {
+pub(crate) fn propose(pick: Pick, song: Option<Arc<Song>>) -> Box<dyn Screen> {
     with_server("Setting up the room", "Cannot race on this", move |session, context| {
         let current = context.room.as_ref().map(|room| room.link.code());
         async move {

@@ -2,12 +2,11 @@
 
 use super::link::follow;
 use super::race::join_room;
-use crate::game::Context;
-use crate::online::{PASTED_CHARS, Target, TypedRoom, typed_server};
 use crate::platform::IN_BROWSER;
 use crate::platform::http::Address;
-use crate::screens::entry::{Kind, Question};
-use crate::screens::{Go, Screen};
+use crate::screens::text_entry::{Kind, Question};
+use crate::screens::{Context, Go, Screen};
+use crate::services::online::{PASTED_CHARS, Target, TypedRoom, typed_server};
 
 /// Enters a room, on its own server if it came as an invite.
 pub(crate) fn join(room: TypedRoom, context: &mut Context) -> Box<dyn Screen> {
@@ -17,7 +16,7 @@ pub(crate) fn join(room: TypedRoom, context: &mut Context) -> Box<dyn Screen> {
     join_room(room.code)
 }
 
-pub(in crate::screens) fn switch_server(target: Target, context: &mut Context) {
+pub(crate) fn switch_server(target: Target, context: &mut Context) {
     if IN_BROWSER && target != *context.connection.target() {
         // It may still be this server, by another of its addresses.
         return context
@@ -27,12 +26,12 @@ pub(in crate::screens) fn switch_server(target: Target, context: &mut Context) {
     context.connection.switch(target);
 }
 
-pub(in crate::screens) fn ask_for_server() -> Box<dyn Screen> {
+pub(crate) fn ask_for_server() -> Box<dyn Screen> {
     let question = Question::new("Join", "Paste a link, or give a server's address", PASTED_CHARS);
     question.kind(Kind::Address).ask(|text, context| Ok(follow(typed_server(text)?, context)))
 }
 
-pub(in crate::screens) fn ask_for_public_address(context: &Context) -> Box<dyn Screen> {
+pub(crate) fn ask_for_public_address(context: &Context) -> Box<dyn Screen> {
     let known = context.connection.servers.public_address.as_ref().map(Address::to_string);
     let help = "What invites name; leave it empty for none";
     let question = Question::new("Public address", help, PASTED_CHARS).kind(Kind::Address);

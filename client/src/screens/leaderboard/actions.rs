@@ -1,28 +1,13 @@
 //! What can be done with one entry.
 
-use pulsegrid_shared::RunId;
-use pulsegrid_shared::protocol::Entry;
+use pulsegrid_shared::protocol::LeaderboardEntry;
 use pulsegrid_shared::run::Replay;
+use pulsegrid_shared::{RunId, words};
 
-use crate::online::{Api, Failure};
 use crate::platform::task;
 use crate::screens::waiting::then;
 use crate::screens::{Go, Screen, flow};
-use crate::ui::format;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Action {
-    Watch,
-    Race,
-    Verify,
-    Follow,
-    CopyLink,
-}
-
-impl Action {
-    pub(super) const ALL: [Self; 5] =
-        [Self::Watch, Self::Race, Self::Verify, Self::Follow, Self::CopyLink];
-}
+use crate::services::online::{Api, Failure};
 
 /// Fetches a run's replay, and opens the screen that `next` makes of it.
 pub(super) fn with_replay(
@@ -36,7 +21,10 @@ pub(super) fn with_replay(
 }
 
 /// Judges an entry's replay on this machine. Either way it gives a sentence.
-pub(super) async fn verify(api: Api, entry: Entry) -> Result<Result<String, String>, Failure> {
+pub(super) async fn verify(
+    api: Api,
+    entry: LeaderboardEntry,
+) -> Result<Result<String, String>, Failure> {
     let replay = api.replay(entry.run_id).await?;
     Ok(task::blocking(move || compare(&replay, entry.score)).await)
 }
@@ -44,14 +32,14 @@ pub(super) async fn verify(api: Api, entry: Entry) -> Result<Result<String, Stri
 fn compare(replay: &Replay, listed: u32) -> Result<String, String> {
     let outcome = replay.verify().map_err(|error| format!("It is no real run: {error}."))?;
     if outcome.score != listed {
-        let [earned, listed] = [outcome.score, listed].map(format::number);
+        let [earned, listed] = [outcome.score, listed].map(words::number);
         return Err(format!("Its moves earn {earned}, not {listed}."));
     }
     Ok(verified(replay.play.moves.len() as u32, listed))
 }
 
 pub(super) fn verified(moves: u32, score: u32) -> String {
-    format!("Verified here: its {} moves earn {}.", format::number(moves), format::number(score))
+    format!("Verified here: its {} moves earn {}.", words::number(moves), words::number(score))
 }
 
 #[cfg(test)]
@@ -69,6 +57,6 @@ mod tests {
         let replay = Replay { course, play: Play { moves, ..Play::default() } };
         let earned = replay.verify().unwrap().score;
         assert!(compare(&replay, earned).unwrap().starts_with("Verified"));
-        assert!(compare(&replay, earned + 1).unwrap_err().contains(&format::number(earned + 1)));
+        assert!(compare(&replay, earned + 1).unwrap_err().contains(&words::number(earned + 1)));
     }
 }

@@ -1,12 +1,10 @@
-//! What the panel and the full screen both draw: an entry on one line, and the choice of league.
+//! What the panel and the full screen both show: an entry on one line, and the choice of league.
 
-use macroquad::prelude::{Color, Rect, Vec2, vec2};
-use pulsegrid_shared::protocol::{Entry, League, View};
+use pulsegrid_shared::protocol::{LeaderboardEntry, League, View};
+use pulsegrid_shared::words;
 
-use crate::ui::theme::{BODY, CYAN, GOLD, MUTED, ORANGE, SMALL, TEXT, Tint, WHITE};
-use crate::ui::{Canvas, Style, format};
-
-const GAP: f32 = 14.0;
+use crate::platform::input::Nav;
+use crate::ui::prelude::*;
 
 pub(super) fn rank_color(rank: u32) -> Color {
     match rank {
@@ -17,26 +15,33 @@ pub(super) fn rank_color(rank: u32) -> Color {
     }
 }
 
-/// Rank, name and score across `area`. Gives where the name ends.
-pub(super) fn entry(canvas: &mut Canvas, area: Rect, entry: &Entry, is_own: bool) -> Vec2 {
-    let (y, ink) = (area.center().y, Style::new(BODY, if is_own { CYAN } else { TEXT }));
-    let place = Style::new(BODY, rank_color(entry.rank)).bold();
-    let indent = canvas.text(format::number(entry.rank), vec2(area.x, y), place).max(34.0) + GAP;
-    let used = canvas.text(format::number(entry.score), vec2(area.right(), y), ink.bold().right());
-    let name = ink.within(area.w - indent - used - 3.0 * GAP);
-    vec2(area.x + indent + canvas.text(&entry.name, vec2(area.x + indent, y), name), y)
+/// Rank, name and score.
+pub(super) fn entry(entry: &LeaderboardEntry, is_own: bool, is_followed: bool) -> Node {
+    let ink = if is_own { CYAN } else { TEXT };
+    row![
+        text(words::number(entry.rank), BODY, rank_color(entry.rank))
+            .bold()
+            .min_width(34.0)
+            .rigid(),
+        text(&entry.name, BODY, ink).one_line(),
+        is_followed.then(|| icon(Icon { color: PINK, corners: 4 }, 6.0)),
+        spacer(),
+        text(words::number(entry.score), BODY, ink).bold(),
+    ]
+    .gap(12.0)
 }
 
-/// "People" and "Bots", ending at `at`, with the one that is shown lit.
-pub(super) fn leagues(canvas: &mut Canvas, mut at: Vec2, shown: League) {
-    for (league, name) in [(League::Bots, "Bots"), (League::People, "People")] {
-        let style = Style::new(SMALL, if league == shown { CYAN } else { MUTED.fade(0.6) });
-        let width = canvas.text(name, at, style.bold().right());
-        if league == shown {
-            canvas.rect(Rect::new(at.x - width, at.y + 11.0, width, 2.0), CYAN);
-        }
-        at.x -= width + 18.0;
-    }
+/// The control that changes league, with the one that is shown lit.
+pub(super) fn leagues(shown: League) -> Node {
+    let names = [(League::People, "People"), (League::Bots, "Bots")].map(|(league, name)| {
+        let name = text(name, SMALL, if league == shown { CYAN } else { MUTED.fade(0.6) }).bold();
+        name.when(league == shown, |name| {
+            name.painted(|canvas, area| {
+                canvas.rect(Rect { y: area.bottom(), h: 2.0, ..area }, CYAN)
+            })
+        })
+    });
+    row![names].gap(18.0).focus(Focus::Never).shortcut(Nav::Switch, Input::Press, "People or bots")
 }
 
 pub(super) fn other(league: League) -> League {

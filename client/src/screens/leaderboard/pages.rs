@@ -1,12 +1,12 @@
 //! One list of a leaderboard's entries, which grows a page at a time in either direction.
 
 use pulsegrid_shared::Millis;
-use pulsegrid_shared::protocol::{Entry, Leaderboard};
+use pulsegrid_shared::protocol::{Leaderboard, LeaderboardEntry};
 
-use crate::game::Context;
-use crate::online::{Listing, Turn};
 use crate::platform::Moment;
+use crate::screens::Context;
 use crate::screens::fetch::Fetch;
+use crate::services::online::{Listing, Turn};
 
 /// The next page is asked for this many rows ahead, so that a held key never meets the end.
 const LOOK_AHEAD: usize = 15;
@@ -39,7 +39,7 @@ impl Pages {
         Self { listing, joined: Fetch::default(), further: None }
     }
 
-    pub(super) fn entries(&self) -> &[Entry] {
+    pub(super) fn entries(&self) -> &[LeaderboardEntry] {
         self.joined.get().map_or(&[], |joined| &joined.entries)
     }
 

@@ -6,14 +6,13 @@ use pulsegrid_shared::protocol::{
 };
 use pulsegrid_shared::{PlayerId, RaceId};
 
-use crate::game::{Context, Room};
 use crate::platform::clipboard;
-use crate::screens::flow::{self, Purpose};
-use crate::screens::{Go, races, songs};
-use crate::ui::Row;
-use crate::ui::theme::{CYAN, DISABLED, GREEN, ORANGE, RED};
+use crate::screens::{Context, EntryPoint, Go, flow, races};
+use crate::services::room::Room;
+use crate::ui::prelude::*;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// One of the lobby's buttons.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) enum Action {
     Ready,
     Watch,
@@ -29,7 +28,7 @@ pub(super) enum Action {
     Leave,
     MakeHost(PlayerId),
     Kick(PlayerId),
-    /// Puts the last two away again.
+    /// Goes back from those two to the usual buttons.
     Cancel,
 }
 
@@ -52,7 +51,7 @@ impl Action {
     }
 
     /// Why it cannot be chosen now, if it cannot.
-    fn obstacle(self, room: &Room, view: &RoomView) -> Option<&'static str> {
+    fn hindrance(self, room: &Room, view: &RoomView) -> Option<&'static str> {
         use Action::*;
         let is_ready = |member: &&Member| member.state == MemberState::Ready;
         match self {
@@ -75,7 +74,12 @@ impl Action {
         }
     }
 
-    pub(super) fn row(self, room: &Room, view: &RoomView, context: &Context) -> Row<'static> {
+    pub(super) fn label(
+        self,
+        room: &Room,
+        view: &RoomView,
+        context: &Context,
+    ) -> (&'static str, Color) {
         let (label, color) = match self {
             Self::Ready if room.song.problem().is_some() => ("Try the song again", ORANGE),
             Self::Ready if view.phase == Phase::Loading => ("Loading…", GREEN),
@@ -102,15 +106,15 @@ impl Action {
             Self::Kick(_) => ("Remove from the room", RED),
             Self::Cancel => ("Never mind", CYAN),
         };
-        let color = if self.obstacle(room, view).is_some() { DISABLED } else { color };
-        Row { color, ..Row::new(label) }
+        let color = if self.hindrance(room, view).is_some() { DISABLED } else { color };
+        (label, color)
     }
 
     pub(super) fn take(self, context: &mut Context) -> Go {
         let Some(room) = &mut context.room else { return Go::Stay };
         let Some(view) = room.link.view() else { return Go::Stay };
-        if let Some(obstacle) = self.obstacle(room, view) {
-            context.notify(obstacle);
+        if let Some(reason) = self.hindrance(room, view) {
+            context.notify(reason);
             return Go::Stay;
         }
         let order = |order| room.link.send(&ClientMessage::Order(order));
@@ -132,7 +136,7 @@ impl Action {
             }
             Self::ChangeCourse => {
                 room.set_ready(false);
-                return Go::Push(songs::open(Purpose::Race));
+                return Go::Push(context.open(EntryPoint::RaceCourse));
             }
             Self::AddBot => room.bots.add(),
             Self::List => order(Order::List { listed: view.access != Access::Open }),
@@ -161,8 +165,8 @@ fn is_sitting_out(room: &Room) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::app::offline;
     use crate::screens::races::fixtures::mid_race;
-    use crate::screens::testing::offline;
 
     #[test]
     fn a_private_room_can_be_listed_only_between_races() {
@@ -171,7 +175,7 @@ mod tests {
         let room = context.room.as_ref().unwrap();
         let racing = room.link.view().unwrap();
         let may_choose = |access, phase| {
-            Action::List.obstacle(room, &RoomView { access, phase, ..racing.clone() }).is_none()
+            Action::List.hindrance(room, &RoomView { access, phase, ..racing.clone() }).is_none()
         };
         assert!(
             may_choose(Access::Private, Phase::Lobby) && may_choose(Access::Open, racing.phase)

@@ -1,91 +1,70 @@
 //! How a lobby shows its course and its members.
 
-use macroquad::prelude::{Color, Rect, vec2};
-use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::limits::ROOM_MEMBERS;
 use pulsegrid_shared::protocol::{Access, Member, MemberState, Phase, RacerStatus, RoomView};
+use pulsegrid_shared::{PlayerId, words};
 
-use crate::game::{Context, Room};
 use crate::platform::Moment;
-use crate::screens::focus::cells;
-use crate::screens::races::describe;
-use crate::screens::songs::Cover;
+use crate::screens::Context;
 use crate::screens::standings::{self, Label};
-use crate::ui::chrome::{cut_corners, inset};
-use crate::ui::format::{self, Number};
-use crate::ui::theme::{
-    BODY, CYAN, GOLD, GREEN, LARGE, MUTED, ORANGE, PADDING, PANEL, PINK, SMALL, TEXT, Tint, VIOLET,
-    WHITE,
-};
-use crate::ui::{Canvas, List, Style};
+use crate::services::room::Room;
+use crate::ui::prelude::*;
 
-pub(super) const CARD_HEIGHT: f32 = 268.0;
-const COVER: f32 = 112.0;
+/// The width of the card's left side.
+const SIDE: f32 = 150.0;
 
-pub(super) fn draw_card(
-    canvas: &mut Canvas,
-    area: Rect,
-    room: &Room,
-    view: &RoomView,
-    context: &Context,
-) {
-    canvas.panel(area);
-    let inner = inset(area, PADDING);
+/// The next race, how others get in, and what the room is waiting for.
+pub(super) fn card(room: &Room, view: &RoomView, context: &Context) -> Node {
     let is_sample = view.fresh && view.phase == Phase::Lobby;
-    let (title, label) = describe(&view.course, is_sample);
-    let cover = Rect { w: COVER * 1.4, h: COVER, ..inner };
-    Cover::of(title).draw(canvas, cover, 0.0, context.music.pulse(context.now));
-    let (left, width) = (cover.right() + PADDING, inner.w - cover.w - PADDING);
-    canvas.caption("Next race", vec2(left, inner.y + 14.0));
-    canvas.text(
-        title,
-        vec2(left, inner.y + 52.0),
-        Style::new(LARGE + 4.0, WHITE).bold().within(width),
-    );
+    let (title, label) =
+        (words::race_title(&view.course, is_sample), words::race_label(&view.course));
     let song = view.course.song.as_ref().filter(|_| !is_sample);
     let facts = song.map_or(label.clone(), |song| {
-        format::song_facts(&label, view.course.beat.milli_bpm(song.milli_bpm), song.duration)
+        words::song_facts(&label, view.course.beat.milli_bpm(song.milli_bpm), song.duration)
     });
-    canvas.text(facts, vec2(left, inner.y + 90.0), Style::new(BODY, MUTED).within(width));
-
-    let y = cover.bottom() + 40.0;
-    let [about, detail] = if view.access == Access::QuickMatch {
-        let player = room.link.id().filter(|_| view.phase == Phase::Lobby && view.result.is_some());
-        let reason = player.and_then(|id| standings::why_not_rated(view.access, &view.racers, id));
-        let (word, color) = if reason.is_some() { ("Unrated", MUTED) } else { ("Rated", GOLD) };
-        canvas.lettering(word, vec2(inner.x, y), Style::new(26.0, color).within(cover.w));
-        match reason {
-            Some(reason) => ["Your last race was not rated", reason],
-            None => {
-                ["Up to 3 races a day with one rival", "Leaving or reloading in a race is a loss"]
-            }
-        }
-        .map(String::from)
-    } else {
-        // Lettering would make B and 8, or S and 5, too alike to read out.
-        canvas.text(view.code, vec2(cover.center().x, y), Style::new(42.0, GOLD).bold().centered());
-        let about = if view.access == Access::Open {
-            "Open: anyone may join or watch"
-        } else {
-            "Private: by code or invite only"
-        };
-        let invite = context.connection.invite(view.code).map(|invite| invite.to_string());
-        [about.into(), invite.unwrap_or_else(|| "Only bots can reach this machine so far".into())]
-    };
-    canvas.text(about, vec2(left, y - 12.0), Style::new(BODY, TEXT).within(width));
-    canvas.text(detail, vec2(left, y + 14.0), Style::new(SMALL, MUTED).within(width));
-
+    let course = col![
+        caption("Next race"),
+        text(title, LARGE + 4.0, WHITE).bold().one_line(),
+        text(facts, BODY, MUTED)
+    ];
+    let (word, [about, detail]) = access(room, view, context);
+    let access = col![text(about, BODY, TEXT), text(detail, SMALL, MUTED)];
     let (status, color) = status(room, view, context.now);
-    let y = inner.bottom() - 14.0;
-    canvas.text(status, vec2(inner.x, y), Style::new(BODY, color).bold().within(inner.w));
-    if let Some(percent) = room.link.me().and_then(|me| room.song.download().or(me.download)) {
-        canvas.bar(
-            Rect::new(inner.x, y + 17.0, inner.w, 4.0),
-            0.0,
-            f32::from(percent) / 100.0,
-            GOLD,
-        );
+    let download = room.link.me().and_then(|me| room.song.download().or(me.download));
+    panel(col![
+        row![cover(title).size(SIDE, 100.0), course.gap(2.0).share(1.0)].gap(PADDING),
+        row![word.centered().width(SIDE), access.gap(0.0).share(1.0)].gap(PADDING),
+        text(status, BODY, color).bold(),
+        download.map(|percent| bar(f32::from(percent) / 100.0, 4.0, GOLD)),
+    ])
+}
+
+/// The room's code, or whether a quick match is rated; and two lines about that.
+fn access(room: &Room, view: &RoomView, context: &Context) -> (Node, [String; 2]) {
+    if view.access == Access::QuickMatch {
+        let player = room.link.id().filter(|_| view.phase == Phase::Lobby && view.result.is_some());
+        let (word, lines) = match player
+            .and_then(|id| standings::why_not_rated(view.access, &view.racers, id))
+        {
+            Some(reason) => {
+                (lettering("Unrated", 26.0, MUTED), ["Your last race was not rated", reason])
+            }
+            None => (
+                lettering("Rated", 26.0, GOLD),
+                ["Up to 3 races a day with one rival", "Leaving or reloading in a race is a loss"],
+            ),
+        };
+        return (word, lines.map(String::from));
     }
+    let about = if view.access == Access::Open {
+        "Open: anyone may join or watch"
+    } else {
+        "Private: by code or invite only"
+    };
+    let invite = context.connection.invite(view.code).map(|invite| invite.to_string());
+    let detail = invite.unwrap_or_else(|| "Only bots can reach this machine so far".into());
+    // Lettering would make B and 8, or S and 5, too alike to read out.
+    (text(view.code, 38.0, GOLD).bold().one_line(), [about.into(), detail])
 }
 
 fn status(room: &Room, view: &RoomView, now: Moment) -> (String, Color) {
@@ -94,7 +73,7 @@ fn status(room: &Room, view: &RoomView, now: Moment) -> (String, Color) {
     let last_call = view.last_call.and_then(|call| room.link.moment(call));
     let (text, color) = match (room.song.problem(), download, last_call) {
         _ if !room.link.is_connected() => ("Reconnecting…", ORANGE),
-        (Some(problem), ..) => return (format::sentence(problem), ORANGE),
+        (Some(problem), ..) => return (words::sentence(problem), ORANGE),
         (_, Some(percent), _) => return (format!("Downloading the song: {percent}%"), GOLD),
         (.., Some(call)) => {
             let seconds = call.seconds_since(now).ceil().max(0.0);
@@ -113,36 +92,31 @@ fn status(room: &Room, view: &RoomView, now: Moment) -> (String, Color) {
     (text.into(), color)
 }
 
-/// Where each place in the room is drawn. A quick match has only two.
-pub(super) fn seats(area: Rect, view: &RoomView) -> impl Iterator<Item = Rect> + use<> {
-    cells(area, 1, if view.access == Access::QuickMatch { 2 } else { ROOM_MEMBERS })
-}
-
-pub(in crate::screens) fn draw_members(
-    canvas: &mut Canvas,
-    area: Rect,
+/// A seat for each member, which `finish` may make a control; and the empty ones if there is room.
+pub(crate) fn seats(
     room: &Room,
-    selected: Option<PlayerId>,
+    view: &RoomView,
+    ui: &Ui,
     now: Moment,
-) {
-    let Some(view) = room.link.view() else { return };
-    for (index, seat) in seats(area, view).enumerate() {
-        let Some(member) = view.members.get(index) else {
-            canvas.fill(&cut_corners(seat, 10.0), PANEL.fade(0.6));
-            canvas.stroke(&cut_corners(seat, 10.0), 1.0, VIOLET.fade(0.25));
-            continue;
-        };
+    finish: &dyn Fn(PlayerId, Node) -> Node,
+) -> Node {
+    let is_duel = view.access == Access::QuickMatch;
+    let taken = view.members.iter().map(|member| {
         let id = member.player.id;
-        List::plate(canvas, seat, CYAN, selected == Some(id));
         let emote = room.activity.emote(id, now).map(|emote| (format!("“{}”", emote.text()), GOLD));
-        let state = emote.unwrap_or_else(|| state(member, view));
+        let (state, color) = emote.unwrap_or_else(|| state(member, view));
         let ink = if room.link.id() == Some(id) { CYAN } else { TEXT };
-        if view.access == Access::QuickMatch {
-            draw_duellist(canvas, inset(seat, PADDING), member, view, ink, state);
-        } else {
-            draw_member(canvas, seat, member, view, ink, state);
-        }
-    }
+        let (large, small) = if is_duel { (LARGE + 4.0, BODY) } else { (BODY, SMALL) };
+        let name = text(Label(&member.player), large, ink).bold().one_line();
+        let state = text(state, small, color).bold().right().rigid();
+        let seat = if is_duel { duellist } else { racer }(member, view, name, state);
+        finish(id, seat.min_height(44.0).plate(CYAN))
+    });
+    let most = if is_duel { 2 } else { ROOM_MEMBERS };
+    let places = if ui.is_phone() { 0 } else { most };
+    let empty = (view.members.len()..places)
+        .map(|_| row![].min_height(44.0).card(PANEL.fade(0.6), VIOLET.fade(0.25)));
+    col![taken.chain(empty).map(|seat| seat.when(places > 0, Node::grow))].gap(6.0)
 }
 
 fn state(member: &Member, view: &RoomView) -> (String, Color) {
@@ -160,75 +134,42 @@ fn state(member: &Member, view: &RoomView) -> (String, Color) {
     (text.into(), color)
 }
 
-fn draw_member(
-    canvas: &mut Canvas,
-    seat: Rect,
-    member: &Member,
-    view: &RoomView,
-    ink: Color,
-    (state, color): (String, Color),
-) {
-    let (y, mut left, mut right) = (seat.center().y, seat.x + 16.0, seat.right() - 16.0);
-    right -=
-        canvas.text(state, vec2(right, y), Style::new(SMALL, color).bold().right()).max(96.0) + 8.0;
-    if view.phase == Phase::Lobby && !view.racers.is_empty() {
-        if let Some(racer) = view.racer(member.player.id) {
-            let color = if racer.place == 1 { GOLD } else { MUTED };
-            canvas.lettering(racer.place, vec2(left + 6.0, y), Style::new(14.0, color).centered());
-            right -= canvas.text(
-                Number(racer.standing.score),
-                vec2(right, y),
-                Style::new(SMALL, color).right(),
-            ) + 8.0;
-        }
-        left += 26.0;
-    }
-    let is_host = view.host == Some(member.player.id);
-    let name = Style::new(BODY, ink).bold().within(right - left - if is_host { 46.0 } else { 0.0 });
-    let used = canvas.text(Label(&member.player), vec2(left, y), name);
-    if is_host {
-        canvas.text("Host", vec2(left + used + 10.0, y), Style::new(SMALL, GOLD));
-    }
-    if let Some(percent) = member.download {
-        let track = Rect::new(seat.x + 16.0, seat.bottom() - 7.0, seat.w - 32.0, 2.0);
-        canvas.bar(track, 0.0, f32::from(percent) / 100.0, GOLD);
-    }
+fn racer(member: &Member, view: &RoomView, name: Node, state: Node) -> Node {
+    let has_results = view.phase == Phase::Lobby && !view.racers.is_empty();
+    let racer = view.racer(member.player.id).filter(|_| has_results);
+    let color = if racer.is_some_and(|racer| racer.place == 1) { GOLD } else { MUTED };
+    let line = row![
+        has_results
+            .then(|| row![racer.map(|racer| lettering(racer.place, 14.0, color))].width(18.0)),
+        name,
+        (view.host == Some(member.player.id)).then(|| text("Host", SMALL, GOLD)),
+        spacer(),
+        racer.map(|racer| text(words::number(racer.standing.score), SMALL, color)),
+        state.min_width(92.0),
+    ];
+    let download = member.download.map(|percent| bar(f32::from(percent) / 100.0, 2.0, GOLD));
+    col![line, download].gap(3.0).pad(16.0, 0.0).midway()
 }
 
-fn draw_duellist(
-    canvas: &mut Canvas,
-    area: Rect,
-    member: &Member,
-    view: &RoomView,
-    ink: Color,
-    (state, color): (String, Color),
-) {
-    let (top, foot) = (area.y + 16.0, area.bottom() - 14.0);
-    canvas.text(
-        Label(&member.player),
-        vec2(area.x, top),
-        Style::new(LARGE + 4.0, ink).bold().within(area.w),
-    );
-    canvas.text(state, vec2(area.right(), foot), Style::new(BODY, color).bold().right());
+fn duellist(member: &Member, view: &RoomView, name: Node, state: Node) -> Node {
     let racer = view.racer(member.player.id).filter(|_| view.phase == Phase::Lobby);
-    if let Some(racer) = racer {
-        let (y, color) = (area.center().y, if racer.place == 1 { GOLD } else { MUTED });
-        canvas.lettering(Number(racer.standing.score), vec2(area.x, y), Style::new(28.0, color));
+    let result = racer.map(|racer| {
+        let color = if racer.place == 1 { GOLD } else { MUTED };
         let word = match (racer.place, racer.status) {
             _ if view.racers.iter().all(|racer| racer.place == 1) => "Draw",
             (1, _) => "Winner",
             (_, RacerStatus::Left) => "Gave up",
             _ => "",
         };
-        canvas.text(word, vec2(area.right(), y), Style::new(LARGE, color).bold().right());
-    }
-    match (racer.and_then(|racer| racer.rating), member.rating) {
-        (Some(change), _) => standings::draw_change(canvas, change, vec2(area.x, foot), BODY),
-        (_, Some(rating)) => canvas.text(
-            format_args!("Rating {rating}"),
-            vec2(area.x, foot),
-            Style::new(BODY, MUTED),
-        ),
-        _ => 0.0,
+        let score = lettering(words::number(racer.standing.score), 28.0, color);
+        row![score, text(word, LARGE, color).bold()].spread()
+    });
+    let rating = match (racer.and_then(|racer| racer.rating), member.rating) {
+        (Some(change), _) => {
+            let (words, color) = standings::describe_change(change);
+            Some(text(words, BODY, color).bold())
+        }
+        (_, rating) => rating.map(|rating| text(format!("Rating {rating}"), BODY, MUTED)),
     };
+    col![name, result, row![rating, spacer(), state]].pad(PADDING, 12.0).spread()
 }

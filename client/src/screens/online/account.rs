@@ -1,26 +1,27 @@
 //! The player's account on the server that the game is on.
 
-use super::sheet::{Choice, Sheet};
+use pulsegrid_shared::words;
+
+use super::sheet::Sheet;
 use super::{server_name, status};
-use crate::game::Context;
-use crate::online::{Obstacle, Session};
 use crate::screens::flow::account as flow;
-use crate::ui::format;
-use crate::ui::theme::{GOLD, RED};
+use crate::screens::{Context, Handlers};
+use crate::services::online::{Session, SignInError};
+use crate::ui::prelude::*;
 
 pub(super) fn describe(context: &Context) -> Sheet {
     let connection = &context.connection;
     let mut sheet = Sheet {
         heading: "Account",
-        title: context.profile().name.to_string(),
+        title: context.profile.name.to_string(),
         status: status(connection),
         facts: vec![("Server", server_name(connection.target()))],
         text: String::new(),
         choices: Vec::new(),
     };
-    match (connection.session(), connection.obstacle()) {
+    match (connection.session(), connection.sign_in_error()) {
         (Ok(session), _) => signed_in(&mut sheet, session),
-        (_, Some(obstacle)) => blocked(&mut sheet, obstacle),
+        (_, Some(error)) => blocked(&mut sheet, error),
         (Err(_), None) => {}
     }
     if connection.waiting_runs() > 0 {
@@ -42,68 +43,72 @@ fn signed_in(sheet: &mut Sheet, session: &Session) {
     }
     .into();
     let password = match session.has_password {
-        true => Choice::opens("Change password", "", flow::set_password),
-        false => {
-            Choice::opens("Add a password", "For other machines", flow::set_password).colored(GOLD)
-        }
+        true => item("Change password", "", CYAN).does(|context| flow::set_password(context)),
+        false => item("Add a password", "For other machines", GOLD)
+            .does(|context| flow::set_password(context)),
     };
     sheet.choices = vec![
-        Choice::opens("Rename", "How leaderboards show you", flow::rename),
+        item("Rename", "How leaderboards show you", CYAN).does(|context| flow::rename(context)),
         password,
-        Choice::opens("Sign in", "To another account", flow::sign_in),
-        Choice::opens("Sign out", "Of this device", flow::sign_out),
-        Choice::opens("Sign out everywhere", "Except here", flow::sign_out_everywhere),
-        Choice::opens("Export my data", "To a file", flow::export),
-        Choice::opens("Delete account", "With all its scores", flow::delete).colored(RED),
+        item("Sign in", "To another account", CYAN).does(|context| flow::sign_in(context)),
+        item("Sign out", "Of this device", CYAN).does(|context| flow::sign_out(context)),
+        item("Sign out everywhere", "Except here", CYAN)
+            .does(|context| flow::sign_out_everywhere(context)),
+        item("Export my data", "To a file", CYAN).does(|context| flow::export(context)),
+        item("Delete account", "With all its scores", RED).does(|context| flow::delete(context)),
     ];
 }
 
-fn blocked(sheet: &mut Sheet, obstacle: &Obstacle) {
-    let sign_in = |detail| Choice::opens("Sign in", detail, flow::sign_in);
-    let start_afresh = || Choice::opens("New account", "With no scores", flow::sign_up);
+fn blocked(sheet: &mut Sheet, error: &SignInError) {
+    let sign_in = |detail| item("Sign in", detail, CYAN).does(|context| flow::sign_in(context));
+    let start_afresh =
+        || item("New account", "With no scores", CYAN).does(|context| flow::sign_up(context));
     let retry =
-        || Choice::does("Try again now", "", |context| context.connection.recheck(context.now));
-    (sheet.text, sheet.choices) = match obstacle {
-        Obstacle::Connecting => (String::new(), vec![retry()]),
-        Obstacle::Offline(cause) => (
+        || item("Try again now", "", CYAN).does(|context| context.connection.recheck(context.now));
+    (sheet.text, sheet.choices) = match error {
+        SignInError::Connecting => (String::new(), vec![retry()]),
+        SignInError::Offline(cause) => (
             format!(
                 "{}\n\nYou can play unranked. Ranked runs that you finished are sent when the server is back.",
-                format::sentence(cause)
+                words::sentence(cause)
             ),
-            vec![retry(), Choice::opens("Sign out", "Of this device", flow::sign_out)],
+            vec![
+                retry(),
+                item("Sign out", "Of this device", CYAN).does(|context| flow::sign_out(context)),
+            ],
         ),
-        Obstacle::NewAddress { name, .. } => {
+        SignInError::NewAddress { name, .. } => {
             sheet.title = name.to_string();
             (
                 "This address says that it is a server that you know. Nothing of your account has been sent to it.".into(),
-                vec![Choice::opens("Decide", "Whether to trust it", flow::confirm_address)],
+                vec![item("Decide", "Whether to trust it", CYAN).does(|context| flow::confirm_address(context))],
             )
         }
-        Obstacle::SignedOut(name) => {
+        SignInError::SignedOut(name) => {
             sheet.title = name.to_string();
             (
                 "The server no longer takes this computer's key: the account was signed out everywhere, given a new password, or deleted.\n\nWaiting runs are sent once you sign in.".into(),
                 vec![sign_in("With your password"), start_afresh()],
             )
         }
-        Obstacle::SignedOutHere(name) => {
+        SignInError::SignedOutHere(name) => {
             sheet.title = name.to_string();
             (
                 "This device no longer has a key to the account. You can play unranked, and waiting runs are sent once you sign in.".into(),
                 vec![sign_in("With your password"), start_afresh()],
             )
         }
-        Obstacle::Deleted => {
+        SignInError::Deleted => {
             sheet.title = "Account deleted".into();
             (
                 "The server holds nothing of it any more. Your personal bests and replays are still on this computer.".into(),
                 vec![start_afresh(), sign_in("To another account")],
             )
         }
-        Obstacle::Banned(words) => (
+        SignInError::Banned(words) => (
             format!(
                 "{}\n\nOnly this server's operator can undo that. You can still play unranked, or on another server.",
-                format::sentence(words)
+                words::sentence(words)
             ),
             vec![retry(), sign_in("To another account")],
         ),

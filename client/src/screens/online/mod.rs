@@ -8,19 +8,18 @@ mod sheet;
 #[cfg(all(test, feature = "embedded-server"))]
 mod tests;
 
-use macroquad::prelude::Color;
+pub(super) use fixtures::FIXTURES;
+use pulsegrid_shared::words;
+use sheet::Sheet;
 
 use super::{Screen, flow};
-use crate::game::Context;
-use crate::online::{Connection, Obstacle, Target};
 use crate::platform::IN_BROWSER;
-use crate::ui::format;
-use crate::ui::theme::{GOLD, GREEN, ORANGE, RED};
-pub(super) use fixtures::FIXTURES;
-use sheet::{Choice, Sheet};
+use crate::screens::{Context, Handlers};
+use crate::services::online::{Connection, SignInError, Target};
+use crate::ui::prelude::*;
 
-pub(super) fn open(context: &Context) -> Box<dyn Screen> {
-    sheet::open(describe, context)
+pub(super) fn open() -> Box<dyn Screen> {
+    sheet::open(describe)
 }
 
 fn describe(context: &Context) -> Sheet {
@@ -33,7 +32,7 @@ fn describe(context: &Context) -> Sheet {
     let text = match (connection.session(), connection.target()) {
         _ if connection.is_starting() => String::new(),
         (Err(reason), _) => {
-            format!("{}\n\nFor now, new runs are unranked.", format::sentence(reason))
+            format!("{}\n\nFor now, new runs are unranked.", words::sentence(reason))
         }
         (Ok(_), Target::Embedded) => "The game runs its own server, which keeps your scores on \
             this computer. To compete with other people, host it for them or join theirs."
@@ -54,14 +53,11 @@ fn describe(context: &Context) -> Sheet {
         facts,
         text,
         choices: vec![
-            Choice::opens("Account", name, |context| sheet::open(account::describe, context)),
-            Choice::opens("Servers", format!("{known} known"), |context| {
-                sheet::open(servers::describe, context)
-            }),
-            Choice::opens("Join a friend", "An invite or an address", |_| flow::ask_for_server()),
-            Choice::opens("Host for friends", hosted, |context| {
-                sheet::open(hosting::describe, context)
-            }),
+            item("Account", name, CYAN).does(|_| sheet::open(account::describe)),
+            item("Servers", format!("{known} known"), CYAN)
+                .does(|_| sheet::open(servers::describe)),
+            item("Join a friend", "An invite or an address", CYAN).does(|_| flow::ask_for_server()),
+            item("Host for friends", hosted, CYAN).does(|_| sheet::open(hosting::describe)),
         ],
     };
     // A page has the server that it came from, and none of its own.
@@ -80,13 +76,13 @@ fn server_name(target: &Target) -> String {
 }
 
 fn status(connection: &Connection) -> (String, Color) {
-    let Some(obstacle) = connection.obstacle() else { return ("Signed in".into(), GREEN) };
-    let color = match obstacle {
-        Obstacle::Connecting => GOLD,
-        Obstacle::Banned(_) => RED,
+    let Some(error) = connection.sign_in_error() else { return ("Signed in".into(), GREEN) };
+    let color = match error {
+        SignInError::Connecting => GOLD,
+        SignInError::Banned(_) => RED,
         _ => ORANGE,
     };
-    (obstacle.label().into(), color)
+    (error.label().into(), color)
 }
 
 /// How the game reaches its server, and what waits to go there.

@@ -1,12 +1,12 @@
 //! The servers that the player knows, and what can be done with each.
 
-use super::sheet::{self, Choice, Sheet};
+use pulsegrid_shared::words;
+
+use super::sheet::{self, Sheet};
 use super::{hosting, link_facts, server_name, status};
-use crate::game::Context;
-use crate::online::Target;
-use crate::screens::{Go, flow};
-use crate::ui::format;
-use crate::ui::theme::{CYAN, GOLD, GREEN, MUTED, ORANGE};
+use crate::screens::{Context, Go, Handlers, flow};
+use crate::services::online::Target;
+use crate::ui::prelude::*;
 
 pub(super) fn describe(context: &Context) -> Sheet {
     let connection = &context.connection;
@@ -22,13 +22,14 @@ pub(super) fn describe(context: &Context) -> Sheet {
             _ => ("", CYAN),
         };
         let name = server_name(&target);
-        let open = move |context: &Context| {
+        let open = move |_: &mut Context| {
             let target = target.clone();
-            sheet::open(move |context| describe_one(&target, context), context)
+            sheet::open(move |context| describe_one(&target, context))
         };
-        Choice::opens(name, detail, open).colored(color)
+        item(name, detail, color).does(open)
     };
-    let join = Choice::opens("Join another", "An invite or an address", |_| flow::ask_for_server());
+    let join =
+        item("Join another", "An invite or an address", GOLD).does(|_| flow::ask_for_server());
     Sheet {
         heading: "Servers",
         title: server_name(connection.target()),
@@ -39,7 +40,7 @@ pub(super) fn describe(context: &Context) -> Sheet {
              account is there when you return, and waiting runs still go to their own server."
                 .into()
         }),
-        choices: [join.colored(GOLD)].into_iter().chain(known.into_iter().map(row)).collect(),
+        choices: [join].into_iter().chain(known.into_iter().map(row)).collect(),
     }
 }
 
@@ -49,25 +50,22 @@ pub(super) fn describe_one(target: &Target, context: &Context) -> Sheet {
     let mut choices = Vec::new();
     if !is_current {
         let target = target.clone();
-        choices.push(Choice::new("Switch to it", "", move |context| {
+        choices.push(item("Switch to it", "", CYAN).does(move |context| {
             flow::switch_server(target.clone(), context);
             Go::Back
         }));
     }
     let home = if is_home { Target::Embedded } else { target.clone() };
     if !(is_home && *target == Target::Embedded) {
-        choices.push(Choice::does(
-            "Open the game here",
-            if is_home { "Yes" } else { "No" },
+        choices.push(item("Open the game here", if is_home { "Yes" } else { "No" }, CYAN).does(
             move |context| {
                 context.connection.servers.home = home.clone();
             },
         ));
     }
     match target.clone() {
-        Target::Embedded => choices.push(Choice::opens("Host for friends", "", |context| {
-            sheet::open(hosting::describe, context)
-        })),
+        Target::Embedded => choices
+            .push(item("Host for friends", "", CYAN).does(|_| sheet::open(hosting::describe))),
         Target::Remote(address) => {
             choices.push(hosting::copy_address(address.clone()));
             let forget = move |context: &mut Context| {
@@ -77,7 +75,7 @@ pub(super) fn describe_one(target: &Target, context: &Context) -> Sheet {
                 context.connection.servers.forget(&address);
                 Go::Back
             };
-            choices.push(Choice::new("Forget it", "Your account is kept", forget).colored(ORANGE));
+            choices.push(item("Forget it", "Your account is kept", ORANGE).does(forget));
         }
     }
     let mut facts = vec![("The game opens here", if is_home { "Yes" } else { "No" }.into())];
@@ -98,5 +96,5 @@ pub(super) fn describe_one(target: &Target, context: &Context) -> Sheet {
 
 fn problem(context: &Context) -> Option<String> {
     let connection = &context.connection;
-    connection.session().err().filter(|_| !connection.is_starting()).map(format::sentence)
+    connection.session().err().filter(|_| !connection.is_starting()).map(words::sentence)
 }

@@ -5,13 +5,13 @@ use std::net::Ipv4Addr;
 use pulsegrid_shared::protocol::ErrorCode;
 
 use super::{Sheet, account, describe, hosting, servers, sheet};
-use crate::game::{Context, Driver};
-use crate::online::tests::front::{Fault, Front};
-use crate::online::tests::machine::{Server, play, short_song};
-use crate::online::{Obstacle, Session, Target};
+use crate::app::Driver;
 use crate::platform::input::{Event, Nav};
 use crate::platform::{clipboard, task};
-use crate::screens::Go;
+use crate::screens::{Context, Go};
+use crate::services::online::tests::front::{Fault, Front};
+use crate::services::online::tests::machine::{Server, play, short_song};
+use crate::services::online::{Session, SignInError, Target};
 
 const PASSWORD: &str = "nine neon lanes";
 
@@ -26,10 +26,8 @@ fn session(game: &Driver) -> Session {
 /// Opens a sheet, and goes down to the choice with this label.
 #[track_caller]
 fn choose(game: &mut Driver, describe: impl Fn(&Context) -> Sheet + 'static, label: &str) {
-    let labels: Vec<_> = describe(&game.context).choices.into_iter().map(|it| it.label).collect();
-    let row = labels.iter().position(|it| it == label).unwrap_or_else(|| panic!("{labels:?}"));
-    game.go(Go::Push(sheet::open(describe, &game.context)));
-    game.press(std::iter::repeat_n(Nav::Down, row).chain([Nav::Confirm]));
+    game.go(Go::Push(sheet::open(describe)));
+    game.choose(Nav::Down, label);
 }
 
 /// Gives each answer in turn, and waits for the server's.
@@ -63,7 +61,9 @@ fn ada_at_home_and_away(server: &Server) -> (Driver, Driver) {
 
 fn until_signed_out(game: &mut Driver) {
     game.context.connection.refresh();
-    game.until(|context| matches!(context.connection.obstacle(), Some(Obstacle::SignedOut(_))));
+    game.until(|context| {
+        matches!(context.connection.sign_in_error(), Some(SignInError::SignedOut(_)))
+    });
     assert_eq!(account::describe(&game.context).status.0, "Signed out from elsewhere");
 }
 
@@ -92,7 +92,7 @@ fn signing_out_ends_this_machines_token_alone_and_leaves_no_copy_of_it() {
     choose(&mut game, account::describe, "Sign out");
     assert!(!game.shows("no password"));
     game.press([Nav::Right, Nav::Confirm]);
-    game.until(|it| matches!(it.connection.obstacle(), Some(Obstacle::SignedOutHere(_))));
+    game.until(|it| matches!(it.connection.sign_in_error(), Some(SignInError::SignedOutHere(_))));
     assert_eq!(task::block_on(before.api.me()).unwrap_err().code(), Some(ErrorCode::Unauthorized));
     assert!(task::block_on(session(&other).api.me()).is_ok());
     let file = game.context.storage.read(&format!("accounts/{}.json", before.server)).unwrap();
@@ -111,7 +111,7 @@ fn signing_out_forgets_the_token_even_if_the_server_cannot_be_told() {
     front.fail("DELETE", Fault::Answer("502 Bad Gateway".into()));
     choose(&mut game, account::describe, "Sign out");
     game.press([Nav::Right, Nav::Confirm]);
-    game.until(|it| matches!(it.connection.obstacle(), Some(Obstacle::SignedOutHere(_))));
+    game.until(|it| matches!(it.connection.sign_in_error(), Some(SignInError::SignedOutHere(_))));
     assert_eq!(front.faults_met(), 1);
 }
 
@@ -122,12 +122,12 @@ fn a_game_that_is_offline_can_sign_out_and_stays_so_when_the_server_is_back() {
     let mut game = Driver::on(Target::Remote(front.address.clone()));
     front.fail("GET", Fault::Answer("502 Bad Gateway".into()));
     game.context.connection.refresh();
-    game.until(|it| matches!(it.connection.obstacle(), Some(Obstacle::Offline(_))));
+    game.until(|it| matches!(it.connection.sign_in_error(), Some(SignInError::Offline(_))));
     choose(&mut game, account::describe, "Sign out");
     game.press([Nav::Right, Nav::Confirm]);
     game.next_screen();
     front.mend();
-    game.until(|it| matches!(it.connection.obstacle(), Some(Obstacle::SignedOutHere(_))));
+    game.until(|it| matches!(it.connection.sign_in_error(), Some(SignInError::SignedOutHere(_))));
 }
 
 #[test]
@@ -136,12 +136,12 @@ fn a_token_that_a_sign_out_kept_for_a_waiting_run_ends_once_that_is_sent() {
     let front = Front::before(&server.address);
     let mut game = Driver::on(Target::Remote(front.address.clone()));
     let earlier = session(&game);
-    let (entrant, run) = play(&earlier, short_song());
+    let (ranked, run) = play(&earlier, short_song());
     front.fail("POST /api/v1/runs", Fault::Answer("502 Bad Gateway".into()));
-    drop(game.context.connection.submit(entrant, run));
+    drop(game.context.connection.submit(ranked, run));
     game.until(|it| it.connection.waiting_runs() == 1);
-    let visit = game.context.connection.visit().unwrap().clone();
-    task::block_on(visit.sign_up("Bob".parse().unwrap())).unwrap();
+    let anonymous = game.context.connection.anonymous().unwrap().clone();
+    task::block_on(anonymous.sign_up("Bob".parse().unwrap())).unwrap();
     task::block_on(game.context.connection.forget_token()).unwrap();
     assert!(task::block_on(earlier.api.me()).is_ok());
 
@@ -199,7 +199,7 @@ fn deleting_takes_a_confirmation_and_makes_no_new_account_unasked() {
 
     game.press([Nav::Confirm, Nav::Right, Nav::Confirm]);
     answer(&mut game, &[PASSWORD]);
-    game.until(|context| matches!(context.connection.obstacle(), Some(Obstacle::Deleted)));
+    game.until(|context| matches!(context.connection.sign_in_error(), Some(SignInError::Deleted)));
     let refusal = task::block_on(before.api.me()).unwrap_err();
     assert_eq!(refusal.code(), Some(ErrorCode::Unauthorized));
     choose(&mut game, account::describe, "New account");

@@ -1,14 +1,13 @@
-//! Telling the player, during a ranked puzzle run, when boards are not counting.
+//! Telling the player, during a ranked run with checkpoints, when boards are not counting.
 
 use std::fmt;
 
-use macroquad::prelude::Color;
 use pulsegrid_shared::Millis;
+use pulsegrid_shared::words::Boards;
 
-use crate::online::Counting;
 use crate::platform::Moment;
-use crate::ui::format::Boards;
-use crate::ui::theme::{GREEN, ORANGE};
+use crate::services::online::Counting;
+use crate::ui::prelude::*;
 
 /// How long the news that all is well again stays up.
 const RELIEF: Millis = Millis(5000);

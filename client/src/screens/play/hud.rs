@@ -2,17 +2,16 @@
 
 use std::fmt::Display;
 
-use macroquad::prelude::{Rect, Vec2, vec2};
 use pulsegrid_shared::Millis;
+use pulsegrid_shared::run::Standing;
+use pulsegrid_shared::words::Number;
 
 use super::Play;
-use crate::game::Context;
 use crate::platform::IN_BROWSER;
-use crate::screens::standings;
-use crate::ui::chrome::{cut_corners, inset};
-use crate::ui::format::Number;
-use crate::ui::theme::{BODY, CYAN, GOLD, LARGE, MUTED, NIGHT, ORANGE, SMALL, Tint, WHITE};
-use crate::ui::{Canvas, List, Style};
+use crate::platform::input::Command;
+use crate::screens::{Context, frame, standings};
+use crate::ui::prelude::*;
+use crate::ui::text_width;
 
 const TITLE_X: f32 = 64.0;
 /// The title stops short of the sun, and of a tall page's score.
@@ -20,9 +19,8 @@ const TITLE_WIDTH: f32 = 370.0;
 
 const PAUSE_BUTTON: Rect = Rect { x: 0.0, y: 16.0, w: TITLE_X, h: 64.0 };
 
-/// The button takes the whole corner of the screen, which may be well beyond the page.
-pub(super) fn is_pause_button(at: Vec2) -> bool {
-    at.x < PAUSE_BUTTON.right() + 30.0 && at.y < PAUSE_BUTTON.bottom() + 20.0
+pub(super) fn skip_button(page: &Page) -> Rect {
+    Rect::new(page.size.x / 2.0 - 125.0, page.size.y / 2.0 + 29.0, 250.0, 82.0)
 }
 
 /// The whole seconds left before the start, rounded up; 0 once it has come.
@@ -30,14 +28,28 @@ pub(super) fn count(time: Millis) -> i32 {
     (-time.0.div_euclid(1000)).max(0)
 }
 
-pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Context) {
-    let (standing, bounds) = (play.run.judge().standing(), canvas.bounds());
-    canvas.bar(Rect { h: 4.0, ..bounds }, 0.0, f32::from(standing.progress) / 1000.0, CYAN);
-    let score = Style::new(30.0, CYAN).right();
-    canvas.lettering(Number(standing.score), vec2(size.x - 34.0, 46.0), score);
+/// The progress along the window's top, and the score.
+pub(crate) fn draw_score(canvas: &mut Canvas, standing: Standing) {
+    let progress = f32::from(standing.progress) / 1000.0;
+    canvas.bar(Rect { h: 4.0, ..canvas.bounds() }, 0.0, progress, CYAN);
+    let at = vec2(canvas.page.size.x - 34.0, 46.0);
+    canvas.lettering(Number(standing.score), at, Style::new(30.0, CYAN).right());
+}
+
+/// What is being played, with a line under it.
+pub(crate) fn draw_title(canvas: &mut Canvas, title: &str, label: impl Display, color: Color) {
+    canvas.text(title, vec2(TITLE_X, 36.0), Style::new(LARGE, WHITE).bold().cut_at(TITLE_WIDTH));
+    canvas.text(label, vec2(TITLE_X, 62.0), Style::new(SMALL, color).cut_at(TITLE_WIDTH));
+}
+
+pub(super) fn draw(canvas: &mut Canvas, play: &Play, rivals: Rect, context: &Context) {
+    let (standing, size) = (play.run.judge().standing(), context.page.size);
+    draw_score(canvas, standing);
+    draw_title(canvas, &play.request.title, play.request.full_label(), MUTED);
+    draw_prompts(canvas, play, context);
     let is_touch = context.controls.is_touch;
     if is_touch {
-        List::plate(canvas, inset(PAUSE_BUTTON, 6.0), CYAN, false);
+        canvas.plate(inset(PAUSE_BUTTON, 6.0), CYAN, false);
     }
     // Two bars pause, and a cross leaves.
     for side in [-1.0, 1.0] {
@@ -46,20 +58,12 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
         let ends = [vec2(top, -8.0), vec2(bottom, 8.0)].map(|end| PAUSE_BUTTON.center() + end);
         canvas.stroke(&ends, 3.0, if is_touch { WHITE } else { MUTED });
     }
-    let title = Style::new(LARGE, WHITE).bold().within(TITLE_WIDTH);
-    canvas.text(&play.offer.title, vec2(TITLE_X, 36.0), title);
-    canvas.text(
-        play.offer.full_label(),
-        vec2(TITLE_X, 62.0),
-        Style::new(SMALL, MUTED).within(TITLE_WIDTH),
-    );
-
     let room = context.room.as_ref().filter(|_| play.racing);
     let mut warn = |warning: &dyn Display| {
-        let style = Style::new(SMALL, ORANGE).bold().within(TITLE_WIDTH + 90.0);
-        let width = canvas.text_width(warning, style).min(TITLE_WIDTH + 90.0);
+        let style = Style::new(SMALL, ORANGE).bold().cut_at(TITLE_WIDTH + 90.0);
+        let width = text_width(warning, style).min(TITLE_WIDTH + 90.0);
         let plate = Rect::new(TITLE_X - 8.0, 76.0, width + 16.0, 24.0);
-        canvas.fill(&cut_corners(plate, 5.0), NIGHT.fade(0.85));
+        canvas.card(plate, NIGHT.fade(0.85), CLEAR);
         canvas.text(warning, vec2(TITLE_X, plate.center().y), style);
     };
     let (is_leaving, would_forfeit) =
@@ -75,7 +79,7 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
         _ if would_forfeit && play.clock.time() < Millis::ZERO => {
             warn(&if IN_BROWSER { "Leaving or reloading forfeits" } else { "Leaving forfeits" })
         }
-        _ if play.offer.pick.is_none() => {}
+        _ if play.request.pick.is_none() => {}
         (Err(reason), _) => warn(&format_args!("Unranked: {reason}")),
         (_, Some(aid)) => warn(&format_args!("Unranked: the run used {aid}")),
         (_, None) => {}
@@ -85,18 +89,38 @@ pub(super) fn draw(canvas: &mut Canvas, play: &Play, size: Vec2, context: &Conte
         let style = Style::new(SMALL, color).bold().centered();
         canvas.text(&play.boards_note, vec2(size.x / 2.0, 15.0), style);
     }
-    if let Some(room) = room {
-        // With no line, the rivals' scores stand still.
+    if room.is_some() {
+        // With no connection, the rivals' scores stand still.
         let opacity = match (is_room_gone, is_cut_off) {
             (true, _) => 0.0,
             (_, true) => 0.35,
             _ => 1.0,
         };
-        let area = play.field.rivals_area(context);
-        canvas.faded(opacity, |canvas| {
-            standings::draw(canvas, area, room, Some(standing), context.now)
-        });
+        canvas.faded(opacity, |canvas| standings::draw(canvas, rivals, Some(standing), context));
         draw_countdown(canvas, play.clock.time(), size / 2.0 - vec2(0.0, 30.0));
+    }
+}
+
+/// The offer to skip an intro, the count-in after a pause, and a warning that there is no sound.
+fn draw_prompts(canvas: &mut Canvas, play: &Play, context: &Context) {
+    if play.skip_target().is_some() {
+        let area = inset(skip_button(&context.page), 12.0);
+        canvas.plate(area, CYAN, false);
+        let (control, at) =
+            (context.controls.command(Command::Skip), vec2(area.x + 14.0, area.center().y));
+        let used = if context.controls.is_touch { 0.0 } else { canvas.cap(control, at) };
+        let style = Style::new(BODY, TEXT).bold().centered();
+        canvas.text("Skip the intro", area.center() + vec2(used * 0.6, 0.0), style);
+    }
+    if let Some(left) = play.count_in() {
+        let (count, at) = (left.ceil(), context.page.size / 2.0 - vec2(0.0, 130.0));
+        let fresh = 1.0 - (count - left);
+        let style = Style::new(64.0 + 20.0 * fresh * fresh, GOLD.fade(fresh * 3.0)).centered();
+        canvas.lettering(count, at, style);
+    }
+    if let Some(cause) = frame::silence(context) {
+        let corner = canvas.bounds().point() + canvas.bounds().size() - vec2(24.0, 16.0);
+        canvas.text(cause, corner, Style::new(SMALL, ORANGE).right());
     }
 }
 

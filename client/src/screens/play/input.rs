@@ -1,88 +1,109 @@
 //! What the player's presses do during a run.
 
+use macroquad::prelude::{Rect, vec2};
 use pulsegrid_shared::run::Aid;
 
-use super::pause::Choice;
-use super::{INPUT_GRACE, Play, Stage, hud, prompts};
-use crate::game::Context;
-use crate::platform::input::{Command, Event, Touch};
-use crate::screens::flow::{self, Purpose};
-use crate::screens::{Go, settings};
+use super::{INPUT_GRACE, Play, Stage, hud, pause};
+use crate::platform::input::{Command, Event, Nav, Touch};
+use crate::ruleset::Actions;
+use crate::screens::{Context, Go, Handlers, flow};
+use crate::ui::{Focus, Node, Ui, col};
 
 impl Play {
+    /// The places that can be pressed while it runs. The field and the HUD draw them.
+    pub(super) fn targets(&self, ui: &Ui, context: &Context) -> Node {
+        let target =
+            |name: &str, area| ui.on_page(area, col![]).id(name).focus(Focus::Never).silent();
+        let command = |&(command, area): &(Command, Rect)| {
+            target(command.name(), area)
+                .on(move |play: &mut Self, context| play.respond(&Event::Command(command), context))
+        };
+        // The pause button takes the whole corner of the window, which may be well beyond the page.
+        let corner = context.page.bounds().point();
+        let size = vec2(94.0, 100.0) - corner;
+        let pause =
+            target("Pause", Rect::new(corner.x, corner.y, size.x, size.y)).on(Self::interrupt);
+        let skip = self
+            .course
+            .content()
+            .span()
+            .map(|_| command(&(Command::Skip, hud::skip_button(&context.page))));
+        col![pause, skip, self.field.areas(&context.for_field()).buttons.iter().map(command)]
+    }
+
     pub(super) fn respond(&mut self, event: &Event, context: &mut Context) -> Go {
         self.act_on(event, context);
-        let (size, may_pause) = (context.page.size, self.may_pause());
-        let asks_to_pause = match *event {
-            Event::Pointer(Touch::Press, at) => hud::is_pause_button(at),
-            _ => context.controls.pauses(event),
-        };
-        match *event {
-            Event::Command(Command::Retry) if may_pause => return self.retry(),
-            Event::Command(Command::Skip) => self.skip_intro(context),
-            Event::Pointer(Touch::Press, at)
-                if prompts::skip_button(&context.page).contains(at) =>
-            {
-                self.skip_intro(context)
+        let may_pause = self.may_pause();
+        match (event, &mut self.stage) {
+            (
+                Event::Lane { down: true, .. } | Event::Finger { action: Touch::Press, .. },
+                Stage::Paused(until),
+            ) if context.now < *until => {
+                *until = context.now + pause::SURPRISE;
             }
-            _ => {}
-        }
-        match &mut self.stage {
-            Stage::Running if may_pause && (asks_to_pause || *event == Event::FocusLost) => {
-                self.pause(context)
+            (_, Stage::Paused(until)) if context.now < *until => {}
+            (Event::Escape | Event::Pause | Event::Nav(Nav::Back), Stage::Paused(_)) => {
+                self.resume(context)
             }
-            Stage::Running if asks_to_pause && !self.leaving.ask(context.now) => {}
-            Stage::Running if asks_to_pause && self.racing => {
-                self.abandon(context);
-                context.room.iter_mut().for_each(|room| room.link.give_up());
-                return Go::Back;
+            _ if *event == Event::Command(Command::Retry) && may_pause => return self.retry(),
+            (Event::Command(Command::Skip), _) => self.skip_intro(context),
+            _ if *event == Event::FocusLost && may_pause || context.controls.pauses(event) => {
+                return self.interrupt(context);
             }
-            Stage::Running if asks_to_pause => return Go::Replace(self.finish(context)),
-            Stage::Paused(menu) => match menu.handle(event, size, context) {
-                Some(Choice::Resume) => self.resume(context),
-                Some(Choice::Retry) => return self.retry(),
-                Some(Choice::Settings) => return Go::Push(settings::open(context)),
-                // Its results say what it earned, and show how a board could have been drawn.
-                Some(Choice::Quit)
-                    if self.field.pacing().counts_unfinished
-                        && !self.run.play().moves.is_empty() =>
-                {
-                    return Go::Replace(self.finish(context));
-                }
-                Some(Choice::Quit) => return Go::Back,
-                None => {}
-            },
             _ => {}
         }
         Go::Stay
     }
 
+    /// Pauses, or at the second request ends a run that cannot pause.
+    fn interrupt(&mut self, context: &mut Context) -> Go {
+        if !self.is_running() {
+            Go::Stay
+        } else if self.may_pause() {
+            self.pause(context).into()
+        } else if !self.leaving.ask(context.now) {
+            Go::Stay
+        } else if self.racing {
+            self.abandon(context);
+            context.room.iter_mut().for_each(|room| room.link.give_up());
+            Go::Back
+        } else {
+            Go::Replace(self.finish(context))
+        }
+    }
+
     /// Gives an event to the field. While paused the field only keeps track of what is held.
-    pub(super) fn act_on(&mut self, event: &Event, context: &Context) {
-        if let Event::Lane { lane, down, at } = *event {
-            self.held[lane.index()] = down;
-            if down {
-                tracing::debug!(
-                    "press of lane {} at {} with zero at {} and {:.1} frames a second",
-                    lane.index(),
-                    at.on_the_calendar(),
-                    self.clock.zero().on_the_calendar(),
-                    context.debug.frames_a_second()
-                );
-            }
+    fn act_on(&mut self, event: &Event, context: &Context) {
+        if let Event::Lane { lane, down: true, at } = *event {
+            tracing::debug!(
+                "press of lane {lane} at {} with zero at {} and {:.1} frames a second",
+                at.on_the_calendar(),
+                self.clock.zero().on_the_calendar(),
+                context.debug.frames_a_second()
+            );
         }
-        for (at, action) in self.field.handle(event, self.run.judge(), context) {
-            let at = self.clock.time_at(at);
-            if self.is_running() && at >= self.resumes_at - INPUT_GRACE {
-                self.run.act(at, action, |judgment| self.judgments.push(judgment));
-            }
-        }
+        let actions = self.field.handle(event, self.run.judge(), &context.for_field());
+        self.judge(actions);
         if self.field.uses_hints() {
             self.run.note_aid(Aid::Hints);
         }
     }
 
-    fn retry(&self) -> Go {
-        Go::Replace(flow::take(self.offer.clone(), Purpose::Solo))
+    /// A hold goes on after a pause only if it is held again by the end of the count-in.
+    pub(super) fn release_idle(&mut self, context: &Context) {
+        self.judge(self.field.releases(context.now));
+    }
+
+    fn judge(&mut self, actions: Actions) {
+        for (at, action) in actions {
+            let at = self.clock.time_at(at);
+            if self.is_running() && at >= self.resumes_at - INPUT_GRACE {
+                self.run.act(at, action, |judgment| self.judgments.push(judgment));
+            }
+        }
+    }
+
+    pub(super) fn retry(&self) -> Go {
+        Go::Replace(flow::play(self.request.clone()))
     }
 }

@@ -1,88 +1,57 @@
 //! The menu over a paused run.
 
-use macroquad::prelude::{Rect, Vec2, vec2};
-
 use pulsegrid_shared::Millis;
 
-use crate::game::Context;
-use crate::platform::Moment;
-use crate::platform::input::{Event, Nav};
-use crate::ui::theme::{BODY, CYAN, MUTED, NIGHT, Tint};
-use crate::ui::{Canvas, List, Row, Style};
+use super::Play;
+use crate::platform::input::Nav;
+use crate::screens::frame::hint;
+use crate::screens::{Context, Go, Handlers, settings};
+use crate::ui::prelude::*;
 
-const SURPRISE: Millis = Millis(700);
+/// After a pause that the player did not ask for, the menu waits for their presses to stop this long.
+pub(super) const SURPRISE: Millis = Millis(700);
 
-#[derive(Clone, Copy)]
-pub(super) enum Choice {
-    Resume,
-    Retry,
-    Settings,
-    Quit,
+/// Darkens the whole window.
+pub(super) fn dim(canvas: &mut Canvas) {
+    canvas.card(inset(canvas.bounds(), -PADDING), NIGHT.fade(0.9), NIGHT);
 }
 
-const CHOICES: [(Choice, &str); 4] = [
-    (Choice::Resume, "Resume"),
-    (Choice::Retry, "Start again"),
-    (Choice::Settings, "Settings"),
-    (Choice::Quit, "Give up"),
-];
-
-/// `size` is that of the field's layout, which can change while the menu is up.
-#[derive(Default)]
-pub(super) struct PauseMenu {
-    selected: usize,
-    /// Lanes are menu controls too, so it waits until a player who is still playing has stopped.
-    deaf_until: Option<Moment>,
-}
-
-impl PauseMenu {
-    /// For a pause that takes the player by surprise.
-    pub(super) fn unasked(now: Moment) -> Self {
-        Self { selected: 0, deaf_until: Some(now + SURPRISE) }
+impl Play {
+    pub(super) fn pause_menu(&self, ui: &Ui, context: &Context) -> Node {
+        let button = |label| {
+            row![text(label, if ui.target > 60.0 { 30.0 } else { LARGE }, TEXT).bold()]
+                .centered()
+                .min_height(74.0)
+                .plate(CYAN)
+        };
+        let buttons = col![
+            button("Resume").on(|play: &mut Self, context| play.resume(context)),
+            button("Start again").on(|play: &mut Self, _| play.retry()),
+            button("Settings").does(|_| settings::open()),
+            button("Give up").on(Self::give_up),
+        ];
+        let has_lost_rank = self.ranking.is_ok() && self.run.play().aid_used().is_some();
+        let remark = if has_lost_rank {
+            "A paused run is unranked. Start again for a ranked one."
+        } else {
+            ""
+        };
+        let hints = [(Nav::Confirm, "Choose"), (Nav::Back, "Resume")]
+            .map(|(nav, action)| hint(context.controls.nav(nav), action));
+        let hints = (!context.controls.is_touch).then(|| row![hints].gap(PADDING));
+        col![
+            lettering("Paused", 44.0, CYAN),
+            text(remark, BODY, MUTED),
+            buttons.width(340.0),
+            hints
+        ]
+        .gap(PADDING)
+        .centered()
     }
 
-    pub(super) fn handle(
-        &mut self,
-        event: &Event,
-        size: Vec2,
-        context: &Context,
-    ) -> Option<Choice> {
-        if let Some(until) = self.deaf_until.as_mut().filter(|until| context.now < **until) {
-            if matches!(event, Event::Lane { down: true, .. }) {
-                *until = context.now + SURPRISE;
-            }
-            return None;
-        }
-        if matches!(event, Event::Escape | Event::Pause | Event::Nav(Nav::Back)) {
-            return Some(Choice::Resume);
-        }
-        let mut list = self.list(size);
-        let chosen = list.handle(event, context.audio());
-        self.selected = list.selected();
-        chosen.map(|index| CHOICES[index].0)
-    }
-
-    pub(super) fn draw(&self, canvas: &mut Canvas, size: Vec2, lost_rank: bool) {
-        canvas.rect(canvas.bounds(), NIGHT.fade(0.9));
-        canvas.lettering(
-            "Paused",
-            size / 2.0 - vec2(0.0, 150.0),
-            Style::new(44.0, CYAN).centered(),
-        );
-        if lost_rank {
-            let remark = "A paused run is unranked. Start again for a ranked one.";
-            canvas.text(remark, size / 2.0 - vec2(0.0, 90.0), Style::new(BODY, MUTED).centered());
-        }
-        self.list(size).draw(canvas, |index| Row::new(CHOICES[index].1));
-        if !canvas.controls.is_touch {
-            canvas.hints(&[(Nav::Confirm, "Choose"), (Nav::Back, "Resume")]);
-        }
-    }
-
-    fn list(&self, size: Vec2) -> List {
-        let area = Rect::new(size.x / 2.0 - 170.0, size.y / 2.0 - 50.0, 340.0, 330.0);
-        let mut list = List::column(area, 74.0, CHOICES.len());
-        list.select(self.selected);
-        list
+    /// A run that has earned something goes on to its results.
+    fn give_up(&mut self, context: &mut Context) -> Go {
+        let has_result = self.field.pacing().counts_unfinished && !self.run.play().moves.is_empty();
+        if has_result { Go::Replace(self.finish(context)) } else { Go::Back }
     }
 }

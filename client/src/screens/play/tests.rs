@@ -1,16 +1,14 @@
 //! The play screen on a made-up clock, with no window or sound.
 
-use std::sync::Arc;
-
-use pulsegrid_shared::Seed;
-use pulsegrid_shared::rhythm::{self, Chart, Difficulty, Note};
+use pulsegrid_shared::rhythm::{self, Chart, Lane, Note};
 use pulsegrid_shared::run::{Rate, State};
+use pulsegrid_shared::{Difficulty, Seed};
 
 use super::*;
+use crate::app::{Driver, offline};
 use crate::platform::input::{Command, Nav};
 use crate::screens::Fixture;
-use crate::screens::testing::offline;
-use crate::settings::Offset;
+use crate::services::settings::Offset;
 
 const FIRST: i32 = 20_000;
 
@@ -22,7 +20,7 @@ struct Bench {
 
 impl Bench {
     /// A tap in each lane half a second apart from `FIRST`, and then a 3 s hold in lane 0.
-    fn new(drill: Drill) -> Self {
+    fn new(practice: PracticeOptions) -> Self {
         let (mut context, folder) = offline();
         let song = Fixture::song();
         let note = |step: usize| Note {
@@ -31,10 +29,15 @@ impl Bench {
             hold: Millis(if step == 8 { 3000 } else { 0 }),
         };
         let notes = (0..9).map(note).collect();
-        let chart = Chart::new(song.id, Difficulty::ALL[4], Seed(0), notes).unwrap();
-        let mut offer = Offer::of_chart(&Arc::clone(&song), chart.clone());
-        offer.drill = drill;
-        let play = Play::new(offer, chart.into(), Err("a test".into()), None, &mut context);
+        let chart =
+            Chart::generated(song.id, Default::default(), Difficulty::ALL[4], Seed(0), notes)
+                .unwrap();
+        let request = PlayRequest {
+            song: Some(song),
+            practice,
+            ..PlayRequest::of_course("", "", chart.clone().into())
+        };
+        let play = Play::new(request, chart.into(), Err("a test".into()), None, &mut context);
         Self { play, context, _folder: folder }
     }
 
@@ -54,7 +57,7 @@ impl Bench {
     }
 
     fn lane(&mut self, lane: usize, down: bool) {
-        self.send(Event::Lane { lane: Lane::ALL[lane], down, at: self.context.now });
+        self.send(Event::Lane { lane, down, at: self.context.now });
     }
 
     fn states(&self) -> &[rhythm::NoteState] {
@@ -70,7 +73,7 @@ impl Bench {
 #[test]
 fn the_same_presses_score_the_same_at_any_frame_rate_and_across_a_stall() {
     let runs = [(33_333, 0), (16_667, 0), (4167, 0), (16_667, 200_000)].map(|(frame, stall)| {
-        let mut bench = Bench::new(Drill::default());
+        let mut bench = Bench::new(PracticeOptions::default());
         bench.run_to(FIRST - 500);
         let zero = bench.play.clock.zero();
         let errors = [0, -25, 26, -51, 94, 7, -95, 96].into_iter().zip(0..);
@@ -82,7 +85,7 @@ fn the_same_presses_score_the_same_at_any_frame_rate_and_across_a_stall() {
             let stalled = stall.take_if(|_| bench.play.clock.time() > Millis(FIRST + 1990));
             bench.context.now.0 += frame + stalled.unwrap_or(0);
             while let Some((step, at)) = presses.next_if(|&(_, at)| at <= bench.context.now) {
-                bench.send(Event::Lane { lane: Lane::ALL[step as usize], down: true, at });
+                bench.send(Event::Lane { lane: step as usize, down: true, at });
             }
             bench.frame(0);
         }
@@ -94,7 +97,7 @@ fn the_same_presses_score_the_same_at_any_frame_rate_and_across_a_stall() {
 
 #[test]
 fn skipping_the_intro_keeps_the_run_ranked_and_is_over_before_the_first_note() {
-    let mut bench = Bench::new(Drill::default());
+    let mut bench = Bench::new(PracticeOptions::default());
     bench.send(Event::Command(Command::Skip));
     assert_eq!((bench.play.clock.time(), bench.aids()), (Millis(FIRST - 2500), vec![]));
     bench.run_to(FIRST - 100);
@@ -106,7 +109,7 @@ fn skipping_the_intro_keeps_the_run_ranked_and_is_over_before_the_first_note() {
 fn a_hold_survives_a_pause_only_if_it_is_held_again_by_the_end_of_the_count_in() {
     for (held_again, end) in [(true, rhythm::NoteState::Cleared), (false, rhythm::NoteState::Lost)]
     {
-        let mut bench = Bench::new(Drill::default());
+        let mut bench = Bench::new(PracticeOptions::default());
         bench.run_to(FIRST + 4000);
         bench.lane(0, true);
         bench.run_to(FIRST + 4500);
@@ -126,7 +129,8 @@ fn a_hold_survives_a_pause_only_if_it_is_held_again_by_the_end_of_the_count_in()
 fn song_time_runs_at_the_rate_and_the_windows_stay_as_long_in_real_time() {
     for percent in [50_u8, 200] {
         let rate = Rate::try_from(percent).unwrap();
-        let mut bench = Bench::new(Drill { rate, from: Some(Millis(FIRST)), loops: false });
+        let mut bench =
+            Bench::new(PracticeOptions { rate, from: Some(Millis(FIRST)), loops: false });
         assert_eq!(bench.aids(), [Aid::Seek]);
         // The run-up is two seconds of real time, and the Good window 95 ms.
         bench.frame(2_090_000);
@@ -138,8 +142,11 @@ fn song_time_runs_at_the_rate_and_the_windows_stay_as_long_in_real_time() {
 
 #[test]
 fn a_loop_goes_round_with_fresh_notes_at_the_same_times() {
-    let mut bench =
-        Bench::new(Drill { from: Some(Millis(FIRST)), loops: true, ..Drill::default() });
+    let mut bench = Bench::new(PracticeOptions {
+        from: Some(Millis(FIRST)),
+        loops: true,
+        ..PracticeOptions::default()
+    });
     for pass in 1..=50 {
         bench.run_to(FIRST);
         bench.lane(0, true);
@@ -170,7 +177,7 @@ fn a_songs_own_offset_is_in_song_time_and_adds_to_the_audio_offset() {
 
 #[test]
 fn a_visual_offset_moves_the_picture_and_not_the_judging() {
-    let mut bench = Bench::new(Drill::default());
+    let mut bench = Bench::new(PracticeOptions::default());
     bench.context.settings_mut().timing.visual = Offset::new(Millis(120));
     bench.run_to(FIRST);
     bench.lane(0, true);
@@ -178,41 +185,42 @@ fn a_visual_offset_moves_the_picture_and_not_the_judging() {
     assert_eq!(bench.play.run.play().moves[0].at, Millis(FIRST));
 }
 
-/// A run whose sound device goes as its first note arrives.
-fn without_its_device(racing: bool) -> Bench {
-    let mut bench = Bench::new(Drill::default());
-    bench.play.racing = racing;
+#[test]
+fn a_race_goes_on_by_the_system_clock_when_the_device_goes() {
+    let mut bench = Bench::new(PracticeOptions::default());
+    bench.play.racing = true;
     bench.context.audio().pretend(Some(bench.play.clock.zero()), false);
     bench.run_to(FIRST);
     bench.context.audio().pretend(None, false);
     bench.frame(0);
-    bench
-}
-
-#[test]
-fn a_race_goes_on_by_the_system_clock_when_the_device_goes() {
-    let mut bench = without_its_device(true);
     bench.frame(5_000_000);
     assert_eq!((bench.play.clock.time(), bench.aids()), (Millis(FIRST + 5000), vec![]));
 }
 
 #[test]
 fn a_solo_run_pauses_when_the_device_goes_and_lanes_still_being_played_choose_nothing() {
-    let mut bench = without_its_device(false);
+    let (mut bench, mut game) = (Bench::new(PracticeOptions::default()), Driver::offline());
+    bench.context.audio().pretend(Some(bench.play.clock.zero()), false);
+    bench.run_to(FIRST);
+    game.context = bench.context;
+    game.go(Go::Push(Box::new(bench.play)));
+    game.context.audio().pretend(None, false);
+    game.skip(Millis::ZERO);
     for _ in 0..10 {
-        bench.frame(300_000);
-        bench.send(Event::Nav(Nav::Confirm));
-        bench.lane(5, true);
-        assert!(!bench.play.is_running());
+        game.skip(Millis(300));
+        game.press([Nav::Confirm]);
+        game.send(Event::Lane { lane: 5, down: true, at: game.context.now });
+        assert!(!game.screen::<Play>().is_running());
     }
-    bench.frame(1_000_000);
-    bench.send(Event::Nav(Nav::Confirm));
-    assert_eq!((bench.play.is_running(), bench.play.clock.time()), (true, Millis(FIRST - 2000)));
+    game.skip(Millis(1000));
+    game.press([Nav::Confirm]);
+    let play: &Play = game.screen();
+    assert_eq!((play.is_running(), play.clock.time()), (true, Millis(FIRST - 2000)));
 }
 
 #[test]
 fn dropouts_raise_the_buffer_and_the_run_goes_on_with_no_aid() {
-    let mut bench = Bench::new(Drill::default());
+    let mut bench = Bench::new(PracticeOptions::default());
     bench.context.audio().pretend(Some(bench.play.clock.zero()), false);
     for gaps in 0..6 {
         bench.context.audio().pretend_gaps(gaps);
@@ -224,41 +232,8 @@ fn dropouts_raise_the_buffer_and_the_run_goes_on_with_no_aid() {
 
 #[test]
 fn a_clock_at_the_wrong_speed_makes_the_run_unranked() {
-    let mut bench = Bench::new(Drill::default());
+    let mut bench = Bench::new(PracticeOptions::default());
     bench.context.audio().pretend(Some(bench.play.clock.zero()), true);
     bench.frame(5000);
     assert_eq!(bench.aids(), [Aid::Rate]);
-}
-
-#[test]
-fn a_lesson_is_tried_again_until_it_is_at_par_and_unlocks_no_level() {
-    use crate::platform::input::Touch;
-
-    let mut game = crate::game::Driver::on(crate::online::Target::Embedded);
-    let (set, page) = (crate::puzzle::LESSONS.clone(), game.context.page);
-    let offer = Offer::unranked(set.clone().into(), "How to play".into());
-    game.go(Go::Push(crate::screens::flow::take(offer, crate::screens::flow::Purpose::Solo)));
-    game.until_playing();
-    let mut now = Moment::now();
-    let mut drag = |game: &mut crate::game::Driver, board, nodes: &[_]| {
-        now = now + Millis(2000);
-        game.frame(now);
-        for (index, &node) in nodes.iter().enumerate() {
-            let touch = if index == 0 { Touch::Press } else { Touch::Move };
-            game.send(Event::Pointer(touch, crate::puzzle::place_on(&page, board, node)));
-        }
-        game.send(Event::Pointer(
-            Touch::Release,
-            crate::puzzle::place_on(&page, board, nodes[nodes.len() - 1]),
-        ));
-        game.frame(now);
-    };
-    for board in set.boards() {
-        let solution = board.solution();
-        drag(&mut game, board, &solution[0][..if board.par() == 1 { 2 } else { 3 }]);
-        assert!(game.shows("par lost"), "level {}", board.level());
-        solution.iter().for_each(|stroke| drag(&mut game, board, stroke));
-    }
-    let profile = game.context.profile();
-    assert_eq!((profile.career().puzzle.at_par, profile.puzzle_level.number()), (3, 1));
 }

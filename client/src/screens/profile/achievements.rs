@@ -1,53 +1,32 @@
 //! Every achievement, with how far the player has come.
 
-use macroquad::prelude::{Rect, vec2};
+use super::figure;
+use crate::screens::notices::medal;
+use crate::services::profile::{Achievement, Career, Profile};
+use crate::ui::prelude::*;
 
-use super::statistics::figure;
-use crate::profile::toast::medal;
-use crate::profile::{ACHIEVEMENTS, Achievement, Career};
-use crate::ui::theme::{BODY, MUTED, PADDING, SMALL, TEXT, WHITE};
-use crate::ui::{Canvas, List, Style};
-
-pub(super) const ROW: f32 = 60.0;
-
-pub(super) fn draw(canvas: &mut Canvas, list: &List, career: &Career) {
-    list.draw_each(canvas, |canvas, index, area| {
-        let achievement = &ACHIEVEMENTS[index];
-        List::plate(canvas, area, achievement.field.color(), index == list.selected());
-        draw_row(canvas, area, achievement, career);
-    });
+pub(super) fn view(profile: &Profile) -> Node {
+    let rows = profile
+        .achievements()
+        .map(|goal| line(goal, profile.career()).pad(PADDING, 6.0).plate(goal.icon.color).hint(""));
+    col![rows].scrolls("achievements")
 }
 
-pub(super) fn draw_row(
-    canvas: &mut Canvas,
-    area: Rect,
-    achievement: &Achievement,
-    career: &Career,
-) {
-    let (earned, color) = (achievement.is_earned(career), achievement.field.color());
-    let (y, left, right) = (area.center().y, area.x + 78.0, area.right() - PADDING);
-    let width = (area.w * 0.22).min(220.0);
-    medal(canvas, vec2(area.x + 40.0, y), 20.0, achievement.field, earned);
-    canvas.text(
-        achievement.name,
-        vec2(left, y - 10.0),
-        Style::new(BODY, if earned { WHITE } else { TEXT }).bold(),
-    );
-    canvas.text(
-        achievement.task,
-        vec2(left, y + 13.0),
-        Style::new(SMALL, MUTED).within(right - left - width - 10.0),
-    );
+pub(super) fn line(achievement: &Achievement, career: &Career) -> Node {
+    let (is_earned, color) = (achievement.is_earned(career), achievement.icon.color);
     let (progress, goal) = (achievement.progress(career), achievement.goal);
-    let (state, ink) = match earned {
-        true => ("Earned".into(), color),
-        false => (format!("{} / {}", figure(progress), figure(goal)), TEXT),
+    let state = match is_earned {
+        true => text("Earned", SMALL, color),
+        false => text(format!("{} / {}", figure(progress), figure(goal)), SMALL, TEXT),
     };
-    canvas.text(&state, vec2(right, y - 9.0), Style::new(SMALL, ink).bold().right());
-    canvas.bar(
-        Rect::new(right - width, y + 10.0, width, 5.0),
-        0.0,
-        progress as f32 / goal as f32,
-        color,
-    );
+    let name = text(achievement.name, BODY, if is_earned { WHITE } else { TEXT }).bold();
+    row![
+        medal(achievement.icon, is_earned),
+        col![name, text(achievement.task, SMALL, MUTED)].gap(0.0).share(3.0),
+        col![state.bold().right(), bar(progress as f32 / goal as f32, 5.0, color)]
+            .gap(6.0)
+            .share(1.0)
+            .min_width(124.0),
+    ]
+    .gap(16.0)
 }

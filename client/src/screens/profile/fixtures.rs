@@ -1,15 +1,13 @@
 //! Each tab of the profile, for a player of some weeks and for a new one.
 
-use pulsegrid_shared::Timestamp;
-use pulsegrid_shared::rhythm::Difficulty;
+use pulsegrid_shared::{Difficulty, Timestamp};
 
 use super::{ProfileScreen, Tab};
-use crate::game::Context;
 use crate::platform::calendar;
-use crate::profile::{Deed, Entry, Event, Kind, Record, samples, toast};
-use crate::screens::{Fixture, Screen};
+use crate::screens::{Context, Fixture, Screen};
+use crate::services::profile::{Event, JournalEntry, Kind, ProgressEvent, Record, fixtures};
 
-pub(in crate::screens) const FIXTURES: &[Fixture] = &[
+pub(crate) const FIXTURES: &[Fixture] = &[
     Fixture::new("profile", |context| seasoned(Tab::Overview, context)),
     Fixture::new("profile-new", |_| super::open()),
     Fixture::new("profile-statistics", |context| seasoned(Tab::Statistics, context)),
@@ -18,34 +16,34 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
     Fixture::new("profile-achievements", |context| seasoned(Tab::Achievements, context)),
     Fixture::new("profile-themes", |context| seasoned(Tab::Themes, context)),
     Fixture::new("achievement-earned", |context| {
-        context.record(Deed::TutorialDone);
-        toast::update(context, false);
+        context.profile.record(ProgressEvent::TutorialDone);
+        context.update_around_run(false);
         context.now = context.now + pulsegrid_shared::Millis(1000);
         super::open()
     }),
 ];
 
 fn seasoned(tab: Tab, context: &mut Context) -> Box<dyn Screen> {
-    let mut screen = ProfileScreen::new(tab);
+    let mut screen = ProfileScreen { tab, ..ProfileScreen::default() };
     let rows = (0..24).map(|age: usize| {
         let difficulty = Difficulty::ALL[age * 3 % 4];
         let (title, label, course) = if age % 5 == 1 {
-            ("Puzzle".into(), "Daily set", samples::boards())
+            ("Puzzle".into(), "Daily set", fixtures::boards())
         } else {
-            let (title, course) = samples::chart(age % 7, difficulty);
+            let (title, course) = fixtures::chart(age % 7, difficulty);
             (title, difficulty.name(), course)
         };
         let kind = [Kind::Solo, Kind::Daily, Kind::Race][age % 3];
-        let replay = samples::replay(&course, 980 - (age * 170 % 600) as u16);
-        let run = samples::run(age as u64, kind, [&title, label], &replay);
+        let replay = fixtures::replay(&course, 980 - (age * 170 % 600) as u16);
+        let run = fixtures::run(age as u64, kind, [&title, label], &replay);
         let at = Timestamp(calendar::now().0 - 150_000 * (age as i64).pow(3));
-        context.profile_mut().add(Entry { at, event: Event::Run(run.clone().into()) }, None);
+        context.profile.add(JournalEntry { at, event: Event::Run(run.clone().into()) }, None);
         Record { at, full_combo: run.is_full_combo(), run }
     });
-    screen.history.runs.set(rows.collect());
+    screen.history.runs.rows = rows.collect();
     for place in [1, 2, 1] {
-        context.record(Deed::RaceFinished { place, racers: 3, people: 1 });
-        context.record(Deed::Ranked { rank: 14, shared: true });
+        context.profile.record(ProgressEvent::RaceFinished { place, racers: 3, people: 1 });
+        context.profile.record(ProgressEvent::Ranked { rank: 14, shared: true });
     }
     screen.list_bests(context);
     Box::new(screen)

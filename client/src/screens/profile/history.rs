@@ -1,10 +1,10 @@
 //! The runs of the journal, newest first, read a few pages at a time as the player scrolls.
 
 use super::runs::Runs;
-use crate::game::Context;
 use crate::platform::Storage;
 use crate::platform::task::{self, Task};
-use crate::profile::{Event, Journal, Record};
+use crate::screens::Context;
+use crate::services::profile::{Event, Journal, Record};
 
 /// More is read once the selection is this near the end, and at least this many are read at once.
 const READ_AHEAD: usize = 60;
@@ -17,6 +17,7 @@ struct Batch {
     troubles: Vec<String>,
 }
 
+/// The runs that have been read so far.
 #[derive(Default)]
 pub(super) struct History {
     pub(super) runs: Runs,
@@ -30,17 +31,17 @@ impl History {
     pub(super) fn update(&mut self, context: &mut Context) {
         if let Some(batch) = self.reading.as_mut().and_then(Task::poll) {
             (self.reading, self.unread) = (None, batch.unread);
-            self.runs.extend(batch.rows);
+            self.runs.rows.extend(batch.rows);
             if !batch.troubles.is_empty() {
                 context.notify(&batch.troubles.join("; "));
             }
         }
-        let (profile, storage) = (context.profile(), context.storage.clone());
-        let count = Some(profile.career().rhythm.runs + profile.career().puzzle.runs);
-        let is_near_end = self.runs.list.selected() + READ_AHEAD >= self.runs.rows.len();
+        let (profile, storage) = (&context.profile, context.storage.clone());
+        let count = Some(profile.career().modes.runs());
+        let is_near_end = self.runs.selected + READ_AHEAD >= self.runs.rows.len();
         let unread = if count != self.known_runs && !profile.is_saving() {
             self.known_runs = count;
-            self.runs.set(Vec::new());
+            self.runs = Runs::default();
             None
         } else if self.reading.is_none() && self.unread > 0 && is_near_end {
             Some(self.unread)

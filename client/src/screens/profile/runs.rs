@@ -1,120 +1,82 @@
 //! A list of runs, each of which can be watched, raced or exported.
 
-use macroquad::prelude::{Rect, vec2};
-use pulsegrid_shared::Timestamp;
 use pulsegrid_shared::protocol::Date;
-use pulsegrid_shared::run::{Replay, Tally};
+use pulsegrid_shared::run::Replay;
+use pulsegrid_shared::{Timestamp, words};
 
-use crate::game::Context;
 use crate::platform::calendar;
-use crate::platform::input::Event;
-use crate::profile::{Kind, Record, Run};
 use crate::screens::dialog::Dialog;
-use crate::screens::{Go, Screen, flow};
-use crate::ui::theme::{BODY, CYAN, GOLD, MUTED, PADDING, SMALL, TEXT, WHITE};
-use crate::ui::{Canvas, List, Style, format};
+use crate::screens::{Context, Go, Handlers, Screen, flow};
+use crate::services::profile::{Grade, Kind, Record, Run};
+use crate::ui::prelude::*;
 
-pub(super) const ROW: f32 = 60.0;
-
-pub(in crate::screens) struct Runs {
-    pub(super) rows: Vec<Record>,
-    pub(in crate::screens) list: List,
+impl Grade {
+    pub(crate) fn color(self) -> Color {
+        [ORANGE, BLUE, CYAN, GREEN, GOLD, GOLD][self as usize]
+    }
 }
 
-impl Default for Runs {
-    fn default() -> Self {
-        Self { rows: Vec::new(), list: List::column(Rect::default(), ROW, 0) }
-    }
+/// Runs, of which one is selected.
+#[derive(Default)]
+pub(crate) struct Runs {
+    pub(crate) rows: Vec<Record>,
+    pub(super) selected: usize,
 }
 
 impl Runs {
-    pub(in crate::screens) fn set(&mut self, rows: Vec<Record>) {
-        self.rows.clear();
-        self.extend(rows);
-    }
-
-    pub(super) fn extend(&mut self, rows: Vec<Record>) {
-        self.rows.extend(rows);
-        self.list.set_length(self.rows.len());
-    }
-
-    /// `ghost` is what to call a run of this list when it is raced.
-    pub(in crate::screens) fn handle(
-        &mut self,
-        event: &Event,
-        ghost: &'static str,
-        context: &Context,
-    ) -> Go {
-        let chosen = self.list.handle(event, context.audio());
-        chosen.map_or(Go::Stay, |index| Go::Push(offer_actions(&self.rows[index], ghost)))
-    }
-
-    /// Gives what choosing does, unless the list is empty and says `if_empty`.
-    pub(in crate::screens) fn draw(
+    /// `ghost` is what to call one of them when it is raced, and `find` gives this list again, from
+    /// its screen.
+    pub(crate) fn view<S: Screen>(
         &self,
-        canvas: &mut Canvas,
-        area: Rect,
-        if_empty: &str,
-    ) -> Option<&'static str> {
-        if self.rows.is_empty() {
-            let area = Rect { h: 2.0 * ROW, ..area };
-            canvas.panel(area);
-            canvas.text(if_empty, area.center(), Style::new(BODY, MUTED).centered());
-            return None;
-        }
-        self.list.draw_each(canvas, |canvas, index, area| {
-            List::plate(canvas, area, CYAN, index == self.list.selected());
-            draw_run(canvas, area, &self.rows[index]);
+        [ghost, if_empty]: [&'static str; 2],
+        find: fn(&mut S) -> &mut Self,
+        ui: &Ui,
+        context: &Context,
+    ) -> Node {
+        let Some(last) = self.rows.len().checked_sub(1) else { return col![message(if_empty)] };
+        let rows = Rows {
+            count: last + 1,
+            selected: self.selected.min(last),
+            height: 60.0,
+            ..Rows::default()
+        };
+        let list = ui.list(ghost, rows, &|index| {
+            line(&self.rows[index], context).pad(PADDING, 0.0).plate(CYAN)
         });
-        Some("Watch, race or export")
+        list.hint("Watch, race or export").on_input(move |screen, input, _| {
+            let runs = find(screen);
+            runs.selected = input.pick(rows.selected, rows.count);
+            let chosen = runs.rows.get(runs.selected).filter(|_| matches!(input, Input::Choose(_)));
+            chosen.map_or(Go::Stay, |record| Go::Push(offer_actions(record, ghost)))
+        })
     }
 }
 
-pub(super) fn draw_run(canvas: &mut Canvas, area: Rect, Record { at, run, full_combo }: &Record) {
-    let (top, bottom) = (area.center().y - 10.0, area.center().y + 13.0);
-    let (left, right) = (area.x + 78.0, area.right() - PADDING);
-    let grade = Style::new(22.0, run.grade.color()).centered();
-    canvas.lettering(run.grade.name(), vec2(area.x + 40.0, area.center().y), grade);
-    let used = canvas.text(
-        format::Number(run.score),
-        vec2(right, top),
-        Style::new(BODY, WHITE).bold().right(),
-    );
-    canvas.text(
-        &run.title,
-        vec2(left, top),
-        Style::new(BODY, TEXT).bold().within(right - left - used - PADDING),
-    );
-
-    let mut end =
-        right - canvas.text(measure(run), vec2(right, bottom), Style::new(SMALL, MUTED).right());
-    if *full_combo {
-        let mark = if run.chart.is_some() { "FULL COMBO" } else { "NO MISTAKES" };
-        end -= 12.0
-            + canvas.text(
-                mark,
-                vec2(end - 12.0, bottom),
-                Style::new(SMALL - 2.0, GOLD).bold().right(),
-            );
-    }
-    let facts = format!("{} · {}", conditions(run), ago(*at, calendar::now()));
-    canvas.text(&facts, vec2(left, bottom), Style::new(SMALL, MUTED).within(end - left - 12.0));
-}
-
-fn measure(run: &Run) -> String {
-    match run.tally {
-        Tally::Rhythm(tally) => format::percent(tally.accuracy),
-        Tally::Puzzle(tally) => {
-            tally.highest_level.map_or("No level".into(), |level| format!("Level {level}"))
-        }
-    }
+pub(super) fn line(Record { at, run, full_combo }: &Record, context: &Context) -> Node {
+    let mark = full_combo.then(|| {
+        text(context.mode(run.tally.mode()).clean_mark(&run.tally), TINY, GOLD).bold().rigid()
+    });
+    let facts = text(format!("{} · {}", conditions(run), ago(*at, calendar::now())), SMALL, MUTED)
+        .one_line();
+    let about = col![
+        row![
+            text(&run.title, BODY, TEXT).bold().one_line().share(1.0),
+            text(words::number(run.score), BODY, WHITE).bold()
+        ],
+        row![facts.share(1.0), mark, text(run.tally.headline(), SMALL, MUTED).rigid()],
+    ];
+    row![
+        lettering(run.grade.name(), 22.0, run.grade.color()).centered().width(40.0),
+        about.gap(0.0).share(1.0)
+    ]
+    .gap(16.0)
 }
 
 /// `Hard · race · with pause`
 fn conditions(run: &Run) -> String {
     let kind = match run.kind {
         Kind::Race => " · race",
-        Kind::Daily if run.chart.is_some() => " · daily",
+        Kind::Daily if run.tally.mode().has_song() => " · daily",
         _ => "",
     };
     let aid = run.aid.map(|aid| format!(" · with {aid}")).unwrap_or_default();
@@ -139,9 +101,9 @@ fn offer_actions(Record { at, run, .. }: &Record, ghost: &'static str) -> Box<dy
         run.title,
         conditions(run),
         ago(*at, calendar::now()),
-        format::number(run.score),
+        words::number(run.score),
         run.grade.name(),
-        measure(run),
+        run.tally.headline(),
     );
     let with_replay = |next: fn(Replay, String) -> Box<dyn Screen>, name: String| {
         let run = run.clone();

@@ -1,46 +1,41 @@
 use pulsegrid_shared::Timestamp;
 
 use super::*;
-use crate::profile::{self, Deed, Entry, Kind, samples};
-use crate::screens::testing::{offline, until};
+use crate::app::Driver;
+use crate::services::profile::{self, JournalEntry, Kind, ProgressEvent, fixtures};
+use crate::ui::Theme;
 
 #[test]
 fn the_history_is_newest_first_and_is_read_as_it_is_scrolled() {
-    let (mut context, _folder) = offline();
-    let replay = samples::replay(&samples::boards(), 900);
+    let mut game = Driver::offline();
+    let replay = fixtures::replay(&fixtures::boards(), 900);
     for id in 0..300 {
-        let event = profile::Event::Run(samples::run(id, Kind::Solo, ["", ""], &replay).into());
-        context.profile_mut().add(Entry { at: Timestamp(0), event }, None);
-        context.record(Deed::ReplayWatched);
+        let event = profile::Event::Run(fixtures::run(id, Kind::Solo, ["", ""], &replay).into());
+        game.context.profile.add(JournalEntry { at: Timestamp(0), event }, None);
+        game.context.profile.record(ProgressEvent::ReplayWatched);
     }
-    let mut screen = ProfileScreen::new(Tab::History);
-    screen.arrange(&Page::WIDE);
-    until(&mut context, |context| {
-        screen.update(context);
-        !screen.history.runs.rows.is_empty()
-    });
-    assert!(screen.history.runs.rows.len() < 150);
-    until(&mut context, |context| {
-        screen.history.runs.list.select(usize::MAX);
-        screen.update(context);
-        screen.history.runs.rows.len() >= 300
-    });
+    game.go(Go::Push(open()));
+    game.click("History");
+    game.until_screen(|screen: &ProfileScreen| !screen.history.runs.rows.is_empty());
+    assert!(game.screen::<ProfileScreen>().history.runs.rows.len() < 150);
+    for row in 1..300 {
+        game.until_screen(|screen: &ProfileScreen| screen.history.runs.rows.len() > row);
+        game.press([Nav::Down]);
+    }
+    let screen: &ProfileScreen = game.screen();
     assert!(screen.history.runs.rows.iter().map(|row| row.run.id).eq((0..300).rev()));
 }
 
 #[test]
 fn a_theme_can_be_used_only_once_its_level_is_reached() {
-    let (mut context, _folder) = offline();
-    let mut screen = ProfileScreen::new(Tab::Overview);
-    screen.arrange(&Page::TALL);
-    for nav in [Nav::Left, Nav::Down, Nav::Confirm] {
-        screen.handle(&Event::Nav(nav), &mut context);
-    }
-    assert_eq!(context.profile().theme, Theme::ALL[0]);
-    context.record(Deed::RaceFinished { place: 1, racers: 4, people: 3 });
-    context.record(Deed::TutorialDone);
-    screen.handle(&Event::Nav(Nav::Confirm), &mut context);
-    assert_eq!(context.profile().theme, Theme::ALL[1]);
+    let mut game = Driver::offline();
+    game.go(Go::Push(open()));
+    game.press([Nav::Left, Nav::Down, Nav::Confirm]);
+    assert_eq!(game.context.profile.theme, Theme::ALL[0]);
+    game.context.profile.record(ProgressEvent::RaceFinished { place: 1, racers: 4, people: 3 });
+    game.context.profile.record(ProgressEvent::TutorialDone);
+    game.press([Nav::Confirm]);
+    assert_eq!(game.context.profile.theme, Theme::ALL[1]);
 }
 
 #[test]

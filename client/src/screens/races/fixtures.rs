@@ -4,27 +4,34 @@ use pulsegrid_shared::protocol::{
     Access, CourseSummary, Emote, League, Member, MemberState, Phase, Player, Queue, Racer,
     RacerStatus, Rating, RatingChange, RoomCode, RoomListing, RoomView, Search, Song,
 };
-use pulsegrid_shared::rhythm::{self, Difficulty, Grade, Lane};
+use pulsegrid_shared::rhythm::{self, Grade, Lane};
 use pulsegrid_shared::run::{Judgment, Mode, Standing};
-use pulsegrid_shared::{CourseId, Millis, PlayerId, RaceId, Timestamp};
+use pulsegrid_shared::{CourseId, Difficulty, Millis, PlayerId, RaceId, Timestamp};
 
-use super::quick::{self, Quick};
+use super::quick::{self, Quick, Waiting};
 use super::{Races, spectate};
-use crate::game::{Context, Room};
-use crate::online::RoomLink;
-use crate::online::Sifted;
-use crate::platform::input::{Event, Nav};
+use crate::platform::input::Nav;
 use crate::screens::fetch::Fetch;
-use crate::screens::{Fixture, Screen, lobby};
+use crate::screens::{Context, Fixture, Screen, lobby};
+use crate::services::online::Understood;
+use crate::services::online::fixtures::fake_room;
+use crate::services::room::{Room, RoomSong};
 
 const NAMES: [&str; 8] =
     ["", "Mirage", "Böse Katze", "Raster", "夜行列車", "The longest name allowed", "kit", "Vector"];
 const RACING: Phase = Phase::Racing { starts_at: Timestamp(0) };
 
-pub(in crate::screens) const FIXTURES: &[Fixture] = &[
+pub(crate) const FIXTURES: &[Fixture] = &[
     Fixture::new("races", |context| {
         let listing = |(access, players, phase): (Access, usize, Phase)| {
-            let RoomView { code, course, members, .. } = view(context, access, players + 1, phase);
+            let RoomView { course, members, .. } = view(context, access, players + 1, phase);
+            let code = RoomCode::from_random([
+                players as u8,
+                u8::from(phase == Phase::Lobby),
+                access as u8,
+                0,
+                0,
+            ]);
             let players = members.into_iter().skip(1).map(|member| member.player).rev().collect();
             RoomListing { code, access, course, phase, players }
         };
@@ -41,17 +48,16 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
             races,
             wins: races * 2 / 3,
         };
-        let mut races = Races::new();
-        races.rooms = Fetch::ready(Sifted { known: rooms.map(listing).into(), newer: 0 });
+        let mut races = Races::default();
+        races.rooms = Fetch::ready(Understood { known: rooms.map(listing).into(), newer: 0 });
         races.ratings =
             Fetch::ready([(Mode::Rhythm, 1684, 9), (Mode::Puzzle, 1500, 0)].map(rating).into());
-        races.list.set_length(rooms.len());
         Box::new(races)
     }),
     Fixture::new("races-none-open", |_| {
         Box::new(Races {
-            rooms: Fetch::ready(Sifted { known: Vec::new(), newer: 0 }),
-            ..Races::new()
+            rooms: Fetch::ready(Understood { known: Vec::new(), newer: 0 }),
+            ..Races::default()
         })
     }),
     Fixture::new("quick-match", |context| quick::open(None, context)),
@@ -64,11 +70,12 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
             waiting: [1, 0, 0, 2, 0],
             bot_offered: true,
         };
-        Box::new(Quick::posed(
-            Queue { mode: Mode::Rhythm, difficulty: Difficulty::ALL[2] },
-            search,
-            context.now,
-        ))
+        let mut waiting = Waiting::from(context.now - search.waited);
+        waiting.search = Some(search);
+        Box::new(Quick {
+            queue: Queue { mode: Mode::Rhythm, difficulty: Difficulty::ALL[2] },
+            waiting: Some(waiting),
+        })
     }),
     Fixture::new("quick-match-won", |context| {
         let mut view = view(context, Access::QuickMatch, 2, Phase::Lobby);
@@ -76,7 +83,7 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
         view.racers[0].rating = Some(RatingChange { before: 1684, after: 1729 });
         view.racers[1].rating = Some(RatingChange { before: 1702, after: 1671 });
         enter(context, view);
-        lobby::posed(context)
+        lobby::open()
     }),
     Fixture::new("quick-match-not-rated", |context| {
         let mut view = view(context, Access::QuickMatch, 2, Phase::Lobby);
@@ -85,21 +92,21 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
         view.racers[1].rating = Some(RatingChange { before: 1702, after: 1671 });
         (view.members[0].rating, view.result) = (Some(1684), Some(RaceId([0; _])));
         enter(context, view);
-        lobby::posed(context)
+        lobby::open()
     }),
     Fixture::new("lobby", full_lobby),
-    Fixture::new("lobby-guest-chosen", |context| {
-        let (lobby, toward) = (
-            full_lobby(context),
-            if context.page.is_tall { [Nav::Down; 4] } else { [Nav::Right; 4] },
-        );
-        Fixture::after(lobby, toward.into_iter().chain([Nav::Confirm]).map(Event::Nav), context)
-    }),
+    Fixture::new("lobby-guest-chosen", full_lobby).after(&[
+        Nav::Left,
+        Nav::Up,
+        Nav::Up,
+        Nav::Up,
+        Nav::Confirm,
+    ]),
     Fixture::new("lobby-downloading", |context| {
         let mut view = view(context, Access::Private, 3, Phase::Lobby);
         (view.host, view.members[0].download) = (Some(view.members[1].player.id), Some(64));
         enter(context, view);
-        lobby::posed(context)
+        lobby::open()
     }),
     Fixture::new("spectate", |context| {
         let mut view = view(context, Access::Open, 6, RACING);
@@ -111,7 +118,7 @@ pub(in crate::screens) const FIXTURES: &[Fixture] = &[
 ];
 
 /// Does `play` in a race of this many, and leaves the player in a close second place.
-pub(in crate::screens) fn mid_race<T>(
+pub(crate) fn mid_race<T>(
     context: &mut Context,
     count: usize,
     play: impl FnOnce(&mut Context) -> T,
@@ -132,7 +139,7 @@ pub(in crate::screens) fn mid_race<T>(
 }
 
 /// Enters a room whose race has ended with the player second, on this score.
-pub(in crate::screens) fn finished_race(context: &mut Context, score: u32) -> RoomCode {
+pub(crate) fn finished_race(context: &mut Context, score: u32) -> RoomCode {
     let mut view = view(context, Access::Open, 5, Phase::Lobby);
     view.members.swap(0, 1);
     view.racers = racers(&view, RacerStatus::Finished);
@@ -156,7 +163,7 @@ fn full_lobby(context: &mut Context) -> Box<dyn Screen> {
         .room
         .iter_mut()
         .for_each(|room| room.activity.emoted(PlayerId([2; 8]), Emote::GoodGame, context.now));
-    lobby::posed(context)
+    lobby::open()
 }
 
 /// A room that the player hosts, and whose first member they are.
@@ -197,6 +204,7 @@ fn view(context: &Context, access: Access, count: usize, phase: Phase) -> RoomVi
         host: Some(own.id),
         course: CourseSummary {
             beat: Default::default(),
+            variant: Default::default(),
             id,
             leaderboard_id: id.into(),
             mode: Mode::Rhythm,
@@ -233,7 +241,8 @@ fn racers(view: &RoomView, status: RacerStatus) -> Vec<Racer> {
 
 fn enter(context: &mut Context, view: RoomView) {
     let session = context.connection.session().expect("fixtures are signed in").clone();
-    let mut room = Room::posed(RoomLink::posed(session, view.clone()), Fixture::song());
+    let mut room = Room::of(fake_room(session, view.clone()));
+    room.song = RoomSong::with(Some(Fixture::song()));
     room.activity.update(&view, room.link.id(), context.now);
     for (index, racer) in
         view.racers.iter().enumerate().filter(|(_, r)| Some(r.player.id) != room.link.id())

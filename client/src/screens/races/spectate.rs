@@ -1,20 +1,14 @@
 //! A race seen from outside it, with its song in time.
 
-use macroquad::prelude::{Rect, vec2};
-use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::Phase;
-use pulsegrid_shared::run::Rate;
+use pulsegrid_shared::words::Length;
+use pulsegrid_shared::{Millis, words};
 
-use super::describe;
-use crate::game::Context;
 use crate::platform::Moment;
-use crate::platform::input::{Event, Nav};
+use crate::platform::input::Event;
 use crate::screens::dialog::Dialog;
-use crate::screens::focus::split;
-use crate::screens::{Go, Screen, lobby, standings};
-use crate::ui::format::Length;
-use crate::ui::theme::{BODY, CYAN, GOLD, MUTED, ORANGE, PADDING, PINK};
-use crate::ui::{Canvas, List, Style};
+use crate::screens::{Context, Frame, Go, Handlers, Screen, lobby, standings};
+use crate::ui::prelude::*;
 
 /// A member is shown the final order for this long, and then their lobby.
 const LAST_LOOK: Millis = Millis(5000);
@@ -27,7 +21,7 @@ struct Spectate {
     live_at: Moment,
 }
 
-pub(in crate::screens) fn open() -> Box<dyn Screen> {
+pub(crate) fn open() -> Box<dyn Screen> {
     Box::new(Spectate::default())
 }
 
@@ -51,7 +45,8 @@ impl Screen for Spectate {
             let zero = room.link.moment(starts_at).filter(|_| self.playing != Some(view.phase));
             if let (Some(zero), Some(song)) = (zero, room.song.get()) {
                 self.playing = Some(view.phase);
-                context.music.perform(&song.with_beat(view.course.beat), zero, Rate::NORMAL);
+                let rate = view.course.variant.modifiers.rate();
+                context.music.perform(&song.with_beat(view.course.beat), zero, rate);
             }
         } else if is_member && (room.is_ready() || context.now > self.live_at + LAST_LOOK) {
             return Go::Back;
@@ -61,16 +56,12 @@ impl Screen for Spectate {
         Go::Stay
     }
 
-    fn draw(&self, canvas: &mut Canvas, context: &Context) {
+    fn view(&self, ui: &Ui, context: &Context) -> Node {
         let Some((room, view)) =
             context.room.as_ref().and_then(|room| Some((room, room.link.view()?)))
         else {
-            return canvas.heading("Watching", "Entering…");
+            return Frame::new("Watching").aside("Entering…").around(col![], ui, context);
         };
-        let (title, label) = describe(&view.course, false);
-        canvas.heading("Watching", &format!("{title} · {label}"));
-        let page = context.page;
-        let (strip, rest) = split(if page.is_tall { page.column } else { page.content() }, 44.0);
         let time = match view.phase {
             Phase::Racing { starts_at } => {
                 room.link.moment(starts_at).map(|at| context.now.since(at))
@@ -88,32 +79,23 @@ impl Screen for Spectate {
             _ if view.racers.is_empty() => ("Waiting for the next race".into(), CYAN),
             _ => ("Final standings".into(), GOLD),
         };
-        List::plate(canvas, strip, CYAN, false);
-        canvas.text(
-            state,
-            vec2(strip.x + PADDING, strip.center().y),
-            Style::new(BODY, color).bold(),
+        let watchers =
+            (view.watchers > 0).then(|| text(format!("{} watching", view.watchers), BODY, MUTED));
+        let strip =
+            row![text(state, BODY, color).bold(), watchers].spread().pad(PADDING, 8.0).plate(CYAN);
+        let racers = match view.racers.is_empty() {
+            true => lobby::seats(room, view, ui, context.now, &|_, seat| seat),
+            false => col![].drawn_by(|_: &Self, canvas, area, context| {
+                standings::draw(canvas, area, None, context)
+            }),
+        };
+        let aside = format!(
+            "{} · {}",
+            words::race_title(&view.course, false),
+            words::race_label(&view.course)
         );
-        if view.watchers > 0 {
-            let at = vec2(strip.right() - PADDING, strip.center().y);
-            canvas.text(
-                format_args!("{} watching", view.watchers),
-                at,
-                Style::new(BODY, MUTED).right(),
-            );
-        }
-        if view.racers.is_empty() {
-            lobby::draw_members(
-                canvas,
-                Rect { h: rest.h.min(520.0), ..rest },
-                room,
-                None,
-                context.now,
-            );
-        } else {
-            standings::draw(canvas, rest, room, None, context.now);
-        }
         let back = if room.link.id().is_some() { "Back to the room" } else { "Stop watching" };
-        canvas.hints(&[(Nav::Back, back)]);
+        let body = col![strip, racers.grow()];
+        Frame::new("Watching").aside(aside).back(back).around(body, ui, context)
     }
 }

@@ -6,17 +6,17 @@ use macroquad::math::Rect;
 use pulsegrid_shared::protocol::{
     Access, Emote, League, Phase, Pick, Queue, RacerStatus, RoomView,
 };
-use pulsegrid_shared::rhythm::{self, Difficulty, Lane};
+use pulsegrid_shared::rhythm::{self, Lane};
 use pulsegrid_shared::run::{Judgment, Mode, Standing};
-use pulsegrid_shared::{Millis, PlayerId};
+use pulsegrid_shared::{Difficulty, Millis, PlayerId};
 
-use crate::game::{Context, Driver};
-use crate::online::Target;
-use crate::online::tests::machine::{Server, short_song};
+use crate::app::Driver;
 use crate::platform::input::Event;
-use crate::platform::input::Nav::{self, Back, Confirm, Down, Erase, Right, Switch, Up};
+use crate::platform::input::Nav::{self, Back, Confirm, Erase, Right, Switch, Up};
 use crate::platform::{Moment, task};
-use crate::screens::{Go, Screen, flow, standings};
+use crate::screens::{Context, Go, flow, standings};
+use crate::services::online::Target;
+use crate::services::online::tests::machine::{Server, short_song};
 use crate::ui::{Canvas, Page};
 
 fn game(server: &Server) -> Driver {
@@ -48,10 +48,11 @@ fn host(server: &Server, pick: Pick) -> Driver {
 
 /// A game that has found the first open room, and pressed `choice` on it.
 fn visitor(server: &Server, choice: Nav) -> Driver {
-    let (mut visitor, mut races) = (game(server), super::Races::new());
-    races.shown(&mut visitor.context);
-    visitor.tend(&mut races, |races| !races.rooms().is_empty());
-    visitor.go(Go::Push(Box::new(races)));
+    let mut visitor = game(server);
+    visitor.go(Go::Push(super::open()));
+    visitor.until_screen(|races: &super::Races| {
+        races.rooms.get().is_some_and(|rooms| !rooms.known.is_empty())
+    });
     visitor.press([Switch, choice]);
     visitor.until(|context| view(context).is_some());
     visitor
@@ -67,7 +68,8 @@ fn a_guest_from_the_list_is_heard_and_then_kicked() {
     host.until(|context| {
         context.room.as_ref().unwrap().activity.emote(id, context.now) == Some(Emote::GoodLuck)
     });
-    host.press([Right, Right, Up, Confirm, Down, Down, Confirm]);
+    host.click_control(id);
+    host.choose(Up, "Remove from the room");
     until(&mut host, &mut guest, |view| view.members.len() == 1);
     guest.until(|context| context.room.as_ref().unwrap().link.ended().is_some());
 }
@@ -92,6 +94,7 @@ fn giving_up_a_quick_match_loses_rating_and_keeps_the_room_while_an_outsider_wat
         context.now > start + Millis(100)
     });
     [Event::Pause, Event::Pause].into_iter().for_each(|event| ann.send(event));
+    ann.press([Back]);
     until(&mut bob, &mut ann, |view| view.racers[1].status == RacerStatus::Left);
     [Event::Pause, Event::Pause].into_iter().for_each(|event| bob.send(event));
     until(&mut ann, &mut bob, |view| view.result.is_some());
@@ -100,8 +103,7 @@ fn giving_up_a_quick_match_loses_rating_and_keeps_the_room_while_an_outsider_wat
         (view(&watcher.context).unwrap(), ann.context.connection.session().unwrap().player.id);
     assert_eq!((room.members.len(), room.racer(id).unwrap().rating.unwrap().after), (2, 1338));
 
-    ann.press([Back]);
-    assert!(ann.context.room.is_some());
+    ann.skip(Millis(1000));
     ann.press([Back]);
     until(&mut bob, &mut ann, |view| view.members.len() == 1);
 }
@@ -120,20 +122,19 @@ fn the_offered_bot_is_labelled_and_its_race_loads_by_itself() {
 
 #[test]
 fn a_frame_of_a_races_room_and_standings_allocates_nothing() {
-    let (mut game, mut canvas) = (Driver::on(Target::Embedded), Canvas::new());
+    let (mut game, mut canvas) = (Driver::offline(), Canvas::new());
     let context = &mut game.context;
     super::fixtures::mid_race(context, 8, |_| {});
-    let room = context.room.as_mut().unwrap();
     let mut frame = |now, score| {
+        context.now = now;
+        let room = context.room.as_mut().unwrap();
         let (rival, own) = (PlayerId([1; 8]), Standing { score, combo: score, progress: 500 });
-        room.activity.judged(
-            rival,
-            Judgment::Rhythm(rhythm::Judgment::Miss { lane: Lane::ALL[0] }),
-            now,
-        );
+        let miss = Judgment::Rhythm(rhythm::Judgment::Miss { lane: Lane::ALL[0] });
+        room.activity.judged(rival, miss, now);
         room.update(now);
         canvas.begin(Page::WIDE.size, 1.0);
-        standings::draw(&mut canvas, Rect::new(0.0, 0.0, 290.0, 520.0), room, Some(own), now);
+        canvas.now = now;
+        standings::draw(&mut canvas, Rect::new(0.0, 0.0, 290.0, 520.0), Some(own), context);
     };
     let mut frames = || (0..100).for_each(|step| frame(Moment(16_000 * step), 9871 * step as u32));
     // The first frames make the glyphs and size the mesh.

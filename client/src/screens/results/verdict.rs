@@ -1,13 +1,12 @@
 //! What the server said about a run, in words.
 
-use macroquad::prelude::Color;
 use pulsegrid_shared::protocol::{Unranked, Verdict};
-use pulsegrid_shared::run::Tally;
+use pulsegrid_shared::words;
 
-use crate::online::Failure;
-use crate::ui::format;
-use crate::ui::theme::{GOLD, GREEN, MUTED, ORANGE};
+use crate::services::online::Failure;
+use crate::ui::prelude::*;
 
+/// The line at the foot of the results.
 pub(super) struct Status {
     pub(super) text: String,
     pub(super) color: Color,
@@ -17,7 +16,7 @@ pub(super) struct Status {
 
 impl Status {
     pub(super) fn new(text: &str, color: Color) -> Self {
-        Self { text: format::sentence(text), color, rank: None }
+        Self { text: words::sentence(text), color, rank: None }
     }
 
     pub(super) fn verifying() -> Self {
@@ -42,15 +41,15 @@ impl Status {
                 return Self::new(&format!("the server refused this run: {failure}"), ORANGE);
             }
         };
-        let score = format::number(verdict.score);
+        let score = words::number(verdict.score);
         let verified = match verdict.late_boards {
             0 if verdict.corrected => format!("The server judged it as {score}"),
             0 => "Verified".into(),
-            late => format!("{} came too late, so it counts as {score}", format::Boards(late)),
+            late => format!("{} came too late, so it counts as {score}", words::Boards(late)),
         };
-        let is_daily_puzzle = is_daily && matches!(verdict.tally, Tally::Puzzle(_));
+        let was_only_attempt = is_daily && verdict.tally.mode().has_secret_course();
         match (verdict.unranked, &verdict.entry) {
-            (Some(reason @ (Unranked::NoPoints | Unranked::Late)), _) if is_daily_puzzle => {
+            (Some(reason @ (Unranked::NoPoints | Unranked::Late)), _) if was_only_attempt => {
                 Self::new(&format!("unranked: {reason}. Your streak is kept"), ORANGE)
             }
             (Some(reason), _) => Self::new(&format!("unranked: {reason}"), ORANGE),
@@ -61,18 +60,15 @@ impl Status {
             (None, Some(best)) => {
                 let place = format!(
                     "rank {} of {}",
-                    format::number(best.rank),
-                    format::number(verdict.total)
+                    words::number(best.rank),
+                    words::number(verdict.total)
                 );
                 let (text, color) = match verdict.personal_best {
                     true => (format!("{verified}. This run takes {place}"), GOLD),
-                    false => (
-                        format!(
-                            "{verified}. Your {} still holds {place}",
-                            format::number(best.score)
-                        ),
-                        GREEN,
-                    ),
+                    false => {
+                        let best = words::number(best.score);
+                        (format!("{verified}. Your {best} still holds {place}"), GREEN)
+                    }
                 };
                 Self { rank: Some(best.rank), ..Self::new(&text, color) }
             }

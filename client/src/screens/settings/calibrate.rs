@@ -1,53 +1,25 @@
 //! The wizard that finds the audio offset by ear, and then the visual offset by eye.
 
-use macroquad::prelude::{Rect, Vec2, vec2};
-use pulsegrid_shared::Millis;
 use pulsegrid_shared::run::Rate;
+use pulsegrid_shared::{Millis, words};
 
-use crate::calibration::{self, BEAT, BEATS_IN_BAR, Sense, Taps};
-use crate::game::Context;
+use super::taps::{self as calibration, BEATS_IN_BAR, Sense, Taps};
 use crate::platform::Moment;
 use crate::platform::audio::SongClock;
-use crate::platform::input::{Event, Nav, Reading, Touch};
-use crate::screens::{Fixture, Go, Screen};
-use crate::settings::Offset;
-use crate::ui::chrome::{BACK_BUTTON, inset};
-use crate::ui::symbols::ring;
-use crate::ui::theme::{
-    BODY, CYAN, GOLD, GREEN, LARGE, MUTED, ORANGE, PINK, TEXT, Tint, VIOLET, WHITE,
-};
-use crate::ui::{Canvas, List, Page, Row, Style, format};
+use crate::platform::input::{Command, Event, Reading, Touch};
+use crate::screens::dialog::centered_panel;
+use crate::screens::{Context, Frame, Go, Handlers, Screen};
+use crate::services::settings::Offset;
+use crate::ui::prelude::*;
 
 const LEAD_IN: Millis = Millis(1500);
 /// A player who is still tapping must not choose a button by it.
-const COOLING: Millis = Millis(900);
+pub(super) const COOLING: Millis = Millis(900);
 /// A mark is in view for this long before it reaches the line.
 const APPROACH: f32 = 1600.0;
-const INSET: f32 = 40.0;
 
-pub(in crate::screens) const FIXTURES: &[Fixture] = &[
-    Fixture::new("calibrate", |_| open()),
-    Fixture::new("calibrate-ear", |context| pose(Sense::Ear, 30, context)),
-    Fixture::new("calibrate-eye", |context| pose(Sense::Eye, 12, context)),
-    Fixture::new("calibrate-found", |context| {
-        let mut wizard = pose(Sense::Ear, 100, context);
-        wizard.update(context);
-        context.now = context.now + COOLING;
-        wizard
-    }),
-];
-
-fn pose(sense: Sense, count: usize, context: &Context) -> Box<dyn Screen> {
-    let mut taps = Taps::new(sense);
-    let times = calibration::clicks(sense).zip([12, -9, 3, 20, -17, 0].into_iter().cycle());
-    times.take(count).for_each(|(click, slip)| taps.add(click + Millis(184 + slip)));
-    let zero =
-        context.now - BEAT - calibration::clicks(sense).take(count).last().unwrap_or_default();
-    let step = Step::Tapping(SongClock::new(zero - Millis(150), Rate::NORMAL, context.now), taps);
-    Box::new(Wizard { sense, step, ..Wizard::new(None) })
-}
-
-enum Step {
+/// How far one measurement has come.
+pub(super) enum Step {
     Ready,
     Tapping(SongClock, Taps),
     Ended(Result<Millis, calibration::Failure>),
@@ -59,13 +31,14 @@ enum Choice {
     Next,
 }
 
-struct Wizard {
-    sense: Sense,
-    step: Step,
-    buttons: List,
+/// The calibration screen.
+pub(super) struct Wizard {
+    pub(super) sense: Sense,
+    pub(super) step: Step,
     /// The buttons ignore presses until then.
-    deaf_until: Moment,
-    next: Option<Box<dyn Screen>>,
+    pub(super) deaf_until: Moment,
+    /// What opens after it.
+    pub(super) next: Option<Box<dyn Screen>>,
 }
 
 pub(super) fn open() -> Box<dyn Screen> {
@@ -76,14 +49,9 @@ pub(super) fn open_before(next: Box<dyn Screen>) -> Box<dyn Screen> {
     Box::new(Wizard::new(Some(next)))
 }
 
-fn panel(page: &Page) -> Rect {
-    page.centered(860.0, if page.is_tall { 560.0 } else { 440.0 })
-}
-
 impl Wizard {
-    fn new(next: Option<Box<dyn Screen>>) -> Self {
-        let buttons = List::buttons(Rect::default(), 2);
-        Self { sense: Sense::Ear, step: Step::Ready, buttons, deaf_until: Moment::default(), next }
+    pub(super) fn new(next: Option<Box<dyn Screen>>) -> Self {
+        Self { sense: Sense::Ear, step: Step::Ready, deaf_until: Moment::default(), next }
     }
 
     fn choices(&self) -> [(Choice, &'static str); 2] {
@@ -98,7 +66,6 @@ impl Wizard {
     fn enter(&mut self, step: Step, context: &mut Context) {
         context.music.stop();
         self.step = step;
-        self.buttons.select(0);
     }
 
     fn choose(&mut self, choice: Choice, context: &mut Context) -> Go {
@@ -116,9 +83,10 @@ impl Wizard {
                 self.sense = Sense::Eye;
                 self.enter(Step::Ready, context);
             }
-            (Choice::Next, Sense::Eye) => return self.back(context),
+            (Choice::Next, Sense::Eye) => return self.leave(context),
         }
-        Go::Stay
+        // No control has this id, so the first one gets the focus.
+        Go::Focus(crate::ui::Id::default())
     }
 
     fn instruction(&self) -> &'static str {
@@ -155,18 +123,66 @@ impl Wizard {
         for (index, slip) in taps.slips().enumerate().take(most as usize) {
             let down = (slip.0 as f32 / 100.0).clamp(-1.0, 1.0) * area.h / 2.0;
             let center = vec2(area.x + area.w * index as f32 / most, area.center().y + down);
-            canvas.fill(
-                &ring::<9>(center, Vec2::splat(3.5), 0.0),
-                GREEN.mix(GOLD, slip.abs().0 as f32 / 60.0),
-            );
+            let color = GREEN.mix(GOLD, slip.abs().0 as f32 / 60.0);
+            canvas.fill(&ring::<9>(center, Vec2::splat(3.5), 0.0), color);
         }
     }
 }
 
 impl Screen for Wizard {
-    fn arrange(&mut self, page: &Page) {
-        let inner = inset(panel(page), INSET);
-        self.buttons.place(Rect { y: inner.bottom() - 46.0, h: 46.0, ..inner });
+    fn view(&self, ui: &Ui, context: &Context) -> Node {
+        let (is_ear, timing) = (self.sense == Sense::Ear, &context.settings().timing);
+        let mut frame =
+            Frame::new("Calibrate").aside(if is_ear { "Step 1 of 2" } else { "Step 2 of 2" });
+        let buttons = self.choices().map(|(choice, label)| {
+            button(label, CYAN)
+                .share(1.0)
+                .on(move |wizard: &mut Self, context| wizard.choose(choice, context))
+        });
+        let mut below =
+            row![buttons].gap(14.0).faded(if context.now < self.deaf_until { 0.3 } else { 1.0 });
+        let stage = match &self.step {
+            Step::Tapping(clock, _) => {
+                frame = frame.back("").back_hint(context.controls.command(Command::Pause), "Stop");
+                below = col![bar(clock.time().0 as f32 / self.sense.length().0 as f32, 5.0, CYAN)]
+                    .midway();
+                col![].drawn_by(|wizard: &Self, canvas, area, _| {
+                    match (&wizard.step, wizard.sense) {
+                        (Step::Tapping(_, taps), Sense::Ear) => {
+                            Self::draw_scatter(canvas, area, taps)
+                        }
+                        (Step::Tapping(clock, _), Sense::Eye) => {
+                            Self::draw_marks(canvas, area, clock.time())
+                        }
+                        _ => {}
+                    }
+                })
+            }
+            Step::Ended(Err(failure)) => {
+                col![text(words::sentence(&failure.to_string()), LARGE, ORANGE).bold().centered()]
+            }
+            step => {
+                let (name, offset) =
+                    if is_ear { ("audio", timing.audio) } else { ("visual", timing.visual) };
+                let color = if matches!(step, Step::Ready) { MUTED } else { GREEN };
+                let figure = text(format!("{:+} ms", offset.get().0), 48.0, color).bold();
+                col![text(format!("The {name} offset is now"), BODY, MUTED), figure]
+                    .gap(0.0)
+                    .centered()
+            }
+        };
+        let title = lettering(if is_ear { "By ear" } else { "By eye" }, 24.0, PINK);
+        let content = col![
+            title,
+            text(self.instruction(), BODY, TEXT),
+            stage.min_height(110.0),
+            below.min_height(ui.target)
+        ];
+        frame.around(centered_panel(860.0, content, ui), ui, context)
+    }
+
+    fn accepts_input(&self, context: &Context) -> bool {
+        context.now >= self.deaf_until
     }
 
     fn shown(&mut self, context: &mut Context) {
@@ -177,9 +193,6 @@ impl Screen for Wizard {
         if let Step::Tapping(clock, taps) = &mut self.step {
             match *event {
                 Event::Escape | Event::Pause | Event::FocusLost => self.enter(Step::Ready, context),
-                Event::Pointer(Touch::Press, at) if BACK_BUTTON.contains(at) => {
-                    self.enter(Step::Ready, context)
-                }
                 Event::Control(Reading { edge: Some(true), at, .. }) => taps.add(clock.time_at(at)),
                 Event::Finger { action: Touch::Press, when, .. } => taps.add(clock.time_at(when)),
                 Event::Pointer(Touch::Press, _) if !context.controls.is_touch => {
@@ -194,13 +207,11 @@ impl Screen for Wizard {
             ) {
                 self.deaf_until = context.now + COOLING;
             }
-        } else if let Some(index) = self.buttons.handle(event, context.audio()) {
-            return self.choose(self.choices()[index].0, context);
         }
         Go::Stay
     }
 
-    fn back(&mut self, _: &mut Context) -> Go {
+    fn leave(&mut self, _: &mut Context) -> Go {
         self.next.take().map_or(Go::Back, Go::Replace)
     }
 
@@ -224,58 +235,6 @@ impl Screen for Wizard {
             self.deaf_until = context.now + COOLING;
         }
         Go::Stay
-    }
-
-    fn draw(&self, canvas: &mut Canvas, context: &Context) {
-        let (panel, is_ear) = (panel(&context.page), self.sense == Sense::Ear);
-        let inner = inset(panel, INSET);
-        let stage = Rect { y: inner.bottom() - 196.0, h: 120.0, ..inner };
-        canvas.heading("Calibrate", if is_ear { "Step 1 of 2" } else { "Step 2 of 2" });
-        canvas.panel(panel);
-        canvas.lettering(
-            if is_ear { "By ear" } else { "By eye" },
-            inner.point() + vec2(0.0, 12.0),
-            Style::new(24.0, PINK),
-        );
-        let words = Rect { y: inner.y + 46.0, h: stage.y - inner.y - 46.0, ..inner };
-        canvas.paragraph(self.instruction(), words, Style::new(BODY, TEXT));
-        let name = if is_ear { "The audio offset is now" } else { "The visual offset is now" };
-        let timing = &context.settings().timing;
-        match &self.step {
-            Step::Tapping(clock, taps) => {
-                match self.sense {
-                    Sense::Ear => Self::draw_scatter(canvas, stage, taps),
-                    Sense::Eye => Self::draw_marks(canvas, stage, clock.time()),
-                }
-                let done = clock.time().0 as f32 / self.sense.length().0 as f32;
-                canvas.bar(Rect { y: inner.bottom() - 24.0, h: 5.0, ..inner }, 0.0, done, CYAN);
-                canvas.pause_hint("Stop");
-                return;
-            }
-            Step::Ended(Err(failure)) => {
-                let style = Style::new(LARGE, ORANGE).bold().centered();
-                canvas.paragraph(&format::sentence(&failure.to_string()), stage, style);
-            }
-            step => {
-                let offset = if is_ear { timing.audio } else { timing.visual };
-                let color = if matches!(step, Step::Ready) { MUTED } else { GREEN };
-                canvas.text(
-                    name,
-                    stage.center() - vec2(0.0, 40.0),
-                    Style::new(BODY, MUTED).centered(),
-                );
-                let number = format_args!("{:+} ms", offset.get().0);
-                canvas.text(
-                    number,
-                    stage.center() + vec2(0.0, 12.0),
-                    Style::new(48.0, color).bold().centered(),
-                );
-            }
-        }
-        canvas.faded(if context.now < self.deaf_until { 0.3 } else { 1.0 }, |canvas| {
-            self.buttons.draw(canvas, |index| Row::new(self.choices()[index].1));
-        });
-        canvas.hints(&[(Nav::Confirm, "Choose"), (Nav::Back, "Back")]);
     }
 
     fn is_playing(&self) -> bool {

@@ -1,37 +1,21 @@
 //! Waits for the control that a command is to have, and settles any conflict over it.
 
-use macroquad::prelude::{Rect, vec2};
 use pulsegrid_shared::Millis;
 
-use crate::game::Context;
 use crate::platform::Moment;
-use crate::platform::input::{
-    Bindings, Button, Command, Control, Device, Event, Nav, Reading, Touch,
-};
-use crate::screens::dialog::Dialog;
-use crate::screens::{Fixture, Go, Screen};
-use crate::synth::Cue;
-use crate::ui::theme::{BODY, CYAN, MUTED, PINK, TEXT};
-use crate::ui::{Canvas, Style};
+use crate::platform::audio::Cue;
+use crate::platform::input::{Bindings, Command, Control, Device, Event, Key, Nav, Reading, Touch};
+use crate::screens::dialog::{Dialog, centered_panel};
+use crate::screens::{Context, Frame, Go, Screen};
+use crate::ui::prelude::*;
 
+const ESCAPE: Control = Control::Key(Key::ESCAPE);
 /// With nothing pressed it gives up after this long, since any control might be the one that is meant.
 const PATIENCE: Millis = Millis(6000);
 /// One press comes by two ways, which can be this far apart.
 const ECHO: Millis = Millis(100);
 /// A trigger or stick must be pushed through this share of its travel, which no drift does.
 const DELIBERATE: f32 = 0.7;
-
-pub(in crate::screens) const FIXTURES: &[Fixture] = &[
-    Fixture::new("rebind", |context| {
-        let mut screen = open(Device::Pad, Command::Lane3, false);
-        screen.shown(context);
-        screen
-    }),
-    Fixture::new("rebind-conflict", |context| {
-        let capture = Capture::new(Device::Pad, Command::Lane1, false);
-        capture.conflict(Control::Pad(Button::Start), context).expect("Start pauses")
-    }),
-];
 
 /// Tells the control that a player means from those that rest off centre or drift.
 #[derive(Clone, Default)]
@@ -54,8 +38,9 @@ impl Listener {
     }
 }
 
+/// The screen that waits for a control.
 #[derive(Clone)]
-struct Capture {
+pub(super) struct Capture {
     device: Device,
     command: Command,
     beside: bool,
@@ -72,6 +57,12 @@ impl Capture {
         self.draft.as_ref().unwrap_or(&context.settings().controls).clone()
     }
 
+    /// Escape cancels, except that it is the way to give Escape back to Pause.
+    fn escape_cancels(&self, context: &Context) -> bool {
+        (self.device, self.command) != (Device::Keyboard, Command::Pause)
+            || self.bindings(context).gives(ESCAPE, Command::Pause)
+    }
+
     fn consider(&self, control: Control, context: &mut Context) -> Go {
         if !self.command.can_have(control) {
             let cause =
@@ -84,7 +75,7 @@ impl Capture {
         }
     }
 
-    fn conflict(&self, control: Control, context: &Context) -> Option<Box<dyn Screen>> {
+    pub(super) fn conflict(&self, control: Control, context: &Context) -> Option<Box<dyn Screen>> {
         let rivals = self.bindings(context).rivals(self.command, control);
         let names = rivals.iter().map(|rival| format!("“{}”", rival.name()));
         let names = names.reduce(|first, next| format!("{first} and {next}"))?;
@@ -101,14 +92,14 @@ impl Capture {
     fn grant(&self, control: Control, context: &mut Context) -> Go {
         let mut draft = self.bindings(context);
         draft.bind(self.command, control, self.beside);
-        let Some(command) = draft.bereaved_since(&context.settings().controls, self.device) else {
+        let Some(command) = draft.unbound_since(&context.settings().controls, self.device) else {
             context.settings_mut().controls = draft;
             return Go::Back;
         };
         Go::Replace(Box::new(Self { draft: Some(draft), ..Self::new(self.device, command, false) }))
     }
 
-    fn new(device: Device, command: Command, beside: bool) -> Self {
+    pub(super) fn new(device: Device, command: Command, beside: bool) -> Self {
         let (since, listener) = (Moment::default(), Listener::default());
         Self { device, command, beside, draft: None, heard: None, since, listener }
     }
@@ -136,7 +127,8 @@ impl Screen for Capture {
                     .or(self.listener.hear(reading).map(|control| (control, context.now)));
                 Go::Stay
             }
-            Event::Escape | Event::Nav(Nav::Back) if other_device => Go::Back,
+            Event::Escape if self.escape_cancels(context) => Go::Back,
+            Event::Nav(Nav::Back) if other_device => Go::Back,
             Event::Pointer(Touch::Press, _) | Event::FocusLost => Go::Back,
             _ => Go::Stay,
         }
@@ -153,24 +145,24 @@ impl Screen for Capture {
         }
     }
 
-    fn draw(&self, canvas: &mut Canvas, context: &Context) {
-        let panel = context.page.centered(640.0, 230.0);
-        let line = |down: f32| vec2(panel.center().x, panel.y + down);
+    fn view(&self, ui: &Ui, context: &Context) -> Node {
         let ask = match self.device {
             Device::Keyboard => "Press the key that you want.",
             Device::Pad => "Press a button or trigger, or push a stick.",
         };
-        canvas.panel(panel);
-        canvas.lettering(self.command.name(), line(54.0), Style::new(26.0, PINK).centered());
-        canvas.text(ask, line(108.0), Style::new(BODY, TEXT).centered());
-        canvas.text("Wait to leave it as it is.", line(140.0), Style::new(BODY, MUTED).centered());
+        let way_out = if self.escape_cancels(context) {
+            "Press Esc, or wait, to leave it as it is."
+        } else {
+            "Wait to leave it as it is."
+        };
         let left = 1.0 - context.now.since(self.since).0 as f32 / PATIENCE.0 as f32;
-        canvas.bar(
-            Rect::new(panel.x + 40.0, panel.y + 184.0, panel.w - 80.0, 5.0),
-            0.0,
-            left,
-            CYAN,
-        );
+        let lines = [
+            lettering(self.command.name(), 26.0, PINK),
+            text(ask, BODY, TEXT),
+            text(way_out, BODY, MUTED),
+        ];
+        let body = centered_panel(640.0, col![lines.map(Node::centered), bar(left, 5.0, CYAN)], ui);
+        Frame::new("").back("").around(body, ui, context)
     }
 
     fn is_playing(&self) -> bool {
@@ -181,20 +173,34 @@ impl Screen for Capture {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::platform::input::Button;
+
+    #[test]
+    fn escape_cancels_unless_it_is_being_given_back_to_pause() {
+        let (mut context, _folder) = crate::app::offline();
+        let cancels = |command, context: &mut Context| {
+            matches!(
+                open(Device::Keyboard, command, false).handle(&Event::Escape, context),
+                Go::Back
+            )
+        };
+        assert!(cancels(Command::Lane1, &mut context) && cancels(Command::Pause, &mut context));
+        let key = Control::Key("P".parse().unwrap());
+        context.settings_mut().controls.bind(Command::Pause, key, false);
+        assert!(cancels(Command::Lane1, &mut context) && !cancels(Command::Pause, &mut context));
+    }
 
     #[test]
     fn taking_the_only_pause_control_changes_nothing_until_pause_has_another() {
-        let (mut context, _folder) = crate::screens::testing::offline();
+        let (mut context, _folder) = crate::app::offline();
         let (start, bumper) = (Control::Pad(Button::Start), Control::Pad(Button::RightBumper));
         let taken = Capture::new(Device::Pad, Command::Lane1, true).grant(start, &mut context);
         let Go::Replace(mut next) = taken else { panic!("it did not ask for another control") };
         assert_eq!(context.settings().controls, Bindings::default());
         for (from, to) in [(0.0, 1.0), (1.0, 0.0)] {
             let (edge, at) = (Some(to > from), Moment(1_000_000));
-            next.handle(
-                &Event::Control(Reading { control: bumper, from, to, edge, at }),
-                &mut context,
-            );
+            let event = Event::Control(Reading { control: bumper, from, to, edge, at });
+            next.handle(&event, &mut context);
         }
         context.now = context.now + ECHO + ECHO;
         next.update(&mut context);

@@ -2,16 +2,17 @@
 
 use pulsegrid_shared::Millis;
 
-use super::{calibrate, capture, input_test};
-use crate::game::Context;
+use super::{SettingsScreen, calibrate, capture, input_test};
 use crate::platform::IN_BROWSER;
-use crate::platform::audio::OutputDevice;
-use crate::platform::input::{Command, Device, Preset};
+use crate::platform::audio::{Cue, OutputDevice};
+use crate::platform::input::{Command, Device, Nav, Preset};
 use crate::screens::dialog::Dialog;
-use crate::screens::form::Line;
-use crate::screens::{Go, tutorial};
-use crate::settings::{OFFSETS, Offset, PERSPECTIVES, Palette, SCROLL_SPEEDS, Sound, VOLUMES};
-use crate::synth::Cue;
+use crate::screens::{Context, EntryPoint, Go, Handlers, Screen, form};
+use crate::services::settings::{
+    OFFSETS, Offset, PERSPECTIVES, SCROLL_SPEEDS, Settings, Sound, VOLUMES,
+};
+use crate::ui::Palette;
+use crate::ui::prelude::*;
 
 const BUFFERS: [u16; 7] = [64, 128, 256, 512, 1024, 2048, 4096];
 const FRAME_CAPS: [u16; 8] = [30, 60, 90, 120, 144, 240, 360, 1000];
@@ -21,6 +22,7 @@ const PALETTES: [(Palette, &str); 3] = [
     (Palette::BlueYellow, "Blue-yellow safe"),
 ];
 
+/// One tab of the settings.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Tab {
     Timing,
@@ -38,87 +40,77 @@ pub(super) const TABS: [(&str, Tab); 5] = [
 ];
 
 impl Tab {
-    pub(super) fn lines(self, outputs: &[OutputDevice], context: &Context) -> Vec<Line<()>> {
+    pub(super) fn lines(self, outputs: &[OutputDevice], ui: &Ui, context: &Context) -> Node {
         match self {
-            Self::Timing => timing(context),
-            Self::Controls(device) => controls(device, context),
-            Self::Sound => sound(outputs, context),
-            Self::Display => display(context),
+            Self::Timing => timing(ui, context),
+            Self::Controls(device) => controls(device, ui, context),
+            Self::Sound => sound(outputs, ui, context),
+            Self::Display => display(ui, context),
         }
     }
 }
 
+/// A switch for one of the settings.
+fn switch(ui: &Ui, label: &str, is_on: bool, set: fn(&mut Settings, bool)) -> Node {
+    form::switch(ui, label, is_on, move |on, _: &mut SettingsScreen, context| {
+        set(context.settings_mut(), on)
+    })
+}
+
 /// How the notes come down the field.
-pub(in crate::screens) fn field_lines<S>(context: &Context) -> [Line<S>; 2] {
+pub(crate) fn field_lines<S: Screen>(ui: &Ui, context: &Context) -> [Node; 2] {
     let play = context.settings().play;
+    let slider = |label, percent: u16, range, set: fn(&mut Settings, u16)| {
+        let set = move |percent, _: &mut S, context: &mut Context| {
+            set(context.settings_mut(), percent as u16)
+        };
+        form::slider(ui, label, (percent.into(), "%"), (range, 10), set)
+    };
     [
-        Line::slider(
-            "Scroll speed",
-            (play.scroll_speed.into(), "%"),
-            (SCROLL_SPEEDS, 10),
-            |speed, _, context| {
-                context.settings_mut().play.scroll_speed = speed as u16;
-            },
-        )
+        slider("Scroll speed", play.scroll_speed, SCROLL_SPEEDS, |it, to| {
+            it.play.scroll_speed = to
+        })
         .help("Faster notes are farther apart, which makes dense charts easier to read."),
-        Line::slider(
-            "Perspective",
-            (play.perspective.into(), "%"),
-            (PERSPECTIVES, 10),
-            |strength, _, context| {
-                context.settings_mut().play.perspective = strength as u16;
-            },
-        )
-        .help("How much notes speed up as they come near."),
+        slider("Perspective", play.perspective, PERSPECTIVES, |it, to| it.play.perspective = to)
+            .help("How much notes speed up as they come near."),
     ]
 }
 
-fn timing(context: &Context) -> Vec<Line<()>> {
+fn timing(ui: &Ui, context: &Context) -> Node {
     let timing = &context.settings().timing;
-    let mut lines = vec![
-        Line::button("Calibrate", "Tap along", |_, _| Go::Push(calibrate::open()))
+    let slider = |label, offset: Offset, set: fn(&mut Settings, Offset)| {
+        let set = move |offset, _: &mut SettingsScreen, context: &mut Context| {
+            set(context.settings_mut(), Offset::new(Millis(offset)))
+        };
+        form::slider(ui, label, (offset.get().0, " ms"), (OFFSETS, 1), set)
+    };
+    col![
+        form::action("Calibrate", "Tap along")
+            .does(|_| calibrate::open())
             .help("Finds both offsets in about a minute. Do it again when you change headphones."),
-        Line::slider(
-            "Audio offset",
-            (timing.audio.get().0, " ms"),
-            (OFFSETS, 1),
-            |offset, _, context| {
-                context.settings_mut().timing.audio = Offset::new(Millis(offset));
-            },
-        )
-        .help("Raise it if you hit late when you play by ear."),
-        Line::slider(
-            "Visual offset",
-            (timing.visual.get().0, " ms"),
-            (OFFSETS, 1),
-            |offset, _, context| {
-                context.settings_mut().timing.visual = Offset::new(Millis(offset));
-            },
-        )
-        .help("Raise it if you hit late when you play by eye, as on a television."),
-    ];
-    lines.extend(field_lines(context));
-    lines
-        .push(Line::button("Test input", "", |_, _| Go::Push(input_test::open())).help(
-            "Shows each press as it arrives, and how many keys your keyboard takes at once.",
-        ));
-    lines.push(Line::button("Tutorial", "One minute", |_, _| Go::Push(tutorial::open())));
-    lines
+        slider("Audio offset", timing.audio, |it, to| it.timing.audio = to)
+            .help("Raise it if you hit late when you play by ear."),
+        slider("Visual offset", timing.visual, |it, to| it.timing.visual = to)
+            .help("Raise it if you hit late when you play by eye, as on a television."),
+        field_lines::<SettingsScreen>(ui, context),
+        form::action("Test input", "")
+            .does(|_| input_test::open())
+            .help("Shows each press as it arrives, and how many keys your keyboard takes at once."),
+        form::action("Tutorial", "One minute").does(|context| context.open(EntryPoint::Tutorial)),
+    ]
 }
 
-fn controls(device: Device, context: &Context) -> Vec<Line<()>> {
+fn controls(device: Device, ui: &Ui, context: &Context) -> Node {
     let (settings, presets) = (context.settings(), Preset::all(device));
     let followed = presets.iter().position(|preset| settings.controls.follows(preset));
+    let apply = move |index: usize, _: &mut SettingsScreen, context: &mut Context| {
+        context.settings_mut().controls.apply(&Preset::all(device)[index])
+    };
     let preset = match followed {
-        Some(index) => Line::choice(
-            "Lanes",
-            presets[index].name,
-            (index, presets.len()),
-            move |index, _, context| {
-                context.settings_mut().controls.apply(&presets[index]);
-            },
-        ),
-        None => Line::button("Lanes", "Your own", move |_, _| {
+        Some(index) => {
+            form::choice(ui, "Lanes", presets[index].name, (index, presets.len()), apply)
+        }
+        None => form::action("Lanes", "Your own").does(move |_| {
             let dialog = Dialog::new("Your own lanes", "A preset would replace all eight.".into());
             let dialog =
                 dialog.choice("Keep mine", |_| Go::Back).choice("Use a preset", move |context| {
@@ -130,55 +122,59 @@ fn controls(device: Device, context: &Context) -> Vec<Line<()>> {
     };
     let mut lines = vec![preset.help("A set of eight controls to start from.")];
     if device == Device::Pad {
-        let rumble = Line::switch("Rumble", settings.play.rumble, |on, context| {
-            context.settings_mut().play.rumble = on;
-            context.rumble();
-        });
+        let rumble =
+            form::switch::<SettingsScreen>(ui, "Rumble", settings.play.rumble, |on, _, context| {
+                context.settings_mut().play.rumble = on;
+                context.rumble();
+            });
         lines.push(rumble.help("The pad shakes when a combo breaks."));
     }
     let commands = Command::ALL.into_iter().filter(|command| command.can_be_bound_on(device));
     lines.extend(commands.map(|command| {
         let bound = settings.controls.controls(device, command);
-        let caps = bound.map(|control| context.controls.glyph(control)).collect();
-        Line::caps(command.name(), caps, move |beside| {
-            Go::Push(capture::open(device, command, beside))
-        })
-        .help("Choose it to rebind it. Right, or the plus, adds another control.")
+        let caps: Vec<_> = bound.map(|control| cap(context.controls.glyph(control))).collect();
+        let none = caps.is_empty().then(|| text("None", SMALL, ORANGE));
+        let plus =
+            row![text('+', BODY, MUTED).bold()].centered().width(ui.target).sends(Input::Step(1));
+        form::line(command.name(), row![row![].width(ui.target), caps, none, spacer(), plus])
+            .hint("Rebind")
+            .key(Nav::Right, Input::Step(1), "Add")
+            .on_input(move |_: &mut SettingsScreen, input, _| match input {
+                Input::Focus => Go::Stay,
+                _ => Go::Push(capture::open(device, command, input != Input::Press)),
+            })
+            .help("Choose it to rebind it. Right, or the plus, adds another control.")
     }));
-    lines.push(Line::button("Reset these controls", "", move |_, context| {
-        context.settings_mut().controls.reset(device);
-        Go::Stay
-    }));
-    lines
+    let reset = form::action("Reset these controls", "");
+    col![lines, reset.does(move |context| context.settings_mut().controls.reset(device))]
 }
 
 /// A choice among `steps` for a number that the file may have set to any other.
 fn stepped(
+    ui: &Ui,
     label: &'static str,
     (number, unit): (u16, &str),
     steps: &'static [u16],
-    set: fn(u16, &mut Context),
-) -> Line<()> {
+    set: fn(&mut Settings, u16),
+) -> Node {
     let index = steps.partition_point(|&step| step < number).min(steps.len() - 1);
-    Line::choice(
-        label,
-        format!("{number}{unit}"),
-        (index, steps.len()),
-        move |index, _, context| {
-            set(steps[index], context);
-        },
-    )
+    let set = move |index: usize, _: &mut SettingsScreen, context: &mut Context| {
+        set(context.settings_mut(), steps[index])
+    };
+    form::choice(ui, label, format!("{number}{unit}"), (index, steps.len()), set)
 }
 
-fn sound(outputs: &[OutputDevice], context: &Context) -> Vec<Line<()>> {
+fn sound(outputs: &[OutputDevice], ui: &Ui, context: &Context) -> Node {
     let sound = &context.settings().sound;
     let volume = |label, volume: u16, field: fn(&mut Sound) -> &mut u16, sample: Option<Cue>| {
-        Line::slider(label, (volume.into(), "%"), (VOLUMES, 5), move |volume, _, context| {
-            let before = std::mem::replace(field(&mut context.settings_mut().sound), volume as u16);
-            if let Some(cue) = sample.filter(|_| i32::from(before) != volume) {
-                context.audio().cue(cue);
-            }
-        })
+        let set = move |to, _: &mut SettingsScreen, context: &mut Context| {
+            *field(&mut context.settings_mut().sound) = to as u16;
+            sample
+                .filter(|_| to != i32::from(volume))
+                .into_iter()
+                .for_each(|cue| context.audio().cue(cue));
+        };
+        form::slider(ui, label, (volume.into(), "%"), (VOLUMES, 5), set)
     };
     let ids: Vec<_> = [""]
         .into_iter()
@@ -192,56 +188,44 @@ fn sound(outputs: &[OutputDevice], context: &Context) -> Vec<Line<()>> {
         name if is_open => name.clone(),
         name => format!("Not open: {name}"),
     };
-    let mut lines = vec![ volume("Music", sound.music_volume, |sound| &mut sound.music_volume, None),
+    let count = ids.len();
+    let switch_to = move |index: usize, _: &mut SettingsScreen, context: &mut Context| {
+        context.settings_mut().sound.device.clone_from(&ids[index])
+    };
+    let output = form::choice(ui, "Output", name, (index, count), switch_to);
+    let buffer = stepped(ui, "Buffer", (sound.buffer_frames, " frames"), &BUFFERS, |it, to| {
+        it.sound.buffer_frames = to
+    });
+    col![
+        volume("Music", sound.music_volume, |sound| &mut sound.music_volume, None),
         volume("Hit sounds", sound.hit_volume, |sound| &mut sound.hit_volume, Some(Cue::Hit))
             .help("They are left out when the audio offset is over 100 ms, since they would come late."),
         volume("Menu sounds", sound.menu_volume, |sound| &mut sound.menu_volume, None),
-        Line::choice("Output", name, (index, ids.len()), move |index, _, context| {
-            context.settings_mut().sound.device.clone_from(&ids[index]);
-        })
-        .help("The system's choice stands in for an output that cannot be opened."),
-        stepped("Buffer", (sound.buffer_frames, " frames"), &BUFFERS, |frames, context| {
-            context.settings_mut().sound.buffer_frames = frames;
-        })
-        .help("Smaller makes hit sounds come sooner. The game raises it if the sound drops out. Judging allows for any."), ];
-    // A browser chooses the output and its buffer.
-    if IN_BROWSER {
-        lines.truncate(3);
-    }
-    lines
+        // A browser chooses the output and its buffer.
+        (!IN_BROWSER).then(|| output.help("The system's choice stands in for an output that cannot be opened.")),
+        (!IN_BROWSER).then(|| buffer.help("Smaller makes hit sounds come sooner. The game raises it if the sound drops out. Judging allows for any.")),
+    ]
 }
 
-fn display(context: &Context) -> Vec<Line<()>> {
+fn display(ui: &Ui, context: &Context) -> Node {
     let display = context.settings().display;
-    let palette = display.palette as usize;
-    vec![
-        Line::switch("Full screen", display.full_screen, |on, context| {
-            context.settings_mut().display.full_screen = on;
-        }),
-        stepped("Frame cap", (display.frame_cap, " a second"), &FRAME_CAPS, |cap, context| {
-            context.settings_mut().display.frame_cap = cap;
-        })
-        .help("Lower saves power. Presses are timed apart from frames, so judging is the same."),
-        Line::switch("Low effects", display.low_effects, |on, context| {
-            context.settings_mut().display.low_effects = on;
-        })
-        .help("Less glow and fewer particles, for a slow computer."),
-        Line::switch("Reduced flash", display.reduced_flash, |on, context| {
-            context.settings_mut().display.reduced_flash = on;
-        })
-        .help("Nothing flashes more than three times a second."),
-        Line::switch("Reduced motion", display.reduced_motion, |on, context| {
-            context.settings_mut().display.reduced_motion = on;
-        })
+    let (palette, cap) = (display.palette as usize, (display.frame_cap, " a second"));
+    let recolor = |index: usize, _: &mut SettingsScreen, context: &mut Context| {
+        context.settings_mut().display.palette = PALETTES[index].0
+    };
+    col![
+        switch(ui, "Full screen", display.full_screen, |it, on| it.display.full_screen = on),
+        stepped(ui, "Frame cap", cap, &FRAME_CAPS, |it, to| it.display.frame_cap = to).help(
+            "Lower saves power. Presses are timed apart from frames, so judging is the same."
+        ),
+        switch(ui, "Low effects", display.low_effects, |it, on| it.display.low_effects = on)
+            .help("Less glow and fewer particles, for a slow computer."),
+        switch(ui, "Reduced flash", display.reduced_flash, |it, on| it.display.reduced_flash = on)
+            .help("Nothing flashes more than three times a second."),
+        switch(ui, "Reduced motion", display.reduced_motion, |it, on| it.display.reduced_motion =
+            on)
         .help("The camera and the world keep still."),
-        Line::choice(
-            "Colours",
-            PALETTES[palette].1,
-            (palette, PALETTES.len()),
-            |index, _, context| {
-                context.settings_mut().display.palette = PALETTES[index].0;
-            },
-        )
-        .help("For colour blindness. Each lane also has a shape of its own."),
+        form::choice(ui, "Colours", PALETTES[palette].1, (palette, PALETTES.len()), recolor)
+            .help("For colour blindness. Each lane also has a shape of its own."),
     ]
 }

@@ -2,14 +2,7 @@
 
 use super::calibrate;
 use crate::screens::dialog::Dialog;
-use crate::screens::{Fixture, Go, Screen, tutorial};
-
-pub(in crate::screens) const FIXTURES: &[Fixture] = &[
-    Fixture::new("welcome", |_| welcome()),
-    Fixture::new("settings-mistyped", |_| {
-        mistyped_settings("pulsegrid/settings.toml: line 21: 700 is not from 0 to 100")
-    }),
-];
+use crate::screens::{EntryPoint, Go, Screen};
 
 pub(crate) fn welcome() -> Box<dyn Screen> {
     let text = "Speakers, headphones and screens are each a little late. Tap along for a minute, \
@@ -20,7 +13,7 @@ pub(crate) fn welcome() -> Box<dyn Screen> {
             "New here?",
             "Learn the eight lanes in one minute, on a song that you cannot fail.".into(),
         )
-        .choice("Play the tutorial", |_| Go::Replace(tutorial::open()))
+        .choice("Play the tutorial", |context| Go::Replace(context.open(EntryPoint::Tutorial)))
         .choice("Not now", |_| Go::Back)
         .open()
     };
@@ -32,14 +25,15 @@ pub(crate) fn welcome() -> Box<dyn Screen> {
 
 pub(crate) fn mistyped_settings(trouble: &str) -> Box<dyn Screen> {
     let text = format!(
-        "{trouble}\n\nThe file is left as it is. Until it is mended the game has its usual \
+        "{trouble}\n\nThe file is left as it is. Until it is corrected the game has its default \
          settings, and saves no changes to them."
     );
     Dialog::new("Cannot read the settings", text)
         .choice("Read it again", |context| {
             context.read_settings();
             context
-                .settings_trouble()
+                .settings
+                .trouble()
                 .map_or(Go::Back, |trouble| Go::Replace(mistyped_settings(trouble)))
         })
         .choice("Go on", |_| Go::Back)

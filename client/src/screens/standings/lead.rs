@@ -1,18 +1,15 @@
-//! The tug of war between the player and their nearest rival for first place.
+//! A bar that shows the player's lead over their nearest rival.
 
-use macroquad::prelude::{Rect, vec2};
 use pulsegrid_shared::protocol::{RacerStatus, RoomView};
 use pulsegrid_shared::run::Standing;
+use pulsegrid_shared::words::Number;
 
 use super::Label;
-use crate::game::Room;
-use crate::ui::chrome::cut_corners;
-use crate::ui::format::Number;
-use crate::ui::theme::{BODY, CYAN, MUTED, PANEL, PINK, SMALL, Tint, WHITE};
-use crate::ui::{Canvas, Style};
+use crate::services::room::Room;
+use crate::ui::prelude::*;
 
 pub(super) const HEIGHT: f32 = 46.0;
-/// A lead of this many points takes the knot half of the way to its end; none takes it past.
+/// A lead of this many points takes the marker half of the way to its end; none takes it past.
 const HALF_WAY: f32 = 15_000.0;
 
 pub(super) fn draw(canvas: &mut Canvas, area: Rect, room: &Room, view: &RoomView, own: Standing) {
@@ -33,7 +30,7 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, room: &Room, view: &RoomView
             };
             let gap = format_args!("{sign}{}", Number(lead.unsigned_abs() as u32));
             let used = canvas.text(gap, vec2(right, y), Style::new(BODY, color).bold().right());
-            let style = note.within(right - left - used - 10.0);
+            let style = note.cut_at(right - left - used - 10.0);
             canvas.text(format_args!("{word} {}", Label(&rival.player)), vec2(left, y), style);
             0.5 + 0.5 * lead as f32 / (lead.abs() as f32 + HALF_WAY)
         }
@@ -43,9 +40,9 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, room: &Room, view: &RoomView
         }
     };
     let track = Rect::new(left, area.bottom() - 13.0, right - left, 6.0);
-    let knot = track.x + track.w * share;
-    canvas.shade_across(Rect { w: knot - track.x, ..track }, CYAN.fade(0.35), CYAN);
-    canvas.shade_across(Rect { x: knot, w: right - knot, ..track }, PINK, PINK.fade(0.35));
+    let marker = track.x + track.w * share;
+    canvas.shade_across(Rect { w: marker - track.x, ..track }, CYAN.fade(0.35), CYAN);
+    canvas.shade_across(Rect { x: marker, w: right - marker, ..track }, PINK, PINK.fade(0.35));
     canvas.rect(Rect::new(track.center().x - 0.5, track.y - 3.0, 1.0, 12.0), MUTED);
-    canvas.neon(&[vec2(knot, track.y - 2.0), vec2(knot, track.bottom() + 2.0)], 3.0, WHITE);
+    canvas.neon(&[vec2(marker, track.y - 2.0), vec2(marker, track.bottom() + 2.0)], 3.0, WHITE);
 }

@@ -5,23 +5,18 @@ mod result;
 
 use std::fmt::{self, Display};
 
-use macroquad::prelude::{Color, Rect, Vec2, vec2};
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{
     League, MemberState, Phase, Player, Racer, RacerStatus, RatingChange,
 };
 use pulsegrid_shared::run::{Judgment, Standing};
+use pulsegrid_shared::words::Number;
+pub(super) use result::{result, why_not_rated};
 
-use crate::game::Room;
 use crate::platform::Moment;
-use crate::ui::chrome::cut_corners;
-use crate::ui::format::Number;
-use crate::ui::theme::{
-    BODY, CYAN, GOLD, GREEN, LARGE, MUTED, ORANGE, PANEL, RED, SMALL, TEXT, Tint, VIOLET,
-};
-use crate::ui::{Canvas, Style};
-use crate::{puzzle, rhythm};
-pub(super) use result::{draw_result, why_not_rated};
+use crate::screens::Context;
+use crate::services::room::Room;
+use crate::ui::prelude::*;
 
 /// The most that a row takes beside a run, and on a screen of its own.
 const TALLEST_ROW: (f32, f32) = (62.0, 116.0);
@@ -31,13 +26,6 @@ const TWO_LINES: f32 = 44.0;
 const TWO_COLUMNS: Vec2 = vec2(560.0, 34.0);
 const GAP: f32 = 4.0;
 const WORD_SECONDS: f32 = 0.8;
-
-fn describe(judgment: Judgment) -> (&'static str, Color) {
-    match judgment {
-        Judgment::Rhythm(judgment) => rhythm::describe(judgment),
-        Judgment::Puzzle(judgment) => puzzle::describe(judgment),
-    }
-}
 
 /// A player's name, marked if it is a bot's. The mark comes first, so that it is never cut off.
 pub(super) struct Label<'a>(pub(super) &'a Player);
@@ -49,22 +37,16 @@ impl Display for Label<'_> {
     }
 }
 
-/// `1662 (+162)`, in the colour of its direction. Gives its width.
-pub(super) fn draw_change(canvas: &mut Canvas, change: RatingChange, at: Vec2, size: f32) -> f32 {
+/// `Rating 1662 (+162)`, and the colour of its direction.
+pub(super) fn describe_change(change: RatingChange) -> (impl Display, Color) {
     let gain = change.after - change.before;
     let (sign, color) = if gain < 0 { ('−', RED) } else { ('+', GREEN) };
-    let text = format_args!("Rating {} ({sign}{})", change.after, gain.abs());
-    canvas.text(text, at, Style::new(size, color).bold())
+    (fmt::from_fn(move |out| write!(out, "Rating {} ({sign}{})", change.after, gain.abs())), color)
 }
 
 /// `own` is the player's standing as judged here, if they are in the race.
-pub(super) fn draw(
-    canvas: &mut Canvas,
-    area: Rect,
-    room: &Room,
-    own: Option<Standing>,
-    now: Moment,
-) {
+pub(super) fn draw(canvas: &mut Canvas, area: Rect, own: Option<Standing>, context: &Context) {
+    let Some(room) = &context.room else { return };
     let Some(view) = room.link.view() else { return };
     let mut rows = area;
     if let Some(own) = own.filter(|_| room.link.is_racing()) {
@@ -74,7 +56,7 @@ pub(super) fn draw(
     let is_alone = own.is_none() || area.w > 400.0 && area.h > 400.0;
     let is_over = !matches!(view.phase, Phase::Racing { .. });
     let (racers, player) = (&view.racers, room.link.id());
-    Table { racers, player, own, is_over, room: Some(room), now }.draw(canvas, rows, is_alone);
+    Table { racers, player, own, is_over, room: Some(room), context }.draw(canvas, rows, is_alone);
 }
 
 /// The rows of one race.
@@ -86,7 +68,7 @@ struct Table<'a> {
     is_over: bool,
     /// The room, if it can say what the racers are doing now.
     room: Option<&'a Room>,
-    now: Moment,
+    context: &'a Context,
 }
 
 impl Table<'_> {
@@ -111,6 +93,10 @@ impl Table<'_> {
             let corner = rows.point() + step * cell;
             self.draw_row(canvas, Rect::new(corner.x, corner.y, step.x - GAP, step.y - GAP), racer);
         }
+    }
+
+    fn describe(&self, judgment: Judgment) -> (&'static str, Color) {
+        self.context.mode(judgment.mode()).describe(judgment)
     }
 
     fn is_own(&self, racer: &Racer) -> bool {
@@ -143,9 +129,8 @@ impl Table<'_> {
             RacerStatus::Left => MUTED,
             _ => TEXT,
         };
-        let outline = cut_corners(row, 7.0);
-        canvas.fill(&outline, PANEL.fade(0.92));
-        canvas.stroke(&outline, 1.2, if self.is_own(racer) { CYAN } else { VIOLET.fade(0.6) });
+        let rim = if self.is_own(racer) { CYAN } else { VIOLET.fade(0.6) };
+        canvas.card(row, PANEL.fade(0.92), rim);
         let done = (row.w - 14.0) * f32::from(progress.min(1000)) / 1000.0;
         // A row of one line has only its bottom edge for the judgments.
         if row.h >= TWO_LINES {
@@ -164,18 +149,15 @@ impl Table<'_> {
         canvas.lettering(place, vec2(row.x + margin / 2.0, row.center().y), figure.centered());
         let used =
             canvas.text(Number(score), vec2(right, y), Style::new(score_size, ink).bold().right());
-        let name = Style::new(name_size, ink).bold().within(right - left - used - 8.0);
+        let name = Style::new(name_size, ink).bold().cut_at(right - left - used - 8.0);
         canvas.text(Label(&racer.player), vec2(left, y), name);
 
         if has_two_lines {
             let line = Rect::new(left, row.y + row.h * 0.62, right - left, row.h * 0.2);
             self.draw_second_line(canvas, line, racer, (name_size - 4.0).max(13.0));
         } else if racer.status == RacerStatus::Playing {
-            self.draw_judgments(
-                canvas,
-                Rect::new(left, row.bottom() - 3.5, right - left, 3.0),
-                racer,
-            );
+            let strip = Rect::new(left, row.bottom() - 3.5, right - left, 3.0);
+            self.draw_judgments(canvas, strip, racer);
         }
     }
 
@@ -183,7 +165,7 @@ impl Table<'_> {
         let (id, end) = (racer.player.id, vec2(line.right(), line.center().y));
         let style = |color| Style::new(size, color).bold().right();
         let member = self.room.and_then(|room| room.link.view()?.member(id));
-        let emote = self.room.and_then(|room| room.activity.emote(id, self.now));
+        let emote = self.room.and_then(|room| room.activity.emote(id, self.context.now));
         let remark = match (emote, racer.status, member) {
             (Some(emote), ..) => Some((emote.text(), GOLD)),
             (_, RacerStatus::Playing, Some(member)) if !member.connected => {
@@ -203,7 +185,8 @@ impl Table<'_> {
             None => canvas.text(format_args!("×{}", self.standing(racer).combo), end, style(MUTED)),
         };
         if let Some(change) = racer.rating {
-            draw_change(canvas, change, vec2(line.x, end.y), size);
+            let (words, color) = describe_change(change);
+            canvas.text(words, vec2(line.x, end.y), Style::new(size, color).bold());
         }
         if racer.status != RacerStatus::Playing {
             return;
@@ -214,8 +197,8 @@ impl Table<'_> {
         let latest = self.judgments(id).next().filter(|_| remark.is_none());
         if let Some(&(judgment, at)) = latest {
             let ((word, color), left) =
-                (describe(judgment), WORD_SECONDS - self.now.seconds_since(at));
-            canvas.text(word, end - vec2(used, 0.0), style(color.fade(left * 4.0)).within(space));
+                (self.describe(judgment), WORD_SECONDS - self.context.now.seconds_since(at));
+            canvas.text(word, end - vec2(used, 0.0), style(color.fade(left * 4.0)).cut_at(space));
         }
         self.draw_judgments(canvas, Rect { w: line.w - used - space, ..line }, racer);
     }
@@ -226,9 +209,9 @@ impl Table<'_> {
         let count = (area.w / step).max(0.0);
         let judgments = self.judgments(racer.player.id).take(count as usize);
         for (age, &(judgment, _)) in judgments.enumerate() {
-            let color = describe(judgment).1;
+            let color = self.describe(judgment).1;
             // A mistake is a stub, so that it shows without its colour too.
-            let height = if color == RED || color == MUTED { area.h * 0.4 } else { area.h };
+            let height = if judgment.is_mistake() { area.h * 0.4 } else { area.h };
             let tick =
                 Rect::new(area.x + step * age as f32, area.bottom() - height, step * 0.7, height);
             canvas.rect(tick, color.fade(1.1 - age as f32 / count.min(64.0)));

@@ -1,31 +1,30 @@
 //! The viewer, paused in each mode.
 
-use pulsegrid_shared::rhythm::Difficulty;
+use pulsegrid_shared::Difficulty;
 
 use super::Watch;
-use crate::game::Context;
-use crate::profile::samples;
-use crate::screens::{Fixture, Screen};
+use crate::screens::{Context, Fixture, Screen};
+use crate::services::profile::fixtures;
 
-pub(in crate::screens) const FIXTURES: &[Fixture] = &[
+pub(crate) const FIXTURES: &[Fixture] = &[
     Fixture::new("replay", |context| paused(song(), context)),
     Fixture::new("replay-silent", |context| {
         let silence = Some("No music: the song's file is not in your library".into());
         paused(Watch { song: None, silence, ..song() }, context)
     }),
     Fixture::new("replay-puzzle", |context| {
-        let replay = samples::replay(&samples::boards(), 600);
+        let replay = fixtures::replay(&fixtures::boards(), 600);
         paused(Watch::new(replay, None, "Puzzle · Daily set".into()), context)
     }),
 ];
 
 pub(super) fn song() -> Watch {
-    let (title, course) = samples::chart(0, Difficulty::ALL[3]);
-    Watch::new(samples::replay(&course, 750), Some(Fixture::song()), format!("{title} · Expert"))
+    let (title, course) = fixtures::chart(0, Difficulty::ALL[3]);
+    Watch::new(fixtures::replay(&course, 750), Some(Fixture::song()), format!("{title} · Expert"))
 }
 
 fn paused(mut watch: Watch, context: &mut Context) -> Box<dyn Screen> {
-    watch.jump(watch.playback.time_at(0.45));
+    watch.jump(watch.playback.time_at(0.45), context);
     watch.update(context);
     Box::new(watch)
 }

@@ -1,7 +1,6 @@
 //! Watching a replay on its mode's own field, with its music, at any speed and from any point.
 
 pub(super) mod fixtures;
-mod heading;
 mod playback;
 #[cfg(test)]
 mod tests;
@@ -10,25 +9,19 @@ mod transport;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use macroquad::prelude::Vec2;
+use playback::Playback;
 use pulsegrid_shared::Millis;
-use pulsegrid_shared::rhythm::Lane;
-use pulsegrid_shared::run::{Aid, Judgment, Rate, Replay};
+use pulsegrid_shared::run::{Aid, Judgment, Rate, Replay, Standing};
 
-use super::play::{self, Field};
-use super::{Go, Screen, flow};
-use crate::game::Context;
+use super::{Context, Go, Handlers, Screen, flow, notices, play};
 use crate::platform::Moment;
 use crate::platform::audio::{SongClock, Timeline};
 use crate::platform::input::{Event, Nav, Touch};
-use crate::profile::Deed;
-use crate::song::Song;
-use crate::synth::Cue;
-use crate::ui::Canvas;
+use crate::ruleset::{Field, FieldSetup};
+use crate::services::profile::ProgressEvent;
+use crate::services::song::Song;
 use crate::ui::backdrop::Scene;
-use crate::ui::chrome::BACK_BUTTON;
-use playback::Playback;
-use transport::Transport;
+use crate::ui::prelude::*;
 
 /// In percent.
 const SPEEDS: [u8; 6] = [50, 75, 100, 125, 150, 200];
@@ -44,8 +37,8 @@ struct Watch {
     silence: Option<String>,
     /// Made afresh at each jump, so that nothing of another moment lingers on it.
     field: Option<Box<dyn Field>>,
-    /// The lanes that the field shows as down.
-    held: [bool; Lane::COUNT],
+    /// How many of the moves the field has been shown.
+    imitated: usize,
     /// Present while it plays.
     clock: Option<SongClock>,
     rate: Rate,
@@ -73,17 +66,17 @@ pub(super) fn open_silent(replay: Replay, reason: &str, title: String) -> Box<dy
 impl Watch {
     fn new(replay: Replay, song: Option<Arc<Song>>, title: String) -> Self {
         Self {
-            rate: replay.play.rate,
+            rate: replay.course.modifiers().rate().times(replay.play.rate),
             playback: Playback::new(replay.into()),
             song,
             title,
             silence: None,
             field: None,
-            held: [false; Lane::COUNT],
+            imitated: 0,
             clock: None,
             dragging: None,
             touched_at: Moment::default(),
-            judgments: Vec::with_capacity(2 * Lane::COUNT),
+            judgments: Vec::new(),
             has_ended: false,
         }
     }
@@ -98,7 +91,7 @@ impl Watch {
 
     fn play(&mut self, context: &mut Context) {
         if self.playback.time == self.playback.end {
-            self.jump(self.playback.start);
+            self.jump(self.playback.start, context);
         }
         let zero = Timeline::through(self.playback.time, context.now, self.rate).zero;
         self.clock = Some(SongClock::new(zero, self.rate, context.now));
@@ -115,34 +108,36 @@ impl Watch {
         }
     }
 
-    fn jump(&mut self, time: Millis) {
+    fn jump(&mut self, time: Millis, context: &Context) {
         self.playback.seek(time);
-        let course = &self.playback.replay.course;
-        self.field = Some(play::field_to_watch(course, self.song.clone()));
-        self.held = [false; Lane::COUNT];
+        let (course, song) = (&self.playback.replay.course, self.song.clone());
+        let setup = FieldSetup { song, is_watched: true, ..FieldSetup::default() };
+        (self.field, self.imitated) = (Some(context.mode(course.mode()).field(course, setup)), 0);
     }
 
     /// Makes a change that the clock and the music must start again for.
-    fn change(&mut self, context: &mut Context, change: impl FnOnce(&mut Self)) {
+    fn change(&mut self, context: &mut Context, change: impl FnOnce(&mut Self, &Context)) {
         let was_playing = self.clock.is_some();
         self.pause(context);
-        change(self);
+        self.touched_at = context.now;
+        change(self, context);
         if was_playing && self.playback.time < self.playback.end {
             self.play(context);
         }
     }
 
     fn skip(&mut self, by: Millis, context: &mut Context) {
-        self.change(context, |watch| watch.jump(watch.playback.time + by));
+        self.change(context, |watch, context| watch.jump(watch.playback.time + by, context));
     }
 
     fn set_speed(&mut self, percent: Option<u8>, context: &mut Context) {
         if let Some(rate) = percent.and_then(|percent| Rate::try_from(percent).ok()) {
-            self.change(context, |watch| watch.rate = rate);
+            self.change(context, |watch, _| watch.rate = rate);
         }
     }
 
     fn toggle(&mut self, context: &mut Context) {
+        self.touched_at = context.now;
         if self.clock.is_some() { self.pause(context) } else { self.play(context) }
     }
 
@@ -151,29 +146,15 @@ impl Watch {
         Go::Push(flow::export_replay((*self.playback.replay).clone(), self.title.clone()))
     }
 
-    fn point(&mut self, touch: Touch, at: Vec2, context: &mut Context) -> Go {
-        let transport = Transport::on(&context.page);
-        match touch {
-            Touch::Press if transport.timeline.contains(at) => {
-                self.dragging = Some(self.clock.is_some());
-                self.pause(context);
-            }
-            Touch::Press if transport.speed.contains(at) => {
-                self.set_speed(self.faster().or(Some(SPEEDS[0])), context);
-            }
-            Touch::Press if transport.export.contains(at) => return self.export(context),
-            Touch::Press => self.toggle(context),
-            Touch::Release => {
-                if self.dragging.take() == Some(true) && self.playback.time < self.playback.end {
-                    self.play(context);
-                }
-            }
-            Touch::Move => {}
+    fn drag(&mut self, input: Input, context: &mut Context) {
+        self.touched_at = context.now;
+        if let Input::Drag(share) = input {
+            self.dragging.get_or_insert(self.clock.is_some());
+            self.pause(context);
+            self.jump(self.playback.time_at(share), context);
+        } else if self.dragging.take() == Some(true) && self.playback.time < self.playback.end {
+            self.play(context);
         }
-        if self.dragging.is_some() {
-            self.jump(self.playback.time_at(transport.share_at(at)));
-        }
-        Go::Stay
     }
 
     fn faster(&self) -> Option<u8> {
@@ -182,11 +163,23 @@ impl Watch {
 }
 
 impl Screen for Watch {
+    fn view(&self, ui: &Ui, context: &Context) -> Node {
+        let left = CONTROLS_SECONDS - context.now.seconds_since(self.touched_at);
+        let opacity = if self.clock.is_some() { (left * 4.0).clamp(0.0, 1.0) } else { 1.0 };
+        let size = vec2(94.0, 100.0) - context.page.bounds().point();
+        let leave = col![]
+            .at(Rect::new(0.0, 0.0, size.x, size.y))
+            .id("leave")
+            .focus(Focus::Never)
+            .on(Self::leave);
+        col![leave, spacer(), self.transport(ui, context).faded(opacity)].pad(20.0, 6.0)
+    }
+
     fn shown(&mut self, context: &mut Context) {
         self.touched_at = context.now;
         if self.field.is_none() {
             tracing::info!("watching {}", self.title);
-            self.jump(self.playback.start);
+            self.jump(self.playback.start, context);
             self.play(context);
         }
     }
@@ -197,31 +190,27 @@ impl Screen for Watch {
         }
         match *event {
             Event::Escape | Event::Nav(Nav::Back) => return self.back(context),
-            Event::Pointer(Touch::Press, at)
-                if at.x < BACK_BUTTON.right() && at.y < BACK_BUTTON.bottom() =>
-            {
-                return self.back(context);
-            }
-            Event::Nav(Nav::Confirm) | Event::Text(' ') | Event::Pause => self.toggle(context),
+            Event::Nav(Nav::Confirm)
+            | Event::Pointer(Touch::Press, _)
+            | Event::Text(' ')
+            | Event::Pause => self.toggle(context),
             Event::Nav(Nav::Left) => self.skip(Millis::ZERO - SEEK_STEP, context),
             Event::Nav(Nav::Right) => self.skip(SEEK_STEP, context),
-            Event::Nav(Nav::Up) => self.set_speed(self.faster(), context),
-            Event::Nav(Nav::Down) => {
+            Event::Nav(Nav::Up) | Event::Wheel(..0) => self.set_speed(self.faster(), context),
+            Event::Nav(Nav::Down) | Event::Wheel(_) => {
                 self.set_speed(
                     SPEEDS.into_iter().rfind(|&speed| speed < self.rate.percent()),
                     context,
                 );
             }
             Event::Nav(Nav::Switch) => return self.export(context),
-            Event::Pointer(touch, at) => return self.point(touch, at, context),
             _ => {}
         }
         Go::Stay
     }
 
-    fn back(&mut self, context: &mut Context) -> Go {
+    fn leave(&mut self, context: &mut Context) -> Go {
         self.pause(context);
-        context.audio().cue(Cue::Back);
         context.music.ensure_background();
         Go::Back
     }
@@ -232,26 +221,19 @@ impl Screen for Watch {
             clock.tick(context.now, context.audio().heard_zero().filter(|_| self.song.is_some()));
             self.playback.advance(clock.time(), |judgment| self.judgments.push(judgment));
         }
-        let Playback { judge, time, end, held, .. } = &self.playback;
-        for lane in
-            Lane::ALL.into_iter().filter(|lane| held[lane.index()] != self.held[lane.index()])
-        {
-            field.handle(
-                &Event::Lane { lane, down: held[lane.index()], at: context.now },
-                judge,
-                context,
-            );
-        }
-        self.held = *held;
+        let (Playback { judge, time, end, .. }, played) = (&self.playback, self.playback.played());
+        played[std::mem::replace(&mut self.imitated, played.len())..]
+            .iter()
+            .for_each(|next| field.imitate(next.action));
         for judgment in self.judgments.drain(..) {
-            field.react(judgment, judge, context);
+            field.react(judgment, judge, &context.for_field());
         }
-        field.update(judge, *time, context);
+        field.update(judge, *time, &context.for_field());
         if time == end && self.clock.is_some() {
             tracing::info!("the replay ends at {}", judge.standing().score);
             self.pause(context);
             if !std::mem::replace(&mut self.has_ended, true) && !self.is_autoplay() {
-                context.record(Deed::ReplayWatched);
+                context.profile.record(ProgressEvent::ReplayWatched);
             }
         }
         Go::Stay
@@ -261,25 +243,25 @@ impl Screen for Watch {
         let Some(field) = &self.field else { return };
         let delay = context.settings().timing.visual.get();
         let time = self.clock.as_ref().map_or(self.playback.time, |clock| clock.shown(delay));
-        field.draw(canvas, &self.playback.judge, time, context);
-        self.draw_heading(canvas, context.page.size);
-        let is_playing = self.clock.is_some();
-        let left = CONTROLS_SECONDS - context.now.seconds_since(self.touched_at);
-        if !is_playing || left > 0.0 {
-            canvas.faded(if is_playing { (left * 4.0).min(1.0) } else { 1.0 }, |canvas| {
-                Transport::on(&context.page).draw(canvas, &self.playback, self.rate, is_playing);
-                transport::draw_hints(canvas, is_playing, context);
-            });
+        field.draw(canvas, &self.playback.judge, time, &context.for_field());
+        let progress = (self.playback.share() * 1000.0) as u16;
+        play::draw_score(canvas, Standing { progress, ..self.playback.judge.standing() });
+        let label = if self.is_autoplay() { "AUTOPLAY" } else { "REPLAY" };
+        play::draw_title(canvas, &self.title, label, GOLD);
+        canvas.symbol(Symbol::Chevron(Vec2::NEG_X), vec2(34.0, 48.0), Vec2::splat(10.0), MUTED);
+        if let Some(silence) = &self.silence {
+            let style = Style::new(SMALL, ORANGE).bold();
+            canvas.paragraph(silence, Rect::new(64.0, 74.0, 370.0, 0.0), style);
         }
+        notices::draw_over_field(canvas, field.areas(&context.for_field()).notices, context);
     }
 
     fn dropped(&mut self, paths: Vec<PathBuf>, context: &mut Context) -> Go {
         self.pause(context);
-        flow::take_drop(paths, false, context, || Go::Stay)
+        flow::take_drop(paths, false, context, |_| Go::Stay)
     }
 
-    /// Nothing is to be shown over it, as in a run.
-    fn is_playing(&self) -> bool {
+    fn shows_field(&self) -> bool {
         true
     }
 

@@ -2,60 +2,47 @@
 
 use std::sync::Arc;
 
-use pulsegrid_shared::rhythm::{self, Lane};
-use pulsegrid_shared::run::{Action, Content, Judge, Judgment, Replay};
-use pulsegrid_shared::{Millis, puzzle};
+use pulsegrid_shared::Millis;
+use pulsegrid_shared::run::{Judge, Judgment, Move, Replay};
 
 /// What is shown before the first note, and after the last note or move.
 const MARGIN: Millis = Millis(2000);
 /// The timeline tells mistakes apart to this fineness.
 pub(super) const SLOTS: usize = 240;
 
+/// A replay, and how far it has been played.
 pub(super) struct Playback {
     pub(super) replay: Arc<Replay>,
     pub(super) judge: Judge,
     pub(super) start: Millis,
     pub(super) end: Millis,
     pub(super) time: Millis,
-    /// The lanes that are down.
-    pub(super) held: [bool; Lane::COUNT],
     /// Whether each stretch of the timeline has a mistake in it.
     pub(super) mistakes: [bool; SLOTS],
     /// The first move that is still to come.
     next: usize,
 }
 
-fn is_mistake(judgment: Judgment) -> bool {
-    use puzzle::Judgment::{Extra, Refuse, Undo};
-    use rhythm::Judgment::{Dropped, Miss, Stray};
-    matches!(
-        judgment,
-        Judgment::Rhythm(Miss { .. } | Stray { .. } | Dropped { .. })
-            | Judgment::Puzzle(Extra { .. } | Refuse { .. } | Undo { is_mistake: true, .. })
-    )
-}
-
 impl Playback {
     pub(super) fn new(replay: Arc<Replay>) -> Self {
-        let (start, last) = match replay.course.content() {
-            Content::Rhythm(chart) => (chart.start() - MARGIN, chart.end()),
-            Content::Puzzle(_) => {
-                (Millis::ZERO, replay.play.moves.last().map_or(Millis::ZERO, |last| last.at))
-            }
-        };
+        let last_move = replay.play.moves.last().map_or(Millis::ZERO, |last| last.at);
+        let (start, last) = replay
+            .course
+            .content()
+            .span()
+            .map_or((Millis::ZERO, last_move), |(start, end)| (start - MARGIN, end));
         let mut playback = Self {
             judge: Judge::new(&replay.course, replay.play.rate),
             replay,
             start,
             end: last.max(start) + MARGIN,
             time: start,
-            held: [false; Lane::COUNT],
             mistakes: [false; SLOTS],
             next: 0,
         };
         playback.mistakes = std::array::from_fn(|slot| {
             let (mut found, until) = (false, playback.time_at((slot + 1) as f32 / SLOTS as f32));
-            playback.advance(until, |judgment| found |= is_mistake(judgment));
+            playback.advance(until, |judgment| found |= judgment.is_mistake());
             found
         });
         playback.seek(start);
@@ -71,25 +58,22 @@ impl Playback {
             self.next += 1;
             // Replays are verified before they are shown, so no move is refused.
             _ = self.judge.apply(next, &mut report);
-            match next.action {
-                Action::Rhythm(rhythm::Action::Down(lane)) => self.held[lane.index()] = true,
-                Action::Rhythm(rhythm::Action::Up(lane)) => self.held[lane.index()] = false,
-                Action::Puzzle(_) => {}
-            }
         }
         self.judge.advance(self.time, report);
-        if self.judge.is_over() {
-            self.held = [false; Lane::COUNT];
-        }
     }
 
     /// Jumps to `time`, judging again from the start if it is behind.
     pub(super) fn seek(&mut self, time: Millis) {
         if time < self.time {
             self.judge = Judge::new(&self.replay.course, self.replay.play.rate);
-            (self.time, self.held, self.next) = (self.start, [false; Lane::COUNT], 0);
+            (self.time, self.next) = (self.start, 0);
         }
         self.advance(time, |_| {});
+    }
+
+    /// The moves up to now.
+    pub(super) fn played(&self) -> &[Move] {
+        &self.replay.play.moves[..self.next]
     }
 
     /// How much has been played, from 0 to 1.
@@ -104,15 +88,15 @@ impl Playback {
 
 #[cfg(test)]
 mod tests {
-    use pulsegrid_shared::rhythm::Difficulty;
+    use pulsegrid_shared::Difficulty;
 
     use super::*;
-    use crate::profile::samples;
+    use crate::services::profile::fixtures;
 
     #[test]
     fn seeking_gives_what_playing_gives_and_the_end_has_the_runs_score() {
-        for course in [samples::chart(2, Difficulty::ALL[3]).1, samples::boards()] {
-            let replay = Arc::new(samples::replay(&course, 600));
+        for course in [fixtures::chart(2, Difficulty::ALL[3]).1, fixtures::boards()] {
+            let replay = Arc::new(fixtures::replay(&course, 600));
             let [mut played, mut sought] = [(); 2].map(|()| Playback::new(Arc::clone(&replay)));
             for frame in 0.. {
                 played.advance(played.time + Millis(17), |_| {});
@@ -120,7 +104,7 @@ mod tests {
                     sought.seek(if frame % 400 == 0 { Millis::MAX } else { Millis::MIN });
                     sought.seek(played.time);
                     assert_eq!(sought.judge.standing(), played.judge.standing());
-                    assert_eq!(sought.held, played.held);
+                    assert_eq!(sought.played(), played.played());
                 }
                 if played.time == played.end {
                     break;
@@ -132,7 +116,7 @@ mod tests {
 
     #[test]
     fn the_timeline_marks_mistakes_and_only_them() {
-        let mut replay = samples::replay(&samples::chart(2, Difficulty::ALL[1]).1, 1000);
+        let mut replay = fixtures::replay(&fixtures::chart(2, Difficulty::ALL[1]).1, 1000);
         assert_eq!(Playback::new(replay.clone().into()).mistakes, [false; SLOTS]);
         replay.play.moves.truncate(replay.play.moves.len() * 3 / 4);
         let mistakes = Playback::new(replay.into()).mistakes;

@@ -15,16 +15,13 @@ const WAVE_HEIGHT: f32 = 20.0;
 
 impl World {
     pub(super) fn draw_ground(&self, canvas: &mut Canvas, scroll: Scroll) {
-        let (mood, horizon, bottom) = (self.mood, self.vanishing.y, self.bounds.bottom());
-        let is_plain = canvas.restraint.low_effects;
+        let (theme, horizon, bottom) = (self.theme, self.vanishing.y, self.bounds.bottom());
+        let is_plain = canvas.limits.low_effects;
         if !is_plain {
-            let mist = mood.dusk.mix(mood.haze, 0.14).light(0.3 + 0.7 * self.brightness);
+            let mist = theme.dusk.mix(theme.haze, 0.14).light(0.3 + 0.7 * self.brightness);
             canvas.shade_down(self.band(horizon, horizon + 170.0), mist, CLEAR);
-            canvas.halo(
-                self.vanishing + vec2(0.0, 30.0),
-                vec2(1.5, 0.7) * self.sun_radius,
-                mood.sun[1].light(0.4 * self.brightness),
-            );
+            let color = theme.sun[1].light(0.4 * self.brightness);
+            canvas.halo(self.vanishing + vec2(0.0, 30.0), vec2(1.5, 0.7) * self.sun_radius, color);
         }
         let floor = Floor {
             view: Projection { vanishing: self.vanishing, near_y: bottom },
@@ -34,7 +31,7 @@ impl World {
             rows: 16,
             columns: (self.bounds.w / CELL * if is_plain { 1.5 } else { 3.0 }) as u16,
         };
-        let light = mood.grid.light(self.brightness * (0.66 + 0.34 * canvas.pulse));
+        let light = theme.grid.light(self.brightness * (0.66 + 0.34 * canvas.pulse));
         for (ends, scale) in floor.cross_lines() {
             let (width, faded) = (1.0 + 1.2 * scale, light.fade(0.2 + scale * 2.0));
             if is_plain {
@@ -61,7 +58,7 @@ impl World {
             }
         }
         // The floor darkens under the hints.
-        let shade = mood.night.fade(0.8);
+        let shade = theme.night.fade(0.8);
         if !is_plain {
             canvas.shade_down(self.band(bottom - 120.0, bottom - 50.0), CLEAR, shade);
         }
@@ -69,7 +66,7 @@ impl World {
     }
 
     pub(super) fn draw_horizon(&self, canvas: &mut Canvas, spectrum: &Spectrum) {
-        let (haze, y) = (self.mood.haze, self.vanishing.y);
+        let (haze, y) = (self.theme.haze, self.vanishing.y);
         let line = [vec2(self.bounds.left(), y), vec2(self.bounds.right(), y)];
         canvas.glow(&line, 26.0, haze.light(self.brightness * (0.4 + 0.3 * canvas.pulse)));
         canvas.stroke(&line, 1.2, haze.light(self.brightness));

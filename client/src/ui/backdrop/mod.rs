@@ -6,8 +6,8 @@ mod skyline;
 
 use macroquad::prelude::{Rect, Vec2, vec2};
 
-use super::mood::Mood;
 use super::theme::SCREEN;
+use super::theme_colors::ThemeColors;
 use super::{Canvas, Spectrum};
 use crate::grid::Scroll;
 
@@ -54,6 +54,7 @@ impl Scene {
     }
 }
 
+/// The world behind every screen.
 pub(crate) struct Backdrop {
     scene: Scene,
     scroll: Scroll,
@@ -63,7 +64,7 @@ pub(crate) struct Backdrop {
 
 /// What each layer of one frame's backdrop is drawn from.
 struct World {
-    mood: &'static Mood,
+    theme: &'static ThemeColors,
     bounds: Rect,
     vanishing: Vec2,
     sun_radius: f32,
@@ -86,7 +87,7 @@ impl Backdrop {
     /// Moves on by `seconds`, and sets the canvas's breath from its pulse.
     pub(crate) fn update(&mut self, wanted: Scene, seconds: f32, canvas: &mut Canvas) {
         self.scene.is_covered = wanted.is_covered;
-        if canvas.restraint.reduced_motion {
+        if canvas.limits.reduced_motion {
             (self.scene, canvas.breath) = (wanted, 0.0);
             return;
         }
@@ -101,11 +102,11 @@ impl Backdrop {
     }
 
     pub(crate) fn draw(&self, canvas: &mut Canvas, spectrum: &Spectrum) {
-        if self.scene.is_covered && canvas.restraint.low_effects {
+        if self.scene.is_covered && canvas.limits.low_effects {
             return;
         }
         let world = World {
-            mood: canvas.colors.mood,
+            theme: canvas.colors.theme,
             bounds: canvas.bounds(),
             vanishing: self.scene.vanishing(canvas.page.size, canvas.breath),
             sun_radius: self.scene.sun_radius * if canvas.page.is_tall { 1.15 } else { 1.0 },

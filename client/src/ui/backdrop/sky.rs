@@ -15,18 +15,15 @@ const SLICE: f32 = 3.0;
 
 impl World {
     pub(super) fn draw_sky(&self, canvas: &mut Canvas) {
-        let (mood, horizon) = (self.mood, self.vanishing.y);
+        let (theme, horizon) = (self.theme, self.vanishing.y);
         let (dusk, haze) =
-            (mood.night.mix(mood.dusk, 0.35 + 0.65 * self.brightness), horizon - 130.0);
-        if !canvas.restraint.low_effects {
-            canvas.shade_down(self.band(self.bounds.y.min(haze), haze), mood.night, dusk);
+            (theme.night.mix(theme.dusk, 0.35 + 0.65 * self.brightness), horizon - 130.0);
+        if !canvas.limits.low_effects {
+            canvas.shade_down(self.band(self.bounds.y.min(haze), haze), theme.night, dusk);
         }
-        let above = if canvas.restraint.low_effects { mood.night } else { dusk };
-        canvas.shade_down(
-            self.band(haze, horizon),
-            above,
-            dusk.mix(mood.haze, 0.45 * self.brightness),
-        );
+        let above = if canvas.limits.low_effects { theme.night } else { dusk };
+        let below = dusk.mix(theme.haze, 0.45 * self.brightness);
+        canvas.shade_down(self.band(haze, horizon), above, below);
         let sky = self.band(self.bounds.y, horizon - 60.0);
         for star in 0..STARS {
             let [x, y, size, phase] = [0, 1, 2, 3].map(|part| scatter(star * 4 + part));
@@ -41,7 +38,7 @@ impl World {
     fn draw_sun(&self, canvas: &mut Canvas) {
         let (radius, brightness) =
             (self.sun_radius * (1.0 + 0.025 * canvas.breath), self.brightness);
-        let (center, [crown, foot]) = (self.vanishing - vec2(0.0, radius * 0.42), self.mood.sun);
+        let (center, [crown, foot]) = (self.vanishing - vec2(0.0, radius * 0.42), self.theme.sun);
         let glow = foot.light(brightness * (0.5 + 0.3 * canvas.pulse));
         canvas.halo(center, vec2(2.6, 1.9) * radius, glow);
         let (top, height) = (center.y - radius, radius * 1.42);
@@ -51,9 +48,9 @@ impl World {
         let edge = |y: f32| {
             let half = (radius * radius - (y - center.y).powi(2)).max(0.0).sqrt();
             let color = crown.mix(foot, ((y - top) / height).max(0.0).powf(1.2));
-            (half, self.mood.dusk.mix(color, strength))
+            (half, self.theme.dusk.mix(color, strength))
         };
-        let is_plain = canvas.restraint.low_effects;
+        let is_plain = canvas.limits.low_effects;
         let slice = if is_plain { 2.0 * SLICE } else { SLICE };
         for stripe in -1..STRIPES as i32 {
             let place = (stripe as f32 + self.cycle) / STRIPES;

@@ -4,8 +4,8 @@ use macroquad::prelude::{Rect, Vec2, vec2};
 
 use super::{World, scatter};
 use crate::ui::Canvas;
-use crate::ui::mood::Skyline;
 use crate::ui::theme::{CLEAR, Tint};
+use crate::ui::theme_colors::Skyline;
 
 const PEAK_SPACING: f32 = 58.0;
 const TOWER_SPACING: f32 = 25.0;
@@ -13,7 +13,7 @@ const STOREY: f32 = 6.0;
 
 impl World {
     pub(super) fn draw_skyline(&self, canvas: &mut Canvas) {
-        let skyline = self.mood.skyline;
+        let skyline = self.theme.skyline;
         if skyline != Skyline::City {
             self.draw_range(canvas, 0, 0.95);
         }
@@ -35,21 +35,21 @@ impl World {
 
     /// `tallest` is in radii of the sun.
     fn draw_range(&self, canvas: &mut Canvas, layer: i32, tallest: f32) {
-        let (mood, peaks) = (self.mood, (self.bounds.w / 2.0 / PEAK_SPACING) as i32 + 2);
+        let (theme, peaks) = (self.theme, (self.bounds.w / 2.0 / PEAK_SPACING) as i32 + 2);
         let peak = |index: i32| {
             let (chance, across) =
                 (scatter(index * 2 + layer), (index as f32 + layer as f32 * 0.5) * PEAK_SPACING);
             let jag = if index % 2 == 0 { 0.6 + 0.4 * chance } else { 0.3 + 0.3 * chance };
             self.vanishing + vec2(across, -self.sun_radius * tallest * self.rise(across, 0.9) * jag)
         };
-        let rim = if layer == 0 { mood.trim } else { mood.haze };
+        let rim = if layer == 0 { theme.trim } else { theme.haze };
         let foot =
-            mood.night.mix(mood.haze, if layer == 0 { 0.26 } else { 0.06 } * self.brightness);
+            theme.night.mix(theme.haze, if layer == 0 { 0.26 } else { 0.06 } * self.brightness);
         for index in -peaks..peaks {
             let (left, right) = (peak(index), peak(index + 1));
             let ground = |peak: Vec2| (vec2(peak.x, self.vanishing.y), foot);
             let faces_sun = (left.y < right.y) == (index < 0);
-            let face = mood.night.mix(rim, if faces_sun { 0.24 } else { 0.05 } * self.brightness);
+            let face = theme.night.mix(rim, if faces_sun { 0.24 } else { 0.05 } * self.brightness);
             canvas.blend(&[(left, face), (right, face), ground(right), ground(left)]);
             canvas.stroke(&[left, right], 1.3, rim.light(0.7 * self.brightness));
         }
@@ -59,10 +59,8 @@ impl World {
     fn draw_spectrum(&self, canvas: &mut Canvas) {
         let (levels, inner) = (canvas.levels, self.sun_radius * 1.02);
         let step = (self.bounds.w / 2.0 - inner) / levels.len() as f32;
-        let (low, high) = (
-            self.mood.haze.light(0.8 * self.brightness),
-            self.mood.accent.light(0.75 * self.brightness),
-        );
+        let low = self.theme.haze.light(0.8 * self.brightness);
+        let high = self.theme.accent.light(0.75 * self.brightness);
         for (column, level) in levels.into_iter().rev().enumerate() {
             let across = inner + step * (column as f32 + 0.5);
             let height = self.sun_radius * level * level * (0.55 + 0.5 * self.rise(across, 1.0));
@@ -71,7 +69,7 @@ impl World {
                 let column = Rect::new(x, self.vanishing.y - height, step * 0.64, height);
                 canvas.shade_down(column, low.mix(high, level).fade(0.4), low);
                 canvas.rect(Rect { y: column.y - 4.0, h: 2.0, ..column }, high);
-                if !canvas.restraint.low_effects {
+                if !canvas.limits.low_effects {
                     let reflection = Rect { y: self.vanishing.y, h: height * 0.6, ..column };
                     canvas.shade_down(reflection, low.fade(0.3), CLEAR);
                 }
@@ -80,9 +78,9 @@ impl World {
     }
 
     fn draw_towers(&self, canvas: &mut Canvas, layer: i32, tallest: f32) {
-        let (mood, towers) = (self.mood, (self.bounds.w / 2.0 / TOWER_SPACING) as i32 + 1);
-        let wall = mood.night.mix(mood.dusk, if layer == 0 { 0.8 } else { 0.15 });
-        let foot = wall.mix(mood.haze, 0.13 * self.brightness);
+        let (theme, towers) = (self.theme, (self.bounds.w / 2.0 / TOWER_SPACING) as i32 + 1);
+        let wall = theme.night.mix(theme.dusk, if layer == 0 { 0.8 } else { 0.15 });
+        let foot = wall.mix(theme.haze, 0.13 * self.brightness);
         for index in -towers..=towers {
             let [width, height, kind] =
                 [0, 1, 2].map(|part| scatter((index * 2 + layer) * 3 + part));
@@ -92,31 +90,19 @@ impl World {
                 * (0.25 + 0.75 * height * height)
                 * (0.16 + 0.84 * self.rise(across, 0.5).sqrt());
             let width = TOWER_SPACING * (0.62 + 0.5 * width);
-            let tower = Rect::new(
-                self.vanishing.x + across - width / 2.0,
-                self.vanishing.y - height,
-                width,
-                height,
-            );
+            let left = self.vanishing.x + across - width / 2.0;
+            let tower = Rect::new(left, self.vanishing.y - height, width, height);
             canvas.shade_down(tower, wall, foot);
-            let neon = if kind < 0.5 { mood.accent } else { mood.haze };
+            let neon = if kind < 0.5 { theme.accent } else { theme.haze };
             canvas.rect(Rect { h: 1.0, ..tower }, neon.light(0.55 * self.brightness));
             if kind > 0.75 {
-                canvas.rect(
-                    Rect::new(
-                        tower.x + width * 0.25,
-                        tower.y - height * 0.14,
-                        width * 0.5,
-                        height * 0.14,
-                    ),
-                    wall,
-                );
-                canvas.rect(
-                    Rect::new(tower.center().x - 0.6, tower.y - height * 0.4, 1.2, height * 0.3),
-                    wall,
-                );
+                let (left, rise) = (tower.x + width * 0.25, height * 0.14);
+                canvas.rect(Rect::new(left, tower.y - rise, width * 0.5, rise), wall);
+                let mast =
+                    Rect::new(tower.center().x - 0.6, tower.y - height * 0.4, 1.2, height * 0.3);
+                canvas.rect(mast, wall);
             }
-            if layer == 0 || canvas.restraint.low_effects {
+            if layer == 0 || canvas.limits.low_effects {
                 continue;
             }
             for window in 0..3 * (height / STOREY - 1.0) as i32 {
@@ -127,10 +113,8 @@ impl World {
                             width * (0.16 + 0.26 * (window % 3) as f32),
                             STOREY * (0.8 + (window / 3) as f32),
                         );
-                    canvas.rect(
-                        Rect::new(at.x, at.y, width * 0.16, 2.0),
-                        neon.light((0.25 + 0.6 * glow) * self.brightness),
-                    );
+                    let light = neon.light((0.25 + 0.6 * glow) * self.brightness);
+                    canvas.rect(Rect::new(at.x, at.y, width * 0.16, 2.0), light);
                 }
             }
         }

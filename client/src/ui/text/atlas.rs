@@ -12,7 +12,7 @@ use super::fonts::{Fonts, Glyph};
 pub(in crate::ui) const SIDE: usize = 2048;
 /// The table of glyphs is made once, with room for this many.
 const MOST_GLYPHS: usize = 7000;
-/// In pixels: a title on an 8K display. A larger glyph is left out.
+/// In pixels: a title on an 8K display. A taller glyph is left out.
 const LARGEST_GLYPH: f32 = 512.0;
 /// The solid square in the corner, which plain shapes take their coverage from.
 const SOLID: usize = 2;
@@ -34,6 +34,7 @@ pub(super) struct Slot {
     pub(super) offset: Vec2,
 }
 
+/// The one texture that holds every glyph in use.
 pub(in crate::ui) struct Atlas {
     pub(in crate::ui) coverage: Vec<u8>,
     /// The rows that have changed since the graphics card was last told.
@@ -81,7 +82,7 @@ impl Atlas {
         let offset = (shape.bounds.point() * size + shift).floor();
         let extent =
             ((shape.bounds.point() + shape.bounds.size()) * size + shift).floor() + 1.0 - offset;
-        if extent.max_element() > LARGEST_GLYPH {
+        if extent.y > LARGEST_GLYPH || extent.x > SIDE as f32 {
             return None;
         }
         let (width, height) = (extent.x as usize, extent.y as usize);
@@ -121,7 +122,7 @@ mod tests {
     #[test]
     fn a_full_atlas_starts_afresh_and_never_grows() {
         let (mut atlas, mut fonts) = (Atlas::new(), Fonts::new());
-        let glyph = fonts.glyph('W', true).0.unwrap();
+        let glyph = fonts.plain('W', true).0.unwrap();
         let (key, room) = (|quarters| Key { glyph, quarters, phase: 0 }, atlas.slots.capacity());
         let refused = (1200..1600).find(|&size| atlas.slot(key(size), &mut fonts).is_none());
         atlas.make_room();

@@ -1,4 +1,4 @@
-//! A character's picture: read from a font, and turned into pixels at any size.
+//! The picture of a character or a word: read from a font, and turned into pixels at any size.
 
 use ab_glyph_rasterizer::{Rasterizer, point};
 use macroquad::math::{Rect, Vec2, vec2};
@@ -24,17 +24,29 @@ impl Shape {
         Self { curves: Vec::with_capacity(512), ..Self::default() }
     }
 
-    /// Becomes a glyph's outline, and says whether it has one.
-    pub(super) fn read_outline(&mut self, face: &Face, glyph: GlyphId) -> bool {
+    /// Becomes a glyph's outline.
+    pub(super) fn read_outline(&mut self, face: &Face, glyph: GlyphId) {
         self.curves.clear();
-        let em = vec2(1.0, -1.0) / f32::from(face.units_per_em());
+        self.advance = 0.0;
+        self.add_outline(face, glyph, Vec2::ZERO, advance(face, glyph));
+    }
+
+    /// Adds a glyph at `offset` from the end of those before it, and moves the end on by `advance`.
+    pub(super) fn add_outline(&mut self, face: &Face, glyph: GlyphId, offset: Vec2, advance: f32) {
+        let (em, first) = (vec2(1.0, -1.0) / f32::from(face.units_per_em()), self.curves.len());
         let mut pen = Pen { curves: &mut self.curves, em, start: Vec2::ZERO, at: Vec2::ZERO };
         face.outline_glyph(glyph, &mut pen);
+        for point in self.curves[first..].as_flattened_mut() {
+            *point += offset + vec2(self.advance, 0.0);
+        }
         let points = self.curves.as_flattened().iter().copied();
         let low = points.clone().reduce(Vec2::min).unwrap_or_default();
         let size = points.reduce(Vec2::max).unwrap_or_default() - low;
         (self.advance, self.bounds) =
-            (advance(face, glyph), Rect::new(low.x, low.y, size.x, size.y));
+            (self.advance + advance, Rect::new(low.x, low.y, size.x, size.y));
+    }
+
+    pub(super) fn has_outline(&self) -> bool {
         !self.curves.is_empty()
     }
 
@@ -60,7 +72,8 @@ impl Shape {
         })
     }
 
-    /// From [`crate::platform::fonts::picture`].
+    /// From the picture that a browser has drawn.
+    #[cfg(target_family = "wasm")]
     pub(super) fn from_picture((coverage, width): (Vec<u8>, usize)) -> Self {
         let advance = width as f32 / (coverage.len() / width) as f32 * 1.25;
         let bounds = Rect::new(0.0, -1.0, advance, 1.25);

@@ -129,7 +129,7 @@ impl EventHandler for Listener {
 
     fn mouse_wheel_event(&mut self, _: f32, y: f32) {
         if y != 0.0 {
-            self.emit(Event::Nav(if y > 0.0 { Nav::Up } else { Nav::Down }));
+            self.emit(Event::Wheel(if y > 0.0 { -1 } else { 1 }));
         }
     }
 

@@ -3,6 +3,8 @@
 use pulsegrid_shared::protocol::Ticket;
 
 use super::*;
+use crate::modes::puzzle::daily;
+use crate::services::online::Failure;
 
 const ASK: &str = "POST /api/v1/tickets?";
 
@@ -14,15 +16,14 @@ fn behind_a_front() -> (Server, Front, Driver) {
 }
 
 fn start(game: &mut Driver) {
-    game.go(Go::Push(flow::daily_puzzle::confirm()));
+    game.go(Go::Push(daily::confirm()));
     game.press([Nav::Confirm]);
 }
 
-/// Ends the run, and waits until its results take presses.
+/// Ends the run, and skips to when its results take presses.
 fn end_run(game: &mut Driver) {
     (0..2).for_each(|_| game.send(Event::Escape));
-    let ready = Moment::now() + Millis(800);
-    game.until(|context| context.now > ready);
+    game.skip(Millis(800));
 }
 
 /// Takes the day's ticket, and has the game get it as if its first reply had been lost.
@@ -34,14 +35,13 @@ fn lose_reply_for(elapsed: Millis, front: &Front, game: &Driver) {
 
 #[test]
 fn playing_again_or_against_the_ghost_takes_no_ticket_so_it_cannot_be_tomorrows() {
-    // Play again is the second button, and Race ghost the fifth.
-    for steps in [1, 4] {
+    for label in ["Play again", "Race ghost"] {
         let (_server, front, mut game) = behind_a_front();
         start(&mut game);
         game.until_playing();
         end_run(&mut game);
         front.fail(ASK, Fault::Stall);
-        game.press(std::iter::repeat_n(Nav::Right, steps).chain([Nav::Confirm]));
+        game.choose(Nav::Right, label);
         game.until_playing();
         assert!(game.shows("Unranked: only the first try"));
         assert_eq!(front.faults_met(), 0);
@@ -53,7 +53,7 @@ fn a_screen_that_still_shows_yesterdays_spent_attempt_asks_before_todays() {
     let (_server, front, mut game) = behind_a_front();
     let mut stale = task::block_on(session(&game).api.daily()).unwrap();
     stale.results.iter_mut().for_each(|result| result.attempts = 1);
-    game.go(Go::Push(play_puzzle(&stale)));
+    game.go(Go::Push(daily::play(&stale)));
     game.until_shown("Only your first attempt");
     assert!(!front.heard().contains(ASK));
 }
@@ -103,8 +103,7 @@ fn the_daily_screen_says_that_an_attempt_whose_reply_was_lost_can_be_taken_up() 
     start(&mut game);
     game.until(|_| front.faults_met() > 1);
     game.press([Nav::Back, Nav::Back]);
-    let screen = opened(&mut game);
-    game.go(Go::Push(Box::new(screen)));
+    open_daily(&mut game);
     game.until_shown("Its clock is running");
     assert!(!game.shows("Unranked from now on"));
 }
@@ -131,9 +130,9 @@ fn a_run_whose_first_reply_was_lost_starts_with_the_time_that_is_left() {
     game.until_playing();
     let (began, left) = (game.context.now, limit.unwrap() - ticket.elapsed);
     game.frame(began + left - Millis(2000));
-    assert_eq!(game.context.profile().career().puzzle.runs, 0);
+    assert_eq!(game.context.profile.career().modes.puzzle.runs, 0);
     game.frame(began + left + Millis(200));
-    assert_eq!(game.context.profile().career().puzzle.runs, 1);
+    assert_eq!(game.context.profile.career().modes.puzzle.runs, 1);
 }
 
 #[test]
@@ -142,7 +141,7 @@ fn an_attempt_whose_reply_came_too_late_says_so_and_keeps_the_streak() {
     lose_reply_for(Millis(600_000), &front, &game);
     start(&mut game);
     game.until_shown("Your attempt began 10:00 ago");
-    game.until(|context| context.profile().career().online.longest_streak == 1);
+    game.until(|context| context.profile.career().online.longest_streak == 1);
 }
 
 #[test]
@@ -152,7 +151,7 @@ fn an_attempt_with_no_points_keeps_the_streak_whether_it_is_ended_or_the_game_is
     game.until_playing();
     end_run(&mut game);
     game.until_shown("kept");
-    game.until(|context| context.profile().career().online.longest_streak == 1);
+    game.until(|context| context.profile.career().online.longest_streak == 1);
 
     let (_server, _front, mut game) = behind_a_front();
     let api = session(&game).api;

@@ -3,20 +3,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pulsegrid_shared::SongId;
-use pulsegrid_shared::protocol::Pick;
-use pulsegrid_shared::puzzle::{BoardSet, Level, Timing};
-use pulsegrid_shared::run::{Content, Replay};
+use pulsegrid_shared::run::Replay;
+use pulsegrid_shared::{SongId, words};
 
-use super::{Offer, Purpose, take};
-use crate::game::Context;
-use crate::ghost::Ghost;
+use super::{PlayRequest, play};
 use crate::platform::{IN_BROWSER, clipboard, task};
-use crate::profile::{Run, replays};
 use crate::screens::dialog::Dialog;
+use crate::screens::play::Ghost;
 use crate::screens::waiting::{then, wait_for};
-use crate::screens::{Go, Screen, watch};
-use crate::song::{self, LoadError, Need, Progress, Sharing, Song, Source};
+use crate::screens::{Context, Go, Screen, watch};
+use crate::services::profile::{Run, replays};
+use crate::services::song::{self, LoadError, Need, Progress, Sharing, Song, Source};
 
 #[cfg(all(test, feature = "embedded-server"))]
 mod tests;
@@ -50,14 +47,14 @@ pub(crate) fn open_replay(path: PathBuf) -> Box<dyn Screen> {
 }
 
 /// Reads the replay of a run of the history, and goes on with it.
-pub(in crate::screens) fn with_saved_replay(
+pub(crate) fn with_saved_replay(
     run: Run,
     next: impl FnOnce(Replay) -> Box<dyn Screen> + Send + 'static,
 ) -> Box<dyn Screen> {
     after(OPENING, move |context| replays::saved(&context.storage, &run), next)
 }
 
-pub(in crate::screens) fn export_replay(replay: Replay, title: String) -> Box<dyn Screen> {
+pub(crate) fn export_replay(replay: Replay, title: String) -> Box<dyn Screen> {
     let write = |context: &Context| {
         let storage = context.storage.clone();
         task::blocking(move || replays::export(&storage, &replay, &title))
@@ -85,16 +82,19 @@ pub(crate) fn watch_replay(replay: Replay) -> Box<dyn Screen> {
 }
 
 /// Without a `title`, the song's is used.
-pub(in crate::screens) fn watch_titled(replay: Replay, title: Option<String>) -> Box<dyn Screen> {
+pub(crate) fn watch_titled(replay: Replay, title: Option<String>) -> Box<dyn Screen> {
     with_song(replay, "Cannot watch", move |replay, song, context| {
-        let title = title.unwrap_or_else(|| match replay.course.content() {
-            Content::Puzzle(_) => "Puzzle".into(),
-            Content::Rhythm(chart) => {
-                let song = song.as_ref().ok().and_then(Option::as_ref);
-                let best = context.profile().best_run(replay.course.id().into());
-                let title = song.map(|song| &song.title).or(best.map(|best| &best.title));
-                let title = title.map_or("Unknown song", String::as_str);
-                format!("{title} · {}", chart.difficulty().name())
+        let title = title.unwrap_or_else(|| {
+            let (course, song) = (&replay.course, song.as_ref().ok().and_then(Option::as_ref));
+            let best = context.profile.best_run(course.id().into());
+            let title = song.map(|song| &song.title).or(best.map(|best| &best.title));
+            match course.mode().has_song() {
+                true => format!(
+                    "{} · {}",
+                    title.map_or("Unknown song", String::as_str),
+                    words::course_name(course)
+                ),
+                false => words::course_name(course),
             }
         });
         match song {
@@ -105,51 +105,34 @@ pub(in crate::screens) fn watch_titled(replay: Replay, title: Option<String>) ->
 }
 
 /// Plays the replay's course against it.
-pub(in crate::screens) fn race_ghost(replay: Replay, name: String) -> Box<dyn Screen> {
+pub(crate) fn race_ghost(replay: Replay, name: String) -> Box<dyn Screen> {
     const FAILED: &str = "Cannot race this ghost";
-    with_song(replay, FAILED, move |replay, song, _| {
-        let offer = match (replay.course.content(), song) {
-            (Content::Rhythm(chart), Ok(Some(song))) => {
-                let offer = Offer::of_chart(&song, (**chart).clone());
-                // A chart from another generator ranks only where that very chart is stored.
-                let stored = Some(Pick::Course { course: replay.course.id() });
-                if song.makes(chart) { offer } else { Offer { pick: stored, ..offer } }
+    with_song(replay, FAILED, move |replay, song, context| {
+        match context.mode(replay.course.mode()).ghost_request(&replay, song.clone().ok().flatten())
+        {
+            Some(request) => {
+                against(request, Ghost::new(&replay, name, context.mode(replay.course.mode())))
             }
-            (Content::Rhythm(_), song) => {
-                return Dialog::failure(FAILED, &song.err().unwrap_or_default());
-            }
-            (Content::Puzzle(set), _) if is_ladder(set) && replay.course.has_newest_judge() => {
-                Offer::ladder()
-            }
-            (Content::Puzzle(_), _) => {
-                let (course, practice) =
-                    (replay.course.clone(), Offer::practice(Level::FIRST, Timing::Timed, None));
-                Offer { local: Some(Arc::new(move || course.clone())), ..practice }
-            }
-        };
-        against(offer, &replay, name)
+            None => Dialog::failure(FAILED, &song.err().unwrap_or_default()),
+        }
     })
 }
 
-/// Plays `offer` against the player's best on it, or alone if there is none.
-pub(in crate::screens) fn race_best(offer: Offer, context: &Context) -> Box<dyn Screen> {
-    match context.profile().best_run(offer.leaderboard) {
+/// Plays `request` against the player's best on it, or alone if there is none.
+pub(crate) fn race_best(request: PlayRequest, context: &Context) -> Box<dyn Screen> {
+    match context.profile.best_run(request.leaderboard) {
         Some(best) => {
-            with_saved_replay(best.clone(), move |best| against(offer, &best, OWN_BEST.into()))
+            let ruleset = context.mode(best.tally.mode());
+            with_saved_replay(best.clone(), move |best| {
+                against(request, Ghost::new(&best, OWN_BEST.into(), ruleset))
+            })
         }
-        None => take(offer, Purpose::Solo),
+        None => play(request),
     }
 }
 
-fn against(mut offer: Offer, replay: &Replay, name: String) -> Box<dyn Screen> {
-    offer.ghost = Some(Arc::new(Ghost::new(replay, name)));
-    take(offer, Purpose::Solo)
-}
-
-/// Ladder runs rank together whatever their boards, so their ghosts are raced on fresh ones.
-fn is_ladder(set: &BoardSet) -> bool {
-    let levels = set.boards().iter().map(|board| board.level().number());
-    set.timing() == Timing::Timed && levels.eq(1..=Level::LAST_RANKED.number())
+fn against(request: PlayRequest, ghost: Ghost) -> Box<dyn Screen> {
+    play(PlayRequest { ghost: Some(Arc::new(ghost)), ..request })
 }
 
 /// The song of a course that has one, or why it cannot be had.
@@ -162,7 +145,7 @@ fn with_song(
     next: impl FnOnce(Replay, Found, &Context) -> Box<dyn Screen> + Send + 'static,
 ) -> Box<dyn Screen> {
     wait_for("Loading", move |context, progress| {
-        let id = replay.course.content().song();
+        let (id, ruleset) = (replay.course.content().song(), context.mode(replay.course.mode()));
         let finding = id.map(|id| find_song(id, context, progress));
         // Just after launch the library has not been read; once it has, it holds the album at least.
         let is_early =
@@ -183,7 +166,7 @@ fn with_song(
             };
             let course = replay.course.clone();
             let song =
-                task::blocking(move || Ok(song?.map(|song| song.with_beat_of(&course)))).await;
+                task::blocking(move || Ok(song?.map(|song| ruleset.song_for(&course, song)))).await;
             then(move |context| Go::Replace(next(replay, song, context)))
         }
     })

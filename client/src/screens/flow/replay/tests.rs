@@ -1,14 +1,15 @@
-use pulsegrid_shared::rhythm::Difficulty;
+use pulsegrid_shared::puzzle::BoardSet;
+use pulsegrid_shared::rhythm::generate;
 use pulsegrid_shared::run::Play;
-use pulsegrid_shared::{FileHash, Millis, Seed};
+use pulsegrid_shared::{Difficulty, FileHash, Millis, Seed};
 
 use super::*;
-use crate::game::Driver;
-use crate::library::Library;
-use crate::online::Target;
+use crate::app::Driver;
 use crate::platform::Moment;
 use crate::platform::input::Event;
-use crate::profile::samples;
+use crate::services::library::Library;
+use crate::services::online::Target;
+use crate::services::profile::fixtures;
 
 #[test]
 fn a_run_against_a_ghost_is_ranked() {
@@ -18,19 +19,19 @@ fn a_run_against_a_ghost_is_ranked() {
     game.until_playing();
     game.draw_first_level();
     (0..2).for_each(|_| game.send(Event::Escape));
-    game.until(|context| context.profile().career().online.ranked_runs == 1);
-    assert_eq!(game.context.profile().career().ghosts_beaten, 1);
+    game.until(|context| context.profile.career().online.ranked_runs == 1);
+    assert_eq!(game.context.profile.career().ghosts_beaten, 1);
 }
 
 #[test]
 fn an_exported_replay_that_is_dropped_on_the_window_plays_to_its_end() {
     let mut game = Driver::on(Target::Embedded);
-    let replay = samples::replay(&samples::boards(), 800);
+    let replay = fixtures::replay(&fixtures::boards(), 800);
     let path = replays::export(&game.context.storage, &replay, "Puzzle").unwrap();
     game.send(Event::FilesDropped(vec![path]));
     game.until_playing();
     game.frame(Moment::now() + Millis::from_seconds(600));
-    assert_eq!(game.context.profile().career().replays_watched, 1);
+    assert_eq!(game.context.profile.career().replays_watched, 1);
 }
 
 #[test]
@@ -64,11 +65,11 @@ fn a_song_is_found_in_the_library_or_the_reason_is_given() {
 
     // A replay that is opened at launch waits for the library to be read.
     let song = task::block_on(find_song(id, &game.context, Progress::default())).unwrap();
-    let course = song.chart(Difficulty::ALL[0], Seed(0)).unwrap().into();
+    let course = generate(id, &song.analysis, Difficulty::ALL[0], Seed(0)).unwrap().into();
     game.context.library.save();
     game.until(|context| !context.library.is_saving());
     game.context.library = Library::start(game.context.storage.clone());
-    game.go(Go::Push(race_ghost(samples::replay(&course, 800), "Rival".into())));
+    game.go(Go::Push(race_ghost(fixtures::replay(&course, 800), "Rival".into())));
     game.until_playing();
 
     write(3000);

@@ -3,10 +3,10 @@
 use pulsegrid_shared::protocol::{ApiError, ErrorCode};
 
 use super::*;
-use crate::game::RaceOutcome;
-use crate::online::tests::front::{Fault, Front};
 use crate::platform::clipboard;
 use crate::screens::races;
+use crate::services::last_race::RaceOutcome;
+use crate::services::online::tests::front::{Fault, Front};
 
 const ROOMS: &str = "GET /api/v1/rooms";
 
@@ -64,7 +64,7 @@ fn is_stored(outcome: &RaceOutcome) -> bool {
 }
 
 fn name(game: &Driver) -> String {
-    game.context.profile().name.to_string()
+    game.context.profile.name.to_string()
 }
 
 #[test]
@@ -78,9 +78,8 @@ fn a_guest_keeps_the_result_and_its_link_when_the_host_picks_another_course() {
     guest.until_shown("Race link");
     assert!(guest.shows(&name(&host)) && guest.shows("Winner"));
 
-    let ready = Moment::now() + Millis(800);
-    guest.until(|context| context.now > ready);
-    guest.press([Right, Right, Right, Confirm]);
+    guest.skip(Millis(800));
+    guest.choose(Right, "Race link");
     guest.next_screen();
     let id = guest.context.last_race.as_ref().unwrap().id().unwrap();
     let copied = clipboard::paste().unwrap();
@@ -99,7 +98,7 @@ fn with_the_line_down_the_result_is_pending_until_the_server_gives_it() {
     race.guest.go(Go::FromMenu(races::open()));
     race.front.mend();
     race.until(is_stored);
-    assert_eq!(race.guest.context.profile().career().online.races, 1);
+    assert_eq!(race.guest.context.profile.career().online.races, 1);
 }
 
 #[test]
@@ -113,7 +112,7 @@ fn a_race_whose_room_has_gone_has_no_result() {
     assert!(!race.guest.shows(&name(&race.host)));
     race.guest.until_shown("Continue");
     assert!(!race.guest.shows("Rematch"));
-    assert_eq!(race.guest.context.profile().career().online.races, 0);
+    assert_eq!(race.guest.context.profile.career().online.races, 0);
 }
 
 #[test]

@@ -1,0 +1,132 @@
+//! The game in its window: the frame loop, the stack of screens and the debug panel.
+
+mod debug;
+#[cfg(test)]
+mod driver;
+#[cfg(any(feature = "bench", test))]
+#[cfg_attr(not(feature = "bench"), allow(unreachable_pub, dead_code))]
+mod frame_bench;
+mod headless;
+#[cfg(feature = "bench")]
+mod library_bench;
+mod opening;
+mod pacer;
+#[cfg(target_family = "wasm")]
+pub(crate) mod page;
+mod stack;
+#[cfg(all(test, feature = "embedded-server"))]
+mod tests;
+mod view;
+
+#[cfg(test)]
+pub(crate) use driver::{Driver, offline};
+#[cfg(feature = "bench")]
+pub use frame_bench::FrameBench;
+pub(crate) use headless::Headless;
+#[cfg(feature = "bench")]
+pub use library_bench::LibraryBench;
+use macroquad::prelude::{
+    is_quit_requested, next_frame, prevent_quit, screen_dpi_scale, screen_height, screen_width,
+    vec2,
+};
+pub(crate) use opening::Opening;
+use pacer::Pacer;
+use pulsegrid_shared::Millis;
+use stack::Stack;
+use view::View;
+
+use crate::platform::audio::Audio;
+use crate::platform::input::{Command, Event, Input};
+use crate::platform::{Moment, Storage, window};
+use crate::screens::{Context, Go, settings};
+use crate::services::online::Target;
+use crate::services::profile::Profile;
+use crate::ui::{Gpu, Page};
+use crate::{modes, synth};
+
+/// The least and the most time that the game takes to close.
+const FAREWELL: (Millis, Millis) = (Millis(100), Millis(2000));
+
+pub(crate) async fn run(
+    opening: Opening,
+    target: Target,
+    host: bool,
+    storage: Storage,
+    profile: Profile,
+) {
+    let mut gpu = Gpu::new().unwrap_or_else(|error| {
+        window::give_up(&format!("cannot draw with this graphics driver: {error:#}"))
+    });
+    let mut input = Input::start(&storage);
+    let mut context =
+        Context::new(modes::ALL, Audio::start(synth::CUE_SOUNDS), target, storage, profile);
+    context.read_settings();
+    context.update(Moment::now());
+    if host {
+        context.connection.hosting.open();
+    }
+    let is_welcome = opening.is_menu() && context.settings.is_new();
+    let mut stack = Stack::new(opening, &mut context);
+    match context.settings.trouble().map(str::to_owned) {
+        Some(trouble) => {
+            stack.follow(Go::Push(settings::mistyped_settings(&trouble)), &mut context)
+        }
+        None if is_welcome => stack.follow(Go::Push(settings::welcome()), &mut context),
+        None => {}
+    }
+    let mut pacer = Pacer::default();
+    let mut view = View::new();
+    let mut events = Vec::new();
+    prevent_quit();
+    loop {
+        // The time is read before the input, so that nothing is judged past a press not yet seen.
+        let now = Moment::now();
+        input.poll(now, &context.settings().controls, &mut events);
+        context.controls = input.controls();
+        context.update(now);
+        let window = vec2(screen_width(), screen_height());
+        context.page = Page::of(window);
+        let viewport = context.page.viewport();
+        for mut event in events.drain(..) {
+            match &mut event {
+                Event::Pointer(_, at) | Event::Finger { at, .. } => *at = viewport.to_screen(*at),
+                Event::Closing => stack.close(&mut context),
+                Event::Trouble(trouble) => context.complain(trouble),
+                Event::Command(Command::DebugPanel) => context.debug.is_open ^= true,
+                Event::Command(Command::FullScreen) => {
+                    context.settings_mut().display.full_screen ^= true
+                }
+                _ => {}
+            }
+            stack.handle(&event, &mut context);
+        }
+        stack.update(&mut context);
+        if std::mem::take(&mut context.shakes) {
+            input.rumble();
+        }
+        if is_quit_requested() {
+            stack.close(&mut context);
+        }
+
+        if stack.top().is_none() {
+            break;
+        }
+        view.draw(&stack, &context, screen_dpi_scale());
+        gpu.show(&mut view.canvas);
+        next_frame().await;
+        let room = context.room.as_ref().and_then(|room| Some(room.link.view()?.code));
+        pacer.tell(stack.is_playing(), room);
+        pacer.end_frame(context.settings().display);
+    }
+    // The room is told that the player has gone, and a last run and the profile get to leave.
+    context.room = None;
+    context.music.stop();
+    context.library.save();
+    let asked = Moment::now();
+    while context.now < asked + FAREWELL.0
+        || context.is_saving() && context.now < asked + FAREWELL.1
+    {
+        context.update(Moment::now());
+        next_frame().await;
+    }
+}

@@ -1,0 +1,180 @@
+//! Rhythm runs, played through the real screen up to a chosen moment.
+
+use std::sync::Arc;
+
+use pulsegrid_shared::audio::Beat;
+use pulsegrid_shared::rhythm::{self, Chart, Lane, LaneCount, Note};
+use pulsegrid_shared::run::{Action, Course, Move, Skill};
+use pulsegrid_shared::{Difficulty, Millis, Seed};
+
+use super::Charts;
+use crate::platform::input::{Device, Event};
+use crate::screens::flow::PlayRequest;
+use crate::screens::play::Take;
+use crate::screens::races::fixtures::mid_race;
+use crate::screens::{Context, Fixture, Screen};
+use crate::services::settings::Settings;
+use crate::services::song::Song;
+use crate::ui::{Palette, Theme};
+
+/// A busy moment of the title track.
+const MIDWAY: Millis = Millis(47_640);
+const GOOD: Skill = Skill::per_mille(860);
+
+pub(super) const FIXTURES: &[Fixture] = &[
+    Fixture::new("rhythm", |context| song(3, GOOD, context).until(MIDWAY, context)),
+    Fixture::new("rhythm-start", |context| song(0, GOOD, context).until(Millis(-300), context)),
+    Fixture::new("rhythm-sloppy", |context| {
+        song(4, Skill::per_mille(300), context).until(MIDWAY, context)
+    }),
+    Fixture::new("rhythm-densest", |context| densest_chart(context).until(Millis(12_200), context)),
+    Fixture::new("rhythm-full-combo", |context| {
+        song(1, Skill::FLAWLESS, context).finished(Millis(400), context)
+    }),
+    Fixture::new("rhythm-paused", |context| {
+        let screen = song(3, GOOD, context).until(MIDWAY, context);
+        send(screen, &[Event::Escape], context)
+    }),
+    Fixture::new("rhythm-count-in", |context| {
+        let screen = song(3, GOOD, context).until(MIDWAY, context);
+        send(screen, &[Event::Escape, Event::Escape], context)
+    }),
+    Fixture::new("rhythm-debug", |context| {
+        context.debug.is_open = true;
+        (0..200)
+            .for_each(|frame| context.debug.add_frame(0.015 + 0.001 * (frame * frame % 5) as f32));
+        with(context, |_| {})
+    }),
+    Fixture::new("race", |context| mid_race(context, 2, |context| with(context, |_| {}))),
+    Fixture::new("race-of-eight", |context| mid_race(context, 8, |context| with(context, |_| {}))),
+    Fixture::new("rhythm-notice", |context| {
+        let screen = with(context, |_| {});
+        context.notify("a run is lost if you quit before it is sent: cannot save it, since there is no space left");
+        context.notify("pass 3: 98.86%");
+        screen
+    }),
+    Fixture::new("rhythm-pad", |context| {
+        context.controls.device = Device::Pad;
+        with(context, |_| {})
+    }),
+    Fixture::new("rhythm-touch", |context| {
+        context.controls.is_touch = true;
+        mid_race(context, 4, |context| with(context, |_| {}))
+    }),
+    Fixture::new("rhythm-low-effects", |context| {
+        with(context, |set| set.display.low_effects = true)
+    }),
+    Fixture::new("rhythm-reduced-flash", |context| {
+        with(context, |set| set.display.reduced_flash = true)
+    }),
+    Fixture::new("rhythm-reduced-motion", |context| {
+        with(context, |set| set.display.reduced_motion = true)
+    }),
+    Fixture::new("rhythm-red-green", |context| {
+        with(context, |set| set.display.palette = Palette::RedGreen)
+    }),
+    Fixture::new("rhythm-blue-yellow", |context| {
+        with(context, |set| set.display.palette = Palette::BlueYellow)
+    }),
+    Fixture::new("rhythm-fast", |context| {
+        with(context, |set| (set.play.scroll_speed, set.play.perspective) = (200, 200))
+    }),
+    Fixture::new("rhythm-flat", |context| {
+        with(context, |set| (set.play.scroll_speed, set.play.perspective) = (50, 0))
+    }),
+    Fixture::new("theme-mainframe", |context| in_theme(context, Theme::Mainframe)),
+    Fixture::new("theme-ember", |context| in_theme(context, Theme::Ember)),
+    Fixture::new("theme-vapor", |context| in_theme(context, Theme::Vapor)),
+    Fixture::new("theme-toxic", |context| in_theme(context, Theme::Toxic)),
+    Fixture::new("theme-aurora", |context| in_theme(context, Theme::Aurora)),
+    Fixture::new("theme-noir", |context| in_theme(context, Theme::Noir)),
+    Fixture::new("theme-gilded", |context| in_theme(context, Theme::Gilded)),
+    Fixture::new("rhythm-four-lanes", |context| few_lanes(4, context)),
+    Fixture::new("rhythm-seven-lanes", |context| few_lanes(7, context)),
+];
+
+fn with(context: &mut Context, change: fn(&mut Settings)) -> Box<dyn Screen> {
+    change(context.settings_mut());
+    song(3, GOOD, context).until(MIDWAY, context)
+}
+
+fn in_theme(context: &mut Context, theme: Theme) -> Box<dyn Screen> {
+    context.profile.theme = theme;
+    with(context, |_| {})
+}
+
+fn send(mut screen: Box<dyn Screen>, events: &[Event], context: &mut Context) -> Box<dyn Screen> {
+    for event in events {
+        screen.handle(event, context);
+        screen.update(context);
+    }
+    screen
+}
+
+/// The autoplayer's run, as the keys that a person would have pressed.
+fn take(request: PlayRequest, course: &Course, skill: Skill, context: &mut Context) -> Take {
+    Take::new(request, course, context, |zero| {
+        let key = |Move { at, action }| {
+            let Action::Rhythm(key @ (rhythm::Action::Down(lane) | rhythm::Action::Up(lane))) =
+                action
+            else {
+                return None;
+            };
+            let down = key == rhythm::Action::Down(lane);
+            Some((at, Event::Lane { lane: lane.index(), down, at: zero + at }))
+        };
+        course.autoplay(skill, Seed(1)).into_iter().filter_map(key).collect()
+    })
+}
+
+pub(crate) fn song(difficulty: usize, skill: Skill, context: &mut Context) -> Take {
+    let song = Fixture::song();
+    let course = Course::from(
+        song.chart(Difficulty::ALL[difficulty], Seed(0)).expect("the album has notes"),
+    );
+    let take = take(song.request(course.clone()), &course, skill, context);
+    take.wait_for_sound(MIDWAY);
+    take
+}
+
+fn few_lanes(count: u8, context: &mut Context) -> Box<dyn Screen> {
+    let (song, lanes) =
+        (Fixture::song(), LaneCount::try_from(count).expect("a chart may have that many"));
+    let note = |step: usize| Note {
+        time: Millis(1200 + 150 * step as i32),
+        lane: Lane::ALL[step * 3 % lanes.get()],
+        hold: Millis::ZERO,
+    };
+    let chart =
+        Chart::generated(song.id, lanes, Difficulty::ALL[2], Seed(0), (0..99).map(note).collect());
+    let course = Course::from(chart.expect("the notes are in order"));
+    take(song.request(course.clone()), &course, GOOD, context).until(Millis(6040), context)
+}
+
+/// A minute at 200 BPM with notes as close together as any chart may have them, and a hold a bar.
+pub(crate) fn densest_chart(context: &mut Context) -> Take {
+    let (title, difficulty) = (Fixture::song(), Difficulty::ALL[4]);
+    let mut analysis = title.analysis.clone();
+    analysis.beats =
+        (0..210).map(|beat| Beat { time: Millis(300 * beat), in_bar: (beat % 4) as u8 }).collect();
+    let (id, track) = (title.id, Arc::clone(&title.track));
+    let song = Song {
+        id,
+        title: "Overclock".into(),
+        byline: String::new(),
+        analysis,
+        track,
+        unranked: None,
+        fixed: None,
+    };
+    // The hands take turns, and a hold takes its hand's next turn too.
+    let notes = (0..1000).filter(|step| step % 20 != 2).map(|step: usize| Note {
+        time: Millis(1200 + 60 * step as i32),
+        lane: Lane::ALL[step % 2 * 4 + [0, 2, 1, 3, 0, 1, 2, 3][step / 2 % 8]],
+        hold: Millis(if step.is_multiple_of(20) { 120 } else { 0 }),
+    });
+    let chart = Chart::generated(id, LaneCount::EIGHT, difficulty, Seed(0), notes.collect());
+    let course = Course::from(chart.expect("the notes are in order"));
+    let request = Take::with_ghost(Arc::new(song).request(course.clone()), &course, context);
+    take(request, &course, Skill::per_mille(940), context)
+}

@@ -1,0 +1,223 @@
+//! From a chosen song to its charts, by way of consent or the fallback track where needed.
+
+use std::sync::Arc;
+
+use pulsegrid_shared::audio::BeatFix;
+use pulsegrid_shared::compose::compose;
+use pulsegrid_shared::protocol::{Daily, Date};
+use pulsegrid_shared::{ComposedId, Difficulty, Seed, ShareCode, SharedSong, SongId};
+
+use super::Charts;
+use super::difficulty::{self, ChartRow};
+use crate::platform::{Moment, task};
+use crate::screens::dialog::Dialog;
+use crate::screens::flow::{self, with_server};
+use crate::screens::waiting::{Then, then, wait_for};
+use crate::screens::{Context, Go, Screen};
+use crate::services::online::Failure;
+use crate::services::song::{self, LoadError, Need, Sharing, Song, Source};
+
+/// Why a song is being chosen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Purpose {
+    Solo,
+    /// To play this chart of it at once. With no `beat`, the player's own correction is used.
+    Straight {
+        difficulty: Difficulty,
+        seed: Seed,
+        beat: Option<BeatFix>,
+    },
+    /// For a new room, or for the room that the player hosts.
+    Race,
+}
+
+const FAILED: &str = "Cannot play this";
+const NOT_SENT: &str = "the file was not sent";
+
+/// What the player has said about sending a file to a remote server.
+#[derive(Clone, Copy, PartialEq)]
+enum Consent {
+    NotAsked,
+    /// Not asked, and not expecting to be: the server has come back while they were choosing.
+    Unexpected,
+    Given,
+    Refused,
+}
+
+pub(crate) fn play_song(
+    source: Source,
+    difficulty: Difficulty,
+    seed: Seed,
+    beat: Option<BeatFix>,
+) -> Box<dyn Screen> {
+    load_song(source, Purpose::Straight { difficulty, seed, beat })
+}
+
+pub(super) fn play_shared(code: ShareCode) -> Box<dyn Screen> {
+    let ShareCode { difficulty, seed, beat, .. } = code;
+    let play = move |source| Go::Replace(play_song(source, difficulty, seed, Some(beat)));
+    wait_for("Loading", move |_, _| async move {
+        if let SharedSong::Composed(id) = code.song {
+            // No other track may stand in for one that this version cannot compose.
+            let refusal = task::blocking(move || compose(id).err()).await;
+            return then(move |_| match refusal {
+                Some(refusal) => Go::Replace(Dialog::failure(FAILED, &refusal.to_string())),
+                None => play(Source::Composed(id)),
+            });
+        }
+        then(move |context| match context.library.find(code.song) {
+            Some(path) => play(Source::File(path)),
+            // Just after launch the library has not been read; after that it holds the album.
+            None if context.library.contents().entries.is_empty() => Go::Replace(play_shared(code)),
+            None => Go::Replace(Dialog::failure(
+                FAILED,
+                "that code is for a song file that your library has not read; add the same file first",
+            )),
+        })
+    })
+}
+
+pub(crate) fn load_song(source: Source, purpose: Purpose) -> Box<dyn Screen> {
+    load(source, purpose, Consent::NotAsked)
+}
+
+/// The song of a past day, or with no `date` today's.
+pub(super) fn daily(date: Option<Date>) -> Box<dyn Screen> {
+    with_server("Fetching the daily", "No daily", move |session, _| async move {
+        let daily = session.api.day(date).await?.known;
+        let ends = Moment::now() + daily.remaining;
+        let song = match daily.courses.iter().find_map(|course| Some(course.song.as_ref()?.id)) {
+            Some(SongId::Composed(id)) => song::composed(id).await,
+            _ => return Err(Failure::Newer),
+        };
+        Ok(match song {
+            Ok(song) => {
+                offer_charts(song, BeatFix::AsHeard, Purpose::Solo, Some((daily, ends))).await
+            }
+            Err(error) => {
+                then(move |_| Go::Replace(Dialog::failure("No daily", &error.to_string())))
+            }
+        })
+    })
+}
+
+/// Opens a song of the operator's library.
+pub(super) fn load_from_server(id: SongId, purpose: Purpose) -> Box<dyn Screen> {
+    with_server("Fetching the song", FAILED, move |session, context| {
+        let beat = context.settings().timing.beat(id);
+        async move {
+            Ok(offer_charts(song::from_server(&session, id).await?, beat, purpose, None).await)
+        }
+    })
+}
+
+/// Loads a file again, now with the server, if it is unranked only for want of one.
+pub(super) fn rank_again(
+    song: &Song,
+    purpose: Purpose,
+    context: &Context,
+) -> Option<Box<dyn Screen>> {
+    song.unranked.as_ref().filter(|reason| *reason != NOT_SENT)?;
+    Some(load(Source::File(context.library.locate(song.id)?), purpose, Consent::Unexpected))
+}
+
+fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
+    wait_for("Loading", move |context, progress| {
+        let sharing = match context.connection.session() {
+            Err(reason) => Sharing::No(reason.into()),
+            Ok(_) if consent == Consent::Refused => Sharing::No(NOT_SENT.into()),
+            Ok(session) => Sharing::Yes {
+                session: session.clone().into(),
+                need: if purpose == Purpose::Race { Need::Copy } else { Need::NewestAnalysis },
+                consented: consent == Consent::Given,
+            },
+        };
+        let loading = song::load(source.clone(), sharing, context.storage.clone(), progress);
+        let timing = context.settings().timing.clone();
+        async move {
+            match loading.await {
+                Ok(song) => {
+                    let id = song.id;
+                    let next = offer_charts(song, timing.beat(id), purpose, None).await;
+                    then(move |context| {
+                        if let Source::File(path) = &source {
+                            context.library.opened(path, id);
+                        }
+                        next(context)
+                    })
+                }
+                Err(LoadError::NeedsConsent) => {
+                    then(move |_| Go::Replace(ask_consent(source, purpose, consent)))
+                }
+                Err(LoadError::Unplayable { cause, fallback }) => then(move |_| {
+                    Go::Replace(offer_fallback(&format!("{cause:#}"), fallback, purpose))
+                }),
+            }
+        }
+    })
+}
+
+/// `own_beat` is the correction that the player has left the song with.
+async fn offer_charts(
+    song: Arc<Song>,
+    own_beat: BeatFix,
+    purpose: Purpose,
+    daily: Option<(Daily, Moment)>,
+) -> Then {
+    task::blocking(move || {
+        let next = if let Purpose::Straight { difficulty, seed, beat } = purpose {
+            let song = song.with_beat(beat.unwrap_or(own_beat));
+            song.chart(difficulty, seed).map(|chart| {
+                let request = song.request(chart);
+                then(move |_| Go::Replace(flow::play(request)))
+            })
+        } else {
+            let song = song.with_beat(own_beat);
+            ChartRow::all(&song, daily.as_ref().map(|(daily, _)| daily)).map(|charts| {
+                then(move |context| {
+                    Go::Replace(difficulty::open(song, charts, purpose, daily, context))
+                })
+            })
+        };
+        next.unwrap_or_else(|error| {
+            let (cause, fallback) = (format!("{}: {error}", song.title), song::fallback(song.id));
+            then(move |_| Go::Replace(offer_fallback(&cause, fallback, purpose)))
+        })
+    })
+    .await
+}
+
+fn ask_consent(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
+    let answer = |consent| {
+        let source = source.clone();
+        move |_: &mut _| Go::Replace(load(source.clone(), purpose, consent))
+    };
+    let text = if purpose == Purpose::Race {
+        "To race on this file, it must be sent to the server. The server keeps it, and the people \
+         in your room download it."
+    } else {
+        "To rank your run, the server must chart this file itself. It keeps the chart and the \
+         song's title, but not the file."
+    };
+    let (send, refuse) = (answer(Consent::Given), answer(Consent::Refused));
+    let dialog = Dialog::new("Send this file?", text.into());
+    let dialog = match consent {
+        // A press that was meant for Play must not send the file.
+        Consent::Unexpected => dialog.choice("Not now", refuse).choice("Send it", send),
+        _ if purpose == Purpose::Race => {
+            dialog.choice("Send it", send).choice("Back", |_| Go::Back)
+        }
+        _ => dialog.choice("Send it", send).choice("Play unranked", refuse),
+    };
+    dialog.open()
+}
+
+fn offer_fallback(cause: &str, fallback: ComposedId, purpose: Purpose) -> Box<dyn Screen> {
+    let text = format!("{cause}.\n\nA track composed from this file can stand in for it.");
+    Dialog::new(FAILED, text)
+        .choice("Play that track", move |_| {
+            Go::Replace(load_song(Source::Composed(fallback), purpose))
+        })
+        .choice("Back", |_| Go::Back)
+        .open()
+}

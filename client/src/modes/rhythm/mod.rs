@@ -1,0 +1,93 @@
+//! How the rhythm mode looks and is played in the window. Its rules are in the shared crate.
+
+mod approach;
+mod charts;
+mod daily;
+mod difficulty;
+mod feedback;
+mod field;
+mod fingers;
+pub(crate) mod fixtures;
+mod highway;
+pub(crate) mod loading;
+mod plots;
+mod practice;
+mod progress;
+mod road;
+mod ruleset;
+mod shapes;
+mod songs;
+mod tutorial;
+#[cfg(all(test, feature = "embedded-server"))]
+mod window_edges;
+
+use std::sync::Arc;
+
+use charts::Charts;
+use loading::Purpose;
+pub(crate) use loading::play_song;
+use pulsegrid_shared::ComposedId;
+use pulsegrid_shared::protocol::{Daily, DailySeeds, Date, Pick};
+use pulsegrid_shared::rhythm::Chart;
+use pulsegrid_shared::run::{Content, Course, Replay};
+
+use crate::screens::daily::is_over;
+use crate::screens::flow::PlayRequest;
+use crate::screens::{Context, DailyCard, EntryPoint, Fixture, GameMode, Screen};
+use crate::services::song::{Song, Source};
+
+/// The rhythm mode.
+pub(super) struct Rhythm;
+
+fn chart_of(course: &Course) -> &Chart {
+    let Content::Rhythm(chart) = course.content() else {
+        unreachable!("a mode gets only its own courses")
+    };
+    chart
+}
+
+impl GameMode for Rhythm {
+    fn selection(&self, _: &Context) -> Box<dyn Screen> {
+        songs::open(Purpose::Solo)
+    }
+
+    fn open(&self, entry: EntryPoint) -> Option<Box<dyn Screen>> {
+        Some(match entry {
+            EntryPoint::Library => songs::open(Purpose::Solo),
+            EntryPoint::RaceCourse => songs::open(Purpose::Race),
+            EntryPoint::Tutorial => tutorial::open(),
+            EntryPoint::Code(code) => loading::play_shared(code),
+        })
+    }
+
+    fn daily_card(&self, daily: &Daily, _: bool) -> DailyCard {
+        daily::card(daily)
+    }
+
+    fn play_daily(&self, daily: &Daily) -> Box<dyn Screen> {
+        loading::daily(is_over(daily).then_some(daily.date))
+    }
+
+    fn play_local_daily(&self, today: Date) -> Box<dyn Screen> {
+        let song = ComposedId::full(DailySeeds::of(today, "").song);
+        loading::load_song(Source::Composed(song), Purpose::Solo)
+    }
+
+    fn ghost_request(&self, replay: &Replay, song: Option<Arc<Song>>) -> Option<PlayRequest> {
+        let (song, course) = (song?, &replay.course);
+        let request = song.request(course.clone());
+        // Any other chart ranks only on a server that has stored it.
+        let stored = Some(Pick::Course { course: course.id(), modifiers: course.modifiers() });
+        Some(if song.makes(course) { request } else { PlayRequest { pick: stored, ..request } })
+    }
+
+    fn fixtures(&self) -> &'static [&'static [Fixture]] {
+        &[
+            songs::FIXTURES,
+            difficulty::FIXTURES,
+            practice::FIXTURES,
+            tutorial::FIXTURES,
+            fixtures::FIXTURES,
+        ]
+    }
+}

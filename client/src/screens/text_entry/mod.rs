@@ -1,0 +1,184 @@
+//! Entering a line of text: typed, pasted, or picked from keys on the screen with a pad or pointer.
+
+mod keys;
+
+use keys::Key;
+use pulsegrid_shared::words;
+
+use super::{Context, Fixture, Frame, Go, Screen};
+use crate::platform::audio::Cue;
+use crate::platform::clipboard;
+use crate::platform::input::{Event, Nav};
+use crate::ui::prelude::*;
+use crate::ui::text_width;
+
+pub(super) const FIXTURES: &[Fixture] = &[
+    Fixture::new("entry", |_| {
+        let question = Question::new("Your name", "How leaderboards show you", 24);
+        question.starting_with("Pilot 1984").ask(|_, _| Ok(Go::Back))
+    }),
+    Fixture::new("entry-refused", |context| {
+        let question =
+            Question::new("Server", "Its address, or an invite", 200).kind(Kind::Address);
+        let mut screen = question.ask(|_, _| Err("that is not a server's address".into()));
+        let typed = "https://a-rather-long-name.example.org:7878/pulsegrid/join/K7MQ2".chars();
+        typed.for_each(|character| _ = screen.handle(&Event::Text(character), context));
+        screen
+    })
+    .after(&[Nav::Confirm]),
+];
+
+/// What sort of text is asked for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Text,
+    /// Shown as dots.
+    Secret,
+    Address,
+    /// The screen has keys for just these characters, and what is typed is shown in capitals.
+    Code(&'static str),
+}
+
+/// What is being asked for.
+pub(crate) struct Question {
+    title: &'static str,
+    help: String,
+    /// In characters.
+    longest: usize,
+    kind: Kind,
+    text: String,
+}
+
+/// Takes the text, or says what is wrong with it.
+type Answer = Box<dyn Fn(&str, &mut Context) -> Result<Go, String>>;
+
+impl Question {
+    pub(crate) fn new(title: &'static str, help: impl Into<String>, longest: usize) -> Self {
+        Self { title, help: help.into(), longest, kind: Kind::Text, text: String::new() }
+    }
+
+    pub(crate) fn kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// The first new character replaces this text.
+    pub(crate) fn starting_with(self, text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..self }
+    }
+
+    pub(crate) fn ask(
+        self,
+        answer: impl Fn(&str, &mut Context) -> Result<Go, String> + 'static,
+    ) -> Box<dyn Screen> {
+        let mut layers = keys::ALL.to_vec();
+        match self.kind {
+            Kind::Text => {}
+            Kind::Secret | Kind::Address => layers.rotate_left(1),
+            Kind::Code(alphabet) => layers = vec![alphabet],
+        }
+        let answer = Box::new(answer);
+        Box::new(TextEntry { question: self, answer, untouched: true, problem: None, layers })
+    }
+}
+
+struct TextEntry {
+    question: Question,
+    answer: Answer,
+    /// Whether the text is still the one that it opened with.
+    untouched: bool,
+    problem: Option<String>,
+    /// The sets of keys on the screen, of which the first is shown.
+    layers: Vec<&'static str>,
+}
+
+impl TextEntry {
+    fn add(&mut self, new: &str) -> Result<(), String> {
+        let Question { text, longest, .. } = &mut self.question;
+        let kept = if self.untouched { "" } else { text.as_str() };
+        if kept.chars().chain(new.chars()).nth(*longest).is_some() {
+            return Err(format!("it can be at most {longest} characters long"));
+        }
+        *text = format!("{kept}{new}");
+        Ok(())
+    }
+
+    fn press(&mut self, key: Key, context: &mut Context) -> Go {
+        let result = match key {
+            Key::Character(character) => self.add(character.encode_utf8(&mut [0; 4])),
+            Key::Paste => match clipboard::paste().filter(|text| !text.trim().is_empty()) {
+                Some(text) => self.add(&text.trim().replace(char::is_control, " ")),
+                None => Err("there is no text to paste".into()),
+            },
+            Key::Erase => Ok(_ = self.question.text.pop()),
+            Key::NextLayer => return self.layers.rotate_left(1).into(),
+            Key::Done => match (self.answer)(&self.question.text, context) {
+                Ok(go) => return go,
+                Err(problem) => Err(problem),
+            },
+        };
+        self.untouched &= result.is_err();
+        self.problem = result.err().map(|problem| words::sentence(&problem));
+        context.audio().cue(if self.problem.is_some() { Cue::Refuse } else { Cue::Move });
+        Go::Stay
+    }
+
+    fn field(&self, context: &Context) -> Node {
+        let Question { text, kind, .. } = &self.question;
+        let text = match kind {
+            Kind::Secret => "•".repeat(text.chars().count()),
+            // A pasted link is no code.
+            Kind::Code(_) if !text.contains('/') => text.to_ascii_uppercase(),
+            _ => text.clone(),
+        };
+        let style = Style::new(if text.chars().count() > 24 { 23.0 } else { 36.0 }, WHITE)
+            .bold()
+            .centered();
+        let (is_selected, blink) = (self.untouched, (context.now.0 / 500_000 % 2) as f32);
+        picture(move |canvas, area| {
+            canvas.panel(area);
+            let (shown, center) =
+                (end_that_fits(&text, style, area.w - 3.0 * PADDING), area.center());
+            let cut = if shown.len() < text.len() { "…" } else { "" };
+            let width = canvas.text(format_args!("{cut}{shown}"), center, style);
+            let behind = Rect::new(center.x - width / 2.0, center.y - 21.0, width, 42.0);
+            if is_selected {
+                canvas.rect(behind, CYAN.light(0.25));
+            }
+            canvas.rect(Rect { x: behind.right() + 5.0, w: 3.0, ..behind }, CYAN.fade(0.2 + blink));
+        })
+    }
+}
+
+/// The end of what is being typed is where the caret is, so that is what stays in view.
+pub(crate) fn end_that_fits(text: &str, style: Style, room: f32) -> &str {
+    let mut ends = text.char_indices().map(|(at, _)| &text[at..]);
+    ends.find(|end| text_width(end, style) <= room).unwrap_or_default()
+}
+
+impl Screen for TextEntry {
+    fn view(&self, ui: &Ui, context: &Context) -> Node {
+        let remark = match &self.problem {
+            Some(problem) => text(problem, BODY, ORANGE).bold(),
+            None => text(&self.question.help, BODY, WHITE),
+        };
+        let (field, below, width) =
+            if ui.is_short { (60.0, 0.0, 1000.0) } else { (84.0, 56.0, 720.0) };
+        let body = col![
+            self.field(context).height(field),
+            remark.centered().min_height(below),
+            keys::view(ui, &self.layers)
+        ];
+        let body = body.gap(12.0).midway().max_width(width);
+        Frame::new(self.question.title).around(body, ui, context)
+    }
+
+    fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
+        match *event {
+            Event::Text(typed) => self.press(Key::Character(typed), context),
+            Event::Paste => self.press(Key::Paste, context),
+            _ => return Go::Stay,
+        };
+        // Somebody who types expects Enter to finish.
+        Go::Focus(Id::of(Key::Done))
+    }
+}

@@ -1,0 +1,151 @@
+//! What is known of every file, and how each sighting or reading of one changes that.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pulsegrid_shared::protocol::tidy_title;
+
+use super::listen::{self, Interrupt};
+use super::text::legible;
+use super::{Absence, LibraryEntry, MAX_FILES, Mark, Origin, Record, Stage};
+use crate::platform::files::Stamp;
+
+#[derive(Default)]
+pub(super) struct Catalog {
+    entries: BTreeMap<PathBuf, Arc<LibraryEntry>>,
+    /// The missing files by their size, among which a new file may be one that was moved.
+    missing: HashMap<u64, Vec<PathBuf>>,
+    /// Counts every change.
+    pub(super) revision: u64,
+    /// How many files have been found to be songs, since somebody last took the count.
+    pub(super) arrivals: u32,
+}
+
+impl Catalog {
+    pub(super) fn new(entries: Vec<LibraryEntry>) -> Self {
+        let keyed = |entry: LibraryEntry| Some((entry.path()?.to_owned(), Arc::new(entry)));
+        Self { entries: entries.into_iter().filter_map(keyed).collect(), ..Self::default() }
+    }
+
+    /// In the order of their paths.
+    pub(super) fn entries(&self) -> impl Iterator<Item = &Arc<LibraryEntry>> {
+        self.entries.values()
+    }
+
+    pub(super) fn get(&self, path: &Path) -> Option<&Arc<LibraryEntry>> {
+        self.entries.get(path)
+    }
+
+    pub(super) fn retain(&mut self, keep: impl Fn(&Path, &LibraryEntry) -> bool) {
+        let before = self.entries.len();
+        self.entries.retain(|path, entry| keep(path, entry));
+        self.revision += u64::from(self.entries.len() != before);
+    }
+
+    pub(super) fn change(&mut self, path: &Path, change: impl FnOnce(&mut Record)) {
+        let Some(entry) = self.entries.get_mut(path) else { return };
+        let mut record = entry.record.clone();
+        change(&mut record);
+        if record != entry.record {
+            *entry = Arc::new(LibraryEntry::new(entry.origin.clone(), record));
+            self.revision += 1;
+        }
+    }
+
+    /// Notes that a file is there. One that is not known yet starts as `first`. Gives false if the
+    /// library is too full for it.
+    pub(super) fn sight(&mut self, path: &Path, first: Record) -> bool {
+        let Some(LibraryEntry { record: known, .. }) = self.entries.get(path).map(Arc::as_ref)
+        else {
+            let has_room = self.entries.len() < MAX_FILES;
+            if has_room {
+                let entry = LibraryEntry::new(Origin::File(path.into()), first);
+                self.entries.insert(path.into(), Arc::new(entry));
+                self.revision += 1;
+            }
+            return has_room;
+        };
+        if known.stamp != first.stamp {
+            // A file that is still being copied in is new, not changed.
+            let mark = known.mark.clone().filter(|mark| *mark == Mark::New).or(Some(Mark::Changed));
+            let arrival = known.arrival;
+            self.change(path, |record| *record = Record { arrival, mark, ..first });
+        } else if known.absence.is_some() {
+            self.check(path);
+        }
+        true
+    }
+
+    /// Notes whether the file can be opened now.
+    pub(super) fn check(&mut self, path: &Path) {
+        self.change(path, |record| record.absence = listen::absence(path));
+    }
+
+    /// Finds out what became of the files whose keys a whole walk did not come across.
+    pub(super) fn account_for_unseen(&mut self, seen: &HashSet<u64>) {
+        let unseen = self.entries.iter().filter(|(_, entry)| !seen.contains(&entry.key));
+        let unseen: Vec<_> = unseen.map(|(path, _)| path.clone()).collect();
+        self.missing.clear();
+        for path in unseen {
+            self.check(&path);
+            let record = &self.entries[&path].record;
+            if record.absence == Some(Absence::Missing) {
+                self.missing.entry(record.stamp.bytes).or_default().push(path);
+            }
+        }
+    }
+
+    /// Takes a file one stage on. Nothing is learnt from a reading that was interrupted.
+    pub(super) async fn read(&mut self, path: &Path, interrupt: &Interrupt) {
+        let Some(entry) = self.get(path).filter(|entry| entry.is_waiting()) else { return };
+        let mut record = entry.record.clone();
+        let result = if record.stage == Stage::Listed {
+            if self.follow_move(path, record.stamp, interrupt).await {
+                return;
+            }
+            listen::tags(path, interrupt).await.map(|[title, artist]| {
+                (record.title, record.artist) = (title, artist.as_deref().and_then(tidy_title));
+                record.stage = Stage::Tagged;
+            })
+        } else {
+            listen::hear(path, interrupt).await.map(|(song, facts)| {
+                (record.song, record.stage) = (Some(song), Stage::Heard(facts));
+            })
+        };
+        if !interrupt.is_raised() {
+            let is_first = record.stage == Stage::Tagged && record.mark != Some(Mark::Changed);
+            self.arrivals += u32::from(is_first && result.is_ok());
+            result.unwrap_or_else(|failure| failure.note_in(&mut record));
+            record.outdated &= record.absence.is_some();
+            self.change(path, |known| *known = record);
+        }
+    }
+
+    /// If the file at `path` is one that is missing elsewhere, it takes that one's place.
+    async fn follow_move(&mut self, path: &Path, stamp: Stamp, interrupt: &Interrupt) -> bool {
+        let same_size = self.missing.get(&stamp.bytes).into_iter().flatten();
+        let candidates: Vec<_> = same_size
+            .filter_map(|old| Some((old, &self.entries.get(old)?.record)))
+            .filter(|(_, record)| record.absence == Some(Absence::Missing))
+            .collect();
+        // The name and stamp spare a whole collection from being read when its folder is renamed.
+        let mut found = candidates
+            .iter()
+            .find(|(old, record)| old.file_name() == path.file_name() && record.stamp == stamp);
+        if found.is_none()
+            && !candidates.is_empty()
+            && let Ok(song) = listen::identify(path, interrupt).await
+        {
+            let is_same = |old: &Record| old.song.map_or(old.stamp == stamp, |old| old == song);
+            found = candidates.iter().find(|(_, old)| is_same(old));
+        }
+        let Some((old, record)) = found.map(|&(old, record)| (old.clone(), record.clone())) else {
+            return false;
+        };
+        self.entries.remove(&old);
+        let mark = Some(Mark::MovedFrom(legible(old.as_os_str())));
+        self.change(path, |new| *new = Record { stamp, absence: None, mark, ..record });
+        true
+    }
+}

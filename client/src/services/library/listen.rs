@@ -1,0 +1,142 @@
+//! Reads a file for the library: its tags, which is quick, or all of it, which can be called off.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use pulsegrid_shared::audio::{self, AudioError, Decoder, MAX_FILE_BYTES};
+use pulsegrid_shared::{FileHash, SongId};
+use serde::{Deserialize, Serialize};
+
+use super::{Absence, Facts, Record, Stage};
+use crate::platform::files;
+use crate::platform::work::{self, Content, Data, Job, JobInput, NativeOnly};
+
+/// Raised to stop the reading of a file within one buffer of it.
+#[derive(Clone, Default)]
+pub(super) struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    pub(super) fn set(&self, raised: bool) {
+        self.0.store(raised, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+struct Interruptible(Box<dyn Content>, Interrupt);
+
+impl Read for Interruptible {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.1.is_raised() { Err(io::Error::other("called off")) } else { self.0.read(buffer) }
+    }
+}
+
+impl Seek for Interruptible {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.0.seek(to)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Failure {
+    /// The file is out of reach, which may pass.
+    Absent(Absence),
+    /// Its content is at fault.
+    Unplayable(String),
+}
+
+impl Failure {
+    pub(super) fn note_in(self, record: &mut Record) {
+        match self {
+            Self::Absent(absence) => record.absence = Some(absence),
+            Self::Unplayable(reason) => record.stage = Stage::Unplayable(reason),
+        }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Absent(absence_for(&error))
+    }
+}
+
+impl From<AudioError> for Failure {
+    fn from(error: AudioError) -> Self {
+        match error {
+            AudioError::Unreadable(_) => Self::Absent(Absence::Unreadable(error.to_string())),
+            _ => Self::Unplayable(error.to_string()),
+        }
+    }
+}
+
+fn absence_for(error: &io::Error) -> Absence {
+    match error.kind() {
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Absence::Missing,
+        _ => Absence::Unreadable(format!("the file cannot be read: {error}")),
+    }
+}
+
+/// Why the file cannot be opened now, if it cannot.
+pub(super) fn absence(path: &Path) -> Option<Absence> {
+    files::open(path).err().map(|error| absence_for(&error))
+}
+
+/// The file that is being listened to.
+struct Subject(JobInput, Interrupt);
+
+impl Subject {
+    fn new(file: JobInput, interrupt: NativeOnly<Interrupt>) -> Self {
+        Self(file, interrupt.value.unwrap_or_default())
+    }
+
+    fn open(&self) -> Result<Interruptible, Failure> {
+        match self.0.open()? {
+            (_, bytes) if bytes > MAX_FILE_BYTES => Err(AudioError::TooLarge.into()),
+            (file, _) => Ok(Interruptible(file, self.1.clone())),
+        }
+    }
+
+    fn tags(&self) -> Result<[Option<String>; 2], Failure> {
+        let tags = Decoder::open(self.open()?)?.tags().clone();
+        Ok([tags.title, tags.artist])
+    }
+
+    fn identify(&self) -> Result<SongId, Failure> {
+        Ok(SongId::File(FileHash::of(self.open()?)?))
+    }
+
+    fn hear(&self) -> Result<(SongId, Facts), Failure> {
+        let song = self.identify()?;
+        let facts = Facts::of(song, &audio::analyze(Decoder::open(self.open()?)?, |_| {})?);
+        Ok((song, facts.map_err(|error| Failure::Unplayable(error.to_string()))?))
+    }
+}
+
+async fn listen<T: Data>(
+    path: &Path,
+    interrupt: &Interrupt,
+    job: Job<NativeOnly<Interrupt>, Result<T, Failure>>,
+) -> Result<T, Failure> {
+    let done = work::run(JobInput::File(path.into()), interrupt.clone().into(), job).await;
+    done.map_err(|error| Failure::Unplayable(format!("{error:#}")))?
+}
+
+/// Its title and its artist.
+pub(super) async fn tags(
+    path: &Path,
+    interrupt: &Interrupt,
+) -> Result<[Option<String>; 2], Failure> {
+    listen(path, interrupt, |file, stop, _| Ok(Subject::new(file, stop).tags())).await
+}
+
+pub(super) async fn identify(path: &Path, interrupt: &Interrupt) -> Result<SongId, Failure> {
+    listen(path, interrupt, |file, stop, _| Ok(Subject::new(file, stop).identify())).await
+}
+
+pub(super) async fn hear(path: &Path, interrupt: &Interrupt) -> Result<(SongId, Facts), Failure> {
+    listen(path, interrupt, |file, stop, _| Ok(Subject::new(file, stop).hear())).await
+}

@@ -1,0 +1,227 @@
+//! The player's songs: which files they have added, and what a background scan has learnt of each.
+
+mod catalog;
+mod entry;
+mod facts;
+pub(crate) mod fixtures;
+mod listen;
+mod order;
+mod scanner;
+mod stored;
+#[cfg(test)]
+mod tests;
+mod text;
+mod view;
+mod walk;
+mod worker;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+pub(crate) use entry::{Absence, LibraryEntry, Mark, Origin, Record, Stage};
+pub(crate) use facts::{Facts, density};
+pub(crate) use order::Order;
+use pulsegrid_shared::{SharedSong, SongId};
+use scanner::Command;
+pub(crate) use stored::Choices;
+#[cfg(all(test, feature = "embedded-server"))]
+pub(crate) use tests::write_song;
+pub(crate) use text::{legible, title};
+pub(crate) use view::View;
+use worker::Link;
+
+use crate::platform::Storage;
+use crate::platform::task::{self, Task};
+
+/// Some 140 days of music. It bounds the memory, the index and the search that one key causes.
+const MAX_FILES: usize = 50_000;
+
+/// The whole library at one moment.
+#[derive(Default)]
+pub(crate) struct Contents {
+    /// The album, and then the files in the order of their paths.
+    pub(crate) entries: Vec<Arc<LibraryEntry>>,
+    pub(crate) choices: Choices,
+    pub(crate) files: usize,
+    /// How many files the scan has yet to listen to.
+    pub(crate) waiting: usize,
+    pub(crate) missing: usize,
+    pub(crate) is_walking: bool,
+    /// Why the last walk left something out.
+    pub(crate) gap: Option<String>,
+}
+
+impl Contents {
+    fn new(entries: Vec<Arc<LibraryEntry>>, choices: Choices) -> Self {
+        let files = entries.iter().filter(|entry| entry.path().is_some()).count();
+        let waiting = entries.iter().filter(|entry| entry.is_waiting()).count();
+        let missing = entries.iter().filter(|entry| entry.is_missing()).count();
+        Self { entries, choices, files, waiting, missing, is_walking: false, gap: None }
+    }
+
+    /// The songs in a folder, or the one song that `place` is.
+    pub(crate) fn within(&self, place: &Path) -> &[Arc<LibraryEntry>] {
+        let from =
+            &self.entries[self.entries.partition_point(|entry| entry.path() < Some(place))..];
+        &from[..from
+            .partition_point(|entry| entry.path().is_some_and(|path| path.starts_with(place)))]
+    }
+}
+
+/// The frame loop's end of the library. No call waits for the disk.
+pub(crate) struct Library {
+    link: Arc<Link>,
+    worker: Option<Task<()>>,
+    contents: Arc<Contents>,
+    reveal: Option<PathBuf>,
+    is_playing: bool,
+    /// Whether the song screen has said what is in view since the last update.
+    is_browsing: bool,
+    in_view: Vec<u64>,
+    /// The key of the song that was selected last.
+    pub(crate) last_selected: Option<u64>,
+}
+
+impl Library {
+    pub(crate) fn start(storage: Storage) -> Self {
+        let link = Arc::default();
+        Self::new(Some(Task::spawn(worker::run(storage, Arc::clone(&link)))), link)
+    }
+
+    fn new(worker: Option<Task<()>>, link: Arc<Link>) -> Self {
+        Self {
+            link,
+            worker,
+            contents: Arc::default(),
+            reveal: None,
+            is_playing: false,
+            is_browsing: false,
+            in_view: Vec::new(),
+            last_selected: None,
+        }
+    }
+
+    pub(crate) fn contents(&self) -> &Arc<Contents> {
+        &self.contents
+    }
+
+    /// Where the file with this hash was last seen.
+    pub(crate) fn locate(&self, song: SongId) -> Option<PathBuf> {
+        self.first_copy(|known| known == song)
+    }
+
+    /// The same for the file that a share code names.
+    pub(crate) fn find(&self, song: SharedSong) -> Option<PathBuf> {
+        self.first_copy(|known| SharedSong::from(known) == song)
+    }
+
+    fn first_copy(&self, is_wanted: impl Fn(SongId) -> bool) -> Option<PathBuf> {
+        let entries = self.contents.entries.iter();
+        let copies = entries.filter(|entry| entry.record.song.is_some_and(&is_wanted));
+        copies.min_by_key(|entry| entry.record.absence.is_some())?.path().map(PathBuf::from)
+    }
+
+    /// Takes in the worker's news, and gives anything that the player must be told. The scan stands
+    /// still while `is_playing`.
+    pub(crate) fn update(&mut self, is_playing: bool) -> Option<String> {
+        let is_browsing = std::mem::take(&mut self.is_browsing);
+        let mut wishes = self.link.wishes();
+        (wishes.is_playing, wishes.is_browsing) = (is_playing, is_browsing);
+        drop(wishes);
+        if std::mem::replace(&mut self.is_playing, is_playing) != is_playing {
+            self.interrupt();
+        }
+        if is_playing {
+            return None;
+        }
+        let mut news = self.link.news();
+        if let Some(contents) = news.contents.take() {
+            release(std::mem::replace(&mut self.contents, contents));
+        }
+        self.reveal = news.reveal.take().or(self.reveal.take());
+        news.notices.pop()
+    }
+
+    /// How many songs have joined the library since the last call.
+    pub(crate) fn take_arrivals(&self) -> u32 {
+        if self.is_playing { 0 } else { std::mem::take(&mut self.link.news().arrivals) }
+    }
+
+    /// Says, each frame, what is on the screen: the scan turns to that first, in this order.
+    pub(crate) fn attend<'a>(&mut self, in_view: impl Iterator<Item = &'a LibraryEntry> + Clone) {
+        self.is_browsing = true;
+        if in_view.clone().map(|entry| entry.key).eq(self.in_view.iter().copied()) {
+            return;
+        }
+        self.in_view.clear();
+        self.in_view.extend(in_view.clone().map(|entry| entry.key));
+        let paths = in_view.clone().filter_map(LibraryEntry::path).map(PathBuf::from).collect();
+        self.link.wishes().in_view = paths;
+        if in_view.clone().any(LibraryEntry::is_waiting) {
+            self.link.interrupt.set(true);
+        }
+        self.link.wake.notify_one();
+    }
+
+    /// The file or folder that was added last, once, when its songs have been listed.
+    pub(crate) fn take_reveal(&mut self) -> Option<PathBuf> {
+        self.reveal.take()
+    }
+
+    pub(crate) fn add(&self, paths: Vec<PathBuf>) {
+        self.command(Command::Add(paths));
+    }
+
+    /// Takes a song or an added folder out of the library. Nothing on the disk is touched.
+    pub(crate) fn remove(&self, path: &Path) {
+        self.command(Command::Remove(path.into()));
+    }
+
+    pub(crate) fn opened(&self, path: &Path, song: SongId) {
+        self.command(Command::Opened(path.into(), song));
+    }
+
+    pub(crate) fn forget_missing(&self) {
+        self.command(Command::ForgetMissing);
+    }
+
+    pub(crate) fn restore_hidden(&self) {
+        self.command(Command::RestoreHidden);
+    }
+
+    pub(crate) fn remember_order(&self, order: Order) {
+        self.command(Command::Sort(order));
+    }
+
+    /// Writes what the scan has learnt so far, as the game closes.
+    pub(crate) fn save(&self) {
+        self.command(Command::Save);
+    }
+
+    pub(crate) fn is_saving(&self) -> bool {
+        self.worker.is_some() && self.link.unfinished.load(Ordering::Acquire) > 0
+    }
+
+    fn command(&self, command: Command) {
+        self.link.unfinished.fetch_add(1, Ordering::Relaxed);
+        self.link.wishes().commands.push(command);
+        self.interrupt();
+    }
+
+    fn interrupt(&self) {
+        self.link.interrupt.set(true);
+        self.link.wake.notify_one();
+    }
+}
+
+impl Drop for Library {
+    fn drop(&mut self) {
+        self.link.interrupt.set(true);
+    }
+}
+
+/// Lets go of a list of entries on another thread, since that touches every one of them.
+fn release(list: impl Send + 'static) {
+    task::detach(async move { drop(list) });
+}

@@ -1,0 +1,86 @@
+//! The orders that songs can be listed in, and the groups that each order makes.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Facts, LibraryEntry, Origin, legible};
+
+/// What the list is sorted by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Order {
+    /// The album, and then folder by folder.
+    #[default]
+    Folder,
+    Title,
+    Artist,
+    Newest,
+    Length,
+    Tempo,
+    Rating,
+}
+
+impl Order {
+    const ALL: [Self; 7] = {
+        use Order::{Artist, Folder, Length, Newest, Rating, Tempo, Title};
+        [Folder, Title, Artist, Newest, Length, Tempo, Rating]
+    };
+
+    pub(crate) fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        ["Folder", "Title", "Artist", "Newest", "Length", "Tempo", "Rating"][self as usize]
+    }
+
+    /// Songs that tie keep their order, and those that lack the figure go last.
+    pub(super) fn sort(self, entries: &mut [Arc<LibraryEntry>]) {
+        match self {
+            Self::Folder => entries.sort_by(|a, b| folder(a).cmp(&folder(b))),
+            Self::Title => entries.sort_by(|a, b| a.folded_title.cmp(&b.folded_title)),
+            Self::Artist => entries.sort_by(|a, b| artist(a).cmp(&artist(b))),
+            Self::Newest => entries.sort_by_key(|entry| std::cmp::Reverse(entry.record.arrival)),
+            _ => entries.sort_by_key(|entry| entry.facts().map_or(u32::MAX, |f| self.figure(f))),
+        }
+    }
+
+    fn figure(self, facts: &Facts) -> u32 {
+        match self {
+            Self::Length => facts.duration.0.unsigned_abs() / 1000,
+            Self::Tempo => (facts.milli_bpm + 500) / 1000,
+            _ => facts.ratings[4].into(),
+        }
+    }
+
+    /// The name of the stretch of the list that `entry` lies in.
+    pub(crate) fn group(self, entry: &LibraryEntry) -> String {
+        let initial = |text: &str| text.chars().take(1).flat_map(char::to_uppercase).collect();
+        let figure = entry.facts().map(|facts| self.figure(facts));
+        match (self, &entry.origin, figure) {
+            (Self::Title, ..) => initial(&entry.folded_title),
+            (Self::Artist, ..) if entry.folded_artist.is_empty() => "No artist".into(),
+            (Self::Artist, ..) => initial(&entry.folded_artist),
+            (Self::Folder | Self::Newest, Origin::Album(_), _) => "The album".into(),
+            (Self::Folder | Self::Newest, Origin::Server(_), _) => "On the server".into(),
+            (Self::Folder | Self::Newest, Origin::File(path), _) => {
+                legible(path.parent().and_then(Path::file_name).unwrap_or_default())
+            }
+            (_, _, None) => "Not scanned".into(),
+            (Self::Length, _, Some(..60)) => "Under a minute".into(),
+            (Self::Length, _, Some(seconds)) => format!("From {}:00", seconds / 60),
+            (Self::Tempo, _, Some(bpm)) => format!("From {} BPM", bpm / 10 * 10),
+            (Self::Rating, _, Some(tenths)) => format!("Master from {}.0", tenths / 10),
+        }
+    }
+}
+
+fn folder(entry: &LibraryEntry) -> Option<&Path> {
+    entry.path()?.parent()
+}
+
+fn artist(entry: &LibraryEntry) -> (bool, &str, &str) {
+    (entry.folded_artist.is_empty(), &entry.folded_artist, &entry.folded_title)
+}

@@ -1,0 +1,116 @@
+//! Asking for a ticket so that a lost reply costs a daily's one attempt only a moment.
+
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use pulsegrid_shared::Millis;
+use pulsegrid_shared::protocol::limits::TICKET_LIFE;
+use pulsegrid_shared::protocol::{Date, Pick, Ticket};
+use serde::{Deserialize, Serialize};
+
+use super::api::{USUAL, json, parse};
+use super::{Api, Failure, Session};
+use crate::platform::http::Method;
+use crate::platform::{self, Moment, task};
+use crate::services::document::{self, Document};
+
+/// When each request for a one-attempt daily starts, in milliseconds, unless a reply has come by then.
+/// The run's clock runs from the first that the server hears, so the next must not wait for it
+/// to time out. The earlier ones stay open, so a slow line still gets its reply. They go on for
+/// as long as the first board could still be drawn.
+fn request_times() -> impl Iterator<Item = i32> {
+    [0, 1000, 2000, 3500, 5500].into_iter().chain((8000..=50_000).step_by(3000))
+}
+
+/// A reply says how long the clock had run when it was sent. If it took longer than this to come,
+/// the game's clock would start so far behind that every board came late.
+const STALE_REPLY: Millis = Millis(2000);
+
+/// A request that has had no reply. The server answers the same key with the same ticket.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Unanswered {
+    key: String,
+}
+
+impl Document for Unanswered {
+    const NAME: &str = "ticket request";
+}
+
+/// The day on which a ticket was given out, by the server's clock. Its run counts for that day.
+pub(crate) fn ticket_day(ticket: &Ticket) -> Date {
+    Date::of(ticket.expires_at + Millis(-TICKET_LIFE.0))
+}
+
+impl Session {
+    fn unanswered_file(&self) -> String {
+        format!("tickets/{}-{}.json", self.server, self.player.id)
+    }
+
+    /// Whether a request for a one-attempt daily has had no reply, so that its attempt can be taken up.
+    pub(crate) async fn has_unanswered_request(self) -> bool {
+        let file = self.unanswered_file();
+        let Some(storage) = self.storage else { return false };
+        task::blocking(move || matches!(storage.read(&file), Ok(Some(_)))).await
+    }
+
+    pub(crate) async fn ticket(&self, pick: Pick) -> Result<Ticket, Failure> {
+        let Some(storage) = self.storage.clone().filter(|_| pick.has_one_attempt()) else {
+            return self.api.ticket(pick).await;
+        };
+        let file = self.unanswered_file();
+        let (folder, name) = (storage.clone(), file.clone());
+        let earlier = task::blocking(move || document::load(&folder, &name).ok().flatten()).await;
+        let Unanswered { key } = match earlier {
+            Some(unanswered) => unanswered,
+            None => {
+                self.api.check_courses_are_readable(pick).await?;
+                let key = format!("{:08x}{:08x}", platform::random(), platform::random());
+                let (folder, name, fresh) = (storage.clone(), file.clone(), Unanswered { key });
+                task::blocking(move || {
+                    // A disk that fails must not stop the run: the key still covers the tries below.
+                    document::save(&folder, &name, &fresh).ok();
+                    fresh
+                })
+                .await
+            }
+        };
+        let (mut ticket, took) = self.api.keyed_ticket(pick, &key).await?;
+        if took > STALE_REPLY {
+            (ticket, _) = self.api.keyed_ticket(pick, &key).await?;
+        }
+        task::blocking(move || storage.remove(&file).ok()).await;
+        Ok(ticket)
+    }
+}
+
+impl Api {
+    /// A server of another version may have a judge that this game lacks. Finding that out from the
+    /// daily's ticket would spend the attempt, so a ticket for another course of its mode is read first.
+    async fn check_courses_are_readable(&self, daily: Pick) -> Result<(), Failure> {
+        let sample = daily.mode().and_then(|mode| Pick::without_song(mode, false));
+        if let Some(sample) = sample
+            && self.server().await?.version != env!("CARGO_PKG_VERSION")
+        {
+            self.ticket(sample).await?;
+        }
+        Ok(())
+    }
+
+    /// Gives the first reply that another try would not change, or else the last failure. A ticket
+    /// comes with how long its own request took.
+    async fn keyed_ticket(&self, pick: Pick, key: &str) -> Result<(Ticket, Millis), Failure> {
+        let ask = |delay| async move {
+            task::sleep(Millis(delay)).await;
+            let (query, body, sent) = ([("key", key)], json(&pick), Moment::now());
+            let ticket = parse(&self.call(Method::POST, "/tickets", &query, body, USUAL).await?)?;
+            Ok((ticket, Moment::now().since(sent)))
+        };
+        let mut tries: FuturesUnordered<_> = request_times().map(ask).collect();
+        loop {
+            match tries.next().await.expect("the last try ends the loop") {
+                Err(failure @ Failure::Newer) => return Err(failure),
+                Err(failure) if failure.is_passing() && !tries.is_empty() => {}
+                reply => return reply,
+            }
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Loads a song for the game, with the server's analysis when there is a server to rank it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::ensure;
+use pulsegrid_shared::audio::Analysis;
+use pulsegrid_shared::protocol::{self, ErrorCode, RoomCode};
+use pulsegrid_shared::{ComposedId, FileHash, Millis, Seed, SongId};
+
+use super::{Progress, Song, SongFile, Source, sound};
+use crate::platform::http::Meter;
+use crate::platform::work::{self, JobInput, NativeOnly};
+use crate::platform::{Storage, task};
+use crate::services::online::{Failure, Session};
+
+/// Play begins once this much of the sound is made. The rest is made many times faster than it plays.
+const HEAD_START: Millis = Millis(4000);
+
+/// What a file may be used for.
+#[derive(Clone)]
+pub(crate) enum Sharing {
+    /// It stays here, and its runs are unranked for this reason.
+    No(String),
+    /// The server analyses it.
+    Yes { session: Box<Session>, need: Need, consented: bool },
+}
+
+/// What the server must have of a file.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Need {
+    /// An analysis, even one by an earlier version, as for a chart that is stored already.
+    AnyAnalysis,
+    NewestAnalysis,
+    /// That, and a copy for a room's members.
+    Copy,
+}
+
+/// Why a song was not loaded.
+pub(crate) enum LoadError {
+    /// The file would have to go to a remote server, and the player has not agreed to that.
+    NeedsConsent,
+    /// The song cannot be played. `fallback` is a track to offer in its place.
+    Unplayable { cause: anyhow::Error, fallback: ComposedId },
+}
+
+pub(crate) async fn load(
+    source: Source,
+    sharing: Sharing,
+    storage: Storage,
+    progress: Progress,
+) -> Result<Arc<Song>, LoadError> {
+    match source {
+        Source::Composed(id) => {
+            progress.set("Composing", None);
+            composed(id).await.map_err(unplayable(SongId::Composed(id)))
+        }
+        Source::File(path) => Ok(ready(file(path, sharing, storage, &progress).await?).await),
+    }
+}
+
+/// Gets a room's song: composes it, or downloads the host's file.
+pub(crate) async fn for_room(
+    session: Session,
+    code: RoomCode,
+    song: protocol::Song,
+    meter: Meter,
+) -> anyhow::Result<Arc<Song>> {
+    let hash = match song.id {
+        SongId::Composed(id) => return composed(id).await,
+        SongId::File(hash) => hash,
+    };
+    let bytes = session.api.room_song(code, meter).await?;
+    let analysis = session.api.room_analysis(code).await?;
+    downloaded(song, hash, bytes, analysis).await
+}
+
+/// Downloads a song of the operator's library.
+pub(crate) async fn from_server(session: &Session, id: SongId) -> Result<Arc<Song>, Failure> {
+    let (song, analysis) = (session.api.song(id).await?, session.api.analysis(id).await?);
+    let song = match id {
+        SongId::Composed(id) => composed(id).await,
+        SongId::File(hash) => downloaded(song, hash, session.api.audio(id).await?, analysis).await,
+    };
+    song.map_err(|error| Failure::Unreadable(format!("{error:#}")))
+}
+
+async fn downloaded(
+    song: protocol::Song,
+    hash: FileHash,
+    bytes: Vec<u8>,
+    analysis: Analysis,
+) -> anyhow::Result<Arc<Song>> {
+    let file = JobInput::Bytes(bytes.into());
+    let found = work::run(file.clone(), (), |bytes, (), _| Ok(FileHash::of(bytes.open()?.0)?));
+    ensure!(found.await? == hash, "the download is not the song that was asked for");
+    let header = sound::header(file.clone()).await?;
+    let (track, byline) = (sound::decoded(file, &header), song.artist.unwrap_or_default());
+    Ok(ready(Song {
+        id: song.id,
+        title: song.title,
+        byline,
+        analysis,
+        track,
+        unranked: None,
+        fixed: None,
+    })
+    .await)
+}
+
+async fn ready(song: Song) -> Arc<Song> {
+    while !song.track.has(HEAD_START) {
+        task::sleep(Millis(10)).await;
+    }
+    Arc::new(song)
+}
+
+pub(crate) async fn composed(id: ComposedId) -> anyhow::Result<Arc<Song>> {
+    let (track, id) = (sound::rendered(id), SongId::Composed(id));
+    let (title, byline, analysis) = work::run(JobInput::None, id, |_, id, _| {
+        let score = sound::composition(id)?;
+        Ok((score.title().to_owned(), score.style_name().to_owned(), score.analysis()))
+    })
+    .await?;
+    Ok(ready(Song { id, title, byline, analysis, track, unranked: None, fixed: None }).await)
+}
+
+async fn file(
+    path: PathBuf,
+    sharing: Sharing,
+    storage: Storage,
+    progress: &Progress,
+) -> Result<Song, LoadError> {
+    progress.set("Reading the file", None);
+    // A file that cannot be read has no bytes to seed its fallback, so its path does.
+    let by_path = SongId::File(FileHash::of_bytes(path.as_os_str().as_encoded_bytes()));
+    let content = JobInput::File(path.clone());
+    let file = work::run(content.clone(), path, |_, path, _| SongFile::open(&path));
+    let file = file.await.map_err(unplayable(by_path))?;
+    let unplayable = unplayable(file.id());
+    let header = sound::header(content.clone()).await;
+    let header = header.map_err(|error| unplayable(error.context(file.name())))?;
+
+    let from_server = match sharing {
+        Sharing::No(reason) => Err(reason),
+        Sharing::Yes { session, need, consented } => {
+            match server_analysis(&file, &session, need, consented, progress).await {
+                Ok(Some(analysis)) => Ok(analysis),
+                Ok(None) => return Err(LoadError::NeedsConsent),
+                Err(error) => match error.downcast_ref().and_then(Failure::code) {
+                    Some(ErrorCode::BadAudio) => {
+                        return Err(unplayable(error.context(file.name())));
+                    }
+                    _ => Err(format!("{error:#}")),
+                },
+            }
+        }
+    };
+    let (analysis, unranked) = match from_server {
+        Ok(analysis) => (analysis, None),
+        Err(reason) => {
+            let (input, progress) = ((file.clone(), NativeOnly::from(storage)), progress.clone());
+            let report = move |done| progress.set("Listening to the song", Some(done));
+            let analysis = work::run_reporting(
+                content.clone(),
+                input,
+                |_, (file, cache), report| file.analyze(cache.value.as_ref(), report),
+                report,
+            );
+            (analysis.await.map_err(unplayable)?, Some(reason))
+        }
+    };
+    let title = file.title(header.title.as_deref());
+    let byline = header.artist.as_deref().and_then(protocol::tidy_title).unwrap_or_default();
+    let track = sound::decoded(content, &header);
+    Ok(Song { id: file.id(), title, byline, analysis, track, unranked, fixed: None })
+}
+
+/// `None` if the file must be sent and the player has not agreed to it.
+async fn server_analysis(
+    file: &SongFile,
+    session: &Session,
+    need: Need,
+    consented: bool,
+    progress: &Progress,
+) -> anyhow::Result<Option<Analysis>> {
+    let keep = need == Need::Copy;
+    let has_it = match session.api.song(file.id()).await {
+        // The server renews its library's analyses by itself.
+        Ok(song) if song.outdated && song.is_personal() => need == Need::AnyAnalysis,
+        Ok(song) => song.playable_in_rooms || !keep,
+        Err(failure) if failure.code() == Some(ErrorCode::NotFound) => false,
+        Err(failure) => return Err(failure.into()),
+    };
+    if !has_it {
+        if !(consented || session.embedded) {
+            return Ok(None);
+        }
+        progress
+            .set(if session.embedded { "Listening to the song" } else { "Sending the song" }, None);
+        let sent = session.api.upload(file.read()?, &file.title(None), keep).await?;
+        ensure!(sent.id == file.id(), "the file changed while it was being read");
+    }
+    Ok(Some(session.api.analysis(file.id()).await?))
+}
+
+/// The track that stands in for a song that cannot be played. It is the same one every time.
+pub(crate) fn fallback(song: SongId) -> ComposedId {
+    ComposedId::full(match song {
+        SongId::File(FileHash([a, b, c, d, ..])) => Seed(u32::from_be_bytes([a, b, c, d])),
+        SongId::Composed(id) => id.seed,
+    })
+}
+
+fn unplayable(song: SongId) -> impl Fn(anyhow::Error) -> LoadError + Copy {
+    move |cause| LoadError::Unplayable { cause, fallback: fallback(song) }
+}

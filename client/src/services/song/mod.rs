@@ -1,0 +1,86 @@
+//! Getting a song ready to play: its sound, its analysis and its charts.
+
+mod click;
+mod excerpt;
+mod file;
+mod load;
+mod progress;
+mod sound;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) use click::with_click;
+pub(crate) use excerpt::excerpt;
+pub(crate) use file::SongFile;
+pub(crate) use load::{LoadError, Need, Sharing, composed, fallback, for_room, from_server, load};
+pub(crate) use progress::Progress;
+use pulsegrid_shared::audio::{Analysis, Beat, BeatFix};
+use pulsegrid_shared::{ComposedId, Millis, SongId};
+
+use crate::platform::audio::Track;
+
+/// Where a song comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    Composed(ComposedId),
+    File(PathBuf),
+}
+
+/// A song that is ready to play.
+pub(crate) struct Song {
+    pub(crate) id: SongId,
+    pub(crate) title: String,
+    /// The artist, or a composed track's style.
+    pub(crate) byline: String,
+    pub(crate) analysis: Analysis,
+    pub(crate) track: Arc<Track>,
+    /// Why the server cannot rank runs of it, if it cannot.
+    pub(crate) unranked: Option<String>,
+    /// If `analysis` has a corrected beat: the correction, and the song as it was heard.
+    pub(crate) fixed: Option<(BeatFix, Arc<Song>)>,
+}
+
+impl Song {
+    /// A piece of a song for the menus only, with just enough analysis for the scenery to keep time.
+    fn passage(
+        id: SongId,
+        track: Arc<Track>,
+        duration: Millis,
+        milli_bpm: u32,
+        beats: Vec<Beat>,
+    ) -> Arc<Self> {
+        let (onsets, sections, title, byline) = Default::default();
+        let analysis = Analysis { duration, milli_bpm, beats, onsets, sections };
+        Arc::new(Self { id, title, byline, analysis, track, unranked: None, fixed: None })
+    }
+
+    /// Where its most intense section starts.
+    pub(crate) fn liveliest(&self) -> Millis {
+        let sections = self.analysis.sections.iter().rev();
+        sections.max_by_key(|part| part.intensity).map_or(Millis::ZERO, |part| part.start)
+    }
+
+    pub(crate) fn beat(&self) -> BeatFix {
+        self.fixed.as_ref().map_or(BeatFix::AsHeard, |fixed| fixed.0)
+    }
+
+    /// The same song with this correction, in place of any that it has.
+    pub(crate) fn with_beat(self: &Arc<Self>, fix: BeatFix) -> Arc<Self> {
+        let heard = self.fixed.as_ref().map_or(self, |fixed| &fixed.1);
+        if fix.is_as_heard() {
+            return Arc::clone(heard);
+        }
+        Arc::new(Self {
+            id: heard.id,
+            title: heard.title.clone(),
+            byline: heard.byline.clone(),
+            analysis: fix.apply(&heard.analysis),
+            track: Arc::clone(&heard.track),
+            unranked: heard.unranked.clone(),
+            fixed: Some((fix, Arc::clone(heard))),
+        })
+    }
+}
