@@ -6,7 +6,7 @@ use pulsegrid_shared::Millis;
 use super::Headless;
 use crate::modes;
 use crate::platform::{Moment, window};
-use crate::screens::play::{Script, Take};
+use crate::screens::play::{Script, ScriptedRun};
 use crate::ui::{Gpu, Page};
 
 /// Sixty frames a second.
@@ -58,7 +58,7 @@ impl FrameBench {
             return false;
         }
         context.update(now);
-        while let Some(event) = Take::due(&mut self.script.0, self.script.1, now) {
+        while let Some(event) = ScriptedRun::due(&mut self.script.0, self.script.1, now) {
             stack.handle(&event, context);
         }
         stack.update(context);

@@ -31,7 +31,8 @@ use macroquad::prelude::{
 };
 pub(crate) use opening::Opening;
 use pacer::Pacer;
-use pulsegrid_shared::Millis;
+use pulsegrid_shared::compose::ALBUM;
+use pulsegrid_shared::{ComposedId, Millis};
 use stack::Stack;
 use view::View;
 
@@ -45,7 +46,7 @@ use crate::ui::{Gpu, Page};
 use crate::{modes, synth};
 
 /// The least and the most time that the game takes to close.
-const FAREWELL: (Millis, Millis) = (Millis(100), Millis(2000));
+const SHUTDOWN_WAIT: (Millis, Millis) = (Millis(100), Millis(2000));
 
 pub(crate) async fn run(
     opening: Opening,
@@ -60,6 +61,7 @@ pub(crate) async fn run(
     let mut input = Input::start(&storage);
     let mut context =
         Context::new(modes::ALL, Audio::start(synth::CUE_SOUNDS), target, storage, profile);
+    context.music.title_track = Some(ComposedId::full(ALBUM[0]));
     context.read_settings();
     context.update(Moment::now());
     if host {
@@ -91,7 +93,7 @@ pub(crate) async fn run(
             match &mut event {
                 Event::Pointer(_, at) | Event::Finger { at, .. } => *at = viewport.to_screen(*at),
                 Event::Closing => stack.close(&mut context),
-                Event::Trouble(trouble) => context.complain(trouble),
+                Event::Trouble(trouble) => context.report_error(trouble),
                 Event::Command(Command::DebugPanel) => context.debug.is_open ^= true,
                 Event::Command(Command::FullScreen) => {
                     context.settings_mut().display.full_screen ^= true
@@ -101,7 +103,7 @@ pub(crate) async fn run(
             stack.handle(&event, &mut context);
         }
         stack.update(&mut context);
-        if std::mem::take(&mut context.shakes) {
+        if std::mem::take(&mut context.wants_rumble) {
             input.rumble();
         }
         if is_quit_requested() {
@@ -115,7 +117,7 @@ pub(crate) async fn run(
         gpu.show(&mut view.canvas);
         next_frame().await;
         let room = context.room.as_ref().and_then(|room| Some(room.link.view()?.code));
-        pacer.tell(stack.is_playing(), room);
+        pacer.set_state(stack.is_playing(), room);
         pacer.end_frame(context.settings().display);
     }
     // The room is told that the player has gone, and a last run and the profile get to leave.
@@ -123,8 +125,8 @@ pub(crate) async fn run(
     context.music.stop();
     context.library.save();
     let asked = Moment::now();
-    while context.now < asked + FAREWELL.0
-        || context.is_saving() && context.now < asked + FAREWELL.1
+    while context.now < asked + SHUTDOWN_WAIT.0
+        || context.is_saving() && context.now < asked + SHUTDOWN_WAIT.1
     {
         context.update(Moment::now());
         next_frame().await;

@@ -14,7 +14,7 @@ pub(super) struct Pacer {
 }
 
 impl Pacer {
-    pub(super) fn tell(&mut self, is_playing: bool, room: Option<RoomCode>) {
+    pub(super) fn set_state(&mut self, is_playing: bool, room: Option<RoomCode>) {
         if self.told.replace((is_playing, room)) != self.told {
             window::set_activity(is_playing, room);
         }

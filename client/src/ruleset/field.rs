@@ -83,7 +83,7 @@ pub(crate) trait Field {
     fn handle(&mut self, event: &Event, judge: &Judge, context: &FieldContext) -> Actions;
 
     /// Forgets what is held, since another screen has heard the releases.
-    fn let_go(&mut self) {}
+    fn clear_held(&mut self) {}
 
     /// The releases for all that is not held as a paused run goes on.
     fn releases(&self, _: Moment) -> Actions {
@@ -91,7 +91,7 @@ pub(crate) trait Field {
     }
 
     /// Shows an action of a replay as if the player had made it.
-    fn imitate(&mut self, _: Action) {}
+    fn show_action(&mut self, _: Action) {}
 
     fn uses_hints(&self) -> bool {
         false

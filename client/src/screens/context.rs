@@ -57,7 +57,7 @@ pub(crate) struct Context {
     pub(crate) profile: Profile,
     pub(crate) settings: SettingsStore,
     /// Whether the pad is to shake at the end of this frame.
-    pub(crate) shakes: bool,
+    pub(crate) wants_rumble: bool,
     /// The revision of the settings that the sound follows.
     configured: Option<u64>,
 }
@@ -87,7 +87,7 @@ impl Context {
             storage,
             profile,
             debug: Diagnostics::new(),
-            shakes: false,
+            wants_rumble: false,
             settings: SettingsStore::default(),
             configured: None,
         }
@@ -134,11 +134,11 @@ impl Context {
 
     /// Shakes the pad, if the player likes that.
     pub(crate) fn rumble(&mut self) {
-        self.shakes = self.settings().play.rumble;
+        self.wants_rumble = self.settings().play.rumble;
     }
 
     /// Shows a message about something that went wrong, which the debug panel keeps.
-    pub(crate) fn complain(&mut self, trouble: &str) {
+    pub(crate) fn report_error(&mut self, trouble: &str) {
         self.debug.last_error = Some(trouble.into());
         self.notify(trouble);
     }
@@ -156,7 +156,7 @@ impl Context {
             self.music.configure(self.settings.get());
         }
         if let Some(trouble) = self.settings.update(now) {
-            self.complain(&trouble);
+            self.report_error(&trouble);
         }
         self.music.update(now);
         self.verdicts.update(&mut self.connection, &mut self.profile, &mut self.notices, now);
@@ -164,14 +164,14 @@ impl Context {
             self.notify(&notice);
         }
         if let Some(refusal) = self.room.as_mut().and_then(|room| room.update(now)) {
-            self.complain(&refusal);
+            self.report_error(&refusal);
         }
         let link = self.room.as_ref().map(|room| &room.link);
-        if let Some(deed) = self.last_race.as_mut().and_then(|race| race.update(link, now)) {
-            self.profile.record(deed);
+        if let Some(event) = self.last_race.as_mut().and_then(|race| race.update(link, now)) {
+            self.profile.record(event);
         }
         if let Some(trouble) = self.profile.update(now) {
-            self.complain(&trouble);
+            self.report_error(&trouble);
         }
         self.notices.save(now);
     }

@@ -1,7 +1,8 @@
 //! What surrounds a menu: its heading, the state of the server, the hints and the notices.
 
-use super::{Context, Go, Handlers, notices};
+use super::{Context, Handlers, Screen, notices};
 use crate::platform::IN_BROWSER;
+use crate::platform::audio::Cue;
 use crate::platform::input::{Glyph, Nav};
 use crate::services::online::Target;
 use crate::ui::prelude::*;
@@ -14,7 +15,7 @@ pub(crate) struct Frame<'a> {
     title: &'a str,
     aside: String,
     back: &'a str,
-    /// Takes the place of the usual hint for going back.
+    /// Takes the place of the default hint for going back.
     hint: Option<(Glyph, &'a str)>,
 }
 
@@ -34,7 +35,7 @@ impl<'a> Frame<'a> {
         Self { back, ..self }
     }
 
-    /// For a screen on which the usual control does not go back.
+    /// For a screen on which the default control does not go back.
     pub(crate) fn back_hint(self, control: Glyph, action: &'a str) -> Self {
         Self { hint: Some((control, action)), ..self }
     }
@@ -102,13 +103,11 @@ pub(crate) fn hint(control: Glyph, action: &str) -> Node {
 }
 
 fn leaves(node: Node) -> Node {
-    node.focus(Focus::Never).handler(
-        None,
-        Box::new(|screen, input, context| match input {
-            Input::Press => screen.leave(context),
-            _ => Go::Stay,
-        }),
-    )
+    let leave = |screen: &mut dyn Screen, _, context: &mut Context| {
+        context.audio().cue(Cue::Back);
+        screen.leave(context)
+    };
+    node.focus(Focus::Never).silent().handler(None, Box::new(leave))
 }
 
 /// Why there is no sound, if there is none.

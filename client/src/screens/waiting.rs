@@ -8,7 +8,7 @@ use crate::services::song::Progress;
 use crate::ui::prelude::*;
 
 /// Work that ends sooner than this shows nothing, which is calmer than a flash.
-const PATIENCE_SECONDS: f32 = 0.25;
+const SHOW_AFTER_SECONDS: f32 = 0.25;
 
 pub(super) const FIXTURES: &[Fixture] = &[Fixture::new("waiting", |_| {
     let (progress, doing) = (Progress::default(), "Listening to the song");
@@ -65,7 +65,7 @@ pub(crate) fn wait_or_cancel<Work: Future<Output = Then> + Send + 'static>(
 impl Screen for Waiting {
     fn view(&self, ui: &Ui, context: &Context) -> Node {
         let waited = context.now.seconds_since(self.since);
-        if waited < PATIENCE_SECONDS {
+        if waited < SHOW_AFTER_SECONDS {
             return Frame::new("").back("").around(col![], ui, context);
         }
         let (doing, done) = self.progress.get();

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use pulsegrid_shared::compose::ALBUM;
 use pulsegrid_shared::run::Rate;
 use pulsegrid_shared::{ComposedId, Millis, SongId};
 
@@ -41,6 +40,8 @@ struct Playing {
 /// The service that plays music.
 pub(crate) struct Music {
     audio: Audio,
+    /// What plays behind the menus when nothing else does.
+    pub(crate) title_track: Option<ComposedId>,
     timing: Timing,
     playing: Option<Playing>,
     /// A composed track that is wanted, and the work of making it.
@@ -51,7 +52,8 @@ pub(crate) struct Music {
 
 impl Music {
     pub(crate) fn new(audio: Audio) -> Self {
-        Self { audio, timing: Timing::default(), playing: None, composing: None, next: None }
+        let (title_track, timing, playing, composing, next) = Default::default();
+        Self { audio, title_track, timing, playing, composing, next }
     }
 
     pub(crate) fn audio(&self) -> &Audio {
@@ -115,7 +117,7 @@ impl Music {
         self.next.take_if(|(.., role)| *role == Role::BeatCheck);
         let is_on = self.playing.as_ref().is_some_and(|playing| playing.role == Role::Background);
         if !is_on && self.next.is_none() && self.composing.is_none() {
-            self.preview_composed(ComposedId::full(ALBUM[0]));
+            self.title_track.into_iter().for_each(|id| self.preview_composed(id));
         }
     }
 

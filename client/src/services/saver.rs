@@ -46,6 +46,11 @@ impl<T: Send + 'static> Saver<T> {
         self.retry_at = None;
     }
 
+    /// The same, and has a failure reported even if its cause is the last one's.
+    pub(crate) fn start_afresh(&mut self) {
+        (self.retry_at, self.failure) = (None, None);
+    }
+
     /// What a write gave, once, when it has ended.
     pub(crate) fn poll(&mut self, now: Moment) -> Option<T> {
         let (value, result) = self.writing.as_mut()?.poll()?;

@@ -1,6 +1,6 @@
 //! Acts on what servers say about runs, whichever screen is up and however long a run has waited.
 
-use pulsegrid_shared::protocol::{Daily, Verdict};
+use pulsegrid_shared::protocol::{Daily, Verdict, ladder_title};
 use pulsegrid_shared::{TicketId, words};
 
 use super::notices::{Notices, Topic};
@@ -65,8 +65,10 @@ impl Verdicts {
             let shared = !answer.is_embedded || connection.hosted_address().is_some();
             profile.record(ProgressEvent::Ranked { rank: entry.rank, shared });
         }
-        let may_be_daily = verdict.tally.mode().has_secret_course()
-            || verdict.leaderboard_id != answer.course.into();
+        let is_ladder = ladder_title(verdict.leaderboard_id).is_some();
+        let has_own_leaderboard = verdict.leaderboard_id != answer.course.into();
+        let may_be_daily =
+            !is_ladder && (has_own_leaderboard || verdict.tally.mode().has_secret_course());
         if may_be_daily && let Ok(session) = connection.session() {
             let api = session.api.clone();
             self.daily = Task::spawn(async move { api.daily().await });

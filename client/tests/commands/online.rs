@@ -17,6 +17,7 @@ fn with_server(test: impl FnOnce(&str)) {
 }
 
 #[test]
+#[ignore = "a system test: it races in real time"]
 fn the_demo_races_two_bots_on_a_file_and_the_server_agrees_with_both() {
     let folder = tempfile::tempdir().unwrap();
     let song = folder.path().join("drums.wav");
@@ -25,6 +26,7 @@ fn the_demo_races_two_bots_on_a_file_and_the_server_agrees_with_both() {
 }
 
 #[test]
+#[ignore = "a system test: it races for a minute of real time"]
 fn the_demo_races_two_bots_on_the_puzzle_and_the_server_agrees_with_both() {
     assert_scores_agree(&json(&["demo", "--mode", "puzzle"]));
 }
@@ -70,6 +72,7 @@ fn a_bots_run_ranks_among_bots_and_its_replay_verifies_alone() {
 }
 
 #[test]
+#[ignore = "a system test: it races in real time"]
 fn a_bot_joins_a_room_by_its_code_under_a_name_of_its_own() {
     with_server(|url| {
         let mut host = Command::new(GAME)

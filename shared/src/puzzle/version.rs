@@ -13,7 +13,7 @@ pub enum Version {
 
 impl Version {
     /// The one that new courses get.
-    pub const NEWEST: Self = Self::Second;
+    pub(crate) const NEWEST: Self = Self::Second;
     pub const ALL: [Self; 2] = [Self::First, Self::Second];
 
     pub(crate) fn numbered(number: u16) -> Option<Self> {

@@ -35,7 +35,7 @@ pub struct WindowSet(Difficulty);
 
 impl WindowSet {
     /// The set of the difficulty whose generated charts are about this hard.
-    pub fn for_rating(rating: Rating) -> Self {
+    pub(crate) fn for_rating(rating: Rating) -> Self {
         Self(Difficulty::ALL[LOWEST_RATINGS.partition_point(|&lowest| lowest <= rating.tenths())])
     }
 

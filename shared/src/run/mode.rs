@@ -129,7 +129,7 @@ impl Mode {
     }
 
     /// Whether its courses can have [`Modifiers`](super::Modifiers).
-    pub const fn has_modifiers(self) -> bool {
+    pub(crate) const fn has_modifiers(self) -> bool {
         self.properties().has_modifiers
     }
 

@@ -104,7 +104,7 @@ impl Modifiers {
         self.rate
     }
 
-    pub const fn is_mirrored(self) -> bool {
+    pub(crate) const fn is_mirrored(self) -> bool {
         self.mirror
     }
 

@@ -25,7 +25,7 @@ pub fn beat_fix(fix: BeatFix) -> Option<&'static str> {
 }
 
 /// `Hard`, or `Hard · shifted beat`
-pub fn chart_name(difficulty: Difficulty, fix: BeatFix) -> String {
+fn chart_name(difficulty: Difficulty, fix: BeatFix) -> String {
     let name = difficulty.name();
     beat_fix(fix).map_or(name.into(), |fix| format!("{name} · {fix}"))
 }

@@ -8,7 +8,7 @@ use super::field::state_of;
 use super::{LESSONS, place_on, requests};
 use crate::platform::input::{Command, Device, Event, Touch};
 use crate::screens::flow::PlayRequest;
-use crate::screens::play::{Script, Take};
+use crate::screens::play::{Script, ScriptedRun};
 use crate::screens::races::fixtures::mid_race;
 use crate::screens::{Context, Fixture, Screen};
 use crate::ui::{Page, Palette};
@@ -130,9 +130,9 @@ fn script(course: &Course, skill: Skill, page: &Page) -> Script {
     script
 }
 
-fn take(request: PlayRequest, course: &Course, skill: Skill, context: &mut Context) -> Take {
+fn take(request: PlayRequest, course: &Course, skill: Skill, context: &mut Context) -> ScriptedRun {
     let script = script(course, skill, &context.page);
-    Take::new(request, course, context, |_| script)
+    ScriptedRun::new(request, course, context, |_| script)
 }
 
 fn practice(level: u32) -> (PlayRequest, Course) {
@@ -143,17 +143,17 @@ fn practice(level: u32) -> (PlayRequest, Course) {
     )
 }
 
-fn boards(level: u32, context: &mut Context) -> Take {
+fn boards(level: u32, context: &mut Context) -> ScriptedRun {
     let (request, course) = practice(level);
     take(request, &course, GOOD, context)
 }
 
 /// The levels from 26, which have the most nodes and edges, with hints on.
-pub(crate) fn densest_boards(context: &mut Context) -> Take {
+pub(crate) fn densest_boards(context: &mut Context) -> ScriptedRun {
     // Reaching a level for the first time would save the profile.
     context.profile.modes.puzzle_level = 99.try_into().expect("the level exists");
     let (request, course) = practice(26);
-    let mut take = take(Take::with_ghost(request, &course, context), &course, GOOD, context);
+    let mut take = take(ScriptedRun::with_ghost(request, &course, context), &course, GOOD, context);
     take.screen.handle(&Event::Command(Command::Hints), context);
     take
 }

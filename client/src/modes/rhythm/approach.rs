@@ -5,7 +5,7 @@ use pulsegrid_shared::{Difficulty, Millis};
 
 use crate::grid::Projection;
 
-/// How strongly notes speed up as they near, at the usual setting.
+/// How strongly notes speed up as they near, at the default setting.
 const PERSPECTIVE: f32 = 1.3;
 /// How long a note is in view, by difficulty: dense charts move faster, which spreads them out.
 const IN_VIEW: [Millis; 5] = [Millis(2400), Millis(2050), Millis(1750), Millis(1500), Millis(1300)];

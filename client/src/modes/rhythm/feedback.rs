@@ -99,7 +99,7 @@ impl Feedback {
     }
 
     /// Throws sparks from the lanes whose notes are being held.
-    pub(super) fn grind(
+    pub(super) fn spark_holds(
         &mut self,
         lanes: impl Iterator<Item = Lane>,
         road: Road,

@@ -118,7 +118,7 @@ impl Field for RhythmField {
         actions
     }
 
-    fn let_go(&mut self) {
+    fn clear_held(&mut self) {
         (self.held, self.fingers) = Default::default();
     }
 
@@ -127,7 +127,7 @@ impl Field for RhythmField {
         idle.map(|lane| (now, rhythm::Action::Up(lane).into())).collect()
     }
 
-    fn imitate(&mut self, action: Action) {
+    fn show_action(&mut self, action: Action) {
         if let Action::Rhythm(action @ (rhythm::Action::Down(lane) | rhythm::Action::Up(lane))) =
             action
         {
@@ -145,7 +145,12 @@ impl Field for RhythmField {
             .take_while(|(note, _)| note.time <= time);
         let holding =
             begun.filter(|(_, state)| **state == NoteState::Holding).map(|(note, _)| note.lane);
-        self.feedback.grind(holding, self.road(context, 0.0), context.colors().lanes, context.now);
+        self.feedback.spark_holds(
+            holding,
+            self.road(context, 0.0),
+            context.colors().lanes,
+            context.now,
+        );
     }
 
     fn react(&mut self, judgment: Judgment, _: &Judge, context: &FieldContext) {

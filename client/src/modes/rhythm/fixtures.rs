@@ -10,7 +10,7 @@ use pulsegrid_shared::{Difficulty, Millis, Seed};
 use super::Charts;
 use crate::platform::input::{Device, Event};
 use crate::screens::flow::PlayRequest;
-use crate::screens::play::Take;
+use crate::screens::play::ScriptedRun;
 use crate::screens::races::fixtures::mid_race;
 use crate::screens::{Context, Fixture, Screen};
 use crate::services::settings::Settings;
@@ -112,8 +112,8 @@ fn send(mut screen: Box<dyn Screen>, events: &[Event], context: &mut Context) ->
 }
 
 /// The autoplayer's run, as the keys that a person would have pressed.
-fn take(request: PlayRequest, course: &Course, skill: Skill, context: &mut Context) -> Take {
-    Take::new(request, course, context, |zero| {
+fn take(request: PlayRequest, course: &Course, skill: Skill, context: &mut Context) -> ScriptedRun {
+    ScriptedRun::new(request, course, context, |zero| {
         let key = |Move { at, action }| {
             let Action::Rhythm(key @ (rhythm::Action::Down(lane) | rhythm::Action::Up(lane))) =
                 action
@@ -127,7 +127,7 @@ fn take(request: PlayRequest, course: &Course, skill: Skill, context: &mut Conte
     })
 }
 
-pub(crate) fn song(difficulty: usize, skill: Skill, context: &mut Context) -> Take {
+pub(crate) fn song(difficulty: usize, skill: Skill, context: &mut Context) -> ScriptedRun {
     let song = Fixture::song();
     let course = Course::from(
         song.chart(Difficulty::ALL[difficulty], Seed(0)).expect("the album has notes"),
@@ -152,7 +152,7 @@ fn few_lanes(count: u8, context: &mut Context) -> Box<dyn Screen> {
 }
 
 /// A minute at 200 BPM with notes as close together as any chart may have them, and a hold a bar.
-pub(crate) fn densest_chart(context: &mut Context) -> Take {
+pub(crate) fn densest_chart(context: &mut Context) -> ScriptedRun {
     let (title, difficulty) = (Fixture::song(), Difficulty::ALL[4]);
     let mut analysis = title.analysis.clone();
     analysis.beats =
@@ -175,6 +175,6 @@ pub(crate) fn densest_chart(context: &mut Context) -> Take {
     });
     let chart = Chart::generated(id, LaneCount::EIGHT, difficulty, Seed(0), notes.collect());
     let course = Course::from(chart.expect("the notes are in order"));
-    let request = Take::with_ghost(Arc::new(song).request(course.clone()), &course, context);
+    let request = ScriptedRun::with_ghost(Arc::new(song).request(course.clone()), &course, context);
     take(request, &course, Skill::per_mille(940), context)
 }

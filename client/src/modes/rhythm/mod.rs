@@ -17,9 +17,9 @@ mod road;
 mod ruleset;
 mod shapes;
 mod songs;
-mod tutorial;
 #[cfg(all(test, feature = "embedded-server"))]
-mod window_edges;
+mod tests;
+mod tutorial;
 
 use std::sync::Arc;
 

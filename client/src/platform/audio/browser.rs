@@ -53,7 +53,7 @@ struct Output {
     deck: Option<(Deck, u64)>,
 }
 
-pub(super) struct Line(Arc<Mutex<Output>>);
+pub(super) struct OutputHandle(Arc<Mutex<Output>>);
 
 /// The browser chooses the device.
 pub(crate) fn list_devices() -> Vec<OutputDevice> {
@@ -64,7 +64,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Line {
+impl OutputHandle {
     pub(super) fn start(
         report: Arc<Report>,
         opened: Arc<Mutex<Option<Opened>>>,

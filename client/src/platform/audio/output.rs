@@ -32,9 +32,9 @@ const QUEUED_COMMANDS: usize = 128;
 const QUEUED_REQUESTS: usize = 2048;
 
 /// The way to the thread that keeps the device.
-pub(super) struct Line(pub(super) mpsc::SyncSender<Request>);
+pub(super) struct OutputHandle(pub(super) mpsc::SyncSender<Request>);
 
-impl Line {
+impl OutputHandle {
     pub(super) fn start(
         report: Arc<Report>,
         opened: Arc<Mutex<Option<Opened>>>,

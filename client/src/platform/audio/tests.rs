@@ -22,7 +22,7 @@ struct Ear {
 impl Ear {
     fn new() -> Self {
         let (sender, requests) = mpsc::sync_channel(64);
-        let audio = Audio { line: Some(Line(sender)), ..Audio::default() };
+        let audio = Audio { line: Some(OutputHandle(sender)), ..Audio::default() };
         Self {
             audio,
             requests,

@@ -145,7 +145,7 @@ impl Bindings {
         }
     }
 
-    /// If the lanes would leave another command with nothing, all get their usual controls.
+    /// If the lanes would leave another command with nothing, all get their default controls.
     pub(crate) fn apply(&mut self, preset: &Preset) {
         let (before, device) = (self.clone(), preset.lanes[0].device());
         for (command, control) in Command::LANES.into_iter().zip(preset.lanes) {
@@ -178,7 +178,7 @@ impl Bindings {
         }
     }
 
-    /// Gives each command that a file left out its usual controls, and checks the result. An
+    /// Gives each command that a file left out its default controls, and checks the result. An
     /// error names the command whose line is at fault.
     pub(crate) fn complete(&mut self) -> Result<(), (Device, Command, String)> {
         let (written, usual) = (self.clone(), Self::default());

@@ -37,12 +37,12 @@ impl DailyScreen {
         let (Some(month), Some(calendar)) = (self.month, self.calendar.get()) else {
             return col![];
         };
-        let arrow = |is_there: bool, toward: Vec2, day: Date| {
-            let place = row![].size(ui.target + 10.0, ui.target);
-            place.when(is_there, |place| {
-                let arrow =
-                    place.with(chevron(toward, CYAN).grow()).plate(CYAN).id(toward.x as i32);
-                arrow.on(move |screen: &mut Self, context| screen.show_month(day, context))
+        // An arrow with nowhere to go stays, so that the focus does not fall onto a card.
+        let arrow = |leads_on: bool, toward: Vec2, day: Date| {
+            let color = if leads_on { CYAN } else { DISABLED };
+            let arrow = row![chevron(toward, color).grow()].size(ui.target + 10.0, ui.target);
+            arrow.plate(color).id(toward.x as i32).on(move |screen: &mut Self, context| {
+                screen.show_month(if leads_on { day } else { month }, context)
             })
         };
         let name = text(format!("{} {}", month_name(month), month.year()), LARGE, WHITE).bold();

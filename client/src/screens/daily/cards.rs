@@ -13,7 +13,7 @@ use crate::services::online::Failure;
 use crate::ui::prelude::*;
 
 /// The clock turns orange with this long to go.
-const LAST_CALL: Millis = Millis(60 * 60 * 1000);
+const WARNING_TIME: Millis = Millis(60 * 60 * 1000);
 
 impl DailyScreen {
     pub(super) fn cards(&self, context: &Context) -> Node {
@@ -33,7 +33,7 @@ impl DailyScreen {
         let cards = context.modes.iter().map(|&mode| self.card(mode, daily).grow());
         let leaderboards = context.modes.iter().map(|mode| {
             let mode = mode.mode();
-            button(format!("{} ranks", mode.daily_name()), CYAN).on(
+            button(format!("{} leaderboard", mode.daily_name()), CYAN).on(
                 move |screen: &mut Self, context| {
                     screen.daily().map_or(Go::Stay, |daily| open_leaderboard(daily, mode, context))
                 },
@@ -42,7 +42,7 @@ impl DailyScreen {
         let has_result = daily.results.iter().any(|result| result.entry.is_some());
         let copy =
             button("Copy result", if has_result { GOLD } else { DISABLED }).on(Self::copy_result);
-        let buttons = row![leaderboards.chain(copy).map(|button| button.share(1.0))].stretch();
+        let buttons = row![leaderboards.chain(copy).map(Node::grow)].stretch();
         col![banner(daily, ends.since(context.now)), cards, buttons].gap(10.0)
     }
 
@@ -86,7 +86,9 @@ fn banner(daily: &Daily, left: Millis) -> Node {
     };
     let clock = match is_over(daily) {
         true => text("Over: playable unranked", LARGE, ORANGE).bold(),
-        false => figure(words::length(left), if left < LAST_CALL { ORANGE } else { CYAN }, "left"),
+        false => {
+            figure(words::length(left), if left < WARNING_TIME { ORANGE } else { CYAN }, "left")
+        }
     };
     let remark = daily.streak.map(|streak| match (streak.current, streak.played_today) {
         (0, _) => "Play today to start a streak".into(),

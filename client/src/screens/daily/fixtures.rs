@@ -11,7 +11,7 @@ use super::calendar::days_of;
 use super::{DailyScreen, Fetch};
 use crate::screens::{Context, Fixture};
 use crate::services::online::fixtures::fake_sign_in;
-use crate::services::online::{SignInError, Target, Understood};
+use crate::services::online::{KnownItems, SignInError, Target};
 
 const TODAY: &str = "2031-03-19";
 
@@ -94,7 +94,7 @@ fn sample(days_ago: i32, is_played: bool, context: &Context) -> DailyScreen {
     let days = days_of(today.first_of_month()).filter(|&date| date <= today).map(day).collect();
     let ends = context.now + daily.remaining;
     DailyScreen {
-        day: Fetch::ready((Understood { known: daily, newer: 0 }, ends)),
+        day: Fetch::ready((KnownItems { known: daily, newer: 0 }, ends)),
         month: Some(today.first_of_month()),
         calendar: Fetch::ready(Calendar { first_day: today.plus_days(-365), today, days }),
         ..DailyScreen::default()

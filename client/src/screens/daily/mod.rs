@@ -13,13 +13,13 @@ pub(super) use fixtures::FIXTURES;
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::{Calendar, Daily, DailyResult, Date};
 use pulsegrid_shared::run::Mode;
-pub(crate) use share::{Fate, share_text, standing};
+pub(crate) use share::{SubmissionStatus, share_text, standing};
 
 use super::fetch::Fetch;
 use super::{Context, Frame, Go, Screen};
 use crate::platform::task::Task;
 use crate::platform::{self, IN_BROWSER, Moment};
-use crate::services::online::{SignInError, Understood};
+use crate::services::online::{KnownItems, SignInError};
 use crate::services::profile::ProgressEvent;
 use crate::ui::{Id, Node, Ui};
 
@@ -31,7 +31,7 @@ const ROLL_OVER: Millis = Millis(1000);
 #[derive(Default)]
 struct DailyScreen {
     /// The day that is shown, and when it ends. The player's own date and time are never used.
-    day: Fetch<(Understood<Daily>, Moment)>,
+    day: Fetch<(KnownItems<Daily>, Moment)>,
     refreshed_at: Moment,
     /// The first day of the month that is shown, once the server has said what day it is.
     month: Option<Date>,
@@ -39,6 +39,8 @@ struct DailyScreen {
     /// Whether a request for a one-attempt course has had no reply, and the check that finds out.
     is_unanswered: bool,
     checking: Task<bool>,
+    /// Whether the first card is to get the focus once the day has come.
+    is_chosen: bool,
 }
 
 pub(crate) fn open() -> Box<dyn Screen> {
@@ -53,7 +55,7 @@ impl DailyScreen {
     /// `None` is whichever day it is on the server.
     fn show_day(&mut self, date: Option<Date>, context: &Context) {
         self.refreshed_at = context.now;
-        self.day.replace(context, move |api| async move {
+        self.day = Fetch::new(context, move |api| async move {
             let daily = api.day(date).await?;
             let ends = Moment::now() + daily.known.remaining;
             Ok((daily, ends))
@@ -65,10 +67,10 @@ impl DailyScreen {
         self.calendar.replace(context, move |api| async move { api.calendar(day).await });
     }
 
-    fn choose_day(&mut self, date: Date, context: &Context) -> Go {
+    fn choose_day(&mut self, date: Date, context: &Context) {
         let today = self.calendar.get().map(|calendar| calendar.today);
         self.show_day(Some(date).filter(|_| Some(date) != today), context);
-        Go::Focus(Id::of(context.modes[0].mode()))
+        self.is_chosen = true;
     }
 }
 
@@ -83,8 +85,8 @@ pub(crate) fn results(daily: &Daily, mode: Mode) -> impl Iterator<Item = &DailyR
 impl Screen for DailyScreen {
     fn view(&self, ui: &Ui, context: &Context) -> Node {
         let aside = match self.day.get() {
-            Some((Understood { newer: 1.., .. }, _)) => "Update needed for some of this day",
-            Some((Understood { known, .. }, _)) if known.local => {
+            Some((KnownItems { newer: 1.., .. }, _)) => "Update needed for some of this day",
+            Some((KnownItems { known, .. }, _)) if known.local => {
                 "Local: the same on every computer"
             }
             _ => "",
@@ -130,6 +132,7 @@ impl Screen for DailyScreen {
             self.show_month(self.month.filter(|_| !is_new_day).unwrap_or(date), context);
         }
         self.calendar.update(context);
-        Go::Stay
+        let is_ready = self.daily().is_some() && std::mem::take(&mut self.is_chosen);
+        if is_ready { Go::Focus(Id::of(context.modes[0].mode())) } else { Go::Stay }
     }
 }

@@ -13,7 +13,7 @@ const CROWD: u32 = 20;
 
 /// How a finished run stands with the server.
 #[derive(Clone, Debug)]
-pub(crate) enum Fate {
+pub(crate) enum SubmissionStatus {
     /// It had no ticket, or was refused.
     Unranked,
     /// It is on its way, or in the outbox.
@@ -25,17 +25,17 @@ pub(crate) enum Fate {
 pub(crate) fn share_text(
     request: &PlayRequest,
     outcome: &Outcome,
-    fate: &Fate,
+    status: &SubmissionStatus,
     context: &Context,
 ) -> Option<String> {
     let date = request.pick?.as_daily().and_then(|daily| daily.date).or(request.daily)?;
     let unranked = || "unranked".to_owned();
     let (mut score, mut tally) = (outcome.score, &outcome.tally);
-    let place = match fate {
-        Fate::Unranked => unranked(),
-        Fate::Waiting => "not verified yet".into(),
-        Fate::Judged(verdict) if verdict.unranked.is_some() => unranked(),
-        Fate::Judged(verdict) => {
+    let place = match status {
+        SubmissionStatus::Unranked => unranked(),
+        SubmissionStatus::Waiting => "not verified yet".into(),
+        SubmissionStatus::Judged(verdict) if verdict.unranked.is_some() => unranked(),
+        SubmissionStatus::Judged(verdict) => {
             (score, tally) = (verdict.score, &verdict.tally);
             let entry = verdict.entry.as_ref().filter(|_| verdict.personal_best);
             entry.map_or("not my best".into(), |entry| standing(entry, verdict.total))

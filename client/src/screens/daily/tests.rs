@@ -89,13 +89,13 @@ fn a_ranked_puzzle_shows_its_attempt_and_streak_and_can_be_shared() {
     assert_eq!(clipboard::paste().unwrap(), expected);
 
     let mut request = requests::ladder();
-    assert_eq!(share_text(&request, &outcome, &Fate::Unranked, &game.context), None);
+    assert_eq!(share_text(&request, &outcome, &SubmissionStatus::Unranked, &game.context), None);
     (request.pick, request.daily) = (Some(Pick::DailyPuzzle), Some(day));
-    let shared = |fate| share_text(&request, &outcome, &fate, &game.context).unwrap();
-    let judged = Fate::Judged(verdict.unwrap().unwrap().into());
+    let shared = |status| share_text(&request, &outcome, &status, &game.context).unwrap();
+    let judged = SubmissionStatus::Judged(verdict.unwrap().unwrap().into());
     assert_eq!(shared(judged), format!("{expected}\n🟩🟥⬛⬛⬛ 1 of 5 at par"));
-    assert!(shared(Fate::Waiting).contains(&format!("{score} · not verified yet")));
-    assert!(shared(Fate::Unranked).contains(&format!("{score} · unranked")));
+    assert!(shared(SubmissionStatus::Waiting).contains(&format!("{score} · not verified yet")));
+    assert!(shared(SubmissionStatus::Unranked).contains(&format!("{score} · unranked")));
 
     // With the run in this device's profile, the day's text has its marks too.
     let run = fixtures::run(1, Kind::Daily, ["Puzzle"; 2], &replay);
@@ -115,6 +115,7 @@ fn a_past_day_is_reached_through_the_calendar_and_plays_in_both_modes_without_co
         game.click_control(-1);
     }
     game.click_control(yesterday);
+    assert!(!game.shows("Your best run counts"), "today's card could be pressed by mistake");
     game.until_screen(|screen: &DailyScreen| {
         screen.daily().is_some_and(|daily| daily.date == yesterday)
     });

@@ -6,7 +6,7 @@ use pulsegrid_shared::protocol::{Leaderboard, LeaderboardEntry};
 use crate::platform::Moment;
 use crate::screens::Context;
 use crate::screens::fetch::Fetch;
-use crate::services::online::{Listing, Turn};
+use crate::services::online::{Listing, PageRequest};
 
 /// The next page is asked for this many rows ahead, so that a held key never meets the end.
 const LOOK_AHEAD: usize = 15;
@@ -17,7 +17,7 @@ pub(super) struct Pages {
     pub(super) listing: Listing,
     /// All pages so far, as one.
     pub(super) joined: Fetch<Leaderboard>,
-    further: Option<(Turn, Fetch<Leaderboard>, Moment)>,
+    further: Option<(PageRequest, Fetch<Leaderboard>, Moment)>,
 }
 
 /// How the rows changed.
@@ -31,7 +31,7 @@ pub(super) enum Growth {
 
 impl Pages {
     pub(super) fn new(listing: Listing, context: &Context) -> Self {
-        Self { listing, joined: fetch(listing, Turn::First, context), further: None }
+        Self { listing, joined: fetch(listing, PageRequest::First, context), further: None }
     }
 
     /// Asks for nothing.
@@ -50,9 +50,9 @@ impl Pages {
         }
         let joined = self.joined.get_mut()?;
         let Some((turn, page, asked)) = &mut self.further else {
-            let above = joined.previous.filter(|_| selected < LOOK_AHEAD).map(Turn::Before);
+            let above = joined.previous.filter(|_| selected < LOOK_AHEAD).map(PageRequest::Before);
             let is_near_end = selected + LOOK_AHEAD >= joined.entries.len();
-            let turn = above.or(joined.next.filter(|_| is_near_end).map(Turn::After))?;
+            let turn = above.or(joined.next.filter(|_| is_near_end).map(PageRequest::After))?;
             self.further = Some((turn, fetch(self.listing, turn, context), context.now));
             return None;
         };
@@ -67,7 +67,7 @@ impl Pages {
         // Somebody who has just improved may be on both pages.
         page.entries.retain(|new| joined.entries.iter().all(|old| old.player_id != new.player_id));
         joined.total = page.total;
-        Some(if let Turn::Before(_) = turn {
+        Some(if let PageRequest::Before(_) = turn {
             let count = page.entries.len();
             joined.entries.splice(..0, page.entries);
             joined.previous = page.previous;
@@ -80,6 +80,6 @@ impl Pages {
     }
 }
 
-fn fetch(listing: Listing, turn: Turn, context: &Context) -> Fetch<Leaderboard> {
+fn fetch(listing: Listing, turn: PageRequest, context: &Context) -> Fetch<Leaderboard> {
     Fetch::new(context, move |api| async move { api.page(listing, turn).await })
 }

@@ -51,7 +51,7 @@ impl Action {
     }
 
     /// Why it cannot be chosen now, if it cannot.
-    fn hindrance(self, room: &Room, view: &RoomView) -> Option<&'static str> {
+    fn disabled_reason(self, room: &Room, view: &RoomView) -> Option<&'static str> {
         use Action::*;
         let is_ready = |member: &&Member| member.state == MemberState::Ready;
         match self {
@@ -106,14 +106,14 @@ impl Action {
             Self::Kick(_) => ("Remove from the room", RED),
             Self::Cancel => ("Never mind", CYAN),
         };
-        let color = if self.hindrance(room, view).is_some() { DISABLED } else { color };
+        let color = if self.disabled_reason(room, view).is_some() { DISABLED } else { color };
         (label, color)
     }
 
     pub(super) fn take(self, context: &mut Context) -> Go {
         let Some(room) = &mut context.room else { return Go::Stay };
         let Some(view) = room.link.view() else { return Go::Stay };
-        if let Some(reason) = self.hindrance(room, view) {
+        if let Some(reason) = self.disabled_reason(room, view) {
             context.notify(reason);
             return Go::Stay;
         }
@@ -175,7 +175,9 @@ mod tests {
         let room = context.room.as_ref().unwrap();
         let racing = room.link.view().unwrap();
         let may_choose = |access, phase| {
-            Action::List.hindrance(room, &RoomView { access, phase, ..racing.clone() }).is_none()
+            Action::List
+                .disabled_reason(room, &RoomView { access, phase, ..racing.clone() })
+                .is_none()
         };
         assert!(
             may_choose(Access::Private, Phase::Lobby) && may_choose(Access::Open, racing.phase)

@@ -10,7 +10,7 @@ use crate::services::online::Counting;
 use crate::ui::prelude::*;
 
 /// How long the news that all is well again stays up.
-const RELIEF: Millis = Millis(5000);
+const RECOVERED_NOTICE: Millis = Millis(5000);
 
 /// The line about the run's boards.
 pub(super) struct BoardsNote {
@@ -39,7 +39,7 @@ impl BoardsNote {
     /// The colour to show it in, if it is to be shown.
     pub(super) fn color(&self, now: Moment) -> Option<Color> {
         match self.counting {
-            Counting::All => (now < self.changed_at? + RELIEF).then_some(GREEN),
+            Counting::All => (now < self.changed_at? + RECOVERED_NOTICE).then_some(GREEN),
             _ => Some(ORANGE),
         }
     }
@@ -75,6 +75,6 @@ mod tests {
         assert!(shown(Counting::Unconfirmed, start).contains("2 boards not counted"));
         assert!(shown(Counting::Late(1), start).contains("1 board came late"));
         assert_eq!(shown(Counting::All, start), "Every board counts again");
-        assert_eq!(shown(Counting::All, start + RELIEF), "");
+        assert_eq!(shown(Counting::All, start + RECOVERED_NOTICE), "");
     }
 }

@@ -39,7 +39,7 @@ impl Play {
                 Event::Lane { down: true, .. } | Event::Finger { action: Touch::Press, .. },
                 Stage::Paused(until),
             ) if context.now < *until => {
-                *until = context.now + pause::SURPRISE;
+                *until = context.now + pause::AUTO_PAUSE_DELAY;
             }
             (_, Stage::Paused(until)) if context.now < *until => {}
             (Event::Escape | Event::Pause | Event::Nav(Nav::Back), Stage::Paused(_)) => {

@@ -9,7 +9,7 @@ use crate::screens::{Context, Go, Handlers, settings};
 use crate::ui::prelude::*;
 
 /// After a pause that the player did not ask for, the menu waits for their presses to stop this long.
-pub(super) const SURPRISE: Millis = Millis(700);
+pub(super) const AUTO_PAUSE_DELAY: Millis = Millis(700);
 
 /// Darkens the whole window.
 pub(super) fn dim(canvas: &mut Canvas) {

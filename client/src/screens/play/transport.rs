@@ -92,7 +92,7 @@ impl Play {
     }
 
     /// Says how the pass went, and starts the next.
-    pub(super) fn go_round(&mut self, context: &mut Context) {
+    pub(super) fn restart_loop(&mut self, context: &mut Context) {
         self.passes += 1;
         context.notify(&format!(
             "pass {}: {}",

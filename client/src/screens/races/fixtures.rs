@@ -13,7 +13,7 @@ use super::{Races, spectate};
 use crate::platform::input::Nav;
 use crate::screens::fetch::Fetch;
 use crate::screens::{Context, Fixture, Screen, lobby};
-use crate::services::online::Understood;
+use crate::services::online::KnownItems;
 use crate::services::online::fixtures::fake_room;
 use crate::services::room::{Room, RoomSong};
 
@@ -49,14 +49,14 @@ pub(crate) const FIXTURES: &[Fixture] = &[
             wins: races * 2 / 3,
         };
         let mut races = Races::default();
-        races.rooms = Fetch::ready(Understood { known: rooms.map(listing).into(), newer: 0 });
+        races.rooms = Fetch::ready(KnownItems { known: rooms.map(listing).into(), newer: 0 });
         races.ratings =
             Fetch::ready([(Mode::Rhythm, 1684, 9), (Mode::Puzzle, 1500, 0)].map(rating).into());
         Box::new(races)
     }),
     Fixture::new("races-none-open", |_| {
         Box::new(Races {
-            rooms: Fetch::ready(Understood { known: Vec::new(), newer: 0 }),
+            rooms: Fetch::ready(KnownItems { known: Vec::new(), newer: 0 }),
             ..Races::default()
         })
     }),

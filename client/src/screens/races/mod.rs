@@ -17,7 +17,7 @@ use super::standings::Label;
 use super::{Context, EntryPoint, Frame, Go, Handlers, Screen, flow};
 use crate::platform::Moment;
 use crate::platform::input::Nav;
-use crate::services::online::Understood;
+use crate::services::online::KnownItems;
 use crate::ui::prelude::*;
 
 const REFRESH: Millis = Millis(3000);
@@ -27,7 +27,7 @@ const WATCH: Input = Input::Step(1);
 
 #[derive(Default)]
 struct Races {
-    rooms: Fetch<Understood<Vec<RoomListing>>>,
+    rooms: Fetch<KnownItems<Vec<RoomListing>>>,
     ratings: Fetch<Vec<Rating>>,
     refresh_at: Moment,
 }

@@ -12,7 +12,7 @@ use pulsegrid_shared::{Difficulty, Millis, PlayerId};
 
 use crate::app::Driver;
 use crate::platform::input::Event;
-use crate::platform::input::Nav::{self, Back, Confirm, Erase, Right, Switch, Up};
+use crate::platform::input::Nav::{self, Back, Confirm, Down, Erase, Right, Switch};
 use crate::platform::{Moment, task};
 use crate::screens::{Context, Go, flow, standings};
 use crate::services::online::Target;
@@ -69,7 +69,7 @@ fn a_guest_from_the_list_is_heard_and_then_kicked() {
         context.room.as_ref().unwrap().activity.emote(id, context.now) == Some(Emote::GoodLuck)
     });
     host.click_control(id);
-    host.choose(Up, "Remove from the room");
+    host.choose(Down, "Remove from the room");
     until(&mut host, &mut guest, |view| view.members.len() == 1);
     guest.until(|context| context.room.as_ref().unwrap().link.ended().is_some());
 }

@@ -6,7 +6,7 @@ use pulsegrid_shared::words;
 
 use super::Results;
 use crate::platform::clipboard;
-use crate::screens::daily::{self, Fate};
+use crate::screens::daily::{self, SubmissionStatus};
 use crate::screens::dialog::Dialog;
 use crate::screens::play::Ghost;
 use crate::screens::{Context, Go, Handlers, flow, leaderboard, lobby, watch};
@@ -80,7 +80,7 @@ impl Results {
 
     fn copy_link(&mut self, context: &mut Context) -> Go {
         match &self.fate {
-            Fate::Judged(verdict) => {
+            SubmissionStatus::Judged(verdict) => {
                 flow::copy_link(Destination::Run(verdict.run_id), context).into()
             }
             _ => context.notify("a run has a link once the server has it").into(),

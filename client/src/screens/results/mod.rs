@@ -17,7 +17,7 @@ use pulsegrid_shared::protocol::Pick;
 use pulsegrid_shared::run::{Outcome, Replay, Standing};
 use verdict::Status;
 
-use super::daily::Fate;
+use super::daily::SubmissionStatus;
 use super::flow::{PlayRequest, Ranking};
 use super::leaderboard::LeaderboardPanel;
 use super::{Context, Frame, GameMode, Go, ResultButton, Screen};
@@ -49,7 +49,7 @@ struct Results {
     mode_buttons: Vec<ResultButton>,
     /// The run's ticket, if it had one and so goes to the server.
     ticket: Option<TicketId>,
-    fate: Fate,
+    fate: SubmissionStatus,
     card: Card,
     tabs: Vec<Tab>,
     /// Which of those is open.
@@ -85,9 +85,11 @@ impl Results {
             Ok(ranked) => {
                 let run = ranked.submission(&replay.play, outcome.score);
                 drop(context.connection.submit(ranked, run));
-                (Fate::Waiting, Status::verifying())
+                (SubmissionStatus::Waiting, Status::verifying())
             }
-            Err(reason) => (Fate::Unranked, Status::new(&format!("unranked: {reason}"), ORANGE)),
+            Err(reason) => {
+                (SubmissionStatus::Unranked, Status::new(&format!("unranked: {reason}"), ORANGE))
+            }
         };
         let kind = match request.pick {
             _ if request.counts_as_practice => Kind::Practice,
@@ -151,9 +153,9 @@ impl Results {
         self.card.status = Status::of(&answer, self.request.daily.is_some());
         tracing::info!("scored {}: {}", self.card.run.score, self.card.status.text);
         self.fate = match answer {
-            Ok(verdict) => Fate::Judged(verdict.into()),
-            Err(failure) if failure.keeps_run() => Fate::Waiting,
-            Err(_) => Fate::Unranked,
+            Ok(verdict) => SubmissionStatus::Judged(verdict.into()),
+            Err(failure) if failure.keeps_run() => SubmissionStatus::Waiting,
+            Err(_) => SubmissionStatus::Unranked,
         };
         self.leaderboard.load(self.request.leaderboard, context);
     }

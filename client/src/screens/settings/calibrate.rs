@@ -14,7 +14,7 @@ use crate::ui::prelude::*;
 
 const LEAD_IN: Millis = Millis(1500);
 /// A player who is still tapping must not choose a button by it.
-pub(super) const COOLING: Millis = Millis(900);
+pub(super) const INPUT_DELAY: Millis = Millis(900);
 /// A mark is in view for this long before it reaches the line.
 const APPROACH: f32 = 1600.0;
 
@@ -36,7 +36,7 @@ pub(super) struct Wizard {
     pub(super) sense: Sense,
     pub(super) step: Step,
     /// The buttons ignore presses until then.
-    pub(super) deaf_until: Moment,
+    pub(super) ignores_until: Moment,
     /// What opens after it.
     pub(super) next: Option<Box<dyn Screen>>,
 }
@@ -51,7 +51,7 @@ pub(super) fn open_before(next: Box<dyn Screen>) -> Box<dyn Screen> {
 
 impl Wizard {
     pub(super) fn new(next: Option<Box<dyn Screen>>) -> Self {
-        Self { sense: Sense::Ear, step: Step::Ready, deaf_until: Moment::default(), next }
+        Self { sense: Sense::Ear, step: Step::Ready, ignores_until: Moment::default(), next }
     }
 
     fn choices(&self) -> [(Choice, &'static str); 2] {
@@ -140,7 +140,7 @@ impl Screen for Wizard {
                 .on(move |wizard: &mut Self, context| wizard.choose(choice, context))
         });
         let mut below =
-            row![buttons].gap(14.0).faded(if context.now < self.deaf_until { 0.3 } else { 1.0 });
+            row![buttons].gap(14.0).faded(if context.now < self.ignores_until { 0.3 } else { 1.0 });
         let stage = match &self.step {
             Step::Tapping(clock, _) => {
                 frame = frame.back("").back_hint(context.controls.command(Command::Pause), "Stop");
@@ -182,7 +182,7 @@ impl Screen for Wizard {
     }
 
     fn accepts_input(&self, context: &Context) -> bool {
-        context.now >= self.deaf_until
+        context.now >= self.ignores_until
     }
 
     fn shown(&mut self, context: &mut Context) {
@@ -200,12 +200,12 @@ impl Screen for Wizard {
                 }
                 _ => {}
             }
-        } else if context.now < self.deaf_until {
+        } else if context.now < self.ignores_until {
             if matches!(
                 event,
                 Event::Control(Reading { edge: Some(true), .. }) | Event::Pointer(Touch::Press, _)
             ) {
-                self.deaf_until = context.now + COOLING;
+                self.ignores_until = context.now + INPUT_DELAY;
             }
         }
         Go::Stay
@@ -232,12 +232,12 @@ impl Screen for Wizard {
                     Offset::new(delay);
             }
             self.enter(Step::Ended(result), context);
-            self.deaf_until = context.now + COOLING;
+            self.ignores_until = context.now + INPUT_DELAY;
         }
         Go::Stay
     }
 
     fn is_playing(&self) -> bool {
-        matches!(self.step, Step::Tapping(..)) || Moment::now() < self.deaf_until
+        matches!(self.step, Step::Tapping(..)) || Moment::now() < self.ignores_until
     }
 }

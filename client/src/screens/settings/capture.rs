@@ -11,9 +11,9 @@ use crate::ui::prelude::*;
 
 const ESCAPE: Control = Control::Key(Key::ESCAPE);
 /// With nothing pressed it gives up after this long, since any control might be the one that is meant.
-const PATIENCE: Millis = Millis(6000);
-/// One press comes by two ways, which can be this far apart.
-const ECHO: Millis = Millis(100);
+const TIMEOUT: Millis = Millis(6000);
+/// A press arrives both as a raw event and as a menu event, up to this far apart.
+const DUPLICATE_WINDOW: Millis = Millis(100);
 /// A trigger or stick must be pushed through this share of its travel, which no drift does.
 const DELIBERATE: f32 = 0.7;
 
@@ -120,7 +120,8 @@ impl Screen for Capture {
         let other_device = context.controls.device != self.device;
         match *event {
             Event::Control(reading)
-                if reading.control.device() == self.device && reading.at > self.since + ECHO =>
+                if reading.control.device() == self.device
+                    && reading.at > self.since + DUPLICATE_WINDOW =>
             {
                 self.heard = self
                     .heard
@@ -136,11 +137,11 @@ impl Screen for Capture {
 
     fn update(&mut self, context: &mut Context) -> Go {
         match self.heard {
-            Some((control, at)) if context.now > at + ECHO => {
+            Some((control, at)) if context.now > at + DUPLICATE_WINDOW => {
                 context.audio().cue(Cue::Confirm);
                 self.consider(control, context)
             }
-            None if context.now > self.since + PATIENCE => Go::Back,
+            None if context.now > self.since + TIMEOUT => Go::Back,
             _ => Go::Stay,
         }
     }
@@ -155,7 +156,7 @@ impl Screen for Capture {
         } else {
             "Wait to leave it as it is."
         };
-        let left = 1.0 - context.now.since(self.since).0 as f32 / PATIENCE.0 as f32;
+        let left = 1.0 - context.now.since(self.since).0 as f32 / TIMEOUT.0 as f32;
         let lines = [
             lettering(self.command.name(), 26.0, PINK),
             text(ask, BODY, TEXT),
@@ -202,7 +203,7 @@ mod tests {
             let event = Event::Control(Reading { control: bumper, from, to, edge, at });
             next.handle(&event, &mut context);
         }
-        context.now = context.now + ECHO + ECHO;
+        context.now = context.now + DUPLICATE_WINDOW + DUPLICATE_WINDOW;
         next.update(&mut context);
         let bindings = &context.settings().controls;
         assert!(bindings.gives(start, Command::Lane1) && bindings.gives(bumper, Command::Pause));

@@ -3,7 +3,7 @@
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::run::Rate;
 
-use super::calibrate::{COOLING, Step, Wizard};
+use super::calibrate::{INPUT_DELAY, Step, Wizard};
 use super::capture::{self, Capture};
 use super::taps::{self, BEAT, Sense, Taps};
 use super::{SettingsScreen, calibrate, input_test, mistyped_settings, welcome};
@@ -26,7 +26,7 @@ pub(crate) const FIXTURES: &[Fixture] = &[
     Fixture::new("calibrate-found", |context| {
         let mut wizard = tapping(Sense::Ear, 100, context);
         wizard.update(context);
-        context.now = context.now + COOLING;
+        context.now = context.now + INPUT_DELAY;
         wizard
     }),
     Fixture::new("rebind", |context| {

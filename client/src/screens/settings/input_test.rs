@@ -1,9 +1,9 @@
 //! Shows each control as it arrives, and the lanes that it moves.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use crate::platform::Moment;
-use crate::platform::input::{Command, Control, Event, LANES, Reading};
+use crate::platform::input::{Command, Control, Event, LANES, Reading, Touch};
 use crate::screens::double_press::DoublePress;
 use crate::screens::{Context, Frame, Go, Screen};
 use crate::ui::prelude::*;
@@ -22,6 +22,7 @@ struct InputTest {
     lanes: [bool; LANES],
     /// The controls that are not at rest, and their travel.
     moved: Vec<(Control, f32)>,
+    fingers: HashSet<u64>,
     /// Newest first.
     log: VecDeque<Arrival>,
     /// Every control can be tested, so it is left by pausing twice.
@@ -65,7 +66,9 @@ impl InputTest {
             ]
         });
         let keys = controls.key_source.unwrap_or("the frame, which is less exact");
-        let facts = format!("Keys are timed by {keys}. Pads plugged in: {}.", controls.pads);
+        let (pads, fingers) = (controls.pads, self.fingers.len());
+        let facts =
+            format!("Keys are timed by {keys}. Pads plugged in: {pads}. Fingers down: {fingers}.");
         let facts = text(facts, SMALL, MUTED);
         let held = grid(2, 10.0, moved).min_height(100.0);
         panel(
@@ -99,6 +102,8 @@ impl Screen for InputTest {
         match *event {
             Event::Control(reading) => self.note(reading, context.now),
             Event::Lane { lane, down, .. } => self.lanes[lane] = down,
+            Event::Finger { id, action: Touch::Press, .. } => _ = self.fingers.insert(id),
+            Event::Finger { id, action: Touch::Release, .. } => _ = self.fingers.remove(&id),
             Event::Escape | Event::Pause if self.leaving.ask(context.now) => return Go::Back,
             _ => {}
         }

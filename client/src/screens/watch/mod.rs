@@ -15,7 +15,7 @@ use pulsegrid_shared::run::{Aid, Judgment, Rate, Replay, Standing};
 
 use super::{Context, Go, Handlers, Screen, flow, notices, play};
 use crate::platform::Moment;
-use crate::platform::audio::{SongClock, Timeline};
+use crate::platform::audio::{Cue, SongClock, Timeline};
 use crate::platform::input::{Event, Nav, Touch};
 use crate::ruleset::{Field, FieldSetup};
 use crate::services::profile::ProgressEvent;
@@ -38,7 +38,7 @@ struct Watch {
     /// Made afresh at each jump, so that nothing of another moment lingers on it.
     field: Option<Box<dyn Field>>,
     /// How many of the moves the field has been shown.
-    imitated: usize,
+    shown_moves: usize,
     /// Present while it plays.
     clock: Option<SongClock>,
     rate: Rate,
@@ -72,7 +72,7 @@ impl Watch {
             title,
             silence: None,
             field: None,
-            imitated: 0,
+            shown_moves: 0,
             clock: None,
             dragging: None,
             touched_at: Moment::default(),
@@ -112,7 +112,8 @@ impl Watch {
         self.playback.seek(time);
         let (course, song) = (&self.playback.replay.course, self.song.clone());
         let setup = FieldSetup { song, is_watched: true, ..FieldSetup::default() };
-        (self.field, self.imitated) = (Some(context.mode(course.mode()).field(course, setup)), 0);
+        (self.field, self.shown_moves) =
+            (Some(context.mode(course.mode()).field(course, setup)), 0);
     }
 
     /// Makes a change that the clock and the music must start again for.
@@ -198,10 +199,8 @@ impl Screen for Watch {
             Event::Nav(Nav::Right) => self.skip(SEEK_STEP, context),
             Event::Nav(Nav::Up) | Event::Wheel(..0) => self.set_speed(self.faster(), context),
             Event::Nav(Nav::Down) | Event::Wheel(_) => {
-                self.set_speed(
-                    SPEEDS.into_iter().rfind(|&speed| speed < self.rate.percent()),
-                    context,
-                );
+                let slower = SPEEDS.into_iter().rfind(|&speed| speed < self.rate.percent());
+                self.set_speed(slower, context);
             }
             Event::Nav(Nav::Switch) => return self.export(context),
             _ => {}
@@ -210,6 +209,7 @@ impl Screen for Watch {
     }
 
     fn leave(&mut self, context: &mut Context) -> Go {
+        context.audio().cue(Cue::Back);
         self.pause(context);
         context.music.ensure_background();
         Go::Back
@@ -222,9 +222,9 @@ impl Screen for Watch {
             self.playback.advance(clock.time(), |judgment| self.judgments.push(judgment));
         }
         let (Playback { judge, time, end, .. }, played) = (&self.playback, self.playback.played());
-        played[std::mem::replace(&mut self.imitated, played.len())..]
+        played[std::mem::replace(&mut self.shown_moves, played.len())..]
             .iter()
-            .for_each(|next| field.imitate(next.action));
+            .for_each(|next| field.show_action(next.action));
         for judgment in self.judgments.drain(..) {
             field.react(judgment, judge, &context.for_field());
         }

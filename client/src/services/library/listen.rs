@@ -86,9 +86,9 @@ pub(super) fn absence(path: &Path) -> Option<Absence> {
 }
 
 /// The file that is being listened to.
-struct Subject(JobInput, Interrupt);
+struct ScannedFile(JobInput, Interrupt);
 
-impl Subject {
+impl ScannedFile {
     fn new(file: JobInput, interrupt: NativeOnly<Interrupt>) -> Self {
         Self(file, interrupt.value.unwrap_or_default())
     }
@@ -130,13 +130,13 @@ pub(super) async fn tags(
     path: &Path,
     interrupt: &Interrupt,
 ) -> Result<[Option<String>; 2], Failure> {
-    listen(path, interrupt, |file, stop, _| Ok(Subject::new(file, stop).tags())).await
+    listen(path, interrupt, |file, stop, _| Ok(ScannedFile::new(file, stop).tags())).await
 }
 
 pub(super) async fn identify(path: &Path, interrupt: &Interrupt) -> Result<SongId, Failure> {
-    listen(path, interrupt, |file, stop, _| Ok(Subject::new(file, stop).identify())).await
+    listen(path, interrupt, |file, stop, _| Ok(ScannedFile::new(file, stop).identify())).await
 }
 
 pub(super) async fn hear(path: &Path, interrupt: &Interrupt) -> Result<(SongId, Facts), Failure> {
-    listen(path, interrupt, |file, stop, _| Ok(Subject::new(file, stop).hear())).await
+    listen(path, interrupt, |file, stop, _| Ok(ScannedFile::new(file, stop).hear())).await
 }

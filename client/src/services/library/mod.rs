@@ -126,9 +126,9 @@ impl Library {
     /// still while `is_playing`.
     pub(crate) fn update(&mut self, is_playing: bool) -> Option<String> {
         let is_browsing = std::mem::take(&mut self.is_browsing);
-        let mut wishes = self.link.wishes();
-        (wishes.is_playing, wishes.is_browsing) = (is_playing, is_browsing);
-        drop(wishes);
+        let mut requests = self.link.requests();
+        (requests.is_playing, requests.is_browsing) = (is_playing, is_browsing);
+        drop(requests);
         if std::mem::replace(&mut self.is_playing, is_playing) != is_playing {
             self.interrupt();
         }
@@ -157,7 +157,7 @@ impl Library {
         self.in_view.clear();
         self.in_view.extend(in_view.clone().map(|entry| entry.key));
         let paths = in_view.clone().filter_map(LibraryEntry::path).map(PathBuf::from).collect();
-        self.link.wishes().in_view = paths;
+        self.link.requests().in_view = paths;
         if in_view.clone().any(LibraryEntry::is_waiting) {
             self.link.interrupt.set(true);
         }
@@ -205,7 +205,7 @@ impl Library {
 
     fn command(&self, command: Command) {
         self.link.unfinished.fetch_add(1, Ordering::Relaxed);
-        self.link.wishes().commands.push(command);
+        self.link.requests().commands.push(command);
         self.interrupt();
     }
 

@@ -12,7 +12,7 @@ const LEAP: (usize, usize) = (25, 12);
 
 /// Which songs are listed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Shelf {
+pub(crate) enum SongFilter {
     #[default]
     All,
     Album,
@@ -21,7 +21,7 @@ pub(crate) enum Shelf {
     Problems,
 }
 
-impl Shelf {
+impl SongFilter {
     const ALL: [Self; 5] = [Self::All, Self::Album, Self::Files, Self::Server, Self::Problems];
 
     pub(crate) fn name(self) -> &'static str {
@@ -45,11 +45,11 @@ type Entries = Vec<Arc<LibraryEntry>>;
 #[derive(Default)]
 pub(crate) struct View {
     order: Order,
-    shelf: Shelf,
+    filter: SongFilter,
     query: String,
     contents: Arc<Contents>,
     /// Songs that are listed beside the library's own.
-    guests: Entries,
+    served: Entries,
     is_stale: bool,
     /// Sorting takes too long for a frame. Searching does not, so it answers each key at once.
     sorting: Option<Task<Entries>>,
@@ -71,7 +71,7 @@ impl View {
     /// Sorts here and now, for a fixture.
     pub(crate) fn settle(&mut self) {
         (self.is_stale, self.sorting) = (false, None);
-        self.take(sort(&self.contents, self.guests.clone(), self.order));
+        self.take(sort(&self.contents, self.served.clone(), self.order));
     }
 
     /// Follows the library.
@@ -88,9 +88,9 @@ impl View {
             self.take(sorted);
         }
         if self.sorting.is_none() && std::mem::take(&mut self.is_stale) {
-            let (contents, guests, order) = (Arc::clone(contents), self.guests.clone(), self.order);
+            let (contents, served, order) = (Arc::clone(contents), self.served.clone(), self.order);
             self.sorting =
-                Some(Task::spawn(task::blocking(move || sort(&contents, guests, order))));
+                Some(Task::spawn(task::blocking(move || sort(&contents, served, order))));
         }
     }
 
@@ -116,7 +116,7 @@ impl View {
         let mut anchored = None;
         self.rows.clear();
         for (place, entry) in (0..).zip(&self.sorted) {
-            if self.shelf.holds(entry) && words.iter().all(|word| entry.searched.contains(word)) {
+            if self.filter.holds(entry) && words.iter().all(|word| entry.searched.contains(word)) {
                 if self.anchor == Some(entry.key) {
                     anchored = Some(self.rows.len());
                 }
@@ -186,25 +186,25 @@ impl View {
         (self.order, self.is_stale) = (order, true);
     }
 
-    pub(crate) fn shelf(&self) -> Shelf {
-        self.shelf
+    pub(crate) fn shown_filter(&self) -> SongFilter {
+        self.filter
     }
 
     /// Goes on to the next shelf that has anything on it.
-    pub(crate) fn next_shelf(&mut self) {
-        let mut later = Shelf::ALL.into_iter().skip(self.shelf as usize + 1);
-        let is_stocked = |shelf: &Shelf| self.sorted.iter().any(|entry| shelf.holds(entry));
-        self.shelf = later.find(is_stocked).unwrap_or(Shelf::All);
+    pub(crate) fn next_filter(&mut self) {
+        let mut later = SongFilter::ALL.into_iter().skip(self.filter as usize + 1);
+        let is_stocked = |filter: &SongFilter| self.sorted.iter().any(|entry| filter.holds(entry));
+        self.filter = later.find(is_stocked).unwrap_or(SongFilter::All);
         self.filter(0);
     }
 
     /// Lists these too, each in place of any earlier one from the same origin.
-    pub(crate) fn host(&mut self, guests: impl IntoIterator<Item = LibraryEntry>) {
-        let known = self.guests.len();
-        for guest in guests {
-            match self.guests[..known].iter_mut().find(|earlier| earlier.key == guest.key) {
+    pub(crate) fn add_served(&mut self, served: impl IntoIterator<Item = LibraryEntry>) {
+        let known = self.served.len();
+        for guest in served {
+            match self.served[..known].iter_mut().find(|earlier| earlier.key == guest.key) {
                 Some(earlier) => *earlier = Arc::new(guest),
-                None => self.guests.push(Arc::new(guest)),
+                None => self.served.push(Arc::new(guest)),
             }
         }
         self.is_stale = true;
@@ -212,15 +212,15 @@ impl View {
 
     /// Lists everything, and selects the first song in `place` as soon as one is listed.
     pub(crate) fn reveal(&mut self, place: PathBuf) {
-        (self.reveal, self.shelf, self.is_stale) = (Some(place), Shelf::All, true);
+        (self.reveal, self.filter, self.is_stale) = (Some(place), SongFilter::All, true);
         // A sort that is under way is of a list that may hold only some of its songs.
         self.sorting = None;
         self.search(String::new());
     }
 }
 
-fn sort(contents: &Contents, guests: Entries, order: Order) -> Entries {
-    let mut entries: Entries = contents.entries.iter().cloned().chain(guests).collect();
+fn sort(contents: &Contents, served: Entries, order: Order) -> Entries {
+    let mut entries: Entries = contents.entries.iter().cloned().chain(served).collect();
     order.sort(&mut entries);
     entries
 }

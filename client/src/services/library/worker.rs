@@ -25,7 +25,7 @@ const IDLE: Millis = Millis::from_seconds(1);
 
 /// What the frame loop asks for.
 #[derive(Default)]
-pub(super) struct Wishes {
+pub(super) struct WorkerRequests {
     pub(super) commands: Vec<Command>,
     /// The files in view, with the selected one first.
     pub(super) in_view: Vec<PathBuf>,
@@ -35,7 +35,7 @@ pub(super) struct Wishes {
 
 /// What the worker has to tell.
 #[derive(Default)]
-pub(super) struct News {
+pub(super) struct WorkerUpdates {
     pub(super) contents: Option<Arc<Contents>>,
     pub(super) notices: Vec<String>,
     pub(super) reveal: Option<PathBuf>,
@@ -45,8 +45,8 @@ pub(super) struct News {
 /// Neither side holds a lock for longer than it takes to swap a few values.
 #[derive(Default)]
 pub(super) struct Link {
-    wishes: Mutex<Wishes>,
-    news: Mutex<News>,
+    requests: Mutex<WorkerRequests>,
+    news: Mutex<WorkerUpdates>,
     pub(super) interrupt: Interrupt,
     pub(super) wake: Notify,
     /// Commands that have been given and are not on the disk yet.
@@ -54,11 +54,11 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub(super) fn wishes(&self) -> MutexGuard<'_, Wishes> {
-        self.wishes.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn requests(&self) -> MutexGuard<'_, WorkerRequests> {
+        self.requests.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn news(&self) -> MutexGuard<'_, News> {
+    pub(super) fn news(&self) -> MutexGuard<'_, WorkerUpdates> {
         self.news.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -94,11 +94,11 @@ impl Worker {
     /// Works for a moment, and says how long to rest.
     async fn turn(&mut self) -> Millis {
         let (began, link) = (Moment::now(), Arc::clone(&self.link));
-        let Wishes { commands, in_view, is_browsing, is_playing } = {
-            let mut wishes = link.wishes();
+        let WorkerRequests { commands, in_view, is_browsing, is_playing } = {
+            let mut requests = link.requests();
             link.interrupt.set(false);
-            let commands = std::mem::take(&mut wishes.commands);
-            Wishes { commands, in_view: wishes.in_view.clone(), ..*wishes }
+            let commands = std::mem::take(&mut requests.commands);
+            WorkerRequests { commands, in_view: requests.in_view.clone(), ..*requests }
         };
 
         let count = commands.len();

@@ -7,7 +7,7 @@ use pulsegrid_shared::protocol::{
     DeleteAccount, OwnAccount, Password, PlayerName, Rename, SetPassword, SignIn,
 };
 
-use super::api::{LENGTHY, TRANSFER, USUAL, json};
+use super::api::{DEFAULT_LIMITS, LONG_LIMITS, TRANSFER, json};
 use super::keys::Keys;
 use super::outbox::Outbox;
 use super::{AnonymousConnection, Api, Failure, Session};
@@ -22,12 +22,12 @@ impl Api {
     /// Ends the token that this is signed in with. A failure is no reason to keep the token: once
     /// this machine has forgotten it, nobody has it.
     pub(super) async fn end_session(&self) {
-        self.call(Method::DELETE, "/sessions/current", &[], Body::None, USUAL).await.ok();
+        self.call(Method::DELETE, "/sessions/current", &[], Body::None, DEFAULT_LIMITS).await.ok();
     }
 
     pub(crate) async fn delete_account(&self, password: Option<Password>) -> Result<(), Failure> {
         let body = json(&DeleteAccount { password });
-        self.call(Method::POST, "/accounts/me/delete", &[], body, LENGTHY).await.map(drop)
+        self.call(Method::POST, "/accounts/me/delete", &[], body, LONG_LIMITS).await.map(drop)
     }
 }
 
@@ -63,7 +63,10 @@ impl Owner {
         current: Option<Password>,
     ) -> Result<Session, Failure> {
         let body = json(&SetPassword { password, current });
-        self.session.api.call(Method::PUT, "/accounts/me/password", &[], body, USUAL).await?;
+        self.session
+            .api
+            .call(Method::PUT, "/accounts/me/password", &[], body, DEFAULT_LIMITS)
+            .await?;
         Ok(Session { has_password: true, ..self.session })
     }
 
@@ -95,7 +98,7 @@ impl Owner {
 
     /// Ends every token of the account but this machine's.
     pub(crate) async fn sign_out_everywhere(self) -> Result<Session, Failure> {
-        self.session.api.call(Method::DELETE, "/sessions", &[], Body::None, USUAL).await?;
+        self.session.api.call(Method::DELETE, "/sessions", &[], Body::None, DEFAULT_LIMITS).await?;
         Ok(Session { machines: 1, ..self.session })
     }
 

@@ -20,16 +20,18 @@ use crate::platform::task;
 
 /// How long a kind of request may take, and how large its reply may be.
 #[derive(Clone, Copy)]
-pub(super) struct Allowance(Duration, u64);
+pub(super) struct RequestLimits(Duration, u64);
 
 /// The size is several times that of the largest course or analysis.
-pub(super) const USUAL: Allowance = Allowance(Duration::from_secs(10), 64 << 20);
+pub(super) const DEFAULT_LIMITS: RequestLimits = RequestLimits(Duration::from_secs(10), 64 << 20);
 /// A checkpoint must arrive within seconds, so one that stalls has to leave time for another try.
-const URGENT: Allowance = Allowance(Duration::from_secs(2), USUAL.1);
+const URGENT: RequestLimits = RequestLimits(Duration::from_secs(2), DEFAULT_LIMITS.1);
 /// Deleting an account with years of runs takes a server minutes.
-pub(super) const LENGTHY: Allowance = Allowance(Duration::from_secs(5 * 60), USUAL.1);
+pub(super) const LONG_LIMITS: RequestLimits =
+    RequestLimits(Duration::from_secs(5 * 60), DEFAULT_LIMITS.1);
 /// A song may be large, and has to be analysed.
-pub(super) const TRANSFER: Allowance = Allowance(Duration::from_secs(30 * 60), MAX_FILE_BYTES);
+pub(super) const TRANSFER: RequestLimits =
+    RequestLimits(Duration::from_secs(30 * 60), MAX_FILE_BYTES);
 
 /// Why a request did not succeed.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -116,7 +118,7 @@ impl Api {
     pub(crate) async fn server(&self) -> Result<ServerInfo, Failure> {
         let stranger = Self { token: None, ..self.clone() };
         // This reply's shape is fixed, so any other comes from some other program.
-        let reply = stranger.call(Method::GET, "/server", &[], Body::None, USUAL).await?;
+        let reply = stranger.call(Method::GET, "/server", &[], Body::None, DEFAULT_LIMITS).await?;
         let info =
             serde_json::from_slice(&reply).inspect(|info| self.nodes.hear(self.address(), info));
         info.map_err(|error| Failure::Unreadable(error.to_string()))
@@ -181,18 +183,18 @@ impl Api {
         ticket: TicketId,
         checkpoint: Checkpoint,
     ) -> Result<(), Failure> {
-        self.send_checkpoint(ticket, checkpoint, USUAL).await
+        self.send_checkpoint(ticket, checkpoint, DEFAULT_LIMITS).await
     }
 
     async fn send_checkpoint(
         &self,
         ticket: TicketId,
         checkpoint: Checkpoint,
-        allowance: Allowance,
+        limits: RequestLimits,
     ) -> Result<(), Failure> {
         let path = &format!("/tickets/{ticket}/checkpoints");
         let send = |node: Self| async move {
-            node.call(Method::POST, path, &[], json(&checkpoint), allowance).await.map(drop)
+            node.call(Method::POST, path, &[], json(&checkpoint), limits).await.map(drop)
         };
         self.at_any_node(send).await
     }
@@ -213,7 +215,7 @@ impl Api {
         path: &str,
         query: &[(&str, &str)],
     ) -> Result<T, Failure> {
-        parse(&self.call(Method::GET, path, query, Body::None, USUAL).await?)
+        parse(&self.call(Method::GET, path, query, Body::None, DEFAULT_LIMITS).await?)
     }
 
     pub(super) async fn send<T: DeserializeOwned>(
@@ -222,7 +224,7 @@ impl Api {
         path: &str,
         body: &impl Serialize,
     ) -> Result<T, Failure> {
-        parse(&self.call(method, path, &[], json(body), USUAL).await?)
+        parse(&self.call(method, path, &[], json(body), DEFAULT_LIMITS).await?)
     }
 
     pub(super) async fn call(
@@ -231,7 +233,7 @@ impl Api {
         path: &str,
         query: &[(&str, &str)],
         body: Body,
-        Allowance(patience, reply_bytes): Allowance,
+        RequestLimits(patience, reply_bytes): RequestLimits,
     ) -> Result<Vec<u8>, Failure> {
         let request = Request {
             method,

@@ -7,7 +7,7 @@ use pulsegrid_shared::{Millis, PlayerId, ServerId};
 use url::Url;
 
 use super::presence::{Presence, SignInContext, with_text};
-use super::room_line::RoomLine;
+use super::room_socket::RoomSocket;
 use super::{AnonymousConnection, Api, Connection, RoomLink, Session, SignInError, Target};
 use crate::platform::Moment;
 use crate::platform::embedded::HostListener;
@@ -57,7 +57,7 @@ pub(crate) fn fake_hosting(connection: &mut Connection, addresses: Vec<Address>)
 /// A link that shows `view`, and connects to nothing.
 pub(crate) fn fake_room(session: Session, view: RoomView) -> RoomLink {
     let is_member = view.member(session.player.id).is_some();
-    let mut link = RoomLink::new(session, view.code, is_member, RoomLine::new(None, None));
+    let mut link = RoomLink::new(session, view.code, is_member, RoomSocket::new(None, None));
     link.see(view);
     link
 }

@@ -7,7 +7,7 @@ use super::{Api, Failure};
 
 /// A reply without the items that are of a newer version.
 #[derive(Clone, Debug)]
-pub(crate) struct Understood<T> {
+pub(crate) struct KnownItems<T> {
     pub(crate) known: T,
     /// How many were taken out.
     pub(crate) newer: usize,
@@ -36,17 +36,17 @@ impl Api {
         path: &str,
         query: &[(&str, &str)],
         sift: impl FnOnce(&mut Value) -> usize,
-    ) -> Result<Understood<T>, Failure> {
+    ) -> Result<KnownItems<T>, Failure> {
         let mut reply: Value = self.get(path, query).await?;
         let newer = sift(&mut reply);
-        Ok(Understood { known: T::deserialize(reply).map_err(|error| failure(&error))?, newer })
+        Ok(KnownItems { known: T::deserialize(reply).map_err(|error| failure(&error))?, newer })
     }
 
     pub(super) async fn get_list<Item: DeserializeOwned>(
         &self,
         path: &str,
         query: &[(&str, &str)],
-    ) -> Result<Understood<Vec<Item>>, Failure> {
+    ) -> Result<KnownItems<Vec<Item>>, Failure> {
         self.get_sifted(path, query, |list| sift::<Item>(Some(list))).await
     }
 }

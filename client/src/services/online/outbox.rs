@@ -47,7 +47,7 @@ pub(crate) struct Answer {
 }
 
 #[derive(Default)]
-struct Memory {
+struct OutboxState {
     /// The answers that the game has not taken yet.
     answers: Vec<Answer>,
     /// Runs on their first way to the server, which a round leaves alone.
@@ -60,7 +60,7 @@ struct Memory {
 
 /// What came of trying every waiting run.
 #[derive(Debug)]
-pub(super) struct Round {
+pub(super) struct RetryResult {
     pub(super) still_waiting: usize,
     /// Each file that cannot be read or written, by its name and the cause.
     pub(super) problems: Vec<String>,
@@ -70,7 +70,7 @@ pub(super) struct Round {
 pub(super) struct Outbox {
     storage: Storage,
     embedded: Embedded,
-    memory: Arc<Mutex<Memory>>,
+    memory: Arc<Mutex<OutboxState>>,
 }
 
 fn file(ticket: TicketId) -> String {
@@ -139,10 +139,10 @@ impl Outbox {
     }
 
     /// Tries every waiting run, whichever server and account the game is on now.
-    pub(super) async fn drain(self) -> Round {
+    pub(super) async fn drain(self) -> RetryResult {
         let reader = self.clone();
         let (runs, problems) = task::blocking(move || reader.read()).await;
-        let mut round = Round { problems, still_waiting: runs.len() };
+        let mut round = RetryResult { problems, still_waiting: runs.len() };
         let mut by_account = BTreeMap::<_, Vec<_>>::new();
         for (name, Waiting { server, player, run, checkpoints }) in runs {
             by_account.entry((server, player)).or_default().push((name, run, checkpoints));
@@ -281,7 +281,7 @@ impl Outbox {
         (runs, problems)
     }
 
-    fn memory(&self) -> MutexGuard<'_, Memory> {
+    fn memory(&self) -> MutexGuard<'_, OutboxState> {
         self.memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -2,7 +2,7 @@
 
 use pulsegrid_shared::Millis;
 
-use super::outbox::{Outbox, Round};
+use super::outbox::{Outbox, RetryResult};
 use crate::platform::Moment;
 use crate::platform::task::Task;
 
@@ -11,7 +11,7 @@ const REST: Millis = Millis(15_000);
 
 pub(super) struct Retrier {
     pub(super) outbox: Outbox,
-    round: Option<Task<Round>>,
+    round: Option<Task<RetryResult>>,
     pub(super) due: Moment,
     was_posting: bool,
     /// As of the last round.

@@ -10,7 +10,7 @@ use pulsegrid_shared::run::{Judgment, Recorder, Standing};
 use pulsegrid_shared::{Millis, PlayerId, Timestamp};
 
 use super::room_inquiry::Inquiry;
-use super::room_line::{Heard, RoomLine};
+use super::room_socket::{RoomSocket, SocketEvent};
 use super::{Failure, Session, persist};
 use crate::platform::{Moment, task};
 
@@ -46,7 +46,7 @@ pub(crate) struct RoomLink {
     session: Session,
     code: RoomCode,
     is_member: bool,
-    line: RoomLine,
+    line: RoomSocket,
     inquiry: Inquiry,
     view: Option<RoomView>,
     /// The start of the race that `feed` belongs to.
@@ -67,17 +67,17 @@ pub(crate) struct RoomLink {
 impl RoomLink {
     pub(crate) fn join(session: Session, address: RoomAddress) -> Self {
         let url = session.api.address().socket_url(&address.socket_url);
-        let line = RoomLine::new(Some(url), session.api.token().cloned());
+        let line = RoomSocket::new(Some(url), session.api.token().cloned());
         Self::new(session, address.code, true, line)
     }
 
     /// Follows a room from outside.
     pub(crate) fn watch(session: Session, address: RoomAddress) -> Self {
         let url = session.api.address().socket_url(&address.watch_url);
-        Self::new(session, address.code, false, RoomLine::new(Some(url), None))
+        Self::new(session, address.code, false, RoomSocket::new(Some(url), None))
     }
 
-    pub(super) fn new(session: Session, code: RoomCode, is_member: bool, line: RoomLine) -> Self {
+    pub(super) fn new(session: Session, code: RoomCode, is_member: bool, line: RoomSocket) -> Self {
         Self {
             session,
             code,
@@ -203,10 +203,10 @@ impl RoomLink {
     pub(crate) fn update(&mut self, now: Moment, mut on_event: impl FnMut(RoomEvent)) {
         while let Some(heard) = self.line.poll(now) {
             match heard {
-                Heard::Message(message) => self.receive(message, now, &mut on_event),
-                Heard::Missing => self.end("the room has closed, or is private".into()),
-                Heard::Newer => self.end(Failure::Newer.to_string()),
-                Heard::Dropped(reason) => {
+                SocketEvent::Message(message) => self.receive(message, now, &mut on_event),
+                SocketEvent::Missing => self.end("the room has closed, or is private".into()),
+                SocketEvent::Newer => self.end(Failure::Newer.to_string()),
+                SocketEvent::Dropped(reason) => {
                     let patience = if self.view.is_some() { GIVE_UP } else { FIRST_ANSWER };
                     if now > self.line.heard_at.max(self.batch_at) + patience {
                         self.end(format!("the room cannot be reached: {reason}"));
@@ -315,7 +315,8 @@ impl RoomLink {
 impl Drop for RoomLink {
     fn drop(&mut self) {
         if self.owes_finish {
-            let husk = Self::new(self.session.clone(), self.code, false, RoomLine::new(None, None));
+            let husk =
+                Self::new(self.session.clone(), self.code, false, RoomSocket::new(None, None));
             let mut link = std::mem::replace(self, husk);
             task::detach(async move {
                 while link.owes_finish {

@@ -6,12 +6,12 @@ use pulsegrid_shared::protocol::{
 };
 use pulsegrid_shared::{PlayerId, RaceId};
 
-use super::api::{TRANSFER, USUAL, json, parse};
-use super::{Api, Failure, Understood};
+use super::api::{DEFAULT_LIMITS, TRANSFER, json, parse};
+use super::{Api, Failure, KnownItems};
 use crate::platform::http::{Body, Meter, Method};
 
 impl Api {
-    pub(crate) async fn open_rooms(&self) -> Result<Understood<Vec<RoomListing>>, Failure> {
+    pub(crate) async fn open_rooms(&self) -> Result<KnownItems<Vec<RoomListing>>, Failure> {
         self.get_list("/rooms", &[]).await
     }
 
@@ -21,7 +21,7 @@ impl Api {
         listed: bool,
     ) -> Result<RoomAddress, Failure> {
         let query = [("listed", if listed { "true" } else { "false" })];
-        parse(&self.call(Method::POST, "/rooms", &query, json(&pick), USUAL).await?)
+        parse(&self.call(Method::POST, "/rooms", &query, json(&pick), DEFAULT_LIMITS).await?)
     }
 
     pub(crate) async fn find_room(&self, code: RoomCode) -> Result<RoomAddress, Failure> {
@@ -29,7 +29,8 @@ impl Api {
     }
 
     pub(crate) async fn set_course(&self, code: RoomCode, pick: Pick) -> Result<(), Failure> {
-        self.call(Method::PUT, &format!("/rooms/{code}/course"), &[], json(&pick), USUAL).await?;
+        self.call(Method::PUT, &format!("/rooms/{code}/course"), &[], json(&pick), DEFAULT_LIMITS)
+            .await?;
         Ok(())
     }
 
@@ -48,7 +49,7 @@ impl Api {
     }
 
     pub(crate) async fn end_search(&self) -> Result<(), Failure> {
-        self.call(Method::DELETE, "/quick-match", &[], Body::None, USUAL).await.map(drop)
+        self.call(Method::DELETE, "/quick-match", &[], Body::None, DEFAULT_LIMITS).await.map(drop)
     }
 
     pub(crate) async fn room_for_a_bot(&self, queue: Queue) -> Result<RoomAddress, Failure> {

@@ -8,9 +8,9 @@ use pulsegrid_shared::run::{Replay, ReplayError};
 use pulsegrid_shared::{LeaderboardId, PlayerId, RunId};
 use serde_json::Value;
 
-use super::api::USUAL;
+use super::api::DEFAULT_LIMITS;
 use super::newer::sift;
-use super::{Api, Failure, Understood};
+use super::{Api, Failure, KnownItems};
 use crate::platform::http::{Body, Method};
 use crate::platform::task;
 
@@ -27,7 +27,7 @@ pub(crate) struct Listing {
 
 /// Which page of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Turn {
+pub(crate) enum PageRequest {
     First,
     Before(Cursor),
     After(Cursor),
@@ -39,17 +39,21 @@ impl Api {
         id: LeaderboardId,
         league: League,
     ) -> Result<Leaderboard, Failure> {
-        self.page(Listing { id, league, view: View::Top }, Turn::First).await
+        self.page(Listing { id, league, view: View::Top }, PageRequest::First).await
     }
 
     /// A course that nobody has played yet has an empty leaderboard.
-    pub(crate) async fn page(&self, listing: Listing, turn: Turn) -> Result<Leaderboard, Failure> {
+    pub(crate) async fn page(
+        &self,
+        listing: Listing,
+        turn: PageRequest,
+    ) -> Result<Leaderboard, Failure> {
         let league = if listing.league == League::Bots { "bots" } else { "people" };
         let view = listing.view.to_string();
         let cursor = match turn {
-            Turn::First => None,
-            Turn::Before(cursor) => Some(("before", cursor.to_string())),
-            Turn::After(cursor) => Some(("after", cursor.to_string())),
+            PageRequest::First => None,
+            PageRequest::Before(cursor) => Some(("before", cursor.to_string())),
+            PageRequest::After(cursor) => Some(("after", cursor.to_string())),
         };
         let mut query = vec![("league", league), ("view", &view), ("limit", PAGE_ENTRIES)];
         query.extend(cursor.as_ref().map(|(side, cursor)| (*side, cursor.as_str())));
@@ -63,7 +67,7 @@ impl Api {
 
     pub(crate) async fn replay(&self, run: RunId) -> Result<Replay, Failure> {
         let path = format!("/runs/{run}/replay");
-        let bytes = self.call(Method::GET, &path, &[], Body::None, USUAL).await?;
+        let bytes = self.call(Method::GET, &path, &[], Body::None, DEFAULT_LIMITS).await?;
         let replay = task::blocking(move || Replay::from_bytes(&bytes)).await;
         replay.map_err(|error| match error {
             ReplayError::UpdateNeeded(_) | ReplayError::Unreadable(_) => Failure::Newer,
@@ -81,7 +85,7 @@ impl Api {
 
     pub(crate) async fn set_followed(&self, player: PlayerId, on: bool) -> Result<(), Failure> {
         let method = if on { Method::PUT } else { Method::DELETE };
-        self.call(method, &format!("/follows/{player}"), &[], Body::None, USUAL).await?;
+        self.call(method, &format!("/follows/{player}"), &[], Body::None, DEFAULT_LIMITS).await?;
         Ok(())
     }
 
@@ -90,7 +94,7 @@ impl Api {
     }
 
     /// The daily of a date, or with none today's. Its results need not match its courses in order.
-    pub(crate) async fn day(&self, date: Option<Date>) -> Result<Understood<Daily>, Failure> {
+    pub(crate) async fn day(&self, date: Option<Date>) -> Result<KnownItems<Daily>, Failure> {
         let path = date.map_or("/daily".into(), |date| format!("/daily/{date}"));
         let known = |daily: &mut Value| {
             sift::<DailyResult>(daily.get_mut("results"));

@@ -7,7 +7,7 @@ use pulsegrid_shared::protocol::limits::TICKET_LIFE;
 use pulsegrid_shared::protocol::{Date, Pick, Ticket};
 use serde::{Deserialize, Serialize};
 
-use super::api::{USUAL, json, parse};
+use super::api::{DEFAULT_LIMITS, json, parse};
 use super::{Api, Failure, Session};
 use crate::platform::http::Method;
 use crate::platform::{self, Moment, task};
@@ -101,7 +101,8 @@ impl Api {
         let ask = |delay| async move {
             task::sleep(Millis(delay)).await;
             let (query, body, sent) = ([("key", key)], json(&pick), Moment::now());
-            let ticket = parse(&self.call(Method::POST, "/tickets", &query, body, USUAL).await?)?;
+            let ticket =
+                parse(&self.call(Method::POST, "/tickets", &query, body, DEFAULT_LIMITS).await?)?;
             Ok((ticket, Moment::now().since(sent)))
         };
         let mut tries: FuturesUnordered<_> = request_times().map(ask).collect();

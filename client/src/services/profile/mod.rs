@@ -110,9 +110,9 @@ impl Profile {
         )
     }
 
-    pub(crate) fn record(&mut self, deed: ProgressEvent) {
-        if !self.career.knows(deed) {
-            self.add(JournalEntry { at: calendar::now(), event: Event::Progress(deed) }, None);
+    pub(crate) fn record(&mut self, event: ProgressEvent) {
+        if !self.career.knows(event) {
+            self.add(JournalEntry { at: calendar::now(), event: Event::Progress(event) }, None);
         }
     }
 

@@ -42,7 +42,7 @@ impl ProfileWriter {
 
     pub(super) fn add(&mut self, unsaved: Unsaved) {
         self.waiting.push_back(unsaved);
-        self.saver.hurry();
+        self.saver.start_afresh();
     }
 
     pub(super) fn is_busy(&self) -> bool {

@@ -97,8 +97,8 @@ fn write_profile(storage: &Storage) {
         ProgressEvent::GhostBeaten,
         ProgressEvent::ReplayWatched,
     ];
-    for deed in deeds.into_iter().chain([ProgressEvent::SongsAdded(1); SONGS_ADDED]) {
-        profile.add(JournalEntry { at, event: Event::Progress(deed) }, None);
+    for event in deeds.into_iter().chain([ProgressEvent::SongsAdded(1); SONGS_ADDED]) {
+        profile.add(JournalEntry { at, event: Event::Progress(event) }, None);
     }
     until(|| profile.update(Moment::now()).is_none() && !profile.is_saving());
 }

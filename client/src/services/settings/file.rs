@@ -14,7 +14,7 @@ use crate::platform::Storage;
 use crate::platform::input::{Command, Device};
 
 pub(super) const NAME: &str = "settings.toml";
-pub(super) const USUAL: &str = include_str!("default.toml");
+pub(super) const DEFAULT_FILE: &str = include_str!("default.toml");
 /// Room for an offset for each of 50,000 songs.
 const MOST_BYTES: usize = 4 << 20;
 
@@ -60,7 +60,7 @@ pub(super) fn save(storage: &Storage, old: &Settings, new: &Settings) -> anyhow:
         // A file that has gone is made anew, with every choice in it.
         let (text, old) = match &text {
             Some(text) => (text.as_str(), old),
-            None => (USUAL, &Settings::default()),
+            None => (DEFAULT_FILE, &Settings::default()),
         };
         parse(text)?;
         let mut document: DocumentMut = migrate(text, MIGRATIONS)?.parse()?;

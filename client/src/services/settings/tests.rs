@@ -1,6 +1,6 @@
 use pulsegrid_shared::{ComposedId, Seed};
 
-use super::file::{NAME, USUAL, parse};
+use super::file::{DEFAULT_FILE, NAME, parse};
 use super::*;
 use crate::platform::input::{Device, Preset};
 use crate::platform::{Moment, Storage};
@@ -38,8 +38,8 @@ fn change_much(settings: &mut Settings) {
 
 #[test]
 fn the_usual_file_states_every_usual_setting() {
-    assert_eq!(parse(USUAL).unwrap(), Settings::default());
-    let file: serde_json::Value = toml_edit::de::from_str(USUAL).unwrap();
+    assert_eq!(parse(DEFAULT_FILE).unwrap(), Settings::default());
+    let file: serde_json::Value = toml_edit::de::from_str(DEFAULT_FILE).unwrap();
     let mut all = serde_json::to_value(Settings::default()).unwrap();
     all["version"] = 2.into();
     assert_eq!(file, all);
@@ -51,13 +51,16 @@ fn the_first_launch_writes_the_commented_file() {
     storage.remove(NAME).unwrap();
     let mut store = SettingsStore::open(&storage);
     assert_eq!((store.is_new(), settle(&mut store)), (true, None));
-    assert_eq!((text(&storage).as_str(), SettingsStore::open(&storage).is_new()), (USUAL, false));
+    assert_eq!(
+        (text(&storage).as_str(), SettingsStore::open(&storage).is_new()),
+        (DEFAULT_FILE, false)
+    );
 }
 
 #[test]
 fn changes_come_back_whatever_shape_the_file_had() {
     for start in [
-        USUAL,
+        DEFAULT_FILE,
         "",
         "timing = {}\ncontrols = {}",
         "timing.audio_offset_ms = 0\nsound = { hit_volume = 5 }\n[controls.pad]",
@@ -87,9 +90,9 @@ fn a_section_that_the_file_lacks_is_added_as_people_write_one() {
 
 #[test]
 fn comments_and_edits_made_while_the_game_runs_are_kept() {
-    let (_folder, storage) = folder_with(USUAL.as_bytes());
+    let (_folder, storage) = folder_with(DEFAULT_FILE.as_bytes());
     let mut store = SettingsStore::open(&storage);
-    let edited = USUAL
+    let edited = DEFAULT_FILE
         .replace("audio_offset_ms = 0", "audio_offset_ms = 0 # the sofa")
         .replace("hit_volume = 70", "hit_volume = 5");
     storage.write(NAME, edited.as_bytes()).unwrap();
@@ -100,7 +103,7 @@ fn comments_and_edits_made_while_the_game_runs_are_kept() {
 
 #[test]
 fn a_file_as_notepad_saves_it_reads_the_same() {
-    let changed = USUAL.replace("lane1 = [\"KeyA\"]", "lane1\t=\t[ 'q', ]");
+    let changed = DEFAULT_FILE.replace("lane1 = [\"KeyA\"]", "lane1\t=\t[ 'q', ]");
     let notepad = format!("\u{feff}{}", changed.replace('\n', "  \r\n").trim_end());
     assert_eq!(parse(&notepad).unwrap(), parse(&changed.replace("'q'", "'KeyQ'")).unwrap());
 }
@@ -120,7 +123,7 @@ fn a_mistyped_file_is_named_with_its_line_and_never_overwritten() {
         ("lane2 = [\"KeyS\"]", b"lane2 = [\"Escape\"]", "Lane 2 and Pause share a control"),
         ("lane5 = [\"west\"]", b"lane5 = [\"square\"]", "expected one of"),
     ] {
-        let (before, after) = USUAL.split_once(right).unwrap();
+        let (before, after) = DEFAULT_FILE.split_once(right).unwrap();
         let content = [before.as_bytes(), wrong, after.as_bytes()].concat();
         let line = format!("{NAME}: line {}: ", before.lines().count() + 1);
         let (_folder, storage) = folder_with(&content);

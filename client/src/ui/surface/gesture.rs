@@ -15,7 +15,7 @@ const MEMORY_SECONDS: f32 = 0.05;
 const STILL: f32 = 150.0;
 
 /// What a finger is doing.
-pub(super) enum Meaning {
+pub(super) enum GestureEvent {
     Tap(Vec2),
     /// It came down at `from`, and has just gone on `by`, either across or down.
     Swipe {
@@ -42,7 +42,7 @@ pub(super) struct Gesture {
 }
 
 impl Gesture {
-    pub(super) fn handle(&mut self, touch: Touch, at: Vec2) -> Option<Meaning> {
+    pub(super) fn handle(&mut self, touch: Touch, at: Vec2) -> Option<GestureEvent> {
         if touch == Touch::Press {
             let (is_brake, framed_at) = (self.speed.abs() > STILL, self.framed_at);
             *self =
@@ -58,11 +58,11 @@ impl Gesture {
             self.axis = Some(if strayed.x > strayed.y { Vec2::X } else { Vec2::Y });
         }
         let Some(axis) = self.axis else {
-            return (!self.is_down && !self.is_brake).then_some(Meaning::Tap(self.from));
+            return (!self.is_down && !self.is_brake).then_some(GestureEvent::Tap(self.from));
         };
         let by = (at - std::mem::replace(&mut self.to, at)) * axis;
         self.travel += by.y;
-        Some(Meaning::Swipe { from: self.from, by })
+        Some(GestureEvent::Swipe { from: self.from, by })
     }
 
     /// Called once a frame. For a swipe whose finger has lifted, gives where it began and how much
@@ -98,7 +98,7 @@ mod tests {
             gesture.handle(Touch::Move, vec2(0.0, 400.0 - 40.0 * step.min(10) as f32));
             frame(&mut gesture);
         }
-        assert!(!matches!(gesture.handle(Touch::Release, Vec2::ZERO), Some(Meaning::Tap(_))));
+        assert!(!matches!(gesture.handle(Touch::Release, Vec2::ZERO), Some(GestureEvent::Tap(_))));
         (gesture, frame)
     }
 
@@ -116,7 +116,7 @@ mod tests {
         let (mut gesture, mut frame) = flick(0);
         let taps = [(); 2].map(|()| {
             gesture.handle(Touch::Press, Vec2::ZERO);
-            matches!(gesture.handle(Touch::Release, vec2(9.0, 9.0)), Some(Meaning::Tap(_)))
+            matches!(gesture.handle(Touch::Release, vec2(9.0, 9.0)), Some(GestureEvent::Tap(_)))
         });
         assert_eq!((taps, frame(&mut gesture)), ([false, true], false));
     }

@@ -10,7 +10,7 @@ use crate::ui::{Ends, Input};
 /// How far a notch of the wheel, or a key with no control to go to, scrolls.
 const SCROLL_STEP: f32 = 70.0;
 /// Presses this close together are a held key, which hurries after this many.
-const HURRY: (Millis, u32) = (Millis(120), 12);
+const ACCELERATION: (Millis, u32) = (Millis(120), 12);
 
 impl Surface {
     pub(super) fn navigate(&mut self, nav: Nav) -> Option<Response> {
@@ -50,8 +50,8 @@ impl Surface {
     /// How far a step goes: further once its key has been held a while.
     fn stride(&mut self) -> i32 {
         let (last, count) = self.repeats;
-        self.repeats = (self.now, if self.now < last + HURRY.0 { count + 1 } else { 0 });
-        if self.repeats.1 > HURRY.1 { 5 } else { 1 }
+        self.repeats = (self.now, if self.now < last + ACCELERATION.0 { count + 1 } else { 0 });
+        if self.repeats.1 > ACCELERATION.1 { 5 } else { 1 }
     }
 
     /// The wheel works what is under the pointer, or else what has the focus. It never wraps.

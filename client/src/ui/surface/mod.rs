@@ -26,7 +26,7 @@ use super::control::Control;
 use super::{Focus, Id, Input, Node, Page};
 use crate::platform::Moment;
 use crate::platform::audio::Cue;
-use crate::platform::input::Event;
+use crate::platform::input::{Event, Touch};
 
 /// The least width and height of anything that can be pressed, in pixels.
 const TOUCH_TARGET: f32 = 44.0;
@@ -119,6 +119,10 @@ impl Surface {
     /// Works the controls, unless the event is for none of them. A finger that `may_swipe` presses
     /// only as it lifts, since it may be about to scroll.
     pub(crate) fn handle(&mut self, event: &Event, may_swipe: bool) -> Option<Response> {
+        // A key ends a drag, since it may put other controls in the place of the one that is held.
+        if self.grip.is_some() && matches!(event, Event::Nav(_)) {
+            return self.point(Touch::Release);
+        }
         match *event {
             Event::Nav(nav) => self.navigate(nav),
             Event::Wheel(notches) => self.turn_wheel(notches),

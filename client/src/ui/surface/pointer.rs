@@ -2,7 +2,7 @@
 
 use macroquad::prelude::{Rect, Vec2};
 
-use super::gesture::Meaning;
+use super::gesture::GestureEvent;
 use super::{Grip, Response, Surface};
 use crate::platform::Moment;
 use crate::platform::input::Touch;
@@ -64,21 +64,24 @@ impl Surface {
             return self.point(Touch::Release);
         }
         match self.gesture.handle(touch, self.pointer) {
-            Some(Meaning::Tap(at)) => {
+            Some(GestureEvent::Tap(at)) => {
                 let response =
                     self.grip_at(at).and_then(|grip| self.drag(grip)).or_else(|| self.press(at));
                 self.grip = None;
                 response
             }
-            Some(Meaning::Swipe { from, by }) => match self.grip.or_else(|| self.grip_at(from)) {
-                // A finger that goes down a list must not move a slider that it started on.
-                Some(grip)
-                    if self.grip.is_some() || matches!(grip, Grip::Control(_)) == (by.x != 0.0) =>
-                {
-                    self.drag(grip)
+            Some(GestureEvent::Swipe { from, by }) => {
+                match self.grip.or_else(|| self.grip_at(from)) {
+                    // A finger that goes down a list must not move a slider that it started on.
+                    Some(grip)
+                        if self.grip.is_some()
+                            || matches!(grip, Grip::Control(_)) == (by.x != 0.0) =>
+                    {
+                        self.drag(grip)
+                    }
+                    _ => self.pull(from, by.y),
                 }
-                _ => self.pull(from, by.y),
-            },
+            }
             None => Some(Response::default()),
         }
     }

@@ -10,6 +10,8 @@ use crate::ui::{Id, Input, Rows};
 /// Content comes to rest this long after it scrolls.
 const GLIDE_SECONDS: f32 = 0.16;
 const SHORTEST_THUMB: f32 = 32.0;
+/// A smaller change of height, as when a notice comes up, leaves a list where it is.
+const RESIZE: f32 = 64.0;
 
 /// How far one node has scrolled.
 #[derive(Clone, Copy, Default)]
@@ -99,7 +101,10 @@ impl Surface {
                 self.control(index).and_then(|control| control.rows).filter(|rows| rows.count > 0);
             let Some(scroll) = self.scroll_mut(index) else { continue };
             let before = scroll.span(now);
-            scroll.height = height;
+            // A list that is refilled or resized brings its selection into view afresh.
+            let is_resized =
+                (std::mem::replace(&mut scroll.height, height) - height).abs() > RESIZE;
+            scroll.revealed.take_if(|_| is_resized || rows.is_none());
             rows.into_iter().for_each(|rows| scroll.follow(rows, most, now));
             scroll.offset = scroll.offset.clamp(0.0, most);
             needs_rows |= rows.is_some() && scroll.span(now) != before;

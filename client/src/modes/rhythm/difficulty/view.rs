@@ -90,7 +90,7 @@ impl Difficulties {
         let practice =
             action(Action::Practice, "Practice", "Speed, sections, loops and share codes");
         let ghost = action(Action::Ghost, "Ghost", "Race your best run");
-        let scores = action(Action::Leaderboard, "Scores", "All the scores");
+        let scores = action(Action::Leaderboard, "Leaderboard", "All the scores");
         let bests =
             action(Action::Bests, "Bests", "Your bests on every chart that this song has had");
         if is_solo { row![play, practice, ghost, scores, bests] } else { row![play, scores] }

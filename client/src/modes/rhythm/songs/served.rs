@@ -46,7 +46,7 @@ impl Served {
             .poll()
             .map(|songs| Ok(songs?.into_iter().map(LibraryEntry::on_server).collect()));
         match listed.or_else(|| self.rating.poll().map(|entry| Ok(vec![entry?]))) {
-            Some(Ok(entries)) => view.host(entries),
+            Some(Ok(entries)) => view.add_served(entries),
             Some(Err(failure)) => context.connection.report(&failure, context.now),
             None => {}
         }

@@ -39,8 +39,8 @@ impl Songs {
         let finding = [
             search.on(|this: &mut Self, _| this.ask_for_query()),
             setting("Sort", self.view.order().name(), "Next order").on(Self::next_order),
-            setting("Show", self.view.shelf().name(), "Next group")
-                .on(|this: &mut Self, _| this.view.next_shelf()),
+            setting("Show", self.view.shown_filter().name(), "Next group")
+                .on(|this: &mut Self, _| this.view.next_filter()),
         ];
         let actions = [
             action("Add music", if IN_BROWSER { "Add files" } else { "Add a file or folder" })

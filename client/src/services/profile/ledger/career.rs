@@ -74,13 +74,13 @@ impl Career {
         match &entry.event {
             Event::Run(run) if run.aid == Some(Aid::Autoplay) => {}
             Event::Run(run) => self.add_run(entry.at, run),
-            Event::Progress(deed) => self.add_deed(*deed),
+            Event::Progress(event) => self.add_progress(*event),
         }
     }
 
     /// Whether `deed` says only what is known already, as one reported at every launch does.
-    pub(crate) fn knows(&self, deed: ProgressEvent) -> bool {
-        match deed {
+    pub(crate) fn knows(&self, event: ProgressEvent) -> bool {
+        match event {
             ProgressEvent::TutorialDone => self.tutorial_done,
             ProgressEvent::SongsAdded(count) => count == 0,
             ProgressEvent::DailyStreak(days) => u64::from(days) <= self.online.longest_streak,
@@ -118,9 +118,9 @@ impl Career {
         }
     }
 
-    fn add_deed(&mut self, deed: ProgressEvent) {
+    fn add_progress(&mut self, event: ProgressEvent) {
         let online = &mut self.online;
-        match deed {
+        match event {
             ProgressEvent::TutorialDone => self.tutorial_done = true,
             ProgressEvent::SongsAdded(count) => self.songs_added += u64::from(count),
             ProgressEvent::RaceFinished { place, racers, people } => {

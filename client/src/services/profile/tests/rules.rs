@@ -110,10 +110,10 @@ fn flawless_play_and_every_deed_earn_every_achievement() {
         ProgressEvent::DailyStreak(7),
         ProgressEvent::ReplayWatched,
     ];
-    for deed in
+    for event in
         once.into_iter().chain([ranked]).chain([won; 10]).chain([ProgressEvent::GhostBeaten; 5])
     {
-        profile.record(deed);
+        profile.record(event);
     }
     let missed =
         profile.achievements().filter(|achievement| !achievement.is_earned(&profile.career));

@@ -20,7 +20,7 @@ const FRAME: Millis = Millis(10);
 pub(crate) type Script = VecDeque<(Millis, Event)>;
 
 /// A play screen that has just opened, and what its player is going to do.
-pub(crate) struct Take {
+pub(crate) struct ScriptedRun {
     pub(crate) screen: Box<dyn Screen>,
     /// When run time is zero.
     pub(crate) zero: Moment,
@@ -28,7 +28,7 @@ pub(crate) struct Take {
     song: Option<Arc<Song>>,
 }
 
-impl Take {
+impl ScriptedRun {
     /// `script` is told when run time is zero.
     pub(crate) fn new(
         request: PlayRequest,

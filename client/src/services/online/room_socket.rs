@@ -13,7 +13,7 @@ const PING: (Millis, Millis) = (Millis(80), Millis(2000));
 const SILENCE: Millis = Millis(6000);
 const REDIAL: Millis = Millis(1000);
 
-pub(super) enum Heard {
+pub(super) enum SocketEvent {
     Message(ServerMessage),
     /// The connection ended for this reason, and another will be tried.
     Dropped(String),
@@ -23,7 +23,7 @@ pub(super) enum Heard {
     Newer,
 }
 
-pub(super) struct RoomLine {
+pub(super) struct RoomSocket {
     /// `None` once it is closed for good.
     url: Option<String>,
     /// A watcher has none.
@@ -37,7 +37,7 @@ pub(super) struct RoomLine {
     ping_at: Moment,
 }
 
-impl RoomLine {
+impl RoomSocket {
     pub(super) fn new(url: Option<String>, token: Option<Token>) -> Self {
         let (now, clock) = (Moment::now(), ServerClock::default());
         let (socket, dialled_at) = (None, None);
@@ -54,11 +54,11 @@ impl RoomLine {
     }
 
     /// Dials and pings as each falls due, and gives the next thing heard.
-    pub(super) fn poll(&mut self, now: Moment) -> Option<Heard> {
+    pub(super) fn poll(&mut self, now: Moment) -> Option<SocketEvent> {
         while let Some(incoming) = self.socket.as_ref().and_then(Socket::receive) {
             let (text, arrived) = match incoming {
                 Incoming::Text(text, arrived) => (text, arrived),
-                Incoming::Missing if self.token.is_none() => return Some(Heard::Missing),
+                Incoming::Missing if self.token.is_none() => return Some(SocketEvent::Missing),
                 // The server answers a member on the socket itself, so this came from a tunnel.
                 Incoming::Missing => return self.dropped("the address answered 404".into()),
                 Incoming::Closed(reason) => return self.dropped(reason),
@@ -68,12 +68,12 @@ impl RoomLine {
                 Ok(ServerMessage::Pong { sent, now }) => {
                     self.clock.observe(Moment(sent), now, arrived)
                 }
-                Ok(message) => return Some(Heard::Message(message)),
+                Ok(message) => return Some(SocketEvent::Message(message)),
                 Err(_) if is_view(&text) => {
                     // So that the others need not wait for this member.
                     self.is_up = self.token.is_some();
                     self.send(&ClientMessage::Leave);
-                    return Some(Heard::Newer);
+                    return Some(SocketEvent::Newer);
                 }
                 // Any other message from a later release is passed over.
                 Err(error) => tracing::debug!("unread room message: {error}"),
@@ -109,9 +109,9 @@ impl RoomLine {
         (self.url, self.socket, self.is_up) = (None, None, false);
     }
 
-    fn dropped(&mut self, reason: String) -> Option<Heard> {
+    fn dropped(&mut self, reason: String) -> Option<SocketEvent> {
         (self.socket, self.is_up) = (None, false);
-        Some(Heard::Dropped(reason))
+        Some(SocketEvent::Dropped(reason))
     }
 
     fn dial(&mut self, now: Moment) {
