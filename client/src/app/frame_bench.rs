@@ -2,6 +2,7 @@
 
 use macroquad::prelude::{Vec2, next_frame};
 use pulsegrid_shared::Millis;
+use pulsegrid_shared::run::Mode;
 
 use super::Headless;
 use crate::modes;
@@ -32,13 +33,12 @@ impl FrameBench {
         window: Vec2,
         change: impl FnOnce(&mut crate::services::settings::Settings),
     ) -> anyhow::Result<Self> {
-        let busiest = modes::BUSIEST_RUNS.iter().find(|(known, _)| *known == mode);
-        let (_, busiest) =
-            busiest.ok_or_else(|| anyhow::anyhow!("there is no mode called {mode}"))?;
+        let known = Mode::ALL.into_iter().find(|known| known.key() == mode);
+        let mode = known.ok_or_else(|| anyhow::anyhow!("there is no mode called {mode}"))?;
         let mut script = None;
         let mut headless = Headless::open(window, |context| {
             change(context.settings_mut());
-            let take = busiest(context);
+            let take = modes::busiest_run(mode, context);
             take.wait_for_sound(LENGTH);
             context.now.0 += FRAME_MICROS;
             script = Some((take.script, take.zero));
@@ -89,7 +89,7 @@ mod tests {
 
     #[test]
     fn a_frame_of_any_mode_allocates_nothing() {
-        for mode in pulsegrid_shared::run::Mode::ALL.map(|mode| mode.key()) {
+        for mode in Mode::ALL.map(|mode| mode.key()) {
             let (mut run, mut frames) = (FrameBench::new(mode, false).unwrap(), 0);
             let counted = allocation_counter::measure(|| {
                 while frames < 1500 && run.frame() {

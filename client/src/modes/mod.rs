@@ -3,14 +3,19 @@
 pub(crate) mod puzzle;
 pub(crate) mod rhythm;
 
-use crate::screens::Modes;
 #[cfg(any(feature = "bench", test))]
-use crate::screens::{Context, play::ScriptedRun};
+use {crate::screens::Context, crate::screens::play::ScriptedRun, pulsegrid_shared::run::Mode};
+
+use crate::screens::Modes;
 
 /// In the order of the main menu.
 pub(crate) const ALL: Modes = &[&rhythm::Rhythm, &puzzle::Puzzle];
 
-/// The run of each mode that has the most to draw, for the frame benchmark.
+/// The run of a mode that has the most to draw, for the frame benchmark.
 #[cfg(any(feature = "bench", test))]
-pub(crate) const BUSIEST_RUNS: &[(&str, fn(&mut Context) -> ScriptedRun)] =
-    &[("rhythm", rhythm::fixtures::densest_chart), ("puzzle", puzzle::fixtures::densest_boards)];
+pub(crate) fn busiest_run(mode: Mode, context: &mut Context) -> ScriptedRun {
+    match mode {
+        Mode::Rhythm => rhythm::fixtures::densest_chart(context),
+        Mode::Puzzle => puzzle::fixtures::densest_boards(context),
+    }
+}

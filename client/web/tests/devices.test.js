@@ -27,10 +27,10 @@ test("a new player follows a link to the daily and solves its puzzle by touch, w
   await player.log.any(/signed in to/);
   while (!player.log.lines.some(({ text }) => text.includes("Ready?"))) {
     await player.photograph("phone-daily");
-    await player.tap(onPhone(360, 529));
+    await player.tap({ x: 195, y: 345 });
   }
   await player.frames(10);
-  await player.tap(onPhone(200, 745));
+  await player.tap({ x: 110, y: 490 });
   await sleep((await player.startOfRun()) - Date.now());
 
   for (const [index, { level, nodes, edges }] of ticket.course.content.puzzle.boards.entries()) {

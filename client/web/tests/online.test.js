@@ -101,7 +101,7 @@ test("reloading the page in a quick match says that it was forfeited", async (t)
   const [player, rival] = [await rig.open(`${url}/play/`, small, LOW_EFFECTS), await rig.open(`${url}/play/`, small, LOW_EFFECTS)];
   for (const each of [player, rival]) {
     await each.log.any(/signed in to/);
-    await each.keys("ArrowDown ArrowDown ArrowDown Enter Enter Enter");
+    await each.keys("ArrowDown ArrowRight Enter Enter Enter");
   }
   await sleep((await player.startOfRun()) + 1000 - Date.now());
   const asked = player.page.waitForEvent("dialog").then((dialog) => dialog.accept());

@@ -113,7 +113,7 @@ fn a_room_is_joined_by_its_code_and_the_daily_is_reached() {
     tap(&mut game, &["Race", "Join with a code"]);
     tap(&mut game, &code.split_terminator("").skip(1).collect::<Vec<_>>());
     tap(&mut game, &["Done", "I am ready", "Wait, I am not ready", "Leave", "Back", "Daily"]);
-    tap(&mut game, &["Song leaderboard", "Back", "Your first attempt counts", "Start"]);
+    tap(&mut game, &["leaderboard", "Back", "Your first attempt counts", "Start"]);
     game.until_playing();
 }
 

@@ -15,7 +15,7 @@ use crate::ui::prelude::*;
 
 pub(super) const FIXTURES: &[Fixture] = &[
     Fixture::new("puzzles", sample),
-    Fixture::new("puzzles-practice", sample).after(&[Nav::Down; 3]),
+    Fixture::new("puzzles-practice", sample).after(&[Nav::Up; 3]),
 ];
 
 fn sample(context: &mut Context) -> Box<dyn Screen> {

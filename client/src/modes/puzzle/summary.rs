@@ -86,7 +86,10 @@ impl Boards {
             .centered()
             .share(1.0)
         });
-        let range = format!("{:.1} to {:.1} seconds", seconds(fastest), seconds(self.slowest()));
+        let mut range =
+            vec![format!("{:.1}", seconds(fastest)), format!("{:.1}", seconds(self.slowest()))];
+        range.dedup();
+        let range = format!("{} seconds", range.join(" to "));
         let range = text(range, SMALL, TEXT);
         col![
             caption("Points by level"),

@@ -107,6 +107,7 @@ impl Field for RhythmField {
                 if action == Touch::Press
                     && let Some(lane) = self.fingers.press(id, at, road, context.page)
                 {
+                    tracing::debug!("press of lane {} by a finger", lane.index());
                     act(when, lane, true);
                 }
             }

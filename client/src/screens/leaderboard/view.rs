@@ -89,9 +89,13 @@ impl LeaderboardScreen {
                 screen.verification = Some((run, Fetch::new(context, request)));
                 Go::Stay
             }),
-            (follow, |screen, entry, context| screen.toggle_follow(entry, context).into()),
+            (follow, |screen, entry, context| {
+                screen.toggle_follow(entry, context);
+                Go::Stay
+            }),
             (("Copy link", "To its web page", CYAN), |_, entry, context| {
-                flow::copy_link(Destination::Run(entry.run_id), context).into()
+                flow::copy_link(Destination::Run(entry.run_id), context);
+                Go::Stay
             }),
         ];
         let buttons = (0..).zip(actions).map(|(index, ((label, detail, color), act)): (i32, _)| {

@@ -124,7 +124,8 @@ impl Screen for Lobby {
     }
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
-        context.room.iter().for_each(|room| emote_by_key(event, room)).into()
+        context.room.iter().for_each(|room| emote_by_key(event, room));
+        Go::Stay
     }
 
     fn back(&mut self, context: &mut Context) -> Go {

@@ -60,7 +60,8 @@ impl Play {
         if !self.is_running() {
             Go::Stay
         } else if self.may_pause() {
-            self.pause(context).into()
+            self.pause(context);
+            Go::Stay
         } else if !self.leaving.ask(context.now) {
             Go::Stay
         } else if self.racing {

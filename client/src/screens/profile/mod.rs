@@ -111,6 +111,7 @@ impl Screen for ProfileScreen {
     }
 
     fn update(&mut self, context: &mut Context) -> Go {
-        self.history.update(context).into()
+        self.history.update(context);
+        Go::Stay
     }
 }

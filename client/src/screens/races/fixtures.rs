@@ -48,11 +48,9 @@ pub(crate) const FIXTURES: &[Fixture] = &[
             races,
             wins: races * 2 / 3,
         };
-        let mut races = Races::default();
-        races.rooms = Fetch::ready(KnownItems { known: rooms.map(listing).into(), newer: 0 });
-        races.ratings =
-            Fetch::ready([(Mode::Rhythm, 1684, 9), (Mode::Puzzle, 1500, 0)].map(rating).into());
-        Box::new(races)
+        let rooms = Fetch::ready(KnownItems { known: rooms.map(listing).into(), newer: 0 });
+        let ratings = [(Mode::Rhythm, 1684, 9), (Mode::Puzzle, 1500, 0)].map(rating);
+        Box::new(Races { rooms, ratings: Fetch::ready(ratings.into()), ..Races::default() })
     }),
     Fixture::new("races-none-open", |_| {
         Box::new(Races {

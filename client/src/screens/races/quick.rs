@@ -165,7 +165,11 @@ impl Screen for Quick {
     }
 
     fn back(&mut self, context: &mut Context) -> Go {
-        if self.waiting.is_some() { self.stop(context).into() } else { self.leave(context) }
+        if self.waiting.is_none() {
+            return self.leave(context);
+        }
+        self.stop(context);
+        Go::Stay
     }
 
     fn leave(&mut self, context: &mut Context) -> Go {

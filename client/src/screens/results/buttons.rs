@@ -75,16 +75,18 @@ impl Results {
 
     fn share(&mut self, context: &mut Context) -> Go {
         clipboard::copy(&self.share_text(context).unwrap_or_default());
-        context.notify("your result is copied, ready to paste").into()
+        context.notify("your result is copied, ready to paste");
+        Go::Stay
     }
 
     fn copy_link(&mut self, context: &mut Context) -> Go {
         match &self.fate {
             SubmissionStatus::Judged(verdict) => {
-                flow::copy_link(Destination::Run(verdict.run_id), context).into()
+                flow::copy_link(Destination::Run(verdict.run_id), context)
             }
-            _ => context.notify("a run has a link once the server has it").into(),
+            _ => context.notify("a run has a link once the server has it"),
         }
+        Go::Stay
     }
 
     /// Races this run, or asks which if the player's best is another.
@@ -117,10 +119,11 @@ impl Results {
 
 fn copy_race_link(context: &mut Context) -> Go {
     match context.last_race.as_ref().map(|race| (race.id(), &race.outcome)) {
-        Some((Some(race), _)) => Go::Push(flow::copy_race_link(race)),
+        Some((Some(race), _)) => return Go::Push(flow::copy_race_link(race)),
         Some((_, RaceOutcome::Lost)) => {
-            context.notify("this race has no result, so it has no page").into()
+            context.notify("this race has no result, so it has no page")
         }
-        _ => context.notify("a race has a link once it has a result").into(),
+        _ => context.notify("a race has a link once it has a result"),
     }
+    Go::Stay
 }

@@ -77,7 +77,8 @@ impl Card {
         let top =
             row![col![ring, marks].width(2.0 * RADIUS + 20.0), figures].gap(PADDING).stretch();
         let status = row![rank, text(status, BODY - 2.0, *color).bold().share(1.0)].gap(PADDING);
-        panel(col![top, level_bar(shown, Some(note.bold())), status.min_height(48.0)].spread())
+        // Whether the run ranks comes first, since a short window has to scroll to the rest.
+        panel(col![top, status.min_height(48.0), level_bar(shown, Some(note.bold()))].spread())
     }
 
     /// Under the grade: the run's headline, its mark or a remark, and how the ghost did.

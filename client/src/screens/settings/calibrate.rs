@@ -200,13 +200,11 @@ impl Screen for Wizard {
                 }
                 _ => {}
             }
-        } else if context.now < self.ignores_until {
-            if matches!(
-                event,
-                Event::Control(Reading { edge: Some(true), .. }) | Event::Pointer(Touch::Press, _)
-            ) {
-                self.ignores_until = context.now + INPUT_DELAY;
-            }
+        } else if context.now < self.ignores_until
+            && let Event::Control(Reading { edge: Some(true), .. })
+            | Event::Pointer(Touch::Press, _) = event
+        {
+            self.ignores_until = context.now + INPUT_DELAY;
         }
         Go::Stay
     }

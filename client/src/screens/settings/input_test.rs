@@ -72,7 +72,8 @@ impl InputTest {
         let facts = text(facts, SMALL, MUTED);
         let held = grid(2, 10.0, moved).min_height(100.0);
         panel(
-            col![caption("Lanes"), row![lanes], caption("Held now"), held.grow(), facts].gap(14.0),
+            col![caption("Lanes"), row![lanes], caption("Held now"), held, spacer(), facts]
+                .gap(14.0),
         )
     }
 

@@ -110,7 +110,10 @@ impl TextEntry {
                 None => Err("there is no text to paste".into()),
             },
             Key::Erase => Ok(_ = self.question.text.pop()),
-            Key::NextLayer => return self.layers.rotate_left(1).into(),
+            Key::NextLayer => {
+                self.layers.rotate_left(1);
+                return Go::Stay;
+            }
             Key::Done => match (self.answer)(&self.question.text, context) {
                 Ok(go) => return go,
                 Err(problem) => Err(problem),

@@ -92,7 +92,7 @@ impl Surface {
     }
 
     /// The control that an arrow leads to. Up and down go round to the other end. Left and right go
-    /// on from the end of a row to the next control in reading order.
+    /// on from the end of a row to the start of the next row that has several controls.
     pub(super) fn neighbour(&self, from: usize, direction: Vec2, ends: Ends) -> Option<usize> {
         let area = self.area(from);
         let found = self.nearest(from, area, direction).map(|(index, _)| index);
@@ -104,8 +104,12 @@ impl Surface {
             let outside = area.offset(direction * -100_000.0);
             return self.nearest(from, outside, direction).map(|(index, _)| index);
         }
-        self.nearest(from, area, -direction).filter(|&(_, is_in_line)| is_in_line)?;
-        let order: Vec<usize> = self.focusable().map(|(index, _)| index).collect();
+        let is_in_row = |&index: &usize| {
+            let sides =
+                [Vec2::NEG_X, Vec2::X].map(|side| self.nearest(index, self.area(index), side));
+            sides.into_iter().flatten().any(|(_, is_in_line)| is_in_line)
+        };
+        let order: Vec<_> = self.focusable().map(|(index, _)| index).filter(is_in_row).collect();
         let place = order.iter().position(|&index| index == from)?;
         Some(order[Input::Step(direction.x as i32).pick(place, order.len())])
     }

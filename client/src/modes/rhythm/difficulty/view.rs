@@ -39,18 +39,22 @@ impl Difficulties {
         let (song, chart) = (&self.song, self.chart());
         let facts =
             words::song_facts(&song.byline, song.analysis.milli_bpm, song.analysis.duration);
-        let about = col![
-            text(&song.title, TITLE, WHITE).bold().one_line(),
-            text(facts, BODY, MUTED).one_line(),
-            song.unranked.as_ref().map(|reason| text(format!("Unranked: {reason}"), SMALL, ORANGE)),
-        ];
+        let unranked =
+            song.unranked.as_ref().map(|reason| text(format!("Unranked: {reason}"), SMALL, ORANGE));
+        if ui.is_short {
+            // All five charts must fit under it.
+            return col![text(&song.title, BODY, WHITE).bold().one_line(), unranked].gap(0.0);
+        }
+        let title = text(&song.title, TITLE, WHITE).bold().one_line();
+        let about = col![title, text(facts, BODY, MUTED).one_line(), unranked];
+
         // All difficulties share one scale, so that a harder chart looks it.
         let tallest =
             self.charts.iter().flat_map(|chart| &chart.density).max().copied().unwrap_or(0);
         let graph =
             songs::density(&chart.density, tallest.into(), DIFFICULTIES[chart.difficulty.index()]);
         let art = (!ui.is_phone()).then(|| cover(&song.title).size(136.0, 84.0));
-        let graph = (!ui.is_short).then(|| graph.height(if ui.is_tall { 36.0 } else { 72.0 }));
+        let graph = graph.height(if ui.is_tall { 36.0 } else { 72.0 });
         panel(col![row![art, about.gap(0.0).share(1.0)].gap(16.0), graph])
     }
 
@@ -66,7 +70,7 @@ impl Difficulties {
         let rows = col![rows].gap(6.0).id("charts").focus(Focus::Never).without_press();
         // Whoever chooses a chart means to play it next, and not to press a beat switch.
         let is_on_switch = Switch::ALL.iter().any(|switch| ui.is_focused(switch.names().0));
-        rows.steps_by(Nav::Up, Nav::Down, "Chart").on_input(
+        rows.steps_by(Nav::Up, Nav::Down, "Difficulty").on_input(
             move |this: &mut Self, input, context| {
                 if input == Input::Choose(this.selected) {
                     return this.act(Action::Play, context);

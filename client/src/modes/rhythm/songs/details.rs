@@ -4,8 +4,9 @@ use std::path::Path;
 
 use pulsegrid_shared::{Difficulty, words};
 
+use super::Songs;
 use crate::platform::Moment;
-use crate::screens::Context;
+use crate::screens::{Context, Handlers};
 use crate::services::library::{Facts, LibraryEntry, Mark, Origin, legible};
 use crate::ui::Cover;
 use crate::ui::prelude::*;
@@ -48,7 +49,7 @@ pub(super) fn view(entry: &LibraryEntry, since: Moment, ui: &Ui, context: &Conte
         (!ui.is_phone()).then_some(art),
         text(&entry.title, TITLE, WHITE).bold().one_line(),
         row![text(entry.byline(), BODY, MUTED).one_line().share(1.0), figures].gap(PADDING),
-        body.min_height(if ui.is_phone() { 148.0 } else { 190.0 }),
+        if ui.is_phone() { body.min_height(148.0).grow() } else { body.min_height(190.0) },
         text(note, SMALL, color).one_line(),
     ];
     panel(content.gap(if ui.is_phone() { 4.0 } else { 8.0 }))
@@ -69,7 +70,7 @@ pub(crate) fn density(bars: &[u16], tallest: f32, color: Color) -> Node {
     })
 }
 
-/// A difficulty's rating, and the player's best.
+/// A difficulty's rating, and the player's best. A press opens the song on it.
 fn tile(difficulty: Difficulty, entry: &LibraryEntry, facts: &Facts, context: &Context) -> Node {
     let (index, profile) = (difficulty.index(), &context.profile);
     let any = entry.record.song.and_then(|song| profile.song_best(song, difficulty));
@@ -97,7 +98,12 @@ fn tile(difficulty: Difficulty, entry: &LibraryEntry, facts: &Facts, context: &C
         rating,
         col![grade, score].gap(0.0).centered().midway().height(42.0)
     ];
-    content.gap(0.0).centered().pad(0.0, 4.0).share(1.0).card(color.fade(ground), color.fade(rim))
+    let tile = content.gap(0.0).centered().pad(0.0, 4.0).share(1.0);
+    let tile = tile.card(color.fade(ground), color.fade(rim)).focus(Focus::Never);
+    tile.on(move |songs: &mut Songs, context| {
+        context.profile.difficulty = difficulty;
+        songs.choose(context)
+    })
 }
 
 /// What has happened to the song, or else where it is.

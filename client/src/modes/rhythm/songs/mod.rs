@@ -96,14 +96,19 @@ impl Songs {
             ..Rows::default()
         };
         let list = ui.list(LIST, rows, &|index| {
-            view.row(index).map_or(col![], |entry| row::view(entry, context))
+            view.row(index).map_or(col![], |entry| {
+                row::view(entry, ui.is_focused(LIST), context).lit(index == rows.selected)
+            })
         });
-        let list = list.preferred(true).steps("Leap");
-        let list = list.on_input(|this: &mut Self, input, context| match input {
-            Input::Step(by) => this.view.leap(by > 0).into(),
-            Input::Select(index) => this.view.select(index).into(),
-            Input::Choose(_) => this.choose(context),
-            _ => Go::Stay,
+        let list = list.preferred(true).steps("Jump");
+        let list = list.on_input(|this: &mut Self, input, context| {
+            match input {
+                Input::Step(by) => this.view.leap(by > 0),
+                Input::Select(index) => this.view.select(index),
+                Input::Choose(_) => return this.choose(context),
+                _ => {}
+            }
+            Go::Stay
         });
         let [place, count] = [view.selected() + 1, view.len()].map(|n| words::number(n as u32));
         let heading = current.map(|entry| {

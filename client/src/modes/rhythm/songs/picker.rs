@@ -127,10 +127,13 @@ impl Picker {
         };
         let Choice { kind, path, .. } = &self.choices[self.selected];
         match (input, kind) {
-            (Input::Choose(_), Kind::AddFolder | Kind::Song) => self.add(path.clone(), context),
-            (Input::Choose(_), Kind::Up | Kind::Folder) => self.enter(path.clone()).into(),
-            _ => Go::Stay,
+            (Input::Choose(_), Kind::AddFolder | Kind::Song) => {
+                return self.add(path.clone(), context);
+            }
+            (Input::Choose(_), Kind::Up | Kind::Folder) => self.enter(path.clone()),
+            _ => {}
         }
+        Go::Stay
     }
 
     fn go_up(&mut self, _: &mut Context) {

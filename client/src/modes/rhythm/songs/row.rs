@@ -6,7 +6,7 @@ use crate::screens::Context;
 use crate::services::library::{LibraryEntry, Mark, Order};
 use crate::ui::prelude::*;
 
-pub(super) fn view(entry: &LibraryEntry, context: &Context) -> Node {
+pub(super) fn view(entry: &LibraryEntry, has_focus: bool, context: &Context) -> Node {
     let trouble = entry.trouble();
     let mark = match (trouble, &entry.record.mark) {
         (Some((word, _)), _) => Some(tag(word, RED)),
@@ -36,7 +36,7 @@ pub(super) fn view(entry: &LibraryEntry, context: &Context) -> Node {
     row![cover(&entry.title).size(68.0, 44.0).faded(opacity), about.gap(0.0).share(1.0)]
         .gap(14.0)
         .pad(14.0, 0.0)
-        .plate(color)
+        .plate(if has_focus { color } else { VIOLET })
 }
 
 fn tag(word: &str, color: Color) -> Node {

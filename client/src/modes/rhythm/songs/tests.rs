@@ -71,3 +71,10 @@ fn a_file_that_was_opened_offline_goes_to_the_server_once_that_is_back() {
     let api = &game.context.connection.session().unwrap().api;
     assert_eq!(task::block_on(api.charts(song, Default::default())).unwrap().len(), 5);
 }
+
+#[test]
+fn a_press_on_a_difficultys_tile_opens_the_song_on_it() {
+    let (mut game, _, _folder) = start();
+    game.click("Master");
+    assert_eq!(game.context.profile.difficulty.name(), "Master");
+}
