@@ -185,11 +185,21 @@ async fn a_part_file_is_removed_once_its_writer_is_gone() {
     assert!(!in_use.exists());
 }
 
+/// The file is replaced, since a connection that the stopped server was still opening may outlive
+/// it in this process, and would write its log into the old one.
+fn empty_the_database(config: &mut crate::Config) {
+    config.database_url = databases::new_database();
+    let file = config.data_dir.join(crate::store::DATABASE_FILE);
+    for suffix in ["", "-wal", "-shm"] {
+        std::fs::remove_file(format!("{}{suffix}", file.display())).ok();
+    }
+    std::fs::write(file, "").unwrap();
+}
+
 #[tokio::test]
 async fn an_emptied_database_beside_its_store_is_refused_until_the_operator_starts_afresh() {
     let (folder, mut config) = TestServer::start().await.stop().await;
-    config.database_url = databases::new_database();
-    std::fs::write(folder.path().join(crate::store::DATABASE_FILE), "").unwrap();
+    empty_the_database(&mut config);
     for _ in 0..2 {
         let said = crate::Server::bind(config.clone()).await.err().unwrap().to_string();
         assert!(said.contains("restore a backup") && said.contains("start afresh"), "{said}");
@@ -217,11 +227,10 @@ async fn a_games_own_server_refuses_an_emptied_database_but_starts_without_its_s
         TestServer::start_changed(|config| config.local_daily = true).await.stop().await;
     let [songs, away] = ["songs", "away"].map(|name| folder.path().join(name));
     std::fs::rename(&songs, &away).unwrap();
-    let (folder, _) = TestServer::start_as(folder, config.clone(), START).await.stop().await;
+    let _folder = TestServer::start_as(folder, config.clone(), START).await.stop().await;
     std::fs::remove_dir_all(&songs).unwrap();
     std::fs::rename(away, songs).unwrap();
-    config.database_url = databases::new_database();
-    std::fs::write(folder.path().join(crate::store::DATABASE_FILE), "").unwrap();
+    empty_the_database(&mut config);
     let said = crate::Server::bind(config).await.err().unwrap().to_string();
     assert!(said.contains("has been emptied"), "{said}");
 }
