@@ -64,7 +64,8 @@ pub(crate) fn centered_panel(width: f32, content: Node, ui: &Ui) -> Node {
 
 impl Screen for Dialog {
     fn view(&self, ui: &Ui, context: &Context) -> Node {
-        let buttons = self.choices.iter().cloned().map(|(label, response)| {
+        let buttons = self.choices.iter().map(|(label, response)| {
+            let response = Rc::clone(response);
             button(label, CYAN).share(1.0).does(move |context| response(context))
         });
         // A lone button keeps the width of one of two.

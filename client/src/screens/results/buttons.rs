@@ -1,5 +1,6 @@
 //! What the player can do after a run.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use pulsegrid_shared::words;
@@ -35,10 +36,10 @@ impl Results {
             choice("Play again", |this, _| Go::Replace(flow::play(this.request.clone())))
                 .filter(|_| !is_race),
         ];
-        let of_mode =
-            self.mode_buttons.iter().cloned().map(|(label, press)| {
-                Some(button(label, CYAN).does(move |context| press(context)))
-            });
+        let of_mode = self.mode_buttons.iter().map(|(label, press)| {
+            let press = Rc::clone(press);
+            Some(button(label, CYAN).does(move |context| press(context)))
+        });
         let rest = [
             choice("Watch", |this, _| {
                 Go::Push(watch::open(

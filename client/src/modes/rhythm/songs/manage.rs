@@ -62,8 +62,8 @@ impl Screen for Manage {
             let label = format!("Remove “{}”", song.title);
             Some(action(label, "The selected song", move |library| library.remove(&path)))
         });
-        let places = contents.choices.added.iter().cloned().map(|place| {
-            let count = contents.within(&place).len();
+        let places = contents.choices.added.iter().map(|place| {
+            let (count, place) = (contents.within(place).len(), place.clone());
             let row = item(tail(&place), songs(count), if count == 0 { RED } else { CYAN });
             row.id(&place).hint("Remove").does(move |_| confirm_removal(&place, count))
         });
