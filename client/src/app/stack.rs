@@ -24,6 +24,8 @@ pub(super) struct Stack {
     screens: Vec<Open>,
     changed_at: Moment,
     went_back: bool,
+    /// Whether an event or a change of screen has come since the top screen was arranged.
+    is_stale: bool,
 }
 
 impl Open {
@@ -75,7 +77,12 @@ impl Stack {
 
     /// One screen, which came into view at `since`.
     pub(super) fn of(screen: Box<dyn Screen>, since: Moment) -> Self {
-        Self { screens: vec![Open::new(screen)], changed_at: since, went_back: false }
+        Self {
+            screens: vec![Open::new(screen)],
+            changed_at: since,
+            went_back: false,
+            is_stale: true,
+        }
     }
 
     /// 1 if the top screen was opened, and -1 if it was come back to.
@@ -99,6 +106,7 @@ impl Stack {
 
     /// Brings the top screen's controls up to date.
     pub(super) fn arrange(&mut self, context: &Context) {
+        self.is_stale = false;
         let Some(Open { screen, surface, arranged_for }) = self.screens.last_mut() else { return };
         let wanted = screen.view_key().map(|key| (context.page, key));
         if std::mem::replace(arranged_for, wanted) != wanted || wanted.is_none() {
@@ -111,9 +119,12 @@ impl Stack {
 
     pub(super) fn handle(&mut self, event: &Event, context: &mut Context) {
         // An event may depend on what the one before it changed, even within a frame.
-        if matches!(event, Event::Nav(_) | Event::Escape | Event::Wheel(_) | Event::Pointer(..)) {
+        let is_for_controls =
+            matches!(event, Event::Nav(_) | Event::Escape | Event::Wheel(_) | Event::Pointer(..));
+        if is_for_controls && self.is_stale {
             self.arrange(context);
         }
+        self.is_stale = true;
         let Some(last) = self.screens.len().checked_sub(1) else { return };
         let go = match event {
             Event::FilesDropped(paths) => {
@@ -172,7 +183,7 @@ impl Stack {
     }
 
     fn show(&mut self, context: &mut Context) {
-        self.changed_at = context.now;
+        (self.changed_at, self.is_stale) = (context.now, true);
         if let Some(top) = self.screens.last_mut() {
             top.surface.let_go();
             top.screen.shown(context);

@@ -107,7 +107,9 @@ impl Surface {
             scroll.revealed.take_if(|_| is_resized || rows.is_none());
             rows.into_iter().for_each(|rows| scroll.follow(rows, most, now));
             scroll.offset = scroll.offset.clamp(0.0, most);
-            needs_rows |= rows.is_some() && scroll.span(now) != before;
+            // Rows that it is only about to glide to can wait for the next frame.
+            let top = if is_still { scroll.offset } else { scroll.shown(now) };
+            needs_rows |= rows.is_some() && (top < before.0 - 0.5 || top + height > before.1 + 0.5);
         }
         let is_new = std::mem::replace(&mut self.revealed, self.focus) != self.focus;
         if let Some(index) = self.focused().filter(|_| is_new)
