@@ -108,7 +108,13 @@ fn measure(seed: Seed) -> Result<Vec<f64>> {
         median(&mut lags),
     ];
     for difficulty in Difficulty::ALL {
-        let chart = generate(SongId::Composed(id), &score, difficulty, Seed(0))?;
+        let chart = generate(
+            SongId::Composed(id),
+            &score,
+            pulsegrid_shared::LaneCount::EIGHT,
+            difficulty,
+            Seed(0),
+        )?;
         let times = chart.notes().chunk_by(|a, b| a.time == b.time).count();
         values.push(1000.0 * times as f64 / f64::from((chart.end() - chart.start()).0));
     }

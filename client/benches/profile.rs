@@ -40,8 +40,14 @@ fn main() -> Result<()> {
     let runs = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(DEFAULT_RUNS);
     let song = ComposedId::full(Seed(1));
     let analysis = compose(song)?.analysis();
-    let course: Course =
-        generate(SongId::Composed(song), &analysis, Difficulty::ALL[2], Seed(0))?.into();
+    let course: Course = generate(
+        SongId::Composed(song),
+        &analysis,
+        pulsegrid_shared::LaneCount::EIGHT,
+        Difficulty::ALL[2],
+        Seed(0),
+    )?
+    .into();
     let play = Play { moves: course.autoplay(Skill::per_mille(800), Seed(1)), ..Play::default() };
     let replay = Replay { course, play };
     let outcome = replay.verify()?;

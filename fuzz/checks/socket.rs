@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use pulsegrid_shared::Difficulty;
+use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::protocol::limits::ROOM_MEMBERS;
 use pulsegrid_shared::protocol::{
     Access, Batch, ClientMessage, CourseSummary, League, Phase, Player, RacerStatus, RoomCode,
@@ -14,7 +15,7 @@ use pulsegrid_shared::protocol::{
 };
 use pulsegrid_shared::puzzle::{BoardSet, Level, Timing, generate};
 use pulsegrid_shared::race::{Delivery, Event, Recipient, Room, Selection};
-use pulsegrid_shared::rhythm::{Chart, Lane, LaneCount, Note};
+use pulsegrid_shared::rhythm::{Chart, Lane, Note};
 use pulsegrid_shared::run::{Course, Judge, Rate};
 use pulsegrid_shared::{FileHash, Millis, PlayerId, Seed, SongId, Timestamp};
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 use pulsegrid_server::{Config, FlaggedRun, Operator};
-use pulsegrid_shared::{FileHash, RunId};
+use pulsegrid_shared::{FileHash, RunId, words};
 
 /// An operator's command.
 #[derive(Subcommand)]
@@ -38,9 +38,10 @@ pub(crate) enum Command {
         /// An id or a name
         player: String,
     },
-    /// Copy audio files into the library, for every player to pick and download
+    /// Copy audio files and packs of charts into the library, for every player to pick and download
     AddSongs {
-        #[arg(required = true, value_name = "FILE")]
+        /// Audio files; or folders, archives and chart files of osu!mania, StepMania or Quaver
+        #[arg(required = true, value_name = "PATH")]
         files: Vec<PathBuf>,
     },
     /// List the library
@@ -142,8 +143,17 @@ async fn add_songs(
 ) -> anyhow::Result<()> {
     let mut failures = Vec::new();
     for path in files {
-        match operator.add_song(path).await {
-            Ok(song) => writeln!(out, "{}  {}", song.id, song.title)?,
+        match operator.add_songs(path).await {
+            Ok(added) => {
+                for (song, charts) in added.songs {
+                    let charts = (charts > 0).then(|| words::count(charts as u32, "chart"));
+                    writeln!(out, "{}  {}", song.id, words::line([Some(song.title), charts]))?;
+                }
+                for skipped in added.skipped {
+                    writeln!(out, "Skipped {skipped}")?;
+                }
+                failures.extend(added.problems);
+            }
             Err(error) => failures.push(format!("{path:?}: {error}")),
         }
     }

@@ -8,7 +8,7 @@ use axum::extract::{Path, Query, State};
 use pulsegrid_shared::protocol::{
     Calendar, CalendarDay, CourseSummary, Daily, DailyResult, Date, Player,
 };
-use pulsegrid_shared::{Millis, Timestamp};
+use pulsegrid_shared::{LaneCount, Millis, Timestamp};
 use serde::Deserialize;
 use utoipa_axum::routes;
 
@@ -29,11 +29,22 @@ where
     Routes::default().routes(routes!(today)).routes(routes!(any_day)).routes(routes!(calendar))
 }
 
+/// Which of a day's charts are wanted.
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct Lanes {
+    /// 4, 6 or 8, which is the default.
+    #[serde(default)]
+    #[param(required = false)]
+    pub(crate) lanes: LaneCount,
+}
+
 /// Today's courses, the time left to play them and, with a token, how that player stands.
 #[utoipa::path(
     get,
     path = "/daily",
     security((), ("token" = [])),
+    params(Lanes),
     responses((status = OK, description = "The daily", body = Daily))
 )]
 async fn today(
@@ -41,9 +52,10 @@ async fn today(
     State(clock): State<Clock>,
     State(courses): State<Arc<Courses>>,
     viewer: Option<SignedIn>,
+    Query(Lanes { lanes }): Query<Lanes>,
 ) -> Result<Json<Daily>> {
     let now = clock.now();
-    describe(&store, &clock, &courses, SignedIn::viewer(&viewer), Date::of(now), now)
+    describe(&store, &clock, &courses, SignedIn::viewer(&viewer), lanes, Date::of(now), now)
         .await
         .map(Json)
 }
@@ -53,7 +65,7 @@ async fn today(
     get,
     path = "/daily/{date}",
     security((), ("token" = [])),
-    params(("date" = Date, Path)),
+    params(("date" = Date, Path), Lanes),
     responses((status = OK, description = "The daily", body = Daily))
 )]
 async fn any_day(
@@ -62,8 +74,11 @@ async fn any_day(
     State(courses): State<Arc<Courses>>,
     viewer: Option<SignedIn>,
     Path(date): Path<Date>,
+    Query(Lanes { lanes }): Query<Lanes>,
 ) -> Result<Json<Daily>> {
-    describe(&store, &clock, &courses, SignedIn::viewer(&viewer), date, clock.now()).await.map(Json)
+    describe(&store, &clock, &courses, SignedIn::viewer(&viewer), lanes, date, clock.now())
+        .await
+        .map(Json)
 }
 
 async fn describe(
@@ -71,12 +86,12 @@ async fn describe(
     clock: &Clock,
     courses: &Courses,
     viewer: Option<&Player>,
+    lanes: LaneCount,
     date: Date,
     now: Timestamp,
 ) -> Result<Daily> {
     let local = courses.dailies.is_local();
-    let courses: Vec<_> =
-        courses.of_date(date, now).await?.into_iter().map(|daily| daily.listed).collect();
+    let courses = courses.of_date_on(lanes, date, now).await?;
     let (attempts, streak) = match viewer {
         Some(player) => (
             store.attempts(player.id, [date, date]).await?,
@@ -160,5 +175,6 @@ async fn result(
     let league = viewer.map(|player| player.league).unwrap_or_default();
     let (total, entry) = store.standing(leaderboard_id, league, viewer.map(|one| one.id)).await?;
     let top_percent = entry.as_ref().map(|entry| entry.top_percent(total));
-    Ok(DailyResult { mode, difficulty, leaderboard_id, total, attempts, entry, top_percent })
+    let lanes = course.variant.lanes;
+    Ok(DailyResult { mode, difficulty, lanes, leaderboard_id, total, attempts, entry, top_percent })
 }

@@ -117,8 +117,8 @@ pub(crate) async fn subject(
     // A daily course has no difficulty only in a mode whose picks ignore it.
     let daily_difficulty = difficulty.unwrap_or(Difficulty::ALL[0]);
     let pick = match date {
-        Some(date) if date == today => Pick::daily(mode, daily_difficulty),
-        Some(date) => Pick::past_daily(date, mode, daily_difficulty),
+        Some(date) if date == today => Pick::daily(mode, daily_difficulty, variant.lanes),
+        Some(date) => Pick::past_daily(date, mode, daily_difficulty, variant.lanes),
         None if ladder_title(id).is_some() => Pick::Ladder,
         None => Pick::course(CourseId(id.0)),
     };

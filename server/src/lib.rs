@@ -47,5 +47,5 @@ mod workers;
 
 pub use config::{Config, StartError};
 pub use handle::ServerHandle;
-pub use operator::{FlaggedRun, Operator, OperatorError};
+pub use operator::{AddedSongs, FlaggedRun, Operator, OperatorError};
 pub use server::Server;

@@ -12,6 +12,7 @@ use crate::app::App;
 use crate::clock::Clock;
 use crate::http::Refusal;
 use crate::secrets::random;
+use crate::songs::packs::{self, Pack, PackSong};
 use crate::store::{DATABASE_FILE, Dialect, Store, named_file};
 use crate::{Config, leaderboards, past_runs, songs};
 
@@ -21,7 +22,6 @@ pub struct Operator(App);
 /// Why an operator's command failed, in one line.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-/// A server's data, opened for moderation, the library and backups.
 pub struct OperatorError(String);
 
 type Result<T> = std::result::Result<T, OperatorError>;
@@ -48,6 +48,18 @@ pub struct FlaggedRun {
     pub score: u32,
     pub received_at: Timestamp,
     pub reason: String,
+}
+
+/// What adding a file, a folder or an archive to the library came to.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct AddedSongs {
+    /// Each song, with the number of people's charts that came with it.
+    pub songs: Vec<(Song, usize)>,
+    /// The charts that cannot be played here, each with the reason.
+    pub skipped: Vec<String>,
+    /// What could not be read.
+    pub problems: Vec<String>,
 }
 
 impl Operator {
@@ -143,7 +155,66 @@ impl Operator {
         }
         songs::require_own_store(&self.0.songs).await?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let hash = songs::add_to_library(&self.0.songs, file, &name).await?;
+        self.library_song(songs::add_to_library(&self.0.songs, file, &name).await?).await
+    }
+
+    /// Adds an audio file, or each song that the chart files in a pack name, with its charts.
+    pub async fn add_songs(&self, path: &Path) -> Result<AddedSongs> {
+        let mut added = AddedSongs::default();
+        if !packs::is_pack(path) {
+            added.songs.push((self.add_song(path).await?, 0));
+            return Ok(added);
+        }
+        songs::require_own_store(&self.0.songs).await?;
+        for place in packs::places(path, &mut added.problems) {
+            let pack = Pack::open(&place, &mut added.problems);
+            let pack = pack.map_err(|error| added.problems.push(format!("{place:?}: {error}")));
+            let Ok(pack) = pack else { continue };
+            for song in pack.songs() {
+                if let Err(error) = self.add_pack_song(&pack, &song, &mut added).await {
+                    added.problems.push(format!("{:?}: {error}", song.audio));
+                }
+            }
+        }
+        if added.songs.is_empty() && added.problems.is_empty() {
+            return Err(failed("it has no chart files; name its audio files to add those"));
+        }
+        Ok(added)
+    }
+
+    async fn add_pack_song(
+        &self,
+        pack: &Pack,
+        song: &PackSong<'_>,
+        added: &mut AddedSongs,
+    ) -> Result<()> {
+        let (songs, store, courses) = (&self.0.songs, &self.0.store, &self.0.courses);
+        let file =
+            pack.audio(song, songs.audio.scratch().await.map_err(failed)?).map_err(failed)?;
+        let name = song.audio.file_stem().unwrap_or_default().to_string_lossy();
+        let hash = songs::add_to_library(songs, file, &name).await?;
+        let names = [song.heading.title.clone(), song.heading.artist.clone()];
+        store.name_song(None, hash, names).await.map_err(failed)?;
+        let mut charts = Vec::new();
+        for (path, file) in pack.charts(song) {
+            match file {
+                Ok(file) => {
+                    let skipped = file.skipped.into_iter();
+                    added
+                        .skipped
+                        .extend(skipped.map(|it| format!("{path:?}, {}: {}", it.name, it.reason)));
+                    charts.extend(file.charts);
+                }
+                Err(error) => added.problems.push(format!("{path:?}: {error}")),
+            }
+        }
+        let (listed, count) = (self.library_song(hash).await?, charts.len());
+        courses.add_to_library(hash, &listed, charts).await?;
+        added.songs.push((listed, count));
+        Ok(())
+    }
+
+    async fn library_song(&self, hash: FileHash) -> Result<Song> {
         let song = self.0.store.file_for(None, hash).await.map_err(failed)?;
         song.ok_or_else(|| failed("it was removed as it was added"))
     }

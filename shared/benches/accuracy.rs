@@ -15,8 +15,9 @@ use std::io::Cursor;
 
 use annotated::Song;
 use pulsegrid_shared::Difficulty;
+use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::audio::{Analysis, Decoder, analyze};
-use pulsegrid_shared::rhythm::{Chart, Hand, Lane, LaneCount, generate};
+use pulsegrid_shared::rhythm::{Chart, Hand, Lane, generate};
 use pulsegrid_shared::{FileHash, Millis, Seed, SongId};
 
 /// Note times a second that each difficulty aims for.
@@ -57,7 +58,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     for song in &songs {
         let analysis = analyze(change.apply(song.open()?)?, |_| {})?;
         let id = SongId::File(FileHash([0; 32]));
-        let charts = Difficulty::ALL.map(|difficulty| generate(id, &analysis, difficulty, Seed(1)));
+        let charts = Difficulty::ALL.map(|difficulty| {
+            generate(id, &analysis, pulsegrid_shared::LaneCount::EIGHT, difficulty, Seed(1))
+        });
         let charts: Vec<Chart> = charts.into_iter().collect::<Result<_, _>>()?;
         let name = song.path.file_stem().unwrap_or_default().to_string_lossy();
         print!("{name:26.26} {:5.1} BPM ", f64::from(analysis.milli_bpm) / 1000.0);

@@ -33,8 +33,13 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     for seed in 0..SONGS {
         let id = ComposedId { seconds: 180, ..ComposedId::full(Seed(seed)) };
         let (song, hardest) = (SongId::Composed(id), Difficulty::ALL[4]);
-        let course =
-            Course::from(rhythm::generate(song, &compose(id)?.analysis(), hardest, Seed(0))?);
+        let course = Course::from(rhythm::generate(
+            song,
+            &compose(id)?.analysis(),
+            pulsegrid_shared::LaneCount::EIGHT,
+            hardest,
+            Seed(0),
+        )?);
         for run in 0..RUNS {
             let moves = course.autoplay(Skill::per_mille(600 + 4 * run as u16), Seed(run));
             replays

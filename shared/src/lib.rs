@@ -8,6 +8,8 @@ pub mod compose;
 pub mod copying;
 mod difficulty;
 mod id;
+pub mod import;
+mod lane_count;
 pub mod protocol;
 pub mod puzzle;
 pub mod race;
@@ -23,6 +25,7 @@ pub use difficulty::Difficulty;
 pub use id::{
     CourseId, FileHash, InvalidId, LeaderboardId, PlayerId, RaceId, RunId, ServerId, TicketId,
 };
+pub use lane_count::LaneCount;
 pub use rng::Seed;
 pub use share::{ShareCode, ShareCodeError, SharedSong};
 pub use song::{ComposedId, SongId};

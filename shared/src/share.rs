@@ -8,7 +8,8 @@ use data_encoding::{Encoding, Specification};
 
 use crate::Difficulty;
 use crate::audio::BeatFix;
-use crate::{ComposedId, FileHash, Seed, SongId};
+use crate::run::Modifiers;
+use crate::{ComposedId, FileHash, LaneCount, Seed, SongId};
 
 /// A first byte holds the kind of code, times this, plus the difficulty.
 const KIND: u8 = 8;
@@ -26,10 +27,10 @@ static BASE32: LazyLock<Encoding> = LazyLock::new(|| {
 /// A short code that names a generated chart.
 ///
 /// ```
-/// use pulsegrid_shared::{Difficulty, Seed, ShareCode, SharedSong, audio::BeatFix};
+/// use pulsegrid_shared::{Difficulty, Seed, ShareCode, SharedSong};
 ///
-/// let (song, beat) = (SharedSong::File([1, 2, 3, 4]), BeatFix::Shifted);
-/// let code = ShareCode { song, difficulty: Difficulty::ALL[2], seed: Seed(7), beat };
+/// let standard = ShareCode::new(SharedSong::File([1, 2, 3, 4]), Difficulty::ALL[2]);
+/// let code = ShareCode { seed: Seed(7), ..standard };
 /// assert_eq!(code.to_string().to_lowercase().parse(), Ok(code));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +39,8 @@ pub struct ShareCode {
     pub difficulty: Difficulty,
     pub seed: Seed,
     pub beat: BeatFix,
+    pub lanes: LaneCount,
+    pub modifiers: Modifiers,
 }
 
 /// A song as a code names it.
@@ -74,6 +77,12 @@ impl ShareCode {
     /// The most characters that are read as a code, with its dashes and any spaces.
     pub const LONGEST: usize = 64;
 
+    /// The code of a song's standard eight-lane chart.
+    pub fn new(song: SharedSong, difficulty: Difficulty) -> Self {
+        let (seed, beat, lanes, modifiers) = Default::default();
+        Self { song, difficulty, seed, beat, lanes, modifiers }
+    }
+
     fn from_numbers(first: u8, numbers: &[u32]) -> Option<Self> {
         let (song, rest) = match (first / KIND, numbers) {
             (1, &[version, song, seconds, ref rest @ ..]) => {
@@ -83,12 +92,24 @@ impl ShareCode {
             (2, [hash, rest @ ..]) => (SharedSong::File(hash.to_be_bytes()), rest),
             _ => return None,
         };
-        let (seed, beat) = match *rest {
-            [seed] => (seed, BeatFix::AsHeard),
-            [seed, beat] if beat > 0 => (seed, *BeatFix::ALL.get(beat as usize)?),
-            _ => return None,
+        let standard = Self::new(song, (first % KIND).try_into().ok()?);
+        let fixed = |seed, beat: u32| {
+            Some(Self { seed: Seed(seed), beat: *BeatFix::ALL.get(beat as usize)?, ..standard })
         };
-        Some(Self { song, difficulty: (first % KIND).try_into().ok()?, seed: Seed(seed), beat })
+        match *rest {
+            [seed] => fixed(seed, 0),
+            [seed, beat] if beat > 0 => fixed(seed, beat),
+            [seed, beat, lanes, rate, mirror @ (0 | 1)] => {
+                let lanes = LaneCount::try_from(u8::try_from(lanes).ok()?).ok()?;
+                let rate = u8::try_from(rate).ok()?.try_into().ok()?;
+                let modifiers = Modifiers::new(rate, mirror == 1).ok()?;
+                // Each chart has one code.
+                let needs_these = !(lanes.is_default() && modifiers.is_none());
+                let code = Self { lanes, modifiers, ..fixed(seed, beat)? };
+                (needs_these && lanes.is_generated()).then_some(code)
+            }
+            _ => None,
+        }
     }
 }
 
@@ -98,7 +119,8 @@ fn check(bytes: &[u8]) -> [u8; 2] {
 }
 
 /// The first byte, then numbers in LEB128, then two check bytes. The numbers are the song's, the
-/// seed, and the fix of the beat if there is one.
+/// seed, the fix of the beat, the lanes, the rate and whether it is mirrored. The last three are left
+/// out if they are the defaults, and then so is the fix if there is none.
 impl fmt::Display for ShareCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (kind, numbers) = match self.song {
@@ -106,8 +128,14 @@ impl fmt::Display for ShareCode {
             SharedSong::File(hash) => (2, vec![u32::from_be_bytes(hash)]),
         };
         let mut bytes = vec![kind * KIND + u8::from(self.difficulty)];
-        let fix = (!self.beat.is_as_heard()).then_some(self.beat as u32);
-        for number in numbers.into_iter().chain([self.seed.0]).chain(fix) {
+        let Self { seed, beat, lanes, modifiers, .. } = *self;
+        let (rate, mirror) = (modifiers.rate().percent().into(), modifiers.is_mirrored().into());
+        let choices = [seed.0, beat as u32, lanes.get() as u32, rate, mirror];
+        let count = match lanes.is_default() && modifiers.is_none() {
+            true => 1 + usize::from(!beat.is_as_heard()),
+            false => choices.len(),
+        };
+        for &number in numbers.iter().chain(&choices[..count]) {
             leb128::write::unsigned(&mut bytes, number.into()).map_err(|_| fmt::Error)?;
         }
         bytes.extend(check(&bytes));
@@ -163,6 +191,8 @@ mod tests {
             difficulty: Difficulty::ALL[difficulty],
             seed: Seed(seed),
             beat: BeatFix::AsHeard,
+            lanes: Default::default(),
+            modifiers: Default::default(),
         };
         let fixes = |code| BeatFix::ALL.map(|beat| ShareCode { beat, ..code });
         charts.map(chart).flat_map(fixes).collect()

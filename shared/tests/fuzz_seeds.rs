@@ -2,6 +2,8 @@
 //!
 //! With `PULSEGRID_BLESS=1` it first makes the seeds anew.
 
+#[path = "../../fuzz/checks/chart_file.rs"]
+mod chart_file;
 #[path = "../../fuzz/checks/replay.rs"]
 mod replay;
 #[path = "../../fuzz/checks/share_code.rs"]
@@ -13,10 +15,12 @@ use std::fs;
 use std::path::Path;
 
 use pulsegrid_shared::Difficulty;
+use pulsegrid_shared::LaneCount;
+use pulsegrid_shared::import::ChartFormat;
 use pulsegrid_shared::protocol::{ClientMessage, Emote, Order, Token};
 use pulsegrid_shared::puzzle::BoardSet;
 use pulsegrid_shared::race::batches_of;
-use pulsegrid_shared::rhythm::{Chart, Lane, LaneCount, Note};
+use pulsegrid_shared::rhythm::{Chart, Lane, Note};
 use pulsegrid_shared::run::{Course, Credit, Modifiers, Play, Replay, Skill};
 use pulsegrid_shared::{ComposedId, Millis, PlayerId, Seed, ShareCode, SharedSong};
 
@@ -69,6 +73,8 @@ fn each_seed_share_code_is_read() {
         difficulty: Difficulty::ALL[4],
         seed: Seed(99),
         beat: Default::default(),
+        lanes: Default::default(),
+        modifiers: Default::default(),
     };
     let seeds = [
         ("composed", code(SharedSong::Composed(ComposedId::full(Seed(7)))).to_string().into()),
@@ -117,4 +123,17 @@ fn race(kind: usize) -> Vec<u8> {
     lines.extend([("12", GiveUp), ("03", Ready { ready: true }), ("13", Leave)]);
     let line = |(head, message)| format!("{head}{}\n", serde_json::to_string(&message).unwrap());
     format!("{kind}\n{}03\n", lines.into_iter().map(line).collect::<String>()).into()
+}
+
+/// These seeds are written by hand.
+#[test]
+fn each_seed_chart_file_gives_a_chart() {
+    for (format, seed) in [
+        (ChartFormat::Osu, &include_bytes!("../../fuzz/seeds/osu/holds")[..]),
+        (ChartFormat::Quaver, include_bytes!("../../fuzz/seeds/quaver/holds")),
+        (ChartFormat::StepMania, include_bytes!("../../fuzz/seeds/stepmania/sm")),
+        (ChartFormat::StepMania, include_bytes!("../../fuzz/seeds/stepmania/ssc")),
+    ] {
+        assert!(chart_file::check(format, seed) && !chart_file::check(format, b"\xff"));
+    }
 }

@@ -3,6 +3,7 @@
 mod audio;
 mod copying;
 mod fuzz_seeds;
+mod import;
 mod packing;
 mod puzzle;
 mod replay_file;

@@ -45,7 +45,7 @@ impl Driver {
     /// At the main menu, with a server that never answers.
     pub(crate) fn offline() -> Self {
         let (context, folder) = offline();
-        Self::of(context, Opening::MENU, folder)
+        Self::of(context, Opening::Menu, folder)
     }
 
     fn of(mut context: Context, opening: Opening, _folder: tempfile::TempDir) -> Self {
@@ -60,7 +60,7 @@ impl Driver {
 
     /// At the main menu, once the game has heard from its server.
     pub(crate) fn on(target: Target) -> Self {
-        let mut driver = Self::opening(target, Opening::MENU);
+        let mut driver = Self::opening(target, Opening::Menu);
         driver.until(|context| !context.connection.is_starting());
         driver
     }
@@ -98,7 +98,7 @@ impl Driver {
             (self.context.storage.clone(), self.context.connection.target().clone());
         let profile = Profile::load(&storage).unwrap();
         self.context = Context::new(modes::ALL, Audio::default(), target, storage, profile);
-        self.stack = Stack::new(Opening::MENU, &mut self.context);
+        self.stack = Stack::new(Opening::Menu, &mut self.context);
     }
 
     pub(crate) fn send(&mut self, event: Event) {

@@ -67,14 +67,14 @@ pub(crate) async fn run(
     if host {
         context.connection.hosting.open();
     }
-    let is_welcome = opening.is_menu() && context.settings.is_new();
+    context.page = Page::of(vec2(screen_width(), screen_height()));
+    if context.settings.is_new() {
+        settings::note_first_visit(&mut context);
+    }
+    let opening = if context.profile.awaits_welcome { opening.after_welcome() } else { opening };
     let mut stack = Stack::new(opening, &mut context);
-    match context.settings.trouble().map(str::to_owned) {
-        Some(trouble) => {
-            stack.follow(Go::Push(settings::mistyped_settings(&trouble)), &mut context)
-        }
-        None if is_welcome => stack.follow(Go::Push(settings::welcome()), &mut context),
-        None => {}
+    if let Some(trouble) = context.settings.trouble().map(str::to_owned) {
+        stack.follow(Go::Push(settings::mistyped_settings(&trouble)), &mut context);
     }
     let mut pacer = Pacer::default();
     let mut view = View::new();
@@ -83,7 +83,7 @@ pub(crate) async fn run(
     loop {
         // The time is read before the input, so that nothing is judged past a press not yet seen.
         let now = Moment::now();
-        input.poll(now, &context.settings().controls, &mut events);
+        input.poll(now, &context.settings().controls, stack.lanes(&context), &mut events);
         context.controls = input.controls();
         context.update(now);
         let window = vec2(screen_width(), screen_height());

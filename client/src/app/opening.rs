@@ -1,18 +1,21 @@
 //! What the game shows first: the menu, or whatever the command line or a link named.
 
-use crate::screens::{Context, Screen, flow};
+use crate::screens::settings::Open;
+use crate::screens::{Context, Screen, flow, settings};
 use crate::services::online::Destination;
 
-type Open = Box<dyn FnOnce(&mut Context) -> Option<Box<dyn Screen>>>;
-
 /// Makes the screen to put over the menu, once the game has started.
-pub(crate) struct Opening(Option<Open>);
+pub(crate) enum Opening {
+    Menu,
+    /// What a link leads to.
+    Link(Open),
+    /// What a command asked for, which nothing comes before.
+    Command(Open),
+}
 
 impl Opening {
-    pub(crate) const MENU: Self = Self(None);
-
     pub(crate) fn with(open: impl FnOnce(&mut Context) -> Box<dyn Screen> + 'static) -> Self {
-        Self(Some(Box::new(|context| Some(open(context)))))
+        Self::Command(Box::new(|context| Some(open(context))))
     }
 
     /// From the query of the page that the game is on.
@@ -22,21 +25,32 @@ impl Opening {
             .map_or_else(|cause| Self::with(move |_| flow::broken_link(&cause)), Self::from)
     }
 
-    pub(super) fn is_menu(&self) -> bool {
-        self.0.is_none()
+    /// The same for a first visit, which asks for a name and a layout first.
+    pub(super) fn after_welcome(self) -> Self {
+        let next: Open = match self {
+            Self::Command(_) => return self,
+            Self::Menu => Box::new(|_| Some(settings::first_steps())),
+            Self::Link(open) => open,
+        };
+        Self::with(|_| settings::welcome(next))
     }
 
     pub(super) fn screen(self, context: &mut Context) -> Option<Box<dyn Screen>> {
-        self.0?(context)
+        match self {
+            Self::Menu => None,
+            Self::Link(open) | Self::Command(open) => open(context),
+        }
     }
 }
 
 impl From<Destination> for Opening {
     fn from(destination: Destination) -> Self {
-        match destination {
-            Destination::Menu => Self::MENU,
-            Destination::Code(code) => Self::with(move |context| flow::offer_shared(code, context)),
-            _ => Self(Some(Box::new(move |context| flow::visit(destination, context)))),
-        }
+        Self::Link(match destination {
+            Destination::Menu => return Self::Menu,
+            Destination::Code(code) => {
+                Box::new(move |context| Some(flow::offer_shared(code, context)))
+            }
+            _ => Box::new(move |context| flow::visit(destination, context)),
+        })
     }
 }

@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use macroquad::math::Rect;
+use pulsegrid_shared::LaneCount;
 
 use super::Opening;
 use crate::platform::Moment;
@@ -97,6 +98,10 @@ impl Stack {
 
     pub(super) fn is_playing(&self) -> bool {
         self.top().is_some_and(|top| top.screen.is_playing())
+    }
+
+    pub(super) fn lanes(&self, context: &Context) -> LaneCount {
+        self.top().map(|top| top.screen.lanes(context)).unwrap_or_default()
     }
 
     /// When the top screen came into view.

@@ -38,9 +38,9 @@ fn a_name_is_changed_with_a_pad_alone_and_kept() {
 fn a_first_start_with_a_pad_alone_gets_through_the_welcome_and_a_song_and_quits() {
     use Nav::{Back, Confirm, Right, Up};
     let mut game = signed_in();
-    game.go(Go::Push(settings::welcome()));
-    // Later and Not now; then Rhythm, and its first song.
-    game.press([Right, Confirm, Right, Confirm, Confirm]);
+    game.go(Go::Push(settings::welcome(Box::new(|_| Some(settings::first_steps())))));
+    // Start, Later and Not now; then Rhythm, and its first song.
+    game.press([Confirm, Right, Confirm, Right, Confirm, Confirm]);
     game.until(|context| context.library.last_selected.is_some());
     game.press([Confirm]);
     game.next_screen();

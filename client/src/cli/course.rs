@@ -4,8 +4,8 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::protocol::Pick;
-use pulsegrid_shared::run::{Mode, Modifiers};
-use pulsegrid_shared::{Difficulty, Seed, words};
+use pulsegrid_shared::run::{Mode, Modifiers, Rate};
+use pulsegrid_shared::{Difficulty, LaneCount, Seed, words};
 
 use super::song::{self, SongArgs};
 use super::{output, usage_error};
@@ -23,6 +23,33 @@ pub(super) struct ChartChoice {
     /// Corrects the beat: shifted, half, half_shifted, double or double_shifted
     #[arg(long, value_name = "FIX", default_value_t)]
     pub(super) beat: BeatFix,
+    /// 4, 6 or 8
+    #[arg(long, value_name = "N", default_value_t, value_parser = generated_lanes)]
+    pub(super) lanes: LaneCount,
+    #[command(flatten)]
+    pub(super) modifiers: ModifierArgs,
+}
+
+/// How a chart is played.
+#[derive(Args, Clone, Copy)]
+pub(super) struct ModifierArgs {
+    /// The song's speed, from 0.7 to 2.0 in steps of 0.05
+    #[arg(long, value_name = "R", default_value = "1.0")]
+    rate: Rate,
+    /// Swap left and right
+    #[arg(long)]
+    mirror: bool,
+}
+
+impl ModifierArgs {
+    pub(super) fn get(self) -> Modifiers {
+        Modifiers::new(self.rate, self.mirror).expect("only a course's rates are parsed")
+    }
+}
+
+pub(super) fn generated_lanes(text: &str) -> Result<LaneCount, &'static str> {
+    let lanes = text.parse().ok().filter(|lanes: &LaneCount| lanes.is_generated());
+    lanes.ok_or("songs are charted for 4, 6 or 8 lanes")
 }
 
 fn mode_parser() -> impl TypedValueParser<Value = Mode> {
@@ -43,7 +70,10 @@ pub(super) struct CourseArgs {
 
 impl CourseArgs {
     pub(super) fn daily(&self) -> Pick {
-        Pick::daily(self.mode, self.choice.difficulty)
+        if !self.choice.modifiers.get().is_none() {
+            usage_error("the daily has no modifiers; leave out --rate and --mirror");
+        }
+        Pick::daily(self.mode, self.choice.difficulty, self.choice.lanes)
     }
 
     /// Stops with a usage error if the arguments mix the modes.
@@ -64,9 +94,10 @@ impl CourseArgs {
             return Ok((pick, format!("a fresh {}", self.mode.course_noun())));
         }
         let song = song::send(&self.song.or_short_track(), session, for_room).await?;
-        let ChartChoice { difficulty, seed, beat } = self.choice;
+        let ChartChoice { difficulty, seed, beat, lanes, modifiers } = self.choice;
         let facts = words::song_facts(difficulty.name(), song.milli_bpm, song.duration);
-        let pick = Pick::Song { song: song.id, difficulty, seed, beat, modifiers: Modifiers::NONE };
+        let pick =
+            Pick::Song { song: song.id, difficulty, lanes, seed, beat, modifiers: modifiers.get() };
         Ok((pick, format!("{} ({facts})", output::plain(&song.title))))
     }
 }

@@ -3,18 +3,22 @@
 use clap::{Args, Subcommand};
 use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::puzzle::Level;
-use pulsegrid_shared::{Difficulty, Seed};
+use pulsegrid_shared::{Difficulty, LaneCount, Seed};
 
+use super::course::{ModifierArgs, generated_lanes};
 use super::song::SongArgs;
 use super::{Common, puzzle, rhythm};
 use crate::app::Opening;
 use crate::modes;
+use crate::modes::rhythm::Generated;
 
 /// The commands that make a mode's courses.
 #[derive(Subcommand)]
 pub(super) enum Generate {
     /// Make a song's chart
     Chart(rhythm::ChartArgs),
+    /// Add charts of osu!mania, StepMania, Etterna or Quaver to the library
+    Import(rhythm::import::ImportArgs),
     /// Make puzzle boards
     Puzzle(puzzle::PuzzleArgs),
 }
@@ -23,6 +27,7 @@ impl Generate {
     pub(super) fn run(self, common: &Common) -> anyhow::Result<()> {
         match self {
             Self::Chart(args) => rhythm::run(args, common),
+            Self::Import(args) => rhythm::import::run(args, common),
             Self::Puzzle(args) => puzzle::run(args, common),
         }
     }
@@ -44,18 +49,25 @@ pub(super) struct PlayArgs {
     /// Corrects the beat, as for `chart` [default: as you left it on the song's screen]
     #[arg(long, value_name = "FIX", conflicts_with = "level")]
     beat: Option<BeatFix>,
+    /// 4, 6 or 8 [default: as you chose in the game]
+    #[arg(long, value_name = "N", value_parser = generated_lanes, conflicts_with = "level")]
+    lanes: Option<LaneCount>,
+    #[command(flatten)]
+    modifiers: ModifierArgs,
 }
 
 impl PlayArgs {
     pub(super) fn opening(self) -> Opening {
-        let Self { song, level, difficulty, seed, beat } = self;
+        let Self { song, level, difficulty, seed, beat, lanes, modifiers } = self;
         if let Some(level) = level {
             return Opening::with(move |_| modes::puzzle::practise(level, seed));
         }
         let source = song.required();
         Opening::with(move |context| {
             let difficulty = difficulty.unwrap_or(context.profile.difficulty);
-            modes::rhythm::play_song(source, difficulty, seed, beat)
+            let lanes = lanes.unwrap_or(context.profile.lanes.nearest_generated());
+            let modifiers = modifiers.get();
+            modes::rhythm::play_song(source, Generated { lanes, difficulty, seed, modifiers }, beat)
         })
     }
 }

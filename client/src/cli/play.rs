@@ -22,7 +22,7 @@ pub(super) struct WindowArgs {
     /// Go straight into this room, given by its code or an invite
     #[arg(long, value_name = "CODE")]
     room: Option<TypedRoom>,
-    /// Audio files and folders to add to the library; or a link to a room, the daily, a chart or a replay
+    /// Audio files, packs of charts and folders to add to the library; or a link to a room, the daily, a chart or a replay
     #[arg(value_name = "FILE_OR_FOLDER | LINK", conflicts_with = "room")]
     given: Vec<PathBuf>,
 }
@@ -43,7 +43,7 @@ pub(super) fn open_menu(window: WindowArgs, common: &Common) -> anyhow::Result<(
     }
     let opening = match window.room.clone() {
         Some(room) => Opening::with(|context| flow::join(room, context)),
-        None if window.given.is_empty() => Opening::MENU,
+        None if window.given.is_empty() => Opening::Menu,
         None => {
             let paths = window.given.iter().map(|path| find(path)).collect::<Result<_, _>>()?;
             Opening::with(|context| flow::add_songs(paths, context))

@@ -89,7 +89,7 @@ pub(super) async fn send(
             file.decoder()?;
             session
                 .api
-                .upload(file.read()?, &file.title(None), keep)
+                .upload(file.body().await?, &file.title(None), [None; 2], keep)
                 .await
                 .with_context(|| file.name())
         }

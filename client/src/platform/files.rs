@@ -1,15 +1,20 @@
 //! The player's own files: opening them, and listing folders to choose from.
+//!
+//! A path may lead into an archive of songs, as `pack.osz/audio.mp3` does.
 
+use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 
+use pulsegrid_shared::import::{self, Archive, ChartFormat};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use super::host::files::*;
+use super::host::files as host;
+pub(crate) use super::host::files::{
+    File, drives, list, music_folder, open as open_plain, pick, release,
+};
+use super::work::Content;
 
-pub(super) const AUDIO_EXTENSIONS: [&str; 12] =
-    ["aac", "aif", "aifc", "aiff", "flac", "m4a", "mp3", "mp4", "oga", "ogg", "opus", "wav"];
-
-/// A song or a folder inside another folder.
+/// A file or a folder inside another folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct FolderEntry {
     pub(crate) name: String,
@@ -19,15 +24,49 @@ pub(crate) struct FolderEntry {
 }
 
 /// What tells, without reading a file, that it has changed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Stamp {
     pub(crate) bytes: u64,
     /// In microseconds since 1970.
     pub(super) modified: u64,
 }
 
-/// Whether it is named like an audio file.
-pub(crate) fn is_audio(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    AUDIO_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+/// Whether it is named like something that the library takes: audio, a chart file or an archive.
+pub(crate) fn is_addable(path: &Path) -> bool {
+    import::is_audio(path) || import::is_archive(path) || ChartFormat::of(path).is_some()
+}
+
+/// If the path leads into an archive: the archive, and the rest of the path.
+pub(crate) fn in_archive(path: &Path) -> Option<(&Path, &Path)> {
+    let above = path.ancestors().skip(1);
+    let archive = above.filter(|it| import::is_archive(it) && host::stamp(it).is_ok()).last()?;
+    Some((archive, path.strip_prefix(archive).ok()?))
+}
+
+/// The plain file that holds its bytes: itself, or its archive.
+pub(crate) fn holder(path: &Path) -> &Path {
+    in_archive(path).map_or(path, |(archive, _)| archive)
+}
+
+/// A file in an archive has the archive's.
+pub(crate) fn stamp(path: &Path) -> io::Result<Stamp> {
+    host::stamp(holder(path))
+}
+
+/// The full path of something that exists, with no links in it.
+pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
+    match in_archive(path) {
+        Some((archive, rest)) => Ok(host::resolve(archive)?.join(rest)),
+        None => host::resolve(path),
+    }
+}
+
+/// A file's content and its size. One in an archive is unpacked in memory.
+pub(crate) fn open(path: &Path) -> io::Result<(Box<dyn Content>, u64)> {
+    let (file, size) = open_plain(holder(path))?;
+    let Some((_, member)) = in_archive(path) else { return Ok((Box::new(file), size)) };
+    let bytes = Archive::open(file).and_then(|archive| archive.read(member));
+    let bytes = bytes.map_err(io::Error::other)?;
+    let size = bytes.len() as u64;
+    Ok((Box::new(Cursor::new(bytes)), size))
 }

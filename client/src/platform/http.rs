@@ -127,6 +127,8 @@ pub(crate) enum Body {
     None,
     Json(Vec<u8>),
     File(File, u64),
+    /// A file that was unpacked from an archive.
+    Bytes(Vec<u8>),
 }
 
 /// One HTTP request.

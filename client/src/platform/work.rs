@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::files;
-pub(crate) use super::host::work::{run_reporting, sound};
+pub(crate) use super::host::work::{run_for_bytes, run_reporting, sound};
 
 /// What can be sent to a worker and back.
 pub(crate) trait Data: Serialize + DeserializeOwned + Send + 'static {}
@@ -47,10 +47,7 @@ impl JobInput {
     pub(crate) fn open(&self) -> io::Result<(Box<dyn Content>, u64)> {
         Ok(match self {
             Self::None => (Box::new(io::empty()), 0),
-            Self::File(path) => {
-                let (file, bytes) = files::open(path)?;
-                (Box::new(file), bytes)
-            }
+            Self::File(path) => files::open(path)?,
             Self::Bytes(bytes) => (Box::new(Cursor::new(Arc::clone(bytes))), bytes.len() as u64),
         })
     }
@@ -76,4 +73,13 @@ pub(crate) fn run<In: Data, Out: Data>(
     job: Job<In, Out>,
 ) -> impl Future<Output = anyhow::Result<Out>> {
     run_reporting(file, input, job, |_| {})
+}
+
+/// All of a file's bytes.
+pub(crate) fn read(path: PathBuf) -> impl Future<Output = anyhow::Result<Vec<u8>>> {
+    run_for_bytes(JobInput::File(path), (), |file, (), _| {
+        let mut bytes = Vec::new();
+        file.open()?.0.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    })
 }

@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 pub(crate) use field::{Actions, Areas, Field, FieldContext, FieldSetup, Pacing};
 use macroquad::color::Color;
-use pulsegrid_shared::Millis;
 use pulsegrid_shared::run::{Course, Judge, Judgment, Mode, Outcome, Replay, Tally};
+use pulsegrid_shared::{LaneCount, Millis};
 
-use crate::platform::input::Controls;
 use crate::services::profile::{Achievement, Career, Profile};
 use crate::services::song::Song;
 use crate::ui::Node;
@@ -24,7 +23,7 @@ pub(crate) struct Count {
 }
 
 /// Builds a run's plots, as far as they have been revealed, from 0 to 1.
-pub(crate) type Plots = Box<dyn Fn(f32, &Controls) -> Node>;
+pub(crate) type Plots = Box<dyn Fn(f32) -> Node>;
 
 /// How a run went, for its results.
 pub(crate) struct Summary {
@@ -52,6 +51,11 @@ pub(crate) trait Ruleset: Sync {
     fn emoji(&self) -> &'static str;
 
     fn field(&self, course: &Course, setup: FieldSetup) -> Box<dyn Field>;
+
+    /// A short course that shows how its field looks, in a mode that has lanes.
+    fn sample(&self, _: LaneCount) -> Option<Course> {
+        None
+    }
 
     /// A judgment's word and colour.
     fn describe(&self, judgment: Judgment) -> (&'static str, Color);

@@ -7,6 +7,7 @@ use crate::platform::audio::{Audio, Cue};
 use crate::platform::input::Controls;
 use crate::platform::{Moment, Storage};
 use crate::ruleset::FieldContext;
+use crate::services::art::Art;
 use crate::services::diagnostics::Diagnostics;
 use crate::services::last_race::LastRace;
 use crate::services::library::Library;
@@ -45,6 +46,7 @@ pub(crate) struct Context {
     pub(crate) modes: Modes,
     pub(crate) music: Music,
     pub(crate) library: Library,
+    pub(crate) art: Art,
     pub(crate) connection: Connection,
     pub(crate) room: Option<Room>,
     pub(crate) storage: Storage,
@@ -80,6 +82,7 @@ impl Context {
             music: Music::new(audio),
             library: Library::start(storage.clone()),
             connection: Connection::start(target, storage.clone(), profile.name.clone()),
+            art: Art::default(),
             room: None,
             last_race: None,
             notices: Notices::load(storage.clone()),
@@ -159,6 +162,7 @@ impl Context {
             self.report_error(&trouble);
         }
         self.music.update(now);
+        self.art.update();
         self.verdicts.update(&mut self.connection, &mut self.profile, &mut self.notices, now);
         if let Some(notice) = self.connection.take_notice() {
             self.notify(&notice);

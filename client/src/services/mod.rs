@@ -1,6 +1,7 @@
 //! What outlives a screen: the connection, the room, the profile, the library, the settings, the
 //! music and the notices.
 
+pub(crate) mod art;
 pub(crate) mod bot;
 pub(crate) mod diagnostics;
 mod document;

@@ -68,12 +68,14 @@ impl Music {
         let music = gain(sound.music_volume).min(1.0);
         self.audio.set_gains(music, gain(hits), gain(sound.menu_volume));
         self.audio.set_output(&sound.device, sound.buffer_frames.into());
+        self.audio.keeps_pitch = sound.keep_pitch;
         self.timing.clone_from(&settings.timing);
     }
 
     /// Plays a run's song once, so that the player hears its start at `zero`.
     pub(crate) fn perform(&mut self, song: &Arc<Song>, zero: Moment, rate: Rate) {
         self.stop();
+        song.track.mark_attacks(song.analysis.onsets.iter().map(|onset| onset.time));
         self.start(Arc::clone(song), Timeline { zero, rate }, Role::Run);
     }
 

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
+use super::images::ImageTexture;
 use super::mesh::{Mesh, SOLID, Vertex};
 use super::spectrum::Levels;
 use super::text::Atlas;
@@ -34,6 +35,7 @@ pub(crate) struct EffectLimits {
 pub(crate) struct Canvas {
     pub(super) mesh: Mesh,
     pub(super) atlas: Atlas,
+    pub(super) images: ImageTexture,
     /// The line of lettering that is being drawn.
     pub(super) letters: String,
     pub(super) view: Viewport,
@@ -69,6 +71,7 @@ impl Canvas {
         Self {
             mesh: Mesh::new(),
             atlas: Atlas::new(),
+            images: ImageTexture::default(),
             letters: String::with_capacity(256),
             view: Viewport::fit(Page::WIDE.size, Page::WIDE.size),
             density: 1.0,
@@ -107,6 +110,18 @@ impl Canvas {
             (Viewport::fit(window / scale, window), 1.0 / (scale * self.density));
         draw(self);
         (self.view, self.pixel) = before;
+    }
+
+    /// Draws a whole page, scaled to the width of `area` and from its corner.
+    pub(crate) fn inset_page(&mut self, page: Page, area: Rect, draw: impl FnOnce(&mut Self)) {
+        let (before, corner) =
+            ((self.page, self.shift), self.view.to_window(area.point() + self.shift));
+        let scale = self.view.scale * area.w / page.size.x;
+        self.between(area.top(), area.bottom(), |canvas| {
+            (canvas.page, canvas.shift) = (page, corner / scale);
+            canvas.scaled(scale, draw);
+        });
+        (self.page, self.shift) = before;
     }
 
     /// Draws with everything faded by `opacity`.

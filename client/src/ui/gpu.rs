@@ -3,10 +3,11 @@
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
 use macroquad::prelude::{
     FilterMode, Image, Material, MaterialParams, Mesh, PipelineParams, ShaderSource, Texture2D,
-    Vec4, Vertex, clear_background, draw_mesh, gl_use_material, load_material,
+    UVec2, Vec2, Vec4, Vertex, clear_background, draw_mesh, gl_use_material, load_material,
 };
 
 use super::Canvas;
+use super::images::{TEXTURE_ORIGIN, TEXTURE_SIZE};
 use super::text::ATLAS_SIDE;
 
 /// Whole triangles, and fewer than the 5,000 indices that macroquad takes in one call.
@@ -26,13 +27,13 @@ void main() {
     color = color0 / 255.0;
 }";
 
-/// The only texture is the glyph atlas, which gives coverage alone.
+/// The glyph atlas has its coverage in all four channels, and images are opaque.
 const FRAGMENT_SHADER: &str = "#version 100
 varying highp vec2 uv;
 varying lowp vec4 color;
 uniform sampler2D Texture;
 void main() {
-    gl_FragColor = color * texture2D(Texture, uv).a;
+    gl_FragColor = color * texture2D(Texture, uv);
 }";
 
 const PLAIN_FRAGMENT_SHADER: &str = "#version 100
@@ -46,6 +47,8 @@ pub(crate) struct Gpu {
     /// Without the atlas, and with it.
     materials: [Material; 2],
     atlas: Texture2D,
+    /// Made when an image is first drawn.
+    images: Option<Texture2D>,
     batch: Mesh,
     /// Rows of the atlas on their way to the card.
     rows: Image,
@@ -67,7 +70,7 @@ impl Gpu {
         atlas.set_filter(FilterMode::Nearest);
         let batch =
             Mesh { vertices: Vec::new(), indices: Vec::new(), texture: Some(atlas.clone()) };
-        Ok(Self { materials, atlas, batch, rows: Image::empty() })
+        Ok(Self { materials, atlas, images: None, batch, rows: Image::empty() })
     }
 
     pub(crate) fn show(&mut self, canvas: &mut Canvas) {
@@ -80,19 +83,32 @@ impl Gpu {
             let (top, height) = (changed.start as i32, changed.len() as i32);
             self.atlas.update_part(&self.rows, 0, top, ATLAS_SIDE as i32, height);
         }
+        if std::mem::take(&mut canvas.images.has_changed) {
+            let (UVec2 { x, y }, pixels) = (TEXTURE_SIZE, &canvas.images.pixels);
+            let new = || Texture2D::from_rgba8(x as u16, y as u16, pixels);
+            self.images.get_or_insert_with(new).update_from_bytes(x, y, pixels);
+        }
         clear_background(canvas.colors.theme.night);
         // Most of the screen is filled before the first glyph, and a software renderer fills it
         // faster with no texture to read.
         let (vertices, indices) = (&canvas.mesh.vertices, &canvas.mesh.indices);
-        let first_glyph = indices.iter().position(|&index| vertices[index as usize].is_of_glyph());
+        let first_glyph = indices.iter().position(|&index| vertices[index as usize].is_textured());
         let (plain, rest) = indices.split_at(first_glyph.unwrap_or(indices.len()));
-        for (material, indices) in [plain, rest].into_iter().enumerate() {
-            gl_use_material(&self.materials[material]);
-            self.draw(canvas, indices);
+        gl_use_material(&self.materials[0]);
+        self.draw(canvas, plain, false);
+        gl_use_material(&self.materials[1]);
+        let is_image = |triangle: &[u32; 3]| vertices[triangle[0] as usize].is_of_image();
+        for run in rest.as_chunks().0.chunk_by(|one, next| is_image(one) == is_image(next)) {
+            self.draw(canvas, run.as_flattened(), is_image(&run[0]));
         }
     }
 
-    fn draw(&mut self, canvas: &Canvas, indices: &[u32]) {
+    fn draw(&mut self, canvas: &Canvas, indices: &[u32], is_image: bool) {
+        let (texture, origin, size) = match self.images.as_ref().filter(|_| is_image) {
+            Some(images) => (images, TEXTURE_ORIGIN, TEXTURE_SIZE.as_vec2()),
+            None => (&self.atlas, Vec2::ZERO, Vec2::splat(ATLAS_SIDE as f32)),
+        };
+        self.batch.texture = Some(texture.clone());
         for indices in indices.chunks(BATCH_INDICES) {
             let (first, last) = indices
                 .iter()
@@ -103,7 +119,7 @@ impl Gpu {
             self.batch.vertices.extend(
                 canvas.mesh.vertices[first as usize..=last as usize].iter().map(|vertex| Vertex {
                     position: (vertex.at / canvas.density).extend(0.0),
-                    uv: vertex.texel / ATLAS_SIDE as f32,
+                    uv: (vertex.texel - origin) / size,
                     color: vertex.color,
                     normal: Vec4::ZERO,
                 }),

@@ -11,15 +11,19 @@ const RESERVED_VERTICES: usize = 1 << 16;
 pub(super) struct Vertex {
     /// In the display's pixels.
     pub(super) at: Vec2,
-    /// Where its coverage is in the glyph atlas, in pixels.
+    /// Where its coverage is in the glyph atlas, or its colour among the images, in pixels.
     pub(super) texel: Vec2,
     /// With premultiplied alpha.
     pub(super) color: [u8; 4],
 }
 
 impl Vertex {
-    pub(super) fn is_of_glyph(&self) -> bool {
+    pub(super) fn is_textured(&self) -> bool {
         self.texel != SOLID
+    }
+
+    pub(super) fn is_of_image(&self) -> bool {
+        self.texel.x >= super::images::TEXTURE_ORIGIN.x
     }
 }
 

@@ -3,6 +3,7 @@
 use macroquad::math::{Vec2, Vec3, Vec4};
 
 use super::Canvas;
+use super::images::{TEXTURE_ORIGIN, TEXTURE_SIZE};
 use super::mesh::Vertex;
 use super::text::ATLAS_SIDE;
 
@@ -21,7 +22,7 @@ impl Picture {
         let mut picture = Self { width: size.x as usize, pixels };
         for triangle in canvas.mesh.indices.as_chunks::<3>().0 {
             let corners = triangle.map(|index| canvas.mesh.vertices[index as usize]);
-            picture.paint(corners, &canvas.atlas.coverage);
+            picture.paint(corners, canvas);
         }
         picture
     }
@@ -45,7 +46,7 @@ impl Picture {
     }
 
     /// Covers the pixels whose centres are inside. Of two triangles that share an edge, one gets each.
-    fn paint(&mut self, mut corners: [Vertex; 3], atlas: &[u8]) {
+    fn paint(&mut self, mut corners: [Vertex; 3], canvas: &Canvas) {
         corners.sort_by(|a, b| a.at.y.total_cmp(&b.at.y));
         let [top, middle, bottom] = corners.map(|corner| corner.at);
         let (first, second) = (middle - top, bottom - top);
@@ -60,6 +61,7 @@ impl Picture {
         };
         let color = plane(corners.map(|corner| Vec4::from(corner.color.map(f32::from)) / 255.0));
         let texel = plane(corners.map(|corner| corner.texel.extend(0.0).extend(0.0)));
+        let (is_image, atlas) = (corners[0].is_of_image(), &canvas.atlas.coverage);
         let is_glyph = texel.1.x != 0.0;
         let cross = |from: Vec2, to: Vec2, y: f32| {
             from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y)
@@ -77,7 +79,17 @@ impl Picture {
             let (mut paint, mut place) = (start(color), start(texel));
             for pixel in &mut self.pixels[row * self.width..][left..right] {
                 let mut ink = paint;
-                if is_glyph {
+                if is_image {
+                    let at = (place.truncate().truncate() - TEXTURE_ORIGIN).as_uvec2();
+                    let rgba = canvas
+                        .images
+                        .pixels
+                        .as_chunks::<4>()
+                        .0
+                        .get((at.y * TEXTURE_SIZE.x + at.x) as usize);
+                    ink *= rgba.map_or(Vec4::ZERO, |rgba| Vec4::from(rgba.map(f32::from)) / 255.0);
+                    place += texel.1;
+                } else if is_glyph {
                     let coverage = atlas.get(place.y as usize * ATLAS_SIDE + place.x as usize);
                     ink *= coverage.map_or(0.0, |&coverage| f32::from(coverage) / 255.0);
                     place += texel.1;

@@ -1,6 +1,7 @@
 //! The nodes that screens are built from.
 
 use std::fmt::Display;
+use std::rc::Rc;
 
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
@@ -10,7 +11,7 @@ use super::symbols::{Icon, Symbol};
 use super::theme::{
     BODY, CYAN, DISABLED, GAP, LARGE, MUTED, PADDING, PANEL, SMALL, TEXT, Tint, VIOLET, WHITE,
 };
-use super::{Canvas, Cover, Focus, Input, Node, Style, col, row};
+use super::{Canvas, Cover, Focus, Image, Input, Node, Style, col, row};
 use crate::platform::input::{Glyph, Nav};
 
 /// Text that wraps where it must.
@@ -87,10 +88,13 @@ pub(crate) fn cap(glyph: Glyph) -> Node {
         .size(cap_width(glyph), CAP_HEIGHT)
 }
 
-/// A song's picture, standing still.
-pub(crate) fn cover(title: &str) -> Node {
+/// A song's own art, or else the picture for its title, standing still.
+pub(crate) fn cover(title: &str, art: Option<Rc<Image>>) -> Node {
     let cover = Cover::of(title);
-    picture(move |canvas, area| cover.draw(canvas, area, 0.5, 0.0))
+    picture(move |canvas, area| match &art {
+        Some(art) => canvas.image(art, area),
+        None => cover.draw(canvas, area, 0.5, 0.0),
+    })
 }
 
 fn label_color(color: Color) -> Color {

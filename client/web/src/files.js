@@ -15,6 +15,9 @@ const MOST_FILES_AT_ONCE = 200;
 /** As in the shared crate. A larger file is refused with its name, and never copied. */
 const MOST_FILE_BYTES = 2 ** 30;
 
+/** A chart names its audio, and many call it "audio.mp3". So each lot of these gets a folder of its own. */
+const CHART_FILE = /\.(osu|qua|sm|ssc)$/i;
+
 /** The songs, and whatever else has come since the page was opened. @type {Map<string, File>} */
 const files = new Map();
 /** @type {Promise<IDBDatabase>} */
@@ -95,10 +98,31 @@ async function add(/** @type {File} */ original) {
   }
 }
 
+/**
+ * Adds chart files with all that came with them. A folder that holds just the same is used again.
+ * @returns {Promise<string>} The folder's name.
+ */
+async function addTogether(/** @type {File[]} */ given, /** @type {File} */ chart) {
+  for (let copy = 1; ; copy++) {
+    const folder = `${chart.name.replace(CHART_FILE, "")} (${copy})`;
+    const isSame = (/** @type {File} */ file) => haveSameBytes(files.get(`${folder}/${file.name}`) ?? new Blob(), file).catch(() => false);
+    if (files.has(folder) || (namesIn(folder).length && !(await Promise.all(given.map(isSame))).every(Boolean))) continue;
+    for (const file of given) await add(new File([file], `${folder}/${file.name}`, { lastModified: file.lastModified }));
+    return folder;
+  }
+}
+
+/** @returns {string[]} */
+function namesIn(/** @type {string} */ folder) {
+  return [...files.keys()].filter((name) => name.startsWith(`${folder}/`)).map((name) => name.slice(folder.length + 1)).sort();
+}
+
 async function take(/** @type {File[]} */ given) {
   if (given.length > MOST_FILES_AT_ONCE) return emit({ trouble: `add at most ${MOST_FILES_AT_ONCE} files at a time` });
   // Another tab may have added some.
   await load();
+  const chart = given.find((file) => CHART_FILE.test(file.name));
+  if (chart) return emit({ files: [await addTogether(given, chart)] });
   const names = [];
   for (const file of given) names.push(await add(file));
   if (names.length) emit({ files: names });
@@ -108,7 +132,7 @@ addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
   const items = [...(event.dataTransfer?.items ?? [])];
-  if (items.some((item) => item.webkitGetAsEntry()?.isDirectory)) emit({ trouble: "a page cannot add a folder; drop the songs in it" });
+  if (items.some((item) => item.webkitGetAsEntry()?.isDirectory)) emit({ trouble: "a page cannot add a folder; drop the files in it, or a zip of it" });
   else void take([...(event.dataTransfer?.files ?? [])]);
 });
 
@@ -124,11 +148,14 @@ export const calls = {
     keep("replays", file);
   },
   release(/** @type {string} */ name) {
-    files.delete(name);
-    transact("songs", "readwrite", (store) => store.delete(name)).catch((error) => console.warn(error));
+    for (const kept of [name, ...namesIn(name).map((inner) => `${name}/${inner}`)]) {
+      files.delete(kept);
+      transact("songs", "readwrite", (store) => store.delete(kept)).catch((error) => console.warn(error));
+    }
   },
+  list: namesIn,
   pick(/** @type {string[]} */ extensions) {
-    const accept = ["audio/*", ".json", ...extensions.map((extension) => `.${extension}`)].join();
+    const accept = ["audio/*", ".json", ".jpg", ".png", ...extensions.map((extension) => `.${extension}`)].join();
     const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true, accept });
     picker.onchange = () => take([...(picker.files ?? [])]);
     if (navigator.userActivation?.isActive === false) emit({ trouble: "the browser shows files only for a key, click or tap" });

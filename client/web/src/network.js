@@ -16,10 +16,10 @@ export const sources = {
    * @param {number} patience
    * @param {string | null} file
    */
-  async fetch(method, url, token, patience, file) {
+  async fetch(method, url, token, patience, file, isJson) {
     if (new URL(url).origin !== location.origin) throw new Error("a page can reach only the server that it came from");
     const headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
-    if (this.given.length) headers.set("Content-Type", "application/json");
+    if (isJson) headers.set("Content-Type", "application/json");
     const body = file ? new Blob([await find(file)]) : this.given.length ? this.given : null;
     const timer = setTimeout(() => this.send("TimedOut"), patience);
     try {

@@ -77,6 +77,7 @@ substates! {
     clock: Clock,
     store: Store,
     bundle: Arc<Bundle>,
+    addresses: Arc<Addresses>,
     songs: Arc<Songs>,
     accounts: Arc<Accounts>,
     courses: Arc<Courses>,

@@ -37,6 +37,7 @@ pub(super) fn all_routes() -> Routes<App> {
         .merge(players::routes())
         .merge(songs::routes())
         .merge(courses::routes())
+        .merge(courses::imported_chart_routes())
         .merge(daily::routes())
         .merge(tickets::routes())
         .merge(runs::routes())

@@ -2,7 +2,7 @@
 
 use pulsegrid_shared::protocol::{CourseSummary, DailyPick, DailySeeds, Date, ErrorCode};
 use pulsegrid_shared::run::Mode;
-use pulsegrid_shared::{ComposedId, CourseId, LeaderboardId, Timestamp};
+use pulsegrid_shared::{ComposedId, CourseId, LaneCount, LeaderboardId, Timestamp};
 use tokio::sync::Mutex;
 
 use super::Courses;
@@ -47,7 +47,9 @@ impl Courses {
         let listed = self.of_date(wanted.date.unwrap_or(Date::of(now)), now).await?;
         let daily = (listed.into_iter())
             .find(|one| {
-                (one.listed.mode, one.listed.difficulty) == (wanted.mode, wanted.difficulty)
+                let CourseSummary { mode, difficulty, ref variant, .. } = one.listed;
+                (mode, difficulty) == (wanted.mode, wanted.difficulty)
+                    && (variant.lanes == wanted.lanes || !mode.has_song())
             })
             .ok_or_else(|| Refusal::new(ErrorCode::NotFound, "that day has no such course"))?;
         let course = self.stored(daily.id).await?;
@@ -78,15 +80,34 @@ impl Courses {
         }
     }
 
-    /// Once stored, a day's courses outlast a change of generator.
+    /// Those of [`Self::of_date`] that a player with this many lanes has.
+    pub(crate) async fn of_date_on(
+        &self,
+        lanes: LaneCount,
+        date: Date,
+        now: Timestamp,
+    ) -> Result<Vec<CourseSummary>> {
+        let all = self.of_date(date, now).await?.into_iter().map(|daily| daily.listed);
+        let mut listed: Vec<_> =
+            all.filter(|one| one.variant.lanes == lanes || !one.mode.has_song()).collect();
+        if !listed.iter().any(|one| one.mode.has_song()) {
+            return Err(Refusal::new(ErrorCode::Malformed, "the daily has 4, 6 or 8 lanes"));
+        }
+        listed.sort_by_key(|one| one.mode as usize);
+        Ok(listed)
+    }
+
+    /// Once stored, a day's courses outlast a change of generator. A day that was stored with eight
+    /// lanes only gains the others.
     async fn stored_day(&self, date: Date) -> Result<Vec<DailyCourse>> {
         let stored = self.store.daily(date, self.dailies.is_local()).await?;
-        if !stored.is_empty() {
+        if stored.iter().any(|daily| !daily.listed.variant.lanes.is_default()) {
             return Ok(stored);
         }
         let secret = self.dailies.secret.clone().unwrap_or_default();
         let made = self.songs.generators.run(move || generate(date, &secret)).await?;
-        self.store.add_daily(date, self.dailies.is_local(), made).await?;
+        let new = (0..).zip(made).skip(stored.len()).collect();
+        self.store.add_daily(date, self.dailies.is_local(), new).await?;
         // Another process may have been first.
         Ok(self.store.daily(date, self.dailies.is_local()).await?)
     }
@@ -112,5 +133,6 @@ fn generate(date: Date, secret: &str) -> Result<Vec<NewDailyCourse>> {
     for mode in Mode::ALL {
         courses.extend(modes::of(mode).daily_courses(DailySeeds::of(date, secret))?);
     }
+    courses.sort_by_key(|picked| !picked.summary.variant.lanes.is_default());
     courses.into_iter().map(list).collect()
 }

@@ -1,9 +1,9 @@
 //! What a room plays: one course, or a new one for each race.
 
-use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::protocol::Queue;
 use pulsegrid_shared::race::Selection;
 use pulsegrid_shared::run::Mode;
+use pulsegrid_shared::{Difficulty, LaneCount};
 
 use super::Courses;
 use crate::http::Result;
@@ -15,6 +15,7 @@ use crate::picked::Picked;
 pub(crate) struct RaceCourseGenerator {
     mode: Mode,
     difficulty: Option<Difficulty>,
+    lanes: LaneCount,
     /// How long a song lasts, in a mode that has one; 0 for its full form.
     song_seconds: u16,
 }
@@ -36,13 +37,13 @@ impl RoomCourse {
 }
 
 impl RaceCourseGenerator {
-    pub(crate) fn for_queue(Queue { mode, difficulty }: Queue, song_seconds: u16) -> Self {
-        Self { mode, difficulty: Some(difficulty), song_seconds }
+    pub(crate) fn for_queue(Queue { mode, difficulty, lanes }: Queue, song_seconds: u16) -> Self {
+        Self { mode, difficulty: Some(difficulty), lanes, song_seconds }
     }
 
     /// For a hosted room, which names no difficulty.
     pub(super) fn ungraded(mode: Mode) -> Self {
-        Self { mode, difficulty: None, song_seconds: 0 }
+        Self { mode, difficulty: None, lanes: LaneCount::default(), song_seconds: 0 }
     }
 
     pub(crate) async fn room_course(self, courses: &Courses) -> Result<RoomCourse> {
@@ -52,9 +53,9 @@ impl RaceCourseGenerator {
 
     /// The course reaches the store with its first ticket.
     pub(crate) async fn generate(self, courses: &Courses) -> Result<Picked> {
-        let Self { mode, difficulty, song_seconds } = self;
+        let Self { mode, difficulty, lanes, song_seconds } = self;
         let seed = courses.fresh_seed();
-        let job = move || modes::of(mode).race_course(seed, difficulty, song_seconds);
+        let job = move || modes::of(mode).race_course(seed, difficulty, lanes, song_seconds);
         courses.songs.generators.run(job).await
     }
 }

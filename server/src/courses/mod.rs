@@ -2,6 +2,7 @@
 
 mod dailies;
 mod for_races;
+mod imported;
 mod recent;
 mod song_charts;
 
@@ -9,10 +10,11 @@ use std::sync::Arc;
 
 pub(crate) use dailies::Dailies;
 pub(crate) use for_races::{RaceCourseGenerator, RoomCourse};
+pub(crate) use imported::routes as imported_chart_routes;
 use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::protocol::{CourseSummary, Date, ErrorCode, Pick, Song, Unranked};
 use pulsegrid_shared::run::{Mode, Modifiers};
-use pulsegrid_shared::{CourseId, Difficulty, PlayerId, Seed, SongId, Timestamp};
+use pulsegrid_shared::{CourseId, Difficulty, LaneCount, PlayerId, Seed, SongId, Timestamp};
 use recent::RecentCourses;
 pub(crate) use song_charts::routes;
 
@@ -75,9 +77,9 @@ impl Courses {
         now: Timestamp,
     ) -> Result<Picked> {
         match pick {
-            Pick::Song { song, difficulty, seed, beat, modifiers } => {
+            Pick::Song { song, difficulty, lanes, seed, beat, modifiers } => {
                 let song = songs::describe(&self.songs, player, song).await?;
-                let picked = self.charts.get(&song, difficulty, seed, beat).await?;
+                let picked = self.charts.get(&song, lanes, difficulty, seed, beat).await?;
                 self.with_leaderboard(self.modified(picked, modifiers).await?, now).await
             }
             Pick::Course { course, modifiers } => {
@@ -134,11 +136,12 @@ impl Courses {
     pub(crate) async fn of_song(
         &self,
         song: &Song,
+        lanes: LaneCount,
         difficulty: Difficulty,
         seed: Seed,
         beat: BeatFix,
     ) -> Result<Picked> {
-        let picked = self.charts.get(song, difficulty, seed, beat).await?;
+        let picked = self.charts.get(song, lanes, difficulty, seed, beat).await?;
         self.with_leaderboard(picked, self.clock.now()).await
     }
 
@@ -161,7 +164,7 @@ impl Courses {
     }
 
     /// A pick with no modifiers leaves the course as it is.
-    async fn modified(&self, picked: Picked, modifiers: Modifiers) -> Result<Picked> {
+    pub(crate) async fn modified(&self, picked: Picked, modifiers: Modifiers) -> Result<Picked> {
         if modifiers.is_none() {
             return Ok(picked);
         }

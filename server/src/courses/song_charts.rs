@@ -6,7 +6,7 @@ use axum::Json;
 use axum::extract::{FromRef, Path, Query, State};
 use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::protocol::CourseSummary;
-use pulsegrid_shared::{Difficulty, Seed, SongId};
+use pulsegrid_shared::{Difficulty, LaneCount, Seed, SongId};
 use serde::Deserialize;
 use utoipa_axum::routes;
 
@@ -29,6 +29,8 @@ where
 struct ChartOptions {
     /// A correction of the beat. There is none by default.
     beat: Option<BeatFix>,
+    /// 4, 6 or 8, which is the default.
+    lanes: Option<LaneCount>,
 }
 
 /// A song's standard chart at each difficulty, for its leaderboard's id.
@@ -47,8 +49,9 @@ async fn song_charts(
 ) -> Result<Json<Vec<CourseSummary>>> {
     let song = songs::describe(&courses.songs, player.id, id).await?;
     let (beat, mut charts) = (options.beat.unwrap_or_default(), Vec::new());
+    let lanes = options.lanes.unwrap_or_default();
     for difficulty in Difficulty::ALL {
-        charts.push(courses.of_song(&song, difficulty, Seed(0), beat).await?.summary);
+        charts.push(courses.of_song(&song, lanes, difficulty, Seed(0), beat).await?.summary);
     }
     Ok(Json(charts))
 }

@@ -8,7 +8,7 @@ pub(crate) mod rhythm;
 use maud::Markup;
 use pulsegrid_shared::protocol::DailySeeds;
 use pulsegrid_shared::run::{Course, Mode, Play, Tally};
-use pulsegrid_shared::{Difficulty, LeaderboardId, Seed};
+use pulsegrid_shared::{Difficulty, LaneCount, LeaderboardId, Seed};
 
 use crate::http::Result;
 use crate::picked::Picked;
@@ -30,6 +30,7 @@ pub(crate) trait ServerMode: Sync {
         &self,
         seed: Seed,
         difficulty: Option<Difficulty>,
+        lanes: LaneCount,
         song_seconds: u16,
     ) -> Result<Picked>;
 

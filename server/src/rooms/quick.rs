@@ -47,6 +47,10 @@ async fn search_for_rival(
     Json(queue): Json<Queue>,
 ) -> Result<Response> {
     let now = rooms.clock.steady();
+    if !(queue.lanes.is_default() || queue.mode.has_song() && queue.lanes.is_generated()) {
+        let message = "a song is raced on 4, 6 or 8 lanes, and boards have none";
+        return Err(Refusal::new(ErrorCode::Malformed, message));
+    }
     let queues = rooms.store.waiting_besides(player.id, now).await?;
     if queues.iter().map(|&(.., count)| count).sum::<u32>() >= SEARCHES {
         return Err(Refusal::new(ErrorCode::Busy, "too many players are searching"));
@@ -64,7 +68,7 @@ async fn search_for_rival(
     }
     let mut waiting = [0; Difficulty::ALL.len()];
     for (league, other, count) in queues {
-        if (league, other.mode) == (player.league, queue.mode) {
+        if (league, other.mode, other.lanes) == (player.league, queue.mode, queue.lanes) {
             waiting[other.difficulty.index()] = count;
         }
     }

@@ -65,7 +65,7 @@ impl AudioFiles {
     }
 
     /// A file with no name, so that nothing is left of it even after a crash.
-    pub(super) async fn scratch(&self) -> io::Result<File> {
+    pub(crate) async fn scratch(&self) -> io::Result<File> {
         let folder = self.folder.clone();
         tokio::task::spawn_blocking(move || tempfile::tempfile_in(folder)).await?
     }

@@ -26,6 +26,9 @@ use crate::workers::QueueSlot;
 pub(super) struct Options {
     /// The title, if the file's tags have none.
     name: Option<String>,
+    /// The title and the artist that the song's charts give it, which come before its tags.
+    title: Option<String>,
+    artist: Option<String>,
     /// Whether to keep the audio, which a room needs. True by default.
     keep: Option<bool>,
 }
@@ -56,6 +59,10 @@ pub(super) async fn upload_song(
         super::keeping::keep(&songs, Some(player.id), hash, &name, file).await?;
     } else {
         songs.store.add_upload(player.id, hash, &name, songs.clock.now()).await?;
+    }
+    let names = [options.title, options.artist].map(|name| tidy_title(&name?));
+    if names.iter().any(Option::is_some) {
+        songs.store.name_song(Some(player.id), hash, names).await?;
     }
     super::file_for(&songs, player.id, hash).await.map(Json)
 }

@@ -151,15 +151,15 @@ impl Store {
         rows.iter().map(daily_course).collect()
     }
 
-    /// The first to store a day's courses decides them.
+    /// The first to store a day's courses decides them. Each comes with its position in the day.
     pub(crate) async fn add_daily(
         &self,
         date: Date,
         local: bool,
-        courses: Vec<NewDailyCourse>,
+        courses: Vec<(i64, NewDailyCourse)>,
     ) -> Result<()> {
         let mut transaction = self.writer.begin().await?;
-        for (position, NewDailyCourse { daily, course, secret_until }) in (0_i64..).zip(courses) {
+        for (position, NewDailyCourse { daily, course, secret_until }) in courses {
             sqlx::query(
                 "INSERT INTO courses (id, packed, secret_until) VALUES ($1, $2, $3)
                  ON CONFLICT DO NOTHING",

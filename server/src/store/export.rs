@@ -32,7 +32,7 @@ const SECTIONS: &[Section] = &[
     section!("players", "id, name, league, created_at, banned", "players WHERE id = $1", "id"),
     section!("tokens", "created_at", "hash"),
     section!("follows", "followed_id", "followed_id"),
-    section!("uploads", "file_hash, name, kept, sent_at", "file_hash"),
+    section!("uploads", "file_hash, name, title, artist, kept, sent_at", "file_hash"),
     section!("tickets", "*", "issued_at || id"),
     section!(
         "checkpoints",

@@ -28,6 +28,7 @@ const MIGRATIONS: &[(&str, &str, &str)] = &[
     migration!("0003_nodes"),
     migration!("0004_results"),
     migration!("0005_packed"),
+    migration!("0006_charts"),
 ];
 /// After this one, runs and courses are repacked, which SQL cannot do.
 const REPACKING: i64 = 4;

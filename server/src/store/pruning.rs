@@ -113,7 +113,7 @@ impl Store {
     }
 }
 
-/// Drops those of the courses that no ticket and no daily has, with their empty leaderboards.
+/// Drops those of the courses that no ticket, daily or library song has, with their empty leaderboards.
 pub(super) async fn drop_unused_courses(
     transaction: &mut AnyConnection,
     courses: &[String],
@@ -121,7 +121,8 @@ pub(super) async fn drop_unused_courses(
     let rows: Vec<_> = courses.iter().map(|id| vec![Cell::text(id)]).collect();
     let sql = "DELETE FROM courses WHERE id IN ({keys})
         AND NOT EXISTS (SELECT 1 FROM tickets WHERE course_id = courses.id)
-        AND NOT EXISTS (SELECT 1 FROM dailies WHERE course_id = courses.id) RETURNING id";
+        AND NOT EXISTS (SELECT 1 FROM dailies WHERE course_id = courses.id)
+        AND NOT EXISTS (SELECT 1 FROM library_charts WHERE course_id = courses.id) RETURNING id";
     let dropped = for_rows(transaction, sql, rows).await?;
     let rows = dropped.iter().map(|row| Ok(vec![Cell::Text(row.try_get("id")?)]));
     let rows = rows.collect::<Result<Vec<_>>>()?;

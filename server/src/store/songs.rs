@@ -2,7 +2,7 @@
 
 use pulsegrid_shared::audio::ANALYSIS_VERSION;
 use pulsegrid_shared::protocol::Song;
-use pulsegrid_shared::{FileHash, Millis, PlayerId, SongId, Timestamp};
+use pulsegrid_shared::{CourseId, FileHash, Millis, PlayerId, SongId, Timestamp};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
@@ -67,6 +67,45 @@ impl Store {
         insert_upload(&mut *self.writer.acquire().await?, player, hash, name, false, now).await
     }
 
+    /// Gives a file of this player's, or with none of the library's, the names that its charts have
+    /// for it. A name that is `None` stays as it is.
+    pub(crate) async fn name_song(
+        &self,
+        player: Option<PlayerId>,
+        hash: FileHash,
+        [title, artist]: [Option<String>; 2],
+    ) -> Result<()> {
+        let sql = match player {
+            Some(_) => {
+                "UPDATE uploads SET title = COALESCE($2, title), artist = COALESCE($3, artist)
+                 WHERE file_hash = $1 AND player_id = $4"
+            }
+            None => {
+                "UPDATE library SET title = COALESCE($2, title), artist = COALESCE($3, artist)
+                 WHERE file_hash = $1"
+            }
+        };
+        let query = sqlx::query(sql).bind(hash.to_string()).bind(title).bind(artist);
+        let query = player.into_iter().fold(query, |query, id| query.bind(id.to_string()));
+        query.execute(&self.writer).await.map(drop)
+    }
+
+    /// Lists a stored course with a song of the library.
+    pub(crate) async fn add_library_chart(&self, hash: FileHash, course: CourseId) -> Result<()> {
+        let query = sqlx::query(
+            "INSERT INTO library_charts (file_hash, course_id) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+        );
+        query.bind(hash.to_string()).bind(course.to_string()).execute(&self.writer).await.map(drop)
+    }
+
+    pub(crate) async fn library_charts(&self, hash: FileHash) -> Result<Vec<CourseId>> {
+        let query = sqlx::query(
+            "SELECT course_id FROM library_charts WHERE file_hash = $1 ORDER BY course_id",
+        );
+        let rows = query.bind(hash.to_string()).fetch_all(&self.readers).await?;
+        rows.iter().map(|row| parsed(row, "course_id")).collect()
+    }
+
     /// The file as the library has it, or else as this player sent it, if they did.
     pub(crate) async fn file_for(
         &self,
@@ -74,8 +113,10 @@ impl Store {
         hash: FileHash,
     ) -> Result<Option<Song>> {
         let row = sqlx::query(
-            "SELECT hash, COALESCE(title, library.name, uploads.name) AS title, artist,
-                    duration_ms, milli_bpm, analysis_version, COALESCE(kept, 0) AS kept,
+            "SELECT hash, duration_ms, milli_bpm, analysis_version, COALESCE(kept, 0) AS kept,
+                    COALESCE(library.title, uploads.title, files.title, library.name, uploads.name)
+                        AS title,
+                    COALESCE(library.artist, uploads.artist, files.artist) AS artist,
                     library.name AS listed
              FROM files LEFT JOIN library ON library.file_hash = hash
              LEFT JOIN uploads ON uploads.file_hash = hash AND player_id = $1
@@ -101,9 +142,11 @@ impl Store {
 
     pub(crate) async fn library(&self) -> Result<Vec<Song>> {
         let rows = sqlx::query(
-            "SELECT hash, COALESCE(title, name) AS title, artist, duration_ms, milli_bpm,
+            "SELECT hash, COALESCE(library.title, files.title, name) AS title,
+                    COALESCE(library.artist, files.artist) AS artist, duration_ms, milli_bpm,
                     analysis_version, CAST(1 AS BIGINT) AS kept, name AS listed
-             FROM library JOIN files ON hash = file_hash ORDER BY LOWER(COALESCE(title, name)), hash",
+             FROM library JOIN files ON hash = file_hash
+             ORDER BY LOWER(COALESCE(library.title, files.title, name)), hash",
         )
         .fetch_all(&self.readers)
         .await?;

@@ -29,7 +29,13 @@ async fn table(server: &TestServer, owner: &Caller) -> Vec<Row> {
     let checkpoint = json!(checkpoints(&puzzle, &run_of(&puzzle, 900))[0]);
     let puzzle_by_id = json!(Pick::course(puzzle.summary.id));
     let (today, third) = (Date::of(server.now()), server.person("Cat").await.id());
-    let day = |offset| json!(Pick::PastDaily { date: today.plus_days(offset), difficulty: None });
+    let day = |offset| {
+        json!(Pick::PastDaily {
+            date: today.plus_days(offset),
+            difficulty: None,
+            lanes: Default::default()
+        })
+    };
     let (leaderboard, run, player) = (played.leaderboard_id, played.run_id, owner.id());
     let address = owner.open_room(pick(file)).await;
     // A member keeps their place after their socket drops.

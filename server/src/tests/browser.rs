@@ -47,7 +47,8 @@ async fn every_page_works_in_chromium_on_a_desk_and_on_a_phone() {
     let mut runs = Vec::new();
     for (index, player) in (0..).zip(&players) {
         for difficulty in [1, 2, 3, 4].into_iter().skip(usize::from(index) % 3) {
-            let pick = Pick::Daily { difficulty: Difficulty::ALL[difficulty] };
+            let pick =
+                Pick::Daily { difficulty: Difficulty::ALL[difficulty], lanes: Default::default() };
             runs.push(server.play_pick(player, pick, 760 - 25 * index).await);
         }
         server.play_pick(player, Pick::DailyPuzzle, 900 - 30 * index).await;

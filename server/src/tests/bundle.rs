@@ -115,8 +115,19 @@ async fn each_page_links_to_its_own_thing_in_the_game() {
     let Pick::Song { song, difficulty, .. } = short_song() else { unreachable!() };
     let seed = Seed(7);
     let run = server.play_pick(&ann, Pick::song(song, difficulty, seed), 900).await;
-    let daily = ann.ticket(Pick::Daily { difficulty }).await.summary.leaderboard_id;
-    let code = ShareCode { song: song.into(), difficulty, seed, beat: Default::default() };
+    let daily = ann
+        .ticket(Pick::Daily { difficulty, lanes: Default::default() })
+        .await
+        .summary
+        .leaderboard_id;
+    let code = ShareCode {
+        song: song.into(),
+        difficulty,
+        seed,
+        beat: Default::default(),
+        lanes: Default::default(),
+        modifiers: Default::default(),
+    };
     for (path, query) in [
         ("/races".into(), String::new()),
         ("/join/K7MQ2".into(), "?room=K7MQ2".into()),

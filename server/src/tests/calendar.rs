@@ -1,9 +1,11 @@
 //! A player's days: attempts, percentiles, streaks and days gone by.
 
+use pulsegrid_shared::LaneCount;
+
 use super::*;
 
 const EASY: Difficulty = Difficulty::ALL[0];
-const SONG: Pick = Pick::Daily { difficulty: EASY };
+const SONG: Pick = Pick::Daily { difficulty: EASY, lanes: LaneCount::EIGHT };
 
 async fn daily(player: &Caller) -> Daily {
     player.get("/daily").await.ok()
@@ -43,7 +45,9 @@ async fn a_streak_lasts_through_the_next_day_and_a_past_day_cannot_mend_it() {
     server.pass(DAY + DAY);
     let date = Date::of(server.now()).plus_days(-1);
     for difficulty in [Some(EASY), None] {
-        let verdict = server.play_pick(&ann, Pick::PastDaily { date, difficulty }, 800).await;
+        let verdict = server
+            .play_pick(&ann, Pick::PastDaily { date, difficulty, lanes: Default::default() }, 800)
+            .await;
         assert_eq!((verdict.unranked, verdict.total), (Some(Unranked::PastDay), 0));
     }
     assert_eq!(streak().await, (0, 2, false));
@@ -75,7 +79,9 @@ async fn the_calendar_runs_from_its_first_day_to_today_with_each_days_own_course
     }
     let past: Daily = ann.get("/daily/2031-01-31").await.ok();
     assert_eq!((past.courses, past.remaining), (first.courses, Millis::ZERO));
-    let again = ann.ticket(Pick::PastDaily { date: first.date, difficulty: None }).await;
+    let again = ann
+        .ticket(Pick::PastDaily { date: first.date, difficulty: None, lanes: Default::default() })
+        .await;
     assert_eq!((again.course, again.unranked), (course, Some(Unranked::PastDay)));
     ann.get("/daily/2030-12-31").await.assert_refused(404, ErrorCode::NotFound);
 }

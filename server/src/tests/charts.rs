@@ -55,6 +55,7 @@ async fn a_chart_on_a_corrected_beat_is_ranked_and_raced_on_a_leaderboard_of_its
         seed: Seed(0),
         beat,
         modifiers: Default::default(),
+        lanes: Default::default(),
     };
     let usual = server.play_pick(&ann, easy(BeatFix::AsHeard), 900).await;
     let shifted = server.play_pick(&ann, easy(BeatFix::Shifted), 900).await;

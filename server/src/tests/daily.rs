@@ -1,10 +1,12 @@
 use tempfile::TempDir;
 
 use super::socket::Socket;
+use pulsegrid_shared::LaneCount;
+
 use super::*;
 
 const HOUR: i32 = 60 * 60;
-const PICK: Pick = Pick::Daily { difficulty: Difficulty::ALL[1] };
+const PICK: Pick = Pick::Daily { difficulty: Difficulty::ALL[1], lanes: LaneCount::EIGHT };
 
 async fn daily(server: &TestServer) -> Daily {
     server.stranger.get("/daily").await.ok()

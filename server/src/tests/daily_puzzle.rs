@@ -92,7 +92,7 @@ async fn a_replay_is_hidden_until_its_viewer_takes_a_ticket_or_the_day_ends() {
     let path = format!("/runs/{}/replay", play(&server, &ann, 900).await.run_id);
     let unranked = format!("/runs/{}/replay", play(&server, &ann, 800).await.run_id);
     assert_eq!(ann.get(&path).await.status, 200);
-    bob.ticket(Pick::Daily { difficulty: Difficulty::ALL[0] }).await;
+    bob.ticket(Pick::Daily { difficulty: Difficulty::ALL[0], lanes: Default::default() }).await;
     for hidden in [&path, &unranked] {
         bob.get(hidden).await.assert_refused(403, ErrorCode::Forbidden);
     }

@@ -9,6 +9,8 @@ use pulsegrid_shared::race::batches_of;
 use tokio::task::JoinHandle;
 
 use super::socket::{Socket, start_race};
+use pulsegrid_shared::LaneCount;
+
 use super::*;
 use crate::app::App;
 use crate::clock::Clock;
@@ -16,7 +18,8 @@ use crate::rooms::limits::{DRAIN_LINGER, DRAIN_TIME, RESULTS_AT_ONCE, WRONG_CODE
 use crate::store::{Node, RoomChange};
 use crate::{Config, Server};
 
-const QUEUE: Queue = Queue { mode: Mode::Puzzle, difficulty: Difficulty::ALL[1] };
+const QUEUE: Queue =
+    Queue { mode: Mode::Puzzle, difficulty: Difficulty::ALL[1], lanes: LaneCount::EIGHT };
 
 /// Another node of a [`TestServer`].
 struct Peer {

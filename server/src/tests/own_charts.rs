@@ -1,7 +1,8 @@
 //! Charts that the generator did not make, and courses with modifiers: ranked and raced like any other.
 
+use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::race::batches_of;
-use pulsegrid_shared::rhythm::{Action, Chart, Lane, LaneCount, Note};
+use pulsegrid_shared::rhythm::{Action, Chart, Lane, Note};
 use pulsegrid_shared::run::{Course, Credit, Modifiers, Move, Replay};
 
 use super::socket::{Socket, start_race};
@@ -29,7 +30,7 @@ fn hand_written(song: SongId) -> Course {
     Chart::by_person(song, LaneCount::FOUR, credit, notes).unwrap().into()
 }
 
-/// No route takes a chart, so it is put in the store directly.
+/// Puts it in the store with no player to send it.
 async fn store_chart(server: &TestServer, song: Song) -> Course {
     let mut picked = Picked::new(hand_written(song.id));
     picked.summary.song = Some(song);
@@ -131,6 +132,7 @@ async fn each_rate_has_its_own_leaderboard_and_needs_its_own_time() {
         seed: Seed(0),
         beat: Default::default(),
         modifiers: modifiers(percent, false),
+        lanes: Default::default(),
     };
     let mut leaderboards = std::collections::BTreeSet::new();
     for (percent, unranked) in [(100, None), (200, None), (70, Some(Unranked::TooSoon))] {

@@ -57,7 +57,8 @@ async fn a_broken_link_gets_a_page_that_says_so() {
 async fn a_puzzle_quick_matchs_run_and_leaderboard_are_titled_as_a_puzzle() {
     let server = TestServer::start().await;
     let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
-    let queue = Queue { mode: Mode::Puzzle, difficulty: Difficulty::ALL[1] };
+    let queue =
+        Queue { mode: Mode::Puzzle, difficulty: Difficulty::ALL[1], lanes: Default::default() };
     let room: RoomAddress = ann.post("/quick-match/bot", &queue).await.ok();
     let (mut first, mut second) =
         (Socket::join(&ann, &room).await, Socket::join(&bob, &room).await);

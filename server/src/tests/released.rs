@@ -33,7 +33,7 @@ async fn record(folder: &Path) {
     assert_eq!(zoe.call("PUT", "/accounts/me/password", &password).await.status, 204);
     assert_eq!(zoe.send("PUT", &format!("/follows/{}", bob.id()), ()).await.status, 204);
     let file: Song = zoe.upload("?name=Beeps&keep=false", &wav(1.0)).await.ok();
-    let daily = Pick::Daily { difficulty: Difficulty::ALL[0] };
+    let daily = Pick::Daily { difficulty: Difficulty::ALL[0], lanes: Default::default() };
     let mut paths: Vec<String> = Vec::new();
     for (player, pick, skill) in [
         (&zoe, short_song(), 800),
@@ -121,7 +121,10 @@ async fn check(folder: &Path, server: TestServer) {
         });
         assert_eq!(zoe.post("/runs", &again).await.ok::<Value>()["run_id"], run["id"]);
     }
-    let (dan, daily) = (server.person("Dan").await, Pick::Daily { difficulty: Difficulty::ALL[0] });
+    let (dan, daily) = (
+        server.person("Dan").await,
+        Pick::Daily { difficulty: Difficulty::ALL[0], lanes: Default::default() },
+    );
     let ticket = dan.ticket(daily).await;
     server.pass(ticket.course.longest_run());
     let old = export["runs"]

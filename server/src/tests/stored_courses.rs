@@ -11,9 +11,12 @@ async fn a_leaderboards_pick_leads_back_to_it() {
     let server = TestServer::start().await;
     let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
     let rerolled = Pick::song(composed(1, 8), Difficulty::ALL[2], Seed(9));
-    for pick in
-        [rerolled, Pick::Daily { difficulty: Difficulty::ALL[1] }, Pick::DailyPuzzle, Pick::Ladder]
-    {
+    for pick in [
+        rerolled,
+        Pick::Daily { difficulty: Difficulty::ALL[1], lanes: Default::default() },
+        Pick::DailyPuzzle,
+        Pick::Ladder,
+    ] {
         let first = server.play_pick(&ann, pick, 900).await;
         let pick = subject(&server.stranger, &first).await.pick.unwrap();
         let second = server.play_pick(&bob, pick, 800).await;

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use maud::html;
-use pulsegrid_shared::Timestamp;
 use pulsegrid_shared::protocol::Date;
 use pulsegrid_shared::words;
+use pulsegrid_shared::{LaneCount, Timestamp};
 
 use super::{Page, dates, parts};
 use crate::clock::Clock;
 use crate::courses::Courses;
+use crate::daily::Lanes;
 use crate::http::Result;
 use crate::leaderboards;
 use crate::store::{PageRequest, Store};
@@ -21,9 +22,10 @@ pub(super) async fn today(
     State(store): State<Store>,
     State(clock): State<Clock>,
     State(courses): State<Arc<Courses>>,
+    Query(Lanes { lanes }): Query<Lanes>,
 ) -> Result<Page> {
     let now = clock.now();
-    page(&store, &courses, Date::of(now), now).await
+    page(&store, &courses, lanes, Date::of(now), now).await
 }
 
 pub(super) async fn any_day(
@@ -31,21 +33,32 @@ pub(super) async fn any_day(
     State(clock): State<Clock>,
     State(courses): State<Arc<Courses>>,
     Path(date): Path<Date>,
+    Query(Lanes { lanes }): Query<Lanes>,
 ) -> Result<Page> {
-    page(&store, &courses, date, clock.now()).await
+    page(&store, &courses, lanes, date, clock.now()).await
 }
 
-async fn page(store: &Store, courses: &Courses, date: Date, now: Timestamp) -> Result<Page> {
+async fn page(
+    store: &Store,
+    courses: &Courses,
+    lanes: LaneCount,
+    date: Date,
+    now: Timestamp,
+) -> Result<Page> {
     let mut cards = Vec::new();
-    for daily in courses.of_date(date, now).await? {
+    for course in courses.of_date_on(lanes, date, now).await? {
         let request = PageRequest { limit: LEADERS, ..PageRequest::default() };
-        let leaders = leaderboards::read(store, daily.listed.leaderboard_id, request).await?;
-        cards.push((daily.listed, leaders));
+        let leaders = leaderboards::read(store, course.leaderboard_id, request).await?;
+        cards.push((course, leaders));
     }
     let song = cards.iter().find_map(|(course, _)| course.song.as_ref());
     let summary = words::line([Some(dates::day(date)), song.map(parts::song_facts)]);
     let (today, left) = (Date::of(now), date.plus_days(1).start().since(now).0);
-    let link = |label, date: Date| (label, format!("daily/{date}"));
+    let address = |date: Date, lanes: LaneCount| match lanes.is_default() {
+        true => format!("daily/{date}"),
+        false => format!("daily/{date}?lanes={lanes}"),
+    };
+    let link = |label, date: Date| (label, address(date, lanes));
     let before =
         (date > courses.dailies.first_day(today)).then(|| link("Day before", date.plus_days(-1)));
     let after = (date < today).then(|| link("Day after", date.plus_days(1)));
@@ -61,6 +74,13 @@ async fn page(store: &Store, courses: &Courses, date: Date, now: Timestamp) -> R
         }
     };
     let body = html! {
+        nav.tabs aria-label="Lanes" {
+            @for count in LaneCount::GENERATED {
+                a href=(address(date, count)) aria-current=[(count == lanes).then_some("page")] {
+                    (count) " lanes"
+                }
+            }
+        }
         div.cards {
             @for (course, leaders) in &cards {
                 section class={ "panel " (parts::tint(course.mode, course.difficulty)) } {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use axum::extract::{Path, Query, State};
 use maud::{Markup, html};
-use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::protocol::{Cursor, DailyPick, League, Subject};
 use pulsegrid_shared::words;
 use pulsegrid_shared::{CourseId, LeaderboardId, ShareCode, SongId};
@@ -104,17 +103,23 @@ async fn share_code(
     else {
         return Ok(None);
     };
+    let (lanes, modifiers) = (subject.variant.lanes, subject.variant.modifiers);
     let id = match subject.date {
         Some(_) => {
             let Subject { date, mode, difficulty, .. } = *subject;
-            courses.of_day(DailyPick { date, mode, difficulty }, clock.now()).await?.summary.id
+            courses
+                .of_day(DailyPick { date, mode, difficulty, lanes }, clock.now())
+                .await?
+                .summary
+                .id
         }
         None => CourseId(subject.leaderboard_id.0),
     };
     let Some((difficulty, seed)) = courses.stored(id).await?.content().generated_from() else {
         return Ok(None);
     };
-    let code = ShareCode { song: song.id.into(), difficulty, seed, beat: BeatFix::AsHeard };
-    let remade = courses.charts.get(song, difficulty, seed, code.beat).await?;
+    let code = ShareCode { seed, lanes, modifiers, ..ShareCode::new(song.id.into(), difficulty) };
+    let remade = courses.charts.get(song, lanes, difficulty, seed, code.beat).await?;
+    let remade = courses.modified(remade, modifiers).await?;
     Ok((remade.summary.id == id).then_some(code))
 }

@@ -96,7 +96,8 @@ async fn races_that_end_while_postgres_is_down_keep_their_scores_results_and_rat
     let [first, second] = site.addresses();
     let mut race = BotRace::gather(first, song(8), &[first, second]).await;
     let people = [Person::sign_up(first, "Ann").await, Person::sign_up(second, "Bob").await];
-    let queue = Queue { mode: Mode::Rhythm, difficulty: Difficulty::ALL[2] };
+    let queue =
+        Queue { mode: Mode::Rhythm, difficulty: Difficulty::ALL[2], lanes: Default::default() };
     people[0].call::<Search>("PUT", "/quick-match", &queue).await;
     let mut seats = Vec::new();
     for person in people.iter().rev() {

@@ -9,13 +9,13 @@ mod recordings;
 
 use std::collections::BTreeMap;
 
-use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::compose::{ALBUM, compose};
 use pulsegrid_shared::puzzle::{self, BoardSet};
 use pulsegrid_shared::rhythm;
 use pulsegrid_shared::run::{Course, Play, Replay, Skill};
 use pulsegrid_shared::{ComposedId, Seed, SongId};
+use pulsegrid_shared::{Difficulty, LaneCount};
 use recordings::{Recording, beats, chart};
 
 /// Each file's name and text.
@@ -25,6 +25,7 @@ pub fn files() -> BTreeMap<&'static str, String> {
     BTreeMap::from([
         ("analysis.json", json.replace("},{", "},\n{") + "\n"),
         ("charts.txt", charts(&analysis)),
+        ("keyboard-charts.txt", keyboard_charts(&analysis)),
         ("composed-v1.txt", scores()),
         ("puzzle_boards.jsonl", boards()),
         ("runs.txt", runs()),
@@ -45,12 +46,29 @@ fn charts(analysis: &Analysis) -> String {
     let mut text = String::new();
     for level in 0..5 {
         let chart = chart(analysis, level, 1);
-        text += &format!("difficulty {level}, rated {}: time lane hold\n", chart.rating());
+        text += &format!(
+            "difficulty {level}, rated {}: time lane hold\n",
+            chart.rating(Default::default())
+        );
         for note in chart.notes() {
             text += &format!("{} {} {}\n", note.time.0, note.lane.index(), note.hold.0);
         }
     }
     text
+}
+
+fn keyboard_charts(analysis: &Analysis) -> String {
+    let generator = rhythm::Generator::new(SongId::Composed(ComposedId::full(ALBUM[0])), analysis);
+    let line = |lanes, difficulty| {
+        let chart = generator.chart(lanes, difficulty, Seed(1)).unwrap();
+        let (notes, rating) = (chart.notes().len(), chart.rating(Default::default()));
+        format!(
+            "{lanes} lanes at {difficulty}: {notes} notes, rated {rating}, {}\n",
+            Course::from(chart).id()
+        )
+    };
+    let of_lanes = |lanes| Difficulty::ALL.map(|difficulty| line(lanes, difficulty));
+    [LaneCount::FOUR, LaneCount::SIX].map(of_lanes).concat().concat()
 }
 
 /// A song's id must name the same music for good, so a change here needs a new composer's version.
@@ -88,7 +106,14 @@ fn runs() -> String {
         let analysis = compose(id).unwrap().analysis();
         Difficulty::ALL.map(|difficulty| {
             Course::from(
-                rhythm::generate(SongId::Composed(id), &analysis, difficulty, seed).unwrap(),
+                rhythm::generate(
+                    SongId::Composed(id),
+                    &analysis,
+                    pulsegrid_shared::LaneCount::EIGHT,
+                    difficulty,
+                    seed,
+                )
+                .unwrap(),
             )
         })
     });

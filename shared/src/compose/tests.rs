@@ -224,7 +224,13 @@ fn the_shortest_track_charts_at_every_difficulty() {
         let id = ComposedId { seconds: 8, ..ComposedId::full(Seed(seed)) };
         let analysis = compose(id).unwrap().analysis();
         for difficulty in Difficulty::ALL {
-            let chart = generate(crate::SongId::Composed(id), &analysis, difficulty, Seed(0));
+            let chart = generate(
+                crate::SongId::Composed(id),
+                &analysis,
+                crate::LaneCount::EIGHT,
+                difficulty,
+                Seed(0),
+            );
             assert!(chart.unwrap().notes().len() >= 4, "seed {seed}, {difficulty:?}");
         }
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{CourseSummary, Date, LeaderboardEntry};
 use crate::Difficulty;
 use crate::run::Mode;
-use crate::{LeaderboardId, Millis, Seed};
+use crate::{LaneCount, LeaderboardId, Millis, Seed};
 
 /// What a day's courses are made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +53,9 @@ pub struct Daily {
 pub struct DailyResult {
     pub mode: Mode,
     pub difficulty: Option<Difficulty>,
+    /// Left out for eight.
+    #[serde(default, skip_serializing_if = "LaneCount::is_default")]
+    pub lanes: LaneCount,
     pub leaderboard_id: LeaderboardId,
     /// How many players rank on it.
     pub total: u32,

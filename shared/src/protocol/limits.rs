@@ -14,7 +14,11 @@ pub const FOLLOWS: u32 = 500;
 pub const TITLE_CHARS: usize = 120;
 /// The name of a person's chart, and likewise its author: room for a guest mapper's long title.
 pub const CREDIT_CHARS: usize = 64;
-/// A JSON request other than a run.
+/// An hour at the generator's highest density, with the most chords, is about this many.
+pub const CHART_NOTES: usize = 60_000;
+/// A person's chart that is sent: the most notes and beats, with room to spare.
+pub const CHART_BODY_BYTES: usize = 4 << 20;
+/// A JSON request other than a run or a chart.
 pub const BODY_BYTES: usize = 16 << 10;
 /// A submitted run: the most moves, at up to 22 bytes each.
 pub const RUN_BODY_BYTES: usize = 6 << 20;

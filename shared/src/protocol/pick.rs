@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Date, RoomCode};
 use crate::audio::BeatFix;
 use crate::run::{Mode, Modifiers};
-use crate::{CourseId, Difficulty, LeaderboardId, Seed, SongId, puzzle};
+use crate::{CourseId, Difficulty, LaneCount, LeaderboardId, Seed, SongId, puzzle};
 
 /// What to play: the body of `POST /tickets`, `POST /rooms` and `PUT /rooms/{code}/course`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,6 +16,9 @@ pub enum Pick {
     Song {
         song: SongId,
         difficulty: Difficulty,
+        /// 4, 6 or 8, which is the default.
+        #[serde(default, skip_serializing_if = "LaneCount::is_default")]
+        lanes: LaneCount,
         #[serde(default)]
         seed: Seed,
         /// The player's correction of the beat.
@@ -25,12 +28,20 @@ pub enum Pick {
         modifiers: Modifiers,
     },
     /// Today's song.
-    Daily { difficulty: Difficulty },
+    Daily {
+        difficulty: Difficulty,
+        /// 4, 6 or 8, which is the default.
+        #[serde(default, skip_serializing_if = "LaneCount::is_default")]
+        lanes: LaneCount,
+    },
     /// A course of a day that is over, which does not rank. For tickets only.
     PastDaily {
         date: Date,
         /// The song's. Without one, it is the day's puzzle set.
         difficulty: Option<Difficulty>,
+        /// 4, 6 or 8, which is the default.
+        #[serde(default, skip_serializing_if = "LaneCount::is_default")]
+        lanes: LaneCount,
     },
     /// A course that the server has stored, such as a replay's. A chart ranks as if it had been
     /// picked by its song; boards are known beforehand, so they do not rank and are for tickets only.
@@ -58,12 +69,14 @@ pub struct DailyPick {
     pub mode: Mode,
     /// `None` in a mode that has one course a day.
     pub difficulty: Option<Difficulty>,
+    pub lanes: LaneCount,
 }
 
 impl Pick {
-    /// A song's chart, with no correction of the beat and no modifiers.
+    /// A song's eight-lane chart, with no correction of the beat and no modifiers.
     pub const fn song(song: SongId, difficulty: Difficulty, seed: Seed) -> Self {
-        Self::Song { song, difficulty, seed, beat: BeatFix::AsHeard, modifiers: Modifiers::NONE }
+        let (lanes, beat, modifiers) = (LaneCount::EIGHT, BeatFix::AsHeard, Modifiers::NONE);
+        Self::Song { song, difficulty, lanes, seed, beat, modifiers }
     }
 
     /// A stored course, just as it is.
@@ -71,19 +84,24 @@ impl Pick {
         Self::Course { course, modifiers: Modifiers::NONE }
     }
 
-    /// Today's course in a mode. A mode that has one course a day ignores the difficulty.
-    pub const fn daily(mode: Mode, difficulty: Difficulty) -> Self {
+    /// Today's course in a mode. A mode that has one course a day ignores the difficulty and lanes.
+    pub const fn daily(mode: Mode, difficulty: Difficulty, lanes: LaneCount) -> Self {
         match mode {
-            Mode::Rhythm => Self::Daily { difficulty },
+            Mode::Rhythm => Self::Daily { difficulty, lanes },
             Mode::Puzzle => Self::DailyPuzzle,
         }
     }
 
     /// The same for a day that is over.
-    pub const fn past_daily(date: Date, mode: Mode, difficulty: Difficulty) -> Self {
+    pub const fn past_daily(
+        date: Date,
+        mode: Mode,
+        difficulty: Difficulty,
+        lanes: LaneCount,
+    ) -> Self {
         match mode {
-            Mode::Rhythm => Self::PastDaily { date, difficulty: Some(difficulty) },
-            Mode::Puzzle => Self::PastDaily { date, difficulty: None },
+            Mode::Rhythm => Self::PastDaily { date, difficulty: Some(difficulty), lanes },
+            Mode::Puzzle => Self::PastDaily { date, difficulty: None, lanes: LaneCount::EIGHT },
         }
     }
 
@@ -108,13 +126,13 @@ impl Pick {
 
     /// The daily course that it names, of today or of a past day.
     pub fn as_daily(self) -> Option<DailyPick> {
-        let (date, difficulty) = match self {
-            Self::Daily { difficulty } => (None, Some(difficulty)),
-            Self::DailyPuzzle => (None, None),
-            Self::PastDaily { date, difficulty } => (Some(date), difficulty),
+        let (date, difficulty, lanes) = match self {
+            Self::Daily { difficulty, lanes } => (None, Some(difficulty), lanes),
+            Self::DailyPuzzle => (None, None, LaneCount::default()),
+            Self::PastDaily { date, difficulty, lanes } => (Some(date), difficulty, lanes),
             _ => return None,
         };
-        Some(DailyPick { date, mode: self.mode()?, difficulty })
+        Some(DailyPick { date, mode: self.mode()?, difficulty, lanes })
     }
 
     pub fn is_todays_daily(self) -> bool {

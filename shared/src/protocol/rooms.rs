@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{CourseSummary, Player, RoomCode};
 use crate::Difficulty;
+use crate::LaneCount;
 use crate::run::{Mode, Standing};
 use crate::{Millis, PlayerId, RaceId, RunId, Timestamp};
 
@@ -150,6 +151,9 @@ impl RoomListing {
 pub struct Queue {
     pub mode: Mode,
     pub difficulty: Difficulty,
+    /// In a mode that has a song: 4, 6 or 8, which is the default.
+    #[serde(default, skip_serializing_if = "LaneCount::is_default")]
+    pub lanes: LaneCount,
 }
 
 /// How a search for a rival stands: the reply to `PUT /quick-match`.

@@ -3,15 +3,15 @@
 use serde::Deserialize;
 
 use super::written::WrittenChart;
-use super::{Lane, LaneCount, Note, Rating, Version, WindowSet, Windows};
+use super::{Lane, Note, Rating, Version, WindowSet, Windows};
+use crate::LaneCount;
 use crate::audio::Beat;
-use crate::run::Credit;
+use crate::protocol::limits::CHART_NOTES;
+use crate::run::{Credit, Rate};
 use crate::{Difficulty, Millis, Seed, SongId};
 
-/// An hour at the generator's highest density, with the most chords, is 54,000 notes.
-const MAX_NOTES: usize = 60_000;
 /// An hour at 330 beats a minute.
-const MAX_BEATS: usize = 20_000;
+pub(super) const MAX_BEATS: usize = 20_000;
 
 /// Songs last up to an hour, and a hold may ring a little past the end.
 const LATEST_NOTE: Millis = Millis::from_seconds(61 * 60);
@@ -46,7 +46,7 @@ pub struct Chart {
 pub enum ChartError {
     #[error("the song has no sounds to put notes on")]
     NoNotes,
-    #[error("the chart has more than {MAX_NOTES} notes")]
+    #[error("the chart has more than {CHART_NOTES} notes")]
     TooManyNotes,
     #[error("note {index} of the chart {problem}")]
     BadNote { index: usize, problem: &'static str },
@@ -54,6 +54,8 @@ pub enum ChartError {
     BadBeats,
     #[error("a chart has either a difficulty and a seed, or a credit and windows")]
     BadSource,
+    #[error("songs are charted for 4, 6 or 8 lanes")]
+    NotGenerated,
 }
 
 impl Chart {
@@ -72,9 +74,9 @@ impl Chart {
     /// later change to the rating changes no score.
     ///
     /// ```
-    /// use pulsegrid_shared::rhythm::{Chart, Lane, LaneCount, Note};
+    /// use pulsegrid_shared::rhythm::{Chart, Lane, Note};
     /// use pulsegrid_shared::run::Credit;
-    /// use pulsegrid_shared::{FileHash, Millis, SongId};
+    /// use pulsegrid_shared::{FileHash, LaneCount, Millis, SongId};
     ///
     /// let tap = |lane: Lane| Note { time: Millis(500), lane, hold: Millis::ZERO };
     /// let chord = LaneCount::FOUR.iter().map(tap).collect();
@@ -90,7 +92,7 @@ impl Chart {
         notes: Vec<Note>,
     ) -> Result<Self, ChartError> {
         check(lanes, &notes)?;
-        let window_set = WindowSet::for_rating(Rating::of(&notes, lanes));
+        let window_set = WindowSet::for_rating(Rating::of(&notes, lanes, Rate::NORMAL));
         let source = Source::Person(credit);
         Ok(Self { song, lanes, notes, window_set, source, beats: Vec::new() })
     }
@@ -182,8 +184,9 @@ impl Chart {
         &self.beats
     }
 
-    pub fn rating(&self) -> Rating {
-        Rating::of(&self.notes, self.lanes)
+    /// How hard it is at this rate.
+    pub fn rating(&self, rate: Rate) -> Rating {
+        Rating::of(&self.notes, self.lanes, rate)
     }
 
     /// When the first note starts.
@@ -222,7 +225,7 @@ fn check(lanes: LaneCount, notes: &[Note]) -> Result<(), ChartError> {
     if notes.is_empty() {
         return Err(ChartError::NoNotes);
     }
-    if notes.len() > MAX_NOTES {
+    if notes.len() > CHART_NOTES {
         return Err(ChartError::TooManyNotes);
     }
     let mut previous: Option<&Note> = None;

@@ -1,20 +1,14 @@
 //! A chart's lanes, and the two hands that play them.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
+
+use crate::LaneCount;
 
 /// A lane, numbered from 0 on the left. A chart has 4 to 8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(try_from = "u8")]
 pub struct Lane(u8);
-
-/// How many lanes a chart has: 4 to 8.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(try_from = "u8")]
-pub struct LaneCount(u8);
 
 /// One of the player's hands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,12 +30,12 @@ impl Lane {
 
     /// The hand that plays it in a chart of this many lanes. A middle lane is the right hand's.
     pub const fn hand(self, lanes: LaneCount) -> Hand {
-        if self.0 < lanes.0 / 2 { Hand::Left } else { Hand::Right }
+        if self.index() < lanes.get() / 2 { Hand::Left } else { Hand::Right }
     }
 
     /// The lane as far from the right as this is from the left. `lanes` must contain it.
     pub(super) const fn mirrored(self, lanes: LaneCount) -> Self {
-        Self(lanes.0 - 1 - self.0)
+        Self(lanes.get() as u8 - 1 - self.0)
     }
 }
 
@@ -60,50 +54,12 @@ impl From<Lane> for u8 {
 }
 
 impl LaneCount {
-    pub const FOUR: Self = Self(4);
-    pub const EIGHT: Self = Self(8);
-
-    pub const fn get(self) -> usize {
-        self.0 as usize
-    }
-
     pub const fn contains(self, lane: Lane) -> bool {
-        lane.0 < self.0
+        lane.index() < self.get()
     }
 
     /// Each lane, from the left.
     pub fn iter(self) -> impl ExactSizeIterator<Item = Lane> + Clone {
-        (0..self.0).map(Lane)
-    }
-
-    pub(super) fn is_default(&self) -> bool {
-        *self == Self::default()
-    }
-}
-
-impl Default for LaneCount {
-    fn default() -> Self {
-        Self::EIGHT
-    }
-}
-
-impl TryFrom<u8> for LaneCount {
-    type Error = &'static str;
-
-    fn try_from(count: u8) -> Result<Self, Self::Error> {
-        let is_allowed = (Self::FOUR.0..=Self::EIGHT.0).contains(&count);
-        is_allowed.then_some(Self(count)).ok_or("a chart has 4 to 8 lanes")
-    }
-}
-
-impl From<LaneCount> for u8 {
-    fn from(lanes: LaneCount) -> Self {
-        lanes.0
-    }
-}
-
-impl fmt::Display for LaneCount {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        (0..self.into()).map(Lane)
     }
 }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::written::WrittenChart;
-use super::{Chart, LaneCount, Note, Source, Version};
+use super::{Chart, Note, Source, Version};
+use crate::LaneCount;
 use crate::Millis;
 use crate::audio::Beat;
 use crate::run::packing::{Kind, column, damaged, header, read_column, read_header};

@@ -1,125 +1,202 @@
-//! How hard a chart is, on one scale across songs and difficulties.
+//! How hard a chart is, and what makes it so, on one scale across songs, lane counts and rates.
+//!
+//! Each note takes some effort, which is added up over every two seconds. The rating is the mean of
+//! the hardest minute, with more for keeping that up.
 
+use std::cmp::Reverse;
 use std::fmt;
 
-use super::{LaneCount, Note};
-use crate::Millis;
+use super::{Lane, Note};
+use crate::run::Rate;
+use crate::{LaneCount, Millis};
 
-/// The span over which effort is added up: about a phrase.
-const WINDOW: Millis = Millis(4000);
+/// Effort is added up over a window of so many steps, which moves on one step at a time.
+const STEP: Millis = Millis(500);
+const WINDOW_STEPS: usize = 4;
+/// The hardest windows count: a minute's worth, or a third of a shorter chart's.
+const HARDEST: usize = 120;
+/// Stamina is this percentage of the mean of the hardest three minutes, of which a short chart has few.
+const STAMINA: (i64, usize) = (20, 360);
 
 /// The effort of a note, to which the following are added.
 const NOTE: i64 = 1000;
+/// In place of that, for a note that a hand presses together with another.
+const SAME_HAND: i64 = 500;
+/// For a hand that has had no rest since its last note, falling to nothing after this long.
+const HURRY: (i64, Millis) = (1000, Millis(250));
+/// The same for one finger.
+const JACK: (i64, Millis) = (600, Millis(300));
+/// For holding a note, and for each note that is played during a hold.
+const HOLD: i64 = 150;
 
-/// For a hand that has had no rest since its last note, falling to nothing at `RESTED`.
-const HURRY: i64 = 1000;
-const RESTED: Millis = Millis(400);
+/// The mean effort in a window that makes one tenth of a point. It puts ratings near Etterna's.
+const EFFORT_PER_TENTH: i64 = 180;
 
-/// For a gap unlike the one before, since a changing rhythm must be read.
-const IRREGULAR: i64 = 150;
+/// What makes a chart hard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Demand {
+    /// How fast its notes follow one another.
+    Stream,
+    Chords,
+    /// One lane again and again.
+    Jacks,
+    Holds,
+    /// How long it stays hard.
+    Stamina,
+}
 
-/// For a note played while the other hand holds.
-const UNDER_HOLD: i64 = 300;
+impl Demand {
+    pub const ALL: [Self; 5] =
+        [Self::Stream, Self::Chords, Self::Jacks, Self::Holds, Self::Stamina];
 
-/// How hard a chart is: about the number of evenly spaced, unhurried notes a second that would be
-/// as hard. It is shown with one decimal.
+    pub const fn name(self) -> &'static str {
+        ["Stream", "Chords", "Jacks", "Holds", "Stamina"][self as usize]
+    }
+}
+
+/// How hard a chart is: the sum of its demands. It is shown with one decimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Rating(u16);
+pub struct Rating {
+    tenths: u16,
+    parts: [u16; Demand::ALL.len()],
+}
+
+/// The effort in some stretch of time, for each demand but stamina.
+type Efforts = [i64; Demand::Stamina as usize];
 
 impl Rating {
     pub const fn tenths(self) -> u16 {
-        self.0
+        self.tenths
     }
+
+    /// How many of its tenths come from this demand.
+    pub const fn part(self, demand: Demand) -> u16 {
+        self.parts[demand as usize]
+    }
+
+    /// `notes` are a valid chart's.
+    pub(super) fn of(notes: &[Note], lanes: LaneCount, rate: Rate) -> Self {
+        let total = |efforts: &Efforts| efforts.iter().sum::<i64>();
+        let add_up = |efforts: &[Efforts]| -> Efforts {
+            std::array::from_fn(|demand| efforts.iter().map(|one| one[demand]).sum())
+        };
+        let mut windows: Vec<Efforts> =
+            steps(notes, lanes, rate).windows(WINDOW_STEPS).map(add_up).collect();
+        windows.retain(|window| total(window) > 0);
+        windows.sort_unstable_by_key(|window| Reverse((total(window), *window)));
+
+        let hardest = &windows[..(windows.len() / 3).clamp(1, HARDEST)];
+        let [stream, chords, jacks, holds] = add_up(hardest).map(|sum| sum / hardest.len() as i64);
+        let lasting: i64 = windows.iter().take(STAMINA.1).map(total).sum();
+        let stamina = lasting * STAMINA.0 / 100 / STAMINA.1 as i64;
+        let parts = [stream, chords, jacks, holds, stamina].map(|effort| {
+            u16::try_from((effort + EFFORT_PER_TENTH / 2) / EFFORT_PER_TENTH).unwrap_or(u16::MAX)
+        });
+        Self { tenths: parts.into_iter().fold(0, u16::saturating_add), parts }
+    }
+}
+
+/// The efforts in each step of real time, with empty steps for a window to start and end on.
+fn steps(notes: &[Note], lanes: LaneCount, rate: Rate) -> Vec<Efforts> {
+    let since_start = |time: Millis| rate.to_real_time(time - notes[0].time);
+    let step_of = |time: Millis| (time.0 / STEP.0) as usize + WINDOW_STEPS - 1;
+    let last_step = step_of(since_start(notes[notes.len() - 1].time));
+    let mut steps = vec![Efforts::default(); last_step + WINDOW_STEPS];
+    let (mut hand_times, mut lane_times) = ([Millis::MIN; 2], [Millis::MIN; Lane::COUNT]);
+    let mut held_until = Millis::MIN;
+    for chord in notes.chunk_by(|one, next| one.time == next.time) {
+        let time = since_start(chord[0].time);
+        let haste = |(most, rested): (i64, Millis), last: Millis| {
+            most * i64::from((rested - (time - last).min(rested)).0) / i64::from(rested.0)
+        };
+        let efforts = &mut steps[step_of(time)];
+        for (index, note) in chord.iter().enumerate() {
+            let (hand, lane) = (note.lane.hand(lanes) as usize, note.lane.index());
+            let demand = if index == 0 { Demand::Stream } else { Demand::Chords };
+            efforts[demand as usize] += match std::mem::replace(&mut hand_times[hand], time) {
+                last if last == time => SAME_HAND,
+                last => NOTE + haste(HURRY, last),
+            };
+            efforts[Demand::Jacks as usize] +=
+                haste(JACK, std::mem::replace(&mut lane_times[lane], time));
+            efforts[Demand::Holds as usize] +=
+                HOLD * (i64::from(note.is_hold()) + i64::from(held_until > note.time));
+        }
+        held_until = chord.iter().map(Note::end).fold(held_until, Millis::max);
+    }
+    steps
 }
 
 impl fmt::Display for Rating {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.0 / 10, self.0 % 10)
-    }
-}
-
-impl Rating {
-    /// The mean effort over the chart's hardest third, since that is what a player fails on.
-    /// `notes` are a valid chart's.
-    pub(super) fn of(notes: &[Note], lanes: LaneCount) -> Self {
-        let (start, last) = (notes[0].time, notes[notes.len() - 1].time);
-        let window_of = |time: Millis| ((time - start).0 / WINDOW.0) as usize;
-        let mut efforts = vec![0; window_of(last) + 1];
-        let mut hand_ends = [Millis::MIN; 2];
-        let (mut last_time, mut last_gap) = (start, Millis::ZERO);
-        for note in notes {
-            let hand = note.lane.hand(lanes) as usize;
-            let hurry = RESTED - (note.time - hand_ends[hand]).clamp(Millis::ZERO, RESTED);
-            let mut effort = NOTE + HURRY * i64::from(hurry.0) / i64::from(RESTED.0);
-            if note.time > last_time {
-                let gap = note.time - last_time;
-                effort += IRREGULAR * i64::from(5 * (gap - last_gap).abs().0 > gap.0);
-                effort += UNDER_HOLD * i64::from(hand_ends[1 - hand] > note.time);
-                (last_time, last_gap) = (note.time, gap);
-            }
-            hand_ends[hand] = hand_ends[hand].max(note.end());
-            efforts[window_of(note.time)] += effort;
-        }
-        efforts.retain(|&effort| effort > 0);
-        efforts.sort_unstable();
-        let hardest = &efforts[efforts.len() * 2 / 3..];
-        let per_window = hardest.iter().sum::<i64>() / hardest.len() as i64;
-        Self((per_window * 10_000 / NOTE / i64::from(WINDOW.0)).try_into().unwrap_or(u16::MAX))
+        f.write_str(&crate::words::tenths(self.tenths))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rhythm::Lane;
 
-    fn rating(times: impl Iterator<Item = i32>, lanes: &[usize]) -> Rating {
-        Rating::of(&taps(times, lanes), LaneCount::EIGHT)
+    /// A row every `gap` milliseconds for some seconds, taking each of `rows` in turn.
+    fn pattern(seconds: i32, gap: usize, rows: &[&[usize]]) -> Vec<Note> {
+        let rows = (0..1000 * seconds).step_by(gap).zip(rows.iter().cycle());
+        let tap = |time, lane: usize| Note { time, lane: Lane::ALL[lane], hold: Millis::ZERO };
+        rows.flat_map(|(time, row)| row.iter().map(move |&lane| tap(Millis(time), lane))).collect()
     }
 
-    fn taps(times: impl Iterator<Item = i32>, lanes: &[usize]) -> Vec<Note> {
-        let note = |(time, &lane): (i32, &usize)| Note {
-            time: Millis(time),
-            lane: Lane::ALL[lane],
-            hold: Millis::ZERO,
-        };
-        times.zip(lanes.iter().cycle()).map(note).collect()
+    fn rating(notes: &[Note]) -> Rating {
+        Rating::of(notes, LaneCount::FOUR, Rate::NORMAL)
+    }
+
+    const ROLL: &[&[usize]] = &[&[0], &[2], &[1], &[3]];
+
+    #[test]
+    fn two_easy_notes_a_second_for_three_minutes_are_stream_and_stamina_alone() {
+        let easy = rating(&pattern(180, 500, ROLL));
+        assert_eq!((easy.parts, easy.to_string()), ([22, 0, 0, 0, 4], "2.6".into()));
     }
 
     #[test]
-    fn four_lanes_are_shared_between_the_hands_too() {
-        let times = || (0..60_000).step_by(200);
-        assert_eq!(Rating::of(&taps(times(), &[1, 2]), LaneCount::FOUR), rating(times(), &[3, 4]));
+    fn each_demand_grows_with_what_it_is_named_for() {
+        let plain = rating(&pattern(60, 150, ROLL));
+        let mut held = pattern(60, 150, ROLL);
+        held.iter_mut().for_each(|note| note.hold = Millis(400));
+        for (demand, notes) in [
+            (Demand::Stream, pattern(60, 100, ROLL)),
+            (Demand::Chords, pattern(60, 150, &[&[0, 3], &[2], &[1], &[2]])),
+            (Demand::Jacks, pattern(60, 150, &[&[0], &[0], &[3], &[3]])),
+            (Demand::Holds, held),
+            (Demand::Stamina, pattern(180, 150, ROLL)),
+        ] {
+            let harder = rating(&notes);
+            assert!(harder.part(demand) > plain.part(demand) && harder > plain, "{demand:?}");
+        }
     }
 
     #[test]
-    fn taps_under_the_same_hands_long_hold_at_most_double_their_effort() {
-        let mut notes = taps((0..60_000).step_by(500), &[1]);
-        notes[0] = Note { lane: Lane::ALL[0], hold: Millis(60_000), ..notes[0] };
-        assert_eq!(Rating::of(&notes, LaneCount::FOUR).to_string(), "4.0");
+    fn a_rate_is_rated_as_the_same_notes_closer_together() {
+        let fast = Rating::of(&pattern(120, 150, ROLL), LaneCount::FOUR, 150.try_into().unwrap());
+        assert_eq!(fast, rating(&pattern(80, 100, ROLL)));
     }
 
     #[test]
-    fn an_impossible_chart_gets_the_highest_rating() {
-        let chords = (0..4000).flat_map(|time| [time; 8]);
-        assert_eq!(rating(chords, &[0, 1, 2, 3, 4, 5, 6, 7]).tenths(), u16::MAX);
-    }
-
-    #[test]
-    fn two_easy_notes_a_second_rate_two() {
-        assert_eq!(rating((0..60_000).step_by(500), &[0, 4]).to_string(), "2.0");
-    }
-
-    #[test]
-    fn one_hand_is_harder_than_two() {
-        let times = || (0..60_000).step_by(200);
-        assert!(rating(times(), &[0, 1]) > rating(times(), &[0, 4]));
+    fn one_hand_is_harder_than_two_at_any_lane_count() {
+        let of = |lanes, rows| Rating::of(&pattern(60, 120, rows), lanes, Rate::NORMAL);
+        let (one, two) = (of(LaneCount::FOUR, &[&[0], &[1]]), of(LaneCount::FOUR, &[&[1], &[2]]));
+        assert!(one > two);
+        assert_eq!(of(LaneCount::EIGHT, &[&[3], &[4]]), two);
     }
 
     #[test]
     fn an_easy_intro_does_not_hide_a_hard_part() {
-        let hard = || (60_000..120_000).step_by(125);
-        let with_intro = (0..60_000).step_by(1000).chain(hard());
-        assert_eq!(rating(with_intro, &[0, 4]), rating(hard(), &[0, 4]));
+        let hard = pattern(240, 125, ROLL);
+        let later = hard.iter().map(|&note| Note { time: note.time + Millis(60_000), ..note });
+        let with_intro: Vec<Note> = pattern(60, 1000, ROLL).into_iter().chain(later).collect();
+        assert_eq!(rating(&with_intro), rating(&hard));
+    }
+
+    #[test]
+    fn an_impossible_chart_gets_the_highest_rating() {
+        assert_eq!(rating(&pattern(10, 1, &[&[0, 1, 2, 3]])).tenths(), u16::MAX);
     }
 }

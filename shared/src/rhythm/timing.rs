@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::score::Scorer;
-use super::{Grade, Judgment, Lane, LaneCount, Windows};
+use super::{Grade, Judgment, Lane, Windows};
+use crate::LaneCount;
 use crate::Millis;
 use crate::run::{self, Aid, Content, Course, Judge, Play, Rate};
 

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chart, ChartError, LaneCount, Note, Source, WindowSet};
+use super::{Chart, ChartError, Note, Source, WindowSet};
+use crate::LaneCount;
 use crate::audio::Beat;
 use crate::run::Credit;
 use crate::{Difficulty, Seed, SongId};

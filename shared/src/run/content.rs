@@ -8,7 +8,7 @@ use super::packing::{Kind, damaged, header, read_header};
 use super::{Course, Mode, Modifiers, Move, Skill, UnpackError, Variant};
 use crate::puzzle::{self, BoardSet};
 use crate::rhythm::{self, Chart};
-use crate::{Difficulty, Millis, Seed, SongId};
+use crate::{Difficulty, LaneCount, Millis, Seed, SongId};
 
 /// About what one of a puzzle's boards takes in memory.
 const BOARD_BYTES: usize = 512;
@@ -54,6 +54,14 @@ impl Content {
         }
     }
 
+    /// How many lanes it is played on, if it has any.
+    pub fn lanes(&self) -> Option<LaneCount> {
+        match self {
+            Self::Rhythm(chart) => Some(chart.lanes()),
+            Self::Puzzle(_) => None,
+        }
+    }
+
     /// How many stages it has, each of which ends with a checkpoint. A chart has none.
     pub fn stages(&self) -> usize {
         match self {
@@ -80,11 +88,9 @@ impl Content {
 
     pub(super) fn variant(&self, modifiers: Modifiers) -> Variant {
         match self {
-            Self::Rhythm(chart) => Variant {
-                lanes: (chart.lanes() != Default::default()).then(|| chart.lanes().into()),
-                credit: chart.credit().cloned(),
-                modifiers,
-            },
+            Self::Rhythm(chart) => {
+                Variant { lanes: chart.lanes(), credit: chart.credit().cloned(), modifiers }
+            }
             Self::Puzzle(_) => Variant { modifiers, ..Variant::default() },
         }
     }

@@ -1,6 +1,7 @@
 //! Ways to play a course differently, each with a leaderboard of its own.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
@@ -100,11 +101,16 @@ impl Modifiers {
         is_ranked.then_some(Self { rate, mirror }).ok_or(InvalidRate)
     }
 
+    /// Each rate that a course can have, from the slowest.
+    pub fn rates() -> impl ExactSizeIterator<Item = Rate> {
+        (SLOWEST_RANKED..=FASTEST).step_by(RANKED_STEP.into()).map(Rate)
+    }
+
     pub const fn rate(self) -> Rate {
         self.rate
     }
 
-    pub(crate) const fn is_mirrored(self) -> bool {
+    pub const fn is_mirrored(self) -> bool {
         self.mirror
     }
 
@@ -125,6 +131,19 @@ impl TryFrom<UncheckedModifiers> for Modifiers {
 
     fn try_from(unchecked: UncheckedModifiers) -> Result<Self, InvalidRate> {
         Self::new(unchecked.rate, unchecked.mirror)
+    }
+}
+
+/// From a multiple of the song's own speed, such as `1.3`.
+impl FromStr for Rate {
+    type Err = InvalidRate;
+
+    fn from_str(text: &str) -> Result<Self, InvalidRate> {
+        let percent =
+            100.0 * text.trim_end_matches(['x', '×']).parse::<f64>().or(Err(InvalidRate))?;
+        Modifiers::rates()
+            .find(|rate| (f64::from(rate.0) - percent).abs() < 0.01)
+            .ok_or(InvalidRate)
     }
 }
 

@@ -3,14 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Credit, Modifiers};
+use crate::LaneCount;
 
 /// How a course differs from a generated eight-lane chart with no modifiers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Variant {
-    /// How many lanes it has, unless that is eight.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub lanes: Option<u8>,
+    /// Left out for eight.
+    #[serde(default, skip_serializing_if = "LaneCount::is_default")]
+    pub lanes: LaneCount,
     /// Its name and author, if a person wrote it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub credit: Option<Credit>,

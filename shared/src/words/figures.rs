@@ -68,6 +68,11 @@ pub fn count(value: u32, noun: &str) -> String {
     format!("{} {noun}{}", Number(value), if value == 1 { "" } else { "s" })
 }
 
+/// `12.4`, for a rating in tenths.
+pub fn tenths(tenths: u16) -> String {
+    format!("{}.{}", tenths / 10, tenths % 10)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

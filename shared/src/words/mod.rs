@@ -3,10 +3,10 @@
 mod figures;
 mod titles;
 
-pub use figures::{Boards, Length, Number, Percent, count, length, number, percent};
+pub use figures::{Boards, Length, Number, Percent, count, length, number, percent, tenths};
 pub use titles::{
-    PRIVATE_SONG, beat_fix, course_label, course_name, course_title, race_label, race_title,
-    song_facts, subject_label, subject_title,
+    PRIVATE_SONG, beat_fix, course_label, course_name, course_title, import_remarks, race_label,
+    race_title, song_facts, subject_label, subject_title,
 };
 
 /// The parts that are present, with a dot between them: `Hard · 118 BPM`.

@@ -3,8 +3,9 @@
 //! A course has a title, which is usually its song's, and a label, which tells it from the other
 //! courses with that title.
 
-use super::{length, line};
+use super::{count, length, line};
 use crate::audio::BeatFix;
+use crate::import::LeftOut;
 use crate::protocol::{CourseSummary, Subject, ladder_title};
 use crate::run::{Course, Variant};
 use crate::{Difficulty, Millis};
@@ -28,6 +29,19 @@ pub fn beat_fix(fix: BeatFix) -> Option<&'static str> {
 fn chart_name(difficulty: Difficulty, fix: BeatFix) -> String {
     let name = difficulty.name();
     beat_fix(fix).map_or(name.into(), |fix| format!("{name} · {fix}"))
+}
+
+/// `Left out: 12 mines, scroll effects · 2 slips mended`, if an import changed anything.
+pub fn import_remarks(left_out: LeftOut, mended: u32) -> Option<String> {
+    let parts = [
+        (left_out.mines > 0).then(|| count(left_out.mines, "mine")),
+        left_out.key_sounds.then(|| "key sounds".into()),
+        left_out.scroll_effects.then(|| "scroll effects".into()),
+    ];
+    let parts = parts.into_iter().flatten().reduce(|first, next| format!("{first}, {next}"));
+    let mended = (mended > 0).then(|| format!("{} mended", count(mended, "slip")));
+    Some(line([parts.map(|parts| format!("Left out: {parts}")), mended]))
+        .filter(|it| !it.is_empty())
 }
 
 /// `Outrun · 118 BPM · 2:31`
@@ -101,7 +115,7 @@ fn label(
     let rate = variant.modifiers.rate();
     line([
         Some(name),
-        variant.lanes.map(|lanes| format!("{lanes} lanes")),
+        (!variant.lanes.is_default()).then(|| format!("{} lanes", variant.lanes)),
         (rate != Default::default()).then(|| rate.to_string()),
         variant.modifiers.is_mirrored().then(|| "mirror".into()),
     ])
@@ -110,6 +124,7 @@ fn label(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::import::LeftOut;
     use crate::protocol::ladder_leaderboard;
     use crate::run::{Credit, Mode, Modifiers};
     use crate::{CourseId, LeaderboardId};
@@ -120,7 +135,7 @@ mod tests {
         (course.difficulty, course.beat) = (Some(Difficulty::ALL[2]), BeatFix::Half);
         assert_eq!(course_label(&course), "Hard · half tempo");
         course.variant = Variant {
-            lanes: Some(4),
+            lanes: crate::LaneCount::FOUR,
             credit: Credit::new("Insane", "Ann").ok(),
             modifiers: Modifiers::new(130.try_into().unwrap(), true).unwrap(),
         };

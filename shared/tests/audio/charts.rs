@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use pulsegrid_shared::Difficulty;
+use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::audio::{Analysis, Beat, BeatFix, Onset, Parts, Section};
 use pulsegrid_shared::compose::{ALBUM, compose};
-use pulsegrid_shared::rhythm::{Chart, ChartError, Hand, LaneCount, Note, generate};
+use pulsegrid_shared::rhythm::{Chart, ChartError, Hand, Note, generate};
 use pulsegrid_shared::{ComposedId, FileHash, Millis, Seed, SongId};
 
 use super::recordings::{chart, seconds};
@@ -85,7 +86,10 @@ fn the_album_is_charted_in_range_with_both_hands_and_every_lane() {
             assert_eq!(notes.iter().map(|note| note.lane).collect::<BTreeSet<_>>().len(), 8);
         }
         assert!(charts.is_sorted_by(|easier, harder| easier.notes().len() < harder.notes().len()));
-        assert!(charts.is_sorted_by(|easier, harder| easier.rating() < harder.rating()));
+        assert!(
+            charts.is_sorted_by(|easier, harder| easier.rating(Default::default())
+                < harder.rating(Default::default()))
+        );
     }
 }
 
@@ -316,7 +320,13 @@ fn half_tempo_stays_on_the_strong_beats_after_an_odd_bar() {
 #[test]
 fn a_song_without_sounds_has_no_chart() {
     let id = SongId::File(FileHash([0; 32]));
-    let chart = generate(id, &song([].into_iter(), EVEN), Difficulty::ALL[0], Seed(0));
+    let chart = generate(
+        id,
+        &song([].into_iter(), EVEN),
+        pulsegrid_shared::LaneCount::EIGHT,
+        Difficulty::ALL[0],
+        Seed(0),
+    );
     assert_eq!(chart, Err(ChartError::NoNotes));
 }
 
@@ -355,7 +365,11 @@ proptest! {
     fn any_analysis_with_a_sound_gives_a_chart_in_style(analysis in any_analysis(), seed: u32) {
         let analysis = BeatFix::ALL[seed as usize % BeatFix::ALL.len()].apply(&analysis);
         for difficulty in Difficulty::ALL {
-            let chart = generate(SongId::File(FileHash([0; 32])), &analysis, difficulty, Seed(seed));
+            let song = SongId::File(FileHash([0; 32]));
+            let chart = generate(song, &analysis, LaneCount::EIGHT, difficulty, Seed(seed));
+            for lanes in [LaneCount::FOUR, LaneCount::SIX] {
+                prop_assert_eq!(generate(song, &analysis, lanes, difficulty, Seed(seed)).err(), chart.clone().err());
+            }
             assert_in_style(&chart.unwrap());
         }
     }

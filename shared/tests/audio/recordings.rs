@@ -144,7 +144,14 @@ pub(crate) fn hear(file: Vec<u8>) -> Result<Analysis, AudioError> {
 }
 
 pub(crate) fn chart(analysis: &Analysis, level: usize, seed: u32) -> Chart {
-    generate(SongId::File(FileHash([0; 32])), analysis, Difficulty::ALL[level], Seed(seed)).unwrap()
+    generate(
+        SongId::File(FileHash([0; 32])),
+        analysis,
+        pulsegrid_shared::LaneCount::EIGHT,
+        Difficulty::ALL[level],
+        Seed(seed),
+    )
+    .unwrap()
 }
 
 pub(crate) fn seconds(time: Millis) -> f64 {

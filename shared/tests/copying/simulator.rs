@@ -12,7 +12,15 @@ pub(crate) fn chart(seconds: u16, difficulty: usize) -> Course {
     let id = ComposedId { seconds, ..ComposedId::full(Seed(1)) };
     let analysis = compose::compose(id).unwrap().analysis();
     let difficulty = Difficulty::ALL[difficulty];
-    rhythm::generate(SongId::Composed(id), &analysis, difficulty, Seed(0)).unwrap().into()
+    rhythm::generate(
+        SongId::Composed(id),
+        &analysis,
+        pulsegrid_shared::LaneCount::EIGHT,
+        difficulty,
+        Seed(0),
+    )
+    .unwrap()
+    .into()
 }
 
 /// Plays one chart, as different people or as a cheat.

@@ -4,10 +4,11 @@ use super::support::{Run, course, glass, glass_json, level};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use pulsegrid_shared::Difficulty;
+use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::puzzle::{
     Action, Arrow, Board, BoardError, BoardSet, Hint, NodeId, SetError, Tally, Timing, generate,
 };
-use pulsegrid_shared::rhythm::{Chart, Lane, LaneCount, Note};
+use pulsegrid_shared::rhythm::{Chart, Lane, Note};
 use pulsegrid_shared::run::{
     self, Checkpoint, Course, Judge, Judgment, Move, MoveError, Outcome, Play, Rate, Recorder,
     Replay, Skill, State,

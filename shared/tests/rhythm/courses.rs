@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::audio::Beat;
 use pulsegrid_shared::puzzle::BoardSet;
-use pulsegrid_shared::rhythm::{Chart, ChartError, FLAWLESS, LaneCount};
+use pulsegrid_shared::rhythm::{Chart, ChartError, FLAWLESS};
 use pulsegrid_shared::run::{Course, Credit, Modifiers, Pack, Play, Rate};
 use pulsegrid_shared::{Difficulty, Millis, Seed};
 use serde_json::{Value, json};

@@ -2,5 +2,6 @@
 
 mod courses;
 mod judge;
+mod keyboard;
 mod properties;
 mod support;

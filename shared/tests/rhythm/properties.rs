@@ -4,8 +4,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use pulsegrid_shared::Difficulty;
+use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::compose::compose;
-use pulsegrid_shared::rhythm::{self, Action, Chart, FLAWLESS, Lane, LaneCount, Note};
+use pulsegrid_shared::rhythm::{self, Action, Chart, FLAWLESS, Lane, Note};
 use pulsegrid_shared::run::{Course, Judge, Move, Play, Rate, Recorder, Replay, Skill};
 use pulsegrid_shared::{ComposedId, Millis, Seed, SongId};
 
@@ -29,6 +30,7 @@ fn generated() -> impl Strategy<Value = Course> {
             let chart = rhythm::generate(
                 SongId::Composed(id),
                 &analysis,
+                pulsegrid_shared::LaneCount::EIGHT,
                 Difficulty::ALL[difficulty],
                 Seed(seed),
             );
@@ -82,8 +84,7 @@ fn any_course() -> impl Strategy<Value = Course> {
 /// Random lanes, pressed about every `pace` ms for as long as the course lasts.
 fn mashing(course: &Course, pace: i32, dice: &[(u16, usize, u16)]) -> Vec<Move> {
     let (mut moves, mut time) = (Vec::new(), Millis::ZERO);
-    let (end, lanes) =
-        (course.longest_run(), course.variant().lanes.map_or(Lane::COUNT, usize::from));
+    let (end, lanes) = (course.longest_run(), course.variant().lanes.get());
     for &(gap, lane, held) in dice.iter().cycle() {
         time += Millis(1 + i32::from(gap) % (2 * pace));
         if time > end {

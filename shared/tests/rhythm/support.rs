@@ -1,6 +1,7 @@
 //! Charts and moves written by hand.
 
-use pulsegrid_shared::rhythm::{Action, Chart, Lane, LaneCount, Note, Tally};
+use pulsegrid_shared::LaneCount;
+use pulsegrid_shared::rhythm::{Action, Chart, Lane, Note, Tally};
 use pulsegrid_shared::run::{self, Course, Credit, Modifiers, Move, Play};
 use pulsegrid_shared::{Difficulty, FileHash, Millis, Seed, SongId};
 

@@ -18,7 +18,14 @@ fn open(server: &Server, query: &str) -> Driver {
 
 pub(super) fn share_code() -> ShareCode {
     let Pick::Song { song, difficulty, seed, beat, .. } = short_song() else { unreachable!() };
-    ShareCode { song: song.into(), difficulty, seed, beat }
+    ShareCode {
+        song: song.into(),
+        difficulty,
+        seed,
+        beat,
+        lanes: Default::default(),
+        modifiers: Default::default(),
+    }
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn scroll(game: &mut Driver, from: Vec2, by: f32) {
 #[test]
 fn a_song_is_scrolled_to_played_paused_and_left() {
     for window in [UPRIGHT, SIDEWAYS] {
-        let mut game = phone(window, Opening::MENU);
+        let mut game = phone(window, Opening::Menu);
         tap(&mut game, &["Rhythm"]);
         let row = find(&mut game, "Velvet Daydream");
         scroll(&mut game, row, 200.0);
@@ -94,7 +94,7 @@ fn a_song_is_scrolled_to_played_paused_and_left() {
 
 #[test]
 fn a_slider_follows_a_finger_across_and_ignores_one_that_scrolls_over_it() {
-    let mut game = phone(UPRIGHT, Opening::MENU);
+    let mut game = phone(UPRIGHT, Opening::Menu);
     tap(&mut game, &["Settings"]);
     let (before, y) =
         (game.context.settings().timing.audio.get(), find(&mut game, "Audio offset").y);
@@ -106,7 +106,7 @@ fn a_slider_follows_a_finger_across_and_ignores_one_that_scrolls_over_it() {
 
 #[test]
 fn a_room_is_joined_by_its_code_and_the_daily_is_reached() {
-    let mut game = phone(UPRIGHT, Opening::MENU);
+    let mut game = phone(UPRIGHT, Opening::Menu);
     let api = &game.context.connection.session().unwrap().api;
     let opening = api.create_room(crate::services::online::tests::machine::short_song(), false);
     let code = crate::platform::task::block_on(opening).unwrap().code.to_string();

@@ -46,7 +46,8 @@ pub(super) fn card(daily: &Daily, is_unanswered: bool) -> DailyCard {
 
 pub(crate) fn play(daily: &Daily) -> Box<dyn Screen> {
     if is_over(daily) {
-        let pick = Pick::PastDaily { date: daily.date, difficulty: None };
+        let pick =
+            Pick::PastDaily { date: daily.date, difficulty: None, lanes: Default::default() };
         flow::play(requests::picked(pick, format!("Daily set of {}", daily.date)))
     } else if results(daily, Mode::Puzzle).any(|result| result.attempts > 0) {
         again()

@@ -59,7 +59,7 @@ impl Ruleset for Puzzle {
             counts: summary::counts(tally, count),
             remark: remark.into(),
             tab: "Boards",
-            plots: Box::new(move |grown, _| boards.view(grown)),
+            plots: Box::new(move |grown| boards.view(grown)),
             lateness: None,
         }
     }

@@ -10,7 +10,7 @@ const PERSPECTIVE: f32 = 1.3;
 /// How long a note is in view, by difficulty: dense charts move faster, which spreads them out.
 const IN_VIEW: [Millis; 5] = [Millis(2400), Millis(2050), Millis(1750), Millis(1500), Millis(1300)];
 /// A note that was not taken is drawn until this depth, past the line.
-pub(super) const PASSED: f32 = -0.15;
+pub(super) const PASSED: f32 = -0.25;
 
 #[derive(Clone, Copy)]
 pub(super) struct Approach {
@@ -49,7 +49,7 @@ mod tests {
     use pulsegrid_shared::rhythm::Lane;
 
     use super::*;
-    use crate::modes::rhythm::road::Road;
+    use crate::modes::rhythm::road::{Road, SCENE};
     use crate::ui::Page;
 
     const NOW: Millis = Millis(3_500_000);
@@ -58,22 +58,38 @@ mod tests {
         Approach::new(NOW, Difficulty::ALL[0], rate.try_into().unwrap(), speed, perspective)
     }
 
+    /// The road at a perspective, as the camera rests and as it breathes.
+    fn roads(page: Page, perspective: u16, upscroll: bool) -> [Road; 2] {
+        let (mut context, _folder) = crate::app::offline();
+        context.page = page;
+        let settings = context.settings_mut();
+        (settings.play.perspective, settings.field.upscroll) = (perspective, upscroll);
+        [0.0, 0.6].map(|breath| Road::new(&context.for_field(), Default::default(), breath, false))
+    }
+
     #[test]
     fn a_note_goes_from_the_vanishing_point_to_its_receptor_however_the_camera_is_set() {
-        for (page, breath, perspective) in [
-            (Page::WIDE, 0.0, 100),
-            (Page::WIDE, 1.0, 0),
-            (Page::of((390.0, 844.0).into()), 0.6, 200),
-        ] {
-            let road = Road::on(&page, Default::default(), breath, false);
-            let approach = approach(100, 100, perspective);
+        for (page, perspective) in [(Page::WIDE, 100), (Page::of((390.0, 844.0).into()), 200)] {
+            let ([still, road], approach) =
+                (roads(page, perspective, false), approach(100, 100, perspective));
             for lane in Lane::ALL {
                 let at = |after: i32| road.point(lane, approach.scale(NOW + Millis(after)));
-                assert_eq!(at(2400), road.view.vanishing);
-                assert!(at(0).abs_diff_eq(
-                    Road::on(&page, Default::default(), 0.0, false).point(lane, 1.0),
-                    0.001
-                ));
+                assert_eq!(at(2400), SCENE.vanishing(page.size, 0.6));
+                assert!(at(0).abs_diff_eq(still.point(lane, 1.0), 0.001));
+            }
+        }
+    }
+
+    #[test]
+    fn with_no_perspective_a_note_keeps_its_lane_its_size_and_its_speed_from_the_windows_edge() {
+        for (upscroll, edge) in [(false, 0.0), (true, 720.0)] {
+            let ([still, road], approach) = (roads(Page::WIDE, 0, upscroll), approach(100, 100, 0));
+            for (lane, quarter) in Lane::ALL.into_iter().zip([0, 1, 2, 3, 4].into_iter().cycle()) {
+                let (scale, receptor) =
+                    (approach.scale(NOW + Millis(600 * quarter)), still.point(lane, 1.0));
+                let expected = receptor.lerp((receptor.x, edge).into(), quarter as f32 / 4.0);
+                assert!(road.point(lane, scale).abs_diff_eq(expected, 0.01));
+                assert_eq!(road.size(scale), 1.0);
             }
         }
     }

@@ -1,19 +1,57 @@
-//! A song's generated charts, and the requests that play them.
+//! A song's charts, and the requests that play them.
 
 use std::sync::Arc;
 
 use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::protocol::Pick;
-use pulsegrid_shared::rhythm::{self, Chart, ChartError};
-use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{Difficulty, Seed, words};
+use pulsegrid_shared::rhythm::{ChartError, Generator};
+use pulsegrid_shared::run::{Course, Modifiers};
+use pulsegrid_shared::{Difficulty, LaneCount, Seed, words};
 
 use crate::screens::flow::PlayRequest;
 use crate::services::song::Song;
 
+/// Which of a song's generated charts, and how it is played.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Generated {
+    pub(crate) lanes: LaneCount,
+    pub(crate) difficulty: Difficulty,
+    pub(crate) seed: Seed,
+    pub(crate) modifiers: Modifiers,
+}
+
+impl Generated {
+    /// `None` for a person's chart.
+    pub(super) fn of(course: &Course) -> Option<Self> {
+        let (difficulty, seed) = course.content().generated_from()?;
+        Some(Self {
+            lanes: course.content().lanes()?,
+            difficulty,
+            seed,
+            modifiers: course.modifiers(),
+        })
+    }
+
+    pub(super) fn course(self, generator: &Generator) -> Result<Course, ChartError> {
+        let chart = generator.chart(self.lanes, self.difficulty, self.seed)?;
+        Ok(modified(&chart.into(), self.modifiers))
+    }
+}
+
+/// The standard eight-lane chart.
+impl From<Difficulty> for Generated {
+    fn from(difficulty: Difficulty) -> Self {
+        Self { lanes: LaneCount::EIGHT, difficulty, seed: Seed(0), modifiers: Modifiers::NONE }
+    }
+}
+
+pub(super) fn modified(chart: &Course, modifiers: Modifiers) -> Course {
+    chart.with_modifiers(modifiers).expect("a chart takes any modifiers")
+}
+
 /// What the rhythm mode does with a song.
 pub(super) trait Charts {
-    fn chart(&self, difficulty: Difficulty, seed: Seed) -> Result<Chart, ChartError>;
+    fn course(&self, chart: impl Into<Generated>) -> Result<Course, ChartError>;
 
     /// Whether this version's generator gives this course, on the song's present beat.
     fn makes(&self, course: &Course) -> bool;
@@ -26,17 +64,12 @@ pub(super) trait Charts {
 }
 
 impl Charts for Arc<Song> {
-    fn chart(&self, difficulty: Difficulty, seed: Seed) -> Result<Chart, ChartError> {
-        rhythm::generate(self.id, &self.analysis, difficulty, seed)
+    fn course(&self, chart: impl Into<Generated>) -> Result<Course, ChartError> {
+        chart.into().course(&Generator::new(self.id, &self.analysis))
     }
 
     fn makes(&self, course: &Course) -> bool {
-        let made = course
-            .content()
-            .generated_from()
-            .and_then(|(difficulty, seed)| self.chart(difficulty, seed).ok());
-        let made =
-            made.and_then(|chart| Course::from(chart).with_modifiers(course.modifiers()).ok());
+        let made = Generated::of(course).and_then(|chart| self.course(chart).ok());
         made.is_some_and(|made| made.content() == course.content())
     }
 
@@ -48,24 +81,20 @@ impl Charts for Arc<Song> {
     fn request(&self, course: impl Into<Course>) -> PlayRequest {
         let course = course.into();
         let (song, beat, modifiers) = (self.id, self.beat(), course.modifiers());
-        let generated = course.content().generated_from();
-        let pick = generated.map(|(difficulty, seed)| Pick::Song {
-            song,
-            difficulty,
-            seed,
-            beat,
-            modifiers,
-        });
-        let seed =
-            generated.filter(|&(_, seed)| seed != Seed(0)).map(|(_, seed)| format!("seed {seed}"));
-        let label = words::line([
-            Some(words::course_name(&course)),
-            words::beat_fix(beat).map(Into::into),
-            seed,
-        ]);
+        let generated = Generated::of(&course);
+        let pick = match generated {
+            Some(Generated { lanes, difficulty, seed, .. }) => {
+                Pick::Song { song, difficulty, lanes, seed, beat, modifiers }
+            }
+            None => Pick::Course { course: modified(&course, Modifiers::NONE).id(), modifiers },
+        };
+        let seed = generated.filter(|it| it.seed != Seed(0)).map(|it| format!("seed {}", it.seed));
+        let fix = generated.and(words::beat_fix(beat)).map(Into::into);
+        let label = words::line([Some(words::course_name(&course)), fix, seed]);
         let difficulty = Some(super::chart_of(&course).window_set().difficulty());
         PlayRequest {
-            pick,
+            pick: Some(pick),
+            imported: generated.is_none().then(|| course.clone()),
             difficulty,
             song: Some(Arc::clone(self)),
             ..PlayRequest::of_course(&self.title, label, course)

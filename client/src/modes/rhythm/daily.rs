@@ -10,9 +10,11 @@ use crate::screens::daily::{attempts, is_over, results, standing};
 use crate::ui::prelude::*;
 
 pub(super) fn card(daily: &Daily) -> DailyCard {
+    let lanes = results(daily, Mode::Rhythm).next().map(|result| format!("{} lanes", result.lanes));
+    let lanes = lanes.unwrap_or_default();
     let song = daily.courses.iter().find_map(|course| course.song.as_ref()).map(|song| {
         let facts =
-            text(words::song_facts("", song.milli_bpm, song.duration), SMALL, MUTED).rigid();
+            text(words::song_facts(&lanes, song.milli_bpm, song.duration), SMALL, MUTED).rigid();
         row![text(&song.title, LARGE, WHITE).bold().one_line().share(1.0), facts].gap(PADDING)
     });
     let rule = if is_over(daily) { "Unranked" } else { "Your best run counts" };

@@ -8,6 +8,7 @@ use pulsegrid_shared::rhythm::{Grade, Judgment, Lane, Windows};
 use super::road::Road;
 use super::shapes::Shape;
 use crate::platform::Moment;
+use crate::services::settings::{Look, Placement};
 use crate::ui::Particles;
 use crate::ui::prelude::*;
 
@@ -64,14 +65,7 @@ impl Feedback {
         }
     }
 
-    pub(super) fn add(
-        &mut self,
-        judgment: Judgment,
-        combo: u32,
-        road: Road,
-        colors: [Color; Lane::COUNT],
-        now: Moment,
-    ) {
+    pub(super) fn add(&mut self, judgment: Judgment, combo: u32, road: Road, now: Moment) {
         let (lane, sparks) = match judgment {
             Judgment::Hit { lane, grade, error } => {
                 if self.ticks.len() == TICKS {
@@ -95,7 +89,7 @@ impl Feedback {
         }
         self.flashes[lane.index()] = Some((sparks > 0, now));
         let at = road.point(lane, 1.0);
-        self.sparks.burst(at, vec2(0.0, -150.0), sparks, colors[lane.index()], now);
+        self.sparks.burst(at, -150.0 * road.onward(), sparks, road.colors[lane.index()], now);
     }
 
     /// Throws sparks from the lanes whose notes are being held.
@@ -103,20 +97,19 @@ impl Feedback {
         &mut self,
         lanes: impl Iterator<Item = Lane>,
         road: Road,
-        colors: [Color; Lane::COUNT],
         now: Moment,
     ) {
         if now >= self.sparked_at + SPARK_INTERVAL {
             self.sparked_at = now;
             for lane in lanes {
                 let at = road.point(lane, 1.0);
-                self.sparks.burst(at, vec2(0.0, -220.0), 1, colors[lane.index()], now);
+                self.sparks.burst(at, -220.0 * road.onward(), 1, road.colors[lane.index()], now);
             }
         }
     }
 
     /// The part that notes pass over.
-    pub(super) fn draw_behind(&self, canvas: &mut Canvas, road: Road, combo: u32) {
+    pub(super) fn draw_behind(&self, canvas: &mut Canvas, road: Road, combo: u32, look: &Look) {
         let Some((judgment, at)) = self.last else { return };
         let (age, limits) = (canvas.now.seconds_since(at), canvas.limits);
         let is_still = limits.reduced_motion || limits.reduced_flash;
@@ -128,16 +121,30 @@ impl Feedback {
                 road.strip(canvas, lane, 1.0, [(front, GOLD.light(0.22)), (front * 1.25, CLEAR)]);
             }
         }
-        // The combo stands beside the road, where it hides no note.
-        if combo >= SHOWN_COMBO {
-            let center = if canvas.page.is_tall { vec2(604.0, 440.0) } else { vec2(1090.0, 286.0) };
-            let (size, color) = (44.0 * pop, if wave < 1.0 { GOLD } else { TEXT });
-            canvas.halo(center + vec2(0.0, 10.0), vec2(190.0, 95.0), NIGHT);
+        let beside = if canvas.page.is_tall { vec2(604.0, 440.0) } else { vec2(1090.0, 286.0) };
+        let place = |placement: Placement| match placement {
+            Placement::Near => Some(road.at(0.0, 0.76)),
+            Placement::Middle => Some(road.at(0.0, 0.56)),
+            Placement::Far => Some(road.at(0.0, 0.34)),
+            Placement::Beside => Some(beside),
+            Placement::None => None,
+        };
+        if let Some(center) = place(look.combo).filter(|_| combo >= SHOWN_COMBO) {
+            let (size, color) = (
+                if look.combo == Placement::Beside { 44.0 } else { 32.0 } * pop,
+                if wave < 1.0 { GOLD } else { TEXT },
+            );
+            if look.combo == Placement::Beside {
+                canvas.halo(center + vec2(0.0, 10.0), vec2(190.0, 95.0), NIGHT);
+                let style = Style::new(SMALL, MUTED).bold().centered();
+                canvas.text("COMBO", center + vec2(0.0, 44.0), style);
+            }
             canvas.lettering(combo, center, Style::new(size, color).centered().within(190.0));
-            let style = Style::new(SMALL, MUTED).bold().centered();
-            canvas.text("COMBO", center + vec2(0.0, 44.0), style);
         }
-        let ((word, color), center) = (describe(judgment), road.view.point(0.0, 0.56));
+        let Some(center) = place(look.judgment) else { return };
+        // In one place, the judgment goes above the combo.
+        let center = center - vec2(0.0, if look.judgment == look.combo { 72.0 } else { 0.0 });
+        let (word, color) = describe(judgment);
         canvas.faded((WORD_SECONDS - age) * 5.0, |canvas| {
             canvas.lettering(word, center, Style::new(20.0 * pop, color).centered());
             if let Judgment::Hit { grade: Grade::Great | Grade::Good, error, .. } = judgment {
@@ -159,11 +166,8 @@ impl Feedback {
             if left <= 0.0 {
                 continue;
             }
-            let color = if went_well {
-                canvas.colors.lanes[lane.index()].mix(WHITE, 0.4)
-            } else {
-                RED.fade(0.6)
-            };
+            let color =
+                if went_well { road.colors[lane.index()].mix(WHITE, 0.4) } else { RED.fade(0.6) };
             let (center, limits) = (road.point(lane, 1.0), canvas.limits);
             if !limits.reduced_flash {
                 road.strip(canvas, lane, 1.0, [(0.62, CLEAR), (1.0, color.light(0.34 * left))]);
@@ -171,7 +175,7 @@ impl Feedback {
                 canvas.halo(center, vec2(190.0, 9.0), color.light(left));
             }
             let growth = if limits.reduced_motion { 0.25 } else { 0.75 * (1.0 - left * left) };
-            let ripple = Shape::new(lane, center, road.note_radii() * (1.0 + growth));
+            let ripple = Shape::on(road, lane, 1.0, 1.0 + growth * (0.4 + 0.6 * road.taper));
             canvas.stroke(&ripple.outline, 1.0 + 2.5 * left, color.light(left));
         }
         self.sparks.draw(canvas, canvas.now);

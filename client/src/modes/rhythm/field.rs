@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use pulsegrid_shared::Millis;
-use pulsegrid_shared::rhythm::{self, Chart, Lane, LaneCount, NoteState};
+use pulsegrid_shared::rhythm::{self, Chart, Lane, NoteState};
 use pulsegrid_shared::run::{Action, Judge, Judgment, State};
 use pulsegrid_shared::words::Percent;
+use pulsegrid_shared::{Difficulty, LaneCount, Millis};
 
 use super::approach::Approach;
 use super::feedback::Feedback;
@@ -59,7 +59,7 @@ impl RhythmField {
     }
 
     fn road(&self, context: &FieldContext, breath: f32) -> Road {
-        Road::on(context.page, self.lanes, breath, self.is_touched(context))
+        Road::new(context, self.lanes, breath, self.is_touched(context))
     }
 }
 
@@ -81,6 +81,11 @@ impl Field for RhythmField {
                 (Rect::new(24.0, 188.0, 290.0, 304.0), Rect::new(440.0, 12.0, 400.0, 160.0))
             }
         };
+        // A flat road reaches the top of the page, so notices stand beside it where there is room.
+        let is_flat = self.road(context, 0.0).taper < 1.0 || context.settings.field.upscroll;
+        let has_room = !context.page.is_tall && !self.is_touched(context);
+        let notices =
+            if is_flat && has_room { Rect::new(964.0, 380.0, 304.0, 200.0) } else { notices };
         Areas { rivals, notices, buttons: &[] }
     }
 
@@ -89,7 +94,7 @@ impl Field for RhythmField {
     }
 
     fn handle(&mut self, event: &Event, _: &Judge, context: &FieldContext) -> Actions {
-        let (road, mut actions) = (Road::on(context.page, self.lanes, 0.0, true), Actions::new());
+        let (road, mut actions) = (Road::new(context, self.lanes, 0.0, true), Actions::new());
         let mut act = |at, lane: Lane, down| {
             self.held[lane.index()] = down;
             actions.push((
@@ -146,12 +151,7 @@ impl Field for RhythmField {
             .take_while(|(note, _)| note.time <= time);
         let holding =
             begun.filter(|(_, state)| **state == NoteState::Holding).map(|(note, _)| note.lane);
-        self.feedback.spark_holds(
-            holding,
-            self.road(context, 0.0),
-            context.colors().lanes,
-            context.now,
-        );
+        self.feedback.spark_holds(holding, self.road(context, 0.0), context.now);
     }
 
     fn react(&mut self, judgment: Judgment, _: &Judge, context: &FieldContext) {
@@ -166,23 +166,32 @@ impl Field for RhythmField {
             _ => {}
         }
         let road = self.road(context, 0.0);
-        self.feedback.add(judgment, self.combo, road, context.colors().lanes, context.now);
+        self.feedback.add(judgment, self.combo, road, context.now);
     }
 
     fn draw(&self, canvas: &mut Canvas, judge: &Judge, time: Millis, context: &FieldContext) {
         let State::Rhythm(state) = judge.state() else { return };
         let (road, play, tally) =
             (self.road(context, canvas.breath), &context.settings.play, state.tally());
-        let pace = state.chart().window_set().difficulty();
+        let look = &context.settings.field;
+        let pace = if look.same_speed {
+            Difficulty::ALL[4]
+        } else {
+            state.chart().window_set().difficulty()
+        };
         let approach = Approach::new(time, pace, state.rate(), play.scroll_speed, play.perspective);
-        let highway = Highway { road, approach, judge: state };
-        road.draw(canvas);
         let beats = match (state.chart().beats(), &self.song) {
             ([], Some(song)) => &song.analysis.beats,
             (own, _) => own,
         };
-        highway.draw_beats(canvas, beats);
-        self.feedback.draw_behind(canvas, road, judge.standing().combo);
+        let highway = Highway { road, approach, judge: state, beats, look };
+        if look.background_dim > 0 {
+            let night = canvas.colors.theme.night;
+            canvas.rect(context.page.bounds(), night.fade(f32::from(look.background_dim) / 100.0));
+        }
+        road.draw(canvas);
+        highway.draw_beats(canvas);
+        self.feedback.draw_behind(canvas, road, judge.standing().combo, look);
         let is_touched = self.is_touched(context);
         if is_touched {
             fingers::draw_pads(canvas, road, self.held);
@@ -190,15 +199,16 @@ impl Field for RhythmField {
         let has_keys = !context.controls.is_touch && !self.is_watched;
         highway.draw_receptors(canvas, self.held, has_keys.then_some(context.controls));
         highway.draw_notes(canvas, self.longest_hold);
+        road.draw_cover(canvas, f32::from(look.lane_cover) / 100.0);
         self.feedback.draw_in_front(canvas, road);
-        let at = road.view.point(0.0, 1.0) + vec2(0.0, if has_keys { 94.0 } else { 44.0 });
+        let at = road.at(0.0, 1.0)
+            + road.onward() * if has_keys { 98.0 } else { road.note_radii().y + 24.0 };
         self.feedback.draw_timing_bar(canvas, at, state.windows());
         let at = vec2(context.page.size.x - 32.0, 88.0);
         canvas.halo(at - vec2(40.0, 0.0), vec2(120.0, 44.0), NIGHT);
         canvas.text(Percent(tally.accuracy), at, Style::new(LARGE, TEXT).bold().right());
         if judge.is_over() && tally.is_full_combo() {
-            let (at, age) =
-                (road.view.point(0.0, 0.43) - vec2(0.0, 84.0), time - state.chart().end());
+            let (at, age) = (road.at(0.0, 0.43) - vec2(0.0, 84.0), time - state.chart().end());
             canvas.faded(age.0 as f32 / 250.0, |canvas| {
                 canvas.halo(at, vec2(420.0, 90.0), NIGHT);
                 canvas.lettering("Full combo", at, Style::new(52.0, GOLD).centered());

@@ -4,7 +4,6 @@ use arrayvec::ArrayVec;
 use pulsegrid_shared::rhythm::Lane;
 
 use super::road::Road;
-use crate::platform::input::{Controls, Glyph};
 use crate::ui::prelude::*;
 
 /// The columns reach this share of the page's height above the judgment line.
@@ -37,20 +36,16 @@ impl Fingers {
 fn lane_at(road: Road, page: &Page, at: Vec2) -> Option<Lane> {
     let distance = |lane: &Lane| (road.point(*lane, 1.0).x - at.x).abs();
     let nearest = road.lanes.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
-    nearest.filter(|_| at.y >= road.view.near_y - REACH * page.size.y)
-}
-
-/// A lane's control, or for a finger the arrow that its notes carry.
-pub(super) fn lane_name(lane: Lane, controls: &Controls) -> Glyph {
-    if controls.is_touch { Glyph::Arrow(lane.index() % 4) } else { controls.lane(lane.index()) }
+    nearest.filter(|_| at.y >= Road::line_of_downscroll(page, true) - REACH * page.size.y)
 }
 
 /// Shows each lane's column, from under its receptor to the bottom of the window.
 pub(super) fn draw_pads(canvas: &mut Canvas, road: Road, held: [bool; Lane::COUNT]) {
-    let (top, night) = (road.view.near_y + PAD_DROP, canvas.colors.theme.night);
-    let height = canvas.bounds().bottom() - top - 8.0;
+    let (top, night) =
+        (Road::line_of_downscroll(&canvas.page, true) + PAD_DROP, canvas.colors.theme.night);
+    let height = canvas.page.bounds().bottom() - top - 8.0;
     let lit = if canvas.limits.reduced_flash { 0.3 } else { 0.6 };
-    for ((lane, held), color) in road.lanes.iter().zip(held).zip(canvas.colors.lanes) {
+    for ((lane, held), color) in road.lanes.iter().zip(held).zip(road.colors) {
         let width = road.lane_width - 8.0;
         let pad = Rect::new(road.point(lane, 1.0).x - width / 2.0, top, width, height);
         let (outline, glow) = (cut_corners(pad, 10.0), if held { lit } else { 0.2 });

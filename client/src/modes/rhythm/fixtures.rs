@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use pulsegrid_shared::audio::Beat;
-use pulsegrid_shared::rhythm::{self, Chart, Lane, LaneCount, Note};
+use pulsegrid_shared::rhythm::{self, Chart, Lane, Note};
 use pulsegrid_shared::run::{Action, Course, Move, Skill};
-use pulsegrid_shared::{Difficulty, Millis, Seed};
+use pulsegrid_shared::{Difficulty, LaneCount, Millis, Seed};
 
 use super::Charts;
 use crate::platform::input::{Device, Event};
@@ -13,7 +13,7 @@ use crate::screens::flow::PlayRequest;
 use crate::screens::play::ScriptedRun;
 use crate::screens::races::fixtures::mid_race;
 use crate::screens::{Context, Fixture, Screen};
-use crate::services::settings::Settings;
+use crate::services::settings::{LookPreset, NoteColors, NoteStyle, Placement, Settings};
 use crate::services::song::Song;
 use crate::ui::{Palette, Theme};
 
@@ -89,8 +89,39 @@ pub(super) const FIXTURES: &[Fixture] = &[
     Fixture::new("theme-aurora", |context| in_theme(context, Theme::Aurora)),
     Fixture::new("theme-noir", |context| in_theme(context, Theme::Noir)),
     Fixture::new("theme-gilded", |context| in_theme(context, Theme::Gilded)),
-    Fixture::new("rhythm-four-lanes", |context| few_lanes(4, context)),
-    Fixture::new("rhythm-seven-lanes", |context| few_lanes(7, context)),
+    Fixture::new("notes-4-arrows", |context| styled(4, NoteStyle::Arrows, false, context)),
+    Fixture::new("notes-4-arrows-flat", |context| styled(4, NoteStyle::Arrows, true, context)),
+    Fixture::new("notes-4-bars", |context| styled(4, NoteStyle::Bars, false, context)),
+    Fixture::new("notes-4-bars-flat", |context| styled(4, NoteStyle::Bars, true, context)),
+    Fixture::new("notes-4-circles", |context| styled(4, NoteStyle::Circles, false, context)),
+    Fixture::new("notes-4-circles-flat", |context| styled(4, NoteStyle::Circles, true, context)),
+    Fixture::new("notes-7-arrows", |context| styled(7, NoteStyle::Arrows, false, context)),
+    Fixture::new("notes-7-arrows-flat", |context| styled(7, NoteStyle::Arrows, true, context)),
+    Fixture::new("notes-7-bars", |context| styled(7, NoteStyle::Bars, false, context)),
+    Fixture::new("notes-7-bars-flat", |context| styled(7, NoteStyle::Bars, true, context)),
+    Fixture::new("notes-7-circles", |context| styled(7, NoteStyle::Circles, false, context)),
+    Fixture::new("notes-7-circles-flat", |context| styled(7, NoteStyle::Circles, true, context)),
+    Fixture::new("notes-8-arrows", |context| styled(8, NoteStyle::Arrows, false, context)),
+    Fixture::new("notes-8-arrows-flat", |context| styled(8, NoteStyle::Arrows, true, context)),
+    Fixture::new("notes-8-bars", |context| styled(8, NoteStyle::Bars, false, context)),
+    Fixture::new("notes-8-bars-flat", |context| styled(8, NoteStyle::Bars, true, context)),
+    Fixture::new("notes-8-circles", |context| styled(8, NoteStyle::Circles, false, context)),
+    Fixture::new("notes-8-circles-flat", |context| styled(8, NoteStyle::Circles, true, context)),
+    Fixture::new("rhythm-upscroll", |context| {
+        LookPreset::ALL[3].apply(context.settings_mut());
+        on_lanes(4, context)
+    }),
+    Fixture::new("rhythm-covered", |context| {
+        LookPreset::ALL[2].apply(context.settings_mut());
+        let look = &mut context.settings_mut().field;
+        (look.lane_cover, look.lane_width, look.background_dim) = (30, 80, 100);
+        (look.note_colors, look.combo) = (NoteColors::Beat, Placement::Middle);
+        on_lanes(6, context)
+    }),
+    Fixture::new("rhythm-four-lanes-touch", |context| {
+        context.controls.is_touch = true;
+        on_lanes(4, context)
+    }),
 ];
 
 fn with(context: &mut Context, change: fn(&mut Settings)) -> Box<dyn Screen> {
@@ -129,29 +160,26 @@ fn take(request: PlayRequest, course: &Course, skill: Skill, context: &mut Conte
 
 pub(crate) fn song(difficulty: usize, skill: Skill, context: &mut Context) -> ScriptedRun {
     let song = Fixture::song();
-    let course = Course::from(
-        song.chart(Difficulty::ALL[difficulty], Seed(0)).expect("the album has notes"),
-    );
+    let course = song.course(Difficulty::ALL[difficulty]).expect("the album has notes");
     let take = take(song.request(course.clone()), &course, skill, context);
     take.wait_for_sound(MIDWAY);
     take
 }
 
-fn few_lanes(count: u8, context: &mut Context) -> Box<dyn Screen> {
-    let (song, lanes) =
-        (Fixture::song(), LaneCount::try_from(count).expect("a chart may have that many"));
-    let note = |step: usize| Note {
-        time: Millis(1200 + 150 * step as i32),
-        lane: Lane::ALL[step * 3 % lanes.get()],
-        hold: Millis::ZERO,
-    };
-    let chart =
-        Chart::generated(song.id, lanes, Difficulty::ALL[2], Seed(0), (0..99).map(note).collect());
-    let course = Course::from(chart.expect("the notes are in order"));
-    take(song.request(course.clone()), &course, GOOD, context).until(Millis(6040), context)
+fn styled(lanes: u8, style: NoteStyle, is_flat: bool, context: &mut Context) -> Box<dyn Screen> {
+    LookPreset::ALL[usize::from(is_flat)].apply(context.settings_mut());
+    context.settings_mut().field.notes = style;
+    on_lanes(lanes, context)
 }
 
-/// A minute at 200 BPM with notes as close together as any chart may have them, and a hold a bar.
+fn on_lanes(count: u8, context: &mut Context) -> Box<dyn Screen> {
+    let lanes = LaneCount::try_from(count).expect("a chart may have that many");
+    let course = Course::from(super::sample::chart(lanes));
+    take(Fixture::song().request(course.clone()), &course, GOOD, context)
+        .until(Millis(5320), context)
+}
+
+/// A minute at 200 BPM with 32 notes a second, in jumps, and a hold a bar.
 pub(crate) fn densest_chart(context: &mut Context) -> ScriptedRun {
     let (title, difficulty) = (Fixture::song(), Difficulty::ALL[4]);
     let mut analysis = title.analysis.clone();
@@ -164,14 +192,17 @@ pub(crate) fn densest_chart(context: &mut Context) -> ScriptedRun {
         byline: String::new(),
         analysis,
         track,
+        imports: Arc::default(),
         unranked: None,
         fixed: None,
     };
     // The hands take turns, and a hold takes its hand's next turn too.
-    let notes = (0..1000).filter(|step| step % 20 != 2).map(|step: usize| Note {
-        time: Millis(1200 + 60 * step as i32),
-        lane: Lane::ALL[step % 2 * 4 + [0, 2, 1, 3, 0, 1, 2, 3][step / 2 % 8]],
-        hold: Millis(if step.is_multiple_of(20) { 120 } else { 0 }),
+    let notes = (0..1000).filter(|step| step % 20 != 2).flat_map(|step: usize| {
+        [[0, 1], [2, 3], [0, 2], [1, 3]][step / 2 % 4].map(|place| Note {
+            time: Millis(1200 + 60 * step as i32),
+            lane: Lane::ALL[step % 2 * 4 + place],
+            hold: Millis(if step.is_multiple_of(20) { 120 } else { 0 }),
+        })
     });
     let chart = Chart::generated(id, LaneCount::EIGHT, difficulty, Seed(0), notes.collect());
     let course = Course::from(chart.expect("the notes are in order"));

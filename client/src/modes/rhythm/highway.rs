@@ -1,17 +1,17 @@
 //! What travels down the road: beat lines, notes and hold trails, and the receptors that meet them.
 
-use pulsegrid_shared::Millis;
 use pulsegrid_shared::audio::Beat;
 use pulsegrid_shared::rhythm::{Judge, Lane, Note, NoteState};
+use pulsegrid_shared::{LaneCount, Millis};
 
 use super::approach::{Approach, PASSED};
 use super::road::Road;
 use super::shapes::Shape;
+use super::snap;
 use crate::platform::input::Controls;
+use crate::services::settings::{BarLines, Look, NoteColors, NoteStyle};
 use crate::ui::prelude::*;
 
-/// A trail's share of its lane's width.
-const TRAIL_WIDTH: f32 = 0.46;
 /// A trail has a rung for each of these in the song.
 const RUNG: Millis = Millis(90);
 
@@ -19,15 +19,26 @@ pub(super) struct Highway<'a> {
     pub(super) road: Road,
     pub(super) approach: Approach,
     pub(super) judge: &'a Judge,
+    pub(super) beats: &'a [Beat],
+    pub(super) look: &'a Look,
 }
 
 impl Highway<'_> {
-    pub(super) fn draw_beats(&self, canvas: &mut Canvas, beats: &[Beat]) {
+    pub(super) fn draw_beats(&self, canvas: &mut Canvas) {
+        let beats = self.beats;
         let first = beats.partition_point(|beat| beat.time < self.approach.now);
         for beat in beats[first..].iter().take_while(|beat| self.approach.depth(beat.time) < 1.0) {
             let scale = self.approach.scale(beat.time);
-            let light = MUTED.light(scale.sqrt() * if beat.in_bar == 0 { 0.55 } else { 0.2 });
-            self.road.draw_cross_line(canvas, scale, light);
+            let strength = match (self.look.bar_lines, beat.in_bar) {
+                (BarLines::Beats | BarLines::Bars, 0) => 0.55,
+                (BarLines::Beats, _) => 0.2,
+                _ => continue,
+            };
+            self.road.draw_cross_line(
+                canvas,
+                scale,
+                MUTED.light(self.road.size(scale).sqrt() * strength),
+            );
         }
     }
 
@@ -38,10 +49,11 @@ impl Highway<'_> {
         keys: Option<&Controls>,
     ) {
         let (night, is_calm) = (canvas.colors.theme.night, canvas.limits.reduced_flash);
-        for ((lane, held), color) in self.road.lanes.iter().zip(held).zip(canvas.colors.lanes) {
+        for ((lane, held), color) in self.road.lanes.iter().zip(held).zip(self.road.colors) {
+            // A receptor of some lane's colour would look like a note of some place in the beat.
+            let color = if self.look.note_colors == NoteColors::Beat { TEXT } else { color };
             let center = self.road.point(lane, 1.0);
-            let shape =
-                Shape::new(lane, center, self.road.note_radii() * if held { 0.93 } else { 1.0 });
+            let shape = Shape::on(self.road, lane, 1.0, if held { 0.93 } else { 1.0 });
             if held && !is_calm {
                 self.road.strip(canvas, lane, 1.0, [(0.5, CLEAR), (1.0, color.light(0.3))]);
             }
@@ -55,7 +67,8 @@ impl Highway<'_> {
             shape.draw_mark(canvas, if held { WHITE } else { night.mix(color, 0.5) });
             if let Some(keys) = keys {
                 let ink = if held { WHITE } else { MUTED };
-                canvas.glyph(keys.lane(lane.index()), center + vec2(0.0, 50.0), 24.0, ink);
+                let at = center + self.road.onward() * (self.road.note_radii().y + 20.0).max(50.0);
+                canvas.glyph(keys.lane(self.road.lanes, lane.index()), at, 24.0, ink);
             }
         }
     }
@@ -71,14 +84,16 @@ impl Highway<'_> {
             if state == NoteState::Cleared || approach.depth(note.end()) < PASSED {
                 continue;
             }
-            // A chord's two notes are tied, so that they read as one moment.
-            if let Some(partner) = index.checked_sub(1).map(|before| notes[before])
+            // A chord's notes are tied across the gap between the hands, so that they read as one.
+            if self.road.lanes == LaneCount::EIGHT
+                && let Some(partner) = index.checked_sub(1).map(|before| notes[before])
                 && partner.time == note.time
                 && [state, states[index - 1]] == [NoteState::Open; 2]
             {
                 let scale = approach.scale(note.time);
                 let ends = [partner, note].map(|end| self.road.point(end.lane, scale));
-                canvas.stroke(&ends, 1.0 + 2.0 * scale, WHITE.fade(0.5 * (scale * 5.0).min(1.0)));
+                let size = self.road.size(scale);
+                canvas.stroke(&ends, 1.0 + 2.0 * size, WHITE.fade(0.5 * (size * 5.0).min(1.0)));
             }
             self.draw_note(canvas, note, state);
         }
@@ -87,10 +102,13 @@ impl Highway<'_> {
     fn draw_note(&self, canvas: &mut Canvas, note: Note, state: NoteState) {
         let (lost, holding) = (state == NoteState::Lost, state == NoteState::Holding);
         let scale = if holding { 1.0 } else { self.approach.scale(note.time) };
-        let color = if lost {
-            DISABLED.fade(0.6)
-        } else {
-            canvas.colors.lanes[note.lane.index()].fade(scale * 12.0)
+        let size = self.road.size(scale);
+        let color = match self.look.note_colors {
+            _ if lost => DISABLED.fade(0.6),
+            NoteColors::Lane => self.road.colors[note.lane.index()].fade(size * 12.0),
+            NoteColors::Beat => {
+                canvas.colors.ink(snap::color(note.time, self.beats)).fade(size * 12.0)
+            }
         };
         if note.is_hold() {
             self.draw_trail(canvas, note, scale, color, holding);
@@ -98,14 +116,24 @@ impl Highway<'_> {
         if !holding && self.approach.depth(note.time) < PASSED {
             return;
         }
-        let (center, radii) = (self.road.point(note.lane, scale), self.road.note_radii() * scale);
-        let (shape, white) = (Shape::new(note.lane, center, radii), WHITE.fade(color.a));
-        if !lost && !canvas.limits.reduced_flash {
-            canvas.halo(center, radii * vec2(1.8, 2.6), color.light(0.75));
+        let (shape, white) = (Shape::on(self.road, note.lane, scale, 1.0), WHITE.fade(color.a));
+        // On a flat road notes are close together, and their glows would run into one.
+        if !lost && !canvas.limits.reduced_flash && self.road.taper > 0.0 {
+            let (center, radii) =
+                (self.road.point(note.lane, scale), self.road.note_radii() * size);
+            canvas.halo(
+                center,
+                vec2(1.8 * radii.x, 52.0 * size),
+                color.light(0.75 * self.road.taper),
+            );
         }
-        shape.fill(canvas, color.mix(white, if lost { 0.0 } else { 0.7 }), color);
+        shape.fill(
+            canvas,
+            color.mix(white, if lost { 0.0 } else { 0.35 + 0.35 * self.road.taper }),
+            color,
+        );
         let rim = color.mix(white, if lost { 0.2 } else { 0.85 });
-        canvas.stroke(&shape.outline, 0.8 + 1.4 * scale, rim);
+        canvas.stroke(&shape.outline, 0.8 + 1.4 * size, rim);
         shape.draw_mark(canvas, NIGHT.fade(color.a));
     }
 
@@ -114,10 +142,12 @@ impl Highway<'_> {
         let (road, approach) = (self.road, self.approach);
         let (tail, body) =
             (approach.scale(note.end()).min(head), color.fade(if holding { 0.66 } else { 0.36 }));
-        road.strip(canvas, note.lane, TRAIL_WIDTH, [(tail, body.fade(0.55)), (head, body)]);
+        // Its share of the lane's width.
+        let width = road.note_radii().x / road.lane_width
+            * if road.style == NoteStyle::Arrows { 1.1 } else { 1.6 };
+        road.strip(canvas, note.lane, width, [(tail, body.fade(0.55)), (head, body)]);
         let edge = |side: f32, scale: f32| {
-            road.point(note.lane, scale)
-                + Vec2::X * side * scale * road.lane_width * TRAIL_WIDTH / 2.0
+            road.at(road.across(note.lane) + side * road.lane_width * width / 2.0, scale)
         };
         let rim = color.mix(WHITE.fade(color.a), if holding { 0.7 } else { 0.25 });
         let first = ((approach.now - note.time).0 / RUNG.0).max(0) + 1;
@@ -126,16 +156,20 @@ impl Highway<'_> {
             .take_while(|&time| time < note.end())
         {
             let scale = approach.scale(time);
-            if scale < 0.15 {
+            if scale <= 0.15 * road.taper {
                 break;
             }
-            canvas.stroke(&[edge(-0.9, scale), edge(0.9, scale)], 2.0 * scale, rim.light(0.4));
+            canvas.stroke(
+                &[edge(-0.9, scale), edge(0.9, scale)],
+                2.0 * road.size(scale),
+                rim.light(0.4),
+            );
         }
         let outline = [edge(-1.0, head), edge(-1.0, tail), edge(1.0, tail), edge(1.0, head)];
         if holding {
             canvas.glow(&outline, 12.0, color.light(0.6));
         }
         canvas.stroke(&outline, 1.8, rim);
-        canvas.stroke(&[edge(-1.2, tail), edge(1.2, tail)], 6.0 * tail, rim);
+        canvas.stroke(&[edge(-1.1, tail), edge(1.1, tail)], 6.0 * road.size(tail), rim);
     }
 }

@@ -5,15 +5,16 @@ use std::sync::Arc;
 use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::compose::compose;
 use pulsegrid_shared::protocol::{Daily, Date};
-use pulsegrid_shared::{ComposedId, Difficulty, Seed, ShareCode, SharedSong, SongId};
+use pulsegrid_shared::{ComposedId, ShareCode, SharedSong, SongId};
 
-use super::Charts;
-use super::difficulty::{self, ChartRow};
+use super::difficulty::{self, ChartRow, Setup};
+use super::{Charts, Generated};
 use crate::platform::{Moment, task};
 use crate::screens::dialog::Dialog;
 use crate::screens::flow::{self, with_server};
 use crate::screens::waiting::{Then, then, wait_for};
 use crate::screens::{Context, Go, Screen};
+use crate::services::library::ChartFacts;
 use crate::services::online::Failure;
 use crate::services::song::{self, LoadError, Need, Sharing, Song, Source};
 
@@ -23,8 +24,7 @@ pub(crate) enum Purpose {
     Solo,
     /// To play this chart of it at once. With no `beat`, the player's own correction is used.
     Straight {
-        difficulty: Difficulty,
-        seed: Seed,
+        chart: Generated,
         beat: Option<BeatFix>,
     },
     /// For a new room, or for the room that the player hosts.
@@ -46,16 +46,16 @@ enum Consent {
 
 pub(crate) fn play_song(
     source: Source,
-    difficulty: Difficulty,
-    seed: Seed,
+    chart: Generated,
     beat: Option<BeatFix>,
 ) -> Box<dyn Screen> {
-    load_song(source, Purpose::Straight { difficulty, seed, beat })
+    load_song(source, Purpose::Straight { chart, beat })
 }
 
 pub(super) fn play_shared(code: ShareCode) -> Box<dyn Screen> {
-    let ShareCode { difficulty, seed, beat, .. } = code;
-    let play = move |source| Go::Replace(play_song(source, difficulty, seed, Some(beat)));
+    let ShareCode { difficulty, seed, beat, lanes, modifiers, .. } = code;
+    let chart = Generated { lanes, difficulty, seed, modifiers };
+    let play = move |source| Go::Replace(play_song(source, chart, Some(beat)));
     wait_for("Loading", move |_, _| async move {
         if let SharedSong::Composed(id) = code.song {
             // No other track may stand in for one that this version cannot compose.
@@ -83,30 +83,35 @@ pub(crate) fn load_song(source: Source, purpose: Purpose) -> Box<dyn Screen> {
 
 /// The song of a past day, or with no `date` today's.
 pub(super) fn daily(date: Option<Date>) -> Box<dyn Screen> {
-    with_server("Fetching the daily", "No daily", move |session, _| async move {
-        let daily = session.api.day(date).await?.known;
-        let ends = Moment::now() + daily.remaining;
-        let song = match daily.courses.iter().find_map(|course| Some(course.song.as_ref()?.id)) {
-            Some(SongId::Composed(id)) => song::composed(id).await,
-            _ => return Err(Failure::Newer),
-        };
-        Ok(match song {
-            Ok(song) => {
-                offer_charts(song, BeatFix::AsHeard, Purpose::Solo, Some((daily, ends))).await
-            }
-            Err(error) => {
-                then(move |_| Go::Replace(Dialog::failure("No daily", &error.to_string())))
-            }
-        })
+    with_server("Fetching the daily", "No daily", move |session, context| {
+        let setup = Setup { lanes: context.profile.lanes, ..Setup::default() };
+        async move {
+            let daily = session.api.day(date, setup.lanes).await?.known;
+            // An earlier release's server has eight lanes only.
+            let lanes = daily.courses.first().map_or(setup.lanes, |course| course.variant.lanes);
+            let setup = Setup { lanes, ..setup };
+            let ends = Moment::now() + daily.remaining;
+            let song = match daily.courses.iter().find_map(|course| Some(course.song.as_ref()?.id))
+            {
+                Some(SongId::Composed(id)) => song::composed(id).await,
+                _ => return Err(Failure::Newer),
+            };
+            Ok(match song {
+                Ok(song) => offer_charts(song, setup, Purpose::Solo, Some((daily, ends))).await,
+                Err(error) => {
+                    then(move |_| Go::Replace(Dialog::failure("No daily", &error.to_string())))
+                }
+            })
+        }
     })
 }
 
 /// Opens a song of the operator's library.
 pub(super) fn load_from_server(id: SongId, purpose: Purpose) -> Box<dyn Screen> {
     with_server("Fetching the song", FAILED, move |session, context| {
-        let beat = context.settings().timing.beat(id);
+        let setup = Setup::preferred(context, context.settings().timing.beat(id));
         async move {
-            Ok(offer_charts(song::from_server(&session, id).await?, beat, purpose, None).await)
+            Ok(offer_charts(song::from_server(&session, id).await?, setup, purpose, None).await)
         }
     })
 }
@@ -132,22 +137,26 @@ fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
                 consented: consent == Consent::Given,
             },
         };
-        let loading = song::load(source.clone(), sharing, context.storage.clone(), progress);
+        let pack = source.path().and_then(|path| context.library.pack(path));
+        let (has_charts, setup) = (pack.is_some(), Setup::preferred(context, BeatFix::AsHeard));
+        let loading = song::load(source.clone(), pack, sharing, context.storage.clone(), progress);
         let timing = context.settings().timing.clone();
         async move {
             match loading.await {
                 Ok(song) => {
-                    let id = song.id;
-                    let next = offer_charts(song, timing.beat(id), purpose, None).await;
+                    let (id, charts) = (song.id, ChartFacts::of_courses(song.imports.courses()));
+                    let next =
+                        offer_charts(song, Setup { beat: timing.beat(id), ..setup }, purpose, None)
+                            .await;
                     then(move |context| {
                         if let Source::File(path) = &source {
-                            context.library.opened(path, id);
+                            context.library.opened(path, id, charts);
                         }
                         next(context)
                     })
                 }
                 Err(LoadError::NeedsConsent) => {
-                    then(move |_| Go::Replace(ask_consent(source, purpose, consent)))
+                    then(move |_| Go::Replace(ask_consent(source, purpose, consent, has_charts)))
                 }
                 Err(LoadError::Unplayable { cause, fallback }) => then(move |_| {
                     Go::Replace(offer_fallback(&format!("{cause:#}"), fallback, purpose))
@@ -157,25 +166,25 @@ fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
     })
 }
 
-/// `own_beat` is the correction that the player has left the song with.
+/// `setup` is as the player has left it.
 async fn offer_charts(
     song: Arc<Song>,
-    own_beat: BeatFix,
+    setup: Setup,
     purpose: Purpose,
     daily: Option<(Daily, Moment)>,
 ) -> Then {
     task::blocking(move || {
-        let next = if let Purpose::Straight { difficulty, seed, beat } = purpose {
-            let song = song.with_beat(beat.unwrap_or(own_beat));
-            song.chart(difficulty, seed).map(|chart| {
+        let next = if let Purpose::Straight { chart, beat } = purpose {
+            let song = song.with_beat(beat.unwrap_or(setup.beat));
+            song.course(chart).map(|chart| {
                 let request = song.request(chart);
                 then(move |_| Go::Replace(flow::play(request)))
             })
         } else {
-            let song = song.with_beat(own_beat);
-            ChartRow::all(&song, daily.as_ref().map(|(daily, _)| daily)).map(|charts| {
+            let song = song.with_beat(setup.beat);
+            ChartRow::all(&song, setup, daily.as_ref().map(|(daily, _)| daily)).map(|charts| {
                 then(move |context| {
-                    Go::Replace(difficulty::open(song, charts, purpose, daily, context))
+                    Go::Replace(difficulty::open(song, (setup, charts), purpose, daily, context))
                 })
             })
         };
@@ -187,7 +196,12 @@ async fn offer_charts(
     .await
 }
 
-fn ask_consent(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
+fn ask_consent(
+    source: Source,
+    purpose: Purpose,
+    consent: Consent,
+    has_charts: bool,
+) -> Box<dyn Screen> {
     let answer = |consent| {
         let source = source.clone();
         move |_: &mut _| Go::Replace(load(source.clone(), purpose, consent))
@@ -199,8 +213,14 @@ fn ask_consent(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Sc
         "To rank your run, the server must chart this file itself. It keeps the chart and the \
          song's title, but not the file."
     };
+    let charts = match has_charts {
+        true => {
+            "\n\nEach imported chart that you play is sent too. It is ranked among those who have the song."
+        }
+        false => "",
+    };
     let (send, refuse) = (answer(Consent::Given), answer(Consent::Refused));
-    let dialog = Dialog::new("Send this file?", text.into());
+    let dialog = Dialog::new("Send this file?", format!("{text}{charts}"));
     let dialog = match consent {
         // A press that was meant for Play must not send the file.
         Consent::Unexpected => dialog.choice("Not now", refuse).choice("Send it", send),

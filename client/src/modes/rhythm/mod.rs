@@ -15,7 +15,9 @@ mod practice;
 mod progress;
 mod road;
 mod ruleset;
+mod sample;
 mod shapes;
+mod snap;
 mod songs;
 #[cfg(all(test, feature = "embedded-server"))]
 mod tests;
@@ -24,6 +26,7 @@ mod tutorial;
 use std::sync::Arc;
 
 use charts::Charts;
+pub(crate) use charts::Generated;
 use loading::Purpose;
 pub(crate) use loading::play_song;
 use pulsegrid_shared::ComposedId;
@@ -39,7 +42,7 @@ use crate::services::song::{Song, Source};
 /// The rhythm mode.
 pub(super) struct Rhythm;
 
-fn chart_of(course: &Course) -> &Chart {
+pub(crate) fn chart_of(course: &Course) -> &Chart {
     let Content::Rhythm(chart) = course.content() else {
         unreachable!("a mode gets only its own courses")
     };
@@ -76,9 +79,12 @@ impl GameMode for Rhythm {
     fn ghost_request(&self, replay: &Replay, song: Option<Arc<Song>>) -> Option<PlayRequest> {
         let (song, course) = (song?, &replay.course);
         let request = song.request(course.clone());
+        if song.makes(course) || song.imports.has(course) {
+            return Some(request);
+        }
         // Any other chart ranks only on a server that has stored it.
-        let stored = Some(Pick::Course { course: course.id(), modifiers: course.modifiers() });
-        Some(if song.makes(course) { request } else { PlayRequest { pick: stored, ..request } })
+        let stored = Pick::Course { course: course.id(), modifiers: course.modifiers() };
+        Some(PlayRequest { pick: Some(stored), imported: None, ..request })
     }
 
     fn fixtures(&self) -> &'static [&'static [Fixture]] {

@@ -6,7 +6,7 @@ use pulsegrid_shared::rhythm::{Grade, Hand, Tally, TimingSummary};
 use pulsegrid_shared::{Millis, words};
 
 use super::feedback::describe_grade;
-use super::fingers::lane_name;
+use super::road::lane_colors;
 use crate::ruleset::Count;
 use crate::ui::prelude::*;
 
@@ -125,7 +125,7 @@ fn draw_lanes(timing: &TimingSummary, canvas: &mut Canvas, area: Rect, grown: f3
     for (index, (lane, accuracy)) in timing.lanes.iter().zip(timing.lane_accuracy).enumerate() {
         let x = area.x
             + step * (index as f32 + 0.5 + 0.5 * f32::from(lane.hand(timing.lanes) == Hand::Right));
-        let color = canvas.colors.lanes[index];
+        let color = lane_colors(timing.lanes, canvas.colors.lanes)[index];
         let well = Rect::new(x - step * 0.36, area.y + 18.0, step * 0.72, area.h - 36.0);
         let share = f32::from(accuracy.unwrap_or(floor) - floor) / f32::from(10_000 - floor);
         let height = well.h * grown * share;
@@ -136,6 +136,9 @@ fn draw_lanes(timing: &TimingSummary, canvas: &mut Canvas, area: Rect, grown: f3
         let style = Style::new(SMALL - 1.0, TEXT).bold().centered();
         canvas.text(&figure, vec2(x, area.y + 7.0), style);
         let key = vec2(x, area.bottom() - 4.0);
-        canvas.glyph(lane_name(lane, &canvas.controls), key, 13.0, color);
+        match canvas.controls.is_touch {
+            true => _ = canvas.text(index + 1, key, Style::new(TINY, color).bold().centered()),
+            false => canvas.glyph(canvas.controls.lane(timing.lanes, index), key, 13.0, color),
+        }
     }
 }

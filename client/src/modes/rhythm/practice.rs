@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use pulsegrid_shared::rhythm::{Chart, ChartError};
+use pulsegrid_shared::rhythm::ChartError;
 use pulsegrid_shared::run::{Aid, Course, Play, Rate, Replay, Skill};
 use pulsegrid_shared::{Difficulty, Millis, Seed, ShareCode, words};
 
-use super::Charts;
+use super::charts::modified;
+use super::{Charts, Generated, chart_of};
 use crate::platform::input::Nav::{Down, Left, Right};
 use crate::platform::{self, clipboard, task};
 use crate::screens::dialog::Dialog;
@@ -24,10 +25,15 @@ const SEEDS: u32 = 1 << 21;
 const SOUND_AHEAD: Millis = Millis(3000);
 
 pub(super) const FIXTURES: &[Fixture] = &[
-    Fixture::new("practice", |_| open(Fixture::song(), Difficulty::ALL[2])),
-    Fixture::new("practice-loop", |_| open(Fixture::song(), Difficulty::ALL[4]))
+    Fixture::new("practice", |_| fixture(2)),
+    Fixture::new("practice-loop", |_| fixture(4))
         .after(&[Down, Down, Left, Left, Left, Down, Right, Right, Down, Right]),
 ];
+
+fn fixture(difficulty: usize) -> Box<dyn Screen> {
+    let course = Fixture::song().course(Difficulty::ALL[difficulty]).expect("the album has notes");
+    open(Fixture::song(), &course)
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Looping {
@@ -39,8 +45,10 @@ enum Looping {
 #[derive(Clone)]
 struct Practice {
     song: Arc<Song>,
-    difficulty: Difficulty,
-    seed: Seed,
+    /// The course that practice was opened on.
+    opened_on: Course,
+    /// If that is generated, the one that is chosen in its place.
+    generated: Option<Generated>,
     rate: Rate,
     section: usize,
     looping: Looping,
@@ -68,21 +76,19 @@ impl Practice {
         PracticeOptions { rate: self.rate, from, loops: self.looping != Looping::Off }
     }
 
-    fn code(&self) -> ShareCode {
-        let Self { difficulty, seed, .. } = *self;
-        ShareCode { song: self.song.id.into(), difficulty, seed, beat: self.song.beat() }
-    }
-
-    fn chart(&self) -> Result<Chart, ChartError> {
-        let whole = self.song.chart(self.difficulty, self.seed)?;
+    fn chart(&self) -> Result<Course, ChartError> {
+        let course =
+            self.generated.map_or(Ok(self.opened_on.clone()), |it| self.song.course(it))?;
+        let plain = modified(&course, Default::default());
+        let whole = chart_of(&plain);
         let part = self.start_of(self.section)..self.start_of(self.end());
         let is_played = |time| self.practice().from.is_none() || part.contains(&time);
         let notes = whole.notes().iter().copied().filter(|note| is_played(note.time));
-        whole.with_notes(notes.collect())
+        Ok(modified(&whole.with_notes(notes.collect())?.into(), course.modifiers()))
     }
 
     /// Makes the chart, and then goes where `next` says.
-    fn with_chart(&self, next: fn(Self, Chart) -> Box<dyn Screen>) -> Go {
+    fn with_chart(&self, next: fn(Self, Course) -> Box<dyn Screen>) -> Go {
         let plan = self.clone();
         Go::Push(wait_for("Getting ready", move |_, _| async move {
             let (chart, plan) = task::blocking(move || (plan.chart(), plan)).await;
@@ -100,7 +106,7 @@ impl Practice {
         }))
     }
 
-    fn play(self, chart: Chart) -> Box<dyn Screen> {
+    fn play(self, chart: Course) -> Box<dyn Screen> {
         let mut request = self.song.request(chart);
         request.practice = self.practice();
         if request.practice != PracticeOptions::default() {
@@ -110,8 +116,7 @@ impl Practice {
         flow::play(request)
     }
 
-    fn demonstrate(self, chart: Chart) -> Box<dyn Screen> {
-        let course = Course::from(chart);
+    fn demonstrate(self, course: Course) -> Box<dyn Screen> {
         let moves = course.autoplay(Skill::FLAWLESS, Seed(0));
         let play = Play { rate: self.rate, aids: [Aid::Autoplay].into(), moves };
         let title = format!("{} · autoplay", self.song.title);
@@ -129,41 +134,89 @@ impl Practice {
         ];
         let start = words::length(self.start_of(self.section));
         let start = format!("Section {} of {}, at {start}", self.section + 1, self.sections());
-        let lanes =
-            if self.seed == Seed(0) { "Standard".into() } else { format!("Seed {}", self.seed) };
         let offset = context.settings().timing.song(self.song.id).0;
-        let difficulties = (self.difficulty.index(), Difficulty::ALL.len());
+        let difficulty = self.generated.map(|chart @ Generated { difficulty, .. }| {
+            let choose = move |index, this: &mut Self, _: &mut Context| {
+                this.generated = Some(Generated { difficulty: Difficulty::ALL[index], ..chart })
+            };
+            form::choice(
+                ui,
+                "Difficulty",
+                difficulty.name(),
+                (difficulty.index(), Difficulty::ALL.len()),
+                choose,
+            )
+        });
         let speed = (self.rate.percent().into(), "%");
         col![
-            form::action("Play", "").on(|this: &mut Self, _| this.with_chart(Self::play))
+            form::action("Play", "")
+                .on(|this: &mut Self, _| this.with_chart(Self::play))
                 .help("Runs at another speed, of a part, or in a loop are unranked."),
-            form::choice(ui, "Difficulty", self.difficulty.name(), difficulties, |index, this: &mut Self, _| this.difficulty = Difficulty::ALL[index]),
-            form::slider(ui, "Speed", speed, (50..=200, 5), |percent, this: &mut Self, _| this.rate = Rate::try_from(percent as u8).unwrap_or_default())
-                .help("The pitch follows the speed. The timing windows stay as long as they are."),
-            form::choice(ui, "Start from", start, (self.section, self.sections()), |index, this: &mut Self, _| this.section = index),
-            form::choice(ui, "Loop", loops[self.looping as usize].1, (self.looping as usize, loops.len()), move |index, this: &mut Self, _| this.looping = loops[index].0)
-                .help("Each pass shows its accuracy. Pause to stop."),
-            form::action("Reroll the lanes", lanes).on(|this: &mut Self, _| this.seed = Seed(1 + platform::random() % (SEEDS - 1)))
-                .help("The same rhythm on other lanes, with a leaderboard of its own."),
-            form::action("Standard lanes", "").on(|this: &mut Self, _| this.seed = Seed(0)),
-            form::action("Copy share code", self.code()).on(Self::copy_code)
-                .help("A friend enters it under Code in the main menu. For a file, they need the same file."),
-            form::action("Copy a link", "").on(|this: &mut Self, context| flow::copy_link(Destination::Code(this.code()), context))
-                .help("It opens this chart on this server, in a friend's browser or their game."),
-            form::action("Watch autoplay", "").on(|this: &mut Self, _| this.with_chart(Self::demonstrate)),
-            form::slider(ui, "Song offset", (offset, " ms"), (OFFSETS, 1), Self::set_offset)
-                .help("Added to the audio offset whenever this song plays. Raise it if you hit late."),
+            difficulty,
+            form::slider(ui, "Speed", speed, (50..=200, 5), |percent, this: &mut Self, _| this
+                .rate =
+                Rate::try_from(percent as u8).unwrap_or_default())
+            .help("The timing windows stay as long as they are."),
+            form::choice(
+                ui,
+                "Start from",
+                start,
+                (self.section, self.sections()),
+                |index, this: &mut Self, _| this.section = index
+            ),
+            form::choice(
+                ui,
+                "Loop",
+                loops[self.looping as usize].1,
+                (self.looping as usize, loops.len()),
+                move |index, this: &mut Self, _| this.looping = loops[index].0
+            )
+            .help("Each pass shows its accuracy. Pause to stop."),
+            self.generated.into_iter().flat_map(|chart| self.generated_lines(chart)),
+            form::action("Watch autoplay", "")
+                .on(|this: &mut Self, _| this.with_chart(Self::demonstrate)),
+            form::slider(ui, "Song offset", (offset, " ms"), (OFFSETS, 1), Self::set_offset).help(
+                "Added to the audio offset whenever this song plays. Raise it if you hit late."
+            ),
             settings::field_lines::<Self>(ui, context),
+        ]
+    }
+
+    /// Only a generated chart has other lanes, and a code that makes it again.
+    fn generated_lines(&self, chart: Generated) -> Vec<Node> {
+        let Generated { lanes, difficulty, seed, modifiers } = chart;
+        let code = ShareCode {
+            song: self.song.id.into(),
+            difficulty,
+            seed,
+            beat: self.song.beat(),
+            lanes,
+            modifiers,
+        };
+        let name = if seed == Seed(0) { "Standard".into() } else { format!("Seed {seed}") };
+        let reseed = move |this: &mut Self, seed| {
+            this.generated = Some(Generated { seed: Seed(seed), ..chart })
+        };
+        let copy = move |context: &mut Context| {
+            clipboard::copy(&code.to_string());
+            context.notify("the share code is copied");
+        };
+        vec![
+            form::action("Reroll the lanes", name)
+                .on(move |this: &mut Self, _| reseed(this, 1 + platform::random() % (SEEDS - 1)))
+                .help("The same rhythm on other lanes, with a leaderboard of its own."),
+            form::action("Standard lanes", "").on(move |this: &mut Self, _| reseed(this, 0)),
+            form::action("Copy share code", code)
+                .does(copy)
+                .help("A friend enters it under Code in the main menu. For a file, they need the same file."),
+            form::action("Copy a link", "")
+                .does(move |context| flow::copy_link(Destination::Code(code), context))
+                .help("It opens this chart on this server, in a friend's browser or their game."),
         ]
     }
 
     fn set_offset(offset: i32, this: &mut Self, context: &mut Context) {
         context.settings_mut().timing.set_song(this.song.id, Millis(offset));
-    }
-
-    fn copy_code(&mut self, context: &mut Context) {
-        clipboard::copy(&self.code().to_string());
-        context.notify("the share code is copied");
     }
 
     /// The song's sections, as tall as they are intense, with those to be played lit.
@@ -184,11 +237,11 @@ impl Practice {
     }
 }
 
-pub(super) fn open(song: Arc<Song>, difficulty: Difficulty) -> Box<dyn Screen> {
+pub(super) fn open(song: Arc<Song>, course: &Course) -> Box<dyn Screen> {
     Box::new(Practice {
         song,
-        difficulty,
-        seed: Seed(0),
+        opened_on: course.clone(),
+        generated: Generated::of(course),
         rate: Rate::NORMAL,
         section: 0,
         looping: Looping::Off,
@@ -198,8 +251,9 @@ pub(super) fn open(song: Arc<Song>, difficulty: Difficulty) -> Box<dyn Screen> {
 impl Screen for Practice {
     fn view(&self, ui: &Ui, context: &Context) -> Node {
         let (song, lines) = (&self.song, self.lines(ui, context).scrolls("lines"));
-        let milli_bpm = song.analysis.milli_bpm * u32::from(self.rate.percent()) / 100;
-        let length = self.rate.to_real_time(song.analysis.duration);
+        let rate = self.opened_on.modifiers().rate().times(self.rate);
+        let milli_bpm = song.analysis.milli_bpm * u32::from(rate.percent()) / 100;
+        let length = rate.to_real_time(song.analysis.duration);
         let is_ranked = self.practice() == PracticeOptions::default() && song.unranked.is_none();
         let about = panel(col![
             text(&song.title, LARGE, WHITE).bold().one_line(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pulsegrid_shared::rhythm::{self, FLAWLESS, TimingSummary};
 use pulsegrid_shared::run::{Course, Judge, Judgment, Mode, Outcome, Replay, Tally};
-use pulsegrid_shared::{Millis, words};
+use pulsegrid_shared::{LaneCount, Millis, words};
 
 use super::field::RhythmField;
 use super::{Charts, Rhythm, chart_of, feedback, plots, progress};
@@ -44,6 +44,10 @@ impl Ruleset for Rhythm {
         Box::new(RhythmField::new(chart_of(course), setup))
     }
 
+    fn sample(&self, lanes: LaneCount) -> Option<Course> {
+        Some(super::sample::chart(lanes).into())
+    }
+
     fn describe(&self, judgment: Judgment) -> (&'static str, Color) {
         let Judgment::Rhythm(judgment) = judgment else {
             unreachable!("a mode gets only its own judgments")
@@ -67,7 +71,7 @@ impl Ruleset for Rhythm {
             remark: format!("Best combo {}", words::number(outcome.tally.max_combo())),
             tab: "Timing",
             lateness: timing.correction(),
-            plots: Box::new(move |grown, _| plots::view(&timing, grown)),
+            plots: Box::new(move |grown| plots::view(&timing, grown)),
         }
     }
 

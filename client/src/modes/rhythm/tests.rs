@@ -50,7 +50,7 @@ fn live_play_the_saved_replay_and_the_server_agree_on_every_edge_and_a_milliseco
     for difficulty in Difficulty::ALL {
         let mut game = Driver::on(Target::Embedded);
         let session = game.context.connection.session().unwrap().clone();
-        let chart = song.chart(difficulty, Seed(0)).unwrap();
+        let chart = super::chart_of(&song.course(difficulty).unwrap()).clone();
         let request = song.request(chart.clone());
         let ticket = task::block_on(session.ticket(request.pick.unwrap())).unwrap();
         let (course, zero) = (ticket.course.clone(), game.context.now + Millis(1000));

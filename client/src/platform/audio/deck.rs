@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, AtomicU64, Ordering};
 
+use super::stretch::Stretch;
 use super::{Timeline, Track};
 use crate::platform::Moment;
 use crate::platform::audio::Cue;
@@ -31,6 +32,7 @@ pub(super) enum Command {
         track: Arc<Track>,
         timeline: Timeline,
         volume: f32,
+        keeps_pitch: bool,
         take: u32,
     },
     Stop,
@@ -62,6 +64,8 @@ struct Music {
     position: f64,
     /// The track's frames in a real second.
     pace: f64,
+    /// If it keeps its pitch at another speed.
+    stretch: Option<Stretch>,
     gain: f32,
     volume: f32,
     take: u32,
@@ -103,16 +107,18 @@ impl Deck {
     /// none is freed here.
     pub(super) fn obey(&mut self, command: Command, heard: Moment) {
         match command {
-            Command::Play { track, timeline, volume, take } => {
+            Command::Play { track, timeline, volume, keeps_pitch, take } => {
                 let (zero, pace) = (timeline.zero, track.rate() * timeline.speed());
                 self.obey(Command::Stop, heard);
                 let position = (heard.0 - zero.0) as f64 / 1e6 * pace;
                 let gain = if position > 0.0 { 0.0 } else { volume * self.level };
                 let zeros = [zero.0; MEASURES];
+                let is_stretched = keeps_pitch && timeline.rate != Default::default();
                 self.music = Some(Music {
                     track,
                     position,
                     pace,
+                    stretch: is_stretched.then(|| Stretch::new(timeline.speed())),
                     gain,
                     volume,
                     take,
@@ -169,7 +175,14 @@ impl Deck {
         let fade = 1.0 / (FADE_SECONDS * self.rate as f32);
         for music in self.music.iter_mut().chain(&mut self.fading) {
             music.gain += (music.volume * self.level - music.gain).clamp(-fade, fade);
-            add(interpolate(&music.track, music.position), music.gain);
+            let Music { track, position, .. } = music;
+            let places = match &mut music.stretch {
+                Some(stretch) => stretch.next(track, *position, track.rate() / self.rate),
+                None => [(*position, 1.0), (0.0, 0.0)],
+            };
+            for (place, share) in places.into_iter().filter(|&(_, share)| share > 0.0) {
+                add(interpolate(track, place), share * music.gain);
+            }
             music.position += music.pace / self.rate;
         }
         self.fading.take_if(|music| music.gain <= 0.0);
@@ -210,7 +223,10 @@ mod tests {
         drop(writer);
         let mut deck = Deck::new(48_000, Vec::new());
         let timeline = Timeline { zero, rate: Rate::NORMAL };
-        deck.obey(Command::Play { track, timeline, volume: 1.0, take: 1 }, Moment(0));
+        deck.obey(
+            Command::Play { track, timeline, volume: 1.0, take: 1, keeps_pitch: false },
+            Moment(0),
+        );
         deck
     }
 

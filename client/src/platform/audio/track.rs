@@ -19,6 +19,8 @@ pub(crate) struct Track {
     rate: f64,
     blocks: Box<[OnceLock<Block>]>,
     length: OnceLock<usize>,
+    /// The frames on which its sounds start, in order.
+    attacks: OnceLock<Box<[f64]>>,
 }
 
 /// Takes a track's frames in order. The track is complete when this is dropped.
@@ -46,6 +48,7 @@ impl Track {
             rate: f64::from(rate) / f64::from(group),
             blocks: (0..blocks).map(|_| OnceLock::new()).collect(),
             length: OnceLock::new(),
+            attacks: OnceLock::new(),
         });
         let (weak, block) = (Arc::downgrade(&track), Vec::with_capacity(BLOCK_FRAMES));
         (track, Writer { track: weak, block, written: 0, group, sum: [0.0; 2], summed: 0 })
@@ -54,6 +57,19 @@ impl Track {
     /// Frames a second.
     pub(crate) fn rate(&self) -> f64 {
         self.rate
+    }
+
+    /// Says when its sounds start, so that they stay on time at any speed. The first call holds.
+    pub(crate) fn mark_attacks(&self, times: impl Iterator<Item = Millis>) {
+        let frames = times.map(|time| f64::from(time.0) / 1000.0 * self.rate);
+        self.attacks.get_or_init(|| frames.collect());
+    }
+
+    /// The last attack before `frame` and the next, each infinitely far if there is none.
+    pub(super) fn attacks_around(&self, frame: f64) -> (f64, f64) {
+        let attacks = self.attacks.get().map_or(&[][..], |attacks| attacks);
+        let (before, after) = attacks.split_at(attacks.partition_point(|&attack| attack < frame));
+        (*before.last().unwrap_or(&f64::NEG_INFINITY), *after.first().unwrap_or(&f64::INFINITY))
     }
 
     /// Whether everything up to `time`, or else the whole track, is there.

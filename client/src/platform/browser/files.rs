@@ -1,12 +1,14 @@
 //! The files that the player has picked or dropped, of which the browser keeps copies.
 //!
-//! They have names and no folders. Only a worker can read one, and the page can send one.
+//! Chart files are kept in a folder with the files that came with them, and all others in none. Only a worker can read one, and the page can send one.
 
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use pulsegrid_shared::import;
+
 use super::bridge;
-use crate::platform::files::{AUDIO_EXTENSIONS, FolderEntry, Stamp};
+use crate::platform::files::{FolderEntry, Stamp};
 
 /// An open file of the player's.
 pub(crate) struct File {
@@ -48,11 +50,11 @@ pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
 }
 
 pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
-    stamp(path).map(|_| path.into())
+    stamp(path).map(drop).or_else(|_| list(path).map(drop)).map(|()| path.into())
 }
 
 pub(crate) fn pick() -> bool {
-    bridge::tell(("pick", AUDIO_EXTENSIONS));
+    bridge::tell(("pick", [&import::AUDIO_EXTENSIONS[..], &import::EXTENSIONS].concat()));
     true
 }
 
@@ -68,6 +70,17 @@ pub(crate) fn music_folder() -> PathBuf {
     PathBuf::new()
 }
 
-pub(crate) fn list(_: &Path) -> io::Result<Vec<FolderEntry>> {
-    Err(io::Error::other("a page has no folders"))
+pub(crate) fn list(folder: &Path) -> io::Result<Vec<FolderEntry>> {
+    let names: Vec<String> = bridge::ask(("list", folder)).map_err(io::Error::other)?;
+    let entry = |name: String| FolderEntry {
+        path: folder.join(&name),
+        name,
+        is_folder: false,
+        is_link: false,
+    };
+    if names.is_empty() {
+        Err(io::ErrorKind::NotFound.into())
+    } else {
+        Ok(names.into_iter().map(entry).collect())
+    }
 }

@@ -29,14 +29,16 @@ impl Client {
         request: Request<'_>,
         meter: Meter,
     ) -> Result<Reply, String> {
-        let (json, file) = match &request.body {
+        let (bytes, file) = match &request.body {
             Body::None => (&[][..], None),
-            Body::Json(bytes) => (&bytes[..], None),
+            Body::Json(bytes) | Body::Bytes(bytes) => (&bytes[..], None),
             Body::File(file, _) => (&[][..], Some(&file.path)),
         };
         let (method, token) = (request.method.as_str(), request.token.map(|token| token.reveal()));
         let patience = request.patience.as_millis() as u64;
-        let mut parts = Channel::open(("fetch", method, url.as_str(), token, patience, file), json);
+        let is_json = matches!(request.body, Body::Json(_));
+        let mut parts =
+            Channel::open(("fetch", method, url.as_str(), token, patience, file, is_json), bytes);
         let (mut status, mut length, mut body) = (0, None, Vec::new());
         loop {
             match parts.next().await? {

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use crate::platform::files::{FolderEntry, Stamp, is_audio};
+use crate::platform::files::{FolderEntry, Stamp};
 
 /// A plain file's stamp. A pipe or a device, which might never end, is refused.
 pub(crate) fn stamp(path: &Path) -> io::Result<Stamp> {
@@ -52,7 +52,7 @@ pub(crate) fn music_folder() -> PathBuf {
         .unwrap_or_else(|| ".".into())
 }
 
-/// The folders and then the audio files in `folder`, by name, without hidden ones.
+/// The folders and then the files in `folder`, by name, without hidden ones.
 pub(crate) fn list(folder: &Path) -> io::Result<Vec<FolderEntry>> {
     let mut entries: Vec<_> = std::fs::read_dir(folder)?
         .flatten()
@@ -65,7 +65,7 @@ pub(crate) fn list(folder: &Path) -> io::Result<Vec<FolderEntry>> {
                 path,
             })
         })
-        .filter(|entry| !entry.name.starts_with('.') && (entry.is_folder || is_audio(&entry.path)))
+        .filter(|entry| !entry.name.starts_with('.'))
         .collect();
     entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_lowercase()));
     Ok(entries)

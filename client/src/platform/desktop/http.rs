@@ -45,6 +45,7 @@ impl Client {
         builder = match request.body {
             Body::None => builder,
             Body::Json(bytes) => builder.header(CONTENT_TYPE, "application/json").body(bytes),
+            Body::Bytes(bytes) => builder.body(bytes),
             Body::File(file, bytes) => {
                 builder.header(CONTENT_LENGTH, bytes).body(tokio::fs::File::from_std(file))
             }

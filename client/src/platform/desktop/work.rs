@@ -15,6 +15,14 @@ pub(crate) fn run_reporting<In: Data, Out: Data>(
     task::blocking(move || job(file, input, &mut progress))
 }
 
+pub(crate) fn run_for_bytes<In: Data>(
+    file: JobInput,
+    input: In,
+    job: Job<In, Vec<u8>>,
+) -> impl Future<Output = anyhow::Result<Vec<u8>>> {
+    run_reporting(file, input, job, |_| {})
+}
+
 /// A track that fills with what `open` gives. If that fails, the track is empty.
 pub(crate) fn sound<In: Data>(
     rate: u32,

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use keycode::KeyMappingCode as Code;
+use pulsegrid_shared::LaneCount;
 use serde::{Deserialize, Serialize};
 
-use super::{Button, Command, Control, Device, Key};
+use super::{Button, Command, Control, Device, Key, Preset};
 
 /// More than anybody's fingers can use, and as many as a row of the settings can show.
 pub(crate) const CONTROLS_PER_COMMAND: usize = 4;
@@ -18,38 +19,6 @@ type Table<C> = BTreeMap<Command, Vec<C>>;
 pub(crate) struct Bindings {
     keyboard: Table<Key>,
     pad: Table<Button>,
-}
-
-/// A set of eight lane controls to start from.
-pub(crate) struct Preset {
-    pub(crate) name: &'static str,
-    pub(crate) lanes: [Control; super::LANES],
-}
-
-impl Preset {
-    pub(crate) fn all(device: Device) -> [Self; 3] {
-        use Button::{LeftBumper, LeftTrigger, RightBumper, RightTrigger};
-        use Code::*;
-        let keys =
-            |name, codes: [Code; 8]| Self { name, lanes: codes.map(|c| Control::Key(Key(c))) };
-        let pad = |name, hands: [[Button; 4]; 2]| Self {
-            name,
-            lanes: std::array::from_fn(|lane| Control::Pad(hands.as_flattened()[lane])),
-        };
-        let shoulders = [LeftTrigger, LeftBumper, RightBumper, RightTrigger];
-        match device {
-            Device::Keyboard => [
-                keys("Arrows", [KeyA, KeyS, KeyW, KeyD, ArrowLeft, ArrowDown, ArrowUp, ArrowRight]),
-                keys("Straight row", [KeyA, KeyS, KeyD, KeyF, KeyJ, KeyK, KeyL, Semicolon]),
-                keys("No arrows", [KeyA, KeyS, KeyW, KeyD, KeyJ, KeyK, KeyI, KeyL]),
-            ],
-            Device::Pad => [
-                pad("D-pad and buttons", [Button::DPAD, Button::FACE]),
-                pad("Twin sticks", [Button::LEFT_STICK, Button::RIGHT_STICK]),
-                pad("Shoulders and buttons", [shoulders, Button::FACE]),
-            ],
-        }
-    }
 }
 
 impl Default for Bindings {
@@ -96,7 +65,9 @@ impl Default for Bindings {
             pad: buttons.map(|(command, buttons)| (command, buttons.to_vec())).into(),
         };
         for device in Device::ALL {
-            bindings.apply(&Preset::all(device)[0]);
+            for lanes in LaneCount::ALL {
+                bindings.apply(&Preset::all(device, lanes)[0]);
+            }
         }
         bindings
     }
@@ -147,9 +118,11 @@ impl Bindings {
 
     /// If the lanes would leave another command with nothing, all get their default controls.
     pub(crate) fn apply(&mut self, preset: &Preset) {
-        let (before, device) = (self.clone(), preset.lanes[0].device());
-        for (command, control) in Command::LANES.into_iter().zip(preset.lanes) {
-            self.bind(command, control, false);
+        let (before, device) = (self.clone(), preset.device);
+        for (command, controls) in &preset.lanes {
+            for (index, &control) in controls.iter().enumerate() {
+                self.bind(*command, control, index > 0);
+            }
         }
         if self.unbound_since(&before, device).is_some() {
             self.reset(device);
@@ -167,8 +140,10 @@ impl Bindings {
     }
 
     pub(crate) fn follows(&self, preset: &Preset) -> bool {
-        let mut lanes = Command::LANES.into_iter().zip(preset.lanes);
-        lanes.all(|(command, control)| self.controls(control.device(), command).eq([control]))
+        let has = |(command, controls): &(Command, Vec<Control>)| {
+            self.controls(preset.device, *command).eq(controls.iter().copied())
+        };
+        preset.lanes.iter().all(has)
     }
 
     pub(crate) fn reset(&mut self, device: Device) {
@@ -184,6 +159,17 @@ impl Bindings {
         let (written, usual) = (self.clone(), Self::default());
         self.keyboard = usual.keyboard.into_iter().chain(written.keyboard.clone()).collect();
         self.pad = usual.pad.into_iter().chain(written.pad.clone()).collect();
+        // A file may be older than the lane counts below eight, and use their defaults for its own ends.
+        let fewer = LaneCount::ALL.into_iter().filter(|lanes| !lanes.is_default());
+        for (&command, device) in
+            fewer.flat_map(Command::lanes).flat_map(|it| Device::ALL.map(|device| (it, device)))
+        {
+            let is_taken = |control: &Control| {
+                !written.gives(*control, command) && !written.rivals(command, *control).is_empty()
+            };
+            let left: Vec<_> = self.controls(device, command).filter(|it| !is_taken(it)).collect();
+            self.set(device, command, &left);
+        }
         let keys = written.keyboard.keys().map(|&command| (Device::Keyboard, command));
         for (device, command) in keys.chain(written.pad.keys().map(|&c| (Device::Pad, c))) {
             let controls: Vec<_> = self.controls(device, command).collect();
@@ -243,8 +229,8 @@ mod tests {
     fn a_preset_never_leaves_a_pad_unable_to_pause() {
         let mut bindings = Bindings::default();
         bindings.bind(Command::Pause, Control::Pad(Button::LeftBumper), false);
-        bindings.apply(&Preset::all(Device::Pad)[2]);
-        assert!(bindings.follows(&Preset::all(Device::Pad)[2]));
+        bindings.apply(&Preset::all(Device::Pad, LaneCount::EIGHT)[2]);
+        assert!(bindings.follows(&Preset::all(Device::Pad, LaneCount::EIGHT)[2]));
         assert!(bindings.gives(Control::Pad(Button::Start), Command::Pause));
     }
 
@@ -269,11 +255,16 @@ mod tests {
 
     #[test]
     fn every_preset_leaves_the_other_commands_alone() {
-        for (device, preset) in Device::ALL.iter().flat_map(|&d| Preset::all(d).map(|p| (d, p))) {
+        let kinds =
+            Device::ALL.into_iter().flat_map(|device| LaneCount::ALL.map(|it| (device, it)));
+        for preset in kinds.flat_map(|(device, lanes)| Preset::all(device, lanes)) {
+            let device = preset.device;
             let (mut bindings, usual) = (Bindings::default(), Bindings::default());
             bindings.apply(&preset);
             assert!(bindings.follows(&preset), "{}", preset.name);
-            for &command in &Command::ALL[Command::LANES.len()..] {
+            for command in
+                Command::ALL.into_iter().filter(|it| preset.lanes.iter().all(|lane| lane.0 != *it))
+            {
                 assert!(bindings.controls(device, command).eq(usual.controls(device, command)));
             }
         }

@@ -1,6 +1,7 @@
 //! What a control can be bound to.
 
 use keycode::KeyMappingCode as Code;
+use pulsegrid_shared::LaneCount;
 use serde::{Deserialize, Serialize};
 
 use super::{Button, Control, Device, Key, Nav};
@@ -17,6 +18,50 @@ pub(crate) enum Command {
     Lane6,
     Lane7,
     Lane8,
+    #[serde(rename = "lane1_of_4")]
+    Four1,
+    #[serde(rename = "lane2_of_4")]
+    Four2,
+    #[serde(rename = "lane3_of_4")]
+    Four3,
+    #[serde(rename = "lane4_of_4")]
+    Four4,
+    #[serde(rename = "lane1_of_5")]
+    Five1,
+    #[serde(rename = "lane2_of_5")]
+    Five2,
+    #[serde(rename = "lane3_of_5")]
+    Five3,
+    #[serde(rename = "lane4_of_5")]
+    Five4,
+    #[serde(rename = "lane5_of_5")]
+    Five5,
+    #[serde(rename = "lane1_of_6")]
+    Six1,
+    #[serde(rename = "lane2_of_6")]
+    Six2,
+    #[serde(rename = "lane3_of_6")]
+    Six3,
+    #[serde(rename = "lane4_of_6")]
+    Six4,
+    #[serde(rename = "lane5_of_6")]
+    Six5,
+    #[serde(rename = "lane6_of_6")]
+    Six6,
+    #[serde(rename = "lane1_of_7")]
+    Seven1,
+    #[serde(rename = "lane2_of_7")]
+    Seven2,
+    #[serde(rename = "lane3_of_7")]
+    Seven3,
+    #[serde(rename = "lane4_of_7")]
+    Seven4,
+    #[serde(rename = "lane5_of_7")]
+    Seven5,
+    #[serde(rename = "lane6_of_7")]
+    Seven6,
+    #[serde(rename = "lane7_of_7")]
+    Seven7,
     Skip,
     Retry,
     Pause,
@@ -36,21 +81,50 @@ pub(crate) enum Command {
     FullScreen,
 }
 
-const RHYTHM: u8 = 1;
-const PUZZLE: u8 = 2;
-const MENUS: u8 = 4;
+const PUZZLE: u8 = 1;
+const MENUS: u8 = 2;
+/// Each lane count has controls of its own.
+const FOUR: u8 = 4;
+const FIVE: u8 = 8;
+const SIX: u8 = 16;
+const SEVEN: u8 = 32;
+const EIGHT: u8 = 64;
+const RHYTHM: u8 = FOUR | FIVE | SIX | SEVEN | EIGHT;
 
 /// Each command, its name, and where it is wanted.
-const TABLE: [(Command, &str, u8); 25] = [
-    (Command::Lane1, "Lane 1", RHYTHM),
-    (Command::Lane2, "Lane 2", RHYTHM),
-    (Command::Lane3, "Lane 3", RHYTHM),
-    (Command::Lane4, "Lane 4", RHYTHM),
-    (Command::Lane5, "Lane 5", RHYTHM),
-    (Command::Lane6, "Lane 6", RHYTHM),
-    (Command::Lane7, "Lane 7", RHYTHM),
-    (Command::Lane8, "Lane 8", RHYTHM),
-    (Command::Skip, "Skip intro", RHYTHM),
+const TABLE: [(Command, &str, u8); 47] = [
+    (Command::Lane1, "Lane 1", EIGHT),
+    (Command::Lane2, "Lane 2", EIGHT),
+    (Command::Lane3, "Lane 3", EIGHT),
+    (Command::Lane4, "Lane 4", EIGHT),
+    (Command::Lane5, "Lane 5", EIGHT),
+    (Command::Lane6, "Lane 6", EIGHT),
+    (Command::Lane7, "Lane 7", EIGHT),
+    (Command::Lane8, "Lane 8", EIGHT),
+    (Command::Four1, "Lane 1 of 4", FOUR),
+    (Command::Four2, "Lane 2 of 4", FOUR),
+    (Command::Four3, "Lane 3 of 4", FOUR),
+    (Command::Four4, "Lane 4 of 4", FOUR),
+    (Command::Five1, "Lane 1 of 5", FIVE),
+    (Command::Five2, "Lane 2 of 5", FIVE),
+    (Command::Five3, "Lane 3 of 5", FIVE),
+    (Command::Five4, "Lane 4 of 5", FIVE),
+    (Command::Five5, "Lane 5 of 5", FIVE),
+    (Command::Six1, "Lane 1 of 6", SIX),
+    (Command::Six2, "Lane 2 of 6", SIX),
+    (Command::Six3, "Lane 3 of 6", SIX),
+    (Command::Six4, "Lane 4 of 6", SIX),
+    (Command::Six5, "Lane 5 of 6", SIX),
+    (Command::Six6, "Lane 6 of 6", SIX),
+    (Command::Seven1, "Lane 1 of 7", SEVEN),
+    (Command::Seven2, "Lane 2 of 7", SEVEN),
+    (Command::Seven3, "Lane 3 of 7", SEVEN),
+    (Command::Seven4, "Lane 4 of 7", SEVEN),
+    (Command::Seven5, "Lane 5 of 7", SEVEN),
+    (Command::Seven6, "Lane 6 of 7", SEVEN),
+    (Command::Seven7, "Lane 7 of 7", SEVEN),
+    // Lanes do nothing in an intro, so this can be the space bar where that is a lane too.
+    (Command::Skip, "Skip intro", EIGHT),
     (Command::Retry, "Retry", RHYTHM | PUZZLE | MENUS),
     (Command::Pause, "Pause", RHYTHM | PUZZLE | MENUS),
     (Command::MoveLeft, "Puzzle: left", PUZZLE),
@@ -80,7 +154,6 @@ impl Command {
         }
         all
     };
-    pub(crate) const LANES: [Self; super::LANES] = *Self::ALL.first_chunk().unwrap();
     /// In the order of a hand's lanes.
     pub(crate) const MOVES: [Self; 4] =
         [Self::MoveLeft, Self::MoveDown, Self::MoveUp, Self::MoveRight];
@@ -95,8 +168,17 @@ impl Command {
         TABLE[self as usize].1
     }
 
-    pub(crate) fn lane(self) -> Option<usize> {
-        Some(self as usize).filter(|&lane| lane < super::LANES)
+    /// The commands of a chart's lanes, from the left.
+    pub(crate) fn lanes(count: LaneCount) -> &'static [Self] {
+        let first =
+            [Self::Four1, Self::Five1, Self::Six1, Self::Seven1, Self::Lane1][count.get() - 4];
+        &Self::ALL[first as usize..][..count.get()]
+    }
+
+    /// If it is a lane's: of how many lanes, and which.
+    pub(crate) fn lane(self) -> Option<(LaneCount, usize)> {
+        let place = |count| Some((count, Self::lanes(count).iter().position(|&it| it == self)?));
+        LaneCount::ALL.into_iter().find_map(place)
     }
 
     /// A keyboard's menu keys are fixed: the others type there, and no binding can lock a player out.

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use arrayvec::ArrayString;
 use keycode::{KeyMap, KeyMappingCode as Code};
+use pulsegrid_shared::LaneCount;
 
 use super::{Bindings, Button, Command, Control, Device, Event, Key, Maker, Nav};
 
@@ -58,7 +59,7 @@ impl Default for Controls {
             is_touch: false,
             escape_pauses: true,
             legends: [None; TYPING_KEYS],
-            first: Default::default(),
+            first: [[None; Command::ALL.len()]; 2],
         };
         controls.follow(&Bindings::default());
         controls
@@ -71,8 +72,8 @@ impl Controls {
         *event == Event::Pause || *event == Event::Escape && self.escape_pauses
     }
 
-    pub(crate) fn lane(&self, lane: usize) -> Glyph {
-        self.command(Command::LANES[lane])
+    pub(crate) fn lane(&self, lanes: LaneCount, lane: usize) -> Glyph {
+        self.command(Command::lanes(lanes)[lane])
     }
 
     /// The control that gives `command` on the device in hand.
@@ -138,6 +139,8 @@ impl Controls {
                 "Escape" => "Esc",
                 "Backquote" => "`",
                 "Semicolon" => ";",
+                "Period" => ".",
+                "Slash" => "/",
                 name => name.trim_start_matches("Key").trim_start_matches("Digit"),
             }),
         }

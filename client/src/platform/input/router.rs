@@ -1,7 +1,7 @@
 //! Turns what devices report into what the game hears, by the player's bindings. It does no I/O.
 
 use macroquad::math::{Vec2, vec2};
-use pulsegrid_shared::Millis;
+use pulsegrid_shared::{LaneCount, Millis};
 
 use super::lanes::Lanes;
 use super::{
@@ -29,7 +29,10 @@ struct Moved {
 pub(super) struct Router {
     bindings: Bindings,
     moved: Vec<Moved>,
-    active: [bool; Command::ALL.len()],
+    /// A bit for each command that is held.
+    active: u64,
+    /// Which lanes' controls are heard.
+    pub(super) lane_count: LaneCount,
     lanes: Lanes,
     repeating: Option<(Nav, Moment)>,
     pub(super) controls: Controls,
@@ -119,12 +122,13 @@ impl Router {
         for command in Command::ALL {
             let holds =
                 |moved: &Moved| moved.is_down && self.bindings.gives(moved.control, command);
-            let active = self.moved.iter().any(holds);
+            let is_heard = command.lane().is_none_or(|(count, _)| count == self.lane_count);
+            let (active, bit) = (is_heard && self.moved.iter().any(holds), 1 << command as u8);
             // A command that was rebound while it was held is let go, and never pressed, by that.
-            if active != self.active[command as usize]
+            if active != (self.active & bit != 0)
                 && (!active || down && self.bindings.gives(control, command))
             {
-                self.active[command as usize] = active;
+                self.active ^= bit;
                 self.announce(command, control, active, at, events);
             }
         }
@@ -158,7 +162,7 @@ impl Router {
         at: Moment,
         events: &mut Vec<Event>,
     ) {
-        if let Some(lane) = command.lane() {
+        if let Some((_, lane)) = command.lane() {
             return self.lanes.change(lane, down, at);
         }
         let side = Command::MOVES.iter().position(|&known| known == command);

@@ -45,6 +45,7 @@ fn sample(days_ago: i32, is_played: bool, context: &Context) -> DailyScreen {
         DailyResult {
             mode: if difficulty.is_some() { Mode::Rhythm } else { Mode::Puzzle },
             difficulty,
+            lanes: Default::default(),
             leaderboard_id: ladder_leaderboard(),
             total: 1204,
             attempts: if is_played { step.max(1) } else { 0 },

@@ -10,9 +10,9 @@ mod tests;
 
 pub(crate) use cards::attempts;
 pub(super) use fixtures::FIXTURES;
-use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::{Calendar, Daily, DailyResult, Date};
 use pulsegrid_shared::run::Mode;
+use pulsegrid_shared::{LaneCount, Millis};
 pub(crate) use share::{SubmissionStatus, share_text, standing};
 
 use super::fetch::Fetch;
@@ -33,6 +33,8 @@ struct DailyScreen {
     /// The day that is shown, and when it ends. The player's own date and time are never used.
     day: Fetch<(KnownItems<Daily>, Moment)>,
     refreshed_at: Moment,
+    /// Those that the day was asked for with.
+    lanes: LaneCount,
     /// The first day of the month that is shown, once the server has said what day it is.
     month: Option<Date>,
     calendar: Fetch<Calendar>,
@@ -55,8 +57,10 @@ impl DailyScreen {
     /// `None` is whichever day it is on the server.
     fn show_day(&mut self, date: Option<Date>, context: &Context) {
         self.refreshed_at = context.now;
+        let lanes = context.profile.lanes;
+        self.lanes = lanes;
         self.day = Fetch::new(context, move |api| async move {
-            let daily = api.day(date).await?;
+            let daily = api.day(date, lanes).await?;
             let ends = Moment::now() + daily.known.remaining;
             Ok((daily, ends))
         });
@@ -101,8 +105,8 @@ impl Screen for DailyScreen {
             self.checking = Task::spawn(session.clone().has_unanswered_request());
         }
         match self.month {
-            Some(_) => self.day.refresh(context),
-            None => self.show_day(None, context),
+            Some(_) if self.lanes == context.profile.lanes => self.day.refresh(context),
+            _ => self.show_day(self.daily().filter(|it| is_over(it)).map(|it| it.date), context),
         }
     }
 

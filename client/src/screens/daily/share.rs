@@ -1,8 +1,8 @@
 //! A daily's result as a few lines to paste into a chat. They give nothing of its courses away.
 
-use pulsegrid_shared::protocol::{Daily, DailyResult, Date, LeaderboardEntry, Verdict};
+use pulsegrid_shared::protocol::{Daily, DailyResult, Date, LeaderboardEntry, Pick, Verdict};
 use pulsegrid_shared::run::{Mode, Outcome};
-use pulsegrid_shared::{Difficulty, words};
+use pulsegrid_shared::{Difficulty, LaneCount, words};
 
 use crate::ruleset::Ruleset;
 use crate::screens::Context;
@@ -29,6 +29,10 @@ pub(crate) fn share_text(
     context: &Context,
 ) -> Option<String> {
     let date = request.pick?.as_daily().and_then(|daily| daily.date).or(request.daily)?;
+    let lanes = match request.pick? {
+        Pick::Song { lanes, .. } => lanes,
+        pick => pick.as_daily().map(|daily| daily.lanes).unwrap_or_default(),
+    };
     let unranked = || "unranked".to_owned();
     let (mut score, mut tally) = (outcome.score, &outcome.tally);
     let place = match status {
@@ -44,7 +48,10 @@ pub(crate) fn share_text(
     let ruleset = context.mode(tally.mode());
     Some(framed(
         date,
-        vec![line(ruleset, request.difficulty, score, &place), ruleset.share_text(tally, score)],
+        vec![
+            line(ruleset, (request.difficulty, lanes), score, &place),
+            ruleset.share_text(tally, score),
+        ],
         context,
     ))
 }
@@ -54,7 +61,12 @@ pub(super) fn of_day(daily: &Daily, context: &Context) -> Option<String> {
     let ranked = |result: &DailyResult| {
         let entry = result.entry.as_ref()?;
         let ruleset = context.mode(result.mode);
-        let line = line(ruleset, result.difficulty, entry.score, &standing(entry, result.total));
+        let line = line(
+            ruleset,
+            (result.difficulty, result.lanes),
+            entry.score,
+            &standing(entry, result.total),
+        );
         // An entry has no tally, so marks are given for a run that was played on this device.
         let run = context.profile.best_run(result.leaderboard_id);
         Some(match run.filter(|run| run.score == entry.score && ruleset.shares_with_day()) {
@@ -82,9 +94,15 @@ pub(super) fn course_name(mode: Mode, difficulty: Option<Difficulty>) -> &'stati
     difficulty.map_or(mode.daily_name(), Difficulty::name)
 }
 
-fn line(ruleset: &dyn Ruleset, difficulty: Option<Difficulty>, score: u32, place: &str) -> String {
+fn line(
+    ruleset: &dyn Ruleset,
+    (difficulty, lanes): (Option<Difficulty>, LaneCount),
+    score: u32,
+    place: &str,
+) -> String {
     let name = course_name(ruleset.mode(), difficulty);
-    format!("{} {name} · {} · {place}", ruleset.emoji(), words::number(score))
+    let lanes = if lanes.is_default() { String::new() } else { format!(" · {lanes} lanes") };
+    format!("{} {name}{lanes} · {} · {place}", ruleset.emoji(), words::number(score))
 }
 
 fn framed(date: Date, mut lines: Vec<String>, context: &Context) -> String {

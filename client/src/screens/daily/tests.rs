@@ -128,8 +128,8 @@ fn a_past_day_is_reached_through_the_calendar_and_plays_in_both_modes_without_co
     game.until_playing();
 
     let api = session(&game).api;
-    for daily in
-        [None, Some(yesterday)].map(|date| task::block_on(api.day(date)).map(|day| day.known))
+    for daily in [None, Some(yesterday)]
+        .map(|date| task::block_on(api.day(date, Default::default())).map(|day| day.known))
     {
         assert!(daily.unwrap().results.iter().all(|result| result.attempts == 0));
     }
@@ -158,7 +158,8 @@ fn a_lost_reply_does_not_spend_the_puzzles_one_attempt_and_a_heard_one_does() {
 #[test]
 fn todays_song_counts_for_the_daily_when_it_is_raced_as_a_ghost() {
     let mut game = Driver::on(Target::Embedded);
-    let pick = Pick::Daily { difficulty: game.context.profile.difficulty };
+    let pick =
+        Pick::Daily { difficulty: game.context.profile.difficulty, lanes: Default::default() };
     let ticket = task::block_on(session(&game).ticket(pick)).unwrap();
     let replay = fixtures::replay(&ticket.course, 800);
     game.go(Go::Push(flow::race_ghost(replay, "Rival".into())));
@@ -177,7 +178,10 @@ fn todays_song_counts_for_the_daily_when_it_is_raced_as_a_ghost() {
 fn todays_song_counts_for_the_daily_when_it_is_practised_at_full_speed() {
     let mut game = Driver::on(Target::Embedded);
     let difficulty = game.context.profile.difficulty;
-    let ticket = task::block_on(session(&game).ticket(Pick::Daily { difficulty })).unwrap();
+    let ticket = task::block_on(
+        session(&game).ticket(Pick::Daily { difficulty, lanes: Default::default() }),
+    )
+    .unwrap();
     let Some(SongId::Composed(id)) = ticket.course.content().song() else { panic!("no song") };
     game.go(Go::Push(load_song(Source::Composed(id), Purpose::Solo)));
     game.click("Practice");

@@ -1,17 +1,14 @@
 //! Opening a room, joining one, and changing its course.
 
-use std::sync::Arc;
-
 use pulsegrid_shared::protocol::{Pick, Queue, RoomCode};
 
-use super::with_server;
+use super::{PlayRequest, with_server};
 use crate::screens::races::spectate;
 use crate::screens::text_entry::{Kind, Question};
 use crate::screens::waiting::then;
 use crate::screens::{Go, Screen, lobby};
 use crate::services::online::{PASTED_CHARS, RoomLink};
 use crate::services::room::Room;
-use crate::services::song::Song;
 
 pub(crate) fn ask_for_invite() -> Box<dyn Screen> {
     Question::new("Invite", "Paste the link that the host copied", PASTED_CHARS)
@@ -59,10 +56,17 @@ pub(crate) fn race_a_bot(queue: Queue, rating: i32) -> Box<dyn Screen> {
 }
 
 /// Makes `pick` the course of the player's room, opening one if they are in none.
-pub(crate) fn propose(pick: Pick, song: Option<Arc<Song>>) -> Box<dyn Screen> {
+/// `request` is the one that plays it alone, if it has a song.
+pub(crate) fn propose(pick: Pick, request: Option<&PlayRequest>) -> Box<dyn Screen> {
+    let song = request.and_then(|request| request.song.clone());
+    let chart = request.and_then(PlayRequest::chart_to_send).cloned();
     with_server("Setting up the room", "Cannot race on this", move |session, context| {
         let current = context.room.as_ref().map(|room| room.link.code());
         async move {
+            let pick = match chart {
+                Some(chart) => session.api.send_course(&chart).await?,
+                None => pick,
+            };
             let opened = match current {
                 Some(code) => session.api.set_course(code, pick).await.map(|()| None)?,
                 None => Some(session.api.create_room(pick, false).await?),

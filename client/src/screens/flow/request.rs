@@ -3,7 +3,9 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use pulsegrid_shared::protocol::{CourseSummary, Date, Pick, RoomCode, Ticket, Unranked};
+use pulsegrid_shared::protocol::{
+    CourseSummary, Date, ErrorCode, Pick, RoomCode, Ticket, Unranked,
+};
 use pulsegrid_shared::run::Course;
 use pulsegrid_shared::{Difficulty, LeaderboardId, Millis, words};
 
@@ -26,6 +28,8 @@ pub(crate) struct PlayRequest {
     pub(crate) pick: Option<Pick>,
     /// Makes the course here, when there is no ticket. Only the server can make some.
     pub(crate) local: Option<Arc<dyn Fn() -> Course + Send + Sync>>,
+    /// A person's chart from the song's own files, which the server may not have yet.
+    pub(crate) imported: Option<Course>,
     pub(crate) leaderboard: LeaderboardId,
     pub(crate) song: Option<Arc<Song>>,
     pub(crate) title: String,
@@ -59,12 +63,13 @@ enum NoTicket {
 impl PlayRequest {
     /// A request with no way to get its course yet.
     pub(crate) fn new(title: &str, label: impl Into<String>, leaderboard: LeaderboardId) -> Self {
-        let (pick, local, song, difficulty, daily, ghost, practice, counts_as_practice) =
+        let (pick, local, imported, song, difficulty, daily, ghost, practice, counts_as_practice) =
             Default::default();
         let (title, label) = (title.into(), label.into());
         Self {
             pick,
             local,
+            imported,
             leaderboard,
             song,
             title,
@@ -96,6 +101,13 @@ impl PlayRequest {
             self.daily.is_some() || self.pick.is_some_and(|pick| pick.as_daily().is_some());
         let prefix = if is_daily && self.song.is_some() { "Daily · " } else { "" };
         fmt::from_fn(move |out| write!(out, "{prefix}{}", self.label))
+    }
+
+    /// Its chart, if that is an imported one that the player has agreed to send.
+    pub(super) fn chart_to_send(&self) -> Option<&Course> {
+        self.imported
+            .as_ref()
+            .filter(|_| self.song.as_ref().is_some_and(|it| it.imports.may_be_sent))
     }
 
     pub(crate) fn has_one_attempt(&self) -> bool {
@@ -171,7 +183,8 @@ pub(super) fn play_on(mut request: PlayRequest, earlier: Option<Session>) -> Box
                 Ok(ranked) => ranked.ticket.unranked.is_some(),
                 Err(NoTicket::DailyEnded) => true,
                 Err(_) => {
-                    request.has_one_attempt() || matches!(request.pick, Some(Pick::Course { .. }))
+                    let is_stored = matches!(request.pick, Some(Pick::Course { .. }));
+                    request.has_one_attempt() || is_stored && request.imported.is_none()
                 }
             };
             let failed = match &entered {
@@ -220,13 +233,26 @@ async fn enter(
         return Err(NoTicket::NotAsked(reason));
     }
     let session = session.clone().map_err(NoTicket::NotAsked)?;
-    let ticket = session.ticket(pick).await.map_err(NoTicket::Failed)?;
+    let mut ticket = session.ticket(pick).await;
+    if let (Err(failure), Some(chart)) = (&ticket, request.chart_to_send())
+        && failure.code() == Some(ErrorCode::NotFound)
+    {
+        ticket =
+            session.ticket(session.api.send_course(chart).await.map_err(NoTicket::Failed)?).await;
+    }
+    let ticket = ticket.map_err(NoTicket::Failed)?;
     // A daily asked for just after midnight is for a song that is not loaded.
     if ticket.course.content().song() != request.song.as_ref().map(|song| song.id) {
         return Err(NoTicket::DailyEnded);
     }
     if matches!(pick, Pick::Song { beat, .. } if beat != ticket.summary.beat) {
         return Err(NoTicket::NotAsked("this server is too old to correct the beat".into()));
+    }
+    if matches!(pick, Pick::Song { lanes, modifiers, .. } if (lanes, modifiers) != (ticket.summary.variant.lanes, ticket.summary.variant.modifiers))
+    {
+        return Err(NoTicket::NotAsked(
+            "this server is too old for these lanes and modifiers".into(),
+        ));
     }
     Ok(RankedRun::new(session, ticket))
 }

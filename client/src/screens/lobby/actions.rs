@@ -144,8 +144,9 @@ impl Action {
             Self::MakeHost(to) => order(Order::HandOver { to }),
             Self::Kick(player) => order(Order::Kick { player }),
             Self::NewRival => {
-                let mode = view.course.mode;
-                let queue = view.course.difficulty.map(|difficulty| Queue { mode, difficulty });
+                let (mode, lanes) = (view.course.mode, view.course.variant.lanes);
+                let queue =
+                    view.course.difficulty.map(|difficulty| Queue { mode, difficulty, lanes });
                 context.room = None;
                 context.music.ensure_background();
                 return Go::FromMenu(races::quick_match(queue, context));

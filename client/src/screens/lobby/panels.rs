@@ -32,7 +32,7 @@ pub(super) fn card(room: &Room, view: &RoomView, context: &Context) -> Node {
     let (status, color) = status(room, view, context.now);
     let download = room.link.me().and_then(|me| room.song.download().or(me.download));
     panel(col![
-        row![cover(title).size(SIDE, 100.0), course.gap(2.0).share(1.0)].gap(PADDING),
+        row![cover(title, None).size(SIDE, 100.0), course.gap(2.0).share(1.0)].gap(PADDING),
         row![word.centered().width(SIDE), access.gap(0.0).share(1.0)].gap(PADDING),
         text(status, BODY, color).bold(),
         download.map(|percent| bar(f32::from(percent) / 100.0, 4.0, GOLD)),

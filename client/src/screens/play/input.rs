@@ -1,6 +1,7 @@
 //! What the player's presses do during a run.
 
 use macroquad::prelude::{Rect, vec2};
+use pulsegrid_shared::Millis;
 use pulsegrid_shared::run::Aid;
 
 use super::{INPUT_GRACE, Play, Stage, hud, pause};
@@ -8,6 +9,9 @@ use crate::platform::input::{Command, Event, Nav, Touch};
 use crate::ruleset::Actions;
 use crate::screens::{Context, Go, Handlers, flow};
 use crate::ui::{Focus, Node, Ui, col};
+
+/// Until this long before the first note, a press counts for nothing: it tries the keys, or skips the intro.
+const WARM_UP_ENDS: Millis = Millis(1000);
 
 impl Play {
     /// The places that can be pressed while it runs. The field and the HUD draw them.
@@ -98,7 +102,9 @@ impl Play {
     fn judge(&mut self, actions: Actions) {
         for (at, action) in actions {
             let at = self.clock.time_at(at);
-            if self.is_running() && at >= self.resumes_at - INPUT_GRACE {
+            let is_warming_up =
+                self.course.content().span().is_some_and(|(start, _)| at < start - WARM_UP_ENDS);
+            if self.is_running() && at >= self.resumes_at - INPUT_GRACE && !is_warming_up {
                 self.run.act(at, action, |judgment| self.judgments.push(judgment));
             }
         }

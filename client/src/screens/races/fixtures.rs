@@ -71,7 +71,11 @@ pub(crate) const FIXTURES: &[Fixture] = &[
         let mut waiting = Waiting::from(context.now - search.waited);
         waiting.search = Some(search);
         Box::new(Quick {
-            queue: Queue { mode: Mode::Rhythm, difficulty: Difficulty::ALL[2] },
+            queue: Queue {
+                mode: Mode::Rhythm,
+                difficulty: Difficulty::ALL[2],
+                lanes: Default::default(),
+            },
             waiting: Some(waiting),
         })
     }),

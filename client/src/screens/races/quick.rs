@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use pulsegrid_shared::protocol::{Queue, Search};
-use pulsegrid_shared::{Difficulty, Millis, words};
+use pulsegrid_shared::{Difficulty, LaneCount, Millis, words};
 
 use crate::platform::Moment;
 use crate::platform::audio::Cue;
@@ -35,7 +35,11 @@ pub(super) struct Quick {
 
 /// With a queue, it starts searching at once.
 pub(crate) fn open(queue: Option<Queue>, context: &Context) -> Box<dyn Screen> {
-    let default = Queue { mode: context.modes[0].mode(), difficulty: context.profile.difficulty };
+    let default = Queue {
+        mode: context.modes[0].mode(),
+        difficulty: context.profile.difficulty,
+        lanes: context.profile.lanes.nearest_generated(),
+    };
     Box::new(Quick {
         queue: queue.unwrap_or(default),
         waiting: queue.map(|_| Waiting::from(context.now)),
@@ -84,7 +88,18 @@ impl Quick {
 
     fn choices(&self, context: &Context) -> Node {
         let modes = context.modes.iter().map(|mode| mode.mode());
-        let modes = modes.map(|mode| self.tile(mode.name(), CYAN, Queue { mode, ..self.queue }, 0));
+        let modes = modes.map(|mode| {
+            let lanes = match mode.has_song() {
+                true if mode == self.queue.mode => self.queue.lanes,
+                true => context.profile.lanes.nearest_generated(),
+                false => LaneCount::default(),
+            };
+            self.tile(mode.name(), CYAN, Queue { mode, lanes, ..self.queue }, 0)
+        });
+        let lanes = LaneCount::GENERATED.into_iter().filter(|_| self.queue.mode.has_song());
+        let lanes = lanes.map(|lanes| {
+            self.tile(&format!("{lanes} lanes"), PINK, Queue { lanes, ..self.queue }, 0)
+        });
         let difficulties = Difficulty::ALL.map(|difficulty| {
             let others = self.search().map_or(0, |search| search.waiting[difficulty.index()]);
             let color = DIFFICULTIES[difficulty.index()];
@@ -92,7 +107,7 @@ impl Quick {
         });
         let queue = col![
             caption("Mode"),
-            row![modes].stretch(),
+            row![modes, lanes].stretch(),
             caption("Difficulty"),
             row![difficulties].stretch()
         ];

@@ -111,8 +111,10 @@ fn giving_up_a_quick_match_loses_rating_and_keeps_the_room_while_an_outsider_wat
 #[test]
 fn the_offered_bot_is_labelled_and_its_race_loads_by_itself() {
     let server = Server::start();
-    let (mut ann, queue) =
-        (game(&server), Queue { mode: Mode::Puzzle, difficulty: Difficulty::ALL[0] });
+    let (mut ann, queue) = (
+        game(&server),
+        Queue { mode: Mode::Puzzle, difficulty: Difficulty::ALL[0], lanes: Default::default() },
+    );
     ann.go(Go::Push(flow::race_a_bot(queue, 1500)));
     ann.until_playing();
     let room = view(&ann.context).unwrap();

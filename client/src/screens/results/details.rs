@@ -32,10 +32,9 @@ impl Results {
             .on_input(|this: &mut Self, input, _| this.tab = input.pick(this.tab, this.tabs.len()));
         let content = match self.tabs[self.tab] {
             Tab::Race(own) => standings::result::<Self>(own, context),
-            Tab::Summary => panel(col![
-                (self.summary.plots)(grown, &context.controls).grow(),
-                self.correction(context)
-            ]),
+            Tab::Summary => {
+                panel(col![(self.summary.plots)(grown).grow(), self.correction(context)])
+            }
             Tab::Leaderboard => {
                 let top = self.leaderboard.view(9, |this: &mut Self| &mut this.leaderboard);
                 top.on(Self::open_leaderboard).id("top").focus(Focus::Never)

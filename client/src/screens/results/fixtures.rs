@@ -30,7 +30,8 @@ pub(crate) const FIXTURES: &[Fixture] = &[
     .after(&[Nav::Switch]),
     Fixture::new("results-offset", |context| {
         let (mut request, mut replay) = song(900);
-        request.pick = Some(Pick::Daily { difficulty: Difficulty::ALL[2] });
+        request.pick =
+            Some(Pick::Daily { difficulty: Difficulty::ALL[2], lanes: Default::default() });
         request.daily = Some(Date::of(calendar::now()));
         request.ghost = Some(Arc::new(Ghost::new(
             &replay,

@@ -6,7 +6,7 @@ use pulsegrid_shared::run::Rate;
 use super::calibrate::{INPUT_DELAY, Step, Wizard};
 use super::capture::{self, Capture};
 use super::taps::{self, BEAT, Sense, Taps};
-use super::{SettingsScreen, calibrate, input_test, mistyped_settings, welcome};
+use super::{SettingsScreen, calibrate, first_steps, input_test, mistyped_settings, welcome};
 use crate::platform::audio::SongClock;
 use crate::platform::input::{Button, Command, Control, Device, Event, Maker, Reading};
 use crate::screens::{Context, Fixture, Screen};
@@ -20,6 +20,11 @@ pub(crate) const FIXTURES: &[Fixture] = &[
     }),
     Fixture::new("settings-sound", |_| on_tab(3)),
     Fixture::new("settings-display", |_| on_tab(4)),
+    Fixture::new("settings-field", |context| {
+        context.profile.lanes = pulsegrid_shared::LaneCount::FOUR;
+        crate::services::settings::LookPreset::ALL[3].apply(context.settings_mut());
+        updated(on_tab(5), context)
+    }),
     Fixture::new("calibrate", |_| calibrate::open()),
     Fixture::new("calibrate-ear", |context| tapping(Sense::Ear, 30, context)),
     Fixture::new("calibrate-eye", |context| tapping(Sense::Eye, 12, context)),
@@ -39,11 +44,17 @@ pub(crate) const FIXTURES: &[Fixture] = &[
         capture.conflict(Control::Pad(Button::Start), context).expect("Start pauses")
     }),
     Fixture::new("input-test", tested),
-    Fixture::new("welcome", |_| welcome()),
+    Fixture::new("welcome", |context| updated(welcome(Box::new(|_| None)), context)),
+    Fixture::new("first-steps", |_| first_steps()),
     Fixture::new("settings-mistyped", |_| {
         mistyped_settings("pulsegrid/settings.toml: line 21: 700 is not from 0 to 100")
     }),
 ];
+
+fn updated(mut screen: Box<dyn Screen>, context: &mut Context) -> Box<dyn Screen> {
+    screen.update(context);
+    screen
+}
 
 fn on_tab(tab: usize) -> Box<dyn Screen> {
     Box::new(SettingsScreen { tab, ..SettingsScreen::default() })

@@ -51,8 +51,9 @@ impl InputTest {
 
     fn held(&self, context: &Context) -> Node {
         let controls = &context.controls;
-        let lanes = self.lanes.into_iter().enumerate().map(|(lane, is_held)| {
-            let control = controls.lane(lane);
+        let count = context.profile.lanes;
+        let lanes = self.lanes.into_iter().take(count.get()).enumerate().map(|(lane, is_held)| {
+            let control = controls.lane(count, lane);
             let paint = move |canvas: &mut crate::ui::Canvas, area| {
                 canvas.plate(area, canvas.colors.lanes[lane], is_held);
                 canvas.glyph(control, area.center(), 17.0, if is_held { WHITE } else { MUTED });

@@ -2,16 +2,19 @@
 
 mod calibrate;
 mod capture;
+mod field;
 mod fixtures;
 mod input_test;
+mod preview;
 mod tabs;
 mod taps;
 mod welcome;
 
+pub(crate) use field::field_lines;
 pub(super) use fixtures::FIXTURES;
-pub(crate) use tabs::field_lines;
+use preview::Preview;
 use tabs::{TABS, Tab};
-pub(crate) use welcome::{mistyped_settings, welcome};
+pub(crate) use welcome::{Open, first_steps, mistyped_settings, note_first_visit, welcome};
 
 use super::{Context, Frame, Go, Handlers, Screen};
 use crate::platform::audio::{OutputDevice, list_devices};
@@ -25,10 +28,22 @@ struct SettingsScreen {
     tab: usize,
     outputs: Vec<OutputDevice>,
     listing: Task<Vec<OutputDevice>>,
+    preview: Preview,
 }
 
 pub(super) fn open() -> Box<dyn Screen> {
     Box::<SettingsScreen>::default()
+}
+
+/// A form, the preview of what it sets, and the help for its line.
+fn beside_preview(form: Node, preview: Node, help: Node, ui: &Ui) -> Node {
+    match ui.is_tall {
+        true => col![preview.height(ui.size.x / 2.0), form, help].gap(12.0).grow(),
+        false => {
+            let shown = col![preview.height(ui.size.x / 4.4), help];
+            row![form.share(0.56), shown.share(0.44).min_width(0.0)].gap(PADDING).stretch().grow()
+        }
+    }
 }
 
 impl SettingsScreen {
@@ -53,7 +68,15 @@ impl Screen for SettingsScreen {
         let help = text(form.focused_help(ui), BODY, TEXT).centered().min_height(below);
         let aside =
             context.settings.trouble().map_or("", |_| "Not saved: settings.toml has a problem");
-        let body = col![heading, form, help].gap(12.0).max_width(width);
+        let body = match TABS[self.tab].1 {
+            Tab::Field => {
+                let preview = col![].drawn_by(|this: &Self, canvas, area, context| {
+                    this.preview.draw(canvas, area, context)
+                });
+                col![heading, beside_preview(form, preview, help, ui)].gap(12.0)
+            }
+            _ => col![heading, form, help].gap(12.0).max_width(width),
+        };
         Frame::new("Settings").aside(aside).around(body, ui, context)
     }
 
@@ -62,7 +85,10 @@ impl Screen for SettingsScreen {
         context.music.ensure_background();
     }
 
-    fn update(&mut self, _: &mut Context) -> Go {
+    fn update(&mut self, context: &mut Context) -> Go {
+        if TABS[self.tab].1 == Tab::Field {
+            self.preview.update(context);
+        }
         if let Some(outputs) = self.listing.poll() {
             self.outputs = outputs;
         }

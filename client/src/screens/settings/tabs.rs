@@ -2,15 +2,13 @@
 
 use pulsegrid_shared::Millis;
 
-use super::{SettingsScreen, calibrate, capture, input_test};
+use super::{SettingsScreen, calibrate, capture, field, input_test};
 use crate::platform::IN_BROWSER;
 use crate::platform::audio::{Cue, OutputDevice};
 use crate::platform::input::{Command, Device, Nav, Preset};
 use crate::screens::dialog::Dialog;
-use crate::screens::{Context, EntryPoint, Go, Handlers, Screen, form};
-use crate::services::settings::{
-    OFFSETS, Offset, PERSPECTIVES, SCROLL_SPEEDS, Settings, Sound, VOLUMES,
-};
+use crate::screens::{Context, EntryPoint, Go, Handlers, form};
+use crate::services::settings::{OFFSETS, Offset, PERCENTAGES, Settings, Sound};
 use crate::ui::Palette;
 use crate::ui::prelude::*;
 
@@ -29,14 +27,16 @@ pub(super) enum Tab {
     Controls(Device),
     Sound,
     Display,
+    Field,
 }
 
-pub(super) const TABS: [(&str, Tab); 5] = [
+pub(super) const TABS: [(&str, Tab); 6] = [
     ("Timing", Tab::Timing),
     ("Keys", Tab::Controls(Device::Keyboard)),
     ("Pad", Tab::Controls(Device::Pad)),
     ("Sound", Tab::Sound),
     ("Display", Tab::Display),
+    ("Field", Tab::Field),
 ];
 
 impl Tab {
@@ -46,6 +46,7 @@ impl Tab {
             Self::Controls(device) => controls(device, ui, context),
             Self::Sound => sound(outputs, ui, context),
             Self::Display => display(ui, context),
+            Self::Field => field::lines::<SettingsScreen>(ui, context),
         }
     }
 }
@@ -55,25 +56,6 @@ fn switch(ui: &Ui, label: &str, is_on: bool, set: fn(&mut Settings, bool)) -> No
     form::switch(ui, label, is_on, move |on, _: &mut SettingsScreen, context| {
         set(context.settings_mut(), on)
     })
-}
-
-/// How the notes come down the field.
-pub(crate) fn field_lines<S: Screen>(ui: &Ui, context: &Context) -> [Node; 2] {
-    let play = context.settings().play;
-    let slider = |label, percent: u16, range, set: fn(&mut Settings, u16)| {
-        let set = move |percent, _: &mut S, context: &mut Context| {
-            set(context.settings_mut(), percent as u16)
-        };
-        form::slider(ui, label, (percent.into(), "%"), (range, 10), set)
-    };
-    [
-        slider("Scroll speed", play.scroll_speed, SCROLL_SPEEDS, |it, to| {
-            it.play.scroll_speed = to
-        })
-        .help("Faster notes are farther apart, which makes dense charts easier to read."),
-        slider("Perspective", play.perspective, PERSPECTIVES, |it, to| it.play.perspective = to)
-            .help("How much notes speed up as they come near."),
-    ]
 }
 
 fn timing(ui: &Ui, context: &Context) -> Node {
@@ -92,7 +74,6 @@ fn timing(ui: &Ui, context: &Context) -> Node {
             .help("Raise it if you hit late when you play by ear."),
         slider("Visual offset", timing.visual, |it, to| it.timing.visual = to)
             .help("Raise it if you hit late when you play by eye, as on a television."),
-        field_lines::<SettingsScreen>(ui, context),
         form::action("Test input", "")
             .does(|_| input_test::open())
             .help("Shows each press as it arrives, and how many keys your keyboard takes at once."),
@@ -101,26 +82,31 @@ fn timing(ui: &Ui, context: &Context) -> Node {
 }
 
 fn controls(device: Device, ui: &Ui, context: &Context) -> Node {
-    let (settings, presets) = (context.settings(), Preset::all(device));
+    let lanes = context.profile.lanes;
+    let (settings, presets) = (context.settings(), Preset::all(device, lanes));
     let followed = presets.iter().position(|preset| settings.controls.follows(preset));
     let apply = move |index: usize, _: &mut SettingsScreen, context: &mut Context| {
-        context.settings_mut().controls.apply(&Preset::all(device)[index])
+        context.settings_mut().controls.apply(&Preset::all(device, lanes)[index])
     };
     let preset = match followed {
         Some(index) => {
-            form::choice(ui, "Lanes", presets[index].name, (index, presets.len()), apply)
+            form::choice(ui, "Preset", presets[index].name, (index, presets.len()), apply)
         }
-        None => form::action("Lanes", "Your own").does(move |_| {
-            let dialog = Dialog::new("Your own lanes", "A preset would replace all eight.".into());
+        None => form::action("Preset", "Your own").does(move |_| {
+            let dialog = Dialog::new("Your own lanes", "A preset would replace them all.".into());
             let dialog =
                 dialog.choice("Keep mine", |_| Go::Back).choice("Use a preset", move |context| {
-                    context.settings_mut().controls.apply(&Preset::all(device)[0]);
+                    context.settings_mut().controls.apply(&Preset::all(device, lanes)[0]);
                     Go::Back
                 });
             Go::Push(dialog.open())
         }),
     };
-    let mut lines = vec![preset.help("A set of eight controls to start from.")];
+    let mut lines = vec![
+        field::lanes_line::<SettingsScreen>(ui, context)
+            .help("Each number of lanes has controls of its own."),
+        preset.help("A set of controls to start from."),
+    ];
     if device == Device::Pad {
         let rumble =
             form::switch::<SettingsScreen>(ui, "Rumble", settings.play.rumble, |on, _, context| {
@@ -129,7 +115,9 @@ fn controls(device: Device, ui: &Ui, context: &Context) -> Node {
             });
         lines.push(rumble.help("The pad shakes when a combo breaks."));
     }
-    let commands = Command::ALL.into_iter().filter(|command| command.can_be_bound_on(device));
+    let commands = Command::ALL.into_iter().filter(|command| {
+        command.can_be_bound_on(device) && command.lane().is_none_or(|(count, _)| count == lanes)
+    });
     lines.extend(commands.map(|command| {
         let bound = settings.controls.controls(device, command);
         let caps: Vec<_> = bound.map(|control| cap(context.controls.glyph(control))).collect();
@@ -174,7 +162,7 @@ fn sound(outputs: &[OutputDevice], ui: &Ui, context: &Context) -> Node {
                 .into_iter()
                 .for_each(|cue| context.audio().cue(cue));
         };
-        form::slider(ui, label, (volume.into(), "%"), (VOLUMES, 5), set)
+        form::slider(ui, label, (volume.into(), "%"), (PERCENTAGES, 5), set)
     };
     let ids: Vec<_> = [""]
         .into_iter()
@@ -201,6 +189,8 @@ fn sound(outputs: &[OutputDevice], ui: &Ui, context: &Context) -> Node {
         volume("Hit sounds", sound.hit_volume, |sound| &mut sound.hit_volume, Some(Cue::Hit))
             .help("They are left out when the audio offset is over 100 ms, since they would come late."),
         volume("Menu sounds", sound.menu_volume, |sound| &mut sound.menu_volume, None),
+        switch(ui, "Keep pitch", sound.keep_pitch, |it, on| it.sound.keep_pitch = on)
+            .help("At another rate the song keeps its pitch. Off, a faster song is higher too."),
         // A browser chooses the output and its buffer.
         (!IN_BROWSER).then(|| output.help("The system's choice stands in for an output that cannot be opened.")),
         (!IN_BROWSER).then(|| buffer.help("Smaller makes hit sounds come sooner. The game raises it if the sound drops out. Judging allows for any.")),

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use pulsegrid_shared::protocol::tidy_title;
 
-use super::listen::{self, Interrupt};
+use super::listen::{self, Failure, Interrupt};
 use super::text::legible;
-use super::{Absence, LibraryEntry, MAX_FILES, Mark, Origin, Record, Stage};
-use crate::platform::files::Stamp;
+use super::{Absence, ChartFacts, LibraryEntry, MAX_FILES, Mark, Origin, Record, Stage};
+use crate::platform::files::{self, Stamp};
 
 #[derive(Default)]
 pub(super) struct Catalog {
@@ -71,10 +71,22 @@ impl Catalog {
             let mark = known.mark.clone().filter(|mark| *mark == Mark::New).or(Some(Mark::Changed));
             let arrival = known.arrival;
             self.change(path, |record| *record = Record { arrival, mark, ..first });
-        } else if known.absence.is_some() {
+            return true;
+        }
+        let fingerprint = |record: &Record| record.pack.as_ref().map(|pack| pack.fingerprint);
+        let (is_back, has_other_charts) =
+            (known.absence.is_some(), fingerprint(known) != fingerprint(&first));
+        if is_back {
             self.check(path);
         }
+        if has_other_charts {
+            self.change(path, |record| record.pack = first.pack);
+        }
         true
+    }
+
+    pub(super) fn remove(&mut self, path: &Path) {
+        self.revision += u64::from(self.entries.remove(path).is_some());
     }
 
     /// Notes whether the file can be opened now.
@@ -90,7 +102,10 @@ impl Catalog {
         for path in unseen {
             self.check(&path);
             let record = &self.entries[&path].record;
-            if record.absence == Some(Absence::Missing) {
+            // Its archive is there, and no longer has it.
+            if record.absence.is_none() && files::in_archive(&path).is_some() {
+                self.remove(&path);
+            } else if record.absence == Some(Absence::Missing) {
                 self.missing.entry(record.stamp.bytes).or_default().push(path);
             }
         }
@@ -100,30 +115,32 @@ impl Catalog {
     pub(super) async fn read(&mut self, path: &Path, interrupt: &Interrupt) {
         let Some(entry) = self.get(path).filter(|entry| entry.is_waiting()) else { return };
         let mut record = entry.record.clone();
-        let result = if record.stage == Stage::Listed {
-            if self.follow_move(path, record.stamp, interrupt).await {
-                return;
-            }
-            listen::tags(path, interrupt).await.map(|[title, artist]| {
-                (record.title, record.artist) = (title, artist.as_deref().and_then(tidy_title));
-                record.stage = Stage::Tagged;
-            })
+        let (was_listed, is_to_hear) = (record.stage == Stage::Listed, !record.is_unread());
+        if was_listed && self.follow_move(path, record.stamp, interrupt).await {
+            return;
+        }
+        let result = if !is_to_hear {
+            read_quickly(path, &mut record, interrupt).await
         } else {
             listen::hear(path, interrupt).await.map(|(song, facts)| {
                 (record.song, record.stage) = (Some(song), Stage::Heard(facts));
             })
         };
         if !interrupt.is_raised() {
-            let is_first = record.stage == Stage::Tagged && record.mark != Some(Mark::Changed);
+            let is_first = was_listed && record.mark != Some(Mark::Changed);
             self.arrivals += u32::from(is_first && result.is_ok());
             result.unwrap_or_else(|failure| failure.note_in(&mut record));
-            record.outdated &= record.absence.is_some();
+            record.outdated &= record.absence.is_some() || !(was_listed || is_to_hear);
             self.change(path, |known| *known = record);
         }
     }
 
     /// If the file at `path` is one that is missing elsewhere, it takes that one's place.
     async fn follow_move(&mut self, path: &Path, stamp: Stamp, interrupt: &Interrupt) -> bool {
+        // All the files of an archive have its stamp, which so tells nothing of any one.
+        if files::in_archive(path).is_some() {
+            return false;
+        }
         let same_size = self.missing.get(&stamp.bytes).into_iter().flatten();
         let candidates: Vec<_> = same_size
             .filter_map(|old| Some((old, &self.entries.get(old)?.record)))
@@ -145,7 +162,28 @@ impl Catalog {
         };
         self.entries.remove(&old);
         let mark = Some(Mark::MovedFrom(legible(old.as_os_str())));
-        self.change(path, |new| *new = Record { stamp, absence: None, mark, ..record });
+        self.change(path, |new| {
+            *new = Record { stamp, absence: None, mark, pack: new.pack.take(), ..record }
+        });
         true
     }
+}
+
+/// Reads a song's chart files, and its tags unless those give it a title.
+async fn read_quickly(
+    path: &Path,
+    record: &mut Record,
+    interrupt: &Interrupt,
+) -> Result<(), Failure> {
+    if let Some(pack) = record.pack.as_mut().filter(|pack| pack.charts.is_none()) {
+        pack.charts = Some(ChartFacts::of_imported(&pack.read().await.charts));
+    }
+    if record.stage == Stage::Listed {
+        if record.pack.as_ref().is_none_or(|pack| pack.title.is_none()) {
+            let [title, artist] = listen::tags(path, interrupt).await?;
+            (record.title, record.artist) = (title, artist.as_deref().and_then(tidy_title));
+        }
+        record.stage = Stage::Tagged;
+    }
+    Ok(())
 }

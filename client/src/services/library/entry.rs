@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use pulsegrid_shared::compose::{ALBUM, compose};
-use pulsegrid_shared::{ComposedId, SongId, protocol};
+use pulsegrid_shared::{ComposedId, Difficulty, LaneCount, LeaderboardId, SongId, protocol};
 use serde::{Deserialize, Serialize};
 
-use super::Facts;
 use super::text::{fold, title};
+use super::{ChartFacts, Facts, Pack};
 use crate::platform::files::Stamp;
 
 /// Where a listed song comes from.
@@ -65,6 +65,38 @@ pub(crate) struct Record {
     pub(crate) outdated: bool,
     pub(crate) absence: Option<Absence>,
     pub(crate) mark: Option<Mark>,
+    /// If people's charts name it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) pack: Option<Pack>,
+}
+
+impl Record {
+    fn byline(&self) -> &str {
+        let own = self.pack.as_ref().and_then(|pack| pack.artist.as_deref());
+        own.or(self.artist.as_deref()).unwrap_or_default()
+    }
+
+    /// Its people's charts, as far as they have been read.
+    pub(crate) fn imported(&self) -> &[ChartFacts] {
+        self.pack.as_ref().and_then(|pack| pack.charts.as_deref()).unwrap_or_default()
+    }
+
+    /// Whether the scan has yet to read its tags or its chart files, which is quick beside hearing it.
+    pub(super) fn is_unread(&self) -> bool {
+        self.stage == Stage::Listed || self.pack.as_ref().is_some_and(|pack| pack.charts.is_none())
+    }
+}
+
+/// One of a song's charts, generated or imported.
+#[derive(Clone, Copy)]
+pub(crate) struct ListedChart<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) is_imported: bool,
+    pub(crate) lanes: LaneCount,
+    /// In tenths.
+    pub(crate) rating: u16,
+    pub(crate) difficulty: Difficulty,
+    pub(crate) leaderboard: Option<LeaderboardId>,
 }
 
 /// One song in the list.
@@ -77,19 +109,25 @@ pub(crate) struct LibraryEntry {
     pub(crate) record: Record,
     pub(super) folded_title: String,
     pub(super) folded_artist: String,
-    /// All that a search looks at: the title, the artist and the end of the path.
+    /// All that a search looks at: the title, the artist, the end of the path, and its charts' credits.
     pub(super) searched: String,
 }
 
 impl LibraryEntry {
     pub(crate) fn new(origin: Origin, record: Record) -> Self {
         let path = if let Origin::File(path) = &origin { path } else { Path::new("") };
-        let title = title(record.title.as_deref(), path);
+        let title = title(
+            record.pack.as_ref().and_then(|pack| pack.title.as_deref()).or(record.title.as_deref()),
+            path,
+        );
         let folded_title = fold(&title);
-        let folded_artist = fold(record.artist.as_deref().unwrap_or_default());
+        let folded_artist = fold(record.byline());
         // Collections are kept as artist/album/song. Further up, every song has the same names.
         let names = path.iter().rev().take(3).map(|name| fold(&name.to_string_lossy()));
         let searched = [folded_title.clone(), folded_artist.clone()].into_iter().chain(names);
+        let credits = record.imported().iter().map(|chart| &chart.credit);
+        let searched =
+            searched.chain(credits.map(|it| fold(&format!("{} {}", it.name(), it.author()))));
         let searched = searched.collect::<Vec<_>>().join("\n");
         let mut hasher = DefaultHasher::new();
         origin.hash(&mut hasher);
@@ -132,7 +170,44 @@ impl LibraryEntry {
 
     /// The artist, or a composed track's style.
     pub(crate) fn byline(&self) -> &str {
-        self.record.artist.as_deref().unwrap_or_default()
+        self.record.byline()
+    }
+
+    pub(crate) fn art(&self) -> Option<&Path> {
+        self.record.pack.as_ref()?.art()
+    }
+
+    /// The charts that stand for it, for a player of this many lanes, from the easiest: people's
+    /// on those lanes, or else people's on any, or else the generated ones.
+    pub(crate) fn charts(&self, lanes: LaneCount) -> impl Iterator<Item = ListedChart<'_>> + Clone {
+        let imported = self.record.imported();
+        let has_own = imported.iter().any(|chart| chart.lanes == lanes);
+        let people =
+            imported.iter().filter(move |chart| chart.lanes == lanes || !has_own).map(|chart| {
+                let ChartFacts { lanes, rating, difficulty, leaderboard, .. } = *chart;
+                ListedChart {
+                    name: chart.credit.name(),
+                    is_imported: true,
+                    lanes,
+                    rating,
+                    difficulty,
+                    leaderboard,
+                }
+            });
+        let facts = self.facts().filter(|_| imported.is_empty());
+        let generated = Difficulty::ALL.into_iter().filter_map(move |difficulty| {
+            let ((rating, leaderboard), lanes) =
+                (facts?.chart(lanes, difficulty)?, lanes.nearest_generated());
+            Some(ListedChart {
+                name: difficulty.name(),
+                is_imported: false,
+                lanes,
+                rating,
+                difficulty,
+                leaderboard,
+            })
+        });
+        people.chain(generated)
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
@@ -163,6 +238,6 @@ impl LibraryEntry {
     /// Whether the scan has more to learn from it.
     pub(crate) fn is_waiting(&self) -> bool {
         let Record { absence, stage, outdated, .. } = &self.record;
-        absence.is_none() && (*outdated || matches!(stage, Stage::Listed | Stage::Tagged))
+        absence.is_none() && (*outdated || *stage == Stage::Tagged || self.record.is_unread())
     }
 }

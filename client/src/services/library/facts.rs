@@ -1,9 +1,10 @@
 //! What the song screen says about a song, small enough to keep for every file.
 
 use pulsegrid_shared::audio::Analysis;
-use pulsegrid_shared::rhythm::{self, Chart, ChartError};
-use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{Difficulty, LeaderboardId, Millis, Seed, SongId};
+use pulsegrid_shared::import::ImportedChart;
+use pulsegrid_shared::rhythm::{Chart, ChartError, Generator};
+use pulsegrid_shared::run::{Content, Course, Credit, Rate};
+use pulsegrid_shared::{Difficulty, FileHash, LaneCount, LeaderboardId, Millis, Seed, SongId};
 use serde::{Deserialize, Serialize};
 
 /// A density graph has this many bars.
@@ -20,15 +21,87 @@ pub(crate) struct Facts {
     pub(crate) milli_bpm: u32,
     /// Where its liveliest part starts.
     pub(crate) highlight: Millis,
-    /// Each standard chart's rating, in tenths.
-    pub(crate) ratings: [u16; 5],
+    /// Each standard chart's rating, in tenths: by difficulty for eight lanes, then six, then four.
+    pub(crate) ratings: Vec<u16>,
     pub(crate) density: Vec<u16>,
     /// Where each of those charts ranks. It is empty until this version has heard the song.
     #[serde(default)]
     pub(crate) leaderboards: Vec<LeaderboardId>,
 }
 
+/// One of a song's imported charts, as the list shows it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct ChartFacts {
+    pub(crate) credit: Credit,
+    pub(crate) lanes: LaneCount,
+    /// In tenths.
+    pub(crate) rating: u16,
+    /// That of its timing windows.
+    pub(crate) difficulty: Difficulty,
+    /// Where it ranks, which is known once its song has been opened.
+    pub(crate) leaderboard: Option<LeaderboardId>,
+}
+
+impl ChartFacts {
+    /// By lanes and then rating. A rating needs neither the song nor the alignment with it.
+    pub(super) fn of_imported(charts: &[ImportedChart]) -> Vec<Self> {
+        let unaligned = |it| Chart::shifted(SongId::File(FileHash([0; 32])), it, Millis::ZERO).ok();
+        Self::sorted(charts.iter().filter_map(|chart| Self::of(&unaligned(chart)?, None)))
+    }
+
+    /// The same for charts that are aligned.
+    pub(crate) fn of_courses<'a>(courses: impl Iterator<Item = &'a Course>) -> Vec<Self> {
+        Self::sorted(courses.filter_map(|course| match course.content() {
+            Content::Rhythm(chart) => Self::of(chart, Some(course.id().into())),
+            _ => None,
+        }))
+    }
+
+    fn of(chart: &Chart, leaderboard: Option<LeaderboardId>) -> Option<Self> {
+        let (rating, difficulty) =
+            (chart.rating(Rate::NORMAL).tenths(), chart.window_set().difficulty());
+        Some(Self {
+            credit: chart.credit()?.clone(),
+            lanes: chart.lanes(),
+            rating,
+            difficulty,
+            leaderboard,
+        })
+    }
+
+    fn sorted(charts: impl Iterator<Item = Self>) -> Vec<Self> {
+        let mut charts: Vec<Self> = charts.collect();
+        charts.sort_by_key(|chart| (chart.lanes, chart.rating));
+        charts
+    }
+}
+
+/// An imported chart's course, aligned with its song.
+pub(crate) fn aligned(
+    song: SongId,
+    analysis: &Analysis,
+    chart: &ImportedChart,
+) -> Result<Course, ChartError> {
+    Chart::imported(song, analysis, chart).map(Into::into)
+}
+
 impl Facts {
+    /// Whether it has every lane count's charts, which an earlier version's lack.
+    pub(crate) fn has_charts(&self) -> bool {
+        self.ratings.len() == LaneCount::GENERATED.len() * Difficulty::ALL.len()
+    }
+
+    /// A standard chart's rating and leaderboard, on the nearest lanes that songs are charted for.
+    pub(crate) fn chart(
+        &self,
+        lanes: LaneCount,
+        difficulty: Difficulty,
+    ) -> Option<(u16, Option<LeaderboardId>)> {
+        let fewer = (LaneCount::EIGHT.get() - lanes.nearest_generated().get()) / 2;
+        let index = fewer * Difficulty::ALL.len() + difficulty.index();
+        self.has_charts().then(|| (self.ratings[index], self.leaderboards.get(index).copied()))
+    }
+
     pub(crate) fn of(song: SongId, analysis: &Analysis) -> Result<Self, ChartError> {
         let early = analysis.sections.iter().filter(|part| part.start <= LATEST_PREVIEW);
         let liveliest = early.rev().max_by_key(|part| part.intensity);
@@ -36,17 +109,20 @@ impl Facts {
             duration: analysis.duration,
             milli_bpm: analysis.milli_bpm,
             highlight: liveliest.map_or(Millis::ZERO, |part| part.start),
-            ratings: [0; 5],
+            ratings: Vec::new(),
             density: Vec::new(),
             leaderboards: Vec::new(),
         };
-        for difficulty in Difficulty::ALL {
-            let chart = rhythm::generate(song, analysis, difficulty, Seed(0))?;
-            facts.ratings[difficulty.index()] = chart.rating().tenths();
-            if difficulty == GRAPHED {
-                facts.density = density(&chart, analysis.duration);
+        let generator = Generator::new(song, analysis);
+        for lanes in LaneCount::GENERATED.into_iter().rev() {
+            for difficulty in Difficulty::ALL {
+                let chart = generator.chart(lanes, difficulty, Seed(0))?;
+                facts.ratings.push(chart.rating(Rate::NORMAL).tenths());
+                if difficulty == GRAPHED && lanes.is_default() {
+                    facts.density = density(&chart, analysis.duration);
+                }
+                facts.leaderboards.push(Course::from(chart).id().into());
             }
-            facts.leaderboards.push(Course::from(chart).id().into());
         }
         Ok(facts)
     }

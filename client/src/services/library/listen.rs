@@ -82,7 +82,7 @@ fn absence_for(error: &io::Error) -> Absence {
 
 /// Why the file cannot be opened now, if it cannot.
 pub(super) fn absence(path: &Path) -> Option<Absence> {
-    files::open(path).err().map(|error| absence_for(&error))
+    files::open_plain(files::holder(path)).err().map(|error| absence_for(&error))
 }
 
 /// The file that is being listened to.

@@ -3,9 +3,11 @@
 mod catalog;
 mod entry;
 mod facts;
+mod finder;
 pub(crate) mod fixtures;
 mod listen;
 mod order;
+mod packs;
 mod scanner;
 mod stored;
 #[cfg(test)]
@@ -19,16 +21,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-pub(crate) use entry::{Absence, LibraryEntry, Mark, Origin, Record, Stage};
-pub(crate) use facts::{Facts, density};
+pub(crate) use entry::{Absence, LibraryEntry, ListedChart, Mark, Origin, Record, Stage};
+pub(crate) use facts::{ChartFacts, Facts, aligned, density};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use finder::chart_files;
 pub(crate) use order::Order;
+pub(crate) use packs::Pack;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use packs::read_charts;
 use pulsegrid_shared::{SharedSong, SongId};
 use scanner::Command;
 pub(crate) use stored::Choices;
 #[cfg(all(test, feature = "embedded-server"))]
-pub(crate) use tests::write_song;
+pub(crate) use tests::{chart_files as sample_files, write_song};
 pub(crate) use text::{legible, title};
-pub(crate) use view::View;
+pub(crate) use view::{RatingBand, View};
 use worker::Link;
 
 use crate::platform::Storage;
@@ -116,6 +123,11 @@ impl Library {
         self.first_copy(|known| SharedSong::from(known) == song)
     }
 
+    /// What people's charts say of this file, if any name it.
+    pub(crate) fn pack(&self, path: &Path) -> Option<Pack> {
+        self.contents.within(path).first()?.record.pack.clone()
+    }
+
     fn first_copy(&self, is_wanted: impl Fn(SongId) -> bool) -> Option<PathBuf> {
         let entries = self.contents.entries.iter();
         let copies = entries.filter(|entry| entry.record.song.is_some_and(&is_wanted));
@@ -178,8 +190,8 @@ impl Library {
         self.command(Command::Remove(path.into()));
     }
 
-    pub(crate) fn opened(&self, path: &Path, song: SongId) {
-        self.command(Command::Opened(path.into(), song));
+    pub(crate) fn opened(&self, path: &Path, song: SongId, charts: Vec<ChartFacts>) {
+        self.command(Command::Opened(path.into(), song, charts));
     }
 
     pub(crate) fn forget_missing(&self) {
@@ -219,6 +231,16 @@ impl Drop for Library {
     fn drop(&mut self) {
         self.link.interrupt.set(true);
     }
+}
+
+/// Adds files and folders with no game open. They are scanned when one next is.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) async fn add_places(storage: &Storage, paths: Vec<PathBuf>) -> anyhow::Result<()> {
+    let mut places = Vec::new();
+    for path in paths {
+        places.extend(finder::place_to_add(path).await.ok());
+    }
+    Choices::change(storage, |choices| places.into_iter().for_each(|it| choices.add(it))).map(drop)
 }
 
 /// Lets go of a list of entries on another thread, since that touches every one of them.

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use pulsegrid_shared::LaneCount;
 use serde::{Deserialize, Serialize};
 
-use super::{Facts, LibraryEntry, Origin, legible};
+use super::{LibraryEntry, Origin, legible};
 
 /// What the list is sorted by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,48 +38,49 @@ impl Order {
     }
 
     /// Songs that tie keep their order, and those that lack the figure go last.
-    pub(super) fn sort(self, entries: &mut [Arc<LibraryEntry>]) {
+    pub(super) fn sort(self, entries: &mut [Arc<LibraryEntry>], lanes: LaneCount) {
         match self {
             Self::Folder => entries.sort_by(|a, b| folder(a).cmp(&folder(b))),
             Self::Title => entries.sort_by(|a, b| a.folded_title.cmp(&b.folded_title)),
             Self::Artist => entries.sort_by(|a, b| artist(a).cmp(&artist(b))),
             Self::Newest => entries.sort_by_key(|entry| std::cmp::Reverse(entry.record.arrival)),
-            _ => entries.sort_by_key(|entry| entry.facts().map_or(u32::MAX, |f| self.figure(f))),
+            _ => entries.sort_by_cached_key(|entry| self.figure(entry, lanes).unwrap_or(u32::MAX)),
         }
     }
 
-    fn figure(self, facts: &Facts) -> u32 {
+    fn figure(self, entry: &LibraryEntry, lanes: LaneCount) -> Option<u32> {
         match self {
-            Self::Length => facts.duration.0.unsigned_abs() / 1000,
-            Self::Tempo => (facts.milli_bpm + 500) / 1000,
-            _ => facts.ratings[4].into(),
+            Self::Length => Some(entry.facts()?.duration.0.unsigned_abs() / 1000),
+            Self::Tempo => Some((entry.facts()?.milli_bpm + 500) / 1000),
+            _ => entry.charts(lanes).map(|chart| chart.rating.into()).max(),
         }
     }
 
     /// The name of the stretch of the list that `entry` lies in.
-    pub(crate) fn group(self, entry: &LibraryEntry) -> String {
+    pub(crate) fn group(self, entry: &LibraryEntry, lanes: LaneCount) -> String {
         let initial = |text: &str| text.chars().take(1).flat_map(char::to_uppercase).collect();
-        let figure = entry.facts().map(|facts| self.figure(facts));
+        let figure = self.figure(entry, lanes);
         match (self, &entry.origin, figure) {
             (Self::Title, ..) => initial(&entry.folded_title),
             (Self::Artist, ..) if entry.folded_artist.is_empty() => "No artist".into(),
             (Self::Artist, ..) => initial(&entry.folded_artist),
             (Self::Folder | Self::Newest, Origin::Album(_), _) => "The album".into(),
             (Self::Folder | Self::Newest, Origin::Server(_), _) => "On the server".into(),
-            (Self::Folder | Self::Newest, Origin::File(path), _) => {
-                legible(path.parent().and_then(Path::file_name).unwrap_or_default())
+            (Self::Folder | Self::Newest, Origin::File(_), _) => {
+                legible(folder(entry).and_then(Path::file_name).unwrap_or_default())
             }
             (_, _, None) => "Not scanned".into(),
             (Self::Length, _, Some(..60)) => "Under a minute".into(),
             (Self::Length, _, Some(seconds)) => format!("From {}:00", seconds / 60),
             (Self::Tempo, _, Some(bpm)) => format!("From {} BPM", bpm / 10 * 10),
-            (Self::Rating, _, Some(tenths)) => format!("Master from {}.0", tenths / 10),
+            (Self::Rating, _, Some(tenths)) => format!("Hardest chart from {}.0", tenths / 10),
         }
     }
 }
 
+/// A song with charts has a folder or an archive to itself, so it is grouped by the one above.
 fn folder(entry: &LibraryEntry) -> Option<&Path> {
-    entry.path()?.parent()
+    entry.path()?.ancestors().nth(if entry.record.pack.is_some() { 2 } else { 1 })
 }
 
 fn artist(entry: &LibraryEntry) -> (bool, &str, &str) {

@@ -3,19 +3,20 @@
 use std::collections::{HashSet, VecDeque};
 use std::path::PathBuf;
 
-use pulsegrid_shared::SongId;
+use pulsegrid_shared::{SongId, import};
 
 use super::catalog::Catalog;
+use super::finder::{self, Finder};
 use super::listen::Interrupt;
 use super::walk::Walk;
-use super::{Choices, MAX_FILES, Mark, Order, Record, Stage, stored};
+use super::{ChartFacts, Choices, MAX_FILES, Mark, Order, Record, Stage, stored};
 use crate::platform::{Storage, files};
 
 pub(super) enum Command {
     Add(Vec<PathBuf>),
     Remove(PathBuf),
-    /// The player has opened this file, which turned out to be this song.
-    Opened(PathBuf, SongId),
+    /// The player has opened this file, which turned out to be this song, with these imported charts.
+    Opened(PathBuf, SongId, Vec<ChartFacts>),
     ForgetMissing,
     RestoreHidden,
     Sort(Order),
@@ -42,6 +43,7 @@ pub(super) struct Scanner {
     pub(super) choices: Choices,
     pub(super) catalog: Catalog,
     round: Option<Round>,
+    finder: Finder,
     /// Files to read: each once for its tags, and then each again for its sound.
     queue: VecDeque<PathBuf>,
     /// Places added since the last whole walk. What is found in them is no news to the player.
@@ -61,6 +63,7 @@ impl Scanner {
             storage,
             choices: Choices::default(),
             round: None,
+            finder: Finder::default(),
             queue: VecDeque::new(),
             just_added: HashSet::new(),
             saved_revision: 0,
@@ -77,7 +80,7 @@ impl Scanner {
     /// Whether every file has been found, and has had its tags read.
     pub(super) fn is_listed(&self) -> bool {
         let next = self.queue.front().and_then(|path| self.catalog.get(path));
-        !self.is_walking() && next.is_none_or(|entry| entry.record.stage != Stage::Listed)
+        !self.is_walking() && next.is_none_or(|entry| !entry.record.is_unread())
     }
 
     /// Starts a walk, with whatever another copy of the game has added or removed meanwhile.
@@ -96,6 +99,7 @@ impl Scanner {
             seen: HashSet::new(),
             arrival: latest.unwrap_or(0).saturating_add(1),
         });
+        self.finder.start_walk();
         self.choices = choices;
     }
 
@@ -106,17 +110,23 @@ impl Scanner {
         }
     }
 
-    pub(super) fn obey(&mut self, command: Command) {
+    pub(super) async fn obey(&mut self, command: Command) {
         match command {
-            Command::Add(paths) => {
-                let mut paths: Vec<_> =
-                    paths.into_iter().filter_map(|path| self.find(path)).collect();
-                // A folder's whole content comes with its pictures and playlists.
-                if paths.iter().any(|path| files::is_audio(path)) {
-                    let is_other =
-                        |path: &mut PathBuf| !files::is_audio(path) && files::stamp(path).is_ok();
-                    paths.extract_if(.., is_other).for_each(|other| files::release(&other));
+            Command::Add(given) => {
+                let mut paths = Vec::new();
+                for path in given {
+                    paths.extend(self.find(path).await);
                 }
+                // A folder's whole content comes with its pictures, playlists and hit sounds.
+                let has_charts = paths.iter().any(|(_, is_charted)| *is_charted);
+                if paths.iter().any(|(path, _)| files::is_addable(path)) {
+                    let is_other = |(path, is_charted): &mut (PathBuf, bool)| {
+                        let is_hit_sound = has_charts && !*is_charted && import::is_audio(path);
+                        (is_hit_sound || !files::is_addable(path)) && files::stamp(path).is_ok()
+                    };
+                    paths.extract_if(.., is_other).for_each(|(other, _)| files::release(&other));
+                }
+                let paths: Vec<_> = paths.into_iter().map(|(path, _)| path).collect();
                 self.reveal = paths.first().cloned();
                 self.just_added.extend(paths.iter().cloned());
                 self.choose(|choices| paths.into_iter().for_each(|path| choices.add(path)));
@@ -125,7 +135,7 @@ impl Scanner {
                 files::release(&path);
                 self.choose(|choices| choices.remove(path));
             }
-            Command::Opened(path, song) => self.opened(path, song),
+            Command::Opened(path, song, charts) => self.opened(path, song, charts),
             Command::ForgetMissing => {
                 let missing = self.catalog.entries().filter(|entry| entry.is_missing());
                 let missing: HashSet<_> =
@@ -143,14 +153,20 @@ impl Scanner {
         }
     }
 
-    /// The one full name of something that the player gave by any of its names.
-    fn find(&mut self, path: PathBuf) -> Option<PathBuf> {
-        let refuse = |error| self.notices.push(format!("cannot add {}: {error}", path.display()));
-        files::resolve(&path).map_err(refuse).ok()
+    /// The one full name of something that the player gave by any of its names, and whether that
+    /// was a chart file, which stands for its audio.
+    async fn find(&mut self, path: PathBuf) -> Option<(PathBuf, bool)> {
+        let found = match files::resolve(&path) {
+            Ok(real) => {
+                finder::place_to_add(real.clone()).await.map(|place| (place.clone(), place != real))
+            }
+            Err(error) => Err(format!("cannot add {}: {error}", path.display())),
+        };
+        found.map_err(|problem| self.notices.push(problem)).ok()
     }
 
     /// A song that is played joins the library, so that its replays can find it again.
-    fn opened(&mut self, path: PathBuf, song: SongId) {
+    fn opened(&mut self, path: PathBuf, song: SongId, charts: Vec<ChartFacts>) {
         let known = self.catalog.get(&path).map(|_| path.clone());
         let Some(path) = known.or_else(|| files::resolve(&path).ok()) else { return };
         let Ok(stamp) = files::stamp(&path) else { return };
@@ -158,12 +174,16 @@ impl Scanner {
             self.choose(|choices| choices.add(path.clone()));
         }
         let arrival = self.round.as_ref().map_or(0, |round| round.arrival);
-        self.catalog.sight(&path, Record { stamp, arrival, ..Record::default() });
+        let pack = self.catalog.get(&path).and_then(|entry| entry.record.pack.clone());
+        self.catalog.sight(&path, Record { stamp, arrival, pack, ..Record::default() });
         self.catalog.change(&path, |record| {
             if record.song.is_some_and(|known| known != song) {
                 record.stage = Stage::Listed;
             }
             (record.song, record.mark) = (Some(song), None);
+            if let Some(pack) = record.pack.as_mut().filter(|_| !charts.is_empty()) {
+                pack.charts = Some(charts);
+            }
         });
         self.queue.extend([path.clone(), path]);
     }
@@ -181,8 +201,8 @@ impl Scanner {
     /// selected file first.
     pub(super) async fn step(&mut self, wanted: &[PathBuf], interrupt: &Interrupt) -> Option<Work> {
         let waiting = |path: &PathBuf| self.catalog.get(path).filter(|entry| entry.is_waiting());
-        let is_untagged = |path| waiting(path).is_some_and(|it| it.record.stage == Stage::Listed);
-        let is_unheard = |path| waiting(path).is_some_and(|it| it.record.stage != Stage::Listed);
+        let is_untagged = |path| waiting(path).is_some_and(|it| it.record.is_unread());
+        let is_unheard = |path| waiting(path).is_some_and(|it| !it.record.is_unread());
         // Until the walk ends it is not known what is missing, and so which new files have moved.
         let untagged = wanted.iter().find(|path| !self.is_walking() && is_untagged(path));
         let selected = wanted.first().filter(|path| is_unheard(path));
@@ -193,7 +213,7 @@ impl Scanner {
             return Some(Work::Wanted);
         }
         if self.is_walking() {
-            self.walk_on();
+            self.walk_on().await;
         } else {
             self.catalog.read(self.queue.front()?, interrupt).await;
             if !interrupt.is_raised() {
@@ -203,18 +223,32 @@ impl Scanner {
         Some(if is_listing { Work::Listing } else { Work::Listening })
     }
 
-    fn walk_on(&mut self) {
+    async fn walk_on(&mut self) {
         let Some(round) = &mut self.round else { return };
-        let Some(found) = round.walk.step() else {
+        let Some(place) = round.walk.step() else {
             self.catalog.account_for_unseen(&round.seen);
             let gap = round.walk.gap.take();
             self.report_gap(gap);
             return self.end_round();
         };
-        for (path, stamp) in found.into_iter().filter(|(path, _)| self.choices.includes(path)) {
+        let found = self.finder.find(place).await;
+        found.problem.into_iter().for_each(|problem| round.walk.leave_out(problem));
+        // A chart may name audio in a folder below its own, which the walk comes to afterwards.
+        let is_named = |path: &PathBuf, catalog: &Catalog, seen: &HashSet<u64>| {
+            catalog.get(path).is_some_and(|it| it.record.pack.is_some() && seen.contains(&it.key))
+        };
+        for path in found.other_sounds.iter().filter(|path| !self.choices.added.contains(*path)) {
+            if !is_named(path, &self.catalog, &round.seen) {
+                self.catalog.remove(path);
+            }
+        }
+        for (path, stamp, pack) in found.songs {
+            if !self.choices.includes(&path) || is_named(&path, &self.catalog, &round.seen) {
+                continue;
+            }
             let is_expected = path.ancestors().any(|place| self.just_added.contains(place));
             let mark = (!is_expected).then_some(Mark::New);
-            let first = Record { stamp, arrival: round.arrival, mark, ..Record::default() };
+            let first = Record { stamp, arrival: round.arrival, mark, pack, ..Record::default() };
             if !self.catalog.sight(&path, first) {
                 round.walk.gap = Some(format!("the library is full, at {MAX_FILES} songs"));
             }
@@ -226,14 +260,16 @@ impl Scanner {
         self.round = None;
         self.just_added.clear();
         let waiting = || self.catalog.entries().filter(|entry| entry.is_waiting());
-        let untagged = waiting().filter(|entry| entry.record.stage == Stage::Listed);
+        let untagged = waiting().filter(|entry| entry.record.is_unread());
         self.queue =
             untagged.chain(waiting()).filter_map(|e| e.path().map(PathBuf::from)).collect();
         let has_songs = |place: &PathBuf| {
             self.catalog.entries().filter_map(|e| e.path()).any(|path| path.starts_with(place))
         };
         if let Some(place) = self.reveal.take_if(|place| !has_songs(place)) {
-            self.notices.push(format!("there are no songs in {}", place.display()));
+            let cause = self.gap.as_ref().map(|gap| format!(": {gap}")).unwrap_or_default();
+            self.notices.retain(|notice| Some(notice) != self.gap.as_ref());
+            self.notices.push(format!("there are no songs in {}{cause}", place.display()));
         }
     }
 

@@ -119,6 +119,7 @@ pub(super) fn load_index(storage: &Storage) -> Vec<LibraryEntry> {
                 _ => record.stage = Stage::Listed,
             }
         }
+        record.outdated |= matches!(&record.stage, Stage::Heard(facts) if !facts.has_charts());
         LibraryEntry::new(Origin::File(path.into()), record)
     };
     files.into_iter().take(MAX_FILES).map(entry).collect()

@@ -45,7 +45,7 @@ pub(super) fn fold(text: &str) -> String {
 }
 
 /// A path in JSON, which can hold only Unicode as text.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(super) enum StoredPath {
     Text(String),
@@ -57,6 +57,15 @@ pub(super) enum StoredPath {
 impl From<PathBuf> for StoredPath {
     fn from(path: PathBuf) -> Self {
         path.into_os_string().into_string().map_or_else(Self::Raw, Self::Text)
+    }
+}
+
+impl AsRef<Path> for StoredPath {
+    fn as_ref(&self) -> &Path {
+        match self {
+            Self::Text(text) => text.as_ref(),
+            Self::Raw(raw) => raw.as_ref(),
+        }
     }
 }
 

@@ -1,7 +1,10 @@
 //! The library as the song screen lists it: sorted, searched, and with one song selected.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
+
+use pulsegrid_shared::LaneCount;
 
 use super::text::fold;
 use super::{Contents, LibraryEntry, Order, Origin, release};
@@ -17,15 +20,17 @@ pub(crate) enum SongFilter {
     All,
     Album,
     Files,
+    Imported,
     Server,
     Problems,
 }
 
 impl SongFilter {
-    const ALL: [Self; 5] = [Self::All, Self::Album, Self::Files, Self::Server, Self::Problems];
+    const ALL: [Self; 6] =
+        [Self::All, Self::Album, Self::Files, Self::Imported, Self::Server, Self::Problems];
 
     pub(crate) fn name(self) -> &'static str {
-        ["All", "Album", "My music", "Server", "Problems"][self as usize]
+        ["All", "Album", "My music", "Imported", "Server", "Problems"][self as usize]
     }
 
     fn holds(self, entry: &LibraryEntry) -> bool {
@@ -33,9 +38,40 @@ impl SongFilter {
             Self::All => true,
             Self::Album => matches!(entry.origin, Origin::Album(_)),
             Self::Files => matches!(entry.origin, Origin::File(_)),
+            Self::Imported => !entry.record.imported().is_empty(),
             Self::Server => matches!(entry.origin, Origin::Server(_)),
             Self::Problems => entry.trouble().is_some(),
         }
+    }
+}
+
+/// A range of ratings, in which a song must have a chart to be listed. The default has them all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct RatingBand(usize);
+
+impl RatingBand {
+    /// Each one's name and its ratings, in tenths.
+    const ALL: [(&str, RangeInclusive<u16>); 8] = [
+        ("Any", 0..=u16::MAX),
+        ("0–4", 0..=39),
+        ("4–8", 40..=79),
+        ("8–12", 80..=119),
+        ("12–16", 120..=159),
+        ("16–20", 160..=199),
+        ("20–25", 200..=249),
+        ("25+", 250..=u16::MAX),
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        Self::ALL[self.0].0
+    }
+
+    pub(crate) fn contains(self, rating: u16) -> bool {
+        Self::ALL[self.0].1.contains(&rating)
+    }
+
+    fn holds(self, entry: &LibraryEntry, lanes: LaneCount) -> bool {
+        self == Self::default() || entry.charts(lanes).any(|chart| self.contains(chart.rating))
     }
 }
 
@@ -46,6 +82,9 @@ type Entries = Vec<Arc<LibraryEntry>>;
 pub(crate) struct View {
     order: Order,
     filter: SongFilter,
+    band: RatingBand,
+    /// Ratings are those of the charts for this many lanes.
+    lanes: LaneCount,
     query: String,
     contents: Arc<Contents>,
     /// Songs that are listed beside the library's own.
@@ -71,7 +110,7 @@ impl View {
     /// Sorts here and now, for a fixture.
     pub(crate) fn settle(&mut self) {
         (self.is_stale, self.sorting) = (false, None);
-        self.take(sort(&self.contents, self.served.clone(), self.order));
+        self.take(sort(&self.contents, self.served.clone(), self.order, self.lanes));
     }
 
     /// Follows the library.
@@ -88,9 +127,10 @@ impl View {
             self.take(sorted);
         }
         if self.sorting.is_none() && std::mem::take(&mut self.is_stale) {
-            let (contents, served, order) = (Arc::clone(contents), self.served.clone(), self.order);
+            let (contents, served, order, lanes) =
+                (Arc::clone(contents), self.served.clone(), self.order, self.lanes);
             self.sorting =
-                Some(Task::spawn(task::blocking(move || sort(&contents, served, order))));
+                Some(Task::spawn(task::blocking(move || sort(&contents, served, order, lanes))));
         }
     }
 
@@ -116,7 +156,10 @@ impl View {
         let mut anchored = None;
         self.rows.clear();
         for (place, entry) in (0..).zip(&self.sorted) {
-            if self.filter.holds(entry) && words.iter().all(|word| entry.searched.contains(word)) {
+            if self.filter.holds(entry)
+                && self.band.holds(entry, self.lanes)
+                && words.iter().all(|word| entry.searched.contains(word))
+            {
                 if self.anchor == Some(entry.key) {
                     anchored = Some(self.rows.len());
                 }
@@ -154,7 +197,7 @@ impl View {
 
     /// Goes to the start of the next group, or back to the start of this one or the one before.
     pub(crate) fn leap(&mut self, forward: bool) {
-        let group = |row: usize| self.row(row).map(|entry| self.order.group(entry));
+        let group = |row: usize| self.row(row).map(|entry| self.order.group(entry, self.lanes));
         let reach = (self.len() / LEAP.0).max(LEAP.1);
         let row = if forward {
             let (own, last) = (group(self.selected), self.selected + reach);
@@ -190,6 +233,19 @@ impl View {
         self.filter
     }
 
+    pub(crate) fn band(&self) -> RatingBand {
+        self.band
+    }
+
+    pub(crate) fn next_band(&mut self) {
+        self.band.0 = (self.band.0 + 1) % RatingBand::ALL.len();
+        self.filter(0);
+    }
+
+    pub(crate) fn set_lanes(&mut self, lanes: LaneCount) {
+        self.is_stale |= std::mem::replace(&mut self.lanes, lanes) != lanes;
+    }
+
     /// Goes on to the next shelf that has anything on it.
     pub(crate) fn next_filter(&mut self) {
         let mut later = SongFilter::ALL.into_iter().skip(self.filter as usize + 1);
@@ -213,15 +269,16 @@ impl View {
     /// Lists everything, and selects the first song in `place` as soon as one is listed.
     pub(crate) fn reveal(&mut self, place: PathBuf) {
         (self.reveal, self.filter, self.is_stale) = (Some(place), SongFilter::All, true);
+        self.band = RatingBand::default();
         // A sort that is under way is of a list that may hold only some of its songs.
         self.sorting = None;
         self.search(String::new());
     }
 }
 
-fn sort(contents: &Contents, served: Entries, order: Order) -> Entries {
+fn sort(contents: &Contents, served: Entries, order: Order, lanes: LaneCount) -> Entries {
     let mut entries: Entries = contents.entries.iter().cloned().chain(served).collect();
-    order.sort(&mut entries);
+    order.sort(&mut entries, lanes);
     entries
 }
 

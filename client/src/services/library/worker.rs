@@ -103,7 +103,7 @@ impl Worker {
 
         let count = commands.len();
         for command in commands {
-            self.scanner.obey(command);
+            self.scanner.obey(command).await;
         }
         if count > 0 || self.shown.is_none() {
             self.show();

@@ -14,7 +14,6 @@ use serde::de::DeserializeOwned;
 
 use super::newer;
 use super::nodes::Nodes;
-use crate::platform::files::File;
 use crate::platform::http::{Address, Body, Http, Meter, Method, Request};
 use crate::platform::task;
 
@@ -151,18 +150,6 @@ impl Api {
 
     pub(crate) async fn analysis(&self, id: SongId) -> Result<Analysis, Failure> {
         self.get(&format!("/songs/{id}/analysis"), &[]).await
-    }
-
-    /// With `keep`, the server holds on to the file so that a room can play it.
-    pub(crate) async fn upload(
-        &self,
-        (file, bytes): (File, u64),
-        name: &str,
-        keep: bool,
-    ) -> Result<Song, Failure> {
-        let query = [("name", name), ("keep", if keep { "true" } else { "false" })];
-        let body = Body::File(file, bytes);
-        parse(&self.call(Method::POST, "/songs", &query, body, TRANSFER).await?)
     }
 
     pub(crate) async fn ticket(&self, pick: Pick) -> Result<Ticket, Failure> {

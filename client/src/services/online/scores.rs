@@ -5,7 +5,7 @@ use pulsegrid_shared::protocol::{
     Player, RunSummary, View,
 };
 use pulsegrid_shared::run::{Replay, ReplayError};
-use pulsegrid_shared::{LeaderboardId, PlayerId, RunId};
+use pulsegrid_shared::{LaneCount, LeaderboardId, PlayerId, RunId};
 use serde_json::Value;
 
 use super::api::DEFAULT_LIMITS;
@@ -90,17 +90,21 @@ impl Api {
     }
 
     pub(crate) async fn daily(&self) -> Result<Daily, Failure> {
-        Ok(self.day(None).await?.known)
+        Ok(self.day(None, LaneCount::default()).await?.known)
     }
 
     /// The daily of a date, or with none today's. Its results need not match its courses in order.
-    pub(crate) async fn day(&self, date: Option<Date>) -> Result<KnownItems<Daily>, Failure> {
+    pub(crate) async fn day(
+        &self,
+        date: Option<Date>,
+        lanes: LaneCount,
+    ) -> Result<KnownItems<Daily>, Failure> {
         let path = date.map_or("/daily".into(), |date| format!("/daily/{date}"));
         let known = |daily: &mut Value| {
             sift::<DailyResult>(daily.get_mut("results"));
             sift::<CourseSummary>(daily.get_mut("courses"))
         };
-        self.get_sifted(&path, &[], known).await
+        self.get_sifted(&path, &[("lanes", &lanes.nearest_generated().to_string())], known).await
     }
 
     /// The month that `date` is in.

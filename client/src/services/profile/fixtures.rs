@@ -12,7 +12,13 @@ use super::{Kind, Run};
 pub(crate) fn chart(track: usize, difficulty: Difficulty) -> (String, Course) {
     let id = ComposedId::full(ALBUM[track]);
     let song = compose(id).expect("the album is by this build's composer");
-    let chart = rhythm::generate(SongId::Composed(id), &song.analysis(), difficulty, Seed(0));
+    let chart = rhythm::generate(
+        SongId::Composed(id),
+        &song.analysis(),
+        pulsegrid_shared::LaneCount::EIGHT,
+        difficulty,
+        Seed(0),
+    );
     (song.title().into(), chart.expect("composed songs have notes").into())
 }
 

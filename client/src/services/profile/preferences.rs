@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::protocol::PlayerName;
+use pulsegrid_shared::run::Modifiers;
+use pulsegrid_shared::{Difficulty, LaneCount};
 use serde::{Deserialize, Serialize};
 
 use super::ledger::ModeProgress;
@@ -22,6 +23,13 @@ pub(crate) struct Preferences {
     pub(crate) name: PlayerName,
     /// The difficulty that was played last.
     pub(crate) difficulty: Difficulty,
+    /// How many lanes the player likes.
+    pub(crate) lanes: LaneCount,
+    /// The rate and mirror that were chosen last. Each launch starts with none.
+    #[serde(skip)]
+    pub(crate) modifiers: Modifiers,
+    /// Whether the player has yet to be asked for a name and a layout.
+    pub(crate) awaits_welcome: bool,
     #[serde(flatten)]
     pub(crate) modes: ModeProgress,
     /// The folder that a song was last chosen from.
@@ -39,6 +47,9 @@ impl Default for Preferences {
         Self {
             name: name.parse().expect("it is short and plain"),
             difficulty: Difficulty::ALL[1],
+            lanes: LaneCount::default(),
+            modifiers: Modifiers::NONE,
+            awaits_welcome: false,
             modes: ModeProgress::default(),
             song_folder: None,
             theme: Theme::default(),

@@ -39,6 +39,7 @@ fn unusual_settings() -> Settings {
         music_volume: 55,
         hit_volume: 100,
         menu_volume: 0,
+        keep_pitch: true,
     };
     settings.play = Play { scroll_speed: 220, perspective: 40, rumble: true };
     settings.display = Display {

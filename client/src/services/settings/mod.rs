@@ -1,6 +1,7 @@
 //! What the player has chosen. `default.toml` explains each setting to them.
 
 mod file;
+mod look;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -8,6 +9,9 @@ mod tests;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+pub(crate) use look::{
+    BarLines, LANE_COVERS, LANE_WIDTHS, Look, LookPreset, NoteColors, NoteStyle, Placement,
+};
 use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::{Millis, SongId};
 use serde::de::Error;
@@ -19,7 +23,7 @@ use crate::ui::Palette;
 
 /// Bluetooth through a television is the slowest sound that people play with, at about 700 ms.
 pub(crate) const OFFSETS: RangeInclusive<i32> = -1000..=1000;
-pub(crate) const VOLUMES: RangeInclusive<i32> = 0..=100;
+pub(crate) const PERCENTAGES: RangeInclusive<i32> = 0..=100;
 pub(crate) const SCROLL_SPEEDS: RangeInclusive<i32> = 50..=400;
 pub(crate) const PERSPECTIVES: RangeInclusive<i32> = 0..=200;
 const BUFFERS: RangeInclusive<i32> = 32..=8192;
@@ -35,6 +39,7 @@ pub(crate) struct Settings {
     pub(crate) timing: Timing,
     pub(crate) sound: Sound,
     pub(crate) play: Play,
+    pub(crate) field: Look,
     pub(crate) display: Display,
     pub(crate) controls: Bindings,
 }
@@ -117,19 +122,28 @@ pub(crate) struct Sound {
     pub(crate) device: String,
     #[serde(deserialize_with = "buffer")]
     pub(crate) buffer_frames: u16,
-    #[serde(deserialize_with = "volume")]
+    #[serde(deserialize_with = "percentage")]
     pub(crate) music_volume: u16,
-    #[serde(deserialize_with = "volume")]
+    #[serde(deserialize_with = "percentage")]
     pub(crate) hit_volume: u16,
-    #[serde(deserialize_with = "volume")]
+    #[serde(deserialize_with = "percentage")]
     pub(crate) menu_volume: u16,
+    /// Whether a song keeps its pitch at another speed.
+    pub(crate) keep_pitch: bool,
 }
 
 impl Default for Sound {
     fn default() -> Self {
         // 512 frames are about 11 ms: hit sounds feel immediate, and a busy machine still keeps up.
         let (device, buffer_frames) = (String::new(), 512);
-        Self { device, buffer_frames, music_volume: 80, hit_volume: 70, menu_volume: 70 }
+        Self {
+            device,
+            buffer_frames,
+            music_volume: 80,
+            hit_volume: 70,
+            menu_volume: 70,
+            keep_pitch: true,
+        }
     }
 }
 
@@ -191,7 +205,9 @@ macro_rules! readers {
 
 readers!(
     offset: OFFSETS,
-    volume: VOLUMES,
+    percentage: PERCENTAGES,
+    lane_width: LANE_WIDTHS,
+    lane_cover: LANE_COVERS,
     buffer: BUFFERS,
     scroll_speed: SCROLL_SPEEDS,
     perspective: PERSPECTIVES,

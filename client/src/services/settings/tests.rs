@@ -2,7 +2,7 @@ use pulsegrid_shared::{ComposedId, Seed};
 
 use super::file::{DEFAULT_FILE, NAME, parse};
 use super::*;
-use crate::platform::input::{Device, Preset};
+use crate::platform::input::{Command, Device, Preset};
 use crate::platform::{Moment, Storage};
 
 const SONG: SongId = SongId::Composed(ComposedId::full(Seed(7)));
@@ -33,7 +33,7 @@ fn change_much(settings: &mut Settings) {
     settings.timing.set_song(SONG, Millis(-12));
     settings.sound.device = "alsa:\"Kopfhörer\"\\\n[x]".into();
     settings.display.palette = Palette::RedGreen;
-    settings.controls.apply(&Preset::all(Device::Keyboard)[1]);
+    settings.controls.apply(&Preset::all(Device::Keyboard, Default::default())[1]);
 }
 
 #[test]
@@ -190,4 +190,11 @@ fn a_fault_in_an_older_file_is_named_by_its_line_as_it_is_written() {
         let error = parse(&text).unwrap_err().to_string();
         assert!(error.starts_with(&format!("line {}:", text.lines().count())), "{text}: {error}");
     }
+}
+
+#[test]
+fn a_file_that_uses_a_new_lanes_default_key_for_something_else_still_opens() {
+    let settings = file::parse("[controls.keyboard]\nretry = ['KeyF']").unwrap();
+    let keys = |command| settings.controls.controls(Device::Keyboard, command).count();
+    assert_eq!([Command::Retry, Command::Four1, Command::Four2].map(keys), [1, 1, 0]);
 }

@@ -36,7 +36,7 @@ impl Sound for Stretch {
     }
 }
 
-/// The liveliest part of a file that the library has heard, as a song for the menus only.
+/// The part of a file from `facts.highlight`, as a song for the menus only.
 pub(crate) async fn excerpt(path: PathBuf, id: SongId, facts: Facts) -> anyhow::Result<Arc<Song>> {
     let file = JobInput::File(path);
     let rate = sound::header(file.clone()).await?.rate;

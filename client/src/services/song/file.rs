@@ -7,8 +7,8 @@ use pulsegrid_shared::audio::{self, ANALYSIS_VERSION, Analysis, Decoder, MAX_FIL
 use pulsegrid_shared::{FileHash, SongId};
 use serde::{Deserialize, Serialize};
 
-use crate::platform::Storage;
-use crate::platform::files::{self, File};
+use crate::platform::http::Body;
+use crate::platform::{Storage, files, work};
 use crate::services::library;
 
 /// A file that could be read and hashed. Every error starts with its name.
@@ -41,13 +41,20 @@ impl SongFile {
         library::title(tag, &self.path)
     }
 
-    /// The open file and its size.
-    pub(crate) fn read(&self) -> anyhow::Result<(File, u64)> {
-        files::open(&self.path).with_context(|| self.name())
+    /// Its bytes, to send.
+    pub(crate) async fn body(&self) -> anyhow::Result<Body> {
+        let body = match files::in_archive(&self.path) {
+            Some(_) => work::read(self.path.clone()).await.map(Body::Bytes),
+            None => files::open_plain(&self.path)
+                .map(|(file, size)| Body::File(file, size))
+                .map_err(Into::into),
+        };
+        body.with_context(|| self.name())
     }
 
     pub(crate) fn decoder(&self) -> anyhow::Result<Decoder> {
-        Decoder::open(self.read()?.0).with_context(|| self.name())
+        let (content, _) = files::open(&self.path).with_context(|| self.name())?;
+        Decoder::open(content).with_context(|| self.name())
     }
 
     /// Analyses the file, unless `cache` has done so before. A cache that cannot be read or

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use anyhow::ensure;
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::protocol::{self, ErrorCode, RoomCode};
+use pulsegrid_shared::run::Course;
 use pulsegrid_shared::{ComposedId, FileHash, Millis, Seed, SongId};
 
-use super::{Progress, Song, SongFile, Source, sound};
+use super::{Imports, Progress, Song, SongFile, Source, sound};
 use crate::platform::http::Meter;
 use crate::platform::work::{self, JobInput, NativeOnly};
 use crate::platform::{Storage, task};
+use crate::services::library::Pack;
 use crate::services::online::{Failure, Session};
 
 /// Play begins once this much of the sound is made. The rest is made many times faster than it plays.
@@ -44,8 +46,10 @@ pub(crate) enum LoadError {
     Unplayable { cause: anyhow::Error, fallback: ComposedId },
 }
 
+/// `pack` is what people's charts say of a file.
 pub(crate) async fn load(
     source: Source,
+    pack: Option<Pack>,
     sharing: Sharing,
     storage: Storage,
     progress: Progress,
@@ -55,7 +59,10 @@ pub(crate) async fn load(
             progress.set("Composing", None);
             composed(id).await.map_err(unplayable(SongId::Composed(id)))
         }
-        Source::File(path) => Ok(ready(file(path, sharing, storage, &progress).await?).await),
+        Source::File(path) => {
+            Ok(ready(file(path, pack.unwrap_or_default(), sharing, storage, &progress).await?)
+                .await)
+        }
     }
 }
 
@@ -72,7 +79,7 @@ pub(crate) async fn for_room(
     };
     let bytes = session.api.room_song(code, meter).await?;
     let analysis = session.api.room_analysis(code).await?;
-    downloaded(song, hash, bytes, analysis).await
+    downloaded(song, hash, bytes, analysis, Imports::default()).await
 }
 
 /// Downloads a song of the operator's library.
@@ -80,7 +87,10 @@ pub(crate) async fn from_server(session: &Session, id: SongId) -> Result<Arc<Son
     let (song, analysis) = (session.api.song(id).await?, session.api.analysis(id).await?);
     let song = match id {
         SongId::Composed(id) => composed(id).await,
-        SongId::File(hash) => downloaded(song, hash, session.api.audio(id).await?, analysis).await,
+        SongId::File(hash) => {
+            let imports = Imports::default().with_served(session.api.imported_charts(id).await?);
+            downloaded(song, hash, session.api.audio(id).await?, analysis, imports).await
+        }
     };
     song.map_err(|error| Failure::Unreadable(format!("{error:#}")))
 }
@@ -90,6 +100,7 @@ async fn downloaded(
     hash: FileHash,
     bytes: Vec<u8>,
     analysis: Analysis,
+    imports: Imports,
 ) -> anyhow::Result<Arc<Song>> {
     let file = JobInput::Bytes(bytes.into());
     let found = work::run(file.clone(), (), |bytes, (), _| Ok(FileHash::of(bytes.open()?.0)?));
@@ -102,6 +113,7 @@ async fn downloaded(
         byline,
         analysis,
         track,
+        imports: imports.into(),
         unranked: None,
         fixed: None,
     })
@@ -122,11 +134,14 @@ pub(crate) async fn composed(id: ComposedId) -> anyhow::Result<Arc<Song>> {
         Ok((score.title().to_owned(), score.style_name().to_owned(), score.analysis()))
     })
     .await?;
-    Ok(ready(Song { id, title, byline, analysis, track, unranked: None, fixed: None }).await)
+    let imports = Arc::default();
+    Ok(ready(Song { id, title, byline, analysis, track, imports, unranked: None, fixed: None })
+        .await)
 }
 
 async fn file(
     path: PathBuf,
+    pack: Pack,
     sharing: Sharing,
     storage: Storage,
     progress: &Progress,
@@ -141,11 +156,11 @@ async fn file(
     let header = sound::header(content.clone()).await;
     let header = header.map_err(|error| unplayable(error.context(file.name())))?;
 
-    let from_server = match sharing {
-        Sharing::No(reason) => Err(reason),
+    let from_server = match &sharing {
+        Sharing::No(reason) => Err(reason.clone()),
         Sharing::Yes { session, need, consented } => {
-            match server_analysis(&file, &session, need, consented, progress).await {
-                Ok(Some(analysis)) => Ok(analysis),
+            match server_analysis(&file, &pack, session, *need, *consented, progress).await {
+                Ok(Some(found)) => Ok(found),
                 Ok(None) => return Err(LoadError::NeedsConsent),
                 Err(error) => match error.downcast_ref().and_then(Failure::code) {
                     Some(ErrorCode::BadAudio) => {
@@ -156,8 +171,8 @@ async fn file(
             }
         }
     };
-    let (analysis, unranked) = match from_server {
-        Ok(analysis) => (analysis, None),
+    let (analysis, served, unranked) = match from_server {
+        Ok((analysis, served)) => (analysis, served, None),
         Err(reason) => {
             let (input, progress) = ((file.clone(), NativeOnly::from(storage)), progress.clone());
             let report = move |done| progress.set("Listening to the song", Some(done));
@@ -167,25 +182,42 @@ async fn file(
                 |_, (file, cache), report| file.analyze(cache.value.as_ref(), report),
                 report,
             );
-            (analysis.await.map_err(unplayable)?, Some(reason))
+            (analysis.await.map_err(unplayable)?, None, Some(reason))
         }
     };
-    let title = file.title(header.title.as_deref());
-    let byline = header.artist.as_deref().and_then(protocol::tidy_title).unwrap_or_default();
+    let title = file.title(pack.title.as_deref().or(header.title.as_deref()));
+    let artist = pack.artist.as_deref().or(header.artist.as_deref());
+    let (id, byline) = (file.id(), artist.and_then(protocol::tidy_title).unwrap_or_default());
+    let charts = pack.read().await;
+    let (imports, analysis) =
+        task::blocking(move || (Imports::new(&pack, charts, id, &analysis), analysis)).await;
+
+    // Sending a file covers its charts. The library's songs are never sent, so theirs are asked about.
+    let is_trusted = matches!(&sharing, Sharing::Yes { session, consented, .. } if *consented || session.embedded);
+    let is_served = |own: &Course| served.iter().flatten().any(|served| served.id() == own.id());
+    if served.is_some() && !is_trusted && !imports.courses().all(is_served) {
+        return Err(LoadError::NeedsConsent);
+    }
+    let may_be_sent = unranked.is_none() && (is_trusted || served.is_none());
+    let imports = Imports { may_be_sent, ..imports.with_served(served.unwrap_or_default()) }.into();
     let track = sound::decoded(content, &header);
-    Ok(Song { id: file.id(), title, byline, analysis, track, unranked, fixed: None })
+    Ok(Song { id, title, byline, analysis, track, imports, unranked, fixed: None })
 }
 
+/// The analysis and, for a song of the server's library, the people's charts that it has there.
 /// `None` if the file must be sent and the player has not agreed to it.
 async fn server_analysis(
     file: &SongFile,
+    pack: &Pack,
     session: &Session,
     need: Need,
     consented: bool,
     progress: &Progress,
-) -> anyhow::Result<Option<Analysis>> {
+) -> anyhow::Result<Option<(Analysis, Option<Vec<Course>>)>> {
     let keep = need == Need::Copy;
-    let has_it = match session.api.song(file.id()).await {
+    let known = session.api.song(file.id()).await;
+    let in_library = known.as_ref().is_ok_and(|song| song.in_library);
+    let has_it = match known {
         // The server renews its library's analyses by itself.
         Ok(song) if song.outdated && song.is_personal() => need == Need::AnyAnalysis,
         Ok(song) => song.playable_in_rooms || !keep,
@@ -198,10 +230,15 @@ async fn server_analysis(
         }
         progress
             .set(if session.embedded { "Listening to the song" } else { "Sending the song" }, None);
-        let sent = session.api.upload(file.read()?, &file.title(None), keep).await?;
+        let names = [pack.title.as_deref(), pack.artist.as_deref()];
+        let sent = session.api.upload(file.body().await?, &file.title(None), names, keep).await?;
         ensure!(sent.id == file.id(), "the file changed while it was being read");
     }
-    Ok(Some(session.api.analysis(file.id()).await?))
+    let served = match in_library {
+        true => Some(session.api.imported_charts(file.id()).await?),
+        false => None,
+    };
+    Ok(Some((session.api.analysis(file.id()).await?, served)))
 }
 
 /// The track that stands in for a song that cannot be played. It is the same one every time.

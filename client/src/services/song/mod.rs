@@ -3,18 +3,20 @@
 mod click;
 mod excerpt;
 mod file;
+mod imports;
 mod load;
 mod progress;
 mod sound;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use click::with_click;
 pub(crate) use excerpt::excerpt;
 pub(crate) use file::SongFile;
+pub(crate) use imports::{Imported, Imports};
 pub(crate) use load::{LoadError, Need, Sharing, composed, fallback, for_room, from_server, load};
 pub(crate) use progress::Progress;
 use pulsegrid_shared::audio::{Analysis, Beat, BeatFix};
@@ -29,6 +31,12 @@ pub(crate) enum Source {
     File(PathBuf),
 }
 
+impl Source {
+    pub(crate) fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+}
+
 /// A song that is ready to play.
 pub(crate) struct Song {
     pub(crate) id: SongId,
@@ -37,6 +45,7 @@ pub(crate) struct Song {
     pub(crate) byline: String,
     pub(crate) analysis: Analysis,
     pub(crate) track: Arc<Track>,
+    pub(crate) imports: Arc<Imports>,
     /// Why the server cannot rank runs of it, if it cannot.
     pub(crate) unranked: Option<String>,
     /// If `analysis` has a corrected beat: the correction, and the song as it was heard.
@@ -52,15 +61,17 @@ impl Song {
         milli_bpm: u32,
         beats: Vec<Beat>,
     ) -> Arc<Self> {
-        let (onsets, sections, title, byline) = Default::default();
+        let (onsets, sections, title, byline, imports) = Default::default();
         let analysis = Analysis { duration, milli_bpm, beats, onsets, sections };
-        Arc::new(Self { id, title, byline, analysis, track, unranked: None, fixed: None })
+        Arc::new(Self { id, title, byline, analysis, track, imports, unranked: None, fixed: None })
     }
 
-    /// Where its most intense section starts.
+    /// Where its charts' preview starts, or else its most intense section.
     pub(crate) fn liveliest(&self) -> Millis {
         let sections = self.analysis.sections.iter().rev();
-        sections.max_by_key(|part| part.intensity).map_or(Millis::ZERO, |part| part.start)
+        let liveliest = sections.max_by_key(|part| part.intensity).map(|part| part.start);
+        let chosen = self.imports.preview.filter(|&start| start < self.analysis.duration);
+        chosen.or(liveliest).unwrap_or_default()
     }
 
     pub(crate) fn beat(&self) -> BeatFix {
@@ -79,6 +90,7 @@ impl Song {
             byline: heard.byline.clone(),
             analysis: fix.apply(&heard.analysis),
             track: Arc::clone(&heard.track),
+            imports: Arc::clone(&heard.imports),
             unranked: heard.unranked.clone(),
             fixed: Some((fix, Arc::clone(heard))),
         })

@@ -32,8 +32,13 @@ fn write_clicks(path: &Path) {
 
 fn load_offline(path: &Path, data: &Path) -> Arc<Song> {
     let (source, storage) = (Source::File(path.into()), Storage::new(Some(data.into())).unwrap());
-    match task::block_on(load(source, Sharing::No("offline".into()), storage, Progress::default()))
-    {
+    match task::block_on(load(
+        source,
+        None,
+        Sharing::No("offline".into()),
+        storage,
+        Progress::default(),
+    )) {
         Ok(song) => song,
         Err(LoadError::Unplayable { cause, .. }) => panic!("{cause:#}"),
         Err(LoadError::NeedsConsent) => panic!("there is no server to send it to"),
@@ -72,7 +77,14 @@ fn notes_land_on_the_clicks_of_the_track_in_every_format() {
 
         let song = load_offline(&path, folder.path());
         let clicks = clicks_played(&song);
-        let chart = generate(song.id, &song.analysis, Difficulty::ALL[4], Seed(0)).unwrap();
+        let chart = generate(
+            song.id,
+            &song.analysis,
+            pulsegrid_shared::LaneCount::EIGHT,
+            Difficulty::ALL[4],
+            Seed(0),
+        )
+        .unwrap();
         let mut notes: Vec<_> = chart.notes().iter().map(|note| note.time).collect();
         notes.dedup();
         assert_eq!((clicks.len(), notes.len()), (CLICKS as usize, CLICKS as usize), "{name}");

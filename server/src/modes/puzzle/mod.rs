@@ -7,7 +7,7 @@ use pulsegrid_shared::protocol::{DailySeeds, ladder_leaderboard, ladder_leaderbo
 use pulsegrid_shared::puzzle::{BoardSet, Version};
 use pulsegrid_shared::run::{Content, Course, Judge, Play, Tally};
 use pulsegrid_shared::words::number;
-use pulsegrid_shared::{Difficulty, LeaderboardId, Seed};
+use pulsegrid_shared::{Difficulty, LaneCount, LeaderboardId, Seed};
 
 use super::{Figure, LeaderboardNote, ServerMode};
 use crate::http::Result;
@@ -27,7 +27,13 @@ impl ServerMode for Puzzle {
         Ok(vec![Picked::new(BoardSet::daily(seeds.boards))])
     }
 
-    fn race_course(&self, seed: Seed, difficulty: Option<Difficulty>, _: u16) -> Result<Picked> {
+    fn race_course(
+        &self,
+        seed: Seed,
+        difficulty: Option<Difficulty>,
+        _: LaneCount,
+        _: u16,
+    ) -> Result<Picked> {
         let mut picked = Picked::new(match difficulty {
             Some(difficulty) => BoardSet::graded_race(difficulty.index(), seed),
             None => BoardSet::race(seed),

@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use axum::body::Bytes;
 use pulsegrid_shared::audio::{Analysis, BeatFix};
+use pulsegrid_shared::import::ImportedChart;
 use pulsegrid_shared::protocol::{ErrorCode, Song};
-use pulsegrid_shared::{Difficulty, Seed, SongId, rhythm};
+use pulsegrid_shared::rhythm::{Chart, ChartError, Generator};
+use pulsegrid_shared::run::{Content, Course};
+use pulsegrid_shared::{Difficulty, LaneCount, Seed, SongId};
 
 use crate::cache::Cache;
 use crate::http::{Refusal, Result};
@@ -14,12 +17,13 @@ use crate::picked::Picked;
 use crate::songs::{self, AnalysisKey, Songs};
 use crate::workers::{Workers, half_the_cores};
 
+const NOT_A_PERSONS_CHART: &str = "only a person's chart can be sent, and with no modifiers";
 const CACHE_BYTES: u64 = 8 << 20;
 
 /// Generates songs' charts, and keeps those that it has lately made.
 pub(crate) struct Charts {
     songs: Arc<Songs>,
-    made: Cache<(AnalysisKey, Difficulty, Seed, BeatFix), Picked>,
+    made: Cache<(AnalysisKey, LaneCount, Difficulty, Seed, BeatFix), Picked>,
     pub(crate) long_song_workers: Workers,
 }
 
@@ -33,6 +37,7 @@ impl Charts {
     pub(crate) async fn get(
         &self,
         song: &Song,
+        lanes: LaneCount,
         difficulty: Difficulty,
         seed: Seed,
         beat: BeatFix,
@@ -44,8 +49,15 @@ impl Charts {
         };
         let make = async {
             let (own, slot) = (song.clone(), workers.reserve()?);
-            let generate =
-                move |analysis: Analysis| chart(own, &beat.apply(&analysis), difficulty, seed);
+            let generate = move |analysis: Analysis| {
+                chart(
+                    &own,
+                    &Generator::new(own.id, &beat.apply(&analysis)),
+                    lanes,
+                    difficulty,
+                    seed,
+                )
+            };
             let picked = match song.id {
                 SongId::Composed(id) => {
                     slot.run(move || generate(songs::composed(id)?.1.analysis())).await?
@@ -60,24 +72,66 @@ impl Charts {
             let bytes = picked.course.content().memory_bytes();
             Ok((picked, bytes))
         };
-        let key = (self.songs.analysis_key(song.id).await?, difficulty, seed, beat);
+        let key = (self.songs.analysis_key(song.id).await?, lanes, difficulty, seed, beat);
         let mut picked = self.made.get(key, make).await?;
         // Each player has their own name for a file.
         (picked.summary.song, picked.summary.beat) = (Some(song.clone()), beat);
         Ok(picked)
     }
+
+    /// Aligns people's charts with a song, just as a player's game does.
+    pub(crate) async fn align(
+        &self,
+        song: &Song,
+        charts: Vec<ImportedChart>,
+    ) -> Result<Vec<Picked>> {
+        let (json, song) = (self.songs.analysis_json(song.id).await?, song.clone());
+        let align = move || {
+            let analysis: Analysis = serde_json::from_slice(&json).map_err(Refusal::internal)?;
+            let aligned = |chart| of_song(&song, Chart::imported(song.id, &analysis, chart));
+            charts.iter().map(aligned).collect()
+        };
+        self.songs.generators.run(align).await
+    }
+
+    /// A person's chart as a player sent it, but with the windows that its rating here chooses.
+    pub(crate) async fn adopt(&self, song: Song, sent: Course) -> Result<Picked> {
+        let adopt = move || {
+            let (chart, credit) = match (sent.content(), sent.variant().credit) {
+                (Content::Rhythm(chart), Some(credit)) if sent.modifiers().is_none() => {
+                    (chart, credit)
+                }
+                _ => return Err(Refusal::new(ErrorCode::Malformed, NOT_A_PERSONS_CHART)),
+            };
+            if chart.start() > song.duration {
+                return Err(Refusal::new(
+                    ErrorCode::Malformed,
+                    "the chart starts after its song ends",
+                ));
+            }
+            let own = Chart::by_person(song.id, chart.lanes(), credit, chart.notes().to_vec());
+            of_song(&song, own.and_then(|own| own.with_beats(chart.beats().to_vec())))
+        };
+        self.songs.generators.run(adopt).await
+    }
 }
 
 /// Charts a song, to rank on the course's own leaderboard. This is work for a worker.
 pub(super) fn chart(
-    song: Song,
-    analysis: &Analysis,
+    song: &Song,
+    generator: &Generator,
+    lanes: LaneCount,
     difficulty: Difficulty,
     seed: Seed,
 ) -> Result<Picked> {
-    let chart = rhythm::generate(song.id, analysis, difficulty, seed)
-        .map_err(|error| Refusal::new(ErrorCode::BadAudio, error))?;
-    let mut picked = Picked::new(chart);
-    picked.summary.song = Some(song);
+    of_song(song, generator.chart(lanes, difficulty, seed))
+}
+
+fn of_song(song: &Song, chart: std::result::Result<Chart, ChartError>) -> Result<Picked> {
+    let mut picked = Picked::new(chart.map_err(|error| match error {
+        ChartError::NotGenerated => Refusal::new(ErrorCode::Malformed, error),
+        _ => Refusal::new(ErrorCode::BadAudio, error),
+    })?);
+    picked.summary.song = Some(song.clone());
     Ok(picked)
 }

@@ -7,10 +7,10 @@ pub(crate) use charts::Charts;
 use charts::chart;
 use maud::Markup;
 use pulsegrid_shared::protocol::DailySeeds;
-use pulsegrid_shared::rhythm::TimingSummary;
+use pulsegrid_shared::rhythm::{Generator, TimingSummary};
 use pulsegrid_shared::run::{Course, Play, Tally};
 use pulsegrid_shared::words::{number, percent};
-use pulsegrid_shared::{ComposedId, Difficulty, Seed};
+use pulsegrid_shared::{ComposedId, Difficulty, LaneCount, Seed};
 
 use super::{Figure, ServerMode};
 use crate::http::Result;
@@ -25,20 +25,24 @@ pub(super) struct Rhythm;
 impl ServerMode for Rhythm {
     fn daily_courses(&self, seeds: DailySeeds) -> Result<Vec<Picked>> {
         let (song, composition) = songs::composed(ComposedId::full(seeds.song))?;
-        let analysis = composition.analysis();
-        let standard = |difficulty| chart(song.clone(), &analysis, difficulty, Seed(0));
-        Difficulty::ALL.into_iter().map(standard).collect()
+        let generator = Generator::new(song.id, &composition.analysis());
+        let charts = LaneCount::GENERATED.into_iter().rev().flat_map(|lanes| {
+            Difficulty::ALL.map(|difficulty| chart(&song, &generator, lanes, difficulty, Seed(0)))
+        });
+        charts.collect()
     }
 
     fn race_course(
         &self,
         seed: Seed,
         difficulty: Option<Difficulty>,
+        lanes: LaneCount,
         seconds: u16,
     ) -> Result<Picked> {
         let (song, composition) =
             songs::composed(ComposedId { seconds, ..ComposedId::full(seed) })?;
-        chart(song, &composition.analysis(), difficulty.unwrap_or(RACE_DIFFICULTY), Seed(0))
+        let generator = Generator::new(song.id, &composition.analysis());
+        chart(&song, &generator, lanes, difficulty.unwrap_or(RACE_DIFFICULTY), Seed(0))
     }
 
     fn rating_tint(&self) -> &'static str {

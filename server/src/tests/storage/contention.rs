@@ -56,7 +56,7 @@ async fn runs_sent_twice_and_at_once_count_once_and_each_players_best_ranks() {
 async fn of_the_same_moves_sent_at_once_one_ranks_even_across_a_courses_two_leaderboards() {
     let server = TestServer::start().await;
     let (players, mut runs) = (crowd(&server, 8, League::People).await, Vec::new());
-    let daily = Pick::Daily { difficulty: Difficulty::ALL[1] };
+    let daily = Pick::Daily { difficulty: Difficulty::ALL[1], lanes: Default::default() };
     let course = players[0][0].ticket(daily).await.course;
     for skill in [600, 700, 800] {
         let picks = [daily, Pick::course(course.id())];

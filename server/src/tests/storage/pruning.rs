@@ -10,7 +10,7 @@ async fn old_tickets_go_with_their_checkpoints_and_unplayed_courses_and_no_playe
     let ann = server.person("Ann").await;
     let climbed = server.play_pick(&ann, Pick::Ladder, 600).await;
     server.play_pick(&ann, Pick::DailyPuzzle, 900).await;
-    ann.ticket(Pick::Daily { difficulty: Difficulty::ALL[0] }).await;
+    ann.ticket(Pick::Daily { difficulty: Difficulty::ALL[0], lanes: Default::default() }).await;
     let (given_up, shared) = (ann.ticket(Pick::Ladder).await, ann.ticket(Pick::Ladder).await);
     let run = run_of(&given_up, 600);
     ann.checkpoint(&given_up, checkpoints(&given_up, &run)[0]).await;

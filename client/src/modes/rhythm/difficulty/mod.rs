@@ -1,25 +1,33 @@
-//! Choosing one of a song's five charts, beside its leaderboard, and what to do with it.
+//! Choosing one of a song's charts, beside its leaderboard, and what to do with it.
 
 mod beat;
 mod bests;
 mod fixtures;
+#[cfg(all(test, feature = "embedded-server"))]
+mod import_tests;
 mod row;
+mod setup;
 #[cfg(all(test, feature = "embedded-server"))]
 mod tests;
 mod view;
 
 use std::sync::Arc;
 
-use beat::{BeatSwitches, Switch};
-pub(super) use fixtures::FIXTURES;
-use pulsegrid_shared::Millis;
+use beat::{Metronome, Switch};
+pub(super) use fixtures::{FIXTURES, imports};
 use pulsegrid_shared::protocol::{CourseSummary, Daily};
+use pulsegrid_shared::rhythm::ChartError;
+use pulsegrid_shared::{Difficulty, Millis};
 pub(super) use row::ChartRow;
+use setup::Change;
+pub(super) use setup::Setup;
 
 use super::loading::{self, Purpose};
 use super::practice;
 use crate::platform::Moment;
-use crate::platform::task::Task;
+use crate::platform::input::Event;
+use crate::platform::task::{self, Task};
+use crate::screens::daily::is_over;
 use crate::screens::leaderboard::{self, LeaderboardPanel};
 use crate::screens::{Context, Go, Screen, flow};
 use crate::services::online::Failure;
@@ -35,7 +43,12 @@ enum Action {
     Bests,
     Leaderboard,
     Beat(Switch),
+    Change(Change),
+    Skipped,
 }
+
+/// A song's charts, and what they were made with.
+type Charted = (Setup, Vec<ChartRow>);
 
 struct Difficulties {
     song: Arc<Song>,
@@ -44,8 +57,12 @@ struct Difficulties {
     /// The daily that this is, and when it ends.
     daily: Option<(Daily, Moment)>,
     selected: usize,
-    beat: BeatSwitches,
-    /// What was pressed while the song was being charted on another beat.
+    /// What the charts were made with, and what the player has asked for. They follow a moment later.
+    shown: Setup,
+    wanted: Setup,
+    charting: Task<Result<(Arc<Song>, Charted), ChartError>>,
+    metronome: Metronome,
+    /// What was pressed while they had yet to follow.
     postponed: Option<Action>,
     leaderboard: LeaderboardPanel,
     /// The server's own charts. Its generator may be another version, and then so are their ids.
@@ -53,10 +70,10 @@ struct Difficulties {
     was_online: bool,
 }
 
-/// `charts` is not empty.
+/// There is at least one chart.
 pub(super) fn open(
     song: Arc<Song>,
-    charts: Vec<ChartRow>,
+    charts: Charted,
     purpose: Purpose,
     daily: Option<(Daily, Moment)>,
     context: &Context,
@@ -66,15 +83,23 @@ pub(super) fn open(
 
 fn build(
     song: Arc<Song>,
-    charts: Vec<ChartRow>,
+    (setup, charts): Charted,
     purpose: Purpose,
     daily: Option<(Daily, Moment)>,
     context: &Context,
 ) -> Difficulties {
     tracing::info!("charted {}", song.title);
-    let selected = charts.partition_point(|chart| chart.difficulty < context.profile.difficulty);
+    // A person's chart comes first, then the player's lanes, and then the difficulty played last.
+    let distance = |(_, chart): &(usize, &ChartRow)| {
+        let steps = chart.difficulty.index().abs_diff(context.profile.difficulty.index());
+        (!chart.is_imported(), chart.course.content().lanes() != Some(setup.lanes), steps)
+    };
+    let selected = charts.iter().enumerate().min_by_key(distance).map_or(0, |(index, _)| index);
     let mut screen = Difficulties {
-        beat: BeatSwitches::new(&song),
+        shown: setup,
+        wanted: setup,
+        charting: Task::default(),
+        metronome: Metronome::default(),
         song,
         charts,
         purpose,
@@ -99,16 +124,19 @@ impl Difficulties {
         if let (Ok(session), None, None) =
             (context.connection.session(), &self.daily, &self.song.unranked)
         {
-            let (api, song, beat) = (session.api.clone(), self.song.id, self.song.beat());
-            self.served = Task::spawn(async move { api.charts(song, beat).await });
+            let (api, song, Setup { beat, lanes, .. }) =
+                (session.api.clone(), self.song.id, self.shown);
+            self.served =
+                Task::spawn(async move { api.charts(song, lanes.nearest_generated(), beat).await });
         }
     }
 
     fn adopt(&mut self, served: &[CourseSummary], context: &Context) {
         let (shown, beat) = (self.chart().request.leaderboard, self.song.beat());
         for chart in &mut self.charts {
+            let own = (Some(chart.difficulty), beat, chart.course.variant());
             if let Some(same) =
-                served.iter().find(|it| (it.difficulty, it.beat) == (Some(chart.difficulty), beat))
+                served.iter().find(|it| (it.difficulty, it.beat, it.variant.clone()) == own)
             {
                 chart.request.leaderboard = same.leaderboard_id;
             }
@@ -118,24 +146,71 @@ impl Difficulties {
         }
     }
 
+    /// Starts making the charts for another setup.
+    fn ask_for(&mut self, setup: Setup) {
+        let song = Arc::clone(&self.song);
+        self.wanted = setup;
+        self.charting = Task::spawn(task::blocking(move || {
+            let song = song.with_beat(setup.beat);
+            ChartRow::all(&song, setup, None).map(|charts| (song, (setup, charts)))
+        }));
+    }
+
+    fn change(&mut self, change: Change, context: &mut Context) -> Go {
+        let setup = self.wanted.changed(change);
+        match &self.daily {
+            Some(_) if change != Change::Lanes => {}
+            // The server has the day's leaderboards for those lanes.
+            Some((daily, _)) => {
+                context.profile.lanes = setup.lanes;
+                return Go::Replace(loading::daily(is_over(daily).then_some(daily.date)));
+            }
+            None => {
+                (context.profile.lanes, context.profile.modifiers) = (setup.lanes, setup.modifiers);
+                self.ask_for(setup);
+            }
+        }
+        Go::Stay
+    }
+
+    fn show(&mut self, song: Arc<Song>, (setup, charts): Charted, context: &mut Context) {
+        if setup.beat != self.shown.beat {
+            context.settings_mut().timing.set_beat(song.id, setup.beat);
+            self.metronome.start_click(&song);
+        }
+        if setup.lanes != self.shown.lanes && self.chart().is_imported() {
+            // The charts that the change made are the last, and may be out of view.
+            self.selected = charts.len() - Difficulty::ALL.len() + self.chart().difficulty.index();
+        }
+        (self.song, self.shown, self.charts, self.served) = (song, setup, charts, Task::default());
+        self.leaderboard.load(self.chart().request.leaderboard, context);
+        self.ask_for_charts(context);
+    }
+
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
-        let ChartRow { difficulty, request, .. } = &self.charts[self.selected];
+        let ChartRow { difficulty, request, course, .. } = &self.charts[self.selected];
         context.profile.difficulty = *difficulty;
         Go::Push(match action {
-            Action::Beat(switch) => {
-                self.beat.press(switch, &self.song, context);
+            Action::Beat(Switch::Click) => {
+                self.metronome.toggle(&self.song, context);
                 return Go::Stay;
             }
-            _ if self.beat.is_ahead_of(&self.song) => {
+            Action::Beat(switch) => {
+                self.ask_for(Setup { beat: switch.applied_to(self.wanted.beat), ..self.wanted });
+                return Go::Stay;
+            }
+            Action::Change(change) => return self.change(change, context),
+            Action::Skipped => view::skipped_charts(&self.song),
+            _ if self.wanted != self.shown => {
                 self.postponed = Some(action);
                 return Go::Stay;
             }
             Action::Bests => bests::open(&self.song, &self.charts),
             Action::Play => match request.pick.filter(|_| self.purpose == Purpose::Race) {
-                Some(pick) => flow::propose(pick, request.song.clone()),
+                Some(pick) => flow::propose(pick, Some(request)),
                 None => flow::play(request.clone()),
             },
-            Action::Practice => practice::open(Arc::clone(&self.song), *difficulty),
+            Action::Practice => practice::open(Arc::clone(&self.song), course),
             Action::Leaderboard => leaderboard::open(
                 request.leaderboard,
                 format!("{} · {}", request.title, request.full_label()),
@@ -155,21 +230,31 @@ impl Screen for Difficulties {
     }
 
     fn shown(&mut self, context: &mut Context) {
-        self.beat.stop_click(&self.song, context);
+        self.metronome.stop_click(&self.song, context);
         self.leaderboard.load(self.chart().request.leaderboard, context);
     }
 
     fn leave(&mut self, context: &mut Context) -> Go {
-        self.beat.stop_click(&self.song, context);
+        self.metronome.stop_click(&self.song, context);
         Go::Back
+    }
+
+    fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
+        let Event::Text(character) = *event else { return Go::Stay };
+        Change::typed(character)
+            .map_or(Go::Stay, |change| self.act(Action::Change(change), context))
     }
 
     fn update(&mut self, context: &mut Context) -> Go {
         self.leaderboard.update(context);
-        if let Some(recharted) = self.beat.update(&self.song, context) {
-            ((self.song, self.charts), self.served) = (recharted, Task::default());
-            self.leaderboard.load(self.chart().request.leaderboard, context);
-            self.ask_for_charts(context);
+        self.metronome.update(context);
+        match self.charting.poll() {
+            Some(Ok((song, charts))) => self.show(song, charts, context),
+            Some(Err(error)) => {
+                self.wanted = self.shown;
+                context.notify(&format!("the charts are unchanged: {error}"));
+            }
+            None => {}
         }
         if let Some(action) = self.postponed.take() {
             return self.act(action, context);

@@ -3,57 +3,90 @@
 use std::sync::Arc;
 
 use pulsegrid_shared::protocol::{Daily, Pick};
-use pulsegrid_shared::rhythm::{ChartError, Rating};
+use pulsegrid_shared::rhythm::{ChartError, Generator, Rating};
+use pulsegrid_shared::run::{Course, Mode};
 use pulsegrid_shared::{Difficulty, Millis, Seed, words};
 
-use crate::modes::rhythm::Charts;
+use super::Setup;
+use crate::modes::rhythm::charts::modified;
+use crate::modes::rhythm::{Charts, Generated, chart_of};
 use crate::screens::flow::PlayRequest;
 use crate::services::library;
 use crate::services::profile::Profile;
-use crate::services::song::Song;
+use crate::services::song::{Imported, Song};
 use crate::ui::prelude::*;
 
 /// What is shown of a chart, and how to play it.
 pub(crate) struct ChartRow {
+    pub(super) course: Course,
+    /// For a person's chart, that of its timing windows.
     pub(super) difficulty: Difficulty,
     pub(super) request: PlayRequest,
-    rating: Rating,
-    notes: usize,
+    pub(super) rating: Rating,
+    /// What importing it left out or mended.
+    pub(super) remarks: Option<String>,
     /// How many notes start in each stretch of the song.
     pub(super) density: Vec<u16>,
 }
 
 impl ChartRow {
-    /// The song's standard chart at each difficulty.
-    pub(crate) fn all(song: &Arc<Song>, daily: Option<&Daily>) -> Result<Vec<Self>, ChartError> {
-        Difficulty::ALL.into_iter().map(|difficulty| Self::new(song, difficulty, daily)).collect()
+    /// People's charts of the song, by lanes and rating, and then its standard chart at each difficulty.
+    pub(crate) fn all(
+        song: &Arc<Song>,
+        setup: Setup,
+        daily: Option<&Daily>,
+    ) -> Result<Vec<Self>, ChartError> {
+        let imported = song.imports.charts.iter().map(|Imported { course, left_out, mended }| {
+            let remarks = words::import_remarks(*left_out, *mended);
+            Self { remarks, ..Self::new(song, modified(course, setup.modifiers)) }
+        });
+        let mut rows: Vec<Self> = imported.collect();
+        // The order is the same at every rate, so that the selection stays on its chart.
+        rows.sort_by_cached_key(|row| {
+            let chart = modified(&row.course, Default::default());
+            (chart_of(&chart).lanes(), chart_of(&chart).rating(Default::default()))
+        });
+        let (generator, lanes) =
+            (Generator::new(song.id, &song.analysis), setup.lanes.nearest_generated());
+        for difficulty in Difficulty::ALL {
+            let chart = Generated { lanes, difficulty, seed: Seed(0), modifiers: setup.modifiers };
+            let mut row = Self::new(song, chart.course(&generator)?);
+            if let Some(daily) = daily
+                && let Some(course) =
+                    daily.courses.iter().find(|c| c.difficulty == Some(difficulty))
+            {
+                row.request.pick = Some(match daily.remaining {
+                    Millis::ZERO => Pick::past_daily(daily.date, Mode::Rhythm, difficulty, lanes),
+                    _ => Pick::Daily { difficulty, lanes },
+                });
+                row.request.leaderboard = course.leaderboard_id;
+            }
+            rows.push(row);
+        }
+        Ok(rows)
     }
 
-    fn new(
-        song: &Arc<Song>,
-        difficulty: Difficulty,
-        daily: Option<&Daily>,
-    ) -> Result<Self, ChartError> {
-        let chart = song.chart(difficulty, Seed(0))?;
-        let (rating, notes) = (chart.rating(), chart.notes().len());
-        let density = library::density(&chart, song.analysis.duration);
-        let mut request = song.request(chart);
-        if let Some(daily) = daily
-            && let Some(course) = daily.courses.iter().find(|c| c.difficulty == Some(difficulty))
-        {
-            request.pick = Some(match daily.remaining {
-                Millis::ZERO => Pick::PastDaily { date: daily.date, difficulty: Some(difficulty) },
-                _ => Pick::Daily { difficulty },
-            });
-            request.leaderboard = course.leaderboard_id;
+    fn new(song: &Arc<Song>, course: Course) -> Self {
+        let chart = chart_of(&course);
+        Self {
+            difficulty: chart.window_set().difficulty(),
+            rating: chart.rating(course.modifiers().rate()),
+            density: library::density(chart, song.analysis.duration),
+            remarks: None,
+            request: song.request(course.clone()),
+            course,
         }
-        Ok(Self { difficulty, request, rating, notes, density })
+    }
+
+    pub(super) fn is_imported(&self) -> bool {
+        self.request.imported.is_some()
     }
 
     pub(super) fn view(&self, profile: &Profile) -> Node {
         let color = DIFFICULTIES[self.difficulty.index()];
+        let (chart, variant) = (chart_of(&self.course), self.course.variant());
         let other =
-            self.request.song.as_ref().and_then(|song| profile.song_best(song.id, self.difficulty));
+            profile.song_best(chart.song(), self.difficulty).filter(|_| variant.is_standard());
         let best = match (profile.best(self.request.leaderboard), other) {
             (Some(best), _) => {
                 let score = text(words::number(best.score), BODY, TEXT).bold().right();
@@ -71,10 +104,20 @@ impl ChartRow {
             }
             (None, None) => text("Not played", SMALL, MUTED).right(),
         };
+        let has_imports =
+            self.request.song.as_ref().is_some_and(|it| !it.imports.charts.is_empty());
+        let source = match chart.credit() {
+            Some(credit) => Some(credit.author().to_owned()).filter(|author| !author.is_empty()),
+            None => has_imports.then(|| "generated".into()),
+        };
+        let notes = words::count(chart.notes().len() as u32, "note");
+        let facts = words::line([Some(format!("{} lanes", chart.lanes())), Some(notes), source]);
+        let name = chart.credit().map_or(self.difficulty.name(), |credit| credit.name());
+        let about =
+            col![text(name, BODY, TEXT).bold().one_line(), text(facts, TINY, MUTED).one_line()];
         let row = row![
-            text(self.rating, LARGE, color).bold().centered().width(52.0),
-            text(self.difficulty.name(), LARGE, TEXT).bold().width(104.0),
-            text(words::count(self.notes as u32, "note"), SMALL, MUTED).rigid(),
+            text(self.rating, LARGE, color).bold().centered().width(60.0),
+            about.gap(0.0).share(1.5),
             best.share(1.0),
         ];
         row.pad(PADDING - 4.0, 0.0).plate(color)

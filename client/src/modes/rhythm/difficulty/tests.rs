@@ -39,7 +39,8 @@ fn at_a_file() -> (Driver, Arc<Song>, PathBuf, tempfile::TempDir) {
     game.go(Go::Push(loading::load_song(Source::File(path.clone()), Purpose::Solo)));
     game.until_shown("120 BPM");
     let (source, storage) = (Source::File(path.clone()), game.context.storage.clone());
-    let loading = song::load(source, Sharing::No(String::new()), storage, Progress::default());
+    let loading =
+        song::load(source, None, Sharing::No(String::new()), storage, Progress::default());
     let song = task::block_on(loading).ok().unwrap();
     assert_eq!(song.id, SongId::File(FileHash::of_bytes(&std::fs::read(&path).unwrap())));
     game.until(|context| context.library.locate(song.id).is_some());
@@ -69,8 +70,15 @@ fn one_press_overrules_the_beat_and_the_song_is_ranked_and_opened_again_that_way
 fn a_share_code_and_a_ghost_bring_their_own_beat() {
     let (mut game, song, _, _folder) = at_a_file();
     let beat = BeatFix::Shifted;
-    let code = ShareCode { song: song.id.into(), difficulty: EASY, seed: Seed(0), beat };
-    let course = song.with_beat(beat).chart(EASY, Seed(0)).unwrap().into();
+    let code = ShareCode {
+        song: song.id.into(),
+        difficulty: EASY,
+        seed: Seed(0),
+        beat,
+        lanes: Default::default(),
+        modifiers: Default::default(),
+    };
+    let course = song.with_beat(beat).course(EASY).unwrap();
     let ghost = flow::race_ghost(fixtures::replay(&course, 800), "Rival".into());
     for screen in [flow::offer_shared(code, &game.context), ghost] {
         game.go(Go::FromMenu(screen));
@@ -83,7 +91,7 @@ fn a_share_code_and_a_ghost_bring_their_own_beat() {
 #[test]
 fn a_best_on_an_earlier_chart_stays_in_view_and_can_be_played_again() {
     let (mut game, song, path, _folder) = at_a_file();
-    let notes = song.chart(EASY, Seed(0)).unwrap().notes()[1..].to_vec();
+    let notes = crate::modes::rhythm::chart_of(&song.course(EASY).unwrap()).notes()[1..].to_vec();
     let earlier =
         Course::from(Chart::generated(song.id, Default::default(), EASY, Seed(0), notes).unwrap());
     let replay = fixtures::replay(&earlier, 800);

@@ -1,11 +1,14 @@
 //! How the difficulty screen looks. Up and Down choose the chart, and Left and Right the button.
 
+use pulsegrid_shared::rhythm::{Demand, Rating};
 use pulsegrid_shared::{Millis, SongId, words};
 
 use super::{Action, Difficulties, Purpose, Switch};
 use crate::modes::rhythm::songs;
 use crate::platform::input::Nav;
-use crate::screens::{Context, Frame, Go, Handlers};
+use crate::screens::dialog::Dialog;
+use crate::screens::{Context, Frame, Go, Handlers, Screen};
+use crate::services::song::Song;
 use crate::ui::prelude::*;
 
 /// The first button's name as a control.
@@ -13,14 +16,26 @@ const PLAY: &str = "play";
 
 impl Difficulties {
     pub(super) fn page(&self, ui: &Ui, context: &Context) -> Node {
-        let charts = col![self.song_panel(ui), self.chart_rows(ui, context).grow()].gap(12.0);
+        let charts =
+            col![self.song_panel(ui, context), self.chart_rows(ui, context).grow()].gap(12.0);
         let top = self
             .leaderboard
-            .view(if ui.is_phone() { 5 } else { 10 }, |this: &mut Self| &mut this.leaderboard)
+            .view(if ui.is_phone() { 3 } else { 8 }, |this: &mut Self| &mut this.leaderboard)
             .grow();
         let (actions, switches) = (self.actions(context), self.switches());
-        let rest =
-            if ui.is_tall { col![actions, switches, top] } else { col![top, switches, actions] };
+        let setup = self.wanted.buttons(self.daily.is_some());
+        let count = self.song.imports.skipped.len() as u32;
+        let skipped = (count > 0).then(|| {
+            let label = format!("{} skipped", words::count(count, "chart"));
+            acting(button(label, ORANGE).hint("See why"), Action::Skipped)
+        });
+        let switches = (switches.is_some() || count > 0)
+            .then(|| row![switches.map(|it| it.share(4.0)), skipped].stretch());
+        let rest = if ui.is_tall {
+            col![actions, setup, switches, top]
+        } else {
+            col![top, switches, setup, actions]
+        };
         let frame = match &self.daily {
             Some((daily, _)) if daily.remaining == Millis::ZERO => {
                 Frame::new("Daily").aside(format!("{} · over, so unranked", daily.date))
@@ -35,15 +50,19 @@ impl Difficulties {
         frame.around(ui.panes(0.5, charts, rest), ui, context)
     }
 
-    fn song_panel(&self, ui: &Ui) -> Node {
+    fn song_panel(&self, ui: &Ui, context: &Context) -> Node {
         let (song, chart) = (&self.song, self.chart());
+        let rate = self.shown.modifiers.rate();
+        let milli_bpm = song.analysis.milli_bpm * u32::from(rate.percent()) / 100;
         let facts =
-            words::song_facts(&song.byline, song.analysis.milli_bpm, song.analysis.duration);
+            words::song_facts(&song.byline, milli_bpm, rate.to_real_time(song.analysis.duration));
+        let remarks = (!song.imports.charts.is_empty())
+            .then(|| text(chart.remarks.as_deref().unwrap_or(" "), SMALL, GOLD).one_line());
         let unranked =
             song.unranked.as_ref().map(|reason| text(format!("Unranked: {reason}"), SMALL, ORANGE));
         if ui.is_short {
-            // All five charts must fit under it.
-            return col![text(&song.title, BODY, WHITE).bold().one_line(), unranked].gap(0.0);
+            let title = text(&song.title, BODY, WHITE).bold().one_line();
+            return col![title, unranked, demands(chart.rating), remarks].gap(0.0);
         }
         let title = text(&song.title, TITLE, WHITE).bold().one_line();
         let about = col![title, text(facts, BODY, MUTED).one_line(), unranked];
@@ -53,26 +72,33 @@ impl Difficulties {
             self.charts.iter().flat_map(|chart| &chart.density).max().copied().unwrap_or(0);
         let graph =
             songs::density(&chart.density, tallest.into(), DIFFICULTIES[chart.difficulty.index()]);
-        let art = (!ui.is_phone()).then(|| cover(&song.title).size(136.0, 84.0));
-        let graph = graph.height(if ui.is_tall { 36.0 } else { 72.0 });
-        panel(col![row![art, about.gap(0.0).share(1.0)].gap(16.0), graph])
+        let art = (!ui.is_phone()).then(|| {
+            cover(&song.title, context.art.get(song.imports.art.as_deref())).size(136.0, 84.0)
+        });
+        let graph = graph.height(if ui.is_tall { 28.0 } else { 40.0 });
+        panel(
+            col![
+                row![art, about.gap(0.0).share(1.0)].gap(16.0),
+                graph,
+                demands(chart.rating),
+                remarks
+            ]
+            .gap(6.0),
+        )
     }
 
     /// A pointer on its way to a button crosses rows, so only a press selects one.
     fn chart_rows(&self, ui: &Ui, context: &Context) -> Node {
-        let rows = self.charts.iter().enumerate().map(|(index, chart)| {
-            chart
-                .view(&context.profile)
-                .lit(index == self.selected)
-                .grow()
-                .sends(Input::Choose(index))
-        });
-        let rows = col![rows].gap(6.0).id("charts").focus(Focus::Never).without_press();
+        let (count, selected) = (self.charts.len(), self.selected);
+        let height = if ui.is_phone() { 0.0 } else { 56.0 };
+        let rows = Rows { count, selected, height, takes_two_presses: true, ..Rows::default() };
+        let row = |index: usize| self.charts[index].view(&context.profile).lit(index == selected);
+        let rows = ui.list("charts", rows, &row).focus(Focus::Never);
         // Whoever chooses a chart means to play it next, and not to press a beat switch.
         let is_on_switch = Switch::ALL.iter().any(|switch| ui.is_focused(switch.names().0));
         rows.steps_by(Nav::Up, Nav::Down, "Difficulty").on_input(
             move |this: &mut Self, input, context| {
-                if input == Input::Choose(this.selected) {
+                if matches!(input, Input::Choose(_)) {
                     return this.act(Action::Play, context);
                 }
                 this.selected = input.pick(this.selected, this.charts.len());
@@ -101,16 +127,43 @@ impl Difficulties {
             .stretch()
     }
 
-    /// A composed song has none, since its beat is read from its score and is never wrong.
+    /// A composed song has none, since its beat is read from its score and is never wrong. Nor has a
+    /// person's chart, which no correction changes.
     fn switches(&self) -> Option<Node> {
         let was_heard = matches!(self.song.id, SongId::File(_)) && self.song.analysis.milli_bpm > 0;
+        let was_heard = was_heard && !self.chart().is_imported();
         was_heard.then(|| {
-            row![Switch::ALL.map(|switch| acting(self.beat.button(switch), Action::Beat(switch)))]
-                .stretch()
+            row![Switch::ALL.map(|switch| acting(
+                self.metronome.button(switch, self.wanted.beat),
+                Action::Beat(switch)
+            ))]
+            .stretch()
         })
     }
 }
 
 fn acting(button: Node, action: Action) -> Node {
     button.grow().on(move |this: &mut Difficulties, context| this.act(action, context))
+}
+
+/// What makes a chart hard: a bar in which each demand has its share, over their names.
+fn demands(rating: Rating) -> Node {
+    const COLORS: [Color; Demand::ALL.len()] = [CYAN, PINK, ORANGE, GREEN, BLUE];
+    let parts = Demand::ALL.into_iter().zip(COLORS);
+    let present = parts.clone().filter(|&(demand, _)| rating.part(demand) > 0);
+    let shares = present.map(|(demand, color)| {
+        bar(1.0, 4.0, color).share(rating.part(demand).into()).min_width(0.0)
+    });
+    let names = parts.map(|(demand, color)| {
+        text(format!("{} {}", demand.name(), words::tenths(rating.part(demand))), TINY, color)
+            .rigid()
+    });
+    col![row![shares].gap(2.0), row![names].spread()].gap(3.0)
+}
+
+/// Says why some of a song's charts cannot be played here.
+pub(super) fn skipped_charts(song: &Song) -> Box<dyn Screen> {
+    let lines =
+        song.imports.skipped.iter().map(|chart| format!("{}: {}.", chart.name, chart.reason));
+    Dialog::new("Skipped", lines.collect::<Vec<_>>().join("\n")).choice("Back", |_| Go::Back).open()
 }

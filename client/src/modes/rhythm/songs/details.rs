@@ -2,29 +2,49 @@
 
 use std::path::Path;
 
-use pulsegrid_shared::{Difficulty, words};
+use pulsegrid_shared::words;
 
-use super::Songs;
+use super::{Songs, row};
 use crate::platform::Moment;
 use crate::screens::{Context, Handlers};
-use crate::services::library::{Facts, LibraryEntry, Mark, Origin, legible};
+use crate::services::library::{LibraryEntry, ListedChart, Mark, Origin, RatingBand, legible};
 use crate::ui::Cover;
 use crate::ui::prelude::*;
 
 /// The graph grows to its height in this long after a song is selected.
 const GROW_SECONDS: f32 = 0.25;
 
+/// Of more charts, this many have a tile.
+const MOST_TILES: usize = 5;
+
 /// `since` is when the song was selected. A phone has no room for the picture.
-pub(super) fn view(entry: &LibraryEntry, since: Moment, ui: &Ui, context: &Context) -> Node {
+pub(super) fn view(
+    entry: &LibraryEntry,
+    band: RatingBand,
+    since: Moment,
+    ui: &Ui,
+    context: &Context,
+) -> Node {
     let cover = Cover::of(&entry.title);
     let age = if context.settings().display.reduced_motion {
         0.5
     } else {
         context.now.seconds_since(since)
     };
-    let art = picture(move |canvas, area| cover.draw(canvas, area, age, canvas.pulse))
-        .min_height(100.0)
-        .grow();
+    let own = context.art.get(entry.art());
+    let art = picture(move |canvas, area| match &own {
+        Some(own) => canvas.image(own, area),
+        None => cover.draw(canvas, area, age, canvas.pulse),
+    });
+    let art = art.min_height(100.0).grow();
+    // Of too many, those in the chosen range of ratings are spread over the tiles.
+    let mut charts: Vec<_> = entry.charts(context.profile.lanes).collect();
+    if charts.len() > MOST_TILES && charts.iter().any(|chart| band.contains(chart.rating)) {
+        charts.retain(|chart| band.contains(chart.rating));
+    }
+    let count = charts.len().min(MOST_TILES);
+    let shown = (0..count).map(|index| charts[index * (charts.len() - 1) / (count - 1).max(1)]);
+    let tiles = row![shown.map(|chart| tile(chart, entry, context))].gap(6.0).stretch();
     let figures = entry.facts().map(|facts| {
         text(words::song_facts("", facts.milli_bpm, facts.duration), BODY, CYAN).bold().rigid()
     });
@@ -32,16 +52,15 @@ pub(super) fn view(entry: &LibraryEntry, since: Moment, ui: &Ui, context: &Conte
         (Some((word, reason)), _) => {
             col![lettering(word, 18.0, RED), text(words::sentence(reason), BODY, TEXT)].midway()
         }
-        (None, None) => col![text("Listening to the song…", BODY, MUTED), busy_bar(age)].midway(),
+        (None, None) => {
+            let waiting = col![text("Listening to the song…", BODY, MUTED), busy_bar(age)];
+            col![waiting.midway().grow(), tiles]
+        }
         (None, Some(facts)) => {
             let grown = 1.0 - (1.0 - age / GROW_SECONDS).max(0.0).powi(3);
             let tallest =
                 f32::from(facts.density.iter().copied().max().unwrap_or(0)) / grown.max(0.01);
-            let tiles = Difficulty::ALL.map(|difficulty| tile(difficulty, entry, facts, context));
-            col![
-                density(&facts.density, tallest, cover.color()).grow(),
-                row![tiles].gap(6.0).stretch()
-            ]
+            col![density(&facts.density, tallest, cover.color()).grow(), tiles]
         }
     };
     let (note, color) = footnote(entry, context);
@@ -70,17 +89,19 @@ pub(crate) fn density(bars: &[u16], tallest: f32, color: Color) -> Node {
     })
 }
 
-/// A difficulty's rating, and the player's best. A press opens the song on it.
-fn tile(difficulty: Difficulty, entry: &LibraryEntry, facts: &Facts, context: &Context) -> Node {
-    let (index, profile) = (difficulty.index(), &context.profile);
-    let any = entry.record.song.and_then(|song| profile.song_best(song, difficulty));
-    let own = facts.leaderboards.get(index).map_or(any, |&id| profile.best(id));
+/// A chart's rating, and the player's best. A press opens the song on that difficulty.
+fn tile(chart: ListedChart, entry: &LibraryEntry, context: &Context) -> Node {
+    let (difficulty, profile) = (chart.difficulty, &context.profile);
+    let [own, any] = row::best(entry, chart, context);
     let grade = match (own, any) {
         (Some(best), _) => lettering(
             format!("{}{}", best.grade.name(), if best.full_combo { " FC" } else { "" }),
             TINY,
             best.grade.color(),
         ),
+        (None, _) if chart.lanes != profile.lanes => {
+            text(format!("{} lanes", chart.lanes), TINY, MUTED)
+        }
         (None, other) => {
             text(if other.is_some() { "Other chart" } else { "Not played" }, TINY, MUTED)
         }
@@ -88,17 +109,23 @@ fn tile(difficulty: Difficulty, entry: &LibraryEntry, facts: &Facts, context: &C
     let score = own.or(any).map(|best| {
         text(words::number(best.score), TINY, if own.is_some() { TEXT } else { MUTED })
     });
-    let rating =
-        text(format!("{}.{}", facts.ratings[index] / 10, facts.ratings[index] % 10), 26.0, WHITE)
-            .bold();
-    let color = DIFFICULTIES[index];
-    let (ground, rim) = if difficulty == profile.difficulty { (0.16, 0.95) } else { (0.05, 0.35) };
+    let rating = text(words::tenths(chart.rating), 26.0, WHITE).bold();
+    let color = DIFFICULTIES[difficulty.index()];
+    let (ground, rim) = if difficulty == profile.difficulty && !chart.is_imported {
+        (0.16, 0.95)
+    } else {
+        (0.05, 0.35)
+    };
     let content = col![
-        text(difficulty.name(), SMALL, color).bold(),
-        rating,
+        row![text(chart.name, SMALL, color).bold().one_line().centered().share(1.0)].pad(4.0, 0.0),
+        rating.centered(),
         col![grade, score].gap(0.0).centered().midway().height(42.0)
     ];
-    let tile = content.gap(0.0).centered().pad(0.0, 4.0).share(1.0);
+    let tile = content.gap(0.0).pad(0.0, 4.0).share(1.0).min_width(0.0).id((
+        chart.name,
+        chart.lanes,
+        chart.rating,
+    ));
     let tile = tile.card(color.fade(ground), color.fade(rim)).focus(Focus::Never);
     tile.on(move |songs: &mut Songs, context| {
         context.profile.difficulty = difficulty;
@@ -118,7 +145,18 @@ fn footnote(entry: &LibraryEntry, context: &Context) -> (String, Color) {
             ("The file has changed, so its bests start afresh".into(), GOLD)
         }
         (Some(Mark::MovedFrom(old)), _) => (format!("Moved from {old}"), GOLD),
-        (None, Origin::File(path)) => (tail(path), MUTED),
+        (None, Origin::File(path)) => match entry.record.imported() {
+            [] => (tail(path), MUTED),
+            charts => {
+                let mut authors: Vec<_> = charts.iter().map(|it| it.credit.author()).collect();
+                authors.sort_unstable();
+                authors.dedup();
+                authors.retain(|author| !author.is_empty());
+                let (count, authors) =
+                    (words::count(charts.len() as u32, "chart"), authors.join(", "));
+                (if authors.is_empty() { count } else { format!("{count} by {authors}") }, MUTED)
+            }
+        },
         (None, Origin::Album(id)) => (format!("Built in · song seed {}", id.seed), MUTED),
         (None, Origin::Server(_)) => ("From the server's library".into(), MUTED),
     }

@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pulsegrid_shared::{Difficulty, FileHash, Millis, SongId};
+use pulsegrid_shared::{Difficulty, FileHash, LaneCount, Millis, SongId};
 
 use super::{Purpose, Songs, manage, picker};
 use crate::platform::files;
 use crate::platform::input::{Device, Nav};
 use crate::screens::{Context, Fixture, Screen};
 use crate::services::library::fixtures::library_of;
-use crate::services::library::{Absence, Choices, LibraryEntry, Mark, Origin, Record, Stage, View};
+use crate::services::library::{
+    Absence, ChartFacts, Choices, LibraryEntry, Mark, Origin, Pack, Record, Stage, View,
+};
 use crate::services::profile::{Kind, fixtures};
 
 const FOLDER: &str = "/home/zoë/Music";
@@ -26,6 +28,21 @@ pub(crate) const FIXTURES: &[Fixture] = &[
         songs(Purpose::Solo, 0, "", context)
     }),
     Fixture::new("songs-files", |context| with_files(13, "", context)),
+    Fixture::new("songs-imported", |context| {
+        let charts = ChartFacts::of_courses(
+            crate::modes::rhythm::difficulty::imports(&Fixture::song()).courses(),
+        );
+        let mut pack = Pack::of(charts);
+        (pack.title, pack.artist) = (Some("Night Bus".into()), Some("Zoë Ørsted".into()));
+        let record = Record { pack: Some(pack), ..Record::default() };
+        let entry = LibraryEntry::new(
+            Origin::File(Path::new(FOLDER).join("Songs/1 Night Bus/audio.mp3")),
+            record,
+        );
+        (context.library, context.profile.lanes) =
+            (library_of([entry], Choices::default()), LaneCount::FOUR);
+        songs(Purpose::Solo, 12, "", context)
+    }),
     Fixture::new("songs-missing", |context| with_files(17, "", context)),
     Fixture::new("songs-scanning", |context| with_files(19, "", context)),
     Fixture::new("songs-search", |context| with_files(0, "bose", context)),
@@ -44,10 +61,11 @@ pub(crate) const FIXTURES: &[Fixture] = &[
         let entry = |name: &str| files::FolderEntry {
             name: name.into(),
             path: Path::new(FOLDER).join(name),
-            is_folder: !files::is_audio(name.as_ref()),
+            is_folder: !files::is_addable(name.as_ref()),
             is_link: false,
         };
-        let names = ["Live sets", "Night drive", "曲", "böse ’x’ 🎵.MP3", "Демо.flac"];
+        let names =
+            ["Live sets", "Night drive", "曲", "böse ’x’ 🎵.MP3", "Демо.flac", "Neon pack.osz"];
         let mut picker = picker::Picker::default();
         picker.folder = FOLDER.into();
         picker.show(picker::choices(FOLDER.as_ref(), Ok(names.map(entry).into())));

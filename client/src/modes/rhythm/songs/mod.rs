@@ -112,7 +112,10 @@ impl Songs {
         });
         let [place, count] = [view.selected() + 1, view.len()].map(|n| words::number(n as u32));
         let heading = current.map(|entry| {
-            let group = text(view.order().group(entry), SMALL, CYAN).bold().one_line().share(1.0);
+            let group = text(view.order().group(entry, context.profile.lanes), SMALL, CYAN)
+                .bold()
+                .one_line()
+                .share(1.0);
             row![group, text(format!("{place} of {count}"), SMALL, TEXT).rigid()]
         });
         col![heading, list].gap(4.0)
@@ -129,7 +132,7 @@ fn scan_status(context: &Context) -> String {
             "Looking for songs…".into()
         }
         (0, _) if context.controls.is_touch => String::new(),
-        (0, _) => "Drop your music on this window".into(),
+        (0, _) => "Drop your music or chart packs on this window".into(),
         (_, 0) => String::new(),
         _ => format!("Scanned {heard} of {files}"),
     }
@@ -138,12 +141,14 @@ fn scan_status(context: &Context) -> String {
 impl Screen for Songs {
     fn view(&self, ui: &Ui, context: &Context) -> Node {
         let details = match (self.view.current(), self.view.query()) {
-            (Some(entry), _) => details::view(entry, self.preview.since, ui, context)
-                .on(Self::choose)
-                .id("details")
-                .focus(Focus::Never),
+            (Some(entry), _) => {
+                details::view(entry, self.view.band(), self.preview.since, ui, context)
+                    .on(Self::choose)
+                    .id("details")
+                    .focus(Focus::Never)
+            }
             _ if self.view.is_loading() => col![],
-            (None, "") => col![message("There are no songs in this group.")],
+            (None, "") => col![message("There are no songs in this group, at this rating.")],
             (None, query) => {
                 col![message(format!("No title, artist or file name here has “{query}”."))]
             }
@@ -193,6 +198,7 @@ impl Screen for Songs {
         if let Some(place) = context.library.take_reveal() {
             self.view.reveal(place);
         }
+        self.view.set_lanes(context.profile.lanes);
         self.view.update(context.library.contents());
         let (current, selected) = (self.view.current().map(|entry| &**entry), self.view.selected());
         let nearby = (selected.saturating_sub(NEARBY)..=selected + NEARBY)

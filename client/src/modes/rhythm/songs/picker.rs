@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use pulsegrid_shared::words;
+use pulsegrid_shared::{import, words};
 
 use super::details::tail;
 use crate::platform::files::{self, FolderEntry};
@@ -54,6 +54,8 @@ pub(super) fn choices(
     folder: &Path,
     listing: io::Result<Vec<FolderEntry>>,
 ) -> (Vec<Choice>, Option<String>) {
+    let is_offered = |entry: &FolderEntry| entry.is_folder || files::is_addable(&entry.path);
+    let listing = listing.map(|entries| entries.into_iter().filter(is_offered).collect::<Vec<_>>());
     let remark = match &listing {
         Ok(entries) => entries.is_empty().then(|| "There are no songs or folders here.".into()),
         Err(error) => Some(words::sentence(&format!("this folder cannot be read: {error}"))),
@@ -147,12 +149,13 @@ impl Screen for Picker {
     fn view(&self, ui: &Ui, context: &Context) -> Node {
         let rows = Rows { count: self.choices.len(), selected: self.selected, ..Rows::default() };
         let list = ui.list("files", rows, &|index| {
-            let Choice { kind, name, .. } = &self.choices[index];
+            let Choice { kind, name, path } = &self.choices[index];
             match kind {
                 Kind::AddFolder => item(name, "With the folders inside it", GREEN),
                 Kind::Up => item(name, "", GOLD),
                 Kind::Folder => item(name, "Folder", GOLD),
-                Kind::Song => item(name, "Song", CYAN),
+                Kind::Song if import::is_audio(path) => item(name, "Song", CYAN),
+                Kind::Song => item(name, "Charts", PINK),
             }
         });
         let opens = self

@@ -7,7 +7,7 @@ use pulsegrid_shared::Millis;
 use crate::platform::Moment;
 use crate::platform::task::Task;
 use crate::screens::Context;
-use crate::services::library::{LibraryEntry, Origin};
+use crate::services::library::{Facts, LibraryEntry, Origin};
 use crate::services::song::{self, Song};
 
 /// Long enough that scrolling past a song does not start it.
@@ -46,7 +46,11 @@ impl Preview {
         match (&entry.origin, entry.record.song, entry.facts()) {
             (Origin::Album(id), ..) => context.music.preview_composed(*id),
             (Origin::File(path), Some(id), Some(facts)) => {
-                self.excerpt = Task::spawn(song::excerpt(path.clone(), id, facts.clone()));
+                let chosen = entry.record.pack.as_ref().and_then(|pack| pack.preview);
+                let highlight =
+                    chosen.filter(|&start| start < facts.duration).unwrap_or(facts.highlight);
+                let facts = Facts { highlight, ..facts.clone() };
+                self.excerpt = Task::spawn(song::excerpt(path.clone(), id, facts));
             }
             _ => return,
         }

@@ -1,10 +1,14 @@
 //! One song in the list.
 
-use pulsegrid_shared::{Difficulty, words};
+use pulsegrid_shared::words;
 
 use crate::screens::Context;
-use crate::services::library::{LibraryEntry, Mark, Order};
+use crate::services::library::{LibraryEntry, ListedChart, Mark, Order};
+use crate::services::profile::Best;
 use crate::ui::prelude::*;
+
+/// Of more charts, the hardest have a lamp.
+const MOST_LAMPS: usize = 9;
 
 pub(super) fn view(entry: &LibraryEntry, has_focus: bool, context: &Context) -> Node {
     let trouble = entry.trouble();
@@ -17,12 +21,17 @@ pub(super) fn view(entry: &LibraryEntry, has_focus: bool, context: &Context) -> 
     };
     let below = match trouble {
         Some((_, reason)) => &words::sentence(reason),
-        None if entry.byline().is_empty() => &Order::Folder.group(entry),
+        None if entry.byline().is_empty() => &Order::Folder.group(entry, context.profile.lanes),
         None => entry.byline(),
     };
-    let facts = entry.facts().map(|facts| {
-        text(words::song_facts("", facts.milli_bpm, facts.duration), SMALL, MUTED).rigid()
-    });
+    let ratings = entry.charts(context.profile.lanes).map(|chart| chart.rating);
+    let ratings =
+        ratings.clone().min().zip(ratings.max()).map(|(least, most)| match least == most {
+            true => words::tenths(most),
+            false => format!("{}–{}", words::tenths(least), words::tenths(most)),
+        });
+    let length = entry.facts().map(|facts| words::song_facts("", facts.milli_bpm, facts.duration));
+    let facts = text(words::line([length, ratings]), SMALL, MUTED).rigid();
     let (ink, color, opacity) =
         if trouble.is_some() { (MUTED, RED, 0.3) } else { (TEXT, CYAN, 1.0) };
     let about = col![
@@ -33,10 +42,13 @@ pub(super) fn view(entry: &LibraryEntry, has_focus: bool, context: &Context) -> 
         ],
         row![text(below, SMALL, MUTED).one_line().share(1.0), facts],
     ];
-    row![cover(&entry.title).size(68.0, 44.0).faded(opacity), about.gap(0.0).share(1.0)]
-        .gap(14.0)
-        .pad(14.0, 0.0)
-        .plate(if has_focus { color } else { VIOLET })
+    row![
+        cover(&entry.title, context.art.get(entry.art())).size(68.0, 44.0).faded(opacity),
+        about.gap(0.0).share(1.0)
+    ]
+    .gap(14.0)
+    .pad(14.0, 0.0)
+    .plate(if has_focus { color } else { VIOLET })
 }
 
 fn tag(word: &str, color: Color) -> Node {
@@ -46,21 +58,34 @@ fn tag(word: &str, color: Color) -> Node {
         .rigid()
 }
 
-/// A lamp for each difficulty, lit once it has been played, and the grade of the hardest of those.
+/// The best on a chart, and failing that on another that its song has had at that difficulty.
+pub(super) fn best(
+    entry: &LibraryEntry,
+    chart: ListedChart,
+    context: &Context,
+) -> [Option<Best>; 2] {
+    let song = entry.record.song.filter(|_| !chart.is_imported && chart.lanes.is_default());
+    let any = song.and_then(|song| context.profile.song_best(song, chart.difficulty));
+    [chart.leaderboard.map_or(any, |id| context.profile.best(id)), any]
+}
+
+/// A lamp for each chart, lit once it has been played, and the grade of the hardest of those.
 fn bests(entry: &LibraryEntry, context: &Context) -> Node {
-    let bests =
-        Difficulty::ALL.map(|difficulty| context.profile.song_best(entry.record.song?, difficulty));
+    let lamp = |chart| {
+        let [own, any] = best(entry, chart, context);
+        (own.or(any), DIFFICULTIES[chart.difficulty.index()])
+    };
+    let bests: Vec<_> = entry.charts(context.profile.lanes).map(lamp).collect();
+    let hardest = bests.iter().rev().find_map(|&(best, _)| best);
+    let grade = hardest.map(|best| lettering(best.grade.name(), 14.0, best.grade.color()));
+    let count = bests.len().min(MOST_LAMPS);
     let lamps = picture(move |canvas, area| {
-        for (index, (best, color)) in bests.iter().zip(DIFFICULTIES).enumerate() {
-            let (x, height) = (area.x + 8.0 * index as f32, 6.0 + 2.0 * index as f32);
+        for (index, &(best, color)) in bests[bests.len() - count..].iter().enumerate() {
+            let (x, height) =
+                (area.x + 8.0 * index as f32, 4.0 + 10.0 * (index + 1) as f32 / count as f32);
             let color = best.map_or(DISABLED.fade(0.4), |_| color);
             canvas.rect(Rect::new(x, area.bottom() - height, 5.0, height), color);
         }
     });
-    let grade = bests
-        .into_iter()
-        .flatten()
-        .last()
-        .map(|best| lettering(best.grade.name(), 14.0, best.grade.color()));
-    row![grade, lamps.size(37.0, 14.0)].rigid()
+    row![grade, lamps.size(8.0 * count.max(1) as f32 - 3.0, 14.0)].rigid()
 }

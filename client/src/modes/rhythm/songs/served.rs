@@ -6,7 +6,7 @@ use pulsegrid_shared::protocol;
 
 use crate::platform::task::{self, Task};
 use crate::screens::Context;
-use crate::services::library::{Facts, LibraryEntry, Origin, Stage, View};
+use crate::services::library::{ChartFacts, Facts, LibraryEntry, Origin, Pack, Stage, View};
 use crate::services::online::Failure;
 
 #[derive(Default)]
@@ -34,8 +34,11 @@ impl Served {
             let (api, entry) = (api.clone(), Arc::clone(entry));
             self.rating = Task::spawn(async move {
                 let analysis = api.analysis(song).await?;
+                let imported = api.imported_charts(song).await?;
+                let charts = ChartFacts::of_courses(imported.iter());
                 let facts = task::blocking(move || Facts::of(song, &analysis)).await;
                 let mut record = entry.record.clone();
+                record.pack = (!imported.is_empty()).then(|| Pack::of(charts));
                 record.stage =
                     facts.map_or_else(|e| Stage::Unplayable(e.to_string()), Stage::Heard);
                 Ok(LibraryEntry::new(Origin::Server(song), record))

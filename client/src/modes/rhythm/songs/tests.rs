@@ -69,7 +69,10 @@ fn a_file_that_was_opened_offline_goes_to_the_server_once_that_is_back() {
     // The loading screen comes and goes.
     (0..2).for_each(|_| game.next_screen());
     let api = &game.context.connection.session().unwrap().api;
-    assert_eq!(task::block_on(api.charts(song, Default::default())).unwrap().len(), 5);
+    assert_eq!(
+        task::block_on(api.charts(song, Default::default(), Default::default())).unwrap().len(),
+        5
+    );
 }
 
 #[test]

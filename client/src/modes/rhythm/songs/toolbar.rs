@@ -1,7 +1,7 @@
 //! The row above the songs: the search field, and a button for everything else.
 
 use pulsegrid_shared::protocol::Pick;
-use pulsegrid_shared::{ComposedId, Seed};
+use pulsegrid_shared::{ComposedId, LaneCount, Seed};
 
 use super::{LIST, Purpose, Songs, loading, manage, picker};
 use crate::platform::input::{Device, Nav};
@@ -18,9 +18,9 @@ impl Songs {
         let tool = |content: Node, color, hint| {
             content.centered().pad(12.0, 0.0).grow().plate(color).hint(hint).focus(Focus::ByKeys)
         };
-        let setting = |name, value, hint| {
+        let setting = |name, value: &str, hint| {
             let label = row![text(name, SMALL, MUTED), text(value, SMALL, TEXT).bold()].gap(5.0);
-            tool(label, CYAN, hint)
+            tool(label, CYAN, hint).id(name)
         };
         let action = |name, hint| tool(row![text(name, SMALL, GOLD).bold()], GOLD, hint);
         let search = col![row![].grow().drawn_by(Self::draw_search)]
@@ -42,6 +42,15 @@ impl Songs {
             setting("Show", self.view.shown_filter().name(), "Next group")
                 .on(|this: &mut Self, _| this.view.next_filter()),
         ];
+        let lanes = context.profile.lanes;
+        let charts = [
+            setting("Rating", self.view.band().name(), "Next range")
+                .on(|this: &mut Self, _| this.view.next_band()),
+            setting("Lanes", &lanes.to_string(), "Ratings for other lanes").does(move |context| {
+                let more = LaneCount::ALL.into_iter().find(|&more| more > lanes);
+                context.profile.lanes = more.unwrap_or(LaneCount::FOUR);
+            }),
+        ];
         let actions = [
             action("Add music", if IN_BROWSER { "Add files" } else { "Add a file or folder" })
                 .does(add_music),
@@ -58,8 +67,10 @@ impl Songs {
         };
         let keys = keys.does(move |_| Go::Focus(Id::of(target)));
         match ui.is_tall {
-            true => col![row![finding].stretch(), row![actions, others].stretch(), keys],
-            false => row![finding, actions, others, keys].stretch(),
+            true => {
+                col![row![finding].stretch(), row![charts, actions, others].wrap().stretch(), keys]
+            }
+            false => row![finding, charts, actions, others, keys].wrap().stretch(),
         }
     }
 

@@ -1,8 +1,8 @@
 //! What the tutorial teaches, and the notes that it teaches it with.
 
 use pulsegrid_shared::compose::ALBUM;
-use pulsegrid_shared::rhythm::{Chart, ChartError, Lane, LaneCount, Note};
-use pulsegrid_shared::{ComposedId, Difficulty, Millis, Seed};
+use pulsegrid_shared::rhythm::{Chart, ChartError, Lane, Note};
+use pulsegrid_shared::{ComposedId, Difficulty, LaneCount, Millis, Seed};
 
 use crate::services::song::Song;
 
@@ -12,7 +12,7 @@ pub(super) const SONG: ComposedId = ComposedId { seconds: 60, ..ComposedId::full
 pub(super) struct Lesson {
     pub(super) title: &'static str,
     pub(super) text: &'static str,
-    /// The lanes whose controls are shown.
+    /// The lanes whose controls are shown, of eight.
     pub(super) lanes: &'static [usize],
     /// The beat on which it appears, which leaves time to read it.
     from: i32,
@@ -33,7 +33,7 @@ pub(super) const LESSONS: [Lesson; 5] = [
     },
     Lesson {
         title: "Right hand",
-        text: "The four lanes on the right work the same way.",
+        text: "The lanes on the right work the same way.",
         lanes: &[4, 5, 6, 7],
         from: 23,
         notes: &[(28, 4, 0), (30, 4, 0), (32, 5, 0), (34, 5, 0), (36, 6, 0), (38, 6, 0), (40, 7, 0), (42, 7, 0)],
@@ -69,14 +69,20 @@ fn time_of(beat: i32, song: &Song) -> Millis {
     Millis((i64::from(beat) * 60_000_000 / i64::from(song.analysis.milli_bpm)) as i32)
 }
 
-pub(super) fn chart(song: &Song) -> Result<Chart, ChartError> {
+/// The lane among `lanes` that stands for one of the eight that the lessons are written for.
+pub(super) fn lane_among(lanes: LaneCount, lane: usize) -> Lane {
+    let from_side = lane.min(Lane::COUNT - 1 - lane) * lanes.get() / Lane::COUNT;
+    Lane::ALL[if lane < Lane::COUNT / 2 { from_side } else { lanes.get() - 1 - from_side }]
+}
+
+pub(super) fn chart(song: &Song, lanes: LaneCount) -> Result<Chart, ChartError> {
     let note = |&(beat, lane, held): &(i32, usize, i32)| Note {
         time: time_of(beat, song),
-        lane: Lane::ALL[lane],
+        lane: lane_among(lanes, lane),
         hold: time_of(held, song),
     };
     let notes = LESSONS.iter().flat_map(|lesson| lesson.notes).map(note).collect();
-    Chart::generated(song.id, LaneCount::EIGHT, Difficulty::ALL[0], Seed(0), notes)
+    Chart::generated(song.id, lanes, Difficulty::ALL[0], Seed(0), notes)
 }
 
 /// Which lesson is on at `time`, and when it began.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use coach::Coach;
 use pulsegrid_shared::run::{Action, Rate};
-use pulsegrid_shared::{Millis, rhythm};
+use pulsegrid_shared::{LaneCount, Millis, rhythm};
 
 use super::Charts;
 use super::field::RhythmField;
@@ -25,6 +25,7 @@ use crate::screens::play::{INPUT_GRACE, draw_score};
 use crate::screens::waiting::{then, wait_for};
 use crate::screens::{Context, Fixture, Go, Handlers, Screen, results};
 use crate::services::profile::ProgressEvent;
+use crate::services::settings::LookPreset;
 use crate::services::song::{self, Song};
 use crate::ui::backdrop::Scene;
 use crate::ui::prelude::*;
@@ -46,6 +47,7 @@ struct Wait {
 
 struct Tutorial {
     song: Arc<Song>,
+    lanes: LaneCount,
     request: PlayRequest,
     field: RhythmField,
     coach: Coach,
@@ -72,7 +74,8 @@ pub(super) fn open() -> Box<dyn Screen> {
 
 impl Tutorial {
     fn new(song: Arc<Song>, context: &mut Context) -> anyhow::Result<Self> {
-        let (chart, zero) = (lessons::chart(&song)?, context.now + LEAD_IN);
+        let lanes = context.profile.lanes.nearest_generated();
+        let (chart, zero) = (lessons::chart(&song, lanes)?, context.now + LEAD_IN);
         let mut request = song.request(chart.clone());
         (request.pick, request.label) = (None, "Tutorial".into());
         tracing::info!("the tutorial starts in {} ms", zero.since(Moment::now()).0);
@@ -85,6 +88,7 @@ impl Tutorial {
             coach: Coach::new(chart),
             clock: SongClock::new(zero, Rate::NORMAL, context.now),
             song,
+            lanes,
             request,
             wait: None,
             ends: None,
@@ -190,14 +194,18 @@ impl Screen for Tutorial {
         draw_score(canvas, judge.standing());
         let (lesson, began) = lessons::at(time, &self.song);
         let shown = if lesson == 0 { 1.0 } else { (time - began).0 as f32 / 1000.0 / EASE_SECONDS };
-        overlay::draw_lesson(canvas, lesson, shown, self.coach.held, context);
+        overlay::draw_lesson(canvas, lesson, shown, (self.lanes, self.coach.held), context);
         if self.wait.is_some() {
-            overlay::draw_wait(canvas, self.coach.awaited(self.clock.time()), context);
+            overlay::draw_wait(canvas, self.lanes, self.coach.awaited(self.clock.time()), context);
         }
     }
 
     fn scene(&self) -> Scene {
         self.field.scene()
+    }
+
+    fn lanes(&self, _: &Context) -> LaneCount {
+        self.lanes
     }
 
     fn shows_field(&self) -> bool {
@@ -211,6 +219,11 @@ pub(super) const FIXTURES: &[Fixture] = &[
         context.controls.is_touch = true;
         fixture(Millis(35_900), context)
     }),
+    Fixture::new("tutorial-four-lanes", |context| {
+        context.profile.lanes = LaneCount::FOUR;
+        LookPreset::ALL[1].apply(context.settings_mut());
+        fixture(Millis(35_900), context)
+    }),
     Fixture::new("tutorial-holds", |context| fixture(Millis(26_300), context)),
     Fixture::new("tutorial-waiting", |context| fixture(Millis(35_900), context)),
     Fixture::new("tutorial-finale", |context| fixture(Millis(53_100), context)),
@@ -219,7 +232,7 @@ pub(super) const FIXTURES: &[Fixture] = &[
 /// The tutorial at `time`, for a player who took every note up to half a second before.
 fn fixture(time: Millis, context: &mut Context) -> Box<dyn Screen> {
     let song = task::block_on(song::composed(lessons::SONG)).expect("the album composes");
-    let chart = lessons::chart(&song).expect("the lessons keep the rules");
+    let chart = lessons::chart(&song, context.profile.lanes).expect("the lessons keep the rules");
     let mut tutorial = Tutorial::new(song, context).expect("the lessons keep the rules");
     for note in chart.notes().iter().filter(|note| note.end() + Millis(500) < time) {
         tutorial.coach.act(note.lane, true, note.time);

@@ -19,7 +19,7 @@ impl Pupil {
     fn new() -> Self {
         let (mut context, folder) = offline();
         let song = task::block_on(song::composed(lessons::SONG)).unwrap();
-        let notes = lessons::chart(&song).unwrap().notes().to_vec();
+        let notes = lessons::chart(&song, Default::default()).unwrap().notes().to_vec();
         Self {
             tutorial: Tutorial::new(song, &mut context).unwrap(),
             context,

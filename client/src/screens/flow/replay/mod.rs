@@ -182,6 +182,7 @@ fn find_song(
         SongId::Composed(id) => Some(Source::Composed(id)),
         SongId::File(_) => context.library.locate(id).map(Source::File),
     };
+    let pack = source.as_ref().and_then(|source| context.library.pack(source.path()?));
     let sharing = match context.connection.session() {
         Ok(session) => Sharing::Yes {
             session: session.clone().into(),
@@ -197,7 +198,9 @@ fn find_song(
             let missing = "the song's file is not in your library";
             return song::from_server(&session.ok_or(missing)?, id).await.or(Err(missing.into()));
         };
-        let load = |sharing| song::load(source.clone(), sharing, storage.clone(), progress.clone());
+        let load = |sharing| {
+            song::load(source.clone(), pack.clone(), sharing, storage.clone(), progress.clone())
+        };
         let mut loaded = load(sharing).await;
         if matches!(loaded, Err(LoadError::NeedsConsent)) {
             loaded = load(Sharing::No("the file was not sent".into())).await;

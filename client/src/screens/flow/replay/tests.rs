@@ -59,13 +59,21 @@ fn a_song_is_found_in_the_library_or_the_reason_is_given() {
     assert_eq!(find(&game.context), Err("the song's file is not in your library".into()));
 
     game.context.library = Library::start(game.context.storage.clone());
-    game.context.library.opened(&path, id);
+    game.context.library.opened(&path, id, Vec::new());
     game.until(|context| context.library.locate(id).is_some());
     assert_eq!(find(&game.context), Ok(id));
 
     // A replay that is opened at launch waits for the library to be read.
     let song = task::block_on(find_song(id, &game.context, Progress::default())).unwrap();
-    let course = generate(id, &song.analysis, Difficulty::ALL[0], Seed(0)).unwrap().into();
+    let course = generate(
+        id,
+        &song.analysis,
+        pulsegrid_shared::LaneCount::EIGHT,
+        Difficulty::ALL[0],
+        Seed(0),
+    )
+    .unwrap()
+    .into();
     game.context.library.save();
     game.until(|context| !context.library.is_saving());
     game.context.library = Library::start(game.context.storage.clone());

@@ -129,7 +129,8 @@ fn a_second_forfeit_says_why_it_is_not_rated_and_closing_the_game_says_that_it_f
     let server = Server::start();
     let [mut ann, mut bob] = [game(&server), game(&server)];
     for game in [&mut ann, &mut bob] {
-        let queue = Queue { mode: Mode::Puzzle, difficulty: Difficulty::ALL[0] };
+        let queue =
+            Queue { mode: Mode::Puzzle, difficulty: Difficulty::ALL[0], lanes: Default::default() };
         game.go(Go::Push(races::quick_match(Some(queue), &game.context)));
     }
     let give_up = |game: &mut Driver| (0..2).for_each(|_| game.send(Event::Pause));

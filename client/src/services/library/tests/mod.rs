@@ -1,5 +1,8 @@
 //! The scanner and the worker, on real files.
 
+#[path = "../../../../../shared/tests/import/support.rs"]
+pub(crate) mod chart_files;
+mod packs;
 mod scanning;
 mod storing;
 
@@ -52,7 +55,7 @@ impl Home {
 
     fn scanned(&self) -> Scanner {
         let mut scanner = self.launch();
-        scanner.obey(Command::Add(vec![self.music.clone()]));
+        task::block_on(scanner.obey(Command::Add(vec![self.music.clone()])));
         finish(&mut scanner);
         scanner
     }

@@ -21,7 +21,7 @@ fn a_folder_is_scanned_once_and_known_at_the_next_launch() {
 fn every_file_is_listed_before_any_is_heard_except_for_what_is_in_view() {
     let home = Home::with(&["a.wav", "b.wav", "c.wav", "d.wav"]);
     let mut scanner = home.launch();
-    scanner.obey(Command::Add(vec![home.music.clone()]));
+    task::block_on(scanner.obey(Command::Add(vec![home.music.clone()])));
     let in_view = ["c.wav", "b.wav"].map(|name| home.music.join(name));
     let (mut heard, mut kinds) = (Vec::new(), Vec::new());
     while let Some(work) = task::block_on(scanner.step(&in_view, &Interrupt::default())) {
@@ -42,7 +42,7 @@ fn an_interrupted_reading_blames_no_file_and_is_done_again() {
     let home = Home::with(&["a.wav"]);
     let (mut scanner, raised) = (home.launch(), Interrupt::default());
     raised.set(true);
-    scanner.obey(Command::Add(vec![home.music.clone()]));
+    task::block_on(scanner.obey(Command::Add(vec![home.music.clone()])));
     for _ in 0..8 {
         task::block_on(scanner.step(&[], &raised));
     }
@@ -73,9 +73,9 @@ fn new_changed_moved_and_missing_files_are_marked() {
     assert_eq!(entry(&scanner, "renamed").record.song, old);
     assert_eq!(entry(&scanner, "gone").trouble().unwrap().0, "Missing");
 
-    scanner.obey(Command::Opened(at("sub/renamed.wav"), old.unwrap()));
+    task::block_on(scanner.obey(Command::Opened(at("sub/renamed.wav"), old.unwrap(), Vec::new())));
     assert_eq!(entry(&scanner, "renamed").record.mark, None);
-    scanner.obey(Command::ForgetMissing);
+    task::block_on(scanner.obey(Command::ForgetMissing));
     assert_eq!(titles(&scanner), ["changed", "same", "new", "renamed"]);
 }
 
@@ -115,14 +115,14 @@ fn a_file_that_cannot_be_played_says_why_until_it_is_mended() {
 fn what_is_removed_stays_out_and_stays_on_the_disk() {
     let home = Home::with(&["a.wav", "b.wav"]);
     let (mut scanner, song) = (home.scanned(), home.music.join("a.wav"));
-    scanner.obey(Command::Remove(song.clone()));
+    task::block_on(scanner.obey(Command::Remove(song.clone())));
     let mut scanner = home.launch();
     finish(&mut scanner);
     assert_eq!(titles(&scanner), ["b"]);
-    scanner.obey(Command::RestoreHidden);
+    task::block_on(scanner.obey(Command::RestoreHidden));
     finish(&mut scanner);
     assert_eq!(titles(&scanner), ["a", "b"]);
-    scanner.obey(Command::Remove(home.music.clone()));
+    task::block_on(scanner.obey(Command::Remove(home.music.clone())));
     finish(&mut scanner);
     assert_eq!((titles(&scanner), &scanner.choices), (vec![], &Choices::default()));
     assert!(song.exists());
@@ -132,7 +132,7 @@ fn what_is_removed_stays_out_and_stays_on_the_disk() {
 fn adding_nothing_says_so() {
     let home = Home::with(&[]);
     let mut scanner = home.scanned();
-    scanner.obey(Command::Add(vec![home.music.join("absent")]));
+    task::block_on(scanner.obey(Command::Add(vec![home.music.join("absent")])));
     assert!(scanner.notices[0].starts_with("there are no songs in"), "{:?}", scanner.notices);
     assert!(scanner.notices[1].contains("absent"), "{:?}", scanner.notices);
 }

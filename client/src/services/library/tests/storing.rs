@@ -14,7 +14,7 @@ fn two_copies_of_the_game_lose_none_of_each_others_songs() {
             threads.spawn(move || {
                 let mut copy = home.launch();
                 for name in half {
-                    copy.obey(Command::Add(vec![home.music.join(name)]));
+                    task::block_on(copy.obey(Command::Add(vec![home.music.join(name)])));
                     task::block_on(copy.step(&[], &Interrupt::default()));
                     copy.save();
                 }
@@ -72,7 +72,7 @@ fn add_until_killed(home: &Path) {
     let mut scanner = Scanner::load(Storage::new(Some(home.join("data"))).unwrap());
     scanner.look_again();
     for index in scanner.choices.added.len()..SONGS {
-        scanner.obey(Command::Add(vec![home.join(format!("music/{index}.wav"))]));
+        task::block_on(scanner.obey(Command::Add(vec![home.join(format!("music/{index}.wav"))])));
         println!("\nadded {index}");
         while scanner.is_walking() {
             task::block_on(scanner.step(&[], &Interrupt::default()));

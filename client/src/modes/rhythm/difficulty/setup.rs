@@ -1,0 +1,97 @@
+//! What a song's charts are made with: the beat, the lanes and the modifiers, and the buttons for the last two.
+
+use pulsegrid_shared::LaneCount;
+use pulsegrid_shared::audio::BeatFix;
+use pulsegrid_shared::run::Modifiers;
+
+use super::{Action, Difficulties};
+use crate::platform::input::Nav;
+use crate::screens::{Context, Handlers};
+use crate::ui::prelude::*;
+
+/// The choices that all of a song's rows share.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Setup {
+    pub(crate) beat: BeatFix,
+    /// Those that the player likes. Generated charts have the nearest that they can.
+    pub(crate) lanes: LaneCount,
+    pub(crate) modifiers: Modifiers,
+}
+
+/// A change to the lanes or the modifiers.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Change {
+    Lanes,
+    /// By this many steps.
+    Rate(isize),
+    Mirror,
+}
+
+impl Change {
+    /// The one that a typed character asks for.
+    pub(super) fn typed(character: char) -> Option<Self> {
+        match character {
+            '-' | '_' => Some(Self::Rate(-1)),
+            '=' | '+' => Some(Self::Rate(1)),
+            'm' | 'M' => Some(Self::Mirror),
+            _ => None,
+        }
+    }
+}
+
+impl Setup {
+    pub(crate) fn preferred(context: &Context, beat: BeatFix) -> Self {
+        Self { beat, lanes: context.profile.lanes, modifiers: context.profile.modifiers }
+    }
+
+    pub(super) fn changed(self, change: Change) -> Self {
+        let (mut rate, mut mirror) = (self.modifiers.rate(), self.modifiers.is_mirrored());
+        match change {
+            Change::Lanes => {
+                let more = LaneCount::GENERATED.into_iter().find(|&lanes| lanes > self.lanes);
+                return Self { lanes: more.unwrap_or(LaneCount::FOUR), ..self };
+            }
+            Change::Rate(steps) => {
+                let index = Modifiers::rates().position(|known| known == rate).unwrap_or(0);
+                rate = Modifiers::rates().nth(index.saturating_add_signed(steps)).unwrap_or(rate);
+            }
+            Change::Mirror => mirror = !mirror,
+        }
+        Self { modifiers: Modifiers::new(rate, mirror).unwrap_or(self.modifiers), ..self }
+    }
+
+    /// A daily is the same for everyone, so it has no modifiers.
+    pub(super) fn buttons(self, is_daily: bool) -> Node {
+        let changing = |button: Node, change| {
+            button.on(move |this: &mut Difficulties, context| {
+                this.act(Action::Change(change), context)
+            })
+        };
+        let lanes =
+            button(format!("{} lanes", self.lanes.nearest_generated()), CYAN).id("lanes").grow();
+        let lanes =
+            lanes.hint("Generate for 4, 6 or 8 lanes").shortcut(Nav::Switch, Input::Press, "Lanes");
+        let (rate, is_mirrored) = (self.modifiers.rate(), self.modifiers.is_mirrored());
+        let color = |is_on: bool| if is_on { GOLD } else { CYAN };
+        let rate_color = color(rate != Default::default());
+        let modifiers = [
+            changing(
+                button("Slower", rate_color).hint("A lower rate (−)").grow(),
+                Change::Rate(-1),
+            ),
+            row![text(rate, LARGE, rate_color).bold()].centered().width(72.0),
+            changing(
+                button("Faster", rate_color).hint("A higher rate (+)").grow(),
+                Change::Rate(1),
+            ),
+            changing(
+                button(if is_mirrored { "Mirrored" } else { "Mirror" }, color(is_mirrored))
+                    .id("mirror")
+                    .hint("Swap left and right (M)")
+                    .grow(),
+                Change::Mirror,
+            ),
+        ];
+        row![changing(lanes, Change::Lanes), modifiers.into_iter().filter(|_| !is_daily)].stretch()
+    }
+}
