@@ -119,7 +119,7 @@ fn an_operators_commands_reach_a_running_server_and_name_what_they_cannot_do() {
         (["ban", "Bob"], "no player has the id or name \"Bob\""),
         (["remove-score", &"0".repeat(32)], "no such run"),
         (["add-songs", "Cargo.toml"], "cannot add \"Cargo.toml\": "),
-        (["add-songs", "src"], "not a file"),
+        (["add-songs", "src"], "it has no chart files"),
     ] {
         let (code, said) = run(&arguments);
         assert!(code == 1 && said.contains(cause) && said.lines().count() == 1, "{said}");

@@ -46,12 +46,19 @@ impl LibraryBench {
         self.view.draw(&self.stack, &self.context, 1.0);
     }
 
-    /// How many files are listed, and how many of those have been heard.
-    pub fn progress(&self) -> (usize, usize) {
-        let contents = self.context.library.contents();
-        (
-            contents.files,
-            contents.entries.iter().filter(|e| e.path().and(e.facts()).is_some()).count(),
-        )
+    /// How many songs are listed.
+    pub fn songs(&self) -> usize {
+        self.context.library.contents().files
+    }
+
+    /// How many imported charts have been read and rated.
+    pub fn charts(&self) -> usize {
+        self.context.library.contents().entries.iter().map(|it| it.record.imported().len()).sum()
+    }
+
+    /// How many songs have been listened to.
+    pub fn heard(&self) -> usize {
+        let entries = self.context.library.contents().entries.iter();
+        entries.filter(|entry| entry.path().and(entry.facts()).is_some()).count()
     }
 }

@@ -1,6 +1,7 @@
 //! The commands that open no window, run as another program would run them.
 
 mod failures;
+mod import;
 mod offline;
 mod online;
 mod screenshot;

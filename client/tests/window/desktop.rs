@@ -19,6 +19,8 @@ use crate::support::GAME;
 
 /// The positions of A, S, W, D and the arrows.
 pub(crate) const LANE_KEYCODES: [u8; 8] = [38, 39, 25, 40, 113, 116, 111, 114];
+/// The positions of D, F, J and K.
+pub(crate) const FOUR_KEYCODES: [u8; 4] = [40, 41, 44, 45];
 
 pub(crate) struct Desktop {
     pub(crate) x: RustConnection,
@@ -137,7 +139,8 @@ impl Desktop {
         for note in chart["notes"].as_array().unwrap() {
             let [time, lane, hold] =
                 ["time_ms", "lane", "hold_ms"].map(|field| note[field].as_u64().unwrap());
-            let key = LANE_KEYCODES[lane as usize];
+            let keys = if chart["lanes"] == 4 { &FOUR_KEYCODES[..] } else { &LANE_KEYCODES };
+            let key = keys[lane as usize];
             changes.extend([
                 (time, KEY_PRESS_EVENT, key),
                 (time + hold.max(50), KEY_RELEASE_EVENT, key),

@@ -14,7 +14,7 @@ use crate::desktop::{Desktop, start_of_run};
 use crate::support::write_drums;
 
 /// Plays the source's part of XDND, and gives whether the game said that it took the drop.
-fn drop_on_game(desktop: &Desktop, list: &str) -> bool {
+pub(crate) fn drop_on_game(desktop: &Desktop, list: &str) -> bool {
     let (x, root) = (&desktop.x, desktop.x.setup().roots[0].root);
     let atom = |name: &str| x.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
     let search = desktop.command("xdotool").args(["search", "--name", "^Pulsegrid$"]).output();

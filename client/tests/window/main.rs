@@ -4,6 +4,7 @@
 mod desktop;
 mod drop;
 mod ear;
+mod imports;
 mod pad;
 mod process;
 mod puzzle;

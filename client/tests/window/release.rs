@@ -100,7 +100,7 @@ fn the_programs_run_from_an_empty_folder_and_keep_their_data_in_the_usual_place(
     assert!(get(&format!("{url}/api/v1/daily"))["courses"][0].is_object());
 
     let mut game = Process::start(command("pulsegrid").arg("--verbose").env("SteamDeck", "1"));
-    game.has_said("Welcome");
+    game.has_said("asking for a name and a layout");
     game.has_said("signed in to");
     desktop.tool("timeout", &["60", "xdotool", "search", "--sync", "--name", "^Pulsegrid$"]);
     let window = printed(desktop.command("xdotool").args(["search", "--name", "^Pulsegrid$"]));

@@ -111,7 +111,9 @@ fn the_first_launch_offers_calibration_which_finds_headphones_650_ms_late() {
     let _sound = desktop.start_sound();
     std::fs::remove_file(desktop.path("data/settings.toml")).unwrap();
     let mut game = desktop.start_game(&[]);
-    game.wait_for("Welcome");
+    game.wait_for("asking for a name and a layout");
+    desktop.keys("Return");
+    game.wait_for("In time?");
     desktop.keys("Return Return");
     game.wait_for("calibration starts in");
     std::thread::sleep(Duration::from_millis(700));
@@ -151,7 +153,7 @@ fn a_lane_takes_the_retry_key_after_the_conflict_is_shown_and_it_is_saved() {
     desktop.set("# Mine.\n[controls.keyboard]\nlane1 = ['Q']\n");
     let mut game = desktop.start_game(&[]);
     game.wait_for("signed in");
-    desktop.keys("Up Left Left Return Tab Down Return");
+    desktop.keys("Up Left Left Return Tab Down Down Return");
     game.wait_for("waiting for a control");
     std::thread::sleep(Duration::from_millis(300));
     desktop.keys("grave");

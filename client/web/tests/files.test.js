@@ -39,7 +39,7 @@ function writeMp3(/** @type {Rig} */ { folder }) {
 
 async function pick(/** @type {Player} */ player, /** @type {string} */ file) {
   const picker = player.page.waitForEvent("filechooser");
-  await player.keys("Enter Tab ArrowRight ArrowRight ArrowRight Enter");
+  await player.keys("Enter Tab ArrowRight ArrowRight ArrowRight ArrowRight ArrowRight Enter");
   await (await picker).setFiles(file);
   await player.log.next(/1 songs joined the library/);
   await player.frames(30);

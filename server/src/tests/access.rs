@@ -23,6 +23,7 @@ async fn table(server: &TestServer, owner: &Caller) -> Vec<Row> {
     let library = server.library_song("Open", 0.6).await.id;
     let ticket = owner.ticket(pick(file)).await;
     let (by_hash, by_course) = (json!(pick(file)), json!(Pick::course(ticket.summary.id)));
+    let imported = json!(imports::imported(owner, file).await);
     let played = server.play(owner, 900).await;
     let puzzle_run = server.play_pick(owner, Pick::DailyPuzzle, 900).await.run_id;
     let puzzle = owner.ticket(Pick::DailyPuzzle).await;
@@ -55,6 +56,8 @@ async fn table(server: &TestServer, owner: &Caller) -> Vec<Row> {
         get("GET /songs/{id}/analysis", &file, HIDDEN),
         get("GET /songs/{id}/analysis", &library, PLAYERS),
         get("GET /songs/{id}/charts", &file, HIDDEN),
+        get("GET /songs/{id}/imported-charts", &library, PLAYERS),
+        send("POST /courses", &imported, HIDDEN),
         get("GET /songs/{id}/audio", &file, HIDDEN),
         get("GET /songs/{id}/audio", &library, PLAYERS),
         get("GET /daily", &"", PUBLIC),

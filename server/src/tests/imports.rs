@@ -18,8 +18,16 @@ fn chart_file(name: &str, lanes: u32) -> String {
         .replace("0,500,4", "-20,500,4")
 }
 
+/// Puts a pack with one chart in the server's library.
+pub(super) async fn add_pack(server: &TestServer) {
+    let (folder, chart) = (tempfile::tempdir().unwrap(), chart_file("Insane", 4));
+    let pack = zip(&[("a.osu", chart.as_bytes()), ("audio.wav", &wav(0.4))]);
+    std::fs::write(folder.path().join("pack.osz"), pack).unwrap();
+    server.operator().await.add_songs(folder.path()).await.unwrap();
+}
+
 /// The course that a player's game makes of the chart file.
-async fn imported(player: &Caller, song: SongId) -> Course {
+pub(super) async fn imported(player: &Caller, song: SongId) -> Course {
     let analysis: Analysis = player.get(&format!("/songs/{song}/analysis")).await.ok();
     let file = ChartFormat::Osu.read(chart_file("Insane", 4).as_bytes()).unwrap();
     Chart::imported(song, &analysis, &file.charts[0]).unwrap().into()
@@ -38,7 +46,9 @@ async fn two_players_with_one_pack_meet_on_one_leaderboard_and_a_third_learns_no
         let stored: CourseSummary = player.post("/courses", &course).await.ok();
         assert_eq!(stored.id, course.id());
         verdicts.push(
-            server.play_pick(&player, Pick::course(stored.id), 900 + verdicts.len() as u16).await,
+            server
+                .play_pick(&player, Pick::course(stored.id), 600 + 300 * verdicts.len() as u16)
+                .await,
         );
         sent = Some(course);
     }

@@ -29,8 +29,11 @@ const JACK: (i64, Millis) = (600, Millis(300));
 /// For holding a note, and for each note that is played during a hold.
 const HOLD: i64 = 150;
 
-/// The mean effort in a window that makes one tenth of a point. It puts ratings near Etterna's.
+/// The mean effort in a window that makes one tenth of a point, up to this many tenths. From there
+/// the rating's square grows by so much for each such effort. That keeps it near Etterna's scale.
 const EFFORT_PER_TENTH: i64 = 180;
+const EVEN_TENTHS: i64 = 100;
+const SQUARE_GROWTH: i64 = 145;
 
 /// What makes a chart hard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,11 +92,23 @@ impl Rating {
         let [stream, chords, jacks, holds] = add_up(hardest).map(|sum| sum / hardest.len() as i64);
         let lasting: i64 = windows.iter().take(STAMINA.1).map(total).sum();
         let stamina = lasting * STAMINA.0 / 100 / STAMINA.1 as i64;
-        let parts = [stream, chords, jacks, holds, stamina].map(|effort| {
-            u16::try_from((effort + EFFORT_PER_TENTH / 2) / EFFORT_PER_TENTH).unwrap_or(u16::MAX)
-        });
-        Self { tenths: parts.into_iter().fold(0, u16::saturating_add), parts }
+        let efforts = [stream, chords, jacks, holds, stamina];
+        let whole: i64 = efforts.iter().sum();
+        let tenths = tenths(whole);
+        let mut parts = efforts.map(|effort| (i64::from(tenths) * effort / whole) as u16);
+        // What rounding down has left over goes to stream, which every chart has.
+        parts[Demand::Stream as usize] += tenths - parts.iter().sum::<u16>();
+        Self { tenths, parts }
     }
+}
+
+fn tenths(effort: i64) -> u16 {
+    let even = (effort + EFFORT_PER_TENTH / 2) / EFFORT_PER_TENTH;
+    let tenths = match even - EVEN_TENTHS {
+        ..=0 => even,
+        beyond => (EVEN_TENTHS.pow(2) + SQUARE_GROWTH * beyond).isqrt(),
+    };
+    u16::try_from(tenths).unwrap_or(u16::MAX)
 }
 
 /// The efforts in each step of real time, with empty steps for a window to start and end on.
@@ -153,7 +168,7 @@ mod tests {
     #[test]
     fn two_easy_notes_a_second_for_three_minutes_are_stream_and_stamina_alone() {
         let easy = rating(&pattern(180, 500, ROLL));
-        assert_eq!((easy.parts, easy.to_string()), ([22, 0, 0, 0, 4], "2.6".into()));
+        assert_eq!((easy.parts, easy.to_string()), ([23, 0, 0, 0, 4], "2.7".into()));
     }
 
     #[test]
@@ -196,7 +211,14 @@ mod tests {
     }
 
     #[test]
-    fn an_impossible_chart_gets_the_highest_rating() {
-        assert_eq!(rating(&pattern(10, 1, &[&[0, 1, 2, 3]])).tenths(), u16::MAX);
+    fn the_scale_is_even_up_to_ten_and_then_grows_ever_more_slowly() {
+        let efforts = [50, 100, 101, 280, 650, 100_000_000].map(|even| even * EFFORT_PER_TENTH);
+        assert_eq!(efforts.map(tenths), [50, 100, 100, 190, 299, u16::MAX]);
+    }
+
+    #[test]
+    fn the_parts_of_an_impossible_chart_still_add_up() {
+        let absurd = rating(&pattern(10, 1, &[&[0, 1, 2, 3]]));
+        assert!(absurd.tenths() > 2000 && absurd.parts.iter().sum::<u16>() == absurd.tenths());
     }
 }

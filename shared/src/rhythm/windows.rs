@@ -8,7 +8,7 @@ use crate::{Difficulty, Millis};
 
 /// The lowest rating, in tenths, of a person's chart that gets each set after the first. Each lies
 /// between the usual ratings of two neighbouring difficulties' generated charts.
-const LOWEST_RATINGS: [u16; 4] = [17, 27, 41, 62];
+const LOWEST_RATINGS: [u16; 4] = [27, 43, 65, 95];
 
 /// How far from a note, to either side and inclusive, a press earns each grade.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

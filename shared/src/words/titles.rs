@@ -124,7 +124,6 @@ fn label(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::import::LeftOut;
     use crate::protocol::ladder_leaderboard;
     use crate::run::{Credit, Mode, Modifiers};
     use crate::{CourseId, LeaderboardId};

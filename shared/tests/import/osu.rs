@@ -10,14 +10,24 @@ use super::{beats, notes, only_chart, why_skipped};
 #[test]
 fn taps_holds_and_old_holds_come_in_their_lanes() {
     let objects = "36,192,100,1,0\n511,192,200,128,0,450:0:0:0:0:\n\
-                   256,192,1000,12,0,1300\n109,0,2000,2,0,L|109:90,2,50\n";
+                   109,0,2000,2,0,L|109:90,2,50\n";
     let chart = only_chart(Osu, &osu("a.mp3", "Insane", 7, objects));
-    assert_eq!(notes(&chart), [(100, 0, 0), (200, 6, 250), (1000, 3, 300), (2000, 1, 500)]);
+    assert_eq!(notes(&chart), [(100, 0, 0), (200, 6, 250), (2000, 1, 500)]);
     assert_eq!(
         (chart.credit.name(), chart.credit.author(), chart.lanes.get()),
         ("Insane", "Ann", 7)
     );
     assert_eq!((chart.left_out, chart.mended), (LeftOut::default(), 0));
+}
+
+#[test]
+fn spinners_take_the_lanes_that_osu_draws_for_them() {
+    let objects = "256,192,0,12,0,500\n256,192,1000,12,0,1099\n\
+                   256,192,2000,12,0,2100\n256,192,3000,12,0,3500\n";
+    let difficulty = "[Difficulty]\nHPDrainRate:5\nOverallDifficulty:5\nApproachRate:0";
+    let chart =
+        only_chart(Osu, &osu("a.mp3", "Old", 4, objects).replace("[Difficulty]", difficulty));
+    assert_eq!(notes(&chart), [(0, 0, 500), (1000, 0, 0), (2000, 1, 100), (3000, 3, 500)]);
 }
 
 #[test]

@@ -135,7 +135,7 @@ fn a_persons_chart_gets_tighter_windows_the_harder_it_is() {
             (0..200).map(|index| (index * gap, index as usize % 2 * 3, 0)).collect();
         four_lanes(&notes).window_set().difficulty().index()
     };
-    assert_eq!([1000, 500, 300, 200, 100].map(windows), [0, 1, 2, 3, 4]);
+    assert_eq!([1000, 330, 220, 150, 100].map(windows), [0, 1, 2, 3, 4]);
 }
 
 #[test]

@@ -22,6 +22,8 @@ pub(super) const SCENE: Scene = Scene {
 
 /// An arrow or a circle is no larger than this, however wide its lane is.
 const LARGEST_RADIUS: f32 = 58.0;
+/// Where the title and the score end, on a tall page.
+const HEADING_BOTTOM: f32 = 70.0;
 /// The lane cover fades out over this much of the road.
 const COVER_EDGE: f32 = 0.06;
 
@@ -31,6 +33,8 @@ pub(super) struct Road {
     view: Projection,
     /// How much the lanes narrow towards their far end: from 0, not at all, to 1, to a point.
     pub(super) taper: f32,
+    /// How much of it, from its far end, would run under the title and the score.
+    under_heading: f32,
     /// The scale at which it leaves the window, past the judgment line.
     end: f32,
     pub(super) lanes: LaneCount,
@@ -81,7 +85,19 @@ impl Road {
         };
         let view = Projection { vanishing: vec2(horizon.x, far_y), near_y };
         let (end, colors) = (view.scale_at(end_y), lane_colors(lanes, context.colors().lanes));
-        Self { view, taper, end, lanes, lane_width, hand_gap, style: look.notes, colors }
+        let is_under = page.is_tall && !look.upscroll;
+        let under_heading = if is_under { view.scale_at(HEADING_BOTTOM) } else { 0.0 };
+        Self {
+            view,
+            taper,
+            under_heading,
+            end,
+            lanes,
+            lane_width,
+            hand_gap,
+            style: look.notes,
+            colors,
+        }
     }
 
     /// Where on the page the judgment line is, for notes that come down.
@@ -205,6 +221,7 @@ impl Road {
     /// Hides this share of the road, from its far end.
     pub(super) fn draw_cover(&self, canvas: &mut Canvas, share: f32) {
         let (outer, night) = (self.edges(1.0)[1] - 2.0, canvas.colors.theme.night);
+        let share = share.max(self.under_heading);
         if share > 0.0 {
             self.band(
                 canvas,

@@ -76,13 +76,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn folders_come_first_and_only_audio_is_listed() {
+    fn folders_come_first_and_hidden_files_are_left_out() {
         let folder = tempfile::tempdir().unwrap();
         for name in ["böse ’x’ 🎵.MP3", "Abba.ogg", "cover.jpg", ".hidden.mp3"] {
             std::fs::write(folder.path().join(name), "").unwrap();
         }
         std::fs::create_dir(folder.path().join("曲")).unwrap();
         let names: Vec<_> = list(folder.path()).unwrap().into_iter().map(|e| e.name).collect();
-        assert_eq!(names, ["曲", "Abba.ogg", "böse ’x’ 🎵.MP3"]);
+        assert_eq!(names, ["曲", "Abba.ogg", "böse ’x’ 🎵.MP3", "cover.jpg"]);
     }
 }

@@ -36,7 +36,7 @@ fn the_date_and_the_countdown_are_the_servers_when_this_clock_is_a_day_out() {
     let real = task::block_on(session(&game).api.daily()).unwrap();
     let behind = Daily { date: real.date.plus_days(-1), remaining: Millis(1500), ..real.clone() };
     front
-        .fail("GET /api/v1/daily ", Fault::Json("200 OK", serde_json::to_string(&behind).unwrap()));
+        .fail("GET /api/v1/daily?", Fault::Json("200 OK", serde_json::to_string(&behind).unwrap()));
 
     let asked = Moment::now();
     open_daily(&mut game);

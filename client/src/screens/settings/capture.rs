@@ -194,19 +194,19 @@ mod tests {
     #[test]
     fn taking_the_only_pause_control_changes_nothing_until_pause_has_another() {
         let (mut context, _folder) = crate::app::offline();
-        let (start, bumper) = (Control::Pad(Button::Start), Control::Pad(Button::RightBumper));
+        let (start, stick) = (Control::Pad(Button::Start), Control::Pad(Button::LeftStickPress));
         let taken = Capture::new(Device::Pad, Command::Lane1, true).grant(start, &mut context);
         let Go::Replace(mut next) = taken else { panic!("it did not ask for another control") };
         assert_eq!(context.settings().controls, Bindings::default());
         for (from, to) in [(0.0, 1.0), (1.0, 0.0)] {
             let (edge, at) = (Some(to > from), Moment(1_000_000));
-            let event = Event::Control(Reading { control: bumper, from, to, edge, at });
+            let event = Event::Control(Reading { control: stick, from, to, edge, at });
             next.handle(&event, &mut context);
         }
         context.now = context.now + DUPLICATE_WINDOW + DUPLICATE_WINDOW;
         next.update(&mut context);
         let bindings = &context.settings().controls;
-        assert!(bindings.gives(start, Command::Lane1) && bindings.gives(bumper, Command::Pause));
+        assert!(bindings.gives(start, Command::Lane1) && bindings.gives(stick, Command::Pause));
     }
 
     #[test]

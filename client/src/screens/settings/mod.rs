@@ -37,6 +37,7 @@ pub(super) fn open() -> Box<dyn Screen> {
 
 /// A form, the preview of what it sets, and the help for its line.
 fn beside_preview(form: Node, preview: Node, help: Node, ui: &Ui) -> Node {
+    let help = col![help].pad(12.0, 4.0).plate(MUTED);
     match ui.is_tall {
         true => col![preview.height(ui.size.x / 2.0), form, help].gap(12.0).grow(),
         false => {

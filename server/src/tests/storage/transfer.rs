@@ -12,6 +12,7 @@ async fn community() -> (TestServer, Caller, Vec<String>) {
     let server = TestServer::start_changed(|config| config.database_url = None).await;
     let (ann, bob) = (server.person("Ann 曲").await, server.person("Bob").await);
     server.library_song("Listed", 0.3).await;
+    imports::add_pack(&server).await;
     let song: Song = ann.upload("?name=it's%20mine", &wav(0.5)).await.ok();
     ann.call("PUT", "/accounts/me/password", &json!({"password": "open sesame"})).await;
     ann.send("PUT", &format!("/follows/{}", bob.id()), ()).await;

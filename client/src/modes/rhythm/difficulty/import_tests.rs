@@ -55,6 +55,8 @@ fn play(game: &mut Driver) -> LeaderboardId {
             game.send(Event::Lane { lane: note.lane.index(), down, at });
         }
     }
+    // The server takes no run sooner than it could be played.
+    std::thread::sleep(std::time::Duration::from_millis(2600));
     game.skip(Millis(3000));
     game.until_shown("Verified");
     course.id().into()
@@ -97,7 +99,7 @@ fn an_imported_song_also_has_generated_charts_for_each_lane_count() {
     let mut game = choose_pack(Target::Embedded, write_pack(&folder));
     game.until_shown("1 slip mended");
     for lanes in LaneCount::GENERATED {
-        game.press([Nav::Switch]);
+        game.send(Event::Text('l'));
         game.until_screen(|screen: &Difficulties| screen.shown.lanes == lanes);
         let screen = game.screen::<Difficulties>();
         assert!(screen.charts.len() == 6 && !screen.chart().is_imported());

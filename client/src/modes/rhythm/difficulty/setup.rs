@@ -5,7 +5,6 @@ use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::run::Modifiers;
 
 use super::{Action, Difficulties};
-use crate::platform::input::Nav;
 use crate::screens::{Context, Handlers};
 use crate::ui::prelude::*;
 
@@ -33,6 +32,7 @@ impl Change {
         match character {
             '-' | '_' => Some(Self::Rate(-1)),
             '=' | '+' => Some(Self::Rate(1)),
+            'l' | 'L' => Some(Self::Lanes),
             'm' | 'M' => Some(Self::Mirror),
             _ => None,
         }
@@ -69,8 +69,7 @@ impl Setup {
         };
         let lanes =
             button(format!("{} lanes", self.lanes.nearest_generated()), CYAN).id("lanes").grow();
-        let lanes =
-            lanes.hint("Generate for 4, 6 or 8 lanes").shortcut(Nav::Switch, Input::Press, "Lanes");
+        let lanes = lanes.hint("Generate for 4, 6 or 8 lanes (L)");
         let (rate, is_mirrored) = (self.modifiers.rate(), self.modifiers.is_mirrored());
         let color = |is_on: bool| if is_on { GOLD } else { CYAN };
         let rate_color = color(rate != Default::default());

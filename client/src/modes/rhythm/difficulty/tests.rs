@@ -50,7 +50,7 @@ fn at_a_file() -> (Driver, Arc<Song>, PathBuf, tempfile::TempDir) {
 #[test]
 fn one_press_overrules_the_beat_and_the_song_is_ranked_and_opened_again_that_way() {
     let (mut game, song, path, _folder) = at_a_file();
-    game.press([Nav::Left, Nav::Left, Nav::Confirm]);
+    game.choose(Nav::Left, "BPM ×2");
     game.until_shown("240 BPM");
     game.press([Nav::Left, Nav::Confirm]);
     game.until_shown("60 BPM");
@@ -61,7 +61,8 @@ fn one_press_overrules_the_beat_and_the_song_is_ranked_and_opened_again_that_way
     game.go(Go::FromMenu(loading::load_song(Source::File(path), Purpose::Solo)));
     game.until_shown("shifted beat");
     // Play is pressed before the charts for the new tempo are there.
-    game.press([Nav::Left, Nav::Left, Nav::Confirm, Nav::Right, Nav::Right, Nav::Confirm]);
+    game.click("BPM ×2");
+    game.click("Play");
     game.until_playing();
     assert!(game.shows("Easy · double tempo, shifted") && !game.shows("Unranked"));
 }

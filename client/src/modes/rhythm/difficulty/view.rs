@@ -32,7 +32,13 @@ impl Difficulties {
         let switches = (switches.is_some() || count > 0)
             .then(|| row![switches.map(|it| it.share(4.0)), skipped].stretch());
         let rest = if ui.is_tall {
-            col![actions, setup, switches, top]
+            // A phone has no room for both a long list of charts and the leaderboard.
+            col![
+                actions,
+                setup,
+                switches,
+                (!ui.is_phone() || self.song.imports.charts.is_empty()).then_some(top)
+            ]
         } else {
             col![top, switches, setup, actions]
         };

@@ -30,7 +30,9 @@ fn a_pad_alone_adds_a_folder_searches_it_and_removes_a_song() {
     let (mut game, music, _folder) = start();
     game.context.controls.device = Device::Pad;
     game.context.profile.song_folder = Some(music.join("more"));
-    game.press([Switch, Right, Right, Right, Confirm, Switch]);
+    game.press([Switch]);
+    game.choose(Right, "Add music");
+    game.press([Switch]);
     until_selected(&mut game, "b");
     assert_eq!(game.context.library.contents().files, 3);
 

@@ -151,7 +151,7 @@ fn links_are_followed_once_and_odd_names_survive_a_restart() {
         symlink(target, home.music.join(link)).unwrap();
     }
     symlink("/dev/zero", home.music.join("endless.wav")).unwrap();
-    home.scanned().obey(Command::Add(vec![odd.clone()]));
+    task::block_on(home.scanned().obey(Command::Add(vec![odd.clone()])));
     let scanner = home.launch();
     assert_eq!(titles(&scanner), ["caf\u{fffd}", "line break", "b", "a"]);
     assert_eq!(entry(&scanner, "a").path(), Some(&*home.music.join("real/a.wav")));

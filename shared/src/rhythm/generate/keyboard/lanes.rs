@@ -20,6 +20,11 @@ const WRONG_JACK: i32 = 1000;
 const OFF_ROLL: i32 = 400;
 /// For other lanes than the same music had before.
 const UNLIKE_BEFORE: i32 = 45;
+/// For a move that the chart has never made after the last two rows, against one that it always has.
+/// That gives each chart figures of its own, which a player learns to read.
+const UNFAMILIAR: i32 = 100;
+/// Counted among the moves made, so that the first one is not yet a habit.
+const FIRST_MOVES: i32 = 2;
 /// For a move to the left while the tune rises, or to the right while it falls.
 const AGAINST_TUNE: i32 = 40;
 /// For each lane that would be pressed in every other row for the third time.
@@ -133,6 +138,8 @@ pub(super) fn place(
         changes_owed: 0,
     };
     let mut remembered: BTreeMap<Moment, Lanes> = BTreeMap::new();
+    // After each two rows, how often each set of lanes has come.
+    let mut habits: BTreeMap<[Lanes; 2], BTreeMap<Lanes, i32>> = BTreeMap::new();
     // The capacity is exact, since a room holds its chart for as long as it is open.
     let mut notes = Vec::with_capacity(rows.iter().map(|row| row.size).sum());
     let mut last_pitch = None;
@@ -146,6 +153,9 @@ pub(super) fn place(
                 lanes.count_ones() as usize == row.size
                     && each(lanes).all(|lane| fingers.free_at[lane] <= row.time())
             };
+            let habit = habits.entry([fingers.recent[0], fingers.recent[1]]).or_default();
+            let of_size = habit.iter().filter(|(lanes, _)| lanes.count_ones() as usize == row.size);
+            let moves = FIRST_MOVES + of_size.map(|(_, times)| times).sum::<i32>();
             let cost = |&lanes: &Lanes| {
                 let is_against_tune = fingers.changes_hand(lanes).is_some()
                     && tune
@@ -155,10 +165,12 @@ pub(super) fn place(
                     + AGAINST_TUNE * i32::from(is_against_tune)
                     + OFF_ROLL * i32::from(is_off_roll)
                     + UNLIKE_BEFORE * i32::from(before.is_some_and(|&before| before != lanes))
+                    + UNFAMILIAR * (moves - habit.get(&lanes).unwrap_or(&0)) / moves
                     + rng.below(CHANCE) as i32
             };
             let lanes = (1..1 << count.get()).filter(is_free).min_by_key(cost);
             let lanes = lanes.expect("one lane is held at most, and a row has three notes at most");
+            *habit.entry(lanes).or_default() += 1;
 
             let held = each(lanes).nth(rng.below(row.size as u32) as usize);
             for lane in each(lanes) {

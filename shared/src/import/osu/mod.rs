@@ -1,8 +1,12 @@
 //! osu!'s `.osu` files, of which those for osu!mania are charts.
 
+mod spinners;
+
 use rosu_map::Beatmap;
 use rosu_map::section::general::{GameMode, General};
 use rosu_map::section::hit_objects::HitObjectKind;
+use rosu_map::section::hit_objects::hit_samples::HitSampleInfo;
+use spinners::Spinners;
 
 use super::beats::{self, Tempo};
 use super::chart::Draft;
@@ -49,18 +53,23 @@ pub(super) fn read(text: &str) -> Result<Result<ImportedChart, Skipped>, ImportE
         return Ok(Err(draft.skip(format!("it is for {mode}, not osu!mania"))));
     }
     let lanes = map.circle_size.round().max(1.0);
+    let lane_at = |x: f32| (x * lanes / FIELD_WIDTH).min(lanes - 1.0) as usize;
+    let mut spinners = Spinners::new(&map);
     for object in &map.hit_objects {
-        let (x, length) = match &object.kind {
-            HitObjectKind::Circle(circle) => (circle.pos.x, 0.0),
-            HitObjectKind::Hold(hold) => (hold.pos_x, hold.duration),
+        let (lane, length) = match &object.kind {
+            HitObjectKind::Circle(circle) => (lane_at(circle.pos.x), 0.0),
+            HitObjectKind::Hold(hold) => (lane_at(hold.pos_x), hold.duration),
             // Old editors wrote holds as sliders and spinners.
-            HitObjectKind::Spinner(spinner) => (spinner.pos.x, spinner.duration),
+            HitObjectKind::Spinner(spinner) => {
+                let has_cymbal =
+                    object.samples.iter().any(|it| it.name == HitSampleInfo::HIT_FINISH);
+                spinners.next(lanes as usize, spinner.duration, has_cymbal)
+            }
             HitObjectKind::Slider(slider) => {
                 let distance = slider.path.expected_dist().unwrap_or(0.0);
-                (slider.pos.x, f64::from(slider.span_count()) * distance / slider.velocity)
+                (lane_at(slider.pos.x), f64::from(slider.span_count()) * distance / slider.velocity)
             }
         };
-        let lane = (x * lanes / FIELD_WIDTH).min(lanes - 1.0) as usize;
         draft.add(lane, object.start_time, object.start_time + length);
     }
     // The parser passes over a line that it cannot read, as osu! does.
