@@ -25,6 +25,10 @@ test("a new player follows a link to the daily and solves its puzzle by touch, w
   const ticket = await scoutDailyPuzzle(url);
   const player = await rig.open(`${url}/play/?daily`, { ...PHONE, deviceScaleFactor: 1 });
   await player.log.any(/signed in to/);
+  await player.log.any(/asking for a name and a layout/);
+  await player.frames(20);
+  await player.photograph("phone-welcome");
+  await player.tap({ x: 195, y: 450 });
   while (!player.log.lines.some(({ text }) => text.includes("Ready?"))) {
     await player.photograph("phone-daily");
     await player.tap({ x: 195, y: 345 });

@@ -21,6 +21,8 @@ try {
   const isStored = (/** @type {string} */ name) =>
     player.page.waitForFunction((name) => Object.keys(localStorage).some((key) => key.startsWith(`pulsegrid/${name}`)), name);
   await Promise.all([player.log.any(/signed in to/), isStored("settings.toml")]);
+  await player.keys("Enter");
+  await player.page.waitForFunction(() => localStorage.getItem("pulsegrid/profile.json")?.match(/"awaits_welcome": ?false/));
   await player.page.route(/\/api\/v1\/(runs|tickets\?key)/, (request) => request.abort());
 
   await player.visit(url);

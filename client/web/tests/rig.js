@@ -257,14 +257,15 @@ export function assertNoErrorsButUnknownSongs(/** @type {Player} */ { errors }) 
 }
 
 const LANE_KEYS = ["KeyA", "KeyS", "KeyW", "KeyD", "ArrowLeft", "ArrowDown", "ArrowUp", "ArrowRight"];
+export const FOUR_KEYS = ["KeyD", "KeyF", "KeyJ", "KeyK"];
 
 /**
  * Each event has the stamp of when it was due, as a keyboard's has however late the page hears of it.
  * @returns {(lane: number, down: boolean, at: number) => Promise<unknown>}
  */
-export function byKeys(/** @type {Player} */ { devtools }) {
+export function byKeys(/** @type {Player} */ { devtools }, keys = LANE_KEYS) {
   return (lane, down, at) =>
-    devtools.send("Input.dispatchKeyEvent", { type: down ? "rawKeyDown" : "keyUp", code: LANE_KEYS[lane], timestamp: at / 1000 });
+    devtools.send("Input.dispatchKeyEvent", { type: down ? "rawKeyDown" : "keyUp", code: keys[lane], timestamp: at / 1000 });
 }
 
 /** The settings of a player who has been welcomed, and whose graphics are in software. */
