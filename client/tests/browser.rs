@@ -13,7 +13,13 @@ fn the_wasm_bundle_builds_and_plays_in_chromium() {
     let programs = Path::new(env!("CARGO_BIN_EXE_pulsegrid")).parent().unwrap();
     let mut node = Command::new("node");
     node.args(["--test", "--test-concurrency=1", "--test-reporter=spec"]);
-    node.args(["devices.test.js", "files.test.js", "online.test.js", "packs.test.js", "storage.test.js"]);
+    node.args([
+        "devices.test.js",
+        "files.test.js",
+        "online.test.js",
+        "packs.test.js",
+        "storage.test.js",
+    ]);
     node.current_dir(web.join("tests")).env("PULSEGRID_BIN", programs);
     assert!(node.status().unwrap().success());
 }

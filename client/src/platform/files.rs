@@ -4,8 +4,9 @@
 
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use pulsegrid_shared::import::{self, Archive, ChartFormat};
+use pulsegrid_shared::import::{self, Archive, ChartFormat, Directory, ImportError};
 use serde::{Deserialize, Serialize};
 
 use super::host::files as host;
@@ -65,8 +66,22 @@ pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
 pub(crate) fn open(path: &Path) -> io::Result<(Box<dyn Content>, u64)> {
     let (file, size) = open_plain(holder(path))?;
     let Some((_, member)) = in_archive(path) else { return Ok((Box::new(file), size)) };
-    let bytes = Archive::open(file).and_then(|archive| archive.read(member));
+    let bytes = open_archive(file, holder(path)).and_then(|archive| archive.read(member));
     let bytes = bytes.map_err(io::Error::other)?;
     let size = bytes.len() as u64;
     Ok((Box::new(Cursor::new(bytes)), size))
+}
+
+/// A pack's files are read one after another, so the last archive's directory is kept.
+fn open_archive(file: File, path: &Path) -> Result<Archive<File>, ImportError> {
+    static LAST: Mutex<Option<((PathBuf, Stamp), Directory)>> = Mutex::new(None);
+    let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    let version = (path.to_owned(), host::stamp(path)?);
+    let known = last().clone().filter(|(known, _)| *known == version);
+    if let Some((_, directory)) = known {
+        return Archive::reopen(file, directory);
+    }
+    let archive = Archive::open(file)?;
+    *last() = Some((version, archive.directory()));
+    Ok(archive)
 }

@@ -24,6 +24,7 @@ use crate::ui::Page;
 const PRIVATE: &[&str] = &[
     "accounts",
     "cache",
+    "consent",
     "embedded-server",
     "exports",
     "journal",

@@ -31,7 +31,7 @@ where
     sending.layer(DefaultBodyLimit::max(CHART_BODY_BYTES)).routes(routes!(imported_charts))
 }
 
-/// Sends a person's chart of a song that this player may pick. Whoever may pick the song can then
+/// Sends a person's chart of a file that this player may pick. Whoever may pick the song can then
 /// pick the chart by its course's id.
 #[utoipa::path(
     post,
@@ -52,7 +52,9 @@ async fn send_course(
     let malformed = |problem: String| Refusal::new(ErrorCode::Malformed, problem);
     let read = move || serde_json::from_slice(&body).map_err(|error| malformed(error.to_string()));
     let sent: Course = courses.songs.generators.run(read).await?;
-    let song = sent.content().song().ok_or_else(|| malformed("only a chart can be sent".into()))?;
+    let Some(song @ SongId::File(_)) = sent.content().song() else {
+        return Err(malformed("only a chart of an audio file can be sent".into()));
+    };
     let song = songs::describe(&courses.songs, player.id, song).await?;
     let picked = courses.charts.adopt(song, sent).await?;
     courses.ensure_stored(&picked, Some(&budget)).await?;

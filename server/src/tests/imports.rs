@@ -74,9 +74,20 @@ async fn only_a_persons_plain_chart_is_taken_and_its_rating_here_chooses_its_win
 
     let mirrored =
         course.with_modifiers(Modifiers::new(Default::default(), true).unwrap()).unwrap();
-    for refused in
-        [mirrored, ann.ticket(pick(song.id)).await.course, ann.ticket(Pick::Ladder).await.course]
-    {
+    let changed = |field: &str, value: Value| {
+        let mut json = serde_json::to_value(&course).unwrap();
+        json["content"]["rhythm"][field] = value;
+        serde_json::from_value::<Course>(json).unwrap()
+    };
+    let composed = changed("song", json!(ann.ticket(short_song()).await.course.content().song()));
+    let endless = changed("notes", json!([{"time_ms": 500, "lane": 0, "hold_ms": 60_000}]));
+    for refused in [
+        composed,
+        endless,
+        mirrored,
+        ann.ticket(pick(song.id)).await.course,
+        ann.ticket(Pick::Ladder).await.course,
+    ] {
         ann.post("/courses", &refused).await.assert_refused(400, ErrorCode::Malformed);
     }
     let huge = ann.send("POST", "/courses", vec![b' '; CHART_BODY_BYTES + 1]).await;

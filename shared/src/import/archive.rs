@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use flate2::read::DeflateDecoder;
 use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
@@ -44,19 +45,32 @@ impl<R: Read + Seek> ReaderAt for Seeking<R> {
     }
 }
 
+/// Where an archive's files are. Keep it to read many of them, since a large one takes time to make.
+#[derive(Clone)]
+pub struct Directory {
+    members: Arc<BTreeMap<PathBuf, Member>>,
+    /// The size of them all, unpacked, and how much more the archive's own size would allow.
+    bytes: u64,
+    spare_bytes: u64,
+}
+
 /// An open archive.
 pub struct Archive<R> {
     zip: ZipArchive<Seeking<R>>,
-    members: BTreeMap<PathBuf, Member>,
+    directory: Directory,
+}
+
+fn locate<R: Read + Seek>(mut file: R) -> Result<(ZipArchive<Seeking<R>>, u64), ImportError> {
+    let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
+    let bytes = file.seek(SeekFrom::End(0))?;
+    let found = ZipLocator::new().locate_in_reader(Seeking(file.into()), &mut buffer, bytes);
+    Ok((found.map_err(|(_, error)| error)?, bytes))
 }
 
 impl<R: Read + Seek> Archive<R> {
     /// Files whose names lead out of the archive are passed over, and so are hidden ones.
-    pub fn open(mut file: R) -> Result<Self, ImportError> {
-        let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
-        let bytes = file.seek(SeekFrom::End(0))?;
-        let found = ZipLocator::new().locate_in_reader(Seeking(file.into()), &mut buffer, bytes);
-        let zip = found.map_err(|(_, error)| error)?;
+    pub fn open(file: R) -> Result<Self, ImportError> {
+        let ((zip, bytes), mut buffer) = (locate(file)?, vec![0; rawzip::RECOMMENDED_BUFFER_SIZE]);
         let (mut members, mut count, mut unpacked) = (BTreeMap::new(), 0, 0_u64);
         let mut entries = zip.entries(&mut buffer);
         while let Some(entry) = entries.next_entry()? {
@@ -76,14 +90,25 @@ impl<R: Read + Seek> Archive<R> {
                 members.insert(path, Member { place, method, is_encrypted });
             }
         }
-        if unpacked > bytes.saturating_mul(MOST_GROWTH.0).saturating_add(MOST_GROWTH.1) {
-            return Err(ImportError::TooCompressed);
-        }
-        Ok(Self { zip, members })
+        let most = bytes.saturating_mul(MOST_GROWTH.0).saturating_add(MOST_GROWTH.1);
+        let spare_bytes = most.checked_sub(unpacked).ok_or(ImportError::TooCompressed)?;
+        Ok(Self {
+            zip,
+            directory: Directory { members: members.into(), bytes: unpacked, spare_bytes },
+        })
+    }
+
+    /// Opens the same file again, with the directory that it had.
+    pub fn reopen(file: R, directory: Directory) -> Result<Self, ImportError> {
+        Ok(Self { zip: locate(file)?.0, directory })
+    }
+
+    pub fn directory(&self) -> Directory {
+        self.directory.clone()
     }
 
     fn reader(&self, path: &Path) -> Result<impl Read + '_, ImportError> {
-        let member = self.members.get(path).ok_or(ImportError::NoSuchMember)?;
+        let member = self.directory.members.get(path).ok_or(ImportError::NoSuchMember)?;
         let bytes = member.place.uncompressed_size_hint();
         if bytes > MAX_MEMBER_BYTES {
             return Err(ImportError::MemberTooLarge);
@@ -105,7 +130,7 @@ impl<R: Read + Seek> Archive<R> {
     }
 
     fn read_within(&self, path: &Path, archives: usize) -> Result<Vec<u8>, ImportError> {
-        let member = path.ancestors().find(|part| self.members.contains_key(*part));
+        let member = path.ancestors().find(|part| self.directory.members.contains_key(*part));
         let (member, mut bytes) = (member.ok_or(ImportError::NoSuchMember)?, Vec::new());
         self.reader(member)?.read_to_end(&mut bytes)?;
         match path.strip_prefix(member) {
@@ -128,13 +153,15 @@ impl<R: Read + Seek> Archive<R> {
         archives: usize,
     ) -> Vec<Result<ListedChartFile, (PathBuf, ImportError)>> {
         let mut folders: BTreeMap<&Path, Vec<PathBuf>> = BTreeMap::new();
-        for path in self.members.keys() {
+        for path in self.directory.members.keys() {
             folders.entry(path.parent().unwrap_or(path)).or_default().push(place.join(path));
         }
-        let exists =
-            |path: &Path| path.strip_prefix(place).is_ok_and(|own| self.members.contains_key(own));
-        let mut found = Vec::new();
-        for path in self.members.keys() {
+        let exists = |path: &Path| {
+            path.strip_prefix(place).is_ok_and(|own| self.directory.members.contains_key(own))
+        };
+        // The archives inside share this one's limit.
+        let (mut found, mut spare_bytes) = (Vec::new(), self.directory.spare_bytes);
+        for path in self.directory.members.keys() {
             let (file, around) = (place.join(path), &folders[path.parent().unwrap_or(path)]);
             if let Some(format) = ChartFormat::of(path) {
                 found.push(match self.reader(path).and_then(|text| format.read_heading(text)) {
@@ -144,7 +171,13 @@ impl<R: Read + Seek> Archive<R> {
             } else if is_archive(path) {
                 let bytes =
                     if archives > 1 { self.read(path) } else { Err(ImportError::TooNested) };
-                match bytes.and_then(|bytes| Archive::open(Cursor::new(bytes))) {
+                let inner = bytes.and_then(|bytes| {
+                    let inner = Archive::open(Cursor::new(bytes))?;
+                    let left = spare_bytes.checked_sub(inner.directory.bytes);
+                    spare_bytes = left.ok_or(ImportError::TooCompressed)?;
+                    Ok(inner)
+                });
+                match inner {
                     Ok(inner) => found.extend(inner.chart_files_within(&file, archives - 1)),
                     Err(error) => found.push(Err((file, error))),
                 }

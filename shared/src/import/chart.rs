@@ -9,7 +9,11 @@ use crate::run::Credit;
 use crate::{LaneCount, Millis};
 
 /// No song is longer, so a time further than this from its start is a fault of the file.
-pub(super) const LONGEST_MS: f64 = 3_600_000.0;
+pub(crate) const LONGEST_MS: f64 = 3_600_000.0;
+/// A note this soon before its song's start is moved to the start.
+const BEFORE_SONG: Millis = Millis(100);
+/// A chart may go on for this long after its song.
+pub const AFTER_SONG: Millis = Millis(5000);
 /// A hold that runs into the next note of its lane ends this long before that note.
 const ROOM_AFTER_HOLD: Millis = Millis(60);
 
@@ -107,16 +111,25 @@ impl Draft {
 }
 
 impl ImportedChart {
-    /// Its notes, `offset` later. Any that would come before the song's start are moved to it.
-    pub fn notes_after(&self, offset: Millis) -> Vec<ImportedNote> {
+    /// Its notes, `offset` later, without those that lie outside a song of this length.
+    pub fn notes_within(&self, offset: Millis, length: Millis) -> Vec<ImportedNote> {
+        let last = length + AFTER_SONG;
+        let is_inside = |note: &&ImportedNote| {
+            (Millis::ZERO - BEFORE_SONG..=last).contains(&(note.time + offset))
+        };
         let moved = |note: &ImportedNote| {
-            let [time, end] =
-                [note.time, note.time + note.hold].map(|at| (at + offset).max(Millis::ZERO));
+            let [time, end] = [note.time, note.time + note.hold]
+                .map(|at| (at + offset).clamp(Millis::ZERO, last));
             ImportedNote { time, hold: end - time, ..*note }
         };
-        let mut notes = self.notes.iter().map(moved).collect();
+        let mut notes = self.notes.iter().filter(is_inside).map(moved).collect();
         mend(&mut notes, self.lanes);
         notes
+    }
+
+    /// How many slips it has, if only this many of its notes lie within its song.
+    pub fn slips_with(&self, notes: usize) -> u32 {
+        self.mended + (self.notes.len() - notes) as u32
     }
 }
 

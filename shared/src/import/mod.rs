@@ -18,8 +18,9 @@ use std::io::Read;
 use std::path::Path;
 
 pub use align::offset;
-pub use archive::{Archive, MAX_NESTED_ARCHIVES, is_archive};
-pub use chart::{ImportedChart, ImportedNote, LeftOut, Skipped};
+pub use archive::{Archive, Directory, MAX_NESTED_ARCHIVES, is_archive};
+pub(crate) use chart::LONGEST_MS;
+pub use chart::{AFTER_SONG, ImportedChart, ImportedNote, LeftOut, Skipped};
 pub use error::ImportError;
 pub use references::{AUDIO_EXTENSIONS, ListedChartFile, is_audio, is_picture, is_superseded};
 use serde::{Deserialize, Serialize};

@@ -4,7 +4,7 @@ use super::chart::MAX_BEATS;
 use super::{Chart, ChartError, Lane, Note};
 use crate::audio::{Analysis, Beat};
 use crate::import::{self, ImportedChart, ImportedNote};
-use crate::{Millis, SongId};
+use crate::{FileHash, Millis, SongId};
 
 impl Chart {
     /// An imported chart, aligned with its song. Everyone who has both files gets the same one.
@@ -14,22 +14,28 @@ impl Chart {
         imported: &ImportedChart,
     ) -> Result<Self, ChartError> {
         let offset = import::offset(imported, analysis);
-        let chart = Self::shifted(song, imported, offset)?;
+        let chart =
+            Self::of_notes(song, imported, imported.notes_within(offset, analysis.duration))?;
         let beats = imported.beats(chart.end()).map(|it| Beat { time: it.time + offset, ..it });
         let beats = beats.filter(|beat| beat.time >= Millis::ZERO).take(MAX_BEATS);
         chart.with_beats(beats.collect())
     }
 
-    /// An imported chart with `offset` added to its times, and no beats.
-    pub fn shifted(
+    /// An imported chart at its file's own times and of no song, which is enough to rate it.
+    pub fn unaligned(imported: &ImportedChart) -> Result<Self, ChartError> {
+        let notes = imported.notes_within(Millis::ZERO, Millis(import::LONGEST_MS as i32));
+        Self::of_notes(SongId::File(FileHash([0; 32])), imported, notes)
+    }
+
+    fn of_notes(
         song: SongId,
         imported: &ImportedChart,
-        offset: Millis,
+        notes: Vec<ImportedNote>,
     ) -> Result<Self, ChartError> {
         let note = |ImportedNote { time, lane, hold }| {
             Some(Note { time, lane: Lane::try_from(lane).ok()?, hold })
         };
-        let notes = imported.notes_after(offset).into_iter().filter_map(note).collect();
+        let notes = notes.into_iter().filter_map(note).collect();
         Self::by_person(song, imported.lanes, imported.credit.clone(), notes)
     }
 }

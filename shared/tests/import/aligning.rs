@@ -52,9 +52,14 @@ fn a_chart_of_other_music_is_left_where_it_is() {
 }
 
 #[test]
-fn notes_before_the_start_are_moved_to_it() {
-    let chart =
-        only_chart(ChartFormat::Osu, &osu("a.mp3", "Easy", 4, &osu_taps([-9, 1, 2, 3, 4, 90])));
-    let moved = chart.notes_after(Millis(-5)).into_iter().map(|note| (note.time.0, note.lane));
-    assert!(moved.eq([(0, 0), (0, 1), (0, 2), (0, 3), (85, 1)]));
+fn notes_just_before_the_song_are_moved_to_its_start_and_those_far_outside_it_are_dropped() {
+    let chart = only_chart(
+        ChartFormat::Osu,
+        &osu("a.mp3", "Easy", 4, &osu_taps([-9, 1, 2, 3, 4, 90, -500, 6000, 6100])),
+    );
+    let moved = chart
+        .notes_within(Millis(-5), Millis(1000))
+        .into_iter()
+        .map(|note| (note.time.0, note.lane));
+    assert!(moved.eq([(0, 0), (0, 1), (0, 2), (0, 3), (85, 1), (5995, 3)]));
 }

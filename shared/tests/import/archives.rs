@@ -98,3 +98,14 @@ fn each_limit_and_each_damage_is_refused_with_its_cause() {
         assert!(refusal.contains(cause), "{refusal}");
     }
 }
+
+#[test]
+fn the_archives_in_an_archive_share_its_limit() {
+    let mut inner = zip(&[("a.wav", b"x")]);
+    let entry = inner.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    inner[entry + 24..][..4].copy_from_slice(&(40_u32 << 20).to_le_bytes());
+    let listed = open(zip(&[("a.osz", &inner), ("b.osz", &inner)])).unwrap().chart_files();
+    assert!(
+        matches!(&listed[..], [Err((file, ImportError::TooCompressed))] if file.ends_with("b.osz"))
+    );
+}

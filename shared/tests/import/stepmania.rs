@@ -55,8 +55,10 @@ fn beats_follow_the_tempo_and_wait_for_a_stop() {
 #[test]
 fn a_chart_with_a_timing_of_its_own_has_none_of_the_songs_stops() {
     let chart = |tags| format!("#NOTEDATA:;#STEPSTYPE:pump-single;{tags}#NOTES:\n10000\n00001\n;");
-    let charts =
-        [chart("#DIFFICULTY:Easy;"), chart("#DIFFICULTY:Edit;#CHARTNAME:Mine;#BPMS:0=60;")];
+    let charts = [
+        chart("#DIFFICULTY:Easy;#OFFSET:-1;"),
+        chart("#DIFFICULTY:Edit;#CHARTNAME:Mine;#BPMS:0=60;"),
+    ];
     let file = format!("#OFFSET:-1;#BPMS:0=120;#STOPS:1=5;#CREDIT:Cat;{}", charts.concat());
     let charts = StepMania.read(file.as_bytes()).unwrap().charts;
     assert_eq!(notes(&charts[0]), [(1000, 0, 0), (7000, 4, 0)]);
@@ -94,4 +96,12 @@ fn a_chart_that_cannot_be_played_or_timed_is_skipped_with_the_reason() {
     ] {
         assert_eq!(why_skipped(StepMania, &file), reason);
     }
+}
+
+#[test]
+fn many_charts_of_a_song_with_many_tempos_are_refused() {
+    let tempos: String = (0..5000).map(|beat| format!("{beat}=120,")).collect();
+    let file = format!("#BPMS:{tempos};{}", "#NOTES:dance-single::Hard:9::\n1000\n;".repeat(201));
+    let refusal = StepMania.read(file.as_bytes()).unwrap_err().to_string();
+    assert!(refusal.contains("more than 1000000 changes of timing"), "{refusal}");
 }

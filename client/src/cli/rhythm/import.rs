@@ -11,7 +11,7 @@ use pulsegrid_shared::import::{
 };
 use pulsegrid_shared::rhythm::Chart;
 use pulsegrid_shared::run::{Course, Rate};
-use pulsegrid_shared::{CourseId, FileHash, LaneCount, Millis, SongId, words};
+use pulsegrid_shared::{CourseId, LaneCount, Millis, SongId, words};
 use serde::Serialize;
 
 use super::RatingReport;
@@ -78,7 +78,7 @@ pub(crate) fn run(args: ImportArgs, common: &Common) -> anyhow::Result<()> {
             Ok(file) => {
                 // A song's files come together, so only the analyses of one folder are kept.
                 heard.retain(|audio, _| audio.parent() == file.file.parent());
-                report.add(&file, &mut heard, common)?;
+                report.add(&file, &mut heard, common);
             }
             Err((file, reason)) => report.skip(&file, Skipped { name: String::new(), reason }),
         }
@@ -99,12 +99,11 @@ impl Report {
         listed: &ListedChartFile,
         heard: &mut HashMap<PathBuf, Heard>,
         common: &Common,
-    ) -> anyhow::Result<()> {
+    ) {
         let file = match task::block_on(library::read_charts(&listed.file)) {
             Ok(file) => file,
             Err(reason) => {
-                self.skip(&listed.file, Skipped { name: String::new(), reason });
-                return Ok(());
+                return self.skip(&listed.file, Skipped { name: String::new(), reason });
             }
         };
         file.skipped.into_iter().for_each(|skipped| self.skip(&listed.file, skipped));
@@ -116,13 +115,12 @@ impl Report {
                         .inspect_err(|it| tracing::warn!("{it}"))
                 })
             });
-            self.charts.push(ChartReport::new(
-                listed,
-                chart,
-                song.and_then(|it| it.as_ref().ok()),
-            )?);
+            let name = chart.credit.name().into();
+            match ChartReport::new(listed, chart, song.and_then(|it| it.as_ref().ok())) {
+                Ok(chart) => self.charts.push(chart),
+                Err(error) => self.skip(&listed.file, Skipped { name, reason: error.to_string() }),
+            }
         }
-        Ok(())
     }
 
     fn table(&self, is_dry_run: bool) -> String {
@@ -157,8 +155,10 @@ impl ChartReport {
         song: Option<&(SongId, Analysis)>,
     ) -> anyhow::Result<Self> {
         let offset = song.map_or(Millis::ZERO, |(_, analysis)| import::offset(&chart, analysis));
-        let id = song.map_or(SongId::File(FileHash([0; 32])), |&(id, _)| id);
-        let aligned = Chart::shifted(id, &chart, offset)?;
+        let aligned = match song {
+            Some((id, analysis)) => Chart::imported(*id, analysis, &chart)?,
+            None => Chart::unaligned(&chart)?,
+        };
         let named = listed.audio.as_ref().unwrap_or(&listed.file);
         Ok(Self {
             file: listed.file.display().to_string(),
@@ -170,9 +170,9 @@ impl ChartReport {
             lanes: chart.lanes,
             offset_ms: offset,
             rating: aligned.rating(Rate::NORMAL).into(),
+            mended: chart.slips_with(aligned.notes().len()),
             course_id: song.map(|_| Course::from(aligned).id()),
             left_out: chart.left_out,
-            mended: chart.mended,
             notes: chart.notes,
         })
     }

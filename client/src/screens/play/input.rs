@@ -14,6 +14,16 @@ use crate::ui::{Focus, Node, Ui, col};
 const WARM_UP_ENDS: Millis = Millis(1000);
 
 impl Play {
+    /// A lane's usual control may have been given to something else.
+    pub(super) fn mention_unbound_lane(&self, context: &mut Context) {
+        let (bindings, device) = (&context.settings().controls, context.controls.device);
+        let lanes = self.course.content().lanes().map_or(&[][..], Command::lanes);
+        let unbound = lanes.iter().find(|&&lane| bindings.controls(device, lane).next().is_none());
+        if let Some(lane) = unbound.filter(|_| !context.controls.is_touch) {
+            context.notify(&format!("{} has no control: give it one in Settings", lane.name()));
+        }
+    }
+
     /// The places that can be pressed while it runs. The field and the HUD draw them.
     pub(super) fn targets(&self, ui: &Ui, context: &Context) -> Node {
         let target =

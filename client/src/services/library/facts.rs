@@ -4,7 +4,7 @@ use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::import::ImportedChart;
 use pulsegrid_shared::rhythm::{Chart, ChartError, Generator};
 use pulsegrid_shared::run::{Content, Course, Credit, Rate};
-use pulsegrid_shared::{Difficulty, FileHash, LaneCount, LeaderboardId, Millis, Seed, SongId};
+use pulsegrid_shared::{Difficulty, LaneCount, LeaderboardId, Millis, Seed, SongId};
 use serde::{Deserialize, Serialize};
 
 /// A density graph has this many bars.
@@ -45,8 +45,9 @@ pub(crate) struct ChartFacts {
 impl ChartFacts {
     /// By lanes and then rating. A rating needs neither the song nor the alignment with it.
     pub(super) fn of_imported(charts: &[ImportedChart]) -> Vec<Self> {
-        let unaligned = |it| Chart::shifted(SongId::File(FileHash([0; 32])), it, Millis::ZERO).ok();
-        Self::sorted(charts.iter().filter_map(|chart| Self::of(&unaligned(chart)?, None)))
+        Self::sorted(
+            charts.iter().filter_map(|chart| Self::of(&Chart::unaligned(chart).ok()?, None)),
+        )
     }
 
     /// The same for charts that are aligned.
@@ -74,15 +75,6 @@ impl ChartFacts {
         charts.sort_by_key(|chart| (chart.lanes, chart.rating));
         charts
     }
-}
-
-/// An imported chart's course, aligned with its song.
-pub(crate) fn aligned(
-    song: SongId,
-    analysis: &Analysis,
-    chart: &ImportedChart,
-) -> Result<Course, ChartError> {
-    Chart::imported(song, analysis, chart).map(Into::into)
 }
 
 impl Facts {

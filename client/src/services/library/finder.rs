@@ -1,6 +1,6 @@
 //! Tells which files of a place are songs, and which of those have people's charts.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
@@ -10,8 +10,10 @@ use super::packs::{self, Listed, Pack};
 use super::walk::{Place, files_around};
 use crate::platform::files::{self, Stamp};
 
-/// In the folders inside a chart's, a smaller file is a hit sound: this is a minute at 128 kbit/s.
+/// In a chart's folder and those inside it, a smaller file is a hit sound: this is a minute at 128 kbit/s.
 const SMALLEST_SONG_BYTES: u64 = 1 << 20;
+/// A folder with more songs than this that no chart names is one of music, and they are not stems.
+const MOST_STEMS: usize = 8;
 
 /// The songs of one place.
 #[derive(Default)]
@@ -35,6 +37,8 @@ struct Listing {
 #[derive(Default)]
 pub(super) struct Finder {
     listings: HashMap<PathBuf, Listing>,
+    /// Those of the listings that this walk has found to be folders of music.
+    music_folders: HashSet<PathBuf>,
     /// The folder of the last file that was added by itself, which is listed once for all of those.
     last_folder: Option<PathBuf>,
 }
@@ -42,6 +46,7 @@ pub(super) struct Finder {
 impl Finder {
     pub(super) fn start_walk(&mut self) {
         self.last_folder = None;
+        self.music_folders.clear();
     }
 
     pub(super) async fn find(&mut self, place: Place) -> Found {
@@ -74,19 +79,28 @@ impl Finder {
     async fn in_folder(&mut self, folder: &Path, mut inside: Vec<PathBuf>) -> Found {
         self.read_folder(folder, &inside).await;
         let mut found = self.songs_of(folder);
-        inside.retain(|path| import::is_audio(path));
-        if !found.songs.is_empty() {
-            inside.retain(|path| !self.listings[folder].songs.contains_key(path));
-            return Found { other_sounds: inside, ..found };
-        }
-        let has_songs =
-            |above: &Path| self.listings.get(above).is_some_and(|it| !it.songs.is_empty());
-        let is_under_charts = folder.ancestors().skip(1).any(has_songs);
-        for song in inside.into_iter().filter_map(|path| stamped(path, None)) {
-            match is_under_charts && song.1.bytes < SMALLEST_SONG_BYTES {
+        let named = self.listings.get(folder).map(|listing| &listing.songs);
+        inside.retain(|path| {
+            import::is_audio(path) && !named.is_some_and(|it| it.contains_key(path))
+        });
+        let others: Vec<_> = inside.into_iter().filter_map(|path| stamped(path, None)).collect();
+        let is_large = |stamp: &Stamp| stamp.bytes >= SMALLEST_SONG_BYTES;
+        // A folder of music is still one if a chart has been saved in it.
+        let is_music = |folder: &Path| self.music_folders.contains(folder);
+        let large = others.iter().filter(|(_, stamp, _)| is_large(stamp)).count();
+        let is_chart_folder = named.is_some() && large <= MOST_STEMS;
+        let is_under_charts = (folder.ancestors().skip(1))
+            .any(|above| self.listings.contains_key(above) && !is_music(above));
+        let has_stems = is_chart_folder && !found.songs.is_empty();
+        for song in others {
+            let is_hit_sound = (is_chart_folder || is_under_charts) && !is_large(&song.1);
+            match has_stems || is_hit_sound {
                 true => found.other_sounds.push(song.0),
                 false => found.songs.push(song),
             }
+        }
+        if named.is_some() && !is_chart_folder {
+            self.music_folders.insert(folder.into());
         }
         found
     }

@@ -174,7 +174,8 @@ async fn file(
     let (analysis, served, unranked) = match from_server {
         Ok((analysis, served)) => (analysis, served, None),
         Err(reason) => {
-            let (input, progress) = ((file.clone(), NativeOnly::from(storage)), progress.clone());
+            let (input, progress) =
+                ((file.clone(), NativeOnly::from(storage.clone())), progress.clone());
             let report = move |done| progress.set("Listening to the song", Some(done));
             let analysis = work::run_reporting(
                 content.clone(),
@@ -192,16 +193,33 @@ async fn file(
     let (imports, analysis) =
         task::blocking(move || (Imports::new(&pack, charts, id, &analysis), analysis)).await;
 
-    // Sending a file covers its charts. The library's songs are never sent, so theirs are asked about.
-    let is_trusted = matches!(&sharing, Sharing::Yes { session, consented, .. } if *consented || session.embedded);
-    let is_served = |own: &Course| served.iter().flatten().any(|served| served.id() == own.id());
-    if served.is_some() && !is_trusted && !imports.courses().all(is_served) {
-        return Err(LoadError::NeedsConsent);
+    let mut may_be_sent = false;
+    if let (Sharing::Yes { session, need, consented }, None) = (sharing, &unranked) {
+        let is_served =
+            |own: &Course| served.iter().flatten().any(|served| served.id() == own.id());
+        let has_new = !imports.courses().all(is_served);
+        may_be_sent = session.embedded
+            || has_new
+                && task::blocking(move || agrees_to_charts(&storage, &session, id, consented))
+                    .await;
+        // A replay or a ghost is of a chart that has been sent, or else is unranked.
+        if has_new && !may_be_sent && need != Need::AnyAnalysis {
+            return Err(LoadError::NeedsConsent);
+        }
     }
-    let may_be_sent = unranked.is_none() && (is_trusted || served.is_none());
     let imports = Imports { may_be_sent, ..imports.with_served(served.unwrap_or_default()) }.into();
     let track = sound::decoded(content, &header);
     Ok(Song { id, title, byline, analysis, track, imports, unranked, fixed: None })
+}
+
+/// Whether the player agrees now, or has before, to this server's having their charts of the song.
+fn agrees_to_charts(storage: &Storage, session: &Session, song: SongId, agrees_now: bool) -> bool {
+    let note = format!("consent/{}-{song}", session.server);
+    if agrees_now {
+        // Without the note they are only asked again.
+        storage.write(&note, &[]).ok();
+    }
+    agrees_now || storage.read(&note).is_ok_and(|found| found.is_some())
 }
 
 /// The analysis and, for a song of the server's library, the people's charts that it has there.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::body::Bytes;
 use pulsegrid_shared::audio::{Analysis, BeatFix};
-use pulsegrid_shared::import::ImportedChart;
+use pulsegrid_shared::import::{self, ImportedChart};
 use pulsegrid_shared::protocol::{ErrorCode, Song};
 use pulsegrid_shared::rhythm::{Chart, ChartError, Generator};
 use pulsegrid_shared::run::{Content, Course};
@@ -103,10 +103,10 @@ impl Charts {
                 }
                 _ => return Err(Refusal::new(ErrorCode::Malformed, NOT_A_PERSONS_CHART)),
             };
-            if chart.start() > song.duration {
+            if chart.end() > song.duration + import::AFTER_SONG {
                 return Err(Refusal::new(
                     ErrorCode::Malformed,
-                    "the chart starts after its song ends",
+                    "the chart goes on long after its song",
                 ));
             }
             let own = Chart::by_person(song.id, chart.lanes(), credit, chart.notes().to_vec());

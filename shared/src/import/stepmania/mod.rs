@@ -14,6 +14,9 @@ use crate::protocol::tidy_title;
 
 /// A song with every difficulty of every game has about sixty.
 const MAX_CHARTS: usize = 256;
+/// The song's tempo changes, stops and the like, times its charts, each of which has them all.
+/// A song that is full of such tricks has about 50,000.
+const MAX_TIMING_CHANGES: usize = 1_000_000;
 /// What the fields of a `.sm` file's `#NOTES` are called in a `.ssc` file.
 const NOTES_FIELDS: [&str; 6] =
     ["STEPSTYPE", "DESCRIPTION", "DIFFICULTY", "METER", "RADARVALUES", "NOTES"];
@@ -63,6 +66,12 @@ pub(super) fn read(text: &str) -> Result<ChartFile, ImportError> {
         1..=MAX_CHARTS => {}
         _ => return malformed(format!("it has more than {MAX_CHARTS} charts")),
     }
+    let changes: usize = song.0.values().map(|value| value.matches('=').count()).sum();
+    if changes * charts.len() > MAX_TIMING_CHANGES {
+        return malformed(format!(
+            "its charts have more than {MAX_TIMING_CHANGES} changes of timing"
+        ));
+    }
     let timing = Timing::new(&song, &song);
     Ok(charts.iter().map(|tags| chart(tags, &song, &timing)).collect())
 }
@@ -90,11 +99,8 @@ fn chart(
     if !["", song.get("MUSIC")].contains(&tags.get("MUSIC")) {
         return Err(draft.skip("it is for other audio than its song's"));
     }
-    let has_own = |name: &&str| !tags.get(name).is_empty();
-    let own_timing = match (timing::TAGS.iter().any(has_own), has_own(&"OFFSET")) {
-        (false, false) => None,
-        _ => Some(Timing::new(tags, song)),
-    };
+    let has_own_timing = timing::TAGS.iter().any(|name| !tags.get(name).is_empty());
+    let own_timing = has_own_timing.then(|| Timing::new(tags, song));
     let timing = own_timing.as_ref().unwrap_or(song_timing).as_ref();
     let timing = timing.map_err(|problem| draft.skip(problem))?;
     steps::read(notes, timing, &mut draft).map_err(|problem| draft.skip(problem))?;

@@ -8,12 +8,15 @@ use pulsegrid_shared::{LaneCount, LeaderboardId, Millis};
 use super::Difficulties;
 use crate::app::Driver;
 use crate::modes::rhythm::chart_of;
+use crate::modes::rhythm::loading::{self, Purpose};
 use crate::platform::input::{Event, Nav};
 use crate::platform::task;
 use crate::screens::{EntryPoint, Go};
 use crate::services::library::sample_files::{osu, osu_taps, zip};
 use crate::services::library::{Library, write_song};
 use crate::services::online::Target;
+use crate::services::online::tests::machine::Server;
+use crate::services::song::Source;
 
 /// A pack whose notes are 20 ms before its drums.
 fn write_pack(folder: &tempfile::TempDir) -> PathBuf {
@@ -77,7 +80,9 @@ fn a_packs_chart_is_aligned_and_ranks_at_each_rate_on_a_leaderboard_of_its_own()
     game.press([Nav::Back]);
 
     let plain = play(&mut game);
-    game.press([Nav::Back]);
+    while !game.shows("Slower") {
+        game.press([Nav::Back]);
+    }
     "--m".chars().for_each(|key| game.send(Event::Text(key)));
     game.until_screen(|screen: &Difficulties| screen.shown == screen.wanted);
     assert_eq!(
@@ -107,5 +112,30 @@ fn an_imported_song_also_has_generated_charts_for_each_lane_count() {
             (chart_of(&screen.chart().course).lanes(), game.context.profile.lanes),
             (lanes, lanes)
         );
+    }
+}
+
+#[test]
+fn charts_are_asked_about_once_even_if_the_server_has_their_audio() {
+    let (server, folder) = (Server::start(), tempfile::tempdir().unwrap());
+    let (pack, target) = (write_pack(&folder), Target::Remote(server.address.clone()));
+    let mut game = choose_pack(target, pack);
+    game.until_shown("Send this file?");
+    let audio = Source::File(folder.path().join("audio.wav"));
+    game.go(Go::Replace(loading::load_song(audio, Purpose::Solo)));
+    game.until_shown("Send this file?");
+    game.press([Nav::Confirm]);
+    game.until_shown("Slower");
+
+    for is_asked in [true, false] {
+        game.press([Nav::Back]);
+        game.until_shown("1 chart by Ann");
+        game.press([Nav::Confirm]);
+        if is_asked {
+            game.until_shown("Each imported chart that you play is sent too");
+            game.press([Nav::Confirm]);
+        }
+        game.until_shown("1 slip mended");
+        assert!(game.screen::<Difficulties>().song.imports.may_be_sent);
     }
 }

@@ -85,3 +85,26 @@ fn a_damaged_archive_says_why_it_has_no_songs() {
         "{notices:?}"
     );
 }
+
+#[test]
+fn hit_sounds_are_no_songs_even_if_the_charts_audio_is_missing() {
+    let home = Home::with(&["Bus/clap.wav", "Bus/keys/01.wav", "other.wav"]);
+    fs::write(home.music.join("Bus/a.osu"), chart("virtual", "Hard", 9)).unwrap();
+    assert_eq!(titles(&home.scanned()), ["other"]);
+}
+
+#[test]
+fn a_folder_of_music_keeps_its_songs_when_a_chart_is_saved_in_it() {
+    let home = Home::with(&["audio.wav", "album/short.wav"]);
+    fs::write(home.music.join("a.osu"), chart("audio.wav", "Hard", 9)).unwrap();
+    let add_song = |number: u32| {
+        fs::File::create(home.music.join(format!("{number}.mp3")))
+            .unwrap()
+            .set_len(1 << 20)
+            .unwrap()
+    };
+    (0..8).for_each(add_song);
+    assert_eq!(titles(&home.scanned()), ["Night Bus"]);
+    add_song(8);
+    assert_eq!(titles(&home.scanned()).len(), 11);
+}
