@@ -77,6 +77,17 @@ impl ChartFacts {
     }
 }
 
+/// An imported chart's course, aligned with its song, and how many slips were mended in all.
+pub(crate) fn aligned(
+    song: SongId,
+    analysis: &Analysis,
+    imported: &ImportedChart,
+) -> Result<(Course, u32), ChartError> {
+    let chart = Chart::imported(song, analysis, imported)?;
+    let mended = imported.slips_with(chart.notes().len());
+    Ok((chart.into(), mended))
+}
+
 impl Facts {
     /// Whether it has every lane count's charts, which an earlier version's lack.
     pub(crate) fn has_charts(&self) -> bool {

@@ -22,7 +22,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 pub(crate) use entry::{Absence, LibraryEntry, ListedChart, Mark, Origin, Record, Stage};
-pub(crate) use facts::{ChartFacts, Facts, density};
+pub(crate) use facts::{ChartFacts, Facts, aligned, density};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use finder::chart_files;
 pub(crate) use order::Order;

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::import::{ChartFile, LeftOut, Skipped};
-use pulsegrid_shared::rhythm::Chart;
 use pulsegrid_shared::run::Course;
 use pulsegrid_shared::{Millis, SongId};
 
-use crate::services::library::Pack;
+use crate::services::library::{self, Pack};
 
 /// One of them.
 pub(crate) struct Imported {
@@ -36,14 +35,9 @@ impl Imports {
         let (art, preview) = (pack.art().map(Into::into), pack.preview);
         let mut imports = Self { skipped: file.skipped, art, preview, ..Self::default() };
         for chart in file.charts {
-            match Chart::imported(song, analysis, &chart) {
-                Ok(aligned) => {
-                    let mended = chart.slips_with(aligned.notes().len());
-                    imports.add(Imported {
-                        course: aligned.into(),
-                        left_out: chart.left_out,
-                        mended,
-                    })
+            match library::aligned(song, analysis, &chart) {
+                Ok((course, mended)) => {
+                    imports.add(Imported { course, left_out: chart.left_out, mended })
                 }
                 Err(error) => {
                     let (name, reason) = (chart.credit.name().into(), error.to_string());

@@ -80,9 +80,10 @@ fn a_packs_chart_is_aligned_and_ranks_at_each_rate_on_a_leaderboard_of_its_own()
     game.press([Nav::Back]);
 
     let plain = play(&mut game);
-    while !game.shows("Slower") {
-        game.press([Nav::Back]);
-    }
+    // The results take no press until they have been revealed.
+    game.skip(Millis(5000));
+    game.click("Continue");
+    game.until_shown("Slower");
     "--m".chars().for_each(|key| game.send(Event::Text(key)));
     game.until_screen(|screen: &Difficulties| screen.shown == screen.wanted);
     assert_eq!(
