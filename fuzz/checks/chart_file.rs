@@ -12,9 +12,6 @@ pub(crate) fn check(format: ChartFormat, input: &[u8]) -> bool {
     for imported in &file.charts {
         let after_start = Millis::ZERO - imported.notes[0].time.min(Millis::ZERO);
         assert_eq!(imported.notes_within(after_start, Millis::MAX).len(), imported.notes.len());
-        if imported.notes.iter().all(|note| note.time < Millis::ZERO) {
-            continue;
-        }
         let chart = Chart::unaligned(imported).unwrap();
         assert!(chart.rating(Rate::NORMAL).tenths() > 0);
         let beats = imported.beats(Millis(60_000)).filter(|beat| beat.time >= Millis::ZERO);

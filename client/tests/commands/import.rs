@@ -17,6 +17,6 @@ fn a_pack_is_aligned_and_joins_the_library_unless_it_is_a_dry_run() {
     assert!(!data.join("library").exists());
 
     let printed = String::from_utf8(run(&command).stdout).unwrap();
-    assert!(printed.ends_with("1 chart added to the library\n"), "{printed}");
+    assert!(printed.ends_with("1 chart now in the library\n"), "{printed}");
     assert!(data.join("library").exists());
 }

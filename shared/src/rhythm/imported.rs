@@ -21,9 +21,10 @@ impl Chart {
         chart.with_beats(beats.collect())
     }
 
-    /// An imported chart at its file's own times and of no song, which is enough to rate it.
+    /// An imported chart with no song, which is enough to rate it.
     pub fn unaligned(imported: &ImportedChart) -> Result<Self, ChartError> {
-        let notes = imported.notes_within(Millis::ZERO, Millis(import::LONGEST_MS as i32));
+        let into_song = Millis::ZERO - imported.notes[0].time.min(Millis::ZERO);
+        let notes = imported.notes_within(into_song, Millis(import::LONGEST_MS as i32));
         Self::of_notes(SongId::File(FileHash([0; 32])), imported, notes)
     }
 

@@ -124,11 +124,16 @@ impl Report {
     }
 
     fn table(&self, is_dry_run: bool) -> String {
-        let charts = self.charts.iter().map(|chart| {
+        let mut charts: Vec<_> = self.charts.iter().collect();
+        charts.sort_by(|one, other| {
+            let by_song = (&one.title, one.lanes).cmp(&(&other.title, other.lanes));
+            by_song.then(one.rating.rating.total_cmp(&other.rating.rating))
+        });
+        let charts = charts.into_iter().map(|chart| {
             let credit = Some(format!("by {}", chart.author)).filter(|_| !chart.author.is_empty());
             let place = match chart.audio {
                 Some(_) => format!("aligned by {:+} ms", chart.offset_ms.0),
-                None => "no audio that can be played".into(),
+                None => format!("{} names no audio that can be played", chart.file),
             };
             let (rating, lanes) = (chart.rating.rating, chart.lanes);
             let what = format!("{rating:5.1}  {lanes} lanes  {} · {}", chart.title, chart.name);
@@ -140,7 +145,7 @@ impl Report {
             format!("Skipped {file}{name}: {reason}")
         });
         let playable = self.charts.iter().filter(|chart| chart.audio.is_some()).count() as u32;
-        let outcome = if is_dry_run { "would be in the library" } else { "added to the library" };
+        let outcome = if is_dry_run { "would be in the library" } else { "now in the library" };
         let total = format!("{} {outcome}", words::count(playable, "chart"));
         let lines: Vec<_> =
             charts.chain(skipped).map(|line| output::plain(&line)).chain([total]).collect();

@@ -10,6 +10,7 @@ use pulsegrid_shared::{Difficulty, LaneCount, Seed, words};
 
 use crate::screens::flow::PlayRequest;
 use crate::services::song::Song;
+use crate::ui::prelude::{Color, DIFFICULTIES};
 
 /// Which of a song's generated charts, and how it is played.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,4 +101,11 @@ impl Charts for Arc<Song> {
             ..PlayRequest::of_course(&self.title, label, course)
         }
     }
+}
+
+/// A generated chart has its difficulty's colour. People's go much further, so theirs follows their rating.
+pub(super) fn chart_color(difficulty: Difficulty, imported_rating: Option<u16>) -> Color {
+    const LOWEST_TENTHS: [u16; 4] = [40, 80, 140, 200];
+    let by_rating = |tenths| LOWEST_TENTHS.partition_point(|&lowest| lowest <= tenths);
+    DIFFICULTIES[imported_rating.map_or(difficulty.index(), by_rating)]
 }

@@ -15,6 +15,8 @@ use crate::ui::text_width;
 
 const TITLE_X: f32 = 64.0;
 /// The title stops short of the sun, and of a tall page's score.
+/// Flat lanes, and those that scroll up, reach the top of the page.
+const TITLE_WIDTH_BESIDE_LANES: f32 = 250.0;
 const TITLE_WIDTH: f32 = 370.0;
 
 const PAUSE_BUTTON: Rect = Rect { x: 0.0, y: 16.0, w: TITLE_X, h: 64.0 };
@@ -37,15 +39,28 @@ pub(crate) fn draw_score(canvas: &mut Canvas, standing: Standing) {
 }
 
 /// What is being played, with a line under it.
-pub(crate) fn draw_title(canvas: &mut Canvas, title: &str, label: impl Display, color: Color) {
-    canvas.text(title, vec2(TITLE_X, 36.0), Style::new(LARGE, WHITE).bold().cut_at(TITLE_WIDTH));
-    canvas.text(label, vec2(TITLE_X, 62.0), Style::new(SMALL, color).cut_at(TITLE_WIDTH));
+pub(crate) fn draw_title(
+    canvas: &mut Canvas,
+    title: &str,
+    label: impl Display,
+    color: Color,
+    context: &Context,
+) {
+    let settings = context.settings();
+    let are_lanes_beside = settings.play.perspective < 100 || settings.field.upscroll;
+    let width = if are_lanes_beside && !context.page.is_tall {
+        TITLE_WIDTH_BESIDE_LANES
+    } else {
+        TITLE_WIDTH
+    };
+    canvas.text(title, vec2(TITLE_X, 36.0), Style::new(LARGE, WHITE).bold().cut_at(width));
+    canvas.text(label, vec2(TITLE_X, 62.0), Style::new(SMALL, color).cut_at(width));
 }
 
 pub(super) fn draw(canvas: &mut Canvas, play: &Play, rivals: Rect, context: &Context) {
     let (standing, size) = (play.run.judge().standing(), context.page.size);
     draw_score(canvas, standing);
-    draw_title(canvas, &play.request.title, play.request.full_label(), MUTED);
+    draw_title(canvas, &play.request.title, play.request.full_label(), MUTED, context);
     draw_prompts(canvas, play, context);
     let is_touch = context.controls.is_touch;
     if is_touch {

@@ -107,26 +107,33 @@ pub(super) fn preset_line<S: Screen>(ui: &Ui, context: &Context) -> Node {
 
 pub(super) fn lines<S: Screen>(ui: &Ui, context: &Context) -> Node {
     let look = context.settings().field;
+    let width = slider::<S>(ui, "Lane width", look.lane_width, (LANE_WIDTHS, 5), |it| {
+        &mut it.field.lane_width
+    });
+    let cover = slider::<S>(ui, "Lane cover", look.lane_cover, (LANE_COVERS, 5), |it| {
+        &mut it.field.lane_cover
+    });
+    let dim = slider::<S>(ui, "Background dim", look.background_dim, (PERCENTAGES, 10), |it| {
+        &mut it.field.background_dim
+    });
     col![
         preset_line::<S>(ui, context),
         field_lines::<S>(ui, context),
-        choice::<S, _>(ui, "Direction", look, DIRECTIONS, |it| &mut it.upscroll),
-        choice::<S, _>(ui, "Notes", look, NOTES, |it| &mut it.notes),
+        choice::<S, _>(ui, "Direction", look, DIRECTIONS, |it| &mut it.upscroll)
+            .help("Up has the line at the top, as in StepMania."),
+        choice::<S, _>(ui, "Notes", look, NOTES, |it| &mut it.notes)
+            .help("Bars are the thinnest, so they overlap least in a fast chart."),
         choice::<S, _>(ui, "Note colours", look, COLORS, |it| &mut it.note_colors)
             .help("By beat: red on it, blue half way, yellow on quarters and green on thirds."),
-        slider::<S>(ui, "Lane width", look.lane_width, (LANE_WIDTHS, 5), |it| &mut it
-            .field
-            .lane_width),
-        slider::<S>(ui, "Lane cover", look.lane_cover, (LANE_COVERS, 5), |it| &mut it
-            .field
-            .lane_cover)
-        .help("Hides the far end of the lanes, so that fewer notes are in view."),
-        slider::<S>(ui, "Background dim", look.background_dim, (PERCENTAGES, 10), |it| &mut it
-            .field
-            .background_dim),
-        choice::<S, _>(ui, "Bar lines", look, LINES, |it| &mut it.bar_lines),
-        choice::<S, _>(ui, "Judgment", look, PLACES, |it| &mut it.judgment),
-        choice::<S, _>(ui, "Combo", look, PLACES, |it| &mut it.combo),
+        width.help("Narrow lanes are easier to take in at a glance."),
+        cover.help("Hides the far end of the lanes, so that fewer notes are in view."),
+        dim.help("Darkens everything behind the lanes."),
+        choice::<S, _>(ui, "Bar lines", look, LINES, |it| &mut it.bar_lines)
+            .help("Which beats have a line across the lanes."),
+        choice::<S, _>(ui, "Judgment", look, PLACES, |it| &mut it.judgment)
+            .help("Where each hit's grade is shown."),
+        choice::<S, _>(ui, "Combo", look, PLACES, |it| &mut it.combo)
+            .help("Where your run of hits is counted."),
         choice::<S, _>(ui, "Easier charts", look, SPEEDS, |it| &mut it.same_speed)
             .help("Whether easier charts scroll more slowly than the hardest."),
         lanes_line::<S>(ui, context)

@@ -247,7 +247,7 @@ impl Screen for Watch {
         let progress = (self.playback.share() * 1000.0) as u16;
         play::draw_score(canvas, Standing { progress, ..self.playback.judge.standing() });
         let label = if self.is_autoplay() { "AUTOPLAY" } else { "REPLAY" };
-        play::draw_title(canvas, &self.title, label, GOLD);
+        play::draw_title(canvas, &self.title, label, GOLD, context);
         canvas.symbol(Symbol::Chevron(Vec2::NEG_X), vec2(34.0, 48.0), Vec2::splat(10.0), MUTED);
         if let Some(silence) = &self.silence {
             let style = Style::new(SMALL, ORANGE).bold();

@@ -160,8 +160,10 @@ pub(crate) async fn chart_files(places: Vec<PathBuf>) -> (Vec<Listed>, Option<St
     let (mut walk, mut listed) = (super::walk::Walk::new(places), Vec::new());
     while let Some(place) = walk.step() {
         listed.extend(match place {
-            Place::Folder(_, inside) => list_folder(&inside).await,
-            Place::File(file) if import::is_archive(&file) => packs::list_archive(&file).await,
+            Place::Folder(_, inside) => packs::current(list_folder(&inside).await),
+            Place::File(file) if import::is_archive(&file) => {
+                packs::current(packs::list_archive(&file).await)
+            }
             Place::File(file) => vec![packs::list_file(&file, &files_around(&file)).await],
         });
     }

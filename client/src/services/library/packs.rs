@@ -78,6 +78,18 @@ pub(super) fn songs(listed: &[Listed], fingerprint: u64) -> BTreeMap<PathBuf, Pa
     by_audio.into_iter().map(pack).collect()
 }
 
+/// Leaves out each `.sm` file that a `.ssc` beside it replaces.
+#[cfg(not(target_family = "wasm"))]
+pub(super) fn current(mut listed: Vec<Listed>) -> Vec<Listed> {
+    let songs = songs(&listed, 0);
+    let is_in = |pack: &Pack, file: &Path| pack.files.iter().any(|own| own.as_ref() == file);
+    listed.retain(|listed| match listed {
+        Ok(ListedChartFile { file, audio: Some(audio), .. }) => is_in(&songs[audio], file),
+        _ => true,
+    });
+    listed
+}
+
 /// Why a chart file gives no song, if it gives none.
 pub(super) fn problem(listed: &Listed) -> Option<String> {
     let (file, cause) = match listed {

@@ -71,7 +71,13 @@ impl RatingBand {
     }
 
     fn holds(self, entry: &LibraryEntry, lanes: LaneCount) -> bool {
-        self == Self::default() || entry.charts(lanes).any(|chart| self.contains(chart.rating))
+        self == Self::default() || self.first_in(entry, lanes).is_some()
+    }
+
+    /// The rating of the song's easiest chart that it contains, on just these lanes.
+    pub(crate) fn first_in(self, entry: &LibraryEntry, lanes: LaneCount) -> Option<u16> {
+        let ratings = entry.charts(lanes).filter(|chart| chart.lanes == lanes).map(|it| it.rating);
+        ratings.filter(|&rating| self != Self::default() && self.contains(rating)).min()
     }
 }
 

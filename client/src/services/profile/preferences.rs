@@ -23,6 +23,8 @@ pub(crate) struct Preferences {
     pub(crate) name: PlayerName,
     /// The difficulty that was played last.
     pub(crate) difficulty: Difficulty,
+    /// The rating, in tenths, of the person's chart that was played or looked for last.
+    pub(crate) rating: u16,
     /// How many lanes the player likes.
     pub(crate) lanes: LaneCount,
     /// The rate and mirror that were chosen last. Each launch starts with none.
@@ -47,6 +49,7 @@ impl Default for Preferences {
         Self {
             name: name.parse().expect("it is short and plain"),
             difficulty: Difficulty::ALL[1],
+            rating: 0,
             lanes: LaneCount::default(),
             modifiers: Modifiers::NONE,
             awaits_welcome: false,

@@ -24,7 +24,7 @@ pub(crate) const FIXTURES: &[Fixture] = &[
         fixture(Arc::new(file()).with_beat(BeatFix::Shifted), context)
     }),
     Fixture::new("difficulty-imported", |context| {
-        (context.profile.lanes, context.profile.difficulty) = (LaneCount::FOUR, Difficulty::ALL[4]);
+        (context.profile.lanes, context.profile.rating) = (LaneCount::FOUR, 200);
         let rate = Modifiers::rates().nth(12).expect("there are 27");
         context.profile.modifiers = Modifiers::new(rate, true).expect("it is a course's rate");
         let imports = Arc::new(imports(&file()));
@@ -57,7 +57,7 @@ pub(crate) fn imports(song: &Song) -> Imports {
 }
 
 /// The title track, as if it were a player's file.
-fn file() -> Song {
+pub(super) fn file() -> Song {
     let song = Fixture::song();
     Song {
         id: SongId::File(FileHash([7; 32])),

@@ -1,11 +1,13 @@
 //! Imported charts, lanes and modifiers, from the song list to a verified score.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use pulsegrid_shared::protocol::League;
 use pulsegrid_shared::{LaneCount, LeaderboardId, Millis};
 
-use super::Difficulties;
+use super::fixtures::{file, imports};
+use super::{ChartRow, Difficulties, Setup, build};
 use crate::app::Driver;
 use crate::modes::rhythm::chart_of;
 use crate::modes::rhythm::loading::{self, Purpose};
@@ -16,7 +18,7 @@ use crate::services::library::sample_files::{osu, osu_taps, zip};
 use crate::services::library::{Library, write_song};
 use crate::services::online::Target;
 use crate::services::online::tests::machine::Server;
-use crate::services::song::Source;
+use crate::services::song::{Song, Source};
 
 /// A pack whose notes are 20 ms before its drums.
 fn write_pack(folder: &tempfile::TempDir) -> PathBuf {
@@ -104,6 +106,7 @@ fn an_imported_song_also_has_generated_charts_for_each_lane_count() {
     let folder = tempfile::tempdir().unwrap();
     let mut game = choose_pack(Target::Embedded, write_pack(&folder));
     game.until_shown("1 slip mended");
+    game.click("Generated");
     for lanes in LaneCount::GENERATED {
         game.send(Event::Text('l'));
         game.until_screen(|screen: &Difficulties| screen.shown.lanes == lanes);
@@ -138,5 +141,19 @@ fn charts_are_asked_about_once_even_if_the_server_has_their_audio() {
         }
         game.until_shown("1 slip mended");
         assert!(game.screen::<Difficulties>().song.imports.may_be_sent);
+    }
+}
+
+#[test]
+fn a_song_opens_on_the_persons_chart_that_is_most_like_the_last_one_played() {
+    let mut game = Driver::offline();
+    let song = Arc::new(Song { imports: Arc::new(imports(&file())), ..file() });
+    game.context.profile.lanes = LaneCount::FOUR;
+    for (rating, name) in [(0, "Beginner"), (70, "Hyper")] {
+        game.context.profile.rating = rating;
+        let setup = Setup::preferred(&game.context, Default::default());
+        let charts = (setup, ChartRow::all(&song, setup, None).unwrap());
+        let screen = build(Arc::clone(&song), charts, Purpose::Solo, None, &game.context);
+        assert!(screen.chart().request.label.starts_with(name));
     }
 }

@@ -89,9 +89,11 @@ fn build(
     context: &Context,
 ) -> Difficulties {
     tracing::info!("charted {}", song.title);
-    // A person's chart comes first, then the player's lanes, and then the difficulty played last.
+    // A person's chart comes first, then the player's lanes, and then the one most like the last played.
     let distance = |(_, chart): &(usize, &ChartRow)| {
         let steps = chart.difficulty.index().abs_diff(context.profile.difficulty.index());
+        let steps =
+            chart.imported_rating().map_or(steps, |it| it.abs_diff(context.profile.rating).into());
         (!chart.is_imported(), chart.course.content().lanes() != Some(setup.lanes), steps)
     };
     let selected = charts.iter().enumerate().min_by_key(distance).map_or(0, |(index, _)| index);
@@ -157,6 +159,13 @@ impl Difficulties {
     }
 
     fn change(&mut self, change: Change, context: &mut Context) -> Go {
+        if change == Change::Lanes && self.chart().is_imported() {
+            // The generated charts are the last, and may be out of view.
+            self.selected =
+                self.charts.len() - Difficulty::ALL.len() + self.chart().difficulty.index();
+            self.leaderboard.load(self.chart().request.leaderboard, context);
+            return Go::Stay;
+        }
         let setup = self.wanted.changed(change);
         match &self.daily {
             Some(_) if change != Change::Lanes => {}
@@ -178,10 +187,6 @@ impl Difficulties {
             context.settings_mut().timing.set_beat(song.id, setup.beat);
             self.metronome.start_click(&song);
         }
-        if setup.lanes != self.shown.lanes && self.chart().is_imported() {
-            // The charts that the change made are the last, and may be out of view.
-            self.selected = charts.len() - Difficulty::ALL.len() + self.chart().difficulty.index();
-        }
         (self.song, self.shown, self.charts, self.served) = (song, setup, charts, Task::default());
         self.leaderboard.load(self.chart().request.leaderboard, context);
         self.ask_for_charts(context);
@@ -189,7 +194,10 @@ impl Difficulties {
 
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
         let ChartRow { difficulty, request, course, .. } = &self.charts[self.selected];
-        context.profile.difficulty = *difficulty;
+        match self.chart().imported_rating() {
+            Some(rating) => context.profile.rating = rating,
+            None => context.profile.difficulty = *difficulty,
+        }
         Go::Push(match action {
             Action::Beat(Switch::Click) => {
                 self.metronome.toggle(&self.song, context);

@@ -8,7 +8,7 @@ use pulsegrid_shared::run::{Course, Mode};
 use pulsegrid_shared::{Difficulty, Millis, Seed, words};
 
 use super::Setup;
-use crate::modes::rhythm::charts::modified;
+use crate::modes::rhythm::charts::{chart_color, modified};
 use crate::modes::rhythm::{Charts, Generated, chart_of};
 use crate::screens::flow::PlayRequest;
 use crate::services::library;
@@ -82,8 +82,17 @@ impl ChartRow {
         self.request.imported.is_some()
     }
 
+    /// The rating at the song's own speed, if it is a person's chart.
+    pub(super) fn imported_rating(&self) -> Option<u16> {
+        self.is_imported().then(|| chart_of(&self.course).rating(Default::default()).tenths())
+    }
+
+    pub(super) fn color(&self) -> Color {
+        chart_color(self.difficulty, self.is_imported().then_some(self.rating.tenths()))
+    }
+
     pub(super) fn view(&self, profile: &Profile) -> Node {
-        let color = DIFFICULTIES[self.difficulty.index()];
+        let color = self.color();
         let (chart, variant) = (chart_of(&self.course), self.course.variant());
         let other =
             profile.song_best(chart.song(), self.difficulty).filter(|_| variant.is_standard());

@@ -61,15 +61,15 @@ impl Setup {
     }
 
     /// A daily is the same for everyone, so it has no modifiers.
-    pub(super) fn buttons(self, is_daily: bool) -> Node {
+    pub(super) fn buttons(self, is_daily: bool, is_imported: bool) -> Node {
         let changing = |button: Node, change| {
             button.on(move |this: &mut Difficulties, context| {
                 this.act(Action::Change(change), context)
             })
         };
-        let lanes =
-            button(format!("{} lanes", self.lanes.nearest_generated()), CYAN).id("lanes").grow();
-        let lanes = lanes.hint("Generate for 4, 6 or 8 lanes (L)");
+        let count = format!("{} lanes", self.lanes.nearest_generated());
+        let lanes = button(if is_imported { "Generated" } else { &count }, CYAN).id("lanes").grow();
+        let lanes = lanes.hint("Charts for 4, 6 or 8 lanes (L)");
         let (rate, is_mirrored) = (self.modifiers.rate(), self.modifiers.is_mirrored());
         let color = |is_on: bool| if is_on { GOLD } else { CYAN };
         let rate_color = color(rate != Default::default());

@@ -23,7 +23,7 @@ impl Difficulties {
             .view(if ui.is_phone() { 3 } else { 8 }, |this: &mut Self| &mut this.leaderboard)
             .grow();
         let (actions, switches) = (self.actions(context), self.switches());
-        let setup = self.wanted.buttons(self.daily.is_some());
+        let setup = self.wanted.buttons(self.daily.is_some(), self.chart().is_imported());
         let count = self.song.imports.skipped.len() as u32;
         let skipped = (count > 0).then(|| {
             let label = format!("{} skipped", words::count(count, "chart"));
@@ -76,8 +76,7 @@ impl Difficulties {
         // All difficulties share one scale, so that a harder chart looks it.
         let tallest =
             self.charts.iter().flat_map(|chart| &chart.density).max().copied().unwrap_or(0);
-        let graph =
-            songs::density(&chart.density, tallest.into(), DIFFICULTIES[chart.difficulty.index()]);
+        let graph = songs::density(&chart.density, tallest.into(), chart.color());
         let art = (!ui.is_phone()).then(|| {
             cover(&song.title, context.art.get(song.imports.art.as_deref())).size(136.0, 84.0)
         });

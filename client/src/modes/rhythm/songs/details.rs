@@ -5,6 +5,7 @@ use std::path::Path;
 use pulsegrid_shared::words;
 
 use super::{Songs, row};
+use crate::modes::rhythm::charts::chart_color;
 use crate::platform::Moment;
 use crate::screens::{Context, Handlers};
 use crate::services::library::{LibraryEntry, ListedChart, Mark, Origin, RatingBand, legible};
@@ -110,7 +111,7 @@ fn tile(chart: ListedChart, entry: &LibraryEntry, context: &Context) -> Node {
         text(words::number(best.score), TINY, if own.is_some() { TEXT } else { MUTED })
     });
     let rating = text(words::tenths(chart.rating), 26.0, WHITE).bold();
-    let color = DIFFICULTIES[difficulty.index()];
+    let color = chart_color(difficulty, chart.is_imported.then_some(chart.rating));
     let (ground, rim) = if difficulty == profile.difficulty && !chart.is_imported {
         (0.16, 0.95)
     } else {

@@ -57,8 +57,11 @@ impl Songs {
         Self { purpose, view, preview, served, entered, wants_focus }
     }
 
-    fn choose(&mut self, _: &mut Context) -> Go {
+    fn choose(&mut self, context: &mut Context) -> Go {
         let Some(entry) = self.view.current() else { return Go::Stay };
+        if let Some(rating) = self.view.band().first_in(entry, context.profile.lanes) {
+            context.profile.rating = rating;
+        }
         Go::Push(match &entry.origin {
             Origin::Album(id) => loading::load_song(Source::Composed(*id), self.purpose),
             Origin::File(path) => loading::load_song(Source::File(path.clone()), self.purpose),

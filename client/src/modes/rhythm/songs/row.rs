@@ -2,6 +2,7 @@
 
 use pulsegrid_shared::words;
 
+use crate::modes::rhythm::charts::chart_color;
 use crate::screens::Context;
 use crate::services::library::{LibraryEntry, ListedChart, Mark, Order};
 use crate::services::profile::Best;
@@ -31,7 +32,11 @@ pub(super) fn view(entry: &LibraryEntry, has_focus: bool, context: &Context) -> 
             false => format!("{}–{}", words::tenths(least), words::tenths(most)),
         });
     let length = entry.facts().map(|facts| words::song_facts("", facts.milli_bpm, facts.duration));
-    let facts = text(words::line([length, ratings]), SMALL, MUTED).rigid();
+    let mut counts: Vec<_> =
+        entry.record.imported().iter().map(|it| format!("{}K", it.lanes)).collect();
+    counts.dedup();
+    let counts = Some(counts.join(" ")).filter(|counts| !counts.is_empty());
+    let facts = text(words::line([length, counts, ratings]), SMALL, MUTED).rigid();
     let (ink, color, opacity) =
         if trouble.is_some() { (MUTED, RED, 0.3) } else { (TEXT, CYAN, 1.0) };
     let about = col![
@@ -73,7 +78,7 @@ pub(super) fn best(
 fn bests(entry: &LibraryEntry, context: &Context) -> Node {
     let lamp = |chart| {
         let [own, any] = best(entry, chart, context);
-        (own.or(any), DIFFICULTIES[chart.difficulty.index()])
+        (own.or(any), chart_color(chart.difficulty, chart.is_imported.then_some(chart.rating)))
     };
     let bests: Vec<_> = entry.charts(context.profile.lanes).map(lamp).collect();
     let hardest = bests.iter().rev().find_map(|&(best, _)| best);
