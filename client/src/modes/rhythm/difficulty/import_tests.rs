@@ -49,7 +49,7 @@ fn choose_pack(target: Target, pack: PathBuf) -> Driver {
 /// Presses each note of the selected chart, and gives its leaderboard once the server has ranked the run.
 fn play(game: &mut Driver) -> LeaderboardId {
     let course = game.screen::<Difficulties>().chart().course.clone();
-    game.click("Play");
+    game.click_control("play");
     game.until_playing();
     let (start, rate) = (game.context.now, course.modifiers().rate());
     let zero = start + Millis(3000) - chart_of(&course).start();
@@ -106,7 +106,7 @@ fn an_imported_song_also_has_generated_charts_for_each_lane_count() {
     let folder = tempfile::tempdir().unwrap();
     let mut game = choose_pack(Target::Embedded, write_pack(&folder));
     game.until_shown("1 slip mended");
-    game.click("Generated");
+    game.click("Generate");
     for lanes in LaneCount::GENERATED {
         game.send(Event::Text('l'));
         game.until_screen(|screen: &Difficulties| screen.shown.lanes == lanes);

@@ -68,7 +68,7 @@ impl Setup {
             })
         };
         let count = format!("{} lanes", self.lanes.nearest_generated());
-        let lanes = button(if is_imported { "Generated" } else { &count }, CYAN).id("lanes").grow();
+        let lanes = button(if is_imported { "Generate" } else { &count }, CYAN).id("lanes").grow();
         let lanes = lanes.hint("Charts for 4, 6 or 8 lanes (L)");
         let (rate, is_mirrored) = (self.modifiers.rate(), self.modifiers.is_mirrored());
         let color = |is_on: bool| if is_on { GOLD } else { CYAN };
@@ -78,7 +78,7 @@ impl Setup {
                 button("Slower", rate_color).hint("A lower rate (−)").grow(),
                 Change::Rate(-1),
             ),
-            row![text(rate, LARGE, rate_color).bold()].centered().width(72.0),
+            row![text(rate, LARGE, rate_color).bold()].centered().width(64.0),
             changing(
                 button("Faster", rate_color).hint("A higher rate (+)").grow(),
                 Change::Rate(1),
