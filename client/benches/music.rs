@@ -22,7 +22,7 @@ use anyhow::{Context, Result, ensure};
 use pulsegrid_shared::audio::{Analysis, Decoder, Onset, analyze};
 use pulsegrid_shared::compose::compose;
 use pulsegrid_shared::rhythm::generate;
-use pulsegrid_shared::{ComposedId, Difficulty, Millis, Seed, SongId};
+use pulsegrid_shared::{ComposedId, Difficulty, LaneCount, Millis, Seed, SongId};
 use synth::{Renderer, SAMPLE_RATE};
 
 const DEFAULT_SEEDS: u32 = 50;
@@ -108,13 +108,7 @@ fn measure(seed: Seed) -> Result<Vec<f64>> {
         median(&mut lags),
     ];
     for difficulty in Difficulty::ALL {
-        let chart = generate(
-            SongId::Composed(id),
-            &score,
-            pulsegrid_shared::LaneCount::EIGHT,
-            difficulty,
-            Seed(0),
-        )?;
+        let chart = generate(SongId::Composed(id), &score, LaneCount::EIGHT, difficulty, Seed(0))?;
         let times = chart.notes().chunk_by(|a, b| a.time == b.time).count();
         values.push(1000.0 * times as f64 / f64::from((chart.end() - chart.start()).0));
     }

@@ -22,7 +22,7 @@ use platform::Storage;
 use pulsegrid_shared::compose::compose;
 use pulsegrid_shared::rhythm::generate;
 use pulsegrid_shared::run::{Course, Play, Replay, Skill};
-use pulsegrid_shared::{ComposedId, Difficulty, LeaderboardId, Seed, SongId, Timestamp};
+use pulsegrid_shared::{ComposedId, Difficulty, LaneCount, LeaderboardId, Seed, SongId, Timestamp};
 
 const DEFAULT_RUNS: usize = 50_000;
 /// Each chart is played this often, which sets how many bests there are.
@@ -40,14 +40,9 @@ fn main() -> Result<()> {
     let runs = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(DEFAULT_RUNS);
     let song = ComposedId::full(Seed(1));
     let analysis = compose(song)?.analysis();
-    let course: Course = generate(
-        SongId::Composed(song),
-        &analysis,
-        pulsegrid_shared::LaneCount::EIGHT,
-        Difficulty::ALL[2],
-        Seed(0),
-    )?
-    .into();
+    let course: Course =
+        generate(SongId::Composed(song), &analysis, LaneCount::EIGHT, Difficulty::ALL[2], Seed(0))?
+            .into();
     let play = Play { moves: course.autoplay(Skill::per_mille(800), Seed(1)), ..Play::default() };
     let replay = Replay { course, play };
     let outcome = replay.verify()?;

@@ -58,9 +58,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for song in &songs {
         let analysis = analyze(change.apply(song.open()?)?, |_| {})?;
         let id = SongId::File(FileHash([0; 32]));
-        let charts = Difficulty::ALL.map(|difficulty| {
-            generate(id, &analysis, pulsegrid_shared::LaneCount::EIGHT, difficulty, Seed(1))
-        });
+        let charts = Difficulty::ALL
+            .map(|difficulty| generate(id, &analysis, LaneCount::EIGHT, difficulty, Seed(1)));
         let charts: Vec<Chart> = charts.into_iter().collect::<Result<_, _>>()?;
         let name = song.path.file_stem().unwrap_or_default().to_string_lossy();
         print!("{name:26.26} {:5.1} BPM ", f64::from(analysis.milli_bpm) / 1000.0);

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use pulsegrid_shared::Difficulty;
+use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::compose::compose;
 use pulsegrid_shared::rhythm;
 use pulsegrid_shared::run::{Course, Play, Replay, Skill};
@@ -36,7 +37,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
         let course = Course::from(rhythm::generate(
             song,
             &compose(id)?.analysis(),
-            pulsegrid_shared::LaneCount::EIGHT,
+            LaneCount::EIGHT,
             hardest,
             Seed(0),
         )?);

@@ -2,7 +2,7 @@
 //!
 //! A path may lead into an archive of songs, as `pack.osz/audio.mp3` does.
 
-use std::io::{self, Cursor};
+use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -13,7 +13,11 @@ use super::host::files as host;
 pub(crate) use super::host::files::{
     File, drives, list, music_folder, open as open_plain, pick, release,
 };
-use super::work::Content;
+
+/// The bytes of an open file.
+pub(crate) trait Content: Read + Seek + Send + Sync {}
+
+impl<T: Read + Seek + Send + Sync> Content for T {}
 
 /// A file or a folder inside another folder.
 #[derive(Clone, Debug, PartialEq, Eq)]

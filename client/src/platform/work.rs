@@ -3,14 +3,14 @@
 //! A worker shares no memory with the page. So the work is a function that captures nothing, and
 //! what goes in and comes out is plain data.
 
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Cursor};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::files;
+use super::files::{self, Content};
 pub(crate) use super::host::work::{run_for_bytes, run_reporting, sound};
 
 /// What can be sent to a worker and back.
@@ -36,11 +36,6 @@ pub(crate) enum JobInput {
     File(PathBuf),
     Bytes(Arc<[u8]>),
 }
-
-/// The bytes of an open file.
-pub(crate) trait Content: Read + Seek + Send + Sync {}
-
-impl<T: Read + Seek + Send + Sync> Content for T {}
 
 impl JobInput {
     /// Its content and its size.

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { api, assertNoErrorsButUnknownSongs, assertPlayed, byKeys, FOUR_KEYS, LOW_EFFECTS, native, perform, rigFor } from "./rig.js";
+import { api, assertNoErrorsButUnknownSongs, assertPlayed, byKeys, DESK, FOUR_KEYS, LOW_EFFECTS, native, perform, rigFor } from "./rig.js";
 
 const SMALL = { viewport: { width: 640, height: 360 } };
 
@@ -58,16 +58,22 @@ test("a new guest who lacks a dropped .osz races it from an invite", async (t) =
 test("a chart file that is dropped with its audio is one song, and is still there later", async (t) => {
   const rig = await rigFor(t);
   const url = `${(await rig.startServer()).url}/play/`;
-  const player = await rig.open(url, SMALL, LOW_EFFECTS);
+  const player = await rig.open(url, DESK, LOW_EFFECTS);
+  await player.log.next(/signed in to/);
   await player.drop(writeSong(rig.folder));
   await player.log.next(/showing Night Bus/);
   await player.frames(30);
 
   await player.visit(url);
+  await player.log.next(/signed in to/);
   await player.keys("Enter");
+  await player.log.next(/listing/);
   await player.page.keyboard.type("night bus");
-  await player.log.next(/listing 1 songs/);
-  await player.frames(30);
+  await player.frames(90);
   await player.photograph("imported-songs");
+  await player.keys("Enter");
+  await player.log.next(/Send this file/);
+  await player.keys("Enter");
+  await player.log.next(/charted Night Bus/);
   assertNoErrorsButUnknownSongs(player);
 });

@@ -109,7 +109,7 @@ fn runs() -> String {
                 rhythm::generate(
                     SongId::Composed(id),
                     &analysis,
-                    pulsegrid_shared::LaneCount::EIGHT,
+                    LaneCount::EIGHT,
                     difficulty,
                     seed,
                 )

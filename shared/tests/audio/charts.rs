@@ -320,13 +320,8 @@ fn half_tempo_stays_on_the_strong_beats_after_an_odd_bar() {
 #[test]
 fn a_song_without_sounds_has_no_chart() {
     let id = SongId::File(FileHash([0; 32]));
-    let chart = generate(
-        id,
-        &song([].into_iter(), EVEN),
-        pulsegrid_shared::LaneCount::EIGHT,
-        Difficulty::ALL[0],
-        Seed(0),
-    );
+    let chart =
+        generate(id, &song([].into_iter(), EVEN), LaneCount::EIGHT, Difficulty::ALL[0], Seed(0));
     assert_eq!(chart, Err(ChartError::NoNotes));
 }
 

@@ -5,6 +5,7 @@ use std::io::Cursor;
 
 use hound::{SampleFormat, WavSpec, WavWriter};
 use pulsegrid_shared::Difficulty;
+use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::audio::{Analysis, AudioError, Decoder, analyze};
 use pulsegrid_shared::rhythm::{Chart, generate};
 use pulsegrid_shared::{FileHash, Millis, Seed, SongId};
@@ -147,7 +148,7 @@ pub(crate) fn chart(analysis: &Analysis, level: usize, seed: u32) -> Chart {
     generate(
         SongId::File(FileHash([0; 32])),
         analysis,
-        pulsegrid_shared::LaneCount::EIGHT,
+        LaneCount::EIGHT,
         Difficulty::ALL[level],
         Seed(seed),
     )

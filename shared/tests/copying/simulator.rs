@@ -1,6 +1,7 @@
 //! Simulated players and cheats, for the test and the benchmark of copying.
 
 use pulsegrid_shared::Difficulty;
+use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::copying::{self, Secret, Signature};
 use pulsegrid_shared::rhythm::{self, Action};
 use pulsegrid_shared::run::{Content, Course, Move, Play, Success};
@@ -12,15 +13,9 @@ pub(crate) fn chart(seconds: u16, difficulty: usize) -> Course {
     let id = ComposedId { seconds, ..ComposedId::full(Seed(1)) };
     let analysis = compose::compose(id).unwrap().analysis();
     let difficulty = Difficulty::ALL[difficulty];
-    rhythm::generate(
-        SongId::Composed(id),
-        &analysis,
-        pulsegrid_shared::LaneCount::EIGHT,
-        difficulty,
-        Seed(0),
-    )
-    .unwrap()
-    .into()
+    rhythm::generate(SongId::Composed(id), &analysis, LaneCount::EIGHT, difficulty, Seed(0))
+        .unwrap()
+        .into()
 }
 
 /// Plays one chart, as different people or as a cheat.

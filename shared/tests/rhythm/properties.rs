@@ -30,7 +30,7 @@ fn generated() -> impl Strategy<Value = Course> {
             let chart = rhythm::generate(
                 SongId::Composed(id),
                 &analysis,
-                pulsegrid_shared::LaneCount::EIGHT,
+                LaneCount::EIGHT,
                 Difficulty::ALL[difficulty],
                 Seed(seed),
             );

@@ -1,7 +1,7 @@
 //! The settings' screens, for screenshots.
 
-use pulsegrid_shared::Millis;
 use pulsegrid_shared::run::Rate;
+use pulsegrid_shared::{LaneCount, Millis};
 
 use super::calibrate::{INPUT_DELAY, Step, Wizard};
 use super::capture::{self, Capture};
@@ -21,7 +21,7 @@ pub(crate) const FIXTURES: &[Fixture] = &[
     Fixture::new("settings-sound", |_| on_tab(3)),
     Fixture::new("settings-display", |_| on_tab(4)),
     Fixture::new("settings-field", |context| {
-        context.profile.lanes = pulsegrid_shared::LaneCount::FOUR;
+        context.profile.lanes = LaneCount::FOUR;
         crate::services::settings::LookPreset::ALL[3].apply(context.settings_mut());
         updated(on_tab(5), context)
     }),

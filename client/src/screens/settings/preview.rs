@@ -38,8 +38,9 @@ impl Run {
             context.modes.iter().find_map(|mode| Some((mode, mode.sample(lanes)?)))?;
         let mut moves = course.autoplay(SKILL, Seed(1));
         moves.reverse();
-        let (field, judge) =
-            (mode.field(&course, FieldSetup::default()), Judge::new(&course, Rate::NORMAL));
+        // Lanes that are wide enough for thumbs would not fit.
+        let setup = FieldSetup { is_watched: context.controls.is_touch, ..FieldSetup::default() };
+        let (field, judge) = (mode.field(&course, setup), Judge::new(&course, Rate::NORMAL));
         Some(Self { course, field, judge, moves, zero: context.now - START })
     }
 }

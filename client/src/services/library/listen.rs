@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Absence, Facts, Record, Stage};
 use crate::platform::files;
-use crate::platform::work::{self, Content, Data, Job, JobInput, NativeOnly};
+use crate::platform::files::Content;
+use crate::platform::work::{self, Data, Job, JobInput, NativeOnly};
 
 /// Raised to stop the reading of a file within one buffer of it.
 #[derive(Clone, Default)]

@@ -3,6 +3,8 @@
 use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
+use pulsegrid_shared::import;
+
 use crate::platform::files;
 
 /// How far below an added folder songs are looked for. Collections are three or four deep.
@@ -47,7 +49,7 @@ impl Walk {
             Vec::new()
         });
         for entry in entries {
-            if !entry.is_folder && pulsegrid_shared::import::is_archive(&entry.path) {
+            if !entry.is_folder && import::is_archive(&entry.path) {
                 self.waiting.push_front((entry.path, depth));
             } else if !entry.is_folder {
                 inside.push(entry.path);

@@ -4,7 +4,7 @@ use pulsegrid_shared::compose::{ALBUM, compose};
 use pulsegrid_shared::puzzle::BoardSet;
 use pulsegrid_shared::rhythm::{self};
 use pulsegrid_shared::run::{Course, Play, Replay, Skill};
-use pulsegrid_shared::{ComposedId, Difficulty, Seed, SongId};
+use pulsegrid_shared::{ComposedId, Difficulty, LaneCount, Seed, SongId};
 
 use super::{Kind, Run};
 
@@ -15,7 +15,7 @@ pub(crate) fn chart(track: usize, difficulty: Difficulty) -> (String, Course) {
     let chart = rhythm::generate(
         SongId::Composed(id),
         &song.analysis(),
-        pulsegrid_shared::LaneCount::EIGHT,
+        LaneCount::EIGHT,
         difficulty,
         Seed(0),
     );

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use pulsegrid_shared::rhythm::generate;
-use pulsegrid_shared::{Difficulty, Millis, Seed};
+use pulsegrid_shared::{Difficulty, LaneCount, Millis, Seed};
 
 use super::*;
 use crate::platform::{Storage, task};
@@ -77,14 +77,9 @@ fn notes_land_on_the_clicks_of_the_track_in_every_format() {
 
         let song = load_offline(&path, folder.path());
         let clicks = clicks_played(&song);
-        let chart = generate(
-            song.id,
-            &song.analysis,
-            pulsegrid_shared::LaneCount::EIGHT,
-            Difficulty::ALL[4],
-            Seed(0),
-        )
-        .unwrap();
+        let chart =
+            generate(song.id, &song.analysis, LaneCount::EIGHT, Difficulty::ALL[4], Seed(0))
+                .unwrap();
         let mut notes: Vec<_> = chart.notes().iter().map(|note| note.time).collect();
         notes.dedup();
         assert_eq!((clicks.len(), notes.len()), (CLICKS as usize, CLICKS as usize), "{name}");

@@ -61,7 +61,7 @@ impl Setup {
     }
 
     /// A daily is the same for everyone, so it has no modifiers.
-    pub(super) fn buttons(self, is_daily: bool, is_imported: bool) -> Node {
+    pub(super) fn buttons(self, ui: &Ui, is_daily: bool, is_imported: bool) -> Node {
         let changing = |button: Node, change| {
             button.on(move |this: &mut Difficulties, context| {
                 this.act(Action::Change(change), context)
@@ -73,16 +73,11 @@ impl Setup {
         let (rate, is_mirrored) = (self.modifiers.rate(), self.modifiers.is_mirrored());
         let color = |is_on: bool| if is_on { GOLD } else { CYAN };
         let rate_color = color(rate != Default::default());
+        let [slower, faster] = if ui.is_phone() { ["−", "+"] } else { ["Slower", "Faster"] };
         let modifiers = [
-            changing(
-                button("Slower", rate_color).hint("A lower rate (−)").grow(),
-                Change::Rate(-1),
-            ),
+            changing(button(slower, rate_color).hint("A lower rate (−)").grow(), Change::Rate(-1)),
             row![text(rate, LARGE, rate_color).bold()].centered().width(64.0),
-            changing(
-                button("Faster", rate_color).hint("A higher rate (+)").grow(),
-                Change::Rate(1),
-            ),
+            changing(button(faster, rate_color).hint("A higher rate (+)").grow(), Change::Rate(1)),
             changing(
                 button(if is_mirrored { "Mirrored" } else { "Mirror" }, color(is_mirrored))
                     .id("mirror")

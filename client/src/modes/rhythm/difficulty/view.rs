@@ -23,7 +23,7 @@ impl Difficulties {
             .view(if ui.is_phone() { 3 } else { 8 }, |this: &mut Self| &mut this.leaderboard)
             .grow();
         let (actions, switches) = (self.actions(context), self.switches());
-        let setup = self.wanted.buttons(self.daily.is_some(), self.chart().is_imported());
+        let setup = self.wanted.buttons(ui, self.daily.is_some(), self.chart().is_imported());
         let count = self.song.imports.skipped.len() as u32;
         let skipped = (count > 0).then(|| {
             let label = format!("{} skipped", words::count(count, "chart"));

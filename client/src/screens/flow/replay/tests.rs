@@ -1,7 +1,7 @@
 use pulsegrid_shared::puzzle::BoardSet;
 use pulsegrid_shared::rhythm::generate;
 use pulsegrid_shared::run::Play;
-use pulsegrid_shared::{Difficulty, FileHash, Millis, Seed};
+use pulsegrid_shared::{Difficulty, FileHash, LaneCount, Millis, Seed};
 
 use super::*;
 use crate::app::Driver;
@@ -65,15 +65,8 @@ fn a_song_is_found_in_the_library_or_the_reason_is_given() {
 
     // A replay that is opened at launch waits for the library to be read.
     let song = task::block_on(find_song(id, &game.context, Progress::default())).unwrap();
-    let course = generate(
-        id,
-        &song.analysis,
-        pulsegrid_shared::LaneCount::EIGHT,
-        Difficulty::ALL[0],
-        Seed(0),
-    )
-    .unwrap()
-    .into();
+    let course =
+        generate(id, &song.analysis, LaneCount::EIGHT, Difficulty::ALL[0], Seed(0)).unwrap().into();
     game.context.library.save();
     game.until(|context| !context.library.is_saving());
     game.context.library = Library::start(game.context.storage.clone());
