@@ -52,8 +52,12 @@ fn main() -> Result<()> {
             updates.push(start.elapsed());
             game.draw();
             frames.push(start.elapsed());
-            listed_in = listed_in.or((game.songs() == count).then(|| began.elapsed()));
-            rated_in = rated_in.or_else(|| (game.charts() == charts).then(|| began.elapsed()));
+            if listed_in.is_none() && game.songs() == count {
+                println!("{count} songs listed after {:.2?}", listed_in.insert(began.elapsed()));
+            }
+            if listed_in.is_some() && rated_in.is_none() && game.charts() == charts {
+                println!("{charts} charts rated after {:.2?}", rated_in.insert(began.elapsed()));
+            }
             std::thread::sleep(FRAME.saturating_sub(start.elapsed()));
         }
         let ([_, update], [median, frame]) = (median_and_p99(updates), median_and_p99(frames));
@@ -65,12 +69,8 @@ fn main() -> Result<()> {
         ensure!(game.heard() < count, "the scan ended before the measuring did; use more songs");
         is_met &= frame < LONGEST_P99;
     }
-    let [listed_in, rated_in] = [listed_in, rated_in].map(Option::unwrap_or_default);
-    println!(
-        "{count} songs listed after {listed_in:.2?}, and {charts} charts rated after {rated_in:.2?}"
-    );
     ensure!(game.heard() > 0, "the scan never got to listen");
-    ensure!(listed_in <= LONGEST_LISTING_EACH * count as u32, "listing was too slow");
+    ensure!(listed_in <= Some(LONGEST_LISTING_EACH * count as u32), "listing was too slow");
     ensure!(is_met, "the target is a p99 under {LONGEST_P99:?}");
     Ok(())
 }

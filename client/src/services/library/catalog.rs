@@ -29,7 +29,7 @@ impl Catalog {
     }
 
     /// In the order of their paths.
-    pub(super) fn entries(&self) -> impl Iterator<Item = &Arc<LibraryEntry>> {
+    pub(super) fn entries(&self) -> impl ExactSizeIterator<Item = &Arc<LibraryEntry>> {
         self.entries.values()
     }
 

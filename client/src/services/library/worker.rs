@@ -15,8 +15,10 @@ use crate::platform::{Moment, Storage, task};
 
 /// Short steps are taken together for this long.
 const SLICE: Millis = Millis(10);
-/// Background work is shown at most this often, since each showing is sorted again.
+/// Background work is shown at most this often, since each showing is sorted again. A large library
+/// waits a millisecond for so many songs instead, which keeps that work a fixed share of the time.
 const SHOW_EVERY: Millis = Millis(250);
+const SONGS_PER_MILLI: usize = 10;
 /// A kill costs at most this much scanning.
 const SAVE_EVERY: Millis = Millis::from_seconds(30);
 /// While the song screen is open, folders are walked again this long after the last walk.
@@ -138,7 +140,9 @@ impl Worker {
         let is_pressing = is_wanted || work.is_none() || stage(&self.scanner) != before;
         let now = Moment::now();
         let has_news = self.shown != Some(self.state()) || !self.scanner.notices.is_empty();
-        if has_news && (is_pressing || now > self.shown_at + SHOW_EVERY) {
+        let songs = self.scanner.catalog.entries().len();
+        let pause = SHOW_EVERY.max(Millis((songs / SONGS_PER_MILLI) as i32));
+        if has_news && (is_pressing || now > self.shown_at + pause) {
             self.show();
         }
         if !link.interrupt.is_raised() && (work.is_none() || now > self.saved_at + SAVE_EVERY) {
