@@ -1,8 +1,8 @@
 -- The title and artist that a song's charts give it, which come before those of its tags.
-ALTER TABLE uploads ADD COLUMN title TEXT;
-ALTER TABLE uploads ADD COLUMN artist TEXT;
-ALTER TABLE library ADD COLUMN title TEXT;
-ALTER TABLE library ADD COLUMN artist TEXT;
+ALTER TABLE uploads ADD COLUMN title TEXT COLLATE "C";
+ALTER TABLE uploads ADD COLUMN artist TEXT COLLATE "C";
+ALTER TABLE library ADD COLUMN title TEXT COLLATE "C";
+ALTER TABLE library ADD COLUMN artist TEXT COLLATE "C";
 
 -- People's charts of the library's songs.
 CREATE TABLE library_charts (
