@@ -46,6 +46,12 @@ pub struct Config {
     /// Holds the game for browsers. Without it, `web` is looked for beside the program, and then
     /// beside the program's folder.
     pub web_dir: Option<PathBuf>,
+    /// Lets only those who hold an invitation make an account.
+    pub invite_only: bool,
+    /// Where events are announced, in the format of Discord's webhooks.
+    pub webhook_url: Option<String>,
+    /// The address that announcements link to. Without it they have no links.
+    pub public_url: Option<String>,
     pub(crate) timers: Timers,
     pub(crate) seeds: SeedSource,
 }
@@ -69,6 +75,9 @@ impl Config {
             unlimited_addresses: loopback.into(),
             metrics_readers: loopback.into(),
             web_dir: None,
+            invite_only: false,
+            webhook_url: None,
+            public_url: None,
             timers: Timers::default(),
             seeds: Arc::new(random),
         }

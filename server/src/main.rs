@@ -56,6 +56,16 @@ struct Arguments {
     /// The game for browsers, served at /play/ [default: web, beside this program or its folder]
     #[arg(long, env = "PULSEGRID_WEB_DIR", value_name = "DIR")]
     web_dir: Option<PathBuf>,
+    /// Lets only those who hold an invitation make an account; the invite command makes them
+    #[arg(long, env = "PULSEGRID_INVITE_ONLY")]
+    #[arg(value_parser = clap::builder::FalseyValueParser::new())]
+    invite_only: bool,
+    /// A webhook in Discord's format, for events' openings, new leaders and final standings
+    #[arg(long, env = "PULSEGRID_WEBHOOK_URL", value_name = "URL", hide_env_values = true)]
+    webhook_url: Option<String>,
+    /// The address that players use, for the links in announcements and invitations
+    #[arg(long, env = "PULSEGRID_PUBLIC_URL", value_name = "URL", global = true)]
+    public_url: Option<String>,
     /// Proxies whose X-Forwarded-For is believed, such as 127.0.0.1,10.0.0.0/8
     #[arg(long, env = "PULSEGRID_TRUSTED_PROXIES", value_name = "NETWORKS")]
     #[arg(value_parser = networks)]
@@ -117,6 +127,9 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     config.node_url = arguments.node_url;
     config.peer_address = arguments.peer_address;
     config.web_dir = arguments.web_dir;
+    config.invite_only = arguments.invite_only;
+    config.webhook_url = arguments.webhook_url;
+    config.public_url = arguments.public_url;
     config.quick_match_seconds =
         arguments.quick_match_seconds.unwrap_or(config.quick_match_seconds);
     config.trusted_proxies = arguments.trusted_proxies.unwrap_or_default();
