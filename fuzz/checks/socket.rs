@@ -58,7 +58,7 @@ pub(crate) fn check(input: &[u8]) -> bool {
     for number in 0..10 {
         trial.handle(Event::Disconnected(player(number).id));
     }
-    (0..5).for_each(|_| trial.wait(Millis::from_seconds(120)));
+    (0..10).for_each(|_| trial.wait(Millis::from_seconds(120)));
     assert!(trial.room.is_closed(), "a room outlives its members: {:?}", trial.room.view());
     trial.was_finished
 }
@@ -82,7 +82,7 @@ impl Trial {
         let (id, mode) = (course.id(), course.mode());
         let summary = CourseSummary::bare(id, mode);
         let selection =
-            Selection { summary, course: course.clone(), is_fresh: false, is_personal: false };
+            Selection { summary, course: course.clone(), recipe: None, is_personal: false };
         let (code, now) = (RoomCode::from_random([0; 5]), Timestamp(1_000_000));
         let room = match is_matched {
             true => Room::matched(code, [(player(0), 1500), (player(1), 1500)], selection, now),
@@ -108,6 +108,8 @@ impl Trial {
             ClientMessage::GiveUp => Event::GaveUp(id),
             ClientMessage::Loaded => Event::Loaded(id),
             ClientMessage::Order(order) => Event::Order(id, order),
+            ClientMessage::Chart(choice) => Event::ChoseChart(id, choice),
+            ClientMessage::Unqueue { id: queued } => Event::Unqueued(id, queued),
             ClientMessage::Emote(emote) => Event::Emote(id, emote),
             ClientMessage::Download { percent } => Event::Download(id, percent),
             ClientMessage::Spectate { spectating } => Event::Spectate(id, spectating),
@@ -120,7 +122,9 @@ impl Trial {
         let before = self.room.view();
         let is_taken = self.handle(Event::Batch(id, batch.clone()));
         let after = self.room.view();
-        for rival in before.racers.iter().filter(|racer| racer.player.id != id) {
+        // The room's bots play out their runs once the last person's is over.
+        let is_rival = |player: &Player| player.id != id && player.league == League::People;
+        for rival in before.racers.iter().filter(|racer| is_rival(&racer.player)) {
             let now = after.racer(rival.player.id);
             assert!(now.is_none_or(|now| now.standing == rival.standing), "a batch moved a rival");
         }
@@ -145,6 +149,8 @@ impl Trial {
         assert!(view.members.len() <= ROOM_MEMBERS && view.racers.len() <= ROOM_MEMBERS);
         assert!(view.racers.is_sorted_by_key(|racer| racer.place));
         assert!(view.access != Access::Private || self.room.listing().is_none());
+        let host = view.host.and_then(|host| view.member(host));
+        assert!(host.is_none_or(|host| host.bot.is_none()), "a bot is host");
         let is_racing = matches!(view.phase, Phase::Racing { .. });
         if is_racing && view.phase != before.phase {
             assert!(view.racers.len() >= 2, "one player alone is not a race");

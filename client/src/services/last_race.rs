@@ -169,7 +169,7 @@ async fn find(
     session.api.at_any_node(ask).await
 }
 
-fn racer(Placing { place, player, score, status, rating, .. }: Placing) -> Racer {
+fn racer(Placing { place, player, score, status, rating, chart, .. }: Placing) -> Racer {
     let progress = if status == RacerStatus::Finished { 1000 } else { 0 };
-    Racer { player, standing: Standing { score, combo: 0, progress }, status, place, rating }
+    Racer { player, standing: Standing { score, combo: 0, progress }, status, place, rating, chart }
 }

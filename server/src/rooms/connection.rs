@@ -140,6 +140,8 @@ impl RoomConnection<'_> {
             ClientMessage::Ready { ready } => Event::Ready(player()?.id, ready),
             ClientMessage::Spectate { spectating } => Event::Spectate(player()?.id, spectating),
             ClientMessage::Download { percent } => Event::Download(player()?.id, percent),
+            ClientMessage::Chart(choice) => Event::ChoseChart(player()?.id, choice),
+            ClientMessage::Unqueue { id } => Event::Unqueued(player()?.id, id),
             ClientMessage::Emote(emote) => Event::Emote(player()?.id, emote),
             ClientMessage::Order(order) => Event::Order(player()?.id, order),
             ClientMessage::Loaded => Event::Loaded(player()?.id),

@@ -50,7 +50,7 @@ pub(super) async fn locate(
     code: RoomCode,
     player: PlayerId,
 ) -> Result<RoomLocation> {
-    let is_own = |room: &Room| room.is_member(player) || room.may_pick(player).is_ok();
+    let is_own = |room: &Room| room.has_place(player);
     if let Some(room) = rooms.get(code).filter(|room| room.read(is_own)) {
         return Ok(RoomLocation::Here(room));
     }

@@ -6,7 +6,7 @@ use pulsegrid_shared::Millis;
 
 /// Bounds the memory of rooms, each of which holds a course.
 pub(crate) const ROOMS: usize = 10_000;
-/// Open rooms that one player created on one node: more than a person needs, as empty ones soon close.
+/// Open rooms that one player created on one node: more than a person needs.
 pub(crate) const ROOMS_PER_PLAYER: usize = 8;
 /// Rooms in the list: more than anyone scrolls through.
 pub(crate) const LISTED_ROOMS: usize = 100;

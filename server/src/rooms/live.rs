@@ -6,9 +6,9 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use pulsegrid_shared::protocol::{
-    Access, ApiError, ErrorCode, Phase, Player, RaceResult, ServerMessage,
+    Access, ApiError, ChartChoice, ErrorCode, Phase, Player, RaceResult, ServerMessage,
 };
-use pulsegrid_shared::race::{Delivery, Event, Recipient, Room};
+use pulsegrid_shared::race::{Delivery, Event, MemberChart, Recipient, Room};
 use pulsegrid_shared::{PlayerId, RaceId, Timestamp};
 
 use super::limits::WATCHERS;
@@ -28,7 +28,6 @@ pub(crate) struct LiveRoom {
 
 struct Inner {
     room: Room,
-    generator: Option<RaceCourseGenerator>,
     /// The race under way, or in the lobby, the next one.
     race: RaceId,
     /// Strangers may know the code of a room that has been listed, whatever it is now.
@@ -48,7 +47,6 @@ struct Inner {
 impl LiveRoom {
     pub(super) fn new(
         room: Room,
-        generator: Option<RaceCourseGenerator>,
         unsaved_races: Arc<UnsavedRaces>,
         clock: PinnedClock,
     ) -> Arc<Self> {
@@ -57,7 +55,6 @@ impl LiveRoom {
                 (RaceId(random()), SocketQueues::default(), Vec::new());
             let inner = Inner {
                 room,
-                generator,
                 race,
                 was_listed: false,
                 is_touched: true,
@@ -90,33 +87,45 @@ impl LiveRoom {
         self.lock().course_for(member)
     }
 
-    /// What a member's ticket is for, and its race.
-    pub(crate) fn course_and_race(&self, member: PlayerId) -> Result<(Picked, RaceId), ApiError> {
+    /// The room's course, the chart of it that a member plays if that is another, and the race
+    /// that their ticket is for.
+    pub(crate) fn next_race(
+        &self,
+        member: PlayerId,
+    ) -> Result<(Picked, Option<ChartChoice>, RaceId), ApiError> {
         let inner = self.lock();
         let picked = inner.course_for(member)?;
-        if inner.generator.is_some() && inner.room.phase() == Phase::Lobby {
+        if inner.room.selection().recipe.is_some() && inner.room.phase() == Phase::Lobby {
             let message = "this room's next course is secret until loading begins";
             return Err(ApiError::new(ErrorCode::WrongPhase, message));
         }
-        Ok((picked, inner.race))
+        Ok((picked, inner.room.choice_of(member), inner.race))
     }
 
-    pub(super) fn pick(&self, player: PlayerId, room_course: RoomCourse) -> Result<(), ApiError> {
-        let ((selection, generator), mut inner) = (room_course.split(), self.lock());
+    pub(crate) fn set_chart(&self, member: PlayerId, chart: MemberChart) -> Result<(), ApiError> {
+        self.handle(Event::Charted(member, chart.into()))
+    }
+
+    /// Changes the course, or if `is_queued`, adds to the queue.
+    pub(super) fn pick(
+        &self,
+        player: PlayerId,
+        room_course: RoomCourse,
+        is_queued: bool,
+    ) -> Result<(), ApiError> {
+        let (selection, mut inner) = (room_course.selection(), self.lock());
         if selection.is_personal && inner.was_listed {
             let message = "this room has been listed, so strangers may know its code; \
                            open a new room to play your own file";
             return Err(ApiError::new(ErrorCode::Forbidden, message));
         }
-        inner.handle(Event::Picked(player, selection.into()), self.clock.now())?;
-        inner.generator = generator;
-        Ok(())
+        let event = if is_queued { Event::Queued } else { Event::Picked };
+        inner.handle(event(player, selection.into()), self.clock.now())
     }
 
     /// The generator whose course the next race is waiting for, if it is waiting.
     pub(super) fn awaited_generator(&self) -> Option<RaceCourseGenerator> {
-        let inner = self.lock();
-        inner.generator.filter(|_| inner.room.needs_course())
+        self.read(|room| RaceCourseGenerator::of(room.selection()).filter(|_| room.needs_course()))
     }
 
     /// The host may have picked something else while the course was being made.
@@ -126,7 +135,7 @@ impl LiveRoom {
         Picked { summary, course }: Picked,
     ) {
         let mut inner = self.lock();
-        if inner.generator == Some(generator) {
+        if RaceCourseGenerator::of(inner.room.selection()) == Some(generator) {
             drop(inner.handle(Event::NextCourse(summary.into(), course), self.clock.now()));
         }
     }
@@ -324,9 +333,9 @@ mod tests {
     fn room() -> Arc<LiveRoom> {
         let picked = Picked::new(BoardSet::graded_race(0, Seed(0)));
         let code = RoomCode::from_random([0; 5]);
-        let (selection, _) = RoomCourse { picked, generator: None, is_personal: false }.split();
+        let selection = RoomCourse { picked, generator: None, is_personal: false }.selection();
         let room = Room::hosted(code, player(1).id, selection, Timestamp(0));
-        LiveRoom::new(room, None, Arc::default(), Clock::new(|| Timestamp(0)).pin())
+        LiveRoom::new(room, Arc::default(), Clock::new(|| Timestamp(0)).pin())
     }
 
     #[test]

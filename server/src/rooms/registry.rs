@@ -136,13 +136,13 @@ impl Rooms {
         room_course: RoomCourse,
         make: impl Fn(RoomCode, Selection, Timestamp) -> Room,
     ) -> Result<(RoomCode, Arc<LiveRoom>)> {
-        let (selection, generator) = room_course.split();
+        let selection = room_course.selection();
         loop {
             let (code, unsaved_races) =
                 (RoomCode::from_random(random()), Arc::clone(&self.unsaved_races));
             let clock = self.clock.pin();
             let room = make(code, selection.clone(), clock.now());
-            let room = LiveRoom::new(room, generator, unsaved_races, clock);
+            let room = LiveRoom::new(room, unsaved_races, clock);
             if !self.insert(code, creator, &room)? {
                 continue;
             }
@@ -157,27 +157,33 @@ impl Rooms {
 
     /// Says whether the code was free on this node.
     fn insert(&self, code: RoomCode, creator: PlayerId, room: &Arc<LiveRoom>) -> Result<bool> {
-        let Open { rooms, by_creator } = &mut *lock(&self.open);
+        let open = &mut *lock(&self.open);
         if self.is_draining() {
             return Err(super::drain::no_new_rooms());
         }
-        if rooms.len() >= ROOMS {
+        if open.rooms.len() >= ROOMS {
             return Err(Refusal::new(ErrorCode::Busy, "the server has too many rooms open"));
         }
-        if rooms.contains_key(&code) {
+        if open.rooms.contains_key(&code) {
             return Ok(false);
         }
         // A room that goes on without its creator is no longer theirs.
-        let is_own = |room: &Room| room.is_member(creator) || room.may_pick(creator).is_ok();
-        let is_open = |room: &Room| !room.is_closed() && is_own(room);
-        let created = by_creator.entry(creator).or_default();
-        let own = created.iter().filter(|code| rooms[code].room.read(is_open));
-        if own.count() >= ROOMS_PER_PLAYER {
-            let message = format!("you already have {ROOMS_PER_PLAYER} rooms open");
-            return Err(Refusal::new(ErrorCode::TooFast, message));
+        let is_own = |room: &Room| !room.is_closed() && room.has_place(creator);
+        let created = open.by_creator.get(&creator).into_iter().flatten().copied();
+        let own: Vec<_> = created.filter(|code| open.rooms[code].room.read(is_own)).collect();
+        if own.len() >= ROOMS_PER_PLAYER {
+            // Rooms that only wait for their creator must not keep them from opening another.
+            let is_spare = |code: &RoomCode| open.rooms[code].room.read(Room::is_unattended);
+            let Some(oldest) = own.into_iter().find(is_spare) else {
+                let message = format!("you already have {ROOMS_PER_PLAYER} rooms open");
+                return Err(Refusal::new(ErrorCode::TooFast, message));
+            };
+            if let Some(room) = open.remove(oldest, &self.directory) {
+                room.dismiss(&ApiError::new(ErrorCode::NotFound, "the room has closed"));
+            }
         }
-        created.push(code);
-        rooms.insert(code, OpenRoom { creator, room: Arc::clone(room), public: None });
+        open.by_creator.entry(creator).or_default().push(code);
+        open.rooms.insert(code, OpenRoom { creator, room: Arc::clone(room), public: None });
         Ok(true)
     }
 

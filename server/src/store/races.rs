@@ -1,7 +1,8 @@
 //! When races started, and how they ended.
 
 use pulsegrid_shared::protocol::{
-    Access, CourseSummary, League, Placing, Player, RaceResult, RacerStatus, RatingChange, Song,
+    Access, ChartChoice, CourseSummary, League, OwnChart, Placing, Player, RaceResult, RacerStatus,
+    RatingChange, Song,
 };
 use pulsegrid_shared::race::Finish;
 use pulsegrid_shared::words::PRIVATE_SONG;
@@ -9,7 +10,7 @@ use pulsegrid_shared::{PlayerId, RaceId, Timestamp};
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
-use super::columns::{from_json, league, number, parsed, to_json};
+use super::columns::{damaged, from_json, league, number, optional, parsed, to_json};
 use super::{Result, Store, ratings};
 
 impl Store {
@@ -52,10 +53,14 @@ impl Store {
         }
         let mut placed = Vec::new();
         for racer in &finish.racers {
-            // A racer may have deleted their account since the start.
+            let difficulty = racer.chart.map(|own| own.choice.difficulty.index() as i64);
+            let lanes = racer.chart.map(|own| own.choice.lanes.get() as i64);
+            let leaderboard = racer.chart.map(|own| own.leaderboard_id.to_string());
+            // A room's bot has no account, and a racer may have deleted theirs since the start.
             let added = sqlx::query(
-                "INSERT INTO race_places (race_id, player_id, place, score, finished, ended_at)
-                 SELECT $1, id, $3, $4, $5, $6 FROM players WHERE id = $2",
+                "INSERT INTO race_places (race_id, player_id, place, score, finished, ended_at,
+                     chart_difficulty, chart_lanes, chart_leaderboard)
+                 SELECT $1, id, $3, $4, $5, $6, $7, $8, $9 FROM players WHERE id = $2",
             )
             .bind(race.to_string())
             .bind(racer.player.id.to_string())
@@ -63,17 +68,23 @@ impl Store {
             .bind(i64::from(racer.standing.score))
             .bind(i64::from(racer.status == RacerStatus::Finished))
             .bind(finish.ended_at.0)
+            .bind(difficulty)
+            .bind(lanes)
+            .bind(leaderboard.clone())
             .execute(&mut *transaction)
             .await?;
             placed.extend((added.rows_affected() > 0).then_some(racer.player.id));
             if racer.player.league == League::Bots {
-                sqlx::query("INSERT INTO race_bots VALUES ($1, $2, $3, $4, $5, $6)")
+                sqlx::query("INSERT INTO race_bots VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)")
                     .bind(race.to_string())
                     .bind(racer.player.id.to_string())
                     .bind(racer.player.name.as_str())
                     .bind(i64::from(racer.place))
                     .bind(i64::from(racer.standing.score))
                     .bind(i64::from(racer.status == RacerStatus::Finished))
+                    .bind(difficulty)
+                    .bind(lanes)
+                    .bind(leaderboard)
                     .execute(&mut *transaction)
                     .await?;
             }
@@ -96,10 +107,11 @@ impl Store {
                  SELECT place, score, finished, rating_before, rating_after, player_id, name, league,
                      (SELECT MIN(runs.id) FROM tickets JOIN runs ON runs.ticket_id = tickets.id
                       WHERE tickets.race_id = $1 AND tickets.player_id = players.id) AS run_id,
-                     CAST(0 AS BIGINT) AS deleted
+                     CAST(0 AS BIGINT) AS deleted, chart_difficulty, chart_lanes, chart_leaderboard
                  FROM race_places JOIN players ON players.id = player_id
                  WHERE race_id = $1 AND banned = 0
-                 UNION ALL SELECT place, score, finished, NULL, NULL, bot_id, name, 'bots', NULL, 1
+                 UNION ALL SELECT place, score, finished, NULL, NULL, bot_id, name, 'bots', NULL, 1,
+                     chart_difficulty, chart_lanes, chart_leaderboard
                  FROM race_bots WHERE race_id = $1 AND NOT EXISTS
                      (SELECT 1 FROM players WHERE id = bot_id AND COALESCE(pending_task, '') <> 'delete')
              ) AS places WHERE race_results.id = $1 ORDER BY place, player_id",
@@ -196,5 +208,13 @@ fn placing(row: &AnyRow) -> Result<Placing> {
         rating,
         run_id: run_id.transpose()?,
         deleted: row.try_get::<i64, _>("deleted")? != 0,
+        chart: own_chart(row)?,
     })
+}
+
+fn own_chart(row: &AnyRow) -> Result<Option<OwnChart>> {
+    let Some(leaderboard_id) = optional(row, "chart_leaderboard")? else { return Ok(None) };
+    let difficulty = number::<u8>(row, "chart_difficulty")?.try_into().map_err(damaged)?;
+    let lanes = number::<u8>(row, "chart_lanes")?.try_into().map_err(damaged)?;
+    Ok(Some(OwnChart { choice: ChartChoice { difficulty, lanes }, leaderboard_id }))
 }

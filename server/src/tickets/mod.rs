@@ -17,7 +17,8 @@ pub(crate) use evidence::Evidence;
 use futures_util::stream;
 use pending::PendingCheckpoints;
 use pulsegrid_shared::protocol::limits::TICKET_LIFE;
-use pulsegrid_shared::protocol::{ErrorCode, Pick, Ticket};
+use pulsegrid_shared::protocol::{ErrorCode, OwnChart, Pick, Ticket};
+use pulsegrid_shared::race::MemberChart;
 use pulsegrid_shared::{Millis, PlayerId, RaceId, TicketId};
 use serde::Deserialize;
 use serde_json::json;
@@ -85,10 +86,18 @@ impl Tickets {
         let Pick::Room { code } = pick else {
             return Ok((self.courses.resolve(player, pick, now).await?, None));
         };
-        let (picked, race) =
-            rooms::find(&self.rooms, code, player).await?.course_and_race(player)?;
-        // A room can outlast the day of its daily, whose leaderboard is then closed.
-        Ok((self.courses.with_leaderboard(picked, now).await?, Some(race)))
+        let room = rooms::find(&self.rooms, code, player).await?;
+        let (picked, choice, race) = room.next_race(player)?;
+        let Some(choice) = choice else {
+            // A room can outlast the day of its daily, whose leaderboard is then closed.
+            return Ok((self.courses.with_leaderboard(picked, now).await?, Some(race)));
+        };
+        let own = self.courses.own_chart(&picked, choice).await?;
+        let own = self.courses.with_leaderboard(own, now).await?;
+        let chart = OwnChart { choice, leaderboard_id: own.summary.leaderboard_id };
+        let (instead_of, course) = (picked.summary.id, own.course.clone());
+        room.set_chart(player, MemberChart { instead_of, chart, course })?;
+        Ok((own, Some(race)))
     }
 }
 

@@ -39,7 +39,7 @@ pub(super) async fn page(
                     li { "In Pulsegrid, choose " b { "Online" } ", then " b { "Join a friend" } "." }
                     li { "Paste it. The game connects to this server and takes you to the room." }
                 }
-                p.note { "An invite lasts as long as its room." }
+                p.note { "An invite lasts as long as its room, which waits 15 minutes for a host who is away." }
             }
         }
     };

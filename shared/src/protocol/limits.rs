@@ -36,6 +36,12 @@ pub const RACE_WINDOW: Millis = Millis::from_seconds(30);
 pub const CHECKPOINTS: usize = 100;
 
 pub const ROOM_MEMBERS: usize = 8;
+/// The wins that a match can be played to. The most is an evening of 17 songs between two.
+pub const FIRST_TO: std::ops::RangeInclusive<u8> = 2..=9;
+/// Courses that one member has in a room's queue: with the room's own, a best of five.
+pub const QUEUED_COURSES: usize = 4;
+/// How long a room waits for a host who has no connection: time to send the invite round in a chat.
+pub const HOST_ABSENCE: Millis = Millis::from_seconds(15 * 60);
 /// Emotes from one member that come closer together than this are dropped.
 pub(crate) const EMOTE_INTERVAL: Millis = Millis(1000);
 /// One WebSocket message from a client: a full batch, with room to spare.

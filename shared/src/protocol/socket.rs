@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ApiError, RoomView, Token};
+use super::{ApiError, BotStrength, ChartChoice, MatchRules, RoomView, Token};
 use crate::run::{Judgment, Move, Standing};
 use crate::{Millis, PlayerId, Timestamp};
 
@@ -31,6 +31,12 @@ pub enum ClientMessage {
     Download {
         percent: Option<u8>,
     },
+    /// The chart that this member plays of each song from now on, or `null` for the room's own.
+    Chart(Option<ChartChoice>),
+    /// Takes one of this member's courses out of the queue. The host may take anyone's.
+    Unqueue {
+        id: u32,
+    },
     Emote(Emote),
     /// From the host.
     Order(Order),
@@ -51,16 +57,19 @@ pub enum Order {
     /// Begins loading with those who are ready.
     Start,
     /// Puts the room on the list of open rooms, or takes it off.
-    List {
-        listed: bool,
-    },
-    HandOver {
-        to: PlayerId,
-    },
+    List { listed: bool },
+    /// To a person.
+    HandOver { to: PlayerId },
     /// Removes a member who is not racing, for as long as the room lasts.
-    Kick {
-        player: PlayerId,
-    },
+    Kick { player: PlayerId },
+    /// Seats a bot that the room runs. `kick` removes it.
+    AddBot { strength: BotStrength },
+    /// In the lobby. Everyone must then be ready again.
+    Rules(MatchRules),
+    /// In the lobby: gives the turn to pick to the next person.
+    PassPick,
+    /// In the lobby.
+    ResetTally,
 }
 
 /// A racer's moves over a short time, with what their own judge made of them.

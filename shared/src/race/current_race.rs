@@ -3,13 +3,14 @@
 use super::limits::{COUNTDOWN, FINISH_GRACE};
 use super::racer_run::RacerRun;
 use super::roster::Roster;
-use crate::protocol::{League, Player, RaceResult, Racer, RacerStatus};
-use crate::run::Course;
+use crate::protocol::{CourseSummary, League, RaceResult, Racer, RacerStatus};
 use crate::{PlayerId, RaceId, Timestamp};
 
 /// A race that is under way or has just ended.
 #[derive(Clone, Debug)]
 pub(super) struct Race {
+    /// The room's course. A racer may have played another chart of it.
+    pub(super) course: CourseSummary,
     pub(super) starts_at: Timestamp,
     pub(super) runs: Box<[RacerRun]>,
     /// Set once its result is stored.
@@ -20,16 +21,13 @@ pub(super) struct Race {
 }
 
 impl Race {
-    pub(super) fn new(
-        players: impl Iterator<Item = Player>,
-        course: &Course,
-        now: Timestamp,
-    ) -> Self {
+    pub(super) fn new(runs: Box<[RacerRun]>, course: CourseSummary, now: Timestamp) -> Self {
         let starts_at = now + COUNTDOWN;
-        let longest = course.modifiers().rate().to_real_time(course.longest_run());
+        let longest = runs.iter().map(|run| run.longest).max().unwrap_or_default();
         Self {
+            course,
             starts_at,
-            runs: players.map(|player| RacerRun::new(player, course, now)).collect(),
+            runs,
             id: None,
             deadline: starts_at + longest + FINISH_GRACE,
             is_decided: false,
@@ -46,6 +44,20 @@ impl Race {
 
     pub(super) fn playing(&self) -> usize {
         self.runs.iter().filter(|run| run.is_playing()).count()
+    }
+
+    /// Whether anyone but the room's bots is still playing.
+    pub(super) fn is_on(&self) -> bool {
+        self.runs.iter().any(|run| run.is_playing() && !run.is_bot())
+    }
+
+    /// Plays the bots' remaining moves at once, so that nobody waits for them.
+    pub(super) fn finish_bots(&mut self, now: Timestamp) {
+        let end = self.deadline.since(self.starts_at);
+        for run in self.runs.iter_mut().filter(|run| run.is_playing()) {
+            run.play_plan(end, now, |_| {});
+            run.retire();
+        }
     }
 
     /// Notes that a racer has finished or given up.
@@ -75,9 +87,9 @@ impl Race {
         };
         if now >= self.deadline
             || last_finish.is_some_and(|at| now >= at + FINISH_GRACE)
-                && self.runs.iter().filter(|run| run.is_playing()).all(is_gone)
+                && self.runs.iter().filter(|run| run.is_playing() && !run.is_bot()).all(is_gone)
         {
-            self.runs.iter_mut().for_each(RacerRun::retire);
+            self.runs.iter_mut().filter(|run| !run.is_bot()).for_each(RacerRun::retire);
         }
     }
 

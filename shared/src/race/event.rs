@@ -1,21 +1,33 @@
 //! What goes into a room, and what comes out.
 
+use super::MemberChart;
 use crate::copying::Sighting;
 use crate::protocol::{
-    Access, Batch, CourseSummary, Emote, Order, Player, RaceResult, Racer, ServerMessage,
+    Access, Batch, ChartChoice, CourseSummary, Emote, Order, Player, RaceResult, Racer,
+    ServerMessage,
 };
-use crate::run::Course;
-use crate::{PlayerId, Timestamp};
+use crate::run::{Course, Mode};
+use crate::{Difficulty, LaneCount, PlayerId, Timestamp};
 
 /// The course that a room plays, and how it was chosen.
 #[derive(Clone, Debug)]
 pub struct Selection {
     pub summary: CourseSummary,
     pub course: Course,
-    /// Whether each race needs a course of its own from [`Event::NextCourse`].
-    pub is_fresh: bool,
+    /// If there is one, each race needs a course of its own from [`Event::NextCourse`].
+    pub recipe: Option<Recipe>,
     /// Whether it is a player's own file, which keeps the room private.
     pub is_personal: bool,
+}
+
+/// The kind of course that a room's caller makes anew for each race.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Recipe {
+    pub mode: Mode,
+    pub difficulty: Option<Difficulty>,
+    pub lanes: LaneCount,
+    /// How long a song lasts, in a mode that has one; 0 for its full form.
+    pub song_seconds: u16,
 }
 
 /// Something that happens to a room.
@@ -39,6 +51,14 @@ pub enum Event {
     Left(PlayerId),
     /// A player chose another course.
     Picked(PlayerId, Box<Selection>),
+    /// A player chose a course for a later race.
+    Queued(PlayerId, Box<Selection>),
+    /// A member took the course with this id out of the queue.
+    Unqueued(PlayerId, u32),
+    /// A member asked for a chart of their own, or for the room's again.
+    ChoseChart(PlayerId, Option<ChartChoice>),
+    /// The chart that [`Room::choice_of`](super::Room::choice_of) names has been made.
+    Charted(PlayerId, Box<MemberChart>),
     /// A course for the next race alone. The room tells nobody of it until that race loads.
     NextCourse(Box<CourseSummary>, Course),
     /// This many now watch from outside.

@@ -23,3 +23,5 @@ pub(super) const FINISH_GRACE: Millis = Millis::from_seconds(30);
 pub(super) const KICKS: usize = 256;
 /// Successes that are stored together: half of the fewest that can show a run to be a copy.
 pub(super) const FEWEST_SIGHTINGS: usize = 4;
+/// Players whose wins a room remembers. Past this it forgets the fewest of those who have gone.
+pub(super) const TALLY_LINES: usize = 64;

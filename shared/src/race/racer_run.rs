@@ -1,11 +1,13 @@
 //! One racer's run, as the room judges it from their batches.
 
 use super::Sightings;
+use super::bots::Plan;
 use super::limits::{CLOCK_ALLOWANCE, FEWEST_SIGHTINGS};
+use super::roster::Seat;
 use crate::copying::Sighting;
 use crate::protocol::limits::{BATCH_ITEMS, RACE_WINDOW};
 use crate::protocol::{
-    ApiError, Batch, ErrorCode, League, Player, Racer, RacerStatus, RatingChange,
+    ApiError, Batch, ErrorCode, League, OwnChart, Player, Racer, RacerStatus, RatingChange,
 };
 use crate::run::{Course, Judge, Judgment, Move, MoveError, Rate, Standing};
 use crate::{Millis, Timestamp};
@@ -20,6 +22,11 @@ pub(super) struct RacerRun {
     /// When the room last took a batch from them, or they gave up.
     pub(super) active_at: Timestamp,
     pub(super) rating: Option<RatingChange>,
+    /// The most real time that their course can take.
+    pub(super) longest: Millis,
+    chart: Option<OwnChart>,
+    /// Set for a bot that the room runs, which sends no batches.
+    plan: Option<Plan>,
     judge: Judge,
     /// Turns the race's clock, which is real time, into the run time that moves are in.
     rate: Rate,
@@ -29,15 +36,25 @@ pub(super) struct RacerRun {
 }
 
 impl RacerRun {
-    pub(super) fn new(player: Player, course: &Course, now: Timestamp) -> Self {
+    /// `course` is the one that they play: `chart`, if they have one of their own.
+    pub(super) fn new(
+        seat: &Seat,
+        course: &Course,
+        chart: Option<OwnChart>,
+        now: Timestamp,
+    ) -> Self {
+        let rate = course.modifiers().rate();
         Self {
-            player,
+            player: seat.player.clone(),
             status: RacerStatus::Playing,
             acked: 0,
             active_at: now,
             rating: None,
+            longest: rate.to_real_time(course.longest_run()),
+            chart,
+            plan: seat.bot.map(|strength| Plan::new(seat.player.id, strength, course, now)),
             judge: Judge::new(course, Rate::NORMAL),
-            rate: course.modifiers().rate(),
+            rate,
             sightings: Vec::new(),
             handed_on: 0,
         }
@@ -45,6 +62,26 @@ impl RacerRun {
 
     pub(super) fn is_playing(&self) -> bool {
         self.status == RacerStatus::Playing
+    }
+
+    pub(super) fn is_bot(&self) -> bool {
+        self.plan.is_some()
+    }
+
+    /// Makes a bot's moves up to `race_time`.
+    pub(super) fn play_plan(
+        &mut self,
+        race_time: Millis,
+        now: Timestamp,
+        report: impl FnMut(Judgment),
+    ) {
+        let Some(plan) = &mut self.plan else { return };
+        self.active_at = now;
+        match plan.play(&mut self.judge, self.rate.to_run_time(race_time), report) {
+            Ok(()) if self.judge.is_over() => self.status = RacerStatus::Finished,
+            Ok(()) => {}
+            Err(_) => self.retire(),
+        }
     }
 
     pub(super) fn standing(&self) -> Standing {
@@ -61,7 +98,14 @@ impl RacerRun {
 
     pub(super) fn view(&self, place: u8) -> Racer {
         let (player, standing) = (self.player.clone(), self.standing());
-        Racer { player, standing, status: self.status, place, rating: self.rating }
+        Racer {
+            player,
+            standing,
+            status: self.status,
+            place,
+            rating: self.rating,
+            chart: self.chart,
+        }
     }
 
     /// Ends an unfinished run where it stands.

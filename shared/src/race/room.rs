@@ -3,27 +3,32 @@
 use super::current_race::Race;
 use super::limits::ABSENCE;
 use super::phases::Stage;
+use super::picks::Picks;
 use super::racer_run::RacerRun;
-use super::roster::Roster;
+use super::roster::{Roster, Seat};
+use super::tally::Tally;
 use super::{Delivery, Event, Finish, Recipient, Selection, Sightings};
 use crate::protocol::limits::EMOTE_INTERVAL;
 use crate::protocol::{
-    Access, ApiError, Batch, CourseSummary, ErrorCode, MemberState, Player, RaceResult, RoomCode,
-    RoomListing, RoomView, ServerMessage,
+    Access, ApiError, Batch, CourseSummary, ErrorCode, MatchRules, MemberState, Player, RaceResult,
+    RoomCode, RoomListing, RoomView, ServerMessage,
 };
-use crate::run::Course;
+use crate::run::{Course, Judgment, Standing};
 use crate::{PlayerId, Timestamp};
 
 /// Up to eight players, the course that they race on, and their race.
 #[derive(Clone, Debug)]
 pub struct Room {
-    code: RoomCode,
+    pub(super) code: RoomCode,
     pub(super) access: Access,
     pub(super) selection: Selection,
     /// Takes the course's place when loading next begins.
     pub(super) next_course: Option<(CourseSummary, Course)>,
     pub(super) stage: Stage,
     pub(super) roster: Roster,
+    pub(super) rules: MatchRules,
+    pub(super) tally: Tally,
+    pub(super) picks: Picks,
     /// The race under way, or else the last one.
     pub(super) race: Option<Race>,
     pub(super) finish: Option<Box<Finish>>,
@@ -64,6 +69,9 @@ impl Room {
             next_course: None,
             stage: Stage::LOBBY,
             roster,
+            rules: MatchRules::default(),
+            tally: Tally::default(),
+            picks: Picks::new(),
             race: None,
             finish: None,
             sightings: None,
@@ -86,7 +94,10 @@ impl Room {
             return Err(ApiError::new(ErrorCode::NotFound, "the room has closed"));
         }
         let result = self.apply(event, now, out);
+        // Before, so that no race loads on a course that is due to change; after, for one that has ended.
+        self.settle_picks();
         self.move_on(now, out);
+        self.settle_picks();
         if self.access == Access::Private {
             self.watchers = 0;
         }
@@ -116,6 +127,16 @@ impl Room {
         self.roster.find(player).is_some()
     }
 
+    /// Whether this player is a member, or the host whom the room waits for.
+    pub fn has_place(&self, player: PlayerId) -> bool {
+        self.roster.has_place(player)
+    }
+
+    /// Whether it is open only because its host, who has been away a while, may come back.
+    pub fn is_unattended(&self) -> bool {
+        self.roster.host_away_until().is_some() && self.count(|seat| seat.bot.is_none()) == 0
+    }
+
     /// Whether a place is held for this player, who has never yet connected.
     pub fn awaits(&self, player: PlayerId) -> bool {
         self.roster.find(player).is_some_and(|seat| !seat.has_arrived)
@@ -131,23 +152,34 @@ impl Room {
 
     /// Whether somebody is ready for a race that cannot load without an [`Event::NextCourse`].
     pub fn needs_course(&self) -> bool {
-        let is_wanted = self.roster.seats.iter().any(|seat| seat.state == MemberState::Ready);
-        is_wanted && self.selection.is_fresh && self.next_course.is_none()
+        let is_ready = |seat: &Seat| seat.state == MemberState::Ready && seat.bot.is_none();
+        let is_wanted = self.roster.seats.iter().any(is_ready);
+        is_wanted && self.selection.recipe.is_some() && self.next_course.is_none()
     }
 
     pub fn view(&self) -> RoomView {
+        let race = self.race.as_ref();
+        let is_shown = |id| self.is_member(id) || race.is_some_and(|race| race.run(id).is_some());
+        let raced = race.map(|race| &race.course).filter(|it| it.id != self.selection.summary.id);
         RoomView {
             code: self.code,
             access: self.access,
             host: self.roster.host,
             course: self.selection.summary.clone(),
-            fresh: self.selection.is_fresh,
+            fresh: self.selection.recipe.is_some(),
             phase: self.phase(),
             last_call: self.stage.last_call(),
             members: self.roster.members(),
             watchers: self.watchers,
-            racers: self.race.as_ref().map(Race::racers).unwrap_or_default(),
-            result: self.race.as_ref().and_then(|race| race.id),
+            racers: race.map(Race::racers).unwrap_or_default(),
+            result: race.and_then(|race| race.id),
+            raced: raced.cloned(),
+            rules: self.rules,
+            tally: self.tally.of(is_shown),
+            winner: self.tally.winner.clone(),
+            turn: self.turn(),
+            queue: self.queued_courses(),
+            host_away_until: self.roster.host_away_until(),
         }
     }
 
@@ -200,19 +232,24 @@ impl Room {
             }
             Event::Order(player, order) => self.apply_order(player, order, out)?,
             Event::Picked(player, selection) => self.pick(player, *selection)?,
+            Event::Queued(player, selection) => self.queue(player, *selection)?,
+            Event::Unqueued(player, id) => self.unqueue(player, id)?,
+            Event::ChoseChart(player, choice) => self.choose_chart(player, choice)?,
+            Event::Charted(player, made) => self.take_chart(player, *made)?,
             Event::GaveUp(player) => self.give_up(player, now)?,
             Event::Left(player) => {
                 self.give_up(player, now)?;
                 self.roster.remove(player);
                 self.changed = true;
             }
-            Event::NextCourse(summary, course) if self.selection.is_fresh => {
+            Event::NextCourse(summary, course) if self.selection.recipe.is_some() => {
                 self.next_course.get_or_insert((*summary, course));
             }
             Event::NextCourse(..) => {}
             Event::Watched(watchers) => (self.watchers, self.stale) = (watchers, true),
             Event::Recorded(result) => self.record(&result),
             Event::Tick => {
+                self.play_bots(now, out);
                 let race = self.race.as_mut().filter(|_| self.stage == Stage::Racing);
                 race.into_iter().for_each(|race| race.expire(&self.roster, now));
                 let is_racing = |player| is_racing(self.race.as_ref(), player);
@@ -258,12 +295,23 @@ impl Room {
             let number = batch.number;
             out.push(Delivery::to(player, ServerMessage::Correction { number, standing }));
         }
+        self.relay(player, &judgments, standing, out);
+        Ok(())
+    }
+
+    /// Tells everyone else what a racer has just earned.
+    pub(super) fn relay(
+        &self,
+        player: PlayerId,
+        judgments: &[Judgment],
+        standing: Standing,
+        out: &mut Vec<Delivery>,
+    ) {
         out.extend(self.audience().filter(|&to| to != Recipient::Member(player)).map(|to| {
             let acked = if let Recipient::Member(member) = to { self.acked(member) } else { 0 };
-            let judgments = judgments.clone();
+            let judgments = judgments.to_vec();
             Delivery { to, message: ServerMessage::Progress { player, judgments, standing, acked } }
         }));
-        Ok(())
     }
 
     /// The next race may have begun by now, and then only the members' ratings change.

@@ -1,9 +1,11 @@
 //! Text for people, written once for the game and the web pages.
 
 mod figures;
+mod matches;
 mod titles;
 
 pub use figures::{Boards, Length, Number, Percent, count, length, number, percent, tenths};
+pub use matches::{ChartName, bot_strength, chart_label, match_rules};
 pub use titles::{
     PRIVATE_SONG, beat_fix, course_label, course_name, course_title, import_remarks, race_label,
     race_title, song_facts, subject_label, subject_title,

@@ -186,6 +186,8 @@ fn view(context: &Context, access: Access, count: usize, phase: Phase) -> RoomVi
             state,
             download: None,
             rating: None,
+            chart: None,
+            bot: None,
         }
     };
     let (music, id) = (Fixture::song(), CourseId([0; 16]));
@@ -220,6 +222,13 @@ fn view(context: &Context, access: Access, count: usize, phase: Phase) -> RoomVi
         watchers: 0,
         racers: Vec::new(),
         result: None,
+        raced: None,
+        rules: Default::default(),
+        tally: Vec::new(),
+        winner: None,
+        turn: None,
+        queue: Vec::new(),
+        host_away_until: None,
     }
 }
 
@@ -237,6 +246,7 @@ fn racers(view: &RoomView, status: RacerStatus) -> Vec<Racer> {
         status,
         place: index as u8 + 1,
         rating: None,
+        chart: None,
     };
     (0..).zip(&view.members).map(racer).collect()
 }

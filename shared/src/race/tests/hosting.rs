@@ -1,17 +1,21 @@
 //! The host's orders, and who may see a room.
 
 use super::*;
-
-fn order(number: u8, order: Order) -> Event {
-    Event::Order(id(number), order)
-}
+use crate::protocol::limits::HOST_ABSENCE;
+use crate::protocol::{BotStrength, MatchRules};
+use crate::race::limits::ABSENCE;
 
 #[test]
 fn only_the_host_gives_orders() {
     let (player, to) = (id(3), id(2));
-    for wanted in
-        [Order::Start, Order::List { listed: true }, Order::HandOver { to }, Order::Kick { player }]
-    {
+    for wanted in [
+        Order::Start,
+        Order::List { listed: true },
+        Order::HandOver { to },
+        Order::Kick { player },
+        Order::AddBot { strength: BotStrength::ALL[0] },
+        Order::Rules(MatchRules { first_to: Some(2), ..MatchRules::default() }),
+    ] {
         let mut bench = Bench::lobby(3);
         (2..=3).for_each(|number| bench.accept(Event::Ready(id(number), true)));
         let before = bench.room.view();
@@ -55,12 +59,35 @@ fn a_host_cannot_kick_a_rival_out_of_a_race_or_name_a_stranger() {
 }
 
 #[test]
-fn a_person_inherits_a_room_before_a_bot() {
+fn a_bot_neither_inherits_a_room_nor_is_handed_one() {
     let mut bench = Bench::lobby(1);
     bench.accept(Event::Connected(bot(2)));
-    bench.accept(Event::Connected(player(3)));
+    assert_eq!(bench.refuse(order(1, Order::HandOver { to: id(2) })), ErrorCode::Forbidden);
     bench.accept(Event::Left(id(1)));
+    assert_eq!(bench.view(2).host, None);
+    bench.accept(Event::Connected(player(3)));
     assert_eq!(bench.view(3).host, Some(id(3)));
+}
+
+#[test]
+fn a_room_waits_fifteen_minutes_for_its_host_and_a_guest_stands_in_meanwhile() {
+    let mut bench = Bench::lobby(1);
+    bench.accept(Event::Disconnected(id(1)));
+    bench.wait(ABSENCE);
+    assert!(bench.room.is_unattended());
+    let mut forgotten = Bench { room: bench.room.clone(), now: bench.now, mail: Vec::new() };
+    forgotten.wait(HOST_ABSENCE - ABSENCE);
+    assert!(forgotten.room.is_closed());
+
+    bench.wait(HOST_ABSENCE - ABSENCE - COUNTDOWN - Millis(1));
+    (2..=8).for_each(|number| bench.accept(Event::Connected(player(number))));
+    assert_eq!(bench.refuse(Event::Connected(player(9))), ErrorCode::RoomFull);
+    let until = Some(OPENED + HOST_ABSENCE);
+    assert_eq!((bench.view(2).host, bench.view(2).host_away_until), (Some(id(2)), until));
+    bench.start(2..=8);
+    assert!(bench.is_racing(2));
+    bench.accept(Event::Connected(player(1)));
+    assert_eq!((bench.view(2).host, bench.view(2).host_away_until), (Some(id(1)), None));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use MemberState::{Idle, Loaded, Loading, Ready, Spectating};
 
 use super::*;
 use crate::protocol::Emote;
+use crate::protocol::limits::HOST_ABSENCE;
 use crate::race::limits::{ABSENCE, LAST_CALL, LOADING};
 
 fn pick(number: u8) -> Event {
@@ -91,7 +92,7 @@ fn an_empty_room_closes_for_good() {
     let (mut left, mut never_joined) = (Bench::lobby(1), Bench::lobby(0));
     assert!(!left.room.is_closed() && !never_joined.room.is_closed());
     left.accept(Event::Left(id(1)));
-    never_joined.wait(ABSENCE);
+    never_joined.wait(HOST_ABSENCE);
     for mut bench in [left, never_joined] {
         assert!(bench.room.is_closed());
         assert_eq!(bench.refuse(Event::Connected(player(1))), ErrorCode::NotFound);

@@ -1,12 +1,15 @@
 //! Rooms for two who were matched, and which of their races are rated.
 
 use super::*;
+use crate::race::Recipe;
 use crate::race::limits::{ARRIVAL, FINISH_GRACE, LOADING};
 
 impl Bench {
     /// Player 1 has arrived, and `rival` has not.
     fn matched(rival: Player) -> Self {
-        let selection = Selection { is_fresh: true, ..course(0) };
+        let (mode, lanes) = (course(0).summary.mode, LaneCount::EIGHT);
+        let recipe = Some(Recipe { mode, difficulty: None, lanes, song_seconds: 0 });
+        let selection = Selection { recipe, ..course(0) };
         let rivals = [(player(1), 1500), (rival, 1600)];
         let mut bench = Self::of(Room::matched(code(), rivals, selection, OPENED));
         bench.accept(Event::Connected(player(1)));

@@ -1,7 +1,10 @@
 //! Whole lives of rooms, each reproducible from its seed.
 
-use super::simulated_client::{Client, NEVER};
+use super::simulated_client::{COURSES, Client, NEVER};
+use super::simulated_match::Referee;
 use super::*;
+use crate::protocol::limits::HOST_ABSENCE;
+use crate::protocol::{BotStrength, MatchRules};
 use crate::race::Finish;
 use crate::rng::Rng;
 
@@ -11,18 +14,20 @@ const STEP: Millis = Millis(250);
 const IDLE_STEP: Millis = Millis(2000);
 /// Time for a race and a rematch, if all goes well.
 const STORM: Millis = Millis::from_seconds(14);
-/// Far more than all of a room's time-outs in a row.
+/// Time for a first to two.
+const MATCH_STORM: Millis = Millis::from_seconds(36);
+/// Far more than all of a room's time-outs in a row, other than its wait for the host.
 const PATIENCE: Millis = Millis::from_seconds(400);
 
 /// A room's `handle`, or a broken one in its place.
 type Handle = fn(&mut Room, Event, Timestamp, &mut Vec<Delivery>);
-type Verdict<T> = Result<T, &'static str>;
+pub(super) type Verdict<T> = Result<T, &'static str>;
 
 fn sound(room: &mut Room, event: Event, now: Timestamp, out: &mut Vec<Delivery>) {
     room.handle(event, now, out).ok();
 }
 
-fn require(holds: bool, broken: &'static str) -> Verdict<()> {
+pub(super) fn require(holds: bool, broken: &'static str) -> Verdict<()> {
     holds.then_some(()).ok_or(broken)
 }
 
@@ -34,11 +39,14 @@ struct World {
     /// The room as pieced together by an outsider, who starts watching at any moment.
     watched: Option<RoomView>,
     finishes: Vec<Finish>,
+    /// When the players stop meeting trouble and asking for races.
+    calm_from: Timestamp,
+    referee: Referee,
 }
 
 impl World {
     fn new(seed: u32, handle: Handle) -> Self {
-        let (mut rng, selection) = (Rng::new(Seed(seed), "race simulation"), course_of(8, 0));
+        let (mut rng, selection) = (Rng::new(Seed(seed), "race simulation"), COURSES[0].clone());
         let (room, players) = match rng.chance(300) {
             true => (Room::matched(code(), [1, 2].map(|n| (player(n), 0)), selection, OPENED), 2),
             false => (Room::hosted(code(), id(1), selection, OPENED), rng.between(2..=8) as u8),
@@ -47,7 +55,7 @@ impl World {
             let delay = if rng.chance(200) { rng.between(0..=STORM.0) } else { 0 };
             Client::new(number, OPENED + Millis(delay), &mut rng)
         };
-        let clients = (1..=players).map(client).collect();
+        let mut clients: Vec<_> = (1..=players).map(client).collect();
         let mut bench = Bench::of(room);
         sound(
             &mut bench.room,
@@ -55,13 +63,35 @@ impl World {
             OPENED,
             &mut vec![],
         );
-        Self { bench, handle, rng, clients, watched: None, finishes: Vec::new() }
+        let is_match = bench.room.access() != Access::QuickMatch && rng.chance(300);
+        if is_match {
+            let first_to = rng.chance(800).then_some(2);
+            let rules =
+                MatchRules { first_to, pick_passes: rng.chance(700), same_chart: rng.chance(100) };
+            bench.accept(order(1, Order::Rules(rules)));
+            for _ in 0..rng.below(3).min(8 - u32::from(players)) {
+                let strength = BotStrength::ALL[rng.below(7) as usize];
+                bench.accept(order(1, Order::AddBot { strength }));
+            }
+            for client in &mut clients {
+                client.choice = rng.chance(600).then(|| choice(rng.below(5) as usize));
+            }
+        }
+        let calm_from = OPENED + if is_match { MATCH_STORM } else { STORM };
+        let (watched, finishes, referee) = Default::default();
+        Self { bench, handle, rng, clients, watched, finishes, calm_from, referee }
     }
 
-    fn give(&mut self, event: Event) {
+    fn give(&mut self, event: Event) -> Verdict<()> {
         let Bench { room, now, mail } = &mut self.bench;
+        let before = room.view();
         (self.handle)(room, event, *now, mail);
-        self.finishes.extend(room.take_finish().map(|finish| *finish));
+        let finish = room.take_finish();
+        let is_told = mail.iter().any(|it| matches!(it.message, ServerMessage::Room(_)));
+        if is_told || before.phase != room.phase() {
+            self.referee.check(&before, &room.view(), finish.as_deref())?;
+        }
+        self.finishes.extend(finish.map(|finish| *finish));
         for Delivery { to, message } in mail.drain(..) {
             match (to, message, &mut self.watched) {
                 (Recipient::Member(id), message, _) => {
@@ -75,20 +105,21 @@ impl World {
                 _ => {}
             }
         }
+        Ok(())
     }
 
     fn step(&mut self) -> Verdict<()> {
-        let is_stormy = self.bench.now < OPENED + STORM;
+        let is_stormy = self.bench.now < self.calm_from;
         let is_idle = !is_stormy && self.clients.iter().all(Client::is_quiet);
         self.bench.now = self.bench.now + if is_idle { IDLE_STEP } else { STEP };
-        let (now, course) = (self.bench.now, self.bench.room.selection().course.clone());
+        let now = self.bench.now;
         require(now < OPENED + PATIENCE, "the room did not end")?;
-        self.give(Event::Tick);
+        self.give(Event::Tick)?;
         for index in 0..self.clients.len() {
-            self.clients[index].step(&course, is_stormy, now, &mut self.rng);
+            self.clients[index].step(is_stormy, now, &mut self.rng);
             while let Some((_, event)) = self.clients[index].up.pop_front_if(|(due, _)| now >= *due)
             {
-                self.give(event);
+                self.give(event)?;
             }
         }
         if self.rng.chance(60) { self.watch() } else { Ok(()) }
@@ -98,8 +129,7 @@ impl World {
         let truth = self.bench.room.view();
         let Some(watched) = &self.watched else {
             self.watched = Some(truth);
-            self.give(Event::Watched(1));
-            return Ok(());
+            return self.give(Event::Watched(1));
         };
         let seen =
             |racer: &crate::protocol::Racer| watched.racer(racer.player.id).map(|r| r.standing);
@@ -110,7 +140,7 @@ impl World {
     fn has_settled(&self) -> bool {
         let is_settled =
             |client: &Client| client.is_quiet() && client.dials_at.is_none_or(|at| at == NEVER);
-        self.bench.now >= OPENED + STORM
+        self.bench.now >= self.calm_from
             && self.bench.room.phase() == Phase::Lobby
             && self.clients.iter().all(is_settled)
     }
@@ -126,12 +156,16 @@ impl World {
             "a race ended twice",
         )?;
         for finish in &self.finishes {
-            for racer in &finish.racers {
+            for racer in finish.racers.iter().filter(|it| it.player.league == League::People) {
                 let client = &self.clients[usize::from(racer.player.id.0[0]) - 1];
                 let attempt = client.attempts.iter().find(|own| own.starts_at == finish.started_at);
+                let played = racer.chart.map(|own| own.choice);
+                require(
+                    played.is_none() || played == client.choice,
+                    "a racer got the wrong chart",
+                )?;
                 if racer.status == RacerStatus::Finished {
-                    let replayed =
-                        attempt.map(|own| own.run.play().verify(&room.selection().course));
+                    let replayed = attempt.map(|own| own.run.play().verify(&own.course));
                     let score = replayed.and_then(Result::ok).map(|outcome| outcome.score);
                     require(
                         score == Some(racer.standing.score),
@@ -149,8 +183,8 @@ impl World {
     }
 }
 
-/// Gives the races that one room saw through, or names a rule that it broke.
-fn simulate(seed: u32, handle: Handle) -> Verdict<Vec<Finish>> {
+/// Gives one room at the end of its life, or names a rule that it broke.
+fn simulate(seed: u32, handle: Handle) -> Verdict<World> {
     let mut world = World::new(seed, handle);
     while !world.has_settled() {
         world.step()?;
@@ -159,19 +193,30 @@ fn simulate(seed: u32, handle: Handle) -> Verdict<Vec<Finish>> {
     // Everyone vanishes without a word, so only its time-outs can close the room.
     for number in 1..=world.clients.len() {
         world.clients[number - 1].dials_at = Some(NEVER);
-        world.give(Event::Disconnected(id(number as u8)));
+        world.give(Event::Disconnected(id(number as u8)))?;
     }
     while !world.bench.room.is_closed() {
-        world.step()?;
+        if world.bench.room.is_unattended() {
+            world.bench.now = world.bench.now + HOST_ABSENCE;
+            world.give(Event::Tick)?;
+            require(world.bench.room.is_closed(), "the room did not end")?;
+        } else {
+            world.step()?;
+        }
     }
-    Ok(world.finishes)
+    Ok(world)
 }
 
 #[test]
 fn ten_thousand_rooms_end_and_agree_through_drops_delays_duplicates_and_departures() {
     let (mut races, mut finished, mut left) = (0, 0, 0);
+    let (mut mixed, mut matches, mut turns) = (0, 0, 0);
     for seed in 0..ROOMS {
-        let finishes = simulate(seed, sound).unwrap_or_else(|rule| panic!("seed {seed}: {rule}"));
+        let World { finishes, referee, .. } =
+            simulate(seed, sound).unwrap_or_else(|rule| panic!("seed {seed}: {rule}"));
+        (matches, turns) = (matches + referee.matches_won, turns + referee.turns_passed);
+        let is_mixed = |finish: &&Finish| finish.racers.iter().any(|racer| racer.chart.is_some());
+        mixed += finishes.iter().filter(is_mixed).count() as u32;
         races += finishes.len() as u32;
         for racer in finishes.iter().flat_map(|finish| &finish.racers) {
             *(if racer.status == RacerStatus::Left { &mut left } else { &mut finished }) += 1;
@@ -179,6 +224,8 @@ fn ten_thousand_rooms_end_and_agree_through_drops_delays_duplicates_and_departur
     }
     println!("{races} races, in which {finished} racers finished and {left} left");
     assert!(races > ROOMS * 3 / 4 && finished > 2 * ROOMS && left > ROOMS / 10, "too few to tell");
+    println!("{mixed} races were mixed, {matches} matches were won and {turns} turns passed");
+    assert!(mixed > ROOMS / 10 && matches > ROOMS / 50 && turns > ROOMS / 10, "too few to tell");
 }
 
 #[test]
@@ -207,13 +254,37 @@ fn the_simulation_fails_a_room_that_is_broken() {
         sound(room, event, now, out);
         out.retain(|d| d.to != Recipient::Watchers || matches!(d.message, ServerMessage::Room(_)));
     };
+    let forgets_wins_at_a_drop: Handle = |room, event, now, out| {
+        if matches!(event, Event::Disconnected(_)) {
+            room.tally = Default::default();
+        }
+        sound(room, event, now, out);
+    };
+    let skips_a_turn: Handle = |room, event, now, out| {
+        sound(room, event, now, out);
+        if room.finish.is_some() {
+            room.pass_pick();
+        }
+    };
+    let judges_the_rooms_chart: Handle = |room, mut event, now, out| {
+        if let Event::Charted(_, made) = &mut event {
+            made.course = room.selection().course.clone();
+        }
+        sound(room, event, now, out);
+    };
     for (broken, rule) in [
+        (forgets_wins_at_a_drop, "the tally differs from a recount"),
+        (skips_a_turn, "the pick went out of turn"),
+        (judges_the_rooms_chart, "a drop ended a race"),
         (loses_moves, "a score differs from its replay's"),
         (never_times_out, "the room did not end"),
         (ends_a_race_at_a_drop, "a drop ended a race"),
         (keeps_the_result_from_one, "members see different results"),
         (starves_watchers, "a watcher's standings are wrong"),
     ] {
-        assert!((0..50).any(|seed| simulate(seed, broken) == Err(rule)), "never found that {rule}");
+        assert!(
+            (0..200).any(|seed| simulate(seed, broken).err() == Some(rule)),
+            "never found that {rule}"
+        );
     }
 }

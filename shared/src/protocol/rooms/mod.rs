@@ -1,5 +1,10 @@
 //! Rooms, quick match, ratings and the results of races.
 
+mod bots;
+mod matches;
+
+pub use bots::BotStrength;
+pub use matches::{ChartChoice, MatchRules, OwnChart, QueuedCourse, Turn, Wins};
 use serde::{Deserialize, Serialize};
 
 use super::{CourseSummary, Player, RoomCode};
@@ -7,6 +12,10 @@ use crate::Difficulty;
 use crate::LaneCount;
 use crate::run::{Mode, Standing};
 use crate::{Millis, PlayerId, RaceId, RunId, Timestamp};
+
+/// How far a score is carried forward for comparing, in thousandths of a chart. Two charts of one
+/// song differ by less, so a racer who is further behind has lost their connection.
+const MOST_CARRIED: u16 = 150;
 
 /// The reply to `POST /rooms` and `GET /rooms/{code}`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +62,25 @@ pub struct RoomView {
     pub racers: Vec<Racer>,
     /// Names the result of that race, once it is stored.
     pub result: Option<RaceId>,
+    /// That race's course, if the room has gone on to another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub raced: Option<CourseSummary>,
+    #[serde(default)]
+    pub rules: MatchRules,
+    /// Those of the members and racers who have won a race, most wins first.
+    #[serde(default)]
+    pub tally: Vec<Wins>,
+    /// Who has won the match. The next race begins another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub winner: Option<Player>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn: Option<Turn>,
+    /// The courses after this one, in the order that they will be played.
+    #[serde(default)]
+    pub queue: Vec<QueuedCourse>,
+    /// If the host is away, until when they can come back and be host again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host_away_until: Option<Timestamp>,
 }
 
 impl RoomView {
@@ -62,6 +90,40 @@ impl RoomView {
 
     pub fn racer(&self, player: PlayerId) -> Option<&Racer> {
         self.racers.iter().find(|racer| racer.player.id == player)
+    }
+
+    pub fn wins(&self, player: PlayerId) -> u32 {
+        self.tally.iter().find(|line| line.player == player).map_or(0, |line| line.wins)
+    }
+
+    /// The course of the race that `racers` are of.
+    pub fn race_course(&self) -> &CourseSummary {
+        self.raced.as_ref().unwrap_or(&self.course)
+    }
+
+    /// The chart that a member will play next, unless that is the room's own course.
+    pub fn choice_of(&self, member: &Member) -> Option<ChartChoice> {
+        member.chart.filter(|choice| choice.applies(&self.course, self.rules))
+    }
+
+    /// Whether any racer plays a chart of their own.
+    pub fn is_mixed(&self) -> bool {
+        self.racers.iter().any(|racer| racer.chart.is_some())
+    }
+
+    /// A racer's score, for comparing with the others' in mid-race.
+    ///
+    /// Every chart is worth the same, but two charts give out their points at different moments. So
+    /// in a mixed race a score is carried forward, at the racer's own average, to where the furthest
+    /// racer is. At the end that changes nothing.
+    pub fn comparable_score(&self, racer: &Racer) -> u32 {
+        let Standing { score, progress, .. } = racer.standing;
+        if !self.is_mixed() || progress == 0 || racer.status != RacerStatus::Playing {
+            return score;
+        }
+        let furthest = self.racers.iter().map(|other| other.standing.progress).max().unwrap_or(0);
+        let carried_to = furthest.clamp(progress, progress.saturating_add(MOST_CARRIED));
+        (u64::from(score) * u64::from(carried_to) / u64::from(progress)) as u32
     }
 }
 
@@ -89,6 +151,12 @@ pub struct Member {
     pub download: Option<u8>,
     /// In a quick match, their rating in its mode.
     pub rating: Option<i32>,
+    /// The chart that they have asked for, of every song.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chart: Option<ChartChoice>,
+    /// Set for a bot that the room runs, which has no account.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bot: Option<BotStrength>,
 }
 
 /// Whether a member will be in the next race, and how far they are with loading it.
@@ -114,6 +182,9 @@ pub struct Racer {
     pub place: u8,
     /// Once the race is stored, if it moved their rating.
     pub rating: Option<RatingChange>,
+    /// Set if they play another chart than the race's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chart: Option<OwnChart>,
 }
 
 /// Whether a racer is still playing.
@@ -221,7 +292,10 @@ pub struct Placing {
     pub rating: Option<RatingChange>,
     /// Once the racer has submitted their run.
     pub run_id: Option<RunId>,
-    /// Whether it is a bot whose account has gone since.
+    /// Whether it is a bot that has no account, or none any more.
     #[serde(default)]
     pub deleted: bool,
+    /// Set if they played another chart than the race's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chart: Option<OwnChart>,
 }

@@ -1,5 +1,8 @@
 //! Rooms through their routes and sockets. The room's own rules are tested beside it, in `shared`.
 
+mod match_nights;
+
+use pulsegrid_shared::protocol::limits::HOST_ABSENCE;
 use pulsegrid_shared::race::batches_of;
 
 use super::socket::{Socket, start_race};
@@ -104,7 +107,7 @@ async fn only_members_get_tickets_and_only_the_host_picks_in_the_lobby() {
 }
 
 #[tokio::test]
-async fn an_absent_host_is_replaced_and_the_last_to_leave_closes_the_room() {
+async fn an_absent_host_is_replaced_and_once_they_are_given_up_the_last_to_leave_closes_the_room() {
     let server = TestServer::start().await;
     let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
     let room = ann.open_room(short_song()).await;
@@ -113,6 +116,8 @@ async fn an_absent_host_is_replaced_and_the_last_to_leave_closes_the_room() {
     guest.view(|view| !view.members[0].connected).await;
     server.pass(Millis::from_seconds(30));
     assert_eq!(guest.view(|view| view.members.len() == 1).await.host, Some(bob.id()));
+    server.pass(HOST_ABSENCE);
+    guest.view(|view| view.host_away_until.is_none()).await;
     guest.send(ClientMessage::Leave).await;
     assert_eq!(guest.next().await, None);
     bob.get(&format!("/rooms/{}", room.code)).await.assert_refused(404, ErrorCode::NotFound);
@@ -131,6 +136,24 @@ async fn a_player_may_have_only_so_many_rooms_open() {
     only_member.send(ClientMessage::Leave).await;
     while only_member.next().await.is_some() {}
     ann.open_room(short_song()).await;
+}
+
+#[tokio::test]
+async fn rooms_that_only_wait_for_their_creator_make_way_for_a_new_one() {
+    let server = TestServer::start().await;
+    let ann = server.person("Ann").await;
+    let mut rooms = Vec::new();
+    for _ in 0..ROOMS_PER_PLAYER {
+        rooms.push(format!("/rooms/{}", ann.open_room(short_song()).await.code));
+    }
+    server.pass(Millis::from_seconds(30));
+    until(async || ann.post("/rooms", &short_song()).await.status == 200).await;
+    let mut statuses = Vec::new();
+    for path in &rooms {
+        statuses.push(ann.get(path).await.status);
+    }
+    statuses.sort_unstable();
+    assert_eq!(statuses[ROOMS_PER_PLAYER - 2..], [200, 404]);
 }
 
 #[tokio::test]

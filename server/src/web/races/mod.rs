@@ -1,22 +1,23 @@
 //! Open rooms, a race as it happens, and its result.
 
+mod live;
+
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use axum::extract::{Path, Query, State};
-use axum::response::{IntoResponse, Response};
+pub(super) use live::live;
 use maud::{Markup, html};
-use pulsegrid_shared::RaceId;
 use pulsegrid_shared::protocol::{
-    Access, CourseSummary, Phase, Placing, RacerStatus, RatingChange, RoomCode, RoomListing,
+    Access, CourseSummary, Phase, Placing, RaceResult, RacerStatus, RatingChange, RoomListing,
 };
-use pulsegrid_shared::words;
+use pulsegrid_shared::{LeaderboardId, RaceId, words};
 use serde::Deserialize;
 
-use super::{Page, assets, parts};
-use crate::clock::Clock;
+use super::{Page, parts};
 use crate::http::Result;
 use crate::races;
-use crate::rooms::{self, Forward, Rooms};
+use crate::rooms::{self, Rooms};
 use crate::secrets::ServerSecret;
 use crate::store::Store;
 
@@ -61,50 +62,6 @@ pub(super) fn facts(course: &CourseSummary, access: Access) -> String {
     ])
 }
 
-/// The rows are the script's to fill, from the room's stream.
-pub(super) async fn live(
-    State(rooms): State<Arc<Rooms>>,
-    State(clock): State<Clock>,
-    Path(code): Path<RoomCode>,
-    request: Forward,
-) -> Result<Response> {
-    let (view, location) = rooms::public(&rooms, code).await?;
-    let address = location.address(&rooms, code, &request)?;
-    // A path is from the site's root, which may be under a proxy's prefix.
-    let stream = address.watch_url.trim_start_matches('/');
-    let body = html! {
-        div.column #live data-stream=(stream)
-            data-course=(view.course.id) data-now=(clock.now().0) {
-            section.panel {
-                h2 { span #phase role="status" { "Connecting" } small #watchers {} }
-                ol.rows.racers #racers {}
-                noscript { p.empty { "Watching live needs JavaScript." } }
-            }
-            p.centered {
-                a.button.primary #result hidden { "See the result" }
-                @if view.access == Access::Open {
-                    " " a.button href={ "join/" (code) } { "Join this room" }
-                }
-            }
-        }
-        template #racer {
-            li {
-                span.place {}
-                span.who {
-                    a { bdi {} }
-                    small { span.ticks {} span.state {} }
-                    progress max="1000" aria-label="Progress" {}
-                }
-                span.score {}
-            }
-        }
-        script type="module" src=(assets::url("live.js")) {}
-    };
-    let page =
-        Page::new("Live race", words::course_title(&view.course), facts(&view.course, view.access));
-    Ok((super::policy_for_stream(stream), page.body(body)).into_response())
-}
-
 /// The query of a result's link.
 #[derive(Deserialize)]
 pub(super) struct Link {
@@ -119,8 +76,18 @@ pub(super) async fn result(
     Query(Link { key }): Query<Link>,
 ) -> Result<Page> {
     let race = races::shared_result(&store, &secret, id, key.as_deref()).await?;
+    let is_mixed = race.places.iter().any(|placing| placing.chart.is_some());
     // A course that nobody sent a run of is cleared away in time.
-    let has_leaderboard = store.subject(race.course.leaderboard_id).await?.is_some();
+    let mut kept = HashSet::new();
+    for id in race.places.iter().map(|placing| leaderboard_of(&race, placing)) {
+        if !kept.contains(&id) && store.subject(id).await?.is_some() {
+            kept.insert(id);
+        }
+    }
+    let chart = |placing: &Placing| {
+        let id = leaderboard_of(&race, placing);
+        is_mixed.then(|| chart_badge(&race.course, placing, kept.get(&id)))
+    };
     let winners: Vec<_> = (race.places.iter())
         .filter(|placing| placing.place == 1 && placing.status == RacerStatus::Finished)
         .collect();
@@ -129,15 +96,22 @@ pub(super) async fn result(
         [winner] => Some(format!("Won by \u{2068}{}\u{2069}", winner.player.name)),
         _ => Some("A tie".into()),
     };
-    let summary = words::line([verdict, Some(facts(&race.course, race.access))]);
+    let about = match &race.course.song {
+        Some(song) if is_mixed => format!("Each on their own chart · {}", parts::song_facts(song)),
+        _ => facts(&race.course, race.access),
+    };
+    let summary = words::line([verdict, Some(about)]);
     let best = race.places.iter().map(|placing| placing.score).max().unwrap_or_default().max(1);
     let body = html! {
         div.column {
             section.panel {
                 h2 { "Standings" small { (parts::time(race.ended_at)) } }
-                ol.rows.racers { @for one in &race.places { (placing(one, best)) } }
+                ol.rows.racers { @for one in &race.places { (placing(one, best, chart(one))) } }
+                @if is_mixed {
+                    p.note { "Every chart is worth 1,000,000, and each run ranks on its own chart’s leaderboard." }
+                }
             }
-            @if has_leaderboard {
+            @if !is_mixed && !kept.is_empty() {
                 p.centered {
                     a.button href={ "leaderboards/" (race.course.leaderboard_id) } {
                         "This course’s leaderboard"
@@ -150,7 +124,23 @@ pub(super) async fn result(
     Ok(page.at(&race.page).body(body))
 }
 
-fn placing(placing: &Placing, best: u32) -> Markup {
+fn leaderboard_of(race: &RaceResult, placing: &Placing) -> LeaderboardId {
+    placing.chart.map_or(race.course.leaderboard_id, |own| own.leaderboard_id)
+}
+
+/// The chart that a racer played, as a link to its leaderboard if there is one.
+fn chart_badge(
+    course: &CourseSummary,
+    placing: &Placing,
+    leaderboard: Option<&LeaderboardId>,
+) -> Markup {
+    let own = placing.chart.map(|own| own.choice);
+    let difficulty = own.map(|own| own.difficulty).or(course.difficulty);
+    let badge = parts::badge(course.mode, difficulty, &words::chart_label(course, own));
+    html! { @if let Some(id) = leaderboard { a href={ "leaderboards/" (id) } { (badge) } } @else { (badge) } }
+}
+
+fn placing(placing: &Placing, best: u32, chart: Option<Markup>) -> Markup {
     html! {
         li {
             (parts::place(placing.place.into()))
@@ -161,6 +151,7 @@ fn placing(placing: &Placing, best: u32) -> Markup {
                     (parts::player(&placing.player))
                 }
                 small {
+                    @if let Some(chart) = chart { (chart) }
                     @if placing.status == RacerStatus::Left { span.tag { "left" } }
                     (rating_change(placing.rating))
                 }
