@@ -6,14 +6,14 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use pulsegrid_shared::protocol::limits::TICKET_LIFE;
 use pulsegrid_shared::protocol::{League, Pick, Player, Token, ladder_leaderboard};
 use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{PlayerId, RunId, TicketId, Timestamp};
+use pulsegrid_shared::{Difficulty, EventId, PlayerId, RunId, TicketId, Timestamp};
 
 use crate::Config;
 use crate::app::App;
 use crate::clock::{Clock, Moment};
 use crate::http::Refusal;
 use crate::secrets::random;
-use crate::store::StoredTicket;
+use crate::store::{SignedUp, StoredTicket};
 
 /// Rows of one transaction.
 const BATCH: usize = 250_000;
@@ -34,6 +34,44 @@ pub async fn fill_ladder(
     }
     app.store.close().await;
     Ok(tokens)
+}
+
+/// A player's scores on the first few songs of a weekly.
+pub struct Entrant {
+    pub player: Player,
+    pub difficulty: Difficulty,
+    pub scores: Vec<u32>,
+}
+
+/// Enters the scores in this week's weekly, has them counted, and gives every `stride`th player a token.
+pub async fn fill_weekly(
+    config: &Config,
+    entrants: &[Entrant],
+    stride: usize,
+) -> anyhow::Result<(EventId, Vec<Token>)> {
+    let app = App::open(config, Clock::system()).await?;
+    let signing_up =
+        stream::iter(entrants.iter().step_by(stride)).map(|one| sign_up(&app, &one.player));
+    let tokens = signing_up.buffered(AT_ONCE).try_collect().await?;
+    let id = app.events.list(None, None).await.map_err(failed)?.events[0].id;
+    let weekly = app.events.details(None, id).await.map_err(failed)?;
+    for (position, course) in weekly.courses.iter().enumerate() {
+        for leaderboard in &course.leaderboards {
+            let members =
+                entrants.iter().filter(|one| Some(one.difficulty) == leaderboard.difficulty);
+            let scores =
+                members.filter_map(|one| Some((one.player.clone(), *one.scores.get(position)?)));
+            app.store.fill(leaderboard.id, &scores.collect::<Vec<_>>(), 0).await?;
+        }
+    }
+    app.store.recount_every_entry().await?;
+    app.recounts.count_all().await.map_err(failed)?;
+    app.store.close().await;
+    Ok((id, tokens))
+}
+
+fn failed(refusal: Refusal) -> anyhow::Error {
+    anyhow::anyhow!(refusal.0.message)
 }
 
 /// Gives the player of a ranked run this many more like it, each on a course of its own.
@@ -62,7 +100,6 @@ pub async fn issue_tickets(
     let mut made = Vec::<(Pick, Arc<Course>)>::new();
     for &pick in picks {
         if made.iter().all(|(other, _)| *other != pick) {
-            let failed = |refusal: Refusal| anyhow::anyhow!(refusal.0.message);
             let picked = app.courses.resolve(PlayerId(random()), pick, issued_at).await;
             let picked = picked.map_err(failed)?;
             app.courses.ensure_stored(&picked, None).await.map_err(failed)?;
@@ -97,6 +134,7 @@ pub async fn issue_tickets(
 
 async fn sign_up(app: &App, player: &Player) -> anyhow::Result<Token> {
     let token = Token::from_random(random());
-    anyhow::ensure!(app.store.add_player(player, &token, app.clock.now()).await?, "a taken name");
+    let added = app.store.add_player(player, &token, None, app.clock.now()).await?;
+    anyhow::ensure!(added == SignedUp::Done, "a taken name");
     Ok(token)
 }

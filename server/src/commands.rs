@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 use pulsegrid_server::{Config, FlaggedRun, Operator};
-use pulsegrid_shared::{FileHash, RunId, words};
+use pulsegrid_shared::{EventId, FileHash, Invitation, RunId, words};
 
 /// An operator's command.
 #[derive(Subcommand)]
@@ -38,6 +38,32 @@ pub(crate) enum Command {
         /// An id or a name
         player: String,
     },
+    /// Let a player make events in the game
+    AllowEvents {
+        /// An id or a name
+        player: String,
+    },
+    /// Stop a player from making more events
+    DisallowEvents {
+        /// An id or a name
+        player: String,
+    },
+    /// Remove an event that a player made, with its standings and awards
+    RemoveEvent { id: EventId },
+    /// Print invitations to a server that runs with --invite-only, one on each line
+    Invite {
+        /// How many to make
+        #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
+        count: u32,
+        /// How many accounts each can make
+        #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+        uses: u32,
+        /// How long each lasts
+        #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
+        days: u16,
+    },
+    /// End an invitation; the accounts that it has made stay
+    RevokeInvitation { code: Invitation },
     /// Copy audio files and packs of charts into the library, for every player to pick and download
     AddSongs {
         /// Audio files; or folders, archives and chart files of osu!mania, StepMania or Quaver
@@ -65,12 +91,17 @@ impl Command {
             Self::AddSongs { .. } => Operator::open_or_create(config).await?,
             _ => Operator::open(config).await?,
         };
-        let result = self.carry_out(&operator, &mut std::io::stdout()).await;
+        let result = self.carry_out(&operator, config, &mut std::io::stdout()).await;
         operator.close().await;
         result
     }
 
-    async fn carry_out(self, operator: &Operator, out: &mut impl Write) -> anyhow::Result<()> {
+    async fn carry_out(
+        self,
+        operator: &Operator,
+        config: &Config,
+        out: &mut impl Write,
+    ) -> anyhow::Result<()> {
         match self {
             Self::Flagged { limit, json: true } => {
                 writeln!(out, "{}", serde_json::to_string(&operator.flagged_runs(limit).await?)?)?;
@@ -108,6 +139,25 @@ impl Command {
                 let (player, password) = operator.reset_password(&player).await?;
                 writeln!(out, "The password of {} is now {}", player.name, password.reveal())?;
             }
+            Self::AllowEvents { player } => {
+                let player = operator.set_organiser(&player, true).await?;
+                writeln!(out, "{} ({}) may make events.", player.name, player.id)?;
+            }
+            Self::DisallowEvents { player } => {
+                let player = operator.set_organiser(&player, false).await?;
+                writeln!(out, "{} ({}) may make no more events.", player.name, player.id)?;
+            }
+            Self::RemoveEvent { id } => {
+                writeln!(out, "Removed {}.", operator.remove_event(id).await?)?
+            }
+            Self::Invite { count, uses, days } => {
+                let site = config.public_url.as_deref().map(|url| url.trim_end_matches('/'));
+                let link = site.map(|site| format!("{site}/play/?invitation=")).unwrap_or_default();
+                for _ in 0..count {
+                    writeln!(out, "{link}{}", operator.invite(uses, days).await?)?;
+                }
+            }
+            Self::RevokeInvitation { code } => operator.revoke_invitation(code).await?,
             Self::AddSongs { files } => add_songs(operator, &files, out).await?,
             Self::Songs => {
                 for song in operator.songs().await? {

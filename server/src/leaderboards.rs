@@ -25,9 +25,10 @@ where
     Routes::default().routes(routes!(leaderboard)).routes(routes!(leaderboard_subject))
 }
 
+/// The query for a page of a leaderboard, or of standings.
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
-struct Page {
+pub(crate) struct Page {
     /// `people` by default.
     league: Option<League>,
     /// `top` by default. The others need a token.
@@ -54,18 +55,35 @@ async fn leaderboard(
     Path(id): Path<LeaderboardId>,
     Query(page): Query<Page>,
 ) -> Result<Json<Leaderboard>> {
-    let request = PageRequest {
-        league: page.league.unwrap_or_default(),
-        view: page.view.unwrap_or_default(),
-        start: start(page.after, page.before)?,
-        limit: page.limit.unwrap_or(PAGE_ENTRIES).min(PAGE_ENTRIES),
-        viewer: viewer.map(|SignedIn(player)| player.id),
-    };
-    if request.view != View::Top && request.viewer.is_none() {
-        let message = format!("view={} needs a token", request.view);
-        return Err(Refusal::new(ErrorCode::Unauthorized, message));
+    read(&store, id, page.request(viewer)?).await.map(Json)
+}
+
+impl Page {
+    fn request(self, viewer: Option<SignedIn>) -> Result<PageRequest> {
+        let request = PageRequest {
+            league: self.league.unwrap_or_default(),
+            view: self.view.unwrap_or_default(),
+            start: start(self.after, self.before)?,
+            limit: self.limit.unwrap_or(PAGE_ENTRIES).min(PAGE_ENTRIES),
+            viewer: viewer.map(|SignedIn(player)| player.id),
+        };
+        if request.view != View::Top && request.viewer.is_none() {
+            let message = format!("view={} needs a token", request.view);
+            return Err(Refusal::new(ErrorCode::Unauthorized, message));
+        }
+        Ok(request)
     }
-    read(&store, id, request).await.map(Json)
+
+    /// Shared ranks are counted along a page, so a page of standings must have no gaps.
+    pub(crate) fn of_standings(self, viewer: Option<SignedIn>) -> Result<PageRequest> {
+        if self.view == Some(View::Followed) {
+            return Err(Refusal::new(
+                ErrorCode::Malformed,
+                "standings have the views top and around",
+            ));
+        }
+        self.request(viewer)
+    }
 }
 
 pub(crate) fn start(after: Option<Cursor>, before: Option<Cursor>) -> Result<Option<PageStart>> {
@@ -107,7 +125,8 @@ pub(crate) async fn subject(
     id: LeaderboardId,
 ) -> Result<Subject> {
     let (stored, date) = store.subject(id).await?.ok_or_else(no_such_leaderboard)?;
-    let StoredSubject { mode, difficulty, mut variant, song: song_id, composed } = stored;
+    let StoredSubject { mode, difficulty, mut variant, song: song_id, composed, is_of_event } =
+        stored;
     let song = match song_id {
         Some(SongId::File(hash)) => store.file_for(viewer.map(|one| one.id), hash).await?,
         _ => composed,
@@ -117,14 +136,18 @@ pub(crate) async fn subject(
     // A daily course has no difficulty only in a mode whose picks ignore it.
     let daily_difficulty = difficulty.unwrap_or(Difficulty::ALL[0]);
     let pick = match date {
-        Some(date) if date == today => Pick::daily(mode, daily_difficulty, variant.lanes),
-        Some(date) => Pick::past_daily(date, mode, daily_difficulty, variant.lanes),
-        None if ladder_title(id).is_some() => Pick::Ladder,
-        None => Pick::course(CourseId(id.0)),
+        Some(date) if date == today => Some(Pick::daily(mode, daily_difficulty, variant.lanes)),
+        Some(date) => Some(Pick::past_daily(date, mode, daily_difficulty, variant.lanes)),
+        None if ladder_title(id).is_some() => Some(Pick::Ladder),
+        // A private event's id is its key, so its leaderboards do not lead to it.
+        None if is_of_event => store.public_event_of(id).await?.map(|(event, position)| {
+            Pick::Event { event, position, difficulty, lanes: variant.lanes, practice: false }
+        }),
+        None => Some(Pick::course(CourseId(id.0))),
     };
     // A chart's name and author could give away which song it is.
     variant.credit = variant.credit.filter(|_| may_play);
-    let pick = may_play.then_some(pick);
+    let pick = pick.filter(|_| may_play);
     Ok(Subject { leaderboard_id: id, mode, difficulty, variant, song, date, pick })
 }
 

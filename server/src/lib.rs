@@ -1,4 +1,5 @@
-//! Pulsegrid's server: accounts, songs, tickets, verified scores, leaderboards, the daily and races.
+//! Pulsegrid's server: accounts, songs, tickets, verified scores, leaderboards, the daily, events
+//! and races.
 //!
 //! [`Server::bind`] opens the data folder and the port; [`Server::serve`] answers until told to stop.
 //! An [`Operator`] works on the same folder, whether or not a server is running.
@@ -8,6 +9,8 @@
 
 mod accounts;
 mod addresses;
+#[cfg(feature = "webhook")]
+mod announcer;
 mod app;
 mod auth;
 #[cfg(feature = "bench")]
@@ -17,6 +20,8 @@ mod clock;
 mod config;
 mod courses;
 mod daily;
+mod event_points;
+mod events;
 mod handle;
 mod http;
 mod leaderboards;
@@ -29,11 +34,15 @@ mod picked;
 mod players;
 mod private_files;
 mod races;
+mod recounts;
 mod replays;
 mod rooms;
 mod runs;
+mod seasons;
 mod secrets;
 mod server;
+mod skill;
+mod skill_points;
 mod skill_rating;
 mod songs;
 mod store;

@@ -41,6 +41,19 @@ pub(crate) const HISTORY_RUNS: u32 = 25;
 /// Days that can be played from before a server's first start, so that its calendar is not empty.
 pub(crate) const BACK_DAYS: i32 = 30;
 
+/// The shortest event, the longest, and how far ahead one may start.
+pub(crate) const EVENT_MINUTES: i64 = 1;
+pub(crate) const EVENT_DAYS: i64 = 92;
+pub(crate) const EVENT_NOTICE_DAYS: i64 = 366;
+/// Events of one organiser that are not over: every round of a tournament.
+pub(crate) const EVENTS_PER_ORGANISER: u32 = 20;
+/// Events in one list: those that are not over, and those that are.
+pub(crate) const LISTED_EVENTS: [u32; 2] = [200, 50];
+/// How long after an event's end a run that began in time may arrive: as long as the longest song.
+pub(crate) const EVENT_GRACE: Millis = Millis::from_seconds(60 * 60);
+/// How long after that its standings become final: more than a request can take.
+pub(crate) const CLOSING_MARGIN: Millis = Millis::from_seconds(3 * 60);
+
 /// Tickets and rooms' courses of one account in a period: one a second, without a rest.
 pub(crate) const PICKS: u32 = 600;
 pub(crate) const PICK_PERIOD: Millis = Millis::from_seconds(10 * 60);

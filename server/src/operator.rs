@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::path::Path;
 
-use pulsegrid_shared::protocol::{Password, Player, Song, Subject, Unranked};
-use pulsegrid_shared::{FileHash, RunId, Timestamp};
+use pulsegrid_shared::protocol::{EventKind, League, Password, Player, Song, Subject, Unranked};
+use pulsegrid_shared::{EventId, FileHash, Invitation, RunId, Timestamp};
 use serde::Serialize;
 
 use crate::accounts::passwords;
@@ -14,10 +14,17 @@ use crate::http::Refusal;
 use crate::secrets::random;
 use crate::songs::packs::{self, Pack, PackSong};
 use crate::store::{DATABASE_FILE, Dialect, Store, named_file};
-use crate::{Config, leaderboards, past_runs, songs};
+use crate::{Config, ServerHandle, leaderboards, past_runs, songs};
 
 /// A server's data, opened for moderation, the library and backups.
 pub struct Operator(App);
+
+/// For a program that has the server inside it. It shares that server's connections, so do not close it.
+impl From<ServerHandle> for Operator {
+    fn from(handle: ServerHandle) -> Self {
+        Self(handle.0)
+    }
+}
 
 /// Why an operator's command failed, in one line.
 #[derive(Debug, thiserror::Error)]
@@ -116,10 +123,11 @@ impl Operator {
     /// Makes a run rank that was removed, or that the server's checks wrongly kept off. Returns its
     /// player.
     pub async fn restore_score(&self, run: RunId) -> Result<Player> {
-        use Unranked::{Aided, KnownBoards, NoPoints, NotFirst, PastDay};
+        use Unranked::{Aided, KnownBoards, NoPoints, NotFirst, PastDay, Practice};
         let run = past_runs::find(&self.0.store, run).await?;
-        if let Some(reason @ (Aided { .. } | PastDay | KnownBoards | NotFirst | NoPoints)) =
-            run.unranked
+        if let Some(
+            reason @ (Aided { .. } | PastDay | KnownBoards | NotFirst | NoPoints | Practice),
+        ) = run.unranked
         {
             return Err(failed(format!("that run could never rank: {reason}")));
         }
@@ -133,6 +141,41 @@ impl Operator {
         let player = self.player(player).await?;
         self.0.store.set_banned(player.id, is_banned).await.map_err(failed)?;
         Ok(player)
+    }
+
+    /// Lets a player make events, or stops them from making more.
+    pub async fn set_organiser(&self, player: &str, is_allowed: bool) -> Result<Player> {
+        let player = self.player(player).await?;
+        if player.league == League::Bots {
+            return Err(failed("a bot cannot make events"));
+        }
+        self.0.store.set_organiser(player.id, is_allowed).await.map_err(failed)?;
+        Ok(player)
+    }
+
+    /// Removes an event that a player made, with its standings and awards. Returns its name.
+    pub async fn remove_event(&self, id: EventId) -> Result<String> {
+        let found = self.0.store.event(id, self.0.clock.now()).await.map_err(failed)?;
+        let (event, _) = found.ok_or_else(|| failed("there is no such event"))?;
+        if event.kind != EventKind::Custom {
+            return Err(failed("weeklies and seasons cannot be removed"));
+        }
+        self.0.store.remove_event(id).await.map_err(failed)?;
+        Ok(event.name)
+    }
+
+    /// Makes an invitation with which this many accounts can be made, within this many days.
+    pub async fn invite(&self, uses: u32, days: u16) -> Result<Invitation> {
+        let (invitation, life) = (Invitation(random()), i64::from(days) * 24 * 60 * 60 * 1000);
+        let expires_at = Timestamp(self.0.clock.now().0 + life);
+        self.0.store.add_invitation(invitation, uses, expires_at).await.map_err(failed)?;
+        Ok(invitation)
+    }
+
+    /// The accounts that were made with it stay.
+    pub async fn revoke_invitation(&self, invitation: Invitation) -> Result<()> {
+        let was_there = self.0.store.remove_invitation(invitation).await.map_err(failed)?;
+        was_there.then_some(()).ok_or_else(|| failed("there is no such invitation"))
     }
 
     /// Gives a player a new random password, and ends all their tokens.

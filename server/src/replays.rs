@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use axum::Extension;
-use axum::body::Bytes;
 use axum::extract::FromRef;
 use axum::extract::{Path, State};
 use axum::http::header::CONTENT_TYPE;
@@ -59,7 +58,7 @@ where
 /// Why a viewer may not have a replay.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(crate) enum Hidden {
-    #[error("this replay is hidden until you have played its course or the day ends")]
+    #[error("this replay is hidden until you have played its course, or its day or event ends")]
     SecretCourse,
     #[error("this replay is of a player's own song, and is only for those who have it or raced it")]
     PrivateSong,
@@ -77,7 +76,7 @@ struct ReplayFile {
 
 /// A run's replay, to watch or verify.
 ///
-/// Until its day is over, a daily puzzle's is only for players who have taken a ticket for it.
+/// Until its day or event is over, a puzzle's is only for players who have taken a ticket for it.
 /// That of a player's own song is only for those who have sent that song or raced it.
 #[utoipa::path(
     get,
@@ -96,22 +95,7 @@ async fn replay(
     let write = |course, play| Ok(Replay { course, play }.to_bytes());
     let bytes = with_replay(&replays, SignedIn::viewer(&viewer), id, write).await?;
     let bytes = bytes.map_err(|hidden| Refusal::new(ErrorCode::Forbidden, hidden))?;
-    Ok((
-        [(CONTENT_TYPE, "application/json")],
-        Bytes::from_owner(Download { bytes, _permit: permit }),
-    ))
-}
-
-/// It keeps its permit until its last byte has been sent.
-struct Download {
-    bytes: Vec<u8>,
-    _permit: Permit,
-}
-
-impl AsRef<[u8]> for Download {
-    fn as_ref(&self) -> &[u8] {
-        &self.bytes
-    }
+    Ok(([(CONTENT_TYPE, "application/json")], permit.hold_until_sent(bytes)))
 }
 
 /// What `job` makes of a replay, unless that is hidden from the viewer.

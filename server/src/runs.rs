@@ -17,8 +17,10 @@ use crate::addresses::{Addresses, Origin};
 use crate::auth::{self, SignedIn};
 use crate::clock::{Clock, Moment};
 use crate::courses::Courses;
+use crate::events::Events;
 use crate::http::RouterState;
 use crate::http::{Refusal, Result, Routes};
+use crate::recounts::Recounts;
 use crate::secrets::{ServerSecret, random};
 use crate::store::{FoundTicket, NewRun, Packed, Store, StoredRun};
 use crate::tickets::{self, Evidence, Tickets};
@@ -30,6 +32,7 @@ pub(crate) struct Runs {
     addresses: Arc<Addresses>,
     courses: Arc<Courses>,
     tickets: Arc<Tickets>,
+    events: Arc<Events>,
     secret: ServerSecret,
 }
 
@@ -40,6 +43,7 @@ impl Runs {
         addresses: &Arc<Addresses>,
         courses: &Arc<Courses>,
         tickets: &Arc<Tickets>,
+        events: &Arc<Events>,
         secret: &ServerSecret,
     ) -> Self {
         Self {
@@ -48,6 +52,7 @@ impl Runs {
             addresses: Arc::clone(addresses),
             courses: Arc::clone(courses),
             tickets: Arc::clone(tickets),
+            events: Arc::clone(events),
             secret: secret.clone(),
         }
     }
@@ -56,6 +61,7 @@ impl Runs {
 pub(crate) fn routes<S: RouterState>() -> Routes<S>
 where
     Arc<Runs>: FromRef<S>,
+    Arc<Recounts>: FromRef<S>,
     Store: FromRef<S>,
 {
     Routes::default().routes(routes!(submit_run)).layer(DefaultBodyLimit::max(RUN_BODY_BYTES))
@@ -71,6 +77,7 @@ where
 )]
 async fn submit_run(
     State(runs): State<Arc<Runs>>,
+    State(recounts): State<Arc<Recounts>>,
     SignedIn(player): SignedIn,
     Extension(origin): Extension<Origin>,
     body: Bytes,
@@ -99,6 +106,10 @@ async fn submit_run(
     let (run, (total, entry)) = added.ok_or_else(auth::banned)?;
     if run.moves_hash != moves_hash {
         return Err(Refusal::new(ErrorCode::TicketUsed, "the ticket was spent on another run"));
+    }
+    recounts.note_change();
+    if found.event.is_some() {
+        recounts.catch_up(player.id).await;
     }
     let entry = entry.filter(|_| run.unranked.is_none());
     Ok(Json(Verdict {
@@ -163,13 +174,19 @@ async fn judge(
     }
     let is_person = league == League::People;
     let inhuman = (is_person && is_inhuman).then_some(Unranked::Inhuman);
+    let mut too_late = None;
+    if let Some(event) = found.event
+        && !runs.events.takes_runs(event, received.wall).await?
+    {
+        too_late = Some(Unranked::EventOver);
+    }
     let run = StoredRun {
         id: RunId(random()),
         moves_hash: written.moves_hash,
         score: outcome.score,
         tally: outcome.tally,
         late_boards,
-        unranked: aided.or_else(|| evidence.objection(&outcome)).or(inhuman),
+        unranked: aided.or_else(|| evidence.objection(&outcome)).or(inhuman).or(too_late),
     };
     let flag = too_even.filter(|_| is_person).map(|found| found.to_string());
     let PackedPlay { play, sent_bytes, .. } = written;

@@ -23,6 +23,16 @@ pub(crate) struct Timers {
     pub(crate) socket_write: Duration,
     /// How far a request's body may fall behind the least pace: several lost packets in a row.
     pub(crate) body_grace: Duration,
+    /// How often a node looks for entries that another process has changed.
+    pub(crate) recount_check: Duration,
+    /// How long changed entries gather before they are counted.
+    pub(crate) recount_delay: Duration,
+    /// How often a node with a webhook looks for something to announce.
+    #[cfg(feature = "webhook")]
+    pub(crate) announcement_check: Duration,
+    /// How long the webhook has to answer. A message may arrive twice if it takes longer.
+    #[cfg(feature = "webhook")]
+    pub(crate) webhook_answer: Duration,
 }
 
 impl Default for Timers {
@@ -36,6 +46,12 @@ impl Default for Timers {
             socket_silence: Duration::from_secs(10),
             socket_write: Duration::from_secs(10),
             body_grace: Duration::from_secs(10),
+            recount_check: Duration::from_secs(5),
+            recount_delay: Duration::from_millis(250),
+            #[cfg(feature = "webhook")]
+            announcement_check: Duration::from_secs(2),
+            #[cfg(feature = "webhook")]
+            webhook_answer: Duration::from_secs(60),
         }
     }
 }

@@ -75,6 +75,8 @@ hex_id!(LeaderboardId, 16, "leaderboard id", "Names a leaderboard: 32 hex digits
 hex_id!(TicketId, 16, "ticket id", "Names the right to submit one run: 32 hex digits.");
 hex_id!(RunId, 16, "run id", "Names a run that the server has judged: 32 hex digits.");
 hex_id!(RaceId, 16, "race id", "Names one race of one room: 32 hex digits.");
+hex_id!(EventId, 16, "event id", "Names an event, and is the key to a private one: 32 hex digits.");
+hex_id!(Invitation, 8, "invitation", "Lets its holder make an account: 16 hex digits.");
 hex_id!(ServerId, 16, "server id", "Names a server, whatever its address: 32 hex digits.");
 hex_id!(PlayerId, 8, "player id", "Names an account on one server: 16 hex digits.");
 

@@ -23,7 +23,8 @@ pub mod words;
 
 pub use difficulty::Difficulty;
 pub use id::{
-    CourseId, FileHash, InvalidId, LeaderboardId, PlayerId, RaceId, RunId, ServerId, TicketId,
+    CourseId, EventId, FileHash, InvalidId, Invitation, LeaderboardId, PlayerId, RaceId, RunId,
+    ServerId, TicketId,
 };
 pub use lane_count::LaneCount;
 pub use rng::Seed;

@@ -4,6 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use pulsegrid_shared::PlayerId;
 use tokio::sync::{OnceCell, oneshot};
 
 use super::http::Address;
@@ -39,6 +40,11 @@ impl Embedded {
         let hosts = if bound.ip().is_unspecified() { own_hosts() } else { vec![bound.ip()] };
         let addresses = hosts.into_iter().map(|host| SocketAddr::new(host, bound.port()).into());
         Ok(HostListener { addresses: addresses.collect(), _open: open })
+    }
+
+    /// Lets a player make events on it.
+    pub(crate) async fn allow_events(&self, player: PlayerId) -> anyhow::Result<()> {
+        self.running().await?.allow_events(player).await
     }
 
     async fn running(&self) -> anyhow::Result<&Running> {
@@ -121,6 +127,11 @@ impl Running {
         super::task::detach(self.handle.clone().serve(listener, async { drop(closed.await) }));
         Ok(bound)
     }
+
+    async fn allow_events(&self, player: PlayerId) -> anyhow::Result<()> {
+        let operator = pulsegrid_server::Operator::from(self.handle.clone());
+        Ok(operator.set_organiser(&player.to_string(), true).await.map(drop)?)
+    }
 }
 
 #[cfg(not(feature = "embedded-server"))]
@@ -135,6 +146,10 @@ impl Running {
     }
 
     async fn open(&self, _: SocketAddr, _: oneshot::Receiver<()>) -> anyhow::Result<SocketAddr> {
+        anyhow::bail!(Self::MISSING)
+    }
+
+    async fn allow_events(&self, _: PlayerId) -> anyhow::Result<()> {
         anyhow::bail!(Self::MISSING)
     }
 }

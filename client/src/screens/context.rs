@@ -2,6 +2,7 @@
 
 use pulsegrid_shared::run::Mode;
 
+use super::events::Draft;
 use super::{EntryPoint, GameMode, Modes, Screen};
 use crate::platform::audio::{Audio, Cue};
 use crate::platform::input::Controls;
@@ -53,6 +54,7 @@ pub(crate) struct Context {
     pub(crate) storage: Storage,
     /// The last race that the player played to its end.
     pub(crate) last_race: Option<LastRace>,
+    pub(crate) event_draft: Draft,
     pub(crate) notices: Notices,
     pub(crate) verdicts: Verdicts,
     pub(crate) debug: Diagnostics,
@@ -86,6 +88,7 @@ impl Context {
             art: Art::default(),
             room: None,
             last_race: None,
+            event_draft: Draft::default(),
             notices: Notices::load(storage.clone()),
             verdicts: Verdicts::default(),
             storage,

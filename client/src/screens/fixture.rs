@@ -24,6 +24,8 @@ const SHARED: &[&[Fixture]] = &[
     super::results::fixtures::FIXTURES,
     super::watch::fixtures::FIXTURES,
     super::daily::FIXTURES,
+    super::events::FIXTURES,
+    super::skill::FIXTURES,
     super::leaderboard::fixtures::FIXTURES,
     super::online::FIXTURES,
     super::races::fixtures::FIXTURES,

@@ -23,6 +23,8 @@ pub(crate) enum EntryPoint {
     Library,
     /// Choosing what a room is to race on.
     RaceCourse,
+    /// Choosing a chart for the event that is being put together.
+    EventCourse,
     Tutorial,
     Code(ShareCode),
 }

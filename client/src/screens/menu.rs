@@ -1,7 +1,8 @@
 //! The title and the main menu.
 
 use super::{
-    Context, Fixture, Frame, Go, Handlers, Screen, daily, flow, online, profile, races, settings,
+    Context, Fixture, Frame, Go, Handlers, Screen, daily, events, flow, online, profile, races,
+    settings, skill,
 };
 use crate::platform::IN_BROWSER;
 use crate::platform::input::Event;
@@ -34,6 +35,9 @@ impl Screen for Menu {
         let others = [
             item("Daily", "A new challenge every day", CYAN).does(|_| daily::open()),
             item("Race", "Head to head, live", CYAN).does(|_| races::open()),
+            item("Events", "Weeklies, seasons and your own", CYAN).does(|_| events::open()),
+            item("Skill", "Your rank, and what to play next", CYAN)
+                .does(|context| skill::open(context)),
         ];
         let extras = [
             button("Profile", PINK).does(|_| profile::open()),

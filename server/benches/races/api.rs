@@ -39,7 +39,7 @@ impl Api {
 
     pub(super) async fn sign_up(&self, number: u32) -> Result<Account> {
         let name = format!("Racer {number}").parse().map_err(anyhow::Error::msg)?;
-        let body = serde_json::to_vec(&SignUp { name, league: League::People })?;
+        let body = serde_json::to_vec(&SignUp { name, league: League::People, invitation: None })?;
         self.call(Method::POST, "/accounts", None, body).await
     }
 

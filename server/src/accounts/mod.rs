@@ -11,19 +11,20 @@ use axum::extract::State;
 use axum::{Extension, Json};
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{
-    Account, ErrorCode, OwnAccount, Player, PlayerName, Rename, SignUp, Token,
+    Account, ErrorCode, League, OwnAccount, Player, PlayerName, Rename, SignUp, Token,
 };
 use utoipa_axum::routes;
 
+use crate::Config;
 use crate::addresses::{Addresses, Origin};
-use crate::auth::SignedIn;
+use crate::auth::{Owner, SignedIn};
 use crate::clock::Clock;
 use crate::http::RouterState;
 use crate::http::{Refusal, Result, Routes};
 use crate::limits::PASSWORD_JOBS;
 use crate::secrets::random;
 use crate::songs::Songs;
-use crate::store::{Store, is_visible};
+use crate::store::{SignedUp, Store, is_visible};
 use crate::workers::{Workers, half_the_cores};
 
 /// Signs players up and in, and exports and deletes their data.
@@ -32,12 +33,14 @@ pub(crate) struct Accounts {
     clock: Clock,
     addresses: Arc<Addresses>,
     songs: Arc<Songs>,
+    invite_only: bool,
     /// For passwords, so that a flood of guesses holds up nothing else.
     pub(crate) hashers: Workers,
 }
 
 impl Accounts {
     pub(crate) fn new(
+        config: &Config,
         store: &Store,
         clock: &Clock,
         addresses: &Arc<Addresses>,
@@ -48,6 +51,7 @@ impl Accounts {
             clock: clock.clone(),
             addresses: Arc::clone(addresses),
             songs: Arc::clone(songs),
+            invite_only: config.invite_only,
             hashers: Workers::new(half_the_cores(), PASSWORD_JOBS),
         }
     }
@@ -66,6 +70,8 @@ where
 }
 
 /// Makes an account. Names are unique, ignoring case and look-alikes.
+///
+/// Where sign-up is closed it needs an invitation or, for a bot, the token of a person.
 #[utoipa::path(
     post,
     path = "/accounts",
@@ -75,16 +81,32 @@ where
 async fn sign_up(
     State(accounts): State<Arc<Accounts>>,
     Extension(origin): Extension<Origin>,
+    sponsor: Result<Owner>,
     Json(request): Json<SignUp>,
 ) -> Result<Json<Account>> {
     require_visible(&request.name)?;
+    let is_person =
+        |Owner { stored, .. }| stored.player.league == League::People && !stored.is_banned;
+    let is_open =
+        !accounts.invite_only || request.league == League::Bots && sponsor.is_ok_and(is_person);
+    let not_invited = |message| Refusal::new(ErrorCode::NotInvited, message);
+    // This is not counted, since a game with no account asks every few seconds.
+    if !is_open && request.invitation.is_none() {
+        return Err(not_invited(
+            "this server takes only invited players; ask its operator for an invitation",
+        ));
+    }
     accounts.addresses.count_sign_up(origin, accounts.clock.steady())?;
     let player = Player { id: PlayerId(random()), name: request.name, league: request.league };
     let token = Token::from_random(random());
-    if !accounts.store.add_player(&player, &token, accounts.clock.now()).await? {
-        return Err(name_taken(&player.name));
+    let invitation = request.invitation.filter(|_| !is_open);
+    match accounts.store.add_player(&player, &token, invitation, accounts.clock.now()).await? {
+        SignedUp::Done => Ok(Json(Account { player, token })),
+        SignedUp::NameTaken => Err(name_taken(&player.name)),
+        SignedUp::BadInvitation => {
+            Err(not_invited("that invitation is used up, out of date, or not from this server"))
+        }
     }
-    Ok(Json(Account { player, token }))
 }
 
 /// The account that the token signs in.

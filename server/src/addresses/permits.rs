@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use axum::body::Bytes;
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::ErrorCode;
 
@@ -35,6 +36,21 @@ struct Held {
 pub(crate) struct Permit {
     holder: Option<Holder>,
     held: Arc<Mutex<Held>>,
+}
+
+impl Permit {
+    /// A reply's body that keeps the permit until its last byte has been sent.
+    pub(crate) fn hold_until_sent(self, bytes: Vec<u8>) -> Bytes {
+        struct Download(Vec<u8>, #[expect(dead_code, reason = "it is held to be dropped")] Permit);
+
+        impl AsRef<[u8]> for Download {
+            fn as_ref(&self) -> &[u8] {
+                &self.0
+            }
+        }
+
+        Bytes::from_owner(Download(bytes, self))
+    }
 }
 
 impl PermitPool {

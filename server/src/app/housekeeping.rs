@@ -38,6 +38,23 @@ impl App {
         }
     }
 
+    /// Keeps standings and skill up to date, and announces events if there is a webhook.
+    pub(crate) async fn keep_events_current(&self) -> Infallible {
+        #[cfg(feature = "webhook")]
+        if let Some(announcer) = &self.announcer {
+            return tokio::join!(self.recounts.keep_counting(), announcer.keep_announcing()).0;
+        }
+        self.recounts.keep_counting().await
+    }
+
+    /// Waits for an announcement that is on its way, which would otherwise be sent again.
+    pub(crate) async fn finish_announcing(&self) {
+        #[cfg(feature = "webhook")]
+        if let Some(announcer) = &self.announcer {
+            announcer.finish().await;
+        }
+    }
+
     pub(crate) async fn tidy(&self) -> sqlx::Result<()> {
         let now = self.clock.moment();
         self.store.finish_player_tasks().await?;

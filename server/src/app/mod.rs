@@ -16,9 +16,13 @@ use tokio::net::TcpListener;
 
 use crate::accounts::Accounts;
 use crate::addresses::Addresses;
+#[cfg(feature = "webhook")]
+use crate::announcer::Announcer;
 use crate::clock::Clock;
 use crate::courses::{Courses, Dailies};
+use crate::events::Events;
 use crate::listener::{self, Gate};
+use crate::recounts::Recounts;
 use crate::replays::Replays;
 use crate::rooms::Rooms;
 use crate::runs::Runs;
@@ -48,6 +52,10 @@ pub(crate) struct Features {
     pub(crate) songs: Arc<Songs>,
     pub(crate) accounts: Arc<Accounts>,
     pub(crate) courses: Arc<Courses>,
+    pub(crate) recounts: Arc<Recounts>,
+    pub(crate) events: Arc<Events>,
+    #[cfg(feature = "webhook")]
+    announcer: Option<Arc<Announcer>>,
     pub(crate) rooms: Arc<Rooms>,
     pub(crate) tickets: Arc<Tickets>,
     pub(crate) replays: Arc<Replays>,
@@ -81,6 +89,8 @@ substates! {
     songs: Arc<Songs>,
     accounts: Arc<Accounts>,
     courses: Arc<Courses>,
+    recounts: Arc<Recounts>,
+    events: Arc<Events>,
     rooms: Arc<Rooms>,
     tickets: Arc<Tickets>,
     runs: Arc<Runs>,
@@ -130,15 +140,26 @@ impl Features {
         let songs = Arc::new(Songs::new(&store, &clock, &addresses, audio, id));
         let courses = Courses::open(&store, &clock, &songs, dailies, &config.seeds).await;
         let courses = Arc::new(courses.map_err(|error| StartError::Database(error.to_string()))?);
+        let recounts = Arc::new(Recounts::new(&store, &clock, &courses, config.timers));
+        let events = Arc::new(Events::new(&store, &clock, &uptime, &songs, &courses, &recounts));
+        #[cfg(not(feature = "webhook"))]
+        if config.webhook_url.is_some() {
+            return Err(StartError::Setting("this build has no webhooks"));
+        }
         let rooms =
             Arc::new(Rooms::new(config, &store, &clock, &addresses, &uptime, &songs, &courses)?);
-        let tickets = Arc::new(Tickets::new(&store, &clock, &addresses, &uptime, &courses, &rooms));
+        let tickets =
+            Arc::new(Tickets::new(config, &store, &clock, &addresses, &uptime, &courses, &rooms));
         Ok(Self {
             id,
             gate: Arc::new(Gate::new(Arc::clone(&addresses), config.timers.body_grace)),
             bundle: Arc::new(Bundle::new(config.web_dir.clone())),
-            accounts: Arc::new(Accounts::new(&store, &clock, &addresses, &songs)),
-            runs: Arc::new(Runs::new(&store, &clock, &addresses, &courses, &tickets, &secret)),
+            accounts: Arc::new(Accounts::new(config, &store, &clock, &addresses, &songs)),
+            runs: Arc::new(Runs::new(
+                &store, &clock, &addresses, &courses, &tickets, &events, &secret,
+            )),
+            #[cfg(feature = "webhook")]
+            announcer: Announcer::new(config, &store, &clock, &events)?,
             replays: Arc::new(Replays::new(&store, &clock, &addresses)),
             secret,
             clock,
@@ -147,6 +168,8 @@ impl Features {
             uptime,
             songs,
             courses,
+            recounts,
+            events,
             rooms,
             tickets,
         })

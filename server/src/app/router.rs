@@ -14,8 +14,8 @@ use super::{App, health, openapi};
 use crate::addresses::Origin;
 use crate::http::{Routes, as_api_error};
 use crate::{
-    accounts, courses, daily, leaderboards, listener, past_runs, players, races, replays, rooms,
-    runs, songs, tickets, web,
+    accounts, courses, daily, events, leaderboards, listener, past_runs, players, races, replays,
+    rooms, runs, skill, songs, tickets, web,
 };
 
 pub(super) fn router(app: App) -> Router {
@@ -39,6 +39,8 @@ pub(super) fn all_routes() -> Routes<App> {
         .merge(courses::routes())
         .merge(courses::imported_chart_routes())
         .merge(daily::routes())
+        .merge(events::routes())
+        .merge(skill::routes())
         .merge(tickets::routes())
         .merge(runs::routes())
         .merge(past_runs::routes())

@@ -35,6 +35,12 @@ impl Dailies {
         self.first_day.min(today)
     }
 
+    /// What the course at one position of a weekly is made from. It is as secret as a daily.
+    pub(crate) fn weekly_seeds(&self, monday: Date, position: usize) -> DailySeeds {
+        let secret = self.secret.as_deref().unwrap_or_default();
+        DailySeeds::of(monday, &format!("{secret} weekly {position}"))
+    }
+
     /// Whether a song has the seed of the day that `now` is in, which takes no composing to tell.
     pub(super) fn may_feature(&self, song: ComposedId, now: Timestamp) -> bool {
         song.seed == DailySeeds::of(Date::of(now), self.secret.as_deref().unwrap_or_default()).song

@@ -1,6 +1,7 @@
 //! From a player's pick to a course.
 
 mod dailies;
+mod for_events;
 mod for_races;
 mod imported;
 mod recent;
@@ -9,6 +10,8 @@ mod song_charts;
 use std::sync::Arc;
 
 pub(crate) use dailies::Dailies;
+use for_events::EventPick;
+pub(crate) use for_events::no_such_event;
 pub(crate) use for_races::{RaceCourseGenerator, RoomCourse};
 pub(crate) use imported::routes as imported_chart_routes;
 use pulsegrid_shared::audio::BeatFix;
@@ -97,6 +100,10 @@ impl Courses {
                 let seed = self.fresh_seed();
                 self.songs.generators.run(move || Ok(modes::puzzle::ladder(seed))).await
             }
+            Pick::Event { event, position, difficulty, lanes, practice } => {
+                let pick = EventPick { event, position, difficulty, lanes, practice };
+                self.of_event(player, pick, now).await
+            }
             Pick::PuzzleRace | Pick::Room { .. } => {
                 Err(Refusal::new(ErrorCode::Malformed, "a race's ticket comes from its room"))
             }
@@ -113,7 +120,11 @@ impl Courses {
                 let generator = RaceCourseGenerator::ungraded(Mode::Puzzle);
                 return generator.room_course(self).await;
             }
-            Pick::Ladder | Pick::DailyPuzzle | Pick::PastDaily { .. } | Pick::Room { .. } => {
+            Pick::Ladder
+            | Pick::DailyPuzzle
+            | Pick::PastDaily { .. }
+            | Pick::Room { .. }
+            | Pick::Event { .. } => {
                 let message = "a room's course is a song, the daily song or a puzzle race";
                 return Err(Refusal::new(ErrorCode::Malformed, message));
             }
@@ -210,6 +221,7 @@ impl Courses {
 pub(crate) fn objection(pick: Pick, mode: Mode) -> Option<Unranked> {
     match pick {
         Pick::PastDaily { .. } => Some(Unranked::PastDay),
+        Pick::Event { practice: true, .. } => Some(Unranked::Practice),
         Pick::Course { .. } if mode.has_secret_course() => Some(Unranked::KnownBoards),
         _ => None,
     }

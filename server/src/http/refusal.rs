@@ -70,7 +70,7 @@ impl IntoResponse for Refusal {
         let status = match self.0.code {
             Malformed => StatusCode::BAD_REQUEST,
             Unauthorized => StatusCode::UNAUTHORIZED,
-            Forbidden | Kicked | WrongPassword | Banned => StatusCode::FORBIDDEN,
+            Forbidden | Kicked | WrongPassword | Banned | NotInvited => StatusCode::FORBIDDEN,
             NotFound => StatusCode::NOT_FOUND,
             TimedOut => StatusCode::REQUEST_TIMEOUT,
             NameTaken | TicketUsed | RoomFull | WrongPhase => StatusCode::CONFLICT,

@@ -1,13 +1,13 @@
 //! Players and their tokens.
 
 use pulsegrid_shared::protocol::{OwnAccount, Player, PlayerName, Token};
-use pulsegrid_shared::{PlayerId, Timestamp};
+use pulsegrid_shared::{Invitation, PlayerId, Timestamp};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
 use super::columns::{self, league_name, number};
 use super::name_keys::{look_key, name_key};
-use super::{Result, Store};
+use super::{Result, Store, invitations};
 use crate::limits::SESSIONS;
 
 /// An account's row.
@@ -16,6 +16,14 @@ pub(crate) struct StoredPlayer {
     pub(crate) joined_at: Timestamp,
     pub(crate) runs: u32,
     pub(crate) is_banned: bool,
+}
+
+/// What came of adding an account.
+#[derive(PartialEq)]
+pub(crate) enum SignedUp {
+    Done,
+    NameTaken,
+    BadInvitation,
 }
 
 macro_rules! select_player {
@@ -28,20 +36,26 @@ macro_rules! select_player {
 }
 
 impl Store {
-    /// Returns false, and stores nothing, if the name is taken.
+    /// Stores nothing, and leaves the invitation as it was, unless it succeeds.
     pub(crate) async fn add_player(
         &self,
         player: &Player,
         token: &Token,
+        invitation: Option<Invitation>,
         now: Timestamp,
-    ) -> Result<bool> {
+    ) -> Result<SignedUp> {
         let mut transaction = self.writer.begin().await?;
+        if let Some(invitation) = invitation
+            && !invitations::spend(&mut transaction, invitation, now).await?
+        {
+            return Ok(SignedUp::BadInvitation);
+        }
         if !insert_player(&mut transaction, player, now).await? {
-            return Ok(false);
+            return Ok(SignedUp::NameTaken);
         }
         insert_token(&mut transaction, player.id, token, now).await?;
         transaction.commit().await?;
-        Ok(true)
+        Ok(SignedUp::Done)
     }
 
     /// Returns false if another player has the name.

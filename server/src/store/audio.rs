@@ -234,9 +234,12 @@ async fn evict(transaction: &mut AnyConnection, hash: &str) -> Result<()> {
     Ok(())
 }
 
-/// Returns whether the file's audio is kept.
+/// Returns whether the file's audio is kept. An event notes a use at its end, which stands.
 async fn touch(connection: &mut AnyConnection, hash: FileHash, now: Timestamp) -> Result<bool> {
-    let query = sqlx::query("UPDATE audio SET used_at = $2 WHERE file_hash = $1");
+    let query = sqlx::query(
+        "UPDATE audio SET used_at = CASE WHEN used_at > $2 THEN used_at ELSE $2 END
+         WHERE file_hash = $1",
+    );
     Ok(query.bind(hash.to_string()).bind(now.0).execute(connection).await?.rows_affected() > 0)
 }
 

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use pulsegrid_shared::protocol::{League, Player};
+use pulsegrid_shared::{Difficulty, LaneCount};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::Row;
@@ -33,6 +34,15 @@ pub(super) fn optional_json<T: DeserializeOwned>(row: &AnyRow, column: &str) -> 
 
 pub(super) fn number<T: TryFrom<i64, Error: Display>>(row: &AnyRow, column: &str) -> Result<T> {
     row.try_get::<i64, _>(column)?.try_into().map_err(damaged)
+}
+
+pub(super) fn lanes(row: &AnyRow, column: &str) -> Result<LaneCount> {
+    number::<u8>(row, column)?.try_into().map_err(damaged)
+}
+
+pub(super) fn optional_difficulty(row: &AnyRow, column: &str) -> Result<Option<Difficulty>> {
+    let index = row.try_get::<Option<i64>, _>(column)?;
+    index.map(|_| number::<u8>(row, column)?.try_into().map_err(damaged)).transpose()
 }
 
 pub(super) fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {

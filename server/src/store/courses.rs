@@ -36,15 +36,19 @@ pub(crate) struct StoredSubject {
     pub(crate) variant: Variant,
     pub(crate) song: Option<SongId>,
     pub(crate) composed: Option<Song>,
+    /// Whether it is an event's, and so has another id than its course.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_of_event: bool,
 }
 
 impl StoredSubject {
     /// For a leaderboard that belongs to no one course, such as a ladder's.
     pub(crate) fn of_mode(mode: Mode) -> Self {
-        Self { mode, difficulty: None, variant: Variant::default(), song: None, composed: None }
+        let (difficulty, variant, song, composed, is_of_event) = Default::default();
+        Self { mode, difficulty, variant, song, composed, is_of_event }
     }
 
-    fn of(summary: &CourseSummary) -> Self {
+    pub(crate) fn of(summary: &CourseSummary) -> Self {
         let song = summary.song.as_ref();
         Self {
             mode: summary.mode,
@@ -52,20 +56,23 @@ impl StoredSubject {
             variant: summary.variant.clone(),
             song: song.map(|song| song.id),
             composed: song.filter(|song| matches!(song.id, SongId::Composed(_))).cloned(),
+            is_of_event: false,
         }
     }
 }
 
 impl Store {
-    /// What a leaderboard ranks, and its day if it is a daily's.
+    /// What a leaderboard ranks, and its day if it is a daily's. Standings have none.
     pub(crate) async fn subject(
         &self,
         id: LeaderboardId,
     ) -> Result<Option<(StoredSubject, Option<Date>)>> {
         let query = sqlx::query("SELECT subject, date FROM leaderboards WHERE id = $1");
         let row = query.bind(id.to_string()).fetch_optional(&self.readers).await?;
-        row.map(|row| Ok((from_json(row.try_get("subject")?)?, optional(&row, "date")?)))
-            .transpose()
+        let Some(row) = row else { return Ok(None) };
+        let (subject, date): (Option<_>, _) =
+            (from_json(row.try_get("subject")?)?, optional(&row, "date")?);
+        Ok(subject.map(|subject| (subject, date)))
     }
 
     /// Opens a leaderboard that belongs to no one course, unless that is already done.
@@ -107,14 +114,13 @@ impl Store {
         now: Timestamp,
     ) -> Result<()> {
         let mut transaction = self.writer.begin().await?;
-        let file = summary.song.as_ref().and_then(|song| file_in(song.id));
         sqlx::query(
             "INSERT INTO courses (id, packed, file_hash, picked_at) VALUES ($1, $2, $3, $4)
              ON CONFLICT (id) DO UPDATE SET picked_at = $4",
         )
         .bind(summary.id.to_string())
         .bind(course.0)
-        .bind(file.map(|hash| hash.to_string()))
+        .bind(file_of_summary(summary).map(|hash| hash.to_string()))
         .bind(now.0)
         .execute(&mut *transaction)
         .await?;
@@ -199,6 +205,10 @@ fn daily_course(row: &AnyRow) -> Result<DailyCourse> {
 /// The file that a course is a chart of.
 pub(super) fn file_of(course: &Course) -> Option<FileHash> {
     course.content().song().and_then(file_in)
+}
+
+pub(super) fn file_of_summary(summary: &CourseSummary) -> Option<FileHash> {
+    summary.song.as_ref().and_then(|song| file_in(song.id))
 }
 
 fn file_in(song: SongId) -> Option<FileHash> {

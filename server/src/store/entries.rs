@@ -15,9 +15,9 @@ use pulsegrid_shared::protocol::League;
 use pulsegrid_shared::{LeaderboardId, PlayerId, RunId, Timestamp};
 use sqlx::{AnyConnection, Row};
 
-use super::Result;
 use super::bulk_values::{Cell, for_rows};
-use super::columns::{league, league_name, number, parsed};
+use super::columns::{league, league_name, number, optional, parsed};
+use super::{Result, recounts};
 
 /// The bits dropped at each width, widest first. A bucket holds at most 128 of the next width,
 /// except that one score holds a bucket for every 16,384 runs that its leaderboard has had.
@@ -128,6 +128,8 @@ pub(super) async fn recompute(
     .bind(leaderboard.to_string())
     .fetch_optional(&mut *connection)
     .await?;
+    let run = best.as_ref().map_or(Ok(None), |best| optional(best, "id"))?;
+    recounts::add(connection, [(player, leaderboard, run)]).await?;
     let Some(best) = best else { return Ok(()) };
     let entry = NewEntry {
         leaderboard,
@@ -141,7 +143,7 @@ pub(super) async fn recompute(
     enter(connection, &[entry]).await
 }
 
-async fn withdraw(
+pub(super) async fn withdraw(
     connection: &mut AnyConnection,
     leaderboard: LeaderboardId,
     player: PlayerId,

@@ -29,7 +29,12 @@ macro_rules! section {
 
 /// Everything but runs and secrets. Who follows the player is those others' data.
 const SECTIONS: &[Section] = &[
-    section!("players", "id, name, league, created_at, banned", "players WHERE id = $1", "id"),
+    section!(
+        "players",
+        "id, name, league, created_at, banned, may_organise",
+        "players WHERE id = $1",
+        "id"
+    ),
     section!("tokens", "created_at", "hash"),
     section!("follows", "followed_id", "followed_id"),
     section!("uploads", "file_hash, name, title, artist, kept, sent_at", "file_hash"),
@@ -44,12 +49,22 @@ const SECTIONS: &[Section] = &[
     section!("race_places", "*", "ended_at || race_id"),
     section!("sightings", "race_id, position, starts_at", "race_id || (position + 1000000)"),
     section!("ratings", "*", "mode"),
+    section!(
+        "events",
+        "id, name, is_private, starts_at, ends_at",
+        "events WHERE organiser_id = $1",
+        "id"
+    ),
+    section!("event_attempts", "*", "event_id || (position + 1000)"),
+    section!("event_results", "event_id, division, parts", "event_id"),
+    section!("performances", "*", "leaderboard_id"),
+    section!("skills", "*", "lanes || date"),
 ];
 
 /// Small rows read at once. No connection is held while the player downloads them.
 const PAGE_ROWS: usize = 1000;
 /// Columns that hold JSON, which goes into the export as it is.
-const DOCUMENTS: [&str; 2] = ["tally", "unranked"];
+const DOCUMENTS: [&str; 3] = ["tally", "unranked", "parts"];
 
 impl Store {
     /// The members of a JSON object, each a list of rows, in pieces that are read as they are

@@ -49,6 +49,13 @@ impl Store {
         transaction.commit().await
     }
 
+    /// Has all entries counted towards standings, which those of [`Self::fill`] otherwise are not.
+    #[cfg(feature = "bench")]
+    pub(crate) async fn recount_every_entry(&self) -> Result<()> {
+        let sql = "INSERT INTO recounts SELECT player_id, leaderboard_id, run_id FROM entries";
+        sqlx::query(sql).execute(&self.writer).await.map(drop)
+    }
+
     /// Gives the player of a ranked run this many more like it, each on a course of its own.
     pub(crate) async fn repeat_run(&self, run: RunId, count: u32) -> Result<()> {
         let ids: Vec<_> = (1..=count).map(|number| (RunId(random()), number)).collect();

@@ -54,8 +54,7 @@ impl Store {
             return Reader { connection, id, request }.page().await;
         }
         // It has written nothing, so the reply need not wait for its end.
-        let mut transaction = self.snapshot().await?;
-        Reader { connection: &mut transaction, id, request }.page().await
+        read_page(&mut *self.snapshot().await?, id, request).await
     }
 
     pub(crate) async fn standing(
@@ -69,6 +68,15 @@ impl Store {
         let (total, own) = Reader { connection, id, request }.standing().await?.unwrap_or_default();
         Ok((total, own.map(|(_, entry)| entry)))
     }
+}
+
+/// The connection must be in a snapshot.
+pub(super) async fn read_page(
+    connection: &mut AnyConnection,
+    id: LeaderboardId,
+    request: PageRequest,
+) -> Result<Option<Leaderboard>> {
+    Reader { connection, id, request }.page().await
 }
 
 /// What [`Store::standing`] gives for the player of each run, from one statement.

@@ -29,6 +29,8 @@ const MIGRATIONS: &[(&str, &str, &str)] = &[
     migration!("0004_results"),
     migration!("0005_packed"),
     migration!("0006_charts"),
+    migration!("0007_events"),
+    migration!("0008_own_charts"),
 ];
 /// After this one, runs and courses are repacked, which SQL cannot do.
 const REPACKING: i64 = 4;

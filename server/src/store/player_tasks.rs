@@ -10,7 +10,7 @@ use sqlx::{Any, AnyConnection, Transaction};
 
 use super::accounts::{end_tokens, lock_player};
 use super::columns::from_text;
-use super::{FILES, Result, Store, audio, copies, entries, pruning, take_turn};
+use super::{FILES, RECOUNTS, Result, Store, audio, copies, entries, pruning, take_turn};
 
 /// How long a transaction goes on before it lets others write.
 const SLICE: Duration = Duration::from_millis(50);
@@ -83,8 +83,10 @@ impl Store {
             "SELECT leaderboard_id FROM runs WHERE player_id = $1
              UNION SELECT leaderboard_id FROM entries WHERE player_id = $1 ORDER BY leaderboard_id",
         );
-        let played: Vec<String> = played.bind(player.to_string()).fetch_all(&self.readers).await?;
+        // From here on, no recount enters a banned player anywhere new.
         let mut slice = Slice::begin(self, player).await?;
+        let played: Vec<String> =
+            played.bind(player.to_string()).fetch_all(&mut *slice.transaction).await?;
         for leaderboard in played {
             entries::recompute(&mut slice.transaction, from_text(&leaderboard)?, player).await?;
             slice = slice.renew().await?;
@@ -121,6 +123,7 @@ impl<'a> Slice<'a> {
         let mut transaction = store.writer.begin().await?;
         // Two deletions at once would each leave a file or a race for the other to remove.
         take_turn(&mut transaction, FILES).await?;
+        take_turn(&mut transaction, RECOUNTS).await?;
         lock_player(&mut transaction, player).await?;
         Ok(Self { store, player, transaction, began: Instant::now() })
     }

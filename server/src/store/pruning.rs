@@ -32,6 +32,7 @@ impl Store {
         for (sql, cutoff) in [
             ("DELETE FROM races WHERE starts_at <= $1", now.steady.0 - memory),
             ("DELETE FROM outages WHERE ended_at <= $1", now.steady.0 - TICKET_MEMORY),
+            ("DELETE FROM invitations WHERE expires_at <= $1", now.wall.0),
         ] {
             sqlx::query(sql).bind(cutoff).execute(&self.writer).await?;
         }
@@ -113,7 +114,7 @@ impl Store {
     }
 }
 
-/// Drops those of the courses that no ticket, daily or library song has, with their empty leaderboards.
+/// Drops those of the courses that no ticket, daily, event or library song has, with their empty leaderboards.
 pub(super) async fn drop_unused_courses(
     transaction: &mut AnyConnection,
     courses: &[String],
@@ -122,6 +123,7 @@ pub(super) async fn drop_unused_courses(
     let sql = "DELETE FROM courses WHERE id IN ({keys})
         AND NOT EXISTS (SELECT 1 FROM tickets WHERE course_id = courses.id)
         AND NOT EXISTS (SELECT 1 FROM dailies WHERE course_id = courses.id)
+        AND NOT EXISTS (SELECT 1 FROM event_courses WHERE course_id = courses.id)
         AND NOT EXISTS (SELECT 1 FROM library_charts WHERE course_id = courses.id) RETURNING id";
     let dropped = for_rows(transaction, sql, rows).await?;
     let rows = dropped.iter().map(|row| Ok(vec![Cell::Text(row.try_get("id")?)]));

@@ -7,8 +7,9 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
 use super::columns::number;
-use super::{Result, Store};
+use super::{Result, Store, skills};
 use crate::limits::{RATED_REMATCHES, REMATCH_PERIOD};
+use crate::skill_points;
 use crate::skill_rating::SkillRating;
 
 impl Store {
@@ -29,7 +30,7 @@ impl Store {
         .await?;
         let (strength, races, wins) = match row {
             Some(row) => (strength(&row, now)?, number(&row, "races")?, number(&row, "wins")?),
-            None => (SkillRating::default(), 0, 0),
+            None => (newcomer(&mut *self.readers.acquire().await?, player, mode).await?, 0, 0),
         };
         let (rating, provisional) = (strength.points(), strength.is_provisional());
         Ok(Rating { mode, rating, provisional, races, wins })
@@ -58,7 +59,6 @@ pub(super) async fn settle(
 ) -> Result<()> {
     // Every transaction locks players in one order, so that no two can wait for each other.
     racers.sort_by_key(|racer| racer.player.id);
-    let mode = mode.key();
     let mut before = [SkillRating::default(); 2];
     for (strength, racer) in before.iter_mut().zip(racers) {
         if placed.contains(&racer.player.id) {
@@ -78,7 +78,7 @@ pub(super) async fn settle(
              WHERE player_id = $1 AND mode = $2",
         )
         .bind(&player)
-        .bind(mode)
+        .bind(mode.key())
         .bind(rated.rating)
         .bind(rated.deviation)
         .bind(rated.volatility)
@@ -125,14 +125,26 @@ async fn counts_for(
     Ok(has_forfeited(own, rival) || (recent_wins.len() < RATED_REMATCHES && !is_repeated_forfeit))
 }
 
+/// The rating that a player starts with. Where songs are raced, their skill on songs moves it.
+async fn newcomer(
+    connection: &mut AnyConnection,
+    player: PlayerId,
+    mode: Mode,
+) -> Result<SkillRating> {
+    let skill = if mode.has_song() { skills::highest(connection, player).await? } else { None };
+    let mut rating = SkillRating::default();
+    rating.0.rating += f64::from(skill.map_or(0, skill_points::rating_shift));
+    Ok(rating)
+}
+
 /// Reads a rating by writing its row, which then stays locked until the transaction ends.
 async fn lock_rating(
     transaction: &mut AnyConnection,
     player: PlayerId,
-    mode: &str,
+    mode: Mode,
     at: Timestamp,
 ) -> Result<SkillRating> {
-    let SkillRating(new) = SkillRating::default();
+    let SkillRating(new) = newcomer(transaction, player, mode).await?;
     let row = sqlx::query(
         "INSERT INTO ratings (player_id, mode, rating, deviation, volatility, races, wins, rated_at)
          VALUES ($1, $2, $3, $4, $5, 0, 0, $6)
@@ -141,7 +153,7 @@ async fn lock_rating(
              CAST(deviation AS DOUBLE PRECISION) AS deviation, volatility, rated_at",
     )
     .bind(player.to_string())
-    .bind(mode)
+    .bind(mode.key())
     .bind(new.rating)
     .bind(new.deviation)
     .bind(new.volatility)

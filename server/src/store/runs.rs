@@ -72,11 +72,15 @@ impl Store {
         }))
     }
 
-    /// Whether the player has had a ticket for any chart of the file, as racing it in a friend's room takes.
+    /// Whether the player has had a ticket for any chart of the file, as racing it in a friend's room
+    /// takes, or has played in an event that has it.
     pub(crate) async fn has_played_file(&self, player: PlayerId, file: FileHash) -> Result<bool> {
         let query = sqlx::query(
             "SELECT 1 FROM courses WHERE file_hash = $2 AND EXISTS
                  (SELECT 1 FROM tickets WHERE player_id = $1 AND leaderboard_id = courses.id)
+             UNION ALL SELECT 1 FROM courses JOIN event_courses ON course_id = id
+             WHERE file_hash = $2 AND EXISTS (SELECT 1 FROM event_attempts
+                 WHERE player_id = $1 AND event_id = event_courses.event_id)
              LIMIT 1",
         );
         let query = query.bind(player.to_string()).bind(file.to_string());

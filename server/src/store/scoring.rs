@@ -10,7 +10,7 @@ use super::bulk_values::{Cell, for_rows};
 use super::columns::{from_text, number, parsed, to_json};
 use super::entries::{self, NewEntry, SortKey};
 use super::runs::run_of;
-use super::{NewRun, Result, StoredRun, copies};
+use super::{NewRun, Result, StoredRun, copies, recounts};
 
 /// What the database already holds for a new run's ticket, moves and player.
 struct PriorState {
@@ -92,6 +92,9 @@ pub(super) async fn add_runs(
     for_rows(&mut transaction, sql, rows).await?;
     copies::index(&mut transaction, &originals).await?;
     entries::enter(&mut transaction, &entries).await?;
+    let changes: Vec<_> =
+        entries.iter().map(|it| (it.player, it.leaderboard, Some(it.run))).collect();
+    recounts::add(&mut transaction, changes).await?;
     transaction.commit().await?;
     Ok(stored)
 }

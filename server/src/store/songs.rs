@@ -7,7 +7,7 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
 use super::columns::{number, parsed};
-use super::{FILES, Result, Store, audio, take_turn};
+use super::{FILES, Result, Store, audio, recounts, take_turn};
 
 /// A file's tags and analysis, by this build's analyser.
 pub(crate) struct AnalyzedFile {
@@ -95,7 +95,10 @@ impl Store {
         let query = sqlx::query(
             "INSERT INTO library_charts (file_hash, course_id) VALUES ($1, $2) ON CONFLICT DO NOTHING",
         );
-        query.bind(hash.to_string()).bind(course.to_string()).execute(&self.writer).await.map(drop)
+        let mut transaction = self.writer.begin().await?;
+        query.bind(hash.to_string()).bind(course.to_string()).execute(&mut *transaction).await?;
+        recounts::add_for_file(&mut transaction, &hash.to_string()).await?;
+        transaction.commit().await
     }
 
     pub(crate) async fn library_charts(&self, hash: FileHash) -> Result<Vec<CourseId>> {
@@ -136,6 +139,7 @@ impl Store {
         let query = sqlx::query("DELETE FROM library WHERE file_hash = $1").bind(hash.to_string());
         let was_there = query.execute(&mut *transaction).await?.rows_affected() > 0;
         audio::release(&mut transaction, &hash.to_string()).await?;
+        recounts::add_for_file(&mut transaction, &hash.to_string()).await?;
         transaction.commit().await?;
         Ok(was_there)
     }

@@ -2,12 +2,12 @@
 
 use pulsegrid_shared::protocol::Unranked;
 use pulsegrid_shared::run::Checkpoint;
-use pulsegrid_shared::{CourseId, LeaderboardId, Millis, PlayerId, TicketId, Timestamp};
+use pulsegrid_shared::{CourseId, EventId, LeaderboardId, Millis, PlayerId, TicketId, Timestamp};
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
 use super::columns::{number, optional, optional_json, parsed, to_json};
-use super::{RaceId, Result, Store};
+use super::{RaceId, Result, Store, events};
 use crate::clock::Moment;
 
 /// A ticket's row.
@@ -32,6 +32,18 @@ pub(crate) struct FoundTicket {
     pub(crate) is_begun: bool,
     /// What [`Store::first_ticket`] gives for its leaderboard and player.
     pub(crate) first: Option<TicketId>,
+    /// The event whose course it is for.
+    pub(crate) event: Option<EventId>,
+}
+
+/// What came of storing a ticket.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum AddedTicket {
+    New,
+    /// It was stored already, and nothing has changed.
+    Known,
+    /// It is not stored, since its player has used all their attempts at an event's course.
+    NoAttemptLeft,
 }
 
 /// A checkpoint, and when it arrived.
@@ -43,9 +55,7 @@ pub(crate) struct StoredCheckpoint {
 
 impl Store {
     /// Stores a ticket and, for a secret course, notes whether it is its player's first.
-    ///
-    /// If it is stored already, nothing changes, and this returns false.
-    pub(crate) async fn add_ticket(&self, ticket: &StoredTicket) -> Result<bool> {
+    pub(crate) async fn add_ticket(&self, ticket: &StoredTicket) -> Result<AddedTicket> {
         let mut transaction = self.writer.begin().await?;
         let stored = sqlx::query(
             "INSERT INTO tickets (id, player_id, course_id, leaderboard_id, race_id,
@@ -63,7 +73,14 @@ impl Store {
         .bind(ticket.issued.lead())
         .execute(&mut *transaction)
         .await?;
+        if stored.rows_affected() == 0 {
+            return Ok(AddedTicket::Known);
+        }
         if ticket.unranked.is_none() {
+            let is_on_own_leaderboard = ticket.leaderboard == ticket.course.into();
+            if !is_on_own_leaderboard && !events::take_attempt(&mut transaction, ticket).await? {
+                return Ok(AddedTicket::NoAttemptLeft);
+            }
             sqlx::query(
                 "INSERT INTO first_tickets (leaderboard_id, player_id, ticket_id)
                  SELECT id, $2, $3 FROM leaderboards WHERE id = $1 AND secret_until IS NOT NULL
@@ -76,7 +93,7 @@ impl Store {
             .await?;
         }
         transaction.commit().await?;
-        Ok(stored.rows_affected() > 0)
+        Ok(AddedTicket::New)
     }
 
     /// Gives a stored ticket these times, unless it has opened a secret replay, which shows that its
@@ -106,7 +123,9 @@ impl Store {
                  clock_lead, (SELECT 1 FROM runs WHERE ticket_id = $1) AS spent,
                  (SELECT 1 FROM checkpoints WHERE ticket_id = $1 LIMIT 1) AS begun,
                  (SELECT ticket_id FROM first_tickets WHERE player_id = tickets.player_id
-                      AND leaderboard_id = tickets.leaderboard_id) AS first_id
+                      AND leaderboard_id = tickets.leaderboard_id) AS first_id,
+                 (SELECT event_id FROM event_courses
+                      WHERE leaderboard_id = tickets.leaderboard_id LIMIT 1) AS event_id
              FROM tickets WHERE id = $1",
         )
         .bind(id.to_string())
@@ -128,7 +147,8 @@ impl Store {
         };
         let is_set = |column| row.try_get::<Option<i64>, _>(column).map(|one| one.is_some());
         let (is_spent, is_begun) = (is_set("spent")?, is_set("begun")?);
-        Ok(Some(FoundTicket { ticket, is_spent, is_begun, first: optional(&row, "first_id")? }))
+        let (first, event) = (optional(&row, "first_id")?, optional(&row, "event_id")?);
+        Ok(Some(FoundTicket { ticket, is_spent, is_begun, first, event }))
     }
 
     /// The ticket that showed a player a secret course. `None` on any other leaderboard.

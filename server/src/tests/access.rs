@@ -41,6 +41,14 @@ async fn table(server: &TestServer, owner: &Caller) -> Vec<Row> {
     let address = owner.open_room(pick(file)).await;
     // A member keeps their place after their socket drops.
     let (room, _) = (address.code, Socket::join(owner, &address).await);
+    server.app.store.set_organiser(owner.id(), true).await.unwrap();
+    let mut cup = events::cup(server);
+    cup.courses = vec![NewEventCourse::Picked {
+        pick: pick(library),
+        any_difficulty: false,
+        any_lanes: false,
+    }];
+    let event = owner.make_event(&cup).await;
     let queue = json!({"mode": "puzzle", "difficulty": 1});
     let password = json!({"password": "open sesame"});
 
@@ -64,6 +72,20 @@ async fn table(server: &TestServer, owner: &Caller) -> Vec<Row> {
         get("GET /daily/calendar", &"", PUBLIC),
         get("GET /daily/{date}", &today.plus_days(-1), PUBLIC),
         get("GET /daily/{date}", &today.plus_days(1), [404; 3]),
+        get("GET /events", &"", PUBLIC),
+        send("POST /events", &json!(cup), [401, 403, 200]),
+        get("GET /events/{id}", &event, PUBLIC),
+        get("GET /events/{id}/standings", &event, PUBLIC),
+        get("GET /events/{id}/standings.csv", &event, PUBLIC),
+        get("GET /events/{id}/courses/{position}/song", &event, PLAYERS),
+        get("GET /events/{id}/courses/{position}/analysis", &event, PLAYERS),
+        send("POST /tickets", &json!(events::attempt(event, 0, 0)), PLAYERS),
+        send("POST /rooms", &json!(events::attempt(event, 0, 0)), [401, 400, 400]),
+        get("DELETE /events/{id}", &event, [401, 403, 204]),
+        get("GET /players/{id}/awards", &player, PUBLIC),
+        get("GET /players/{id}/skill", &player, PUBLIC),
+        get("GET /skill/{lanes}", &8, PUBLIC),
+        get("GET /skill/{lanes}/suggestions", &5, PLAYERS),
         send("POST /tickets", &by_hash, HIDDEN),
         send("POST /tickets", &by_course, HIDDEN),
         send("POST /tickets", &puzzle_by_id, NOBODY),
@@ -133,6 +155,7 @@ async fn every_route_refuses_strangers_and_other_players_where_it_should() {
 
     for (route, filling, body, expected) in table {
         let (method, path) = route.split_once(' ').unwrap();
+        let path = path.replace("{position}", "0");
         let path = match (path.split_once('{'), path.split_once('}')) {
             (Some((start, _)), Some((_, end))) => format!("{start}{filling}{end}"),
             _ => format!("{path}{filling}"),

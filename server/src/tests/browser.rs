@@ -42,9 +42,32 @@ async fn every_page_works_in_chromium_on_a_desk_and_on_a_phone() {
         players.push(server.person(name).await);
     }
     let (vega, markup) = (&players[0], &players[2]);
+    server.app.store.set_organiser(markup.id(), true).await.unwrap();
+    let mut cup = NewEvent { name: TITLE.into(), attempts: Some(3), ..events::cup(&server) };
+    cup.courses.push(NewEventCourse::Picked {
+        pick: library,
+        any_difficulty: false,
+        any_lanes: false,
+    });
+    let past_event = markup
+        .make_event(&NewEvent { ends_at: START + SONG_TIME + Millis(3_600_000), ..cup.clone() })
+        .await;
+    let coming_event = markup
+        .make_event(&NewEvent {
+            starts_at: Some(START + DAY + DAY),
+            ends_at: START + DAY + DAY + DAY,
+            ..cup
+        })
+        .await;
+    server.play_pick(vega, events::attempt(past_event, 0, 2), 700).await;
+    server
+        .play_pick(vega, Pick::daily(Mode::Rhythm, Difficulty::ALL[1], Default::default()), 700)
+        .await;
+    server.recounted().await;
     let old_puzzle = server.play_pick(vega, Pick::DailyPuzzle, 700).await;
     server.pass(DAY);
-    let mut runs = Vec::new();
+    let (mut runs, listed) =
+        (Vec::new(), server.stranger.get("/events").await.ok::<EventList>().events);
     for (index, player) in (0..).zip(&players) {
         for difficulty in [1, 2, 3, 4].into_iter().skip(usize::from(index) % 3) {
             let pick =
@@ -52,7 +75,12 @@ async fn every_page_works_in_chromium_on_a_desk_and_on_a_phone() {
             runs.push(server.play_pick(player, pick, 760 - 25 * index).await);
         }
         server.play_pick(player, Pick::DailyPuzzle, 900 - 30 * index).await;
+        for position in 0..=index as u8 % 3 {
+            let pick = events::attempt(listed[0].id, position, usize::from(index) % 5);
+            server.play_pick(player, pick, 800).await;
+        }
     }
+    server.recounted().await;
     let marked_up = server.play_pick(markup, library, 800).await;
     for index in 0..60 {
         server
@@ -93,6 +121,12 @@ async fn every_page_works_in_chromium_on_a_desk_and_on_a_phone() {
             "run": format!("runs/{}", runs[3].run_id),
             "markup-run": format!("runs/{}", marked_up.run_id),
             "puzzle-run": format!("runs/{}", old_puzzle.run_id),
+            "events": "events",
+            "weekly": format!("events/{}", listed[0].id),
+            "season": format!("events/{}", listed[1].id),
+            "past-event": format!("events/{past_event}"),
+            "coming-event": format!("events/{coming_event}"),
+            "skill": "skill",
             "rooms": "races",
             "race": format!("races/{}", result.unwrap()),
             "invite": format!("join/{}", room.code),

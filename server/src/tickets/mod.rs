@@ -17,7 +17,7 @@ pub(crate) use evidence::Evidence;
 use futures_util::stream;
 use pending::PendingCheckpoints;
 use pulsegrid_shared::protocol::limits::TICKET_LIFE;
-use pulsegrid_shared::protocol::{ErrorCode, OwnChart, Pick, Ticket};
+use pulsegrid_shared::protocol::{ErrorCode, League, OwnChart, Pick, Ticket};
 use pulsegrid_shared::race::MemberChart;
 use pulsegrid_shared::{Millis, PlayerId, RaceId, TicketId};
 use serde::Deserialize;
@@ -25,6 +25,7 @@ use serde_json::json;
 use tokio::sync::Semaphore;
 use utoipa_axum::routes;
 
+use crate::Config;
 use crate::addresses::{Addresses, Origin};
 use crate::auth::SignedIn;
 use crate::clock::{Clock, Moment};
@@ -35,7 +36,7 @@ use crate::limits::{LONG_SONG, TICKET_KEY_BYTES, TICKETS_AT_ONCE};
 use crate::picked::Picked;
 use crate::rooms::{self, Forward, Rooms};
 use crate::secrets::{derive, random};
-use crate::store::{FoundTicket, Store, StoredTicket};
+use crate::store::{AddedTicket, FoundTicket, Store, StoredTicket};
 use crate::uptime::Uptime;
 
 /// Issues tickets, and keeps the evidence of when their runs were played.
@@ -46,6 +47,9 @@ pub(crate) struct Tickets {
     uptime: Arc<Uptime>,
     courses: Arc<Courses>,
     rooms: Arc<Rooms>,
+    /// Whether bots play only in rooms, as they do where sign-up is closed. A player can make one at
+    /// will, and could otherwise use it to look at a secret course.
+    keeps_bots_to_rooms: bool,
     /// Turns at storing a ticket and its course.
     turns: Semaphore,
     /// The same for long songs, whose courses are megabytes.
@@ -55,6 +59,7 @@ pub(crate) struct Tickets {
 
 impl Tickets {
     pub(crate) fn new(
+        config: &Config,
         store: &Store,
         clock: &Clock,
         addresses: &Arc<Addresses>,
@@ -69,6 +74,7 @@ impl Tickets {
             uptime: Arc::clone(uptime),
             courses: Arc::clone(courses),
             rooms: Arc::clone(rooms),
+            keeps_bots_to_rooms: config.invite_only,
             turns: Semaphore::new(TICKETS_AT_ONCE),
             long_song_turns: Semaphore::new(1),
             pending: PendingCheckpoints::default(),
@@ -143,6 +149,12 @@ async fn issue_ticket(
         let message = format!("a key has at most {TICKET_KEY_BYTES} bytes");
         return Err(Refusal::new(ErrorCode::TooLarge, message));
     }
+    if tickets.keeps_bots_to_rooms
+        && player.league == League::Bots
+        && !matches!(pick, Pick::Room { .. })
+    {
+        return Err(Refusal::new(ErrorCode::Forbidden, "on this server, bots play only in rooms"));
+    }
     let budget = tickets.addresses.budget(player.id, origin, tickets.clock.steady());
     budget.count_pick()?;
     let (picked, race) = tickets.course_for(player.id, pick).await?;
@@ -192,7 +204,7 @@ fn reply(course: Bytes, rest: &str) -> Response {
 async fn store(tickets: &Tickets, fresh: StoredTicket, key: Option<&str>) -> Result<StoredTicket> {
     if let Some(key) = key {
         let keyed = StoredTicket { id: keyed_id(&fresh, key), ..fresh };
-        if tickets.store.add_ticket(&keyed).await? {
+        if add(&tickets.store, &keyed).await? {
             return Ok(keyed);
         }
         let FoundTicket { ticket, is_spent, is_begun, .. } =
@@ -205,8 +217,19 @@ async fn store(tickets: &Tickets, fresh: StoredTicket, key: Option<&str>) -> Res
             return Ok(if is_restarted { keyed } else { ticket });
         }
     }
-    tickets.store.add_ticket(&fresh).await?;
+    add(&tickets.store, &fresh).await?;
     Ok(fresh)
+}
+
+/// Returns false if the ticket is stored already.
+async fn add(store: &Store, ticket: &StoredTicket) -> Result<bool> {
+    match store.add_ticket(ticket).await? {
+        AddedTicket::NoAttemptLeft => {
+            let message = "you have used your attempts at this course; it can still be practised";
+            Err(Refusal::new(ErrorCode::Forbidden, message))
+        }
+        added => Ok(added == AddedTicket::New),
+    }
 }
 
 /// A ticket id that follows from the request and its key, so that a retry finds the same ticket.

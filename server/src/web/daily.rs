@@ -53,7 +53,7 @@ async fn page(
     }
     let song = cards.iter().find_map(|(course, _)| course.song.as_ref());
     let summary = words::line([Some(dates::day(date)), song.map(parts::song_facts)]);
-    let (today, left) = (Date::of(now), date.plus_days(1).start().since(now).0);
+    let today = Date::of(now);
     let address = |date: Date, lanes: LaneCount| match lanes.is_default() {
         true => format!("daily/{date}"),
         false => format!("daily/{date}?lanes={lanes}"),
@@ -64,10 +64,7 @@ async fn page(
     let after = (date < today).then(|| link("Day after", date.plus_days(1)));
     let lead = html! {
         @if date == today {
-            p.countdown {
-                span data-left-ms=(left) { (dates::moment(Timestamp(i64::from(left) - 1), "%T")) }
-                " left to play"
-            }
+            (parts::countdown(date.plus_days(1).start(), now, "left to play"))
             p.action { (parts::play("Play the daily", "daily")) }
         } @else {
             p.note { "This day is over. It can still be played, unranked, from the game’s calendar." }

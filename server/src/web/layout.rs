@@ -80,8 +80,13 @@ impl Page {
 
     pub(super) fn document(&self, address: &Address) -> String {
         let ladder = format!("leaderboards/{}", ladder_leaderboard());
-        let sections =
-            [("daily", "Daily"), (&ladder, "Ladder"), ("races", "Races"), ("api", "API")];
+        let sections = [
+            ("daily", "Daily"),
+            ("events", "Events"),
+            ("skill", "Skill"),
+            (&ladder, "Ladder"),
+            ("races", "Races"),
+        ];
         let here = if address.path.is_empty() { "daily" } else { &address.path };
         let document = html! {
             (DOCTYPE)
@@ -108,7 +113,7 @@ impl Page {
                         }
                         (self.body)
                     }
-                    footer { "Every score here was judged by the server from the player’s own moves." }
+                    footer { "Every score here was judged by the server from the player’s own moves. " a href="api" { "API" } }
                 }
             }
         };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::extract::{Path, Query, State};
 use maud::{Markup, html};
-use pulsegrid_shared::protocol::{Cursor, DailyPick, League, Subject};
+use pulsegrid_shared::protocol::{Cursor, DailyPick, League, Pick, Subject};
 use pulsegrid_shared::words;
 use pulsegrid_shared::{CourseId, LeaderboardId, ShareCode, SongId};
 use serde::Deserialize;
@@ -50,7 +50,11 @@ pub(super) async fn page(
     ]);
     let play = match subject.pick {
         Some(pick) if pick.is_todays_daily() => Some(parts::play("Play the daily", "daily")),
-        _ => (share_code(&courses, &clock, &subject).await?)
+        Some(Pick::Event { event, .. }) => {
+            Some(html! { a.button href={ "events/" (event) } { "See its event" } })
+        }
+        None => None,
+        Some(_) => (share_code(&courses, &clock, &subject).await?)
             .map(|code| parts::play("Play this chart", &format!("code={code}"))),
     };
     let note = note(&store, &subject).await?;

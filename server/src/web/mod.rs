@@ -5,6 +5,7 @@
 mod assets;
 mod daily;
 mod dates;
+mod events;
 mod game;
 mod invite;
 mod layout;
@@ -14,6 +15,7 @@ mod player;
 mod races;
 mod reference;
 mod run;
+mod skill;
 
 use std::sync::Arc;
 
@@ -36,6 +38,7 @@ use utoipa::openapi::OpenApi;
 
 use crate::clock::Clock;
 use crate::courses::Courses;
+use crate::events::Events;
 use crate::http::{Refusal, RouterState};
 use crate::replays::Replays;
 use crate::rooms::Rooms;
@@ -62,6 +65,7 @@ where
     ServerSecret: FromRef<S>,
     Arc<Bundle>: FromRef<S>,
     Arc<Courses>: FromRef<S>,
+    Arc<Events>: FromRef<S>,
     Arc<Replays>: FromRef<S>,
     Arc<Rooms>: FromRef<S>,
 {
@@ -69,6 +73,9 @@ where
         .route("/", get(daily::today))
         .route("/daily", get(daily::today))
         .route("/daily/{date}", get(daily::any_day))
+        .route("/events", get(events::list))
+        .route("/events/{id}", get(events::page))
+        .route("/skill", get(skill::ranking))
         .route("/leaderboards/{id}", get(leaderboard::page))
         .route("/players/{id}", get(player::page))
         .route("/runs/{id}", get(run::page))

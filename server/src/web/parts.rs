@@ -28,7 +28,7 @@ pub(super) fn song_facts(song: &Song) -> String {
 }
 
 /// `bdi` keeps a right-to-left name from turning its neighbours round.
-fn name(id: PlayerId, name: &PlayerName) -> Markup {
+pub(super) fn name(id: PlayerId, name: &PlayerName) -> Markup {
     html! { a href={ "players/" (id) } { bdi { (name) } } }
 }
 
@@ -43,6 +43,22 @@ pub(super) fn player(player: &Player) -> Markup {
 pub(super) fn time(time: Timestamp) -> Markup {
     html! {
         time datetime=(dates::moment(time, "%FT%TZ")) { (dates::moment(time, "%-d %b %Y, %R UTC")) }
+    }
+}
+
+/// The time until `end`, which the page's script counts down.
+pub(super) fn countdown(end: Timestamp, now: Timestamp, words: &str) -> Markup {
+    const DAY: i64 = 24 * 60 * 60 * 1000;
+    let left = end.0 - now.0;
+    let days = (left - 1) / DAY;
+    html! {
+        p.countdown {
+            span data-left-ms=(left) {
+                @if days > 0 { (days) "d " }
+                (dates::moment(Timestamp(left - 1), "%T"))
+            }
+            " " (words)
+        }
     }
 }
 

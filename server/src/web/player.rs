@@ -1,13 +1,16 @@
-//! A player's profile, runs and races.
+//! A player's profile, awards, skill, runs and races.
+
+use std::sync::Arc;
 
 use axum::extract::{Path, Query, State};
 use maud::{Markup, html};
 use pulsegrid_shared::PlayerId;
-use pulsegrid_shared::protocol::{Date, League, Profile, RaceResult, Rating, RunSummary};
+use pulsegrid_shared::protocol::{Award, Date, League, Profile, RaceResult, Rating, RunSummary};
 use pulsegrid_shared::words;
 
-use super::{Page, dates, parts, races};
+use super::{Page, dates, parts, races, skill};
 use crate::clock::Clock;
+use crate::events::Events;
 use crate::http::Result;
 use crate::modes;
 use crate::players::{self, Earlier};
@@ -18,6 +21,7 @@ const RACES: u32 = 5;
 pub(super) async fn page(
     State(store): State<Store>,
     State(clock): State<Clock>,
+    State(events): State<Arc<Events>>,
     Path(id): Path<PlayerId>,
     Query(earlier): Query<Earlier>,
 ) -> Result<Page> {
@@ -26,6 +30,11 @@ pub(super) async fn page(
     let history = players::history(&store, &clock, None, id, &earlier).await?;
     let ratings = store.ratings(id, clock.now()).await?;
     let races = store.races_of(id, false, RACES).await?;
+    let (mut awards, mut skills) = (Vec::new(), Vec::new());
+    if earlier.after.is_none() {
+        awards = events.awards(None, id).await?;
+        skills = crate::skill::describe(&store, &clock, None, &player).await?;
+    }
     let since = format!("playing since {}", dates::day(Date::of(joined_at)));
     let summary = words::line([Some(words::count(runs, "run")), Some(since)]);
     let body = html! {
@@ -35,6 +44,13 @@ pub(super) async fn page(
                 (parts::figure("Longest streak", streak.longest, "plain"))
                 @for one in &ratings { (rating(one)) }
             }
+            @if !awards.is_empty() {
+                section.panel.gold {
+                    h2 { "Awards" }
+                    ul.rows { @for one in &awards { (award(one)) } }
+                }
+            }
+            @for one in &skills { (skill::panel(one)) }
             @if !races.is_empty() && earlier.after.is_none() {
                 section.panel {
                     h2 { "Races" }
@@ -65,6 +81,21 @@ fn rating(rating: &Rating) -> Markup {
         }
     };
     parts::figure(&label, value, modes::of(rating.mode).rating_tint())
+}
+
+fn award(award: &Award) -> Markup {
+    html! {
+        li {
+            (parts::place(award.rank))
+            span.who {
+                a href={ "events/" (award.event) @if let Some(it) = award.division { "?division=" (it) } } {
+                    bdi { (award.name) }
+                }
+                small { (award.title()) }
+            }
+            span.score { (words::number(award.points)) }
+        }
+    }
 }
 
 fn run(run: &RunSummary) -> Markup {

@@ -69,7 +69,13 @@ pub(super) async fn page(
                 section.panel {
                     h2 { "Replay" }
                     @if matches!(plots, Err(Hidden::SecretCourse)) {
-                        p { "Today’s boards are a secret, so this run’s replay opens at midnight UTC." }
+                        p {
+                            @if subject.date.is_some() {
+                                "Today’s boards are a secret, so this run’s replay opens at midnight UTC."
+                            } @else {
+                                "These boards are a secret, so this run’s replay opens when their event ends."
+                            }
+                        }
                     } @else {
                         p { "Only players who have this song, or have raced it, can watch the replay." }
                     }

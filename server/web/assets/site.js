@@ -1,4 +1,4 @@
-// Touches that every page can do without: local times, the daily's countdown and copying an invite.
+// Touches that every page can do without: local times, a countdown and copying an invite.
 
 const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 for (const time of document.querySelectorAll("time")) {
@@ -13,7 +13,9 @@ if (countdown) {
   const ticking = setInterval(() => {
     const left = end - Date.now();
     if (left > 0) {
-      countdown.textContent = new Date(left).toISOString().slice(11, 19);
+      const days = Math.floor(left / 86_400_000);
+      const rest = new Date(left).toISOString().slice(11, 19);
+      countdown.textContent = days > 0 ? `${days}d ${rest}` : rest;
     } else {
       clearInterval(ticking);
       location.reload();

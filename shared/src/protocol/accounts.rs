@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Password, PlayerName, Streak, Token};
-use crate::{PlayerId, Timestamp};
+use crate::{Invitation, PlayerId, Timestamp};
 
 /// Whether an account is a person's or a bot's. The two rank apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +22,9 @@ pub struct SignUp {
     pub name: PlayerName,
     #[serde(default)]
     pub league: League,
+    /// Needed where sign-up is closed to all but invited players.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub invitation: Option<Invitation>,
 }
 
 /// An account as everyone sees it.

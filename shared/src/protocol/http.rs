@@ -166,6 +166,10 @@ pub enum Unranked {
     KnownBoards,
     /// A puzzle run that completed no level.
     NoPoints,
+    /// It was practice for an event.
+    Practice,
+    /// It arrived after its event had stopped taking runs.
+    EventOver,
     /// The server's operator took it off.
     Removed,
     /// A reason from a later release.
@@ -185,6 +189,8 @@ impl fmt::Display for Unranked {
             Self::PastDay => f.write_str("that day's leaderboard is closed"),
             Self::KnownBoards => f.write_str("the boards were known beforehand"),
             Self::NoPoints => f.write_str("the run completed no level"),
+            Self::Practice => f.write_str("this is practice"),
+            Self::EventOver => f.write_str("the run arrived too long after the event ended"),
             Self::Removed => f.write_str("the server's operator removed the score"),
             Self::Other => f.write_str("the server did not accept the run"),
         }

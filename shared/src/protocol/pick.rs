@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Date, RoomCode};
 use crate::audio::BeatFix;
 use crate::run::{Mode, Modifiers};
-use crate::{CourseId, Difficulty, LaneCount, LeaderboardId, Seed, SongId, puzzle};
+use crate::{CourseId, Difficulty, EventId, LaneCount, LeaderboardId, Seed, SongId, puzzle};
 
 /// What to play: the body of `POST /tickets`, `POST /rooms` and `PUT /rooms/{code}/course`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,6 +59,20 @@ pub enum Pick {
     PuzzleRace,
     /// The course of a room that this player is in. For tickets only.
     Room { code: RoomCode },
+    /// One of an event's courses, once that has opened. For tickets only.
+    Event {
+        event: EventId,
+        /// Its place among the event's courses, from 0.
+        position: u8,
+        /// Needed if the course has a choice of them.
+        difficulty: Option<Difficulty>,
+        /// Ignored unless the course has a choice of them.
+        #[serde(default, skip_serializing_if = "LaneCount::is_default")]
+        lanes: LaneCount,
+        /// Practice is unranked, costs no attempt, and goes on after the event has ended.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        practice: bool,
+    },
 }
 
 /// Which of the dailies' courses a [`Pick`] names.
@@ -113,14 +127,14 @@ impl Pick {
         }
     }
 
-    /// `None` for a stored course or a room, which may be of any mode.
+    /// `None` for a stored course, a room or an event, which may be of any mode.
     pub const fn mode(self) -> Option<Mode> {
         match self {
             Self::Song { .. } | Self::Daily { .. } => Some(Mode::Rhythm),
             Self::PastDaily { difficulty: Some(_), .. } => Some(Mode::Rhythm),
             Self::PastDaily { difficulty: None, .. } => Some(Mode::Puzzle),
             Self::Ladder | Self::DailyPuzzle | Self::PuzzleRace => Some(Mode::Puzzle),
-            Self::Course { .. } | Self::Room { .. } => None,
+            Self::Course { .. } | Self::Room { .. } | Self::Event { .. } => None,
         }
     }
 

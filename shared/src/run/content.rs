@@ -78,6 +78,22 @@ impl Content {
         }
     }
 
+    /// The score of a run with nothing to improve.
+    pub fn perfect_score(&self) -> u32 {
+        match self {
+            Self::Rhythm(_) => rhythm::FLAWLESS,
+            Self::Puzzle(set) => set.boards().iter().map(puzzle::Points::most).sum(),
+        }
+    }
+
+    /// How hard it is with these modifiers, in tenths, in a mode that rates its courses.
+    pub fn rating(&self, modifiers: Modifiers) -> Option<u16> {
+        match self {
+            Self::Rhythm(chart) => Some(chart.rating(modifiers.rate()).tenths()),
+            Self::Puzzle(_) => None,
+        }
+    }
+
     /// About how many bytes of memory it takes.
     pub fn memory_bytes(&self) -> usize {
         match self {

@@ -117,6 +117,14 @@ impl Tally {
         }
     }
 
+    /// In hundredths of a percent, in a mode that has one.
+    pub fn accuracy(&self) -> Option<u16> {
+        match self {
+            Self::Rhythm(tally) => Some(tally.accuracy),
+            Self::Puzzle(_) => None,
+        }
+    }
+
     /// How many stages the run completed. A chart has none.
     pub fn stages_completed(&self) -> u32 {
         match self {

@@ -29,6 +29,15 @@ pub(crate) enum Purpose {
     },
     /// For a new room, or for the room that the player hosts.
     Race,
+    /// For the event that the player is putting together.
+    Event,
+}
+
+impl Purpose {
+    /// Whether other players will play it, and so need its file from the server.
+    pub(super) fn is_for_others(self) -> bool {
+        matches!(self, Self::Race | Self::Event)
+    }
 }
 
 const FAILED: &str = "Cannot play this";
@@ -133,7 +142,7 @@ fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
             Ok(_) if consent == Consent::Refused => Sharing::No(NOT_SENT.into()),
             Ok(session) => Sharing::Yes {
                 session: session.clone().into(),
-                need: if purpose == Purpose::Race { Need::Copy } else { Need::NewestAnalysis },
+                need: if purpose.is_for_others() { Need::Copy } else { Need::NewestAnalysis },
                 consented: consent == Consent::Given,
             },
         };
@@ -209,6 +218,9 @@ fn ask_consent(
     let text = if purpose == Purpose::Race {
         "To race on this file, it must be sent to the server. The server keeps it, and the people \
          in your room download it."
+    } else if purpose == Purpose::Event {
+        "To use this file in an event, it must be sent to the server. The server keeps it, and \
+         whoever has the event's link can download it."
     } else {
         "To rank your run, the server must chart this file itself. It keeps the chart and the \
          song's title, but not the file."
@@ -224,9 +236,7 @@ fn ask_consent(
     let dialog = match consent {
         // A press that was meant for Play must not send the file.
         Consent::Unexpected => dialog.choice("Not now", refuse).choice("Send it", send),
-        _ if purpose == Purpose::Race => {
-            dialog.choice("Send it", send).choice("Back", |_| Go::Back)
-        }
+        _ if purpose.is_for_others() => dialog.choice("Send it", send).choice("Back", |_| Go::Back),
         _ => dialog.choice("Send it", send).choice("Play unranked", refuse),
     };
     dialog.open()

@@ -58,6 +58,7 @@ impl GameMode for Rhythm {
         Some(match entry {
             EntryPoint::Library => songs::open(Purpose::Solo),
             EntryPoint::RaceCourse => songs::open(Purpose::Race),
+            EntryPoint::EventCourse => songs::open(Purpose::Event),
             EntryPoint::Tutorial => tutorial::open(),
             EntryPoint::Code(code) => loading::play_shared(code),
         })

@@ -1,15 +1,17 @@
 //! The steps of each thing that a player can do to their account.
 
 use pulsegrid_shared::protocol::limits::{MOST_PASSWORD_CHARS, NAME_CHARS};
-use pulsegrid_shared::protocol::{Password, PlayerName};
-use pulsegrid_shared::words;
+use pulsegrid_shared::protocol::{ErrorCode, Password, PlayerName};
+use pulsegrid_shared::{Invitation, words};
 
 use crate::platform::{IN_BROWSER, clipboard, task};
 use crate::screens::dialog::Dialog;
 use crate::screens::text_entry::{Kind, Question};
 use crate::screens::waiting::{then, wait_for};
 use crate::screens::{Context, Go, Screen};
-use crate::services::online::{AnonymousConnection, Failure, Session, SignInError};
+use crate::services::online::{
+    AnonymousConnection, Destination, Failure, Link, PASTED_CHARS, Session, SignInError,
+};
 
 /// The first screen of some steps.
 type Start = fn(&Context) -> Box<dyn Screen>;
@@ -89,10 +91,41 @@ fn ask_who_signs_in(context: &Context) -> Box<dyn Screen> {
 }
 
 pub(crate) fn sign_up(context: &Context) -> Box<dyn Screen> {
+    ask_for_new_name(None, context)
+}
+
+/// Makes an account with an invitation from a link, unless the player has one on that server.
+pub(crate) fn accept_invitation(invitation: Invitation) -> Box<dyn Screen> {
+    wait_for("Connecting", move |_, _| async move {
+        then(move |context| match (context.connection.session(), visit(context)) {
+            (Ok(_), _) => {
+                context.notify("you have an account here, so the invitation is still unused");
+                Go::Back
+            }
+            (_, Ok(_)) => Go::Replace(ask_for_new_name(Some(invitation), context)),
+            (_, Err(cause)) => Go::Replace(Dialog::failure("No new account", &cause)),
+        })
+    })
+}
+
+pub(crate) fn ask_for_invitation(_: &Context) -> Box<dyn Screen> {
+    let question = Question::new("Invitation", "Its code or its link", PASTED_CHARS);
+    question.kind(Kind::Address).ask(|text, context| {
+        let invitation = match Link::find(text).transpose()? {
+            Some(Link { to: Destination::Invitation(invitation), .. }) => invitation,
+            _ => text.trim().parse().or(Err("an invitation's code is 16 digits and letters"))?,
+        };
+        Ok(Go::Replace(ask_for_new_name(Some(invitation), context)))
+    })
+}
+
+fn ask_for_new_name(invitation: Option<Invitation>, context: &Context) -> Box<dyn Screen> {
+    let again: Start = if invitation.is_some() { ask_for_invitation } else { sign_up };
     let question = Question::new("New account", "How leaderboards will show you", NAME_CHARS);
-    question.starting_with(context.profile.name.as_str()).ask(|text, context| {
+    question.starting_with(context.profile.name.as_str()).ask(move |text, context| {
         let (name, visit) = (text.parse()?, visit(context)?);
-        Ok(change("No new account", sign_up, async move { visit.sign_up(name).await }, welcome))
+        let work = async move { visit.sign_up_invited(name, invitation).await };
+        Ok(change("No new account", again, work, welcome))
     })
 }
 
@@ -272,6 +305,8 @@ fn waiting<T: Send + 'static>(
             Ok(value) => done(value, context),
             Err(failure) => {
                 context.connection.report(&failure, context.now);
+                let is_uninvited = failure.code() == Some(ErrorCode::NotInvited);
+                let again = if is_uninvited { ask_for_invitation } else { again };
                 let dialog = Dialog::new(failed, words::sentence(&failure.to_string()))
                     .choice("Try again", move |context| Go::Replace(again(context)));
                 Go::Replace(dialog.choice("Back", |_| Go::Back).open())

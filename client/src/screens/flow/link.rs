@@ -2,13 +2,14 @@
 
 use pulsegrid_shared::{RaceId, RunId, words};
 
-use super::{join_room, switch_server, watch_titled, with_server};
+use super::{account, join_room, switch_server, watch_titled, with_server};
 use crate::platform::clipboard;
 use crate::platform::http::Address;
 use crate::screens::dialog::Dialog;
+use crate::screens::text_entry::{Kind, Question};
 use crate::screens::waiting::then;
-use crate::screens::{Context, EntryPoint, Go, Screen, daily};
-use crate::services::online::{Destination, Link, Target};
+use crate::screens::{Context, EntryPoint, Go, Screen, daily, events};
+use crate::services::online::{Destination, Link, PASTED_CHARS, Target};
 
 /// The screen for something on the server that the game is on. The menu is open already.
 pub(crate) fn visit(destination: Destination, context: &Context) -> Option<Box<dyn Screen>> {
@@ -18,6 +19,9 @@ pub(crate) fn visit(destination: Destination, context: &Context) -> Option<Box<d
         Destination::Daily => daily::open(),
         Destination::Code(code) => context.open(EntryPoint::Code(code)),
         Destination::Run(id) => watch_run(id),
+        Destination::Events => events::open(),
+        Destination::Event(id) => events::open_event(id),
+        Destination::Invitation(invitation) => account::accept_invitation(invitation),
     })
 }
 
@@ -25,6 +29,11 @@ pub(crate) fn visit(destination: Destination, context: &Context) -> Option<Box<d
 pub(super) fn follow(link: Link, context: &mut Context) -> Go {
     switch_server(Target::Remote(link.address), context);
     visit(link.to, context).map_or(Go::Back, Go::Replace)
+}
+
+pub(crate) fn ask_for_link() -> Box<dyn Screen> {
+    let question = Question::new("Link", "Paste the link that you were sent", PASTED_CHARS);
+    question.kind(Kind::Address).ask(|text, context| Ok(follow(text.parse()?, context)))
 }
 
 /// Opens whatever link or share code is on the clipboard.

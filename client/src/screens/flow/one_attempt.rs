@@ -40,8 +40,9 @@ pub(super) fn end_unplayed(
 ) -> Box<dyn Screen> {
     let text = format!(
         "Your attempt began {} ago, but the server's reply never arrived, and the first board's \
-         time has run out. It has no score, but your streak is kept.",
-        words::length(ranked.ticket.elapsed)
+         time has run out. It has no score{}.",
+        words::length(ranked.ticket.elapsed),
+        if request.has_one_attempt() { ", but your streak is kept" } else { "" }
     );
     let run = ranked.submission(&Play::default(), 0);
     drop(context.connection.submit(ranked, run));

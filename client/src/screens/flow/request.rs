@@ -9,7 +9,7 @@ use pulsegrid_shared::protocol::{
 use pulsegrid_shared::run::Course;
 use pulsegrid_shared::{Difficulty, LeaderboardId, Millis, words};
 
-use super::one_attempt;
+use super::{event, one_attempt};
 use crate::platform::task::{self, Task};
 use crate::screens::dialog::Dialog;
 use crate::screens::play::{Ghost, PracticeOptions};
@@ -104,7 +104,7 @@ impl PlayRequest {
     }
 
     /// Its chart, if that is an imported one that the player has agreed to send.
-    pub(super) fn chart_to_send(&self) -> Option<&Course> {
+    pub(crate) fn chart_to_send(&self) -> Option<&Course> {
         self.imported
             .as_ref()
             .filter(|_| self.song.as_ref().is_some_and(|it| it.imports.may_be_sent))
@@ -141,7 +141,10 @@ impl PlayRequest {
 
 /// Gets the course and a ticket for it, and plays it alone.
 pub(crate) fn play(request: PlayRequest) -> Box<dyn Screen> {
-    play_on(request, None)
+    match request.pick {
+        Some(Pick::Event { practice: false, .. }) => event::ask_before_attempt(request),
+        _ => play_on(request, None),
+    }
 }
 
 /// `earlier` is the session of a request that got no reply. It serves while the game is offline.

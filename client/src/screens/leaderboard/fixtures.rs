@@ -10,7 +10,7 @@ use crate::platform::input::Nav;
 use crate::screens::fetch::Fetch;
 use crate::screens::{Context, Fixture};
 
-const NAMES: [&str; 12] = [
+pub(crate) const NAMES: [&str; 12] = [
     "Afterglow",
     "ネオン狐",
     "Böse Welle",

@@ -6,7 +6,7 @@ use pulsegrid_shared::words;
 use crate::platform::input::Nav;
 use crate::ui::prelude::*;
 
-pub(super) fn rank_color(rank: u32) -> Color {
+pub(crate) fn rank_color(rank: u32) -> Color {
     match rank {
         1 => GOLD,
         2 => WHITE,

@@ -3,18 +3,18 @@
 mod actions;
 pub(crate) mod fixtures;
 mod line;
-mod pages;
 mod panel;
 #[cfg(all(test, feature = "embedded-server"))]
 mod tests;
 mod view;
 
-use pages::{Growth, Pages};
+pub(super) use line::rank_color;
 pub(crate) use panel::LeaderboardPanel;
 use pulsegrid_shared::protocol::{LeaderboardEntry, League, Player, View};
 use pulsegrid_shared::{LeaderboardId, RunId};
 
 use super::fetch::Fetch;
+use super::pages::{Growth, Pages};
 use super::{Context, Frame, Go, Screen};
 use crate::platform::task::Task;
 use crate::services::online::{Failure, Listing};
@@ -22,7 +22,7 @@ use crate::ui::{Node, Ui};
 
 struct LeaderboardScreen {
     title: String,
-    pages: Pages,
+    pages: Pages<Listing>,
     selected: usize,
     follows: Fetch<Vec<Player>>,
     following: Task<Result<(), Failure>>,

@@ -105,6 +105,13 @@ fn blocked(sheet: &mut Sheet, error: &SignInError) {
                 vec![start_afresh(), sign_in("To another account")],
             )
         }
+        SignInError::NotInvited => (
+            "This server takes only invited players. Its operator can give you an invitation. Until then you can play unranked.".into(),
+            vec![
+                item("Use an invitation", "A code or a link", CYAN).does(|context| flow::ask_for_invitation(context)),
+                sign_in("To an account that you have"),
+            ],
+        ),
         SignInError::Banned(words) => (
             format!(
                 "{}\n\nOnly this server's operator can undo that. You can still play unranked, or on another server.",

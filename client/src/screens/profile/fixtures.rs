@@ -1,9 +1,11 @@
 //! Each tab of the profile, for a player of some weeks and for a new one.
 
-use pulsegrid_shared::{Difficulty, Timestamp};
+use pulsegrid_shared::protocol::Award;
+use pulsegrid_shared::{Difficulty, EventId, Timestamp};
 
 use super::{ProfileScreen, Tab};
 use crate::platform::calendar;
+use crate::screens::fetch::Fetch;
 use crate::screens::{Context, Fixture, Screen};
 use crate::services::profile::{Event, JournalEntry, Kind, ProgressEvent, Record, fixtures};
 
@@ -14,6 +16,23 @@ pub(crate) const FIXTURES: &[Fixture] = &[
     Fixture::new("profile-history", |context| seasoned(Tab::History, context)),
     Fixture::new("profile-bests", |context| seasoned(Tab::Bests, context)),
     Fixture::new("profile-achievements", |context| seasoned(Tab::Achievements, context)),
+    Fixture::new("profile-awards", |_| {
+        let award = |(name, division, rank): (&str, Option<Difficulty>, u32)| Award {
+            event: EventId([0; _]),
+            name: name.into(),
+            ended_at: Timestamp(1_931_472_000_000),
+            division,
+            rank,
+            points: 3_712_480 / rank,
+        };
+        let awards = [
+            ("Friday night finals", None, 1),
+            ("Week of 10 March 2031", Some(Difficulty::ALL[2]), 1),
+            ("February 2031 season", None, 3),
+        ];
+        let awards = Fetch::ready(awards.map(award).into());
+        Box::new(ProfileScreen { tab: Tab::Awards, awards, ..ProfileScreen::default() })
+    }),
     Fixture::new("profile-themes", |context| seasoned(Tab::Themes, context)),
     Fixture::new("achievement-earned", |context| {
         context.profile.record(ProgressEvent::TutorialDone);

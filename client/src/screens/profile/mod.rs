@@ -1,6 +1,7 @@
-//! The player's own page: level, statistics, history, bests, achievements and themes.
+//! The player's own page: level, statistics, history, bests, achievements, awards and themes.
 
 mod achievements;
+mod awards;
 pub(super) mod fixtures;
 mod history;
 mod overview;
@@ -12,9 +13,11 @@ mod themes;
 
 use history::History;
 pub(super) use overview::level_bar;
+use pulsegrid_shared::protocol::Award;
 use pulsegrid_shared::words;
 pub(crate) use runs::Runs;
 
+use super::fetch::Fetch;
 use super::{Context, Frame, Go, Handlers, Screen};
 use crate::platform::IN_BROWSER;
 use crate::platform::input::Nav;
@@ -29,15 +32,17 @@ enum Tab {
     History,
     Bests,
     Achievements,
+    Awards,
     Themes,
 }
 
-const TABS: [(&str, Tab); 6] = [
+const TABS: [(&str, Tab); 7] = [
     ("Overview", Tab::Overview),
     ("Statistics", Tab::Statistics),
     ("History", Tab::History),
     ("Bests", Tab::Bests),
     ("Achievements", Tab::Achievements),
+    ("Awards", Tab::Awards),
     ("Themes", Tab::Themes),
 ];
 
@@ -46,6 +51,7 @@ struct ProfileScreen {
     tab: Tab,
     history: History,
     bests: Runs,
+    awards: Fetch<Vec<Award>>,
 }
 
 pub(super) fn open() -> Box<dyn Screen> {
@@ -97,10 +103,14 @@ impl Screen for ProfileScreen {
                 self.bests.view(words, |this: &mut Self| &mut this.bests, ui, context)
             }
             Tab::Achievements => achievements::view(&context.profile),
+            Tab::Awards => awards::view(&self.awards),
             Tab::Themes => themes::view(&context.profile),
         };
-        let kept =
-            if IN_BROWSER { "in this browser" } else { "on this computer, for every server" };
+        let kept = match self.tab {
+            Tab::Awards => "by this server",
+            _ if IN_BROWSER => "in this browser",
+            _ => "on this computer, for every server",
+        };
         let body = col![heading, content.grow()].gap(10.0);
         Frame::new("Profile").aside(format!("Kept {kept}")).around(body, ui, context)
     }
@@ -108,10 +118,12 @@ impl Screen for ProfileScreen {
     fn shown(&mut self, context: &mut Context) {
         context.music.ensure_background();
         self.list_bests(context);
+        self.awards.replace(context, |api| async move { api.awards(api.me().await?.id).await });
     }
 
     fn update(&mut self, context: &mut Context) -> Go {
         self.history.update(context);
+        self.awards.update(context);
         Go::Stay
     }
 }

@@ -137,7 +137,11 @@ impl Api {
         name: PlayerName,
         league: League,
     ) -> Result<Account, Failure> {
-        self.send(Method::POST, "/accounts", &SignUp { name, league }).await
+        self.make_account(&SignUp { name, league, invitation: None }).await
+    }
+
+    pub(super) async fn make_account(&self, request: &SignUp) -> Result<Account, Failure> {
+        self.send(Method::POST, "/accounts", request).await
     }
 
     pub(crate) async fn me(&self) -> Result<Player, Failure> {

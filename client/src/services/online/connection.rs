@@ -87,6 +87,11 @@ impl Connection {
         self.presence.anonymous.as_ref().map(|(anonymous, _)| anonymous)
     }
 
+    /// The server inside the game, if that is the one that the game is on.
+    pub(crate) fn own_server(&self) -> Option<Embedded> {
+        (*self.target() == Target::Embedded).then(|| self.sign_in.embedded.clone())
+    }
+
     /// The means to change the account, or why nobody is signed in.
     pub(crate) fn owner(&self) -> Result<Owner, &str> {
         let (session, anonymous) =

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use pulsegrid_shared::protocol::RoomCode;
-use pulsegrid_shared::{RunId, ShareCode};
+use pulsegrid_shared::{EventId, Invitation, RunId, ShareCode};
 
 use super::invite::{Invite, linked_address, words};
 use crate::platform::http::Address;
@@ -17,6 +17,9 @@ pub(crate) enum Destination {
     Daily,
     Code(ShareCode),
     Run(RunId),
+    Events,
+    Event(EventId),
+    Invitation(Invitation),
 }
 
 impl Destination {
@@ -30,6 +33,10 @@ impl Destination {
                 "daily" => Ok(Self::Daily),
                 "code" => value.parse().map(Self::Code).map_err(|error| error.to_string()),
                 "replay" => Self::run(value),
+                "event" => Self::event(value),
+                "invitation" => {
+                    value.parse().map(Self::Invitation).or(Err(not_whole("invitation")))
+                }
                 _ => return None,
             })
         });
@@ -37,8 +44,21 @@ impl Destination {
     }
 
     fn run(id: &str) -> Result<Self, String> {
-        id.parse().map(Self::Run).or(Err("the replay's link is not whole; copy it again".into()))
+        id.parse().map(Self::Run).or(Err(not_whole("replay")))
     }
+
+    /// With no id, it is the list of them.
+    fn event(id: &str) -> Result<Self, String> {
+        if id.is_empty() {
+            Ok(Self::Events)
+        } else {
+            id.parse().map(Self::Event).or(Err(not_whole("event")))
+        }
+    }
+}
+
+fn not_whole(what: &str) -> String {
+    format!("the {what}'s link is not whole; copy it again")
 }
 
 /// A web address that opens something in the game.
@@ -48,7 +68,7 @@ pub(crate) struct Link {
     pub(crate) to: Destination,
 }
 
-/// A room and a run have pages, which give a chat a preview and lead on into the game.
+/// A room, a run and an event have pages, which give a chat a preview and lead on into the game.
 impl fmt::Display for Link {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let address = &self.address;
@@ -58,6 +78,9 @@ impl fmt::Display for Link {
             Destination::Daily => write!(f, "{address}/play/?daily"),
             Destination::Code(code) => write!(f, "{address}/play/?code={code}"),
             Destination::Run(id) => write!(f, "{address}/runs/{id}"),
+            Destination::Events => write!(f, "{address}/events"),
+            Destination::Event(id) => write!(f, "{address}/events/{id}"),
+            Destination::Invitation(code) => write!(f, "{address}/play/?invitation={code}"),
         }
     }
 }
@@ -86,6 +109,8 @@ impl Link {
             (_, "daily") => (above, Ok(Destination::Daily)),
             (Some((address, "daily")), _) => (address, Ok(Destination::Daily)),
             (Some((address, "runs")), id) => (address, Destination::run(id)),
+            (_, "events") => (above, Ok(Destination::Events)),
+            (Some((address, "events")), id) => (address, Destination::event(id)),
             _ => return None,
         };
         Some(to.and_then(|to| Ok(Self { address: linked_address(address)?, to })))
@@ -96,7 +121,7 @@ impl FromStr for Link {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let other = "that is no link to a room, the daily, a chart or a replay";
+        let other = "that is no link to a room, the daily, an event, a chart or a replay";
         Self::find(text).unwrap_or(Err(other.into()))
     }
 }

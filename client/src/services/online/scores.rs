@@ -15,7 +15,7 @@ use crate::platform::http::{Body, Method};
 use crate::platform::task;
 
 /// Several screens of rows, so that a page arrives before it is needed.
-const PAGE_ENTRIES: &str = "40";
+pub(super) const PAGE_ENTRIES: &str = "40";
 
 /// Which list of entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,17 @@ pub(crate) enum PageRequest {
     First,
     Before(Cursor),
     After(Cursor),
+}
+
+impl PageRequest {
+    /// Its part of a request's query.
+    pub(super) fn cursor(self) -> Option<(&'static str, String)> {
+        match self {
+            Self::First => None,
+            Self::Before(cursor) => Some(("before", cursor.to_string())),
+            Self::After(cursor) => Some(("after", cursor.to_string())),
+        }
+    }
 }
 
 impl Api {
@@ -50,11 +61,7 @@ impl Api {
     ) -> Result<Leaderboard, Failure> {
         let league = if listing.league == League::Bots { "bots" } else { "people" };
         let view = listing.view.to_string();
-        let cursor = match turn {
-            PageRequest::First => None,
-            PageRequest::Before(cursor) => Some(("before", cursor.to_string())),
-            PageRequest::After(cursor) => Some(("after", cursor.to_string())),
-        };
+        let cursor = turn.cursor();
         let mut query = vec![("league", league), ("view", &view), ("limit", PAGE_ENTRIES)];
         query.extend(cursor.as_ref().map(|(side, cursor)| (*side, cursor.as_str())));
         match self.get(&format!("/leaderboards/{}", listing.id), &query).await {

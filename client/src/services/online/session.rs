@@ -1,7 +1,9 @@
 //! Signing in: an account for each server, kept under the server's id.
 
-use pulsegrid_shared::ServerId;
-use pulsegrid_shared::protocol::{Account, ErrorCode, League, OwnAccount, Player, PlayerName};
+use pulsegrid_shared::protocol::{
+    Account, ErrorCode, League, OwnAccount, Player, PlayerName, SignUp,
+};
+use pulsegrid_shared::{Invitation, ServerId};
 
 use super::keys::{Key, Keys};
 use super::{Api, Failure, Target};
@@ -42,6 +44,8 @@ pub(crate) enum SignInError {
     SignedOutHere(PlayerName),
     #[error("you have no account here; make one under Online")]
     Deleted,
+    #[error("this server takes only invited players; use your invitation under Online, Account")]
+    NotInvited,
     /// The server's own words.
     #[error("{0}")]
     Banned(String),
@@ -57,6 +61,7 @@ impl SignInError {
             Self::SignedOut(_) => "Signed out from elsewhere",
             Self::SignedOutHere(_) => "Signed out",
             Self::Deleted => "No account",
+            Self::NotInvited => "Invitation needed",
             Self::Banned(_) => "Banned",
         }
     }
@@ -70,9 +75,10 @@ impl From<anyhow::Error> for SignInError {
 
 impl From<Failure> for SignInError {
     fn from(failure: Failure) -> Self {
-        match failure.is_ban() {
-            true => Self::Banned(failure.to_string()),
-            false => Self::Offline(failure.to_string()),
+        match failure.code() {
+            Some(ErrorCode::Banned) => Self::Banned(failure.to_string()),
+            Some(ErrorCode::NotInvited) => Self::NotInvited,
+            _ => Self::Offline(failure.to_string()),
         }
     }
 }
@@ -121,7 +127,17 @@ impl AnonymousConnection {
 
     /// Makes a new account, with a number after `name` if that is taken.
     pub(crate) async fn sign_up(&self, name: PlayerName) -> Result<Session, Failure> {
-        self.adopt(sign_up(&self.api, name, League::People).await?).await
+        self.sign_up_invited(name, None).await
+    }
+
+    /// The same, for a server that may need an invitation.
+    pub(crate) async fn sign_up_invited(
+        &self,
+        name: PlayerName,
+        invitation: Option<Invitation>,
+    ) -> Result<Session, Failure> {
+        self.adopt(sign_up(&self.api, SignUp { name, league: League::People, invitation }).await?)
+            .await
     }
 
     /// Takes the player's word that this is the server that they know by its id.
@@ -164,19 +180,21 @@ impl Session {
     /// Makes a bot's account, which is kept nowhere.
     pub(crate) async fn for_bot(api: &Api, name: PlayerName) -> Result<Self, Failure> {
         let server = api.server().await?.id;
-        let Account { player, token, .. } = sign_up(api, name, League::Bots).await?;
+        let Account { player, token, .. } =
+            sign_up(api, SignUp { name, league: League::Bots, invitation: None }).await?;
         Ok(Self::new(api.signed_in(token), server, player))
     }
 }
 
-async fn sign_up(api: &Api, wanted: PlayerName, league: League) -> Result<Account, Failure> {
-    let mut result = api.sign_up(wanted.clone(), league).await;
+async fn sign_up(api: &Api, mut request: SignUp) -> Result<Account, Failure> {
+    let (wanted, mut result) = (request.name.clone(), api.make_account(&request).await);
     for _ in 0..NAME_TRIES {
         if result.as_ref().err().and_then(Failure::code) != Some(ErrorCode::NameTaken) {
             break;
         }
         let numbered = format!("{wanted:.19} {}", platform::random() % 10_000);
-        result = api.sign_up(numbered.parse().unwrap_or(wanted.clone()), league).await;
+        request.name = numbered.parse().unwrap_or(wanted.clone());
+        result = api.make_account(&request).await;
     }
     result
 }

@@ -1,4 +1,4 @@
-//! Asking for a ticket so that a lost reply costs a daily's one attempt only a moment.
+//! Asking for a ticket so that a lost reply costs an attempt at a daily or an event only a moment.
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
@@ -35,6 +35,10 @@ impl Document for Unanswered {
     const NAME: &str = "ticket request";
 }
 
+fn new_key() -> String {
+    format!("{:08x}{:08x}", platform::random(), platform::random())
+}
+
 /// The day on which a ticket was given out, by the server's clock. Its run counts for that day.
 pub(crate) fn ticket_day(ticket: &Ticket) -> Date {
     Date::of(ticket.expires_at + Millis(-TICKET_LIFE.0))
@@ -53,6 +57,14 @@ impl Session {
     }
 
     pub(crate) async fn ticket(&self, pick: Pick) -> Result<Ticket, Failure> {
+        if let Pick::Event { practice: false, .. } = pick {
+            let mut ticket = self.api.prompt_ticket(pick, &new_key()).await?;
+            // A song is played from its start, however long ago its ticket was issued.
+            if ticket.summary.mode.has_song() {
+                ticket.elapsed = Millis::ZERO;
+            }
+            return Ok(ticket);
+        }
         let Some(storage) = self.storage.clone().filter(|_| pick.has_one_attempt()) else {
             return self.api.ticket(pick).await;
         };
@@ -63,8 +75,8 @@ impl Session {
             Some(unanswered) => unanswered,
             None => {
                 self.api.check_courses_are_readable(pick).await?;
-                let key = format!("{:08x}{:08x}", platform::random(), platform::random());
-                let (folder, name, fresh) = (storage.clone(), file.clone(), Unanswered { key });
+                let (folder, name, fresh) =
+                    (storage.clone(), file.clone(), Unanswered { key: new_key() });
                 task::blocking(move || {
                     // A disk that fails must not stop the run: the key still covers the tries below.
                     document::save(&folder, &name, &fresh).ok();
@@ -73,10 +85,7 @@ impl Session {
                 .await
             }
         };
-        let (mut ticket, took) = self.api.keyed_ticket(pick, &key).await?;
-        if took > STALE_REPLY {
-            (ticket, _) = self.api.keyed_ticket(pick, &key).await?;
-        }
+        let ticket = self.api.prompt_ticket(pick, &key).await?;
         task::blocking(move || storage.remove(&file).ok()).await;
         Ok(ticket)
     }
@@ -93,6 +102,12 @@ impl Api {
             self.ticket(sample).await?;
         }
         Ok(())
+    }
+
+    /// A ticket whose reply took too long is asked for once more.
+    async fn prompt_ticket(&self, pick: Pick, key: &str) -> Result<Ticket, Failure> {
+        let (ticket, took) = self.keyed_ticket(pick, key).await?;
+        Ok(if took > STALE_REPLY { self.keyed_ticket(pick, key).await?.0 } else { ticket })
     }
 
     /// Gives the first reply that another try would not change, or else the last failure. A ticket

@@ -7,7 +7,7 @@ use anyhow::ensure;
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::protocol::{self, ErrorCode, RoomCode};
 use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{ComposedId, FileHash, Millis, Seed, SongId};
+use pulsegrid_shared::{ComposedId, EventId, FileHash, Millis, Seed, SongId};
 
 use super::{Imports, Progress, Song, SongFile, Source, sound};
 use crate::platform::http::Meter;
@@ -80,6 +80,22 @@ pub(crate) async fn for_room(
     let bytes = session.api.room_song(code, meter).await?;
     let analysis = session.api.room_analysis(code).await?;
     downloaded(song, hash, bytes, analysis, Imports::default()).await
+}
+
+/// Gets the song of one of an event's courses: composes it, or downloads its file.
+pub(crate) async fn for_event(
+    session: &Session,
+    event: EventId,
+    position: u8,
+    song: protocol::Song,
+) -> Result<Arc<Song>, Failure> {
+    Ok(match song.id {
+        SongId::Composed(id) => composed(id).await?,
+        SongId::File(hash) => {
+            let (bytes, analysis) = session.api.event_song(event, position).await?;
+            downloaded(song, hash, bytes, analysis, Imports::default()).await?
+        }
+    })
 }
 
 /// Downloads a song of the operator's library.

@@ -17,7 +17,9 @@ pub(crate) use click::with_click;
 pub(crate) use excerpt::excerpt;
 pub(crate) use file::SongFile;
 pub(crate) use imports::{Imported, Imports};
-pub(crate) use load::{LoadError, Need, Sharing, composed, fallback, for_room, from_server, load};
+pub(crate) use load::{
+    LoadError, Need, Sharing, composed, fallback, for_event, for_room, from_server, load,
+};
 pub(crate) use progress::Progress;
 use pulsegrid_shared::audio::{Analysis, Beat, BeatFix};
 use pulsegrid_shared::{ComposedId, Millis, SongId};

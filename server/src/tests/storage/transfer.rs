@@ -28,6 +28,15 @@ async fn community() -> (TestServer, Caller, Vec<String>) {
         paths.push(format!("/runs/{}/replay", verdict.run_id));
         paths.push(format!("/leaderboards/{}", verdict.leaderboard_id));
     }
+    server.app.store.set_organiser(ann.id(), true).await.unwrap();
+    let mut cup = events::cup(&server);
+    let pick = pick(composed(2, 45));
+    cup.courses = vec![NewEventCourse::Picked { pick, any_difficulty: true, any_lanes: false }];
+    let event = ann.make_event(&cup).await;
+    server.play_pick(&ann, events::attempt(event, 0, 2), 900).await;
+    server.recounted().await;
+    server.operator().await.invite(1, 3000).await.unwrap();
+    paths.extend([format!("/events/{event}/standings"), format!("/players/{}/skill", ann.id())]);
     let (store, race) = (server.store().await, RaceId([1; 16]));
     let finish = quick_match::won_by(&ann, &bob, &ann.ticket(short_song()).await.summary);
     store.add_race_starts(&[(race, START)]).await.unwrap();
@@ -70,7 +79,7 @@ async fn assert_takes_over(source: &TestServer, url: String, ann: &Caller, paths
     let moved = Caller { address: copy.stranger.address, ..ann.clone() };
     assert_eq!(served(&moved, paths).await, served(ann, paths).await);
     let tables = "SELECT name FROM sqlite_schema WHERE type = 'table'
-        AND name NOT IN ('nodes', 'rooms', 'searches', 'wrong_codes')";
+        AND name NOT IN ('nodes', 'rooms', 'searches', 'wrong_codes', 'recounts')";
     let tables: Vec<String> =
         sqlx::query_scalar(tables).fetch_all(&mut source.database().await).await.unwrap();
     for table in tables {

@@ -29,7 +29,7 @@ use crate::platform::input::Event;
 use crate::platform::task::{self, Task};
 use crate::screens::daily::is_over;
 use crate::screens::leaderboard::{self, LeaderboardPanel};
-use crate::screens::{Context, Go, Screen, flow};
+use crate::screens::{Context, Go, Screen, events, flow};
 use crate::services::online::Failure;
 use crate::services::song::Song;
 use crate::ui::{Node, Ui};
@@ -214,9 +214,10 @@ impl Difficulties {
                 return Go::Stay;
             }
             Action::Bests => bests::open(&self.song, &self.charts),
-            Action::Play => match request.pick.filter(|_| self.purpose == Purpose::Race) {
-                Some(pick) => flow::propose(pick, Some(request)),
-                None => flow::play(request.clone()),
+            Action::Play => match (request.pick, self.purpose) {
+                (Some(pick), Purpose::Race) => flow::propose(pick, Some(request)),
+                (Some(pick), Purpose::Event) => events::add_chart(pick, request),
+                _ => flow::play(request.clone()),
             },
             Action::Practice => practice::open(Arc::clone(&self.song), course),
             Action::Leaderboard => leaderboard::open(

@@ -114,13 +114,17 @@ impl Difficulties {
     }
 
     fn actions(&self, context: &Context) -> Node {
-        let is_solo = self.purpose != Purpose::Race;
+        let is_solo = !self.purpose.is_for_others();
         let has_ghost = context.profile.best(self.chart().request.leaderboard).is_some();
         let action = |action, label, hint| {
             let color = if action == Action::Ghost && !has_ghost { DISABLED } else { CYAN };
             acting(button(label, color).hint(hint), action)
         };
-        let (play, hint) = if is_solo { ("Play", "Play") } else { ("Race", "Race on this") };
+        let (play, hint) = match self.purpose {
+            Purpose::Race => ("Race", "Race on this"),
+            Purpose::Event => ("Add", "Add to the event"),
+            _ => ("Play", "Play"),
+        };
         let play = action(Action::Play, play, hint).id(PLAY).preferred(true);
         let practice =
             action(Action::Practice, "Practice", "Speed, sections, loops and share codes");

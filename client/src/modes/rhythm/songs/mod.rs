@@ -158,7 +158,7 @@ impl Screen for Songs {
         };
         let body = col![self.toolbar(ui, context), ui.panes(0.47, details, self.list(ui, context))]
             .gap(10.0);
-        let frame = Frame::new(if self.purpose == Purpose::Race { "Course" } else { "Songs" })
+        let frame = Frame::new(if self.purpose.is_for_others() { "Course" } else { "Songs" })
             .aside(scan_status(context));
         let clears = !self.view.query().is_empty() && !context.controls.is_touch;
         frame.back(if clears { "Clear" } else { "Back" }).around(body, ui, context)
