@@ -2,8 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { api, assertPlayed, byKeys, FOUR_KEYS, native, perform, Player, rigFor } from "./rig.js";
+import { api, assertPlayed, byKeys, FOUR_KEYS, perform, Player, rigFor } from "./rig.js";
 
+/** The first composer's song of seed 7, 12 seconds long. */
+const SONG = "000100000007000c";
 const SMALL = { viewport: { width: 640, height: 400 } };
 
 test("a newcomer follows an event's link, plays, and is in its standings", async (t) => {
@@ -17,7 +19,7 @@ test("a newcomer follows an event's link, plays, and is in its standings", async
     });
   const { token } = await post("/accounts", { name: "Host" });
   await rig.start("pulsegrid-server", ["allow-events", "Host", "--data-dir", rig.folder]).log.any(/may make events/);
-  const pick = { kind: "song", song: native("chart", "--song-seed", "7", "--seconds", "12").song, difficulty: 1 };
+  const pick = { kind: "song", song: SONG, difficulty: 1 };
   const courses = [{ kind: "picked", pick, any_difficulty: true, any_lanes: true }];
   const event = await post("/events", { name: "Friday cup", ends_at: Date.now() + 3_600_000, attempts: 3, is_private: true, courses }, token);
   const link = `${url}/events/${event.id}`;

@@ -24,6 +24,8 @@ pub(super) struct EventScreen {
     pub(super) details: Fetch<(EventDetails, ServerTime)>,
     refreshed_at: Moment,
     division: Option<Difficulty>,
+    /// An upright phone has room for the courses or the standings, and not for both.
+    pub(super) shows_standings: bool,
     pub(super) standings: StandingsList,
 }
 
@@ -58,8 +60,8 @@ pub(super) fn attempts_left(course: &EventCourse) -> Option<String> {
 impl EventScreen {
     pub(super) fn new(id: EventId) -> Self {
         let standings = StandingsList::idle(StandingsListing::Event(id, None));
-        let (details, refreshed_at, division) = Default::default();
-        Self { id, details, refreshed_at, division, standings }
+        let (details, refreshed_at, division, shows_standings) = Default::default();
+        Self { id, details, refreshed_at, division, shows_standings, standings }
     }
 
     fn show_division(&mut self, division: Option<Difficulty>, context: &Context) {
@@ -118,7 +120,7 @@ impl EventScreen {
         let open = divisions.iter().position(|&it| it == self.division).unwrap_or(0);
         let heading = match divisions.len() {
             1 => caption("Standings"),
-            _ => tabs(divisions.iter().map(|it| it.map_or("All", Difficulty::name)), open)
+            _ => tabs(divisions.iter().map(|it| it.map_or("Everyone", Difficulty::name)), open)
                 .shortcut(Nav::Switch, Input::Step(1), "Next division")
                 .on_input(move |screen: &mut Self, input, context| {
                     screen.show_division(divisions[input.pick(open, divisions.len())], context);
@@ -201,10 +203,18 @@ impl Screen for EventScreen {
                 context,
             );
         };
-        let courses = self.courses(details, *time, context);
-        // Above each other, a long list of courses must leave room for the standings.
-        let courses = courses.when(ui.is_tall, |courses| courses.scrolls("courses"));
-        let body = ui.panes(0.5, courses, self.standings(details, ui));
+        let (courses, standings) =
+            (self.courses(details, *time, context), self.standings(details, ui));
+        let body = if ui.is_tall {
+            let halves = tabs(["Courses", "Standings"], self.shows_standings.into())
+                .steps_by(Nav::Left, Nav::Right, "Courses or standings")
+                .on_input(|screen: &mut Self, input, _| {
+                    screen.shows_standings = input.pick(screen.shows_standings.into(), 2) == 1;
+                });
+            col![halves, if self.shows_standings { standings } else { courses.scrolls("courses") }]
+        } else {
+            ui.panes(0.5, courses, standings)
+        };
         Frame::new(details.summary.kind.name()).around(body, ui, context)
     }
 

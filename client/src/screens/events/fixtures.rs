@@ -16,7 +16,7 @@ use super::{EventsScreen, ServerTime};
 use crate::screens::fetch::Fetch;
 use crate::screens::leaderboard::fixtures::{NAMES, fill};
 use crate::screens::standings_list::StandingsList;
-use crate::screens::{Context, Fixture, Screen};
+use crate::screens::{Context, Fixture};
 use crate::services::online::StandingsListing;
 
 const NOW: Timestamp = Timestamp(1_931_700_000_000);
@@ -39,11 +39,19 @@ pub(crate) const FIXTURES: &[Fixture] = &[
             ..EventsScreen::default()
         })
     }),
-    Fixture::new("event", |context| showing(weekly(context), context)),
+    Fixture::new("event", |context| Box::new(showing(weekly(context), context))),
+    Fixture::new("event-standings", |context| {
+        let mut screen = showing(weekly(context), context);
+        screen.shows_standings = true;
+        Box::new(screen)
+    }),
     Fixture::new("event-season", |context| {
         let summary = summary("March 2031 season", EventKind::Season, EventPhase::Open, 300);
         let parts = ["Daily songs", "Daily puzzles", "Weeklies"].map(String::from).into();
-        showing(EventDetails { summary, courses: Vec::new(), parts, ..weekly(context) }, context)
+        Box::new(showing(
+            EventDetails { summary, courses: Vec::new(), parts, ..weekly(context) },
+            context,
+        ))
     }),
     Fixture::new("event-upcoming", |context| {
         let mut summary =
@@ -52,7 +60,10 @@ pub(crate) const FIXTURES: &[Fixture] = &[
         summary.organiser = Some(Player { id: PlayerId([0; _]), name, league: League::People });
         summary.is_private = true;
         let (courses, divisions, parts, own) = Default::default();
-        showing(EventDetails { summary, now: NOW, courses, divisions, parts, own }, context)
+        Box::new(showing(
+            EventDetails { summary, now: NOW, courses, divisions, parts, own },
+            context,
+        ))
     }),
     Fixture::new("event-course", |context| {
         let mut screen = CourseScreen::new((weekly(context), time(context)), 0, context);
@@ -142,13 +153,13 @@ fn weekly(context: &Context) -> EventDetails {
     }
 }
 
-fn showing(details: EventDetails, context: &Context) -> Box<dyn Screen> {
+fn showing(details: EventDetails, context: &Context) -> EventScreen {
     let mut screen = EventScreen::new(ID);
     let standings = details.own.as_ref().map(|_| sample_standings(3_712_480, context));
     screen.standings =
         StandingsList::ready(StandingsListing::Event(ID, None), standings.unwrap_or_default());
     screen.details = Fetch::ready((details, time(context)));
-    Box::new(screen)
+    screen
 }
 
 /// A first page whose leader has these points, with the player's own entry further down.

@@ -113,7 +113,7 @@ fn no_attempt_is_spent_without_asking_or_twice_on_a_lost_reply_and_practice_is_l
     game.click("Play again");
     game.until_shown("This is attempt 2 of 2");
     game.click("Practice");
-    game.until_shown("Unranked: this is practice");
+    game.until_shown("Practice sets no best");
     assert_eq!(used(), 1);
     game.skip(Millis(2000));
     game.click("Continue");
