@@ -18,7 +18,7 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry,sharing=locked \
     && cp -r target/web /web
 
 FROM debian:bookworm-slim
-# The certificates are for PostgreSQL and S3 over TLS, and curl is for health checks.
+# The certificates are for PostgreSQL, S3 and ACME over TLS, and curl is for health checks.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates curl \
     && rm -rf /var/lib/apt/lists/* \
@@ -32,7 +32,8 @@ ENV PULSEGRID_DATA_DIR=/data \
     PULSEGRID_LOG_FORMAT=json
 USER 10001:10001
 VOLUME /data
-EXPOSE 7878
+# Ports 443 and 80 are used with PULSEGRID_DOMAIN.
+EXPOSE 7878 443 80
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s \
     CMD ["curl", "--fail", "--silent", "--show-error", "http://127.0.0.1:7878/healthz"]
 ENTRYPOINT ["pulsegrid-server"]

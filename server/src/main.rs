@@ -14,7 +14,7 @@ use anyhow::Context;
 use clap::Parser;
 use completions::AnyCommand;
 use ipnet::IpNet;
-use pulsegrid_server::{Config, Server};
+use pulsegrid_server::{Config, HttpsConfig, Server};
 use pulsegrid_shared::protocol::DEFAULT_PORT;
 
 /// Serves Pulsegrid's verified scores, leaderboards, daily and races.
@@ -27,6 +27,18 @@ struct Arguments {
     #[arg(long, env = "PULSEGRID_LISTEN", value_name = "ADDR")]
     #[arg(default_value_t = (Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into())]
     listen: SocketAddr,
+    /// Serves https for this name, with a certificate from Let's Encrypt, whose terms this accepts
+    #[arg(long, env = "PULSEGRID_DOMAIN", value_name = "NAME", global = true)]
+    domain: Option<String>,
+    /// Where the domain's port 443 leads [default: port 443, on the address of --listen]
+    #[arg(long, env = "PULSEGRID_HTTPS_LISTEN", value_name = "ADDR", requires = "domain")]
+    https_listen: Option<SocketAddr>,
+    /// The ACME directory of another authority than Let's Encrypt
+    #[arg(long, env = "PULSEGRID_ACME_DIRECTORY", value_name = "URL", requires = "domain")]
+    acme_directory: Option<String>,
+    /// A PEM file of the certificates to trust for that directory [default: the system's]
+    #[arg(long, env = "PULSEGRID_ACME_CA", value_name = "FILE", requires = "acme_directory")]
+    acme_ca: Option<PathBuf>,
     /// The folder for the database and kept audio [default: the platform's data folder]
     #[arg(long, env = "PULSEGRID_DATA_DIR", value_name = "DIR", global = true)]
     data_dir: Option<PathBuf>,
@@ -63,7 +75,7 @@ struct Arguments {
     /// A webhook in Discord's format, for events' openings, new leaders and final standings
     #[arg(long, env = "PULSEGRID_WEBHOOK_URL", value_name = "URL", hide_env_values = true)]
     webhook_url: Option<String>,
-    /// The address that players use, for the links in announcements and invitations
+    /// The address that players use, for the links in announcements and invitations [default: the domain's]
     #[arg(long, env = "PULSEGRID_PUBLIC_URL", value_name = "URL", global = true)]
     public_url: Option<String>,
     /// Proxies whose X-Forwarded-For is believed, such as 127.0.0.1,10.0.0.0/8
@@ -136,6 +148,15 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     // Not even this machine's own: a tunnel that ends here brings everyone in from it.
     config.unlimited_addresses = arguments.unlimited_addresses.unwrap_or_default();
     config.metrics_readers = arguments.metrics_readers.unwrap_or(config.metrics_readers);
+    // Compose passes an unset variable as an empty one.
+    if let Some(domain) = arguments.domain.filter(|domain| !domain.is_empty()) {
+        let mut https: HttpsConfig =
+            domain.parse().map_err(|why| anyhow::anyhow!("--domain {domain:?}: {why}"))?;
+        https.listen = arguments.https_listen;
+        https.acme_directory = arguments.acme_directory.unwrap_or(https.acme_directory);
+        https.acme_ca = arguments.acme_ca;
+        config.serve_https(https);
+    }
     let runtime = tokio::runtime::Runtime::new().context("cannot start threads")?;
     let result = runtime.block_on(async {
         if let Some(AnyCommand::Operator(command)) = arguments.command {
@@ -145,6 +166,9 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         let signals = signals::Signals::watch().context("cannot watch for signals")?;
         let server = Server::bind(config).await?;
         tracing::info!("listening on http://{}", server.address());
+        if let Some(address) = server.https_address() {
+            tracing::info!("listening for https on {address}");
+        }
         signals.serve(server).await?;
         tracing::info!("stopped");
         Ok(())

@@ -1,8 +1,11 @@
 //! Accepting connections, and closing those that are idle, slow or too many.
 
 mod gate;
+#[cfg(feature = "https")]
+pub(crate) mod https;
 mod metrics;
 mod paced;
+mod stream;
 
 use std::future::poll_fn;
 use std::io::{ErrorKind, Write};
@@ -22,6 +25,9 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep};
 
 pub(crate) use self::gate::{Gate, pass};
+#[cfg(feature = "https")]
+use self::https::Https;
+pub(crate) use self::stream::Stream;
 use crate::http::Refusal;
 use crate::limits::{ACCEPT_PAUSE, CONNECTION_SILENCE, HEAD_BYTES};
 
@@ -29,14 +35,29 @@ use crate::limits::{ACCEPT_PAUSE, CONNECTION_SILENCE, HEAD_BYTES};
 #[derive(Clone, Copy)]
 pub(crate) struct Peer(IpAddr);
 
+/// A port, and the domain that it serves over TLS, if there is one.
+pub(crate) struct Listener {
+    pub(crate) tcp: TcpListener,
+    pub(crate) https: Option<Arc<Https>>,
+}
+
+/// A server that is built without TLS has no domain.
+#[cfg(not(feature = "https"))]
+pub(crate) enum Https {}
+
 /// Serves until `stop` completes and the requests under way have finished. A connection that
 /// became a WebSocket is no longer this function's.
 pub(crate) async fn serve(
-    listener: TcpListener,
+    Listener { tcp: listener, https }: Listener,
     router: Router,
     gate: &Gate,
     stop: impl Future<Output = ()>,
 ) {
+    let [plain, secure] = match &https {
+        #[cfg(feature = "https")]
+        Some(https) => https.routers(router),
+        _ => [router.clone(), router],
+    };
     let (stopping, _) = watch::channel(());
     let mut stop = pin!(stop);
     loop {
@@ -46,8 +67,18 @@ pub(crate) async fn serve(
         };
         match gate.addresses.admit_connection(peer) {
             Ok(permit) => {
-                let (router, stopping) = (router.clone(), stopping.subscribe());
+                let (plain, secure) = (plain.clone(), secure.clone());
+                let (https, mut stopping) = (https.clone(), stopping.subscribe());
                 tokio::spawn(async move {
+                    // Boxed, or every connection would keep room for a handshake.
+                    let opening = Box::pin(open(stream, https.as_deref(), CONNECTION_SILENCE));
+                    let stream = tokio::select! {
+                        biased;
+                        opened = opening => opened.ok(),
+                        _ = stopping.changed() => None,
+                    };
+                    let Some(stream) = stream else { return };
+                    let router = if matches!(stream, Stream::Plain(_)) { plain } else { secure };
                     serve_connection(stream, Peer(peer), router, stopping, CONNECTION_SILENCE)
                         .await;
                     drop(permit);
@@ -55,7 +86,10 @@ pub(crate) async fn serve(
             }
             Err(refusal) => {
                 gate.metrics.refused_connections.inc();
-                drop(turn_away(stream, &refusal));
+                // A client that expects TLS would report plain words as a fault of the server's.
+                if https.is_none() {
+                    drop(turn_away(stream, &refusal));
+                }
             }
         }
     }
@@ -78,6 +112,18 @@ async fn accept(listener: &TcpListener) -> (TcpStream, IpAddr) {
     }
 }
 
+/// Makes the TLS handshake, if there is to be one, within `limit`.
+#[cfg_attr(not(feature = "https"), expect(unused_variables))]
+async fn open(tcp: TcpStream, https: Option<&Https>, limit: Duration) -> std::io::Result<Stream> {
+    // It fails only on a connection that is already dead.
+    drop(tcp.set_nodelay(true));
+    match https {
+        #[cfg(feature = "https")]
+        Some(https) => tokio::time::timeout(limit, https.accept(tcp)).await?,
+        _ => Ok(Stream::Plain(tcp)),
+    }
+}
+
 /// Says why, as far as that can be done without waiting.
 fn turn_away(stream: TcpStream, refusal: &Refusal) -> std::io::Result<()> {
     let body = serde_json::to_string(&refusal.0)?;
@@ -90,14 +136,12 @@ fn turn_away(stream: TcpStream, refusal: &Refusal) -> std::io::Result<()> {
 }
 
 async fn serve_connection(
-    stream: TcpStream,
+    stream: Stream,
     peer: Peer,
     router: Router,
     mut stopping: watch::Receiver<()>,
     silence_limit: Duration,
 ) {
-    // It fails only on a connection that is already dead.
-    drop(stream.set_nodelay(true));
     let router = TowerToHyperService::new(router);
     // Shared with each request for as long as its reply is being worked out.
     let working = Arc::new(());
@@ -172,6 +216,7 @@ mod tests {
         }
         let serving = tokio::spawn(async move {
             let (_running, stopping) = watch::channel(());
+            let stream = Stream::Plain(stream);
             serve_connection(stream, Peer(peer), router, stopping, silence_limit).await;
         });
         (client, serving)
