@@ -8,12 +8,14 @@ use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::Duration;
 
 pub(crate) use ::http::Method;
+use futures_util::future::BoxFuture;
 use pulsegrid_shared::protocol::{DEFAULT_PORT, Token};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::files::File;
 use super::host::http::Client;
+use super::passwords;
 
 pub(super) const TOO_SLOW: &str = "it did not answer in time";
 pub(super) const TOO_LARGE: &str = "its reply is too large";
@@ -150,6 +152,14 @@ pub(crate) struct Reply {
     pub(crate) body: Vec<u8>,
 }
 
+/// Why a request got no reply. Each holds the cause, in words for the player.
+#[derive(Debug)]
+pub(crate) enum SendError {
+    Unreachable(String),
+    /// It was not sent, since others could have read its password.
+    Unsafe(String),
+}
+
 /// How much of a reply has come. Clones show the same.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Meter(Arc<AtomicU8>);
@@ -169,14 +179,27 @@ impl Meter {
 /// What carries requests to a server.
 pub(crate) trait Transport: std::fmt::Debug + Send + Sync {
     fn carry<'a>(&'a self, url: Url, request: Request<'a>, meter: Meter) -> Exchange<'a>;
+
+    /// One that reaches the host `name` only inside the local network, or `None` if the name is not
+    /// known to lead there.
+    fn confined<'a>(&'a self, _name: &'a str) -> Confining<'a> {
+        Box::pin(async { Ok(None) })
+    }
 }
 
+/// The search for a host's local addresses.
+pub(crate) type Confining<'a> = BoxFuture<'a, Result<Option<Arc<dyn Transport>>, String>>;
+
 /// A request on its way.
-pub(crate) type Exchange<'a> = futures_util::future::BoxFuture<'a, Result<Reply, String>>;
+pub(crate) type Exchange<'a> = BoxFuture<'a, Result<Reply, String>>;
 
 impl Transport for Client {
     fn carry<'a>(&'a self, url: Url, request: Request<'a>, meter: Meter) -> Exchange<'a> {
         Box::pin(self.send(url, request, meter))
+    }
+
+    fn confined<'a>(&'a self, name: &'a str) -> Confining<'a> {
+        Box::pin(async { Ok(Self::local(name).await?.map(|client| Arc::new(client) as _)) })
     }
 }
 
@@ -205,14 +228,16 @@ impl Http {
         &self.address
     }
 
-    /// Fails, with the cause, only if no whole reply came.
-    pub(crate) async fn send(&self, request: Request<'_>) -> Result<Reply, String> {
+    /// Fails only if no whole reply came. No transport follows a redirect.
+    pub(crate) async fn send(&self, request: Request<'_>) -> Result<Reply, SendError> {
         let mut url = self.address.join(request.path);
         if !request.query.is_empty() {
             url.query_pairs_mut().extend_pairs(request.query);
         }
 
-        self.transport.carry(url, request, self.meter.clone().unwrap_or_default()).await
+        let transport = passwords::safe_transport(&self.transport, &url, &request.body).await?;
+        let meter = self.meter.clone().unwrap_or_default();
+        transport.carry(url, request, meter).await.map_err(SendError::Unreachable)
     }
 }
 

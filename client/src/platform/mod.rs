@@ -11,6 +11,7 @@ mod host;
 pub(crate) mod http;
 pub(crate) mod input;
 mod moment;
+mod passwords;
 pub(crate) mod socket;
 pub(crate) mod work;
 

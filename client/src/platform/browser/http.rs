@@ -23,6 +23,12 @@ impl Client {
         Ok(Self)
     }
 
+    /// A page cannot learn where a name leads, so only those count that are local by definition.
+    pub(in crate::platform) async fn local(name: &str) -> Result<Option<Self>, String> {
+        let ending = name.trim_end_matches('.').rsplit('.').next();
+        Ok(matches!(ending, Some("localhost" | "local")).then_some(Self))
+    }
+
     pub(in crate::platform) async fn send(
         &self,
         url: Url,

@@ -29,6 +29,9 @@ fn explain(error: &rustls::Error) -> Option<String> {
     let fault = match error {
         rustls::Error::InvalidCertificate(fault) => fault,
         rustls::Error::InvalidMessage(_) => return Some("it does not speak https".into()),
+        rustls::Error::AlertReceived(rustls::AlertDescription::AccessDenied) => {
+            return Some("it has no certificate yet; its operator's log says why".into());
+        }
         _ => return None,
     };
     let why = match fault {
