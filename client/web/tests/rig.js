@@ -19,7 +19,7 @@ const PROGRAMS = process.env.PULSEGRID_BIN ?? join(TARGET, "debug");
 const PATIENCE_MS = 60_000;
 
 const CHROMIUM = process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim();
-const FLAGS = [
+export const FLAGS = [
   "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", "--no-first-run", "--disable-sync",
   "--disable-background-networking", "--disable-component-update",
 ];
@@ -72,8 +72,8 @@ export class Rig {
   cleanUps = [() => rmSync(this.folder, { recursive: true, maxRetries: 5 })];
 
   /** @returns {{ log: Log, stop: () => Promise<unknown> }} */
-  start(/** @type {string} */ program, /** @type {string[]} */ args) {
-    const [child, log] = [spawn(program.startsWith("pulsegrid") ? join(PROGRAMS, program) : program, args, { env: this.launch.env }), new Log()];
+  start(/** @type {string} */ program, /** @type {string[]} */ args, env = this.launch.env) {
+    const [child, log] = [spawn(program.startsWith("pulsegrid") ? join(PROGRAMS, program) : program, args, { env }), new Log()];
     for (const input of [child.stdout, child.stderr]) createInterface({ input }).on("line", (line) => log.add(line));
     const ended = once(child, "exit");
     const stop = () => (child.kill("SIGKILL"), ended);
