@@ -4,7 +4,8 @@
 //! lost. So the game keeps a copy of the result, and asks the server for one that it has missed.
 
 use pulsegrid_shared::protocol::{
-    Access, ErrorCode, League, Phase, Placing, RaceResult, Racer, RacerStatus, RoomCode, RoomView,
+    Access, CourseSummary, ErrorCode, League, Phase, Placing, RaceResult, Racer, RacerStatus,
+    RoomCode, RoomView,
 };
 use pulsegrid_shared::run::Standing;
 use pulsegrid_shared::{Millis, PlayerId, RaceId, Timestamp};
@@ -42,6 +43,8 @@ enum Found {
 pub(crate) struct LastRace {
     pub(crate) outcome: RaceOutcome,
     pub(crate) access: Access,
+    /// The room's course in that race, which is that of each racer who has no chart of their own.
+    pub(crate) course: Option<CourseSummary>,
     session: Session,
     code: RoomCode,
     start: Option<Timestamp>,
@@ -58,6 +61,7 @@ impl LastRace {
         let mut race = Self {
             outcome: RaceOutcome::Pending,
             access: link.view().map_or(Access::Private, |view| view.access),
+            course: None,
             session: link.session().clone(),
             code: link.code(),
             start: link.last_start(),
@@ -118,6 +122,7 @@ impl LastRace {
         if matches!(view.phase, Phase::Racing { .. }) {
             self.outcome = RaceOutcome::UnderWay;
         } else if !is_same {
+            self.course = Some(view.race_course().clone());
             self.outcome = RaceOutcome::Final { racers: view.racers.clone(), id: view.result };
         }
     }
@@ -133,7 +138,8 @@ impl LastRace {
         self.asking = None;
         match found {
             Ok(Found::Stored(result)) => {
-                let RaceResult { id, places, .. } = *result;
+                let RaceResult { id, places, course, .. } = *result;
+                self.course = Some(course);
                 let racers = places.into_iter().map(racer).collect();
                 self.outcome = RaceOutcome::Final { racers, id: Some(id) };
             }

@@ -88,9 +88,26 @@ async function followRace() {
   const winner = [site.name, site.winningScore.toLocaleString("en")];
   const first = page.locator(".racers li").first().locator("bdi, .score");
   assert.deepEqual(await first.allTextContents(), winner);
+  assert.deepEqual(await page.locator("#members .state").allTextContents(), ["Not ready", "Not ready"]);
+  assert.equal(await page.locator("#members li", { hasText: site.name }).locator(".wins").textContent(), "1 win");
+  await inspect("live-lobby");
   await page.getByText("See the result").click();
   await page.getByText("Standings").waitFor();
   assert.deepEqual(await first.allTextContents(), winner);
+}
+
+/** A stream shows through it: at a corner, and below its panels. */
+async function seeThroughOverlay() {
+  await open(`${site.live}?overlay`);
+  await page.locator("#members").getByText(site.name).waitFor();
+  const picture = await page.screenshot({ omitBackground: true });
+  const opacities = await page.evaluate(async (bytes) => {
+    const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+    const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    canvas?.drawImage(image, 0, 0);
+    return [[0, 0], [100, image.height - 1], [100, 20]].map(([x = 0, y = 0]) => canvas?.getImageData(x, y, 1, 1).data[3] !== 0);
+  }, [...picture]);
+  assert.deepEqual(opacities, [false, false, true]);
 }
 
 async function turnPages() {
@@ -119,6 +136,7 @@ async function takeThingsAway() {
 
 try {
   await followRace();
+  await seeThroughOverlay();
   for (const [name, path] of Object.entries(site.pages)) {
     await open(path);
     await page.evaluate(() => document.querySelectorAll("details").forEach((one) => (one.open = true)));

@@ -110,7 +110,7 @@ fn a_room_is_joined_by_its_code_and_the_daily_is_reached() {
     let api = &game.context.connection.session().unwrap().api;
     let opening = api.create_room(crate::services::online::tests::machine::short_song(), false);
     let code = crate::platform::task::block_on(opening).unwrap().code.to_string();
-    tap(&mut game, &["Race", "Join with a code"]);
+    tap(&mut game, &["Race", "Join a room"]);
     tap(&mut game, &code.split_terminator("").skip(1).collect::<Vec<_>>());
     tap(&mut game, &["Done", "I am ready", "Wait, I am not ready", "Leave", "Back", "Daily"]);
     tap(&mut game, &["leaderboard", "Back", "Your first attempt counts", "Start"]);

@@ -11,7 +11,7 @@ use super::Charts;
 use crate::platform::input::{Device, Event};
 use crate::screens::flow::PlayRequest;
 use crate::screens::play::ScriptedRun;
-use crate::screens::races::fixtures::mid_race;
+use crate::screens::races::fixtures::{mid_match, mid_race};
 use crate::screens::{Context, Fixture, Screen};
 use crate::services::settings::{LookPreset, NoteColors, NoteStyle, Placement, Settings};
 use crate::services::song::Song;
@@ -47,6 +47,10 @@ pub(super) const FIXTURES: &[Fixture] = &[
     }),
     Fixture::new("race", |context| mid_race(context, 2, |context| with(context, |_| {}))),
     Fixture::new("race-of-eight", |context| mid_race(context, 8, |context| with(context, |_| {}))),
+    Fixture::new("race-mixed", |context| mid_match(context, 3, |context| with(context, |_| {}))),
+    Fixture::new("race-mixed-of-eight", |context| {
+        mid_match(context, 8, |context| with(context, |_| {}))
+    }),
     Fixture::new("rhythm-notice", |context| {
         let screen = with(context, |_| {});
         context.notify("a run is lost if you quit before it is sent: cannot save it, since there is no space left");

@@ -2,12 +2,13 @@
 
 use pulsegrid_shared::protocol::limits::ROOM_MEMBERS;
 use pulsegrid_shared::protocol::{
-    Access, ClientMessage, Member, MemberState, Order, Phase, Queue, RoomView,
+    self, Access, ClientMessage, League, Member, MemberState, Order, Phase, RoomView,
 };
-use pulsegrid_shared::{PlayerId, RaceId};
+use pulsegrid_shared::{PlayerId, RaceId, words};
 
+use super::sheets::Sheet;
 use crate::platform::clipboard;
-use crate::screens::{Context, EntryPoint, Go, flow, races};
+use crate::screens::{Context, EntryPoint, Go, Screen, flow, races, settings};
 use crate::services::room::Room;
 use crate::ui::prelude::*;
 
@@ -18,7 +19,12 @@ pub(super) enum Action {
     Watch,
     Invite,
     SitOut,
+    /// Opens the choice of the player's own difficulty and lanes.
+    Chart,
     ChangeCourse,
+    Queue,
+    Rules,
+    Settings,
     AddBot,
     List,
     Start,
@@ -33,21 +39,46 @@ pub(super) enum Action {
 }
 
 impl Action {
-    /// The main one first. `chosen` is the member whom the host has singled out.
-    pub(super) fn offered(room: &Room, view: &RoomView, chosen: Option<PlayerId>) -> Vec<Self> {
+    /// The large buttons, the main one first, and then the small ones. `chosen` is the member whom
+    /// the host has singled out.
+    pub(super) fn offered(room: &Room, view: &RoomView, chosen: Option<&Member>) -> [Vec<Self>; 2] {
         use Action::*;
         let main = if matches!(view.phase, Phase::Racing { .. }) { Watch } else { Ready };
-        let mut actions = match chosen {
-            Some(member) => return vec![Cancel, MakeHost(member), Kick(member)],
-            None if view.access == Access::QuickMatch => vec![main, NewRival],
-            None if view.host == room.link.id() => {
-                vec![main, Invite, ChangeCourse, AddBot, List, Start, SitOut]
-            }
-            None => vec![main, Invite, SitOut],
-        };
         let link = view.result.filter(|_| room.link.own_racer().is_some()).map(RaceLink);
-        actions.extend(link.into_iter().chain([Leave]));
-        actions
+        let (is_host, has_pick) = (room.is_host(), room.has_pick());
+        let queue = (is_host || view.rules.pick_passes || !view.queue.is_empty()).then_some(Queue);
+        let (large, small) = match chosen.map(|member| &member.player) {
+            Some(player) => {
+                let host = (player.league == League::People).then_some(MakeHost(player.id));
+                (vec![Some(Cancel), host, Some(Kick(player.id))], vec![])
+            }
+            None if view.access == Access::QuickMatch => {
+                (vec![Some(main), Some(NewRival)], vec![Some(Settings), link, Some(Leave)])
+            }
+            None => {
+                let course = if has_pick { Some(ChangeCourse) } else { queue };
+                let for_host = [Rules, AddBot, List, Start].map(|it| is_host.then_some(it));
+                let for_all =
+                    [queue.filter(|_| has_pick), Some(SitOut), Some(Settings), link, Some(Leave)];
+                (
+                    vec![Some(main), Some(Invite), Some(Chart), course],
+                    [&for_host[..], &for_all].concat(),
+                )
+            }
+        };
+        [large, small].map(|actions| actions.into_iter().flatten().collect())
+    }
+
+    /// The form that it opens in the lobby, if that is what it does and it can be chosen.
+    pub(super) fn sheet(self, room: &Room) -> Option<Sheet> {
+        let view = room.link.view().filter(|view| self.disabled_reason(room, view).is_none())?;
+        match self {
+            Self::Chart => Some(Sheet::Chart),
+            Self::Rules => Some(Sheet::Rules(view.rules)),
+            Self::AddBot => Some(Sheet::Bots),
+            Self::Queue => Some(Sheet::Queue),
+            _ => None,
+        }
     }
 
     /// Why it cannot be chosen now, if it cannot.
@@ -56,8 +87,14 @@ impl Action {
         let is_ready = |member: &&Member| member.state == MemberState::Ready;
         match self {
             Leave | NewRival | Cancel | Invite | Watch | RaceLink(_) => None,
+            Settings | Chart | Queue if view.phase == Phase::Loading && room.is_ready() => {
+                Some("your race is loading")
+            }
+            Settings => None,
+            Chart if !view.course.mode.has_song() => Some("everyone plays the same boards"),
+            Chart if view.rules.same_chart => Some("the host has set one chart for all"),
             _ if !room.link.is_connected() => Some("the room is out of reach"),
-            Ready | ChangeCourse | Start if view.phase != Phase::Lobby => {
+            Ready | ChangeCourse | Rules | Start if view.phase != Phase::Lobby => {
                 Some("a race is under way")
             }
             List if view.access == Access::Private && view.phase != Phase::Lobby => {
@@ -74,27 +111,32 @@ impl Action {
         }
     }
 
-    pub(super) fn label(
-        self,
-        room: &Room,
-        view: &RoomView,
-        context: &Context,
-    ) -> (&'static str, Color) {
+    pub(super) fn label(self, room: &Room, view: &RoomView, context: &Context) -> (String, Color) {
+        let own_chart;
         let (label, color) = match self {
             Self::Ready if room.song.problem().is_some() => ("Try the song again", ORANGE),
             Self::Ready if view.phase == Phase::Loading => ("Loading…", GREEN),
             Self::Ready if room.is_ready() => ("Wait, I am not ready", ORANGE),
-            Self::Ready if room.link.own_racer().is_some() => ("Rematch", GREEN),
+            Self::Ready if room.link.own_racer().is_some() => (ready_label(view), GREEN),
             Self::Ready => ("I am ready", GREEN),
             Self::Watch => ("Watch the race", GREEN),
             Self::Invite if context.connection.invite(view.code).is_some() => {
                 ("Copy the invite", CYAN)
             }
             Self::Invite => ("Let friends in", CYAN),
-            Self::SitOut if is_sitting_out(room) => ("Take part again", CYAN),
-            Self::SitOut => ("Sit out and watch", CYAN),
+            Self::SitOut if is_sitting_out(room) => ("Take part", CYAN),
+            Self::SitOut => ("Sit out", CYAN),
+            Self::Chart if view.course.mode.has_song() => {
+                let choice = room.chart().filter(|it| it.applies(&view.course, view.rules));
+                own_chart = format!("You: {}", words::chart_label(&view.course, choice));
+                (own_chart.as_str(), CYAN)
+            }
+            Self::Chart => ("Your chart", CYAN),
+            Self::ChangeCourse if room.owes_pick() => ("Pick the next course", GOLD),
             Self::ChangeCourse => ("Change the course", CYAN),
-            Self::AddBot if room.bots.are_rising() => ("Add a stronger bot", CYAN),
+            Self::Queue => ("Queue", CYAN),
+            Self::Rules => ("Match rules", CYAN),
+            Self::Settings => ("Settings", CYAN),
             Self::AddBot => ("Add a bot", CYAN),
             Self::List if view.access == Access::Open => ("Make it private", CYAN),
             Self::List => ("List it for anyone", CYAN),
@@ -107,7 +149,7 @@ impl Action {
             Self::Cancel => ("Never mind", CYAN),
         };
         let color = if self.disabled_reason(room, view).is_some() { DISABLED } else { color };
-        (label, color)
+        (label.into(), color)
     }
 
     pub(super) fn take(self, context: &mut Context) -> Go {
@@ -117,7 +159,6 @@ impl Action {
             context.notify(reason);
             return Go::Stay;
         }
-        let order = |order| room.link.send(&ClientMessage::Order(order));
         match self {
             Self::Ready if room.song.problem().is_some() => room.song.try_again(),
             Self::Ready => room.set_ready(!room.is_ready()),
@@ -134,28 +175,51 @@ impl Action {
                 room.set_ready(false);
                 room.link.send(&ClientMessage::Spectate { spectating });
             }
-            Self::ChangeCourse => {
+            Self::ChangeCourse => return Go::Push(choose_course(false, context)),
+            Self::Settings => {
                 room.set_ready(false);
-                return Go::Push(context.open(EntryPoint::RaceCourse));
+                return Go::Push(settings::open());
             }
-            Self::AddBot => room.bots.add(),
-            Self::List => order(Order::List { listed: view.access != Access::Open }),
-            Self::Start => order(Order::Start),
-            Self::MakeHost(to) => order(Order::HandOver { to }),
-            Self::Kick(player) => order(Order::Kick { player }),
+            Self::List => room.order(Order::List { listed: view.access != Access::Open }),
+            Self::Start => room.order(Order::Start),
+            Self::MakeHost(to) => room.order(Order::HandOver { to }),
+            Self::Kick(player) => room.order(Order::Kick { player }),
             Self::NewRival => {
                 let (mode, lanes) = (view.course.mode, view.course.variant.lanes);
-                let queue =
-                    view.course.difficulty.map(|difficulty| Queue { mode, difficulty, lanes });
+                let queue = view.course.difficulty.map(|difficulty| protocol::Queue {
+                    mode,
+                    difficulty,
+                    lanes,
+                });
                 context.room = None;
                 context.music.ensure_background();
                 return Go::FromMenu(races::quick_match(queue, context));
             }
             Self::RaceLink(race) => return Go::Push(flow::copy_race_link(race)),
             Self::Leave => return Go::FromMenu(races::open()),
-            Self::Cancel => {}
+            Self::Cancel | Self::Chart | Self::Rules | Self::AddBot | Self::Queue => {}
         }
         Go::Stay
+    }
+}
+
+/// The list of songs. The lobby does not load a race from behind it, so the player is not ready.
+pub(super) fn choose_course(is_for_queue: bool, context: &mut Context) -> Box<dyn Screen> {
+    if let Some(room) = &mut context.room {
+        room.set_ready(false);
+        room.is_queueing = is_for_queue;
+    }
+    context.open(EntryPoint::RaceCourse)
+}
+
+/// What being ready is called after a race.
+pub(super) fn ready_label(view: &RoomView) -> &'static str {
+    match view.rules {
+        _ if view.winner.is_some() => "New match",
+        rules if rules.first_to.is_some() || rules.pick_passes || view.raced.is_some() => {
+            "Next race"
+        }
+        _ => "Rematch",
     }
 }
 

@@ -3,12 +3,15 @@
 mod actions;
 mod panels;
 mod preparation;
+mod seats;
+mod sheets;
 
 use actions::Action;
-pub(super) use panels::seats;
 use preparation::Preparation;
-use pulsegrid_shared::protocol::{Access, ClientMessage, Emote, Phase, RoomView};
-use pulsegrid_shared::{Millis, PlayerId};
+use pulsegrid_shared::protocol::{Access, ClientMessage, Emote, Member, Phase, RoomView};
+use pulsegrid_shared::{Millis, PlayerId, words};
+pub(super) use seats::seats;
+pub(super) use sheets::Sheet;
 
 use super::dialog::Dialog;
 use super::races::spectate;
@@ -27,6 +30,7 @@ const AFTER_RACE: Millis = Millis(1000);
 struct Lobby {
     /// The member whom the host has singled out.
     chosen: Option<PlayerId>,
+    sheet: Option<Sheet>,
     preparation: Preparation,
     /// The last race that the player was taken to, to play it or to watch.
     shown_race: Phase,
@@ -36,13 +40,28 @@ struct Lobby {
 }
 
 pub(super) fn open() -> Box<dyn Screen> {
-    let (chosen, is_away, returned_at) = Default::default();
-    let (preparation, shown_race) = (Preparation::None, Phase::Lobby);
-    Box::new(Lobby { chosen, preparation, shown_race, is_away, returned_at })
+    open_at(None)
 }
 
-/// Goes back to the room, ready for its next race.
-pub(super) fn rematch(context: &mut Context) -> Go {
+pub(super) fn open_at(sheet: Option<Sheet>) -> Box<dyn Screen> {
+    let (chosen, is_away, returned_at) = Default::default();
+    let (preparation, shown_race) = (Preparation::None, Phase::Lobby);
+    Box::new(Lobby { chosen, sheet, preparation, shown_race, is_away, returned_at })
+}
+
+/// What [`go_on`] would do.
+pub(super) fn next_race_label(room: &Room) -> &'static str {
+    match room.link.view() {
+        _ if room.owes_pick() => "Your pick",
+        view => view.map_or("Rematch", actions::ready_label),
+    }
+}
+
+/// Goes back to the room, ready for its next race; or first to pick that, if it is the player's turn.
+pub(super) fn go_on(context: &mut Context) -> Go {
+    if context.room.as_ref().is_some_and(Room::owes_pick) {
+        return Go::Replace(actions::choose_course(false, context));
+    }
     context.room.iter_mut().for_each(|room| room.set_ready(true));
     Go::Back
 }
@@ -57,26 +76,39 @@ pub(super) fn emote_by_key(event: &Event, room: &Room) {
 }
 
 impl Lobby {
+    /// The large buttons, and the small ones.
     fn actions(
-        &self,
         room: &Room,
         view: &RoomView,
-        chosen: Option<PlayerId>,
+        chosen: Option<&Member>,
         context: &Context,
-    ) -> Node {
-        let actions = Action::offered(room, view, chosen);
-        let columns = if actions.len() > 4 { 2 } else { 1 };
-        let buttons = actions.into_iter().map(|action| {
+    ) -> [Node; 2] {
+        let control = |action: Action, is_large| {
             let (label, color) = action.label(room, view, context);
-            button(label, color).id(action).on(move |lobby: &mut Self, context| {
-                lobby.chosen = None;
-                action.take(context)
-            })
-        });
+            let ink = if color == DISABLED { DISABLED } else { TEXT };
+            let label = text(label, if is_large { BODY } else { SMALL }, ink).bold().centered();
+            let label = label.when(action == Action::Chart, Node::one_line);
+            let plate = row![label].centered().pad(GAP, 4.0).plate(color);
+            plate.id(action).on(move |lobby: &mut Self, context| lobby.take(action, context))
+        };
+        let [large, small] = Action::offered(room, view, chosen);
+        let columns = if large.len() == 4 { 2 } else { 1 };
         let cancel = chosen.map(|_| {
             shortcut(Nav::Back, "Never mind").on(|lobby: &mut Self, _| lobby.chosen = None)
         });
-        grid(columns, GAP, buttons).with(cancel)
+        [
+            grid(columns, GAP, large.into_iter().map(|it| control(it, true))).with(cancel),
+            grid(3, 6.0, small.into_iter().map(|it| control(it, false))),
+        ]
+    }
+
+    fn take(&mut self, action: Action, context: &mut Context) -> Go {
+        (self.chosen, self.sheet) = (None, context.room.as_ref().and_then(|it| action.sheet(it)));
+        if self.sheet.is_some() { Go::Focus(Id::of(sheets::FIRST)) } else { action.take(context) }
+    }
+
+    fn close_sheet(&mut self, _: &mut Context) -> Go {
+        self.sheet.take().map_or(Go::Stay, |sheet| Go::Focus(Id::of(sheet.opener())))
     }
 }
 
@@ -98,28 +130,33 @@ impl Screen for Lobby {
         else {
             return Frame::new("Room").aside("Entering…").back("Leave").around(col![], ui, context);
         };
-        let is_host = view.host.is_some() && view.host == room.link.id();
+        let is_host = room.is_host();
         let chosen = self.chosen.filter(|_| is_host).and_then(|id| view.member(id));
-        let aside = match (chosen, view.watchers) {
-            (Some(member), _) => format!("What about {}?", Label(&member.player)),
-            (_, 0) => String::new(),
-            (_, watchers) => format!("{watchers} watching"),
+        let watchers = (view.watchers > 0).then(|| format!("{} watching", view.watchers));
+        let aside = match chosen {
+            Some(member) => format!("What about {}?", Label(&member.player)),
+            None => words::line([words::match_rules(view.rules), watchers]),
         };
-        let chosen = chosen.map(|member| member.player.id);
+        let [large, small] = Self::actions(room, view, chosen, context);
+        let (chosen, may_choose) = (chosen.map(|it| it.player.id), is_host && self.sheet.is_none());
         let members = seats(room, view, ui, context.now, &|id, seat| {
-            seat.lit(chosen == Some(id)).when(is_host && Some(id) != view.host, |seat| {
+            seat.lit(chosen == Some(id)).when(may_choose && Some(id) != view.host, |seat| {
                 seat.id(id).hint("Hand over or remove").on(move |lobby: &mut Self, _| {
                     lobby.chosen = Some(id);
                     Go::Focus(Id::of(Action::Cancel))
                 })
             })
         });
-        let first = col![
-            panels::card(room, view, context),
-            self.actions(room, view, chosen, context).grow()
-        ];
+        let card = panels::card(room, view, context);
+        let body = match self.sheet {
+            Some(sheet) => ui.panes(0.56, sheet.view(room, view, ui), col![members.grow()]),
+            // The members come before the buttons that are seldom needed.
+            None if ui.is_tall => {
+                ui.panes(0.56, col![card, large], col![members.grow(), small, emotes()])
+            }
+            None => ui.panes(0.56, col![card, large.grow(), small], col![members.grow(), emotes()]),
+        };
         let title = if view.access == Access::QuickMatch { "Quick match" } else { "Room" };
-        let body = ui.panes(0.56, first, col![members.grow(), emotes()]);
         Frame::new(title).aside(aside).back("Leave").around(body, ui, context)
     }
 
@@ -141,7 +178,8 @@ impl Screen for Lobby {
     fn update(&mut self, context: &mut Context) -> Go {
         if std::mem::take(&mut self.is_away) {
             self.returned_at = Some(context.now);
-            return Go::Focus(Id::of(Action::Ready));
+            let owes_pick = context.room.as_ref().is_some_and(Room::owes_pick);
+            return Go::Focus(Id::of(if owes_pick { Action::ChangeCourse } else { Action::Ready }));
         }
         let Some(room) = &mut context.room else { return Go::Back };
         if let Some(reason) = room.link.ended() {
@@ -158,7 +196,7 @@ impl Screen for Lobby {
                     Topic::Forfeit,
                 );
             }
-            (self.shown_race, self.is_away) = (phase, true);
+            (self.shown_race, self.is_away, self.sheet) = (phase, true, None);
             return Go::Push(self.preparation.begin(context).unwrap_or_else(spectate::open));
         }
         match room.song.get() {

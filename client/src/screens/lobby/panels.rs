@@ -1,8 +1,7 @@
-//! How a lobby shows its course and its members.
+//! The card that shows a lobby's next race.
 
-use pulsegrid_shared::protocol::limits::ROOM_MEMBERS;
-use pulsegrid_shared::protocol::{Access, Member, MemberState, Phase, RacerStatus, RoomView};
-use pulsegrid_shared::{PlayerId, words};
+use pulsegrid_shared::protocol::{Access, Phase, RoomView};
+use pulsegrid_shared::words;
 
 use crate::platform::Moment;
 use crate::screens::Context;
@@ -22,10 +21,21 @@ pub(super) fn card(room: &Room, view: &RoomView, context: &Context) -> Node {
     let facts = song.map_or(label.clone(), |song| {
         words::song_facts(&label, view.course.beat.milli_bpm(song.milli_bpm), song.duration)
     });
+    let picker = view.turn.filter(|turn| turn.has_picked).and_then(|turn| view.member(turn.player));
+    let heading = words::line([
+        Some("Next race".into()),
+        picker.map(|it| format!("{}’s pick", it.player.name)),
+    ]);
+    let later = view.queue.first().map(|next| {
+        let more = (view.queue.len() > 1).then(|| format!("{} more", view.queue.len() - 1));
+        let next = format!("Then {}", words::race_title(&next.course, next.fresh));
+        text(words::line([Some(next), more]), SMALL, MUTED).one_line()
+    });
     let course = col![
-        caption("Next race"),
+        caption(&heading).one_line(),
         text(title, LARGE + 4.0, WHITE).bold().one_line(),
-        text(facts, BODY, MUTED)
+        text(facts, BODY, MUTED),
+        later,
     ];
     let (word, [about, detail]) = access(room, view, context);
     let access = col![text(about, BODY, TEXT), text(detail, SMALL, MUTED)];
@@ -71,6 +81,8 @@ fn status(room: &Room, view: &RoomView, now: Moment) -> (String, Color) {
     let is_quick = view.access == Access::QuickMatch;
     let download = room.song.download().or(room.link.me().and_then(|me| me.download));
     let last_call = view.last_call.and_then(|call| room.link.moment(call));
+    let picker =
+        view.turn.filter(|turn| !turn.has_picked).and_then(|turn| view.member(turn.player));
     let (text, color) = match (room.song.problem(), download, last_call) {
         _ if !room.link.is_connected() => ("Reconnecting…", ORANGE),
         (Some(problem), ..) => return (words::sentence(problem), ORANGE),
@@ -81,6 +93,16 @@ fn status(room: &Room, view: &RoomView, now: Moment) -> (String, Color) {
         }
         _ if view.phase == Phase::Loading => ("The race is loading…", GREEN),
         _ if view.phase != Phase::Lobby => ("A race is on. You can join the next one.", GOLD),
+        _ if let Some(winner) = &view.winner => {
+            return (format!("{} wins the match!", Label(winner)), GOLD);
+        }
+        _ if room.owes_pick() => ("It is your turn to pick.", GOLD),
+        _ if let Some(picker) = picker => {
+            return (format!("{} is picking the next course…", picker.player.name), CYAN);
+        }
+        _ if view.host_away_until.is_some() && view.members.len() < 2 => {
+            ("The host is away for a moment. The room is yours until they are back.", CYAN)
+        }
         _ if is_quick && view.members.len() < 2 => ("Your rival has left.", ORANGE),
         _ if view.members.len() < 2 => {
             ("A race needs a rival: invite a friend, or add a bot.", CYAN)
@@ -90,86 +112,4 @@ fn status(room: &Room, view: &RoomView, now: Moment) -> (String, Color) {
         _ => ("The race starts when everyone is ready.", CYAN),
     };
     (text.into(), color)
-}
-
-/// A seat for each member, which `finish` may make a control; and the empty ones if there is room.
-pub(crate) fn seats(
-    room: &Room,
-    view: &RoomView,
-    ui: &Ui,
-    now: Moment,
-    finish: &dyn Fn(PlayerId, Node) -> Node,
-) -> Node {
-    let is_duel = view.access == Access::QuickMatch;
-    let taken = view.members.iter().map(|member| {
-        let id = member.player.id;
-        let emote = room.activity.emote(id, now).map(|emote| (format!("“{}”", emote.text()), GOLD));
-        let (state, color) = emote.unwrap_or_else(|| state(member, view));
-        let ink = if room.link.id() == Some(id) { CYAN } else { TEXT };
-        let (large, small) = if is_duel { (LARGE + 4.0, BODY) } else { (BODY, SMALL) };
-        let name = text(Label(&member.player), large, ink).bold().one_line();
-        let state = text(state, small, color).bold().right().rigid();
-        let seat = if is_duel { duellist } else { racer }(member, view, name, state);
-        finish(id, seat.min_height(44.0).plate(CYAN))
-    });
-    let most = if is_duel { 2 } else { ROOM_MEMBERS };
-    let places = if ui.is_phone() { 0 } else { most };
-    let empty = (view.members.len()..places)
-        .map(|_| row![].min_height(44.0).card(PANEL.fade(0.6), VIOLET.fade(0.25)));
-    col![taken.chain(empty).map(|seat| seat.when(places > 0, Node::grow))].gap(6.0)
-}
-
-fn state(member: &Member, view: &RoomView) -> (String, Color) {
-    let is_racing =
-        view.racer(member.player.id).is_some_and(|own| own.status == RacerStatus::Playing);
-    let (text, color) = match (member.state, member.download) {
-        _ if !member.connected => ("Connecting", ORANGE),
-        _ if is_racing => ("Racing", PINK),
-        (_, Some(percent)) => return (format!("Song {percent}%"), GOLD),
-        (MemberState::Spectating, _) => ("Watching", MUTED),
-        (MemberState::Loading, _) => ("Loading", GOLD),
-        (MemberState::Ready | MemberState::Loaded, _) => ("Ready", GREEN),
-        (MemberState::Idle, _) => ("Not ready", MUTED),
-    };
-    (text.into(), color)
-}
-
-fn racer(member: &Member, view: &RoomView, name: Node, state: Node) -> Node {
-    let has_results = view.phase == Phase::Lobby && !view.racers.is_empty();
-    let racer = view.racer(member.player.id).filter(|_| has_results);
-    let color = if racer.is_some_and(|racer| racer.place == 1) { GOLD } else { MUTED };
-    let line = row![
-        has_results
-            .then(|| row![racer.map(|racer| lettering(racer.place, 14.0, color))].width(18.0)),
-        name,
-        (view.host == Some(member.player.id)).then(|| text("Host", SMALL, GOLD)),
-        spacer(),
-        racer.map(|racer| text(words::number(racer.standing.score), SMALL, color)),
-        state.min_width(92.0),
-    ];
-    let download = member.download.map(|percent| bar(f32::from(percent) / 100.0, 2.0, GOLD));
-    col![line, download].gap(3.0).pad(16.0, 0.0).midway()
-}
-
-fn duellist(member: &Member, view: &RoomView, name: Node, state: Node) -> Node {
-    let racer = view.racer(member.player.id).filter(|_| view.phase == Phase::Lobby);
-    let result = racer.map(|racer| {
-        let color = if racer.place == 1 { GOLD } else { MUTED };
-        let word = match (racer.place, racer.status) {
-            _ if view.racers.iter().all(|racer| racer.place == 1) => "Draw",
-            (1, _) => "Winner",
-            (_, RacerStatus::Left) => "Gave up",
-            _ => "",
-        };
-        let score = lettering(words::number(racer.standing.score), 28.0, color);
-        row![score, text(word, LARGE, color).bold()].spread()
-    });
-    let rating = match (racer.and_then(|racer| racer.rating), member.rating) {
-        (Some(change), _) => {
-            let (words, color) = standings::describe_change(change);
-            Some(text(words, BODY, color).bold())
-        }
-        (_, rating) => rating.map(|rating| text(format!("Rating {rating}"), BODY, MUTED)),
-    };
-    col![name, result, row![rating, spacer(), state]].pad(PADDING, 12.0).spread()
 }

@@ -1,17 +1,19 @@
 //! Sample rooms and races.
 
 use pulsegrid_shared::protocol::{
-    Access, CourseSummary, Emote, League, Member, MemberState, Phase, Player, Queue, Racer,
-    RacerStatus, Rating, RatingChange, RoomCode, RoomListing, RoomView, Search, Song,
+    Access, BotStrength, ChartChoice, CourseSummary, Emote, League, MatchRules, Member,
+    MemberState, OwnChart, Phase, Player, Queue, QueuedCourse, Racer, RacerStatus, Rating,
+    RatingChange, RoomCode, RoomListing, RoomView, Search, Song, Turn, Wins,
 };
 use pulsegrid_shared::rhythm::{self, Grade, Lane};
 use pulsegrid_shared::run::{Judgment, Mode, Standing};
-use pulsegrid_shared::{CourseId, Difficulty, Millis, PlayerId, RaceId, Timestamp};
+use pulsegrid_shared::{CourseId, Difficulty, LaneCount, Millis, PlayerId, RaceId, Timestamp};
 
 use super::quick::{self, Quick, Waiting};
 use super::{Races, spectate};
 use crate::platform::input::Nav;
 use crate::screens::fetch::Fetch;
+use crate::screens::lobby::Sheet;
 use crate::screens::{Context, Fixture, Screen, lobby};
 use crate::services::online::KnownItems;
 use crate::services::online::fixtures::fake_room;
@@ -19,6 +21,7 @@ use crate::services::room::{Room, RoomSong};
 
 const NAMES: [&str; 8] =
     ["", "Mirage", "Böse Katze", "Raster", "夜行列車", "The longest name allowed", "kit", "Vector"];
+const MATCH: MatchRules = MatchRules { first_to: Some(3), pick_passes: true, same_chart: false };
 const RACING: Phase = Phase::Racing { starts_at: Timestamp(0) };
 
 pub(crate) const FIXTURES: &[Fixture] = &[
@@ -104,6 +107,11 @@ pub(crate) const FIXTURES: &[Fixture] = &[
         Nav::Up,
         Nav::Confirm,
     ]),
+    Fixture::new("lobby-match", match_lobby),
+    Fixture::new("lobby-chart", |context| at_sheet(Sheet::Chart, context)),
+    Fixture::new("lobby-rules", |context| at_sheet(Sheet::Rules(MATCH), context)),
+    Fixture::new("lobby-bots", |context| at_sheet(Sheet::Bots, context)),
+    Fixture::new("lobby-queue", |context| at_sheet(Sheet::Queue, context)),
     Fixture::new("lobby-downloading", |context| {
         let mut view = view(context, Access::Private, 3, Phase::Lobby);
         (view.host, view.members[0].download) = (Some(view.members[1].player.id), Some(64));
@@ -113,6 +121,7 @@ pub(crate) const FIXTURES: &[Fixture] = &[
     Fixture::new("spectate", |context| {
         let mut view = view(context, Access::Open, 6, RACING);
         view.members.remove(0);
+        make_match(&mut view);
         (view.racers, view.watchers) = (racers(&view, RacerStatus::Playing), 12);
         enter(context, view);
         spectate::open()
@@ -125,7 +134,26 @@ pub(crate) fn mid_race<T>(
     count: usize,
     play: impl FnOnce(&mut Context) -> T,
 ) -> T {
+    let view = view(context, Access::Open, count, RACING);
+    race_in(view, context, play)
+}
+
+/// The same in a match, on different charts.
+pub(crate) fn mid_match<T>(
+    context: &mut Context,
+    count: usize,
+    play: impl FnOnce(&mut Context) -> T,
+) -> T {
     let mut view = view(context, Access::Open, count, RACING);
+    make_match(&mut view);
+    race_in(view, context, play)
+}
+
+fn race_in<T>(
+    mut view: RoomView,
+    context: &mut Context,
+    play: impl FnOnce(&mut Context) -> T,
+) -> T {
     view.members.swap(0, 1);
     view.racers = racers(&view, RacerStatus::Playing);
     enter(context, view.clone());
@@ -140,10 +168,13 @@ pub(crate) fn mid_race<T>(
     played
 }
 
-/// Enters a room whose race has ended with the player second, on this score.
+/// Enters a room whose match has ended with the player second, on this score.
 pub(crate) fn finished_race(context: &mut Context, score: u32) -> RoomCode {
     let mut view = view(context, Access::Open, 5, Phase::Lobby);
+    make_match(&mut view);
     view.members.swap(0, 1);
+    view.tally[0].wins = 3;
+    view.winner = Some(view.members[0].player.clone());
     view.racers = racers(&view, RacerStatus::Finished);
     for (place, racer) in (0..).zip(&mut view.racers) {
         racer.standing.score = score + 9_417 - 9_417 * place;
@@ -151,6 +182,45 @@ pub(crate) fn finished_race(context: &mut Context, score: u32) -> RoomCode {
     let code = view.code;
     enter(context, view);
     code
+}
+
+/// Puts a room in the middle of a match, with every person but the first on a chart of their own.
+fn make_match(view: &mut RoomView) {
+    for (index, member) in
+        view.members.iter_mut().enumerate().skip(1).filter(|(_, it)| it.bot.is_none())
+    {
+        let (difficulty, lanes) =
+            (Difficulty::ALL[index * 4 % 5], LaneCount::GENERATED[(index + 1) % 3]);
+        member.chart = Some(ChartChoice { difficulty, lanes });
+    }
+    let wins = |(index, wins): (usize, u32)| Wins { player: view.members[index].player.id, wins };
+    (view.rules, view.tally) = (MATCH, [(1, 2), (0, 1)].map(wins).into());
+}
+
+fn match_lobby(context: &mut Context) -> Box<dyn Screen> {
+    let mut view = view(context, Access::Private, 4, Phase::Lobby);
+    make_match(&mut view);
+    view.turn = Some(Turn { player: view.members[0].player.id, has_picked: true });
+    view.racers = racers(&view, RacerStatus::Finished);
+    for (id, index, title) in
+        [(1, 1, "Midnight Causeway"), (2, 2, "夜のドライブ"), (3, 0, "Glass Horizon")]
+    {
+        let mut course = view.course.clone();
+        course.song.iter_mut().for_each(|song| song.title = title.into());
+        view.queue.push(QueuedCourse {
+            id,
+            player: view.members[index].player.id,
+            course,
+            fresh: false,
+        });
+    }
+    enter(context, view);
+    lobby::open()
+}
+
+fn at_sheet(sheet: Sheet, context: &mut Context) -> Box<dyn Screen> {
+    match_lobby(context);
+    lobby::open_at(Some(sheet))
 }
 
 fn full_lobby(context: &mut Context) -> Box<dyn Screen> {
@@ -187,7 +257,7 @@ fn view(context: &Context, access: Access, count: usize, phase: Phase) -> RoomVi
             download: None,
             rating: None,
             chart: None,
-            bot: None,
+            bot: (league == League::Bots).then_some(BotStrength::ALL[index / 2]),
         }
     };
     let (music, id) = (Fixture::song(), CourseId([0; 16]));
@@ -246,7 +316,9 @@ fn racers(view: &RoomView, status: RacerStatus) -> Vec<Racer> {
         status,
         place: index as u8 + 1,
         rating: None,
-        chart: None,
+        chart: member
+            .chart
+            .map(|choice| OwnChart { choice, leaderboard_id: view.course.leaderboard_id }),
     };
     (0..).zip(&view.members).map(racer).collect()
 }

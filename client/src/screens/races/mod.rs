@@ -113,10 +113,7 @@ impl Screen for Races {
                 .does(|context| quick::open(None, context)),
             item("Open a room", "For friends, bots or anyone", CYAN)
                 .does(|context| context.open(EntryPoint::RaceCourse)),
-            item("Join with a code", "Five characters from the host", CYAN)
-                .does(|_| flow::ask_for_code()),
-            item("Join with an invite", "A link from a friend", CYAN)
-                .does(|_| flow::ask_for_invite()),
+            item("Join a room", "With its code or an invite", CYAN).does(|_| flow::ask_for_room()),
         ];
         let body = ui.panes(0.56, col![ratings, ways.map(Node::grow)], self.open_rooms(ui));
         Frame::new("Race").aside("Head to head, live").around(body, ui, context)

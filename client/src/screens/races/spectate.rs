@@ -77,23 +77,28 @@ impl Screen for Spectate {
             (Phase::Racing { .. }, _) => ("Live".into(), PINK),
             (Phase::Loading, _) => ("The next race is loading".into(), GOLD),
             _ if view.racers.is_empty() => ("Waiting for the next race".into(), CYAN),
-            _ => ("Final standings".into(), GOLD),
+            _ => match &view.winner {
+                Some(winner) => (format!("{} wins the match", standings::Label(winner)), GOLD),
+                None => ("Final standings".into(), GOLD),
+            },
         };
         let watchers =
             (view.watchers > 0).then(|| text(format!("{} watching", view.watchers), BODY, MUTED));
-        let strip =
-            row![text(state, BODY, color).bold(), watchers].spread().pad(PADDING, 8.0).plate(CYAN);
+        let strip = row![text(state, BODY, color).bold().one_line(), watchers.map(Node::rigid)]
+            .spread()
+            .pad(PADDING, 8.0)
+            .plate(CYAN);
         let racers = match view.racers.is_empty() {
             true => lobby::seats(room, view, ui, context.now, &|_, seat| seat),
             false => col![].drawn_by(|_: &Self, canvas, area, context| {
                 standings::draw(canvas, area, None, context)
             }),
         };
-        let aside = format!(
-            "{} · {}",
-            words::race_title(&view.course, false),
-            words::race_label(&view.course)
-        );
+        let course = view.race_course();
+        let label =
+            if view.is_mixed() { standings::MIXED.into() } else { words::race_label(course) };
+        let title = words::race_title(course, false).into();
+        let aside = words::line([Some(title), Some(label), words::match_rules(view.rules)]);
         let back = if room.link.id().is_some() { "Back to the room" } else { "Stop watching" };
         let body = col![strip, racers.grow()];
         Frame::new("Watching").aside(aside).back(back).around(body, ui, context)

@@ -1,5 +1,6 @@
 //! The screens of races, worked with a pad's buttons alone, by several games on one real server.
 
+mod matches;
 mod results;
 
 use macroquad::math::Rect;
@@ -126,7 +127,7 @@ fn the_offered_bot_is_labelled_and_its_race_loads_by_itself() {
 fn a_frame_of_a_races_room_and_standings_allocates_nothing() {
     let (mut game, mut canvas) = (Driver::offline(), Canvas::new());
     let context = &mut game.context;
-    super::fixtures::mid_race(context, 8, |_| {});
+    super::fixtures::mid_match(context, 8, |_| {});
     let mut frame = |now, score| {
         context.now = now;
         let room = context.room.as_mut().unwrap();

@@ -32,7 +32,9 @@ impl Results {
                 context.room.take_if(|room| room.link.ended().is_some());
                 Go::Back
             }),
-            choice("Rematch", |_, context| lobby::rematch(context)).filter(|_| has_room),
+            context.room.as_ref().filter(|_| has_room).and_then(|room| {
+                choice(lobby::next_race_label(room), |_, context| lobby::go_on(context))
+            }),
             choice("Play again", |this, _| Go::Replace(flow::play(this.request.clone())))
                 .filter(|_| !is_race),
         ];

@@ -1,8 +1,7 @@
 //! A bar that shows the player's lead over their nearest rival.
 
 use pulsegrid_shared::protocol::{RacerStatus, RoomView};
-use pulsegrid_shared::run::Standing;
-use pulsegrid_shared::words::Number;
+use pulsegrid_shared::words::{ChartName, Number};
 
 use super::Label;
 use crate::services::room::Room;
@@ -12,11 +11,12 @@ pub(super) const HEIGHT: f32 = 46.0;
 /// A lead of this many points takes the marker half of the way to its end; none takes it past.
 const HALF_WAY: f32 = 15_000.0;
 
-pub(super) fn draw(canvas: &mut Canvas, area: Rect, room: &Room, view: &RoomView, own: Standing) {
+pub(super) fn draw(canvas: &mut Canvas, area: Rect, room: &Room, view: &RoomView) {
+    let Some(own) = room.link.own_racer() else { return };
     let rivals = view.racers.iter().filter(|racer| Some(racer.player.id) != room.link.id());
     let nearest = rivals
         .filter(|rival| rival.status != RacerStatus::Left)
-        .map(|rival| (room.activity.lead(view.course.mode, own, rival.standing), rival))
+        .map(|rival| (room.activity.lead(view, own, rival), rival))
         .min_by_key(|&(lead, _)| lead);
     canvas.fill(&cut_corners(area, 7.0), PANEL.fade(0.9));
     let (left, right, y) = (area.x + 12.0, area.right() - 12.0, area.y + 15.0);
@@ -31,7 +31,13 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, room: &Room, view: &RoomView
             let gap = format_args!("{sign}{}", Number(lead.unsigned_abs() as u32));
             let used = canvas.text(gap, vec2(right, y), Style::new(BODY, color).bold().right());
             let style = note.cut_at(right - left - used - 10.0);
-            canvas.text(format_args!("{word} {}", Label(&rival.player)), vec2(left, y), style);
+            let chart = ChartName(&view.course, rival.chart.map(|own| own.choice));
+            let name = Label(&rival.player);
+            // In a narrow bar the rival's row names their chart.
+            match view.is_mixed() && area.w > 400.0 {
+                true => canvas.text(format_args!("{word} {name} on {chart}"), vec2(left, y), style),
+                false => canvas.text(format_args!("{word} {name}"), vec2(left, y), style),
+            };
             0.5 + 0.5 * lead as f32 / (lead.abs() as f32 + HALF_WAY)
         }
         None => {

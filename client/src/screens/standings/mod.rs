@@ -2,21 +2,25 @@
 
 mod lead;
 mod result;
+mod wins;
 
 use std::fmt::{self, Display};
 
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{
-    League, MemberState, Phase, Player, Racer, RacerStatus, RatingChange,
+    ChartChoice, CourseSummary, League, MemberState, Phase, Player, Racer, RacerStatus,
+    RatingChange, RoomView,
 };
 use pulsegrid_shared::run::{Judgment, Standing};
-use pulsegrid_shared::words::Number;
+use pulsegrid_shared::words::{ChartName, Number};
 pub(super) use result::{result, why_not_rated};
+pub(super) use wins::WinMarks;
 
 use crate::platform::Moment;
 use crate::screens::Context;
 use crate::services::room::Room;
 use crate::ui::prelude::*;
+use crate::ui::text_width;
 
 /// The most that a row takes beside a run, and on a screen of its own.
 const TALLEST_ROW: (f32, f32) = (62.0, 116.0);
@@ -26,6 +30,8 @@ const TWO_LINES: f32 = 44.0;
 const TWO_COLUMNS: Vec2 = vec2(560.0, 34.0);
 const GAP: f32 = 4.0;
 const WORD_SECONDS: f32 = 0.8;
+/// Takes the place of a course's label where the racers' charts differ.
+pub(super) const MIXED: &str = "Each on their own chart";
 
 /// A player's name, marked if it is a bot's. The mark comes first, so that it is never cut off.
 pub(super) struct Label<'a>(pub(super) &'a Player);
@@ -44,24 +50,32 @@ pub(super) fn describe_change(change: RatingChange) -> (impl Display, Color) {
     (fmt::from_fn(move |out| write!(out, "Rating {} ({sign}{})", change.after, gain.abs())), color)
 }
 
+/// The colour of the chart that a player has of `course`.
+pub(super) fn chart_color(course: &CourseSummary, own: Option<ChartChoice>) -> Color {
+    own.or(ChartChoice::of(course)).map_or(MUTED, |chart| DIFFICULTIES[chart.difficulty.index()])
+}
+
 /// `own` is the player's standing as judged here, if they are in the race.
 pub(super) fn draw(canvas: &mut Canvas, area: Rect, own: Option<Standing>, context: &Context) {
     let Some(room) = &context.room else { return };
     let Some(view) = room.link.view() else { return };
     let mut rows = area;
-    if let Some(own) = own.filter(|_| room.link.is_racing()) {
-        lead::draw(canvas, Rect { h: lead::HEIGHT, ..area }, room, view, own);
+    if own.is_some() && room.link.is_racing() {
+        lead::draw(canvas, Rect { h: lead::HEIGHT, ..area }, room, view);
         rows = Rect { y: area.y + lead::HEIGHT + GAP, h: area.h - lead::HEIGHT - GAP, ..area };
     }
     let is_alone = own.is_none() || area.w > 400.0 && area.h > 400.0;
     let is_over = !matches!(view.phase, Phase::Racing { .. });
     let (racers, player) = (&view.racers, room.link.id());
-    Table { racers, player, own, is_over, room: Some(room), context }.draw(canvas, rows, is_alone);
+    let course = Some(view.race_course());
+    Table { racers, course, player, own, is_over, room: Some(room), context }
+        .draw(canvas, rows, is_alone);
 }
 
 /// The rows of one race.
 struct Table<'a> {
     racers: &'a [Racer],
+    course: Option<&'a CourseSummary>,
     /// Whose row stands out, and their standing as judged here.
     player: Option<PlayerId>,
     own: Option<Standing>,
@@ -99,6 +113,17 @@ impl Table<'_> {
         self.context.mode(judgment.mode()).describe(judgment)
     }
 
+    fn view(&self) -> Option<&RoomView> {
+        self.room?.link.view()
+    }
+
+    /// A racer's chart and its colour, unless all play the same.
+    fn chart(&self, racer: &Racer) -> Option<(ChartName<'_>, Color)> {
+        let course = self.course.filter(|_| self.racers.iter().any(|it| it.chart.is_some()))?;
+        let own = racer.chart.map(|own| own.choice);
+        Some((ChartName(course, own), chart_color(course, own)))
+    }
+
     fn is_own(&self, racer: &Racer) -> bool {
         Some(racer.player.id) == self.player
     }
@@ -119,7 +144,11 @@ impl Table<'_> {
             return racer.place.into();
         }
         let running = self.racers.iter().filter(|other| other.status != RacerStatus::Left);
-        running.filter(|other| self.standing(other).score > self.standing(racer).score).count() + 1
+        let score = |racer| match self.view().filter(|view| view.is_mixed()) {
+            Some(view) => view.comparable_score(racer),
+            None => self.standing(racer).score,
+        };
+        running.filter(|&other| score(other) > score(racer)).count() + 1
     }
 
     fn draw_row(&self, canvas: &mut Canvas, row: Rect, racer: &Racer) {
@@ -149,7 +178,19 @@ impl Table<'_> {
         canvas.lettering(place, vec2(row.x + margin / 2.0, row.center().y), figure.centered());
         let used =
             canvas.text(Number(score), vec2(right, y), Style::new(score_size, ink).bold().right());
-        let name = Style::new(name_size, ink).bold().cut_at(right - left - used - 8.0);
+        let mut end = right - used - 8.0;
+        // A row of one line has no other place for its chart, which matters more than the wins.
+        if let Some((chart, color)) = self.chart(racer).filter(|_| !has_two_lines) {
+            let style = Style::new(TINY, color).right().cut_at((end - left) * 0.6);
+            end -= canvas.text(chart, vec2(end, y), style) + 8.0;
+        } else if let Some(view) = self.view() {
+            let wins = WinMarks::of(view, racer.player.id);
+            let name = text_width(Label(&racer.player), Style::new(name_size, ink).bold());
+            end = (end - wins.width()).min(left + name + 8.0);
+            wins.draw(canvas, vec2(end, y));
+            end -= 4.0;
+        }
+        let name = Style::new(name_size, ink).bold().cut_at(end - left);
         canvas.text(Label(&racer.player), vec2(left, y), name);
 
         if has_two_lines {
@@ -161,10 +202,10 @@ impl Table<'_> {
         }
     }
 
-    fn draw_second_line(&self, canvas: &mut Canvas, line: Rect, racer: &Racer, size: f32) {
+    fn draw_second_line(&self, canvas: &mut Canvas, mut line: Rect, racer: &Racer, size: f32) {
         let (id, end) = (racer.player.id, vec2(line.right(), line.center().y));
         let style = |color| Style::new(size, color).bold().right();
-        let member = self.room.and_then(|room| room.link.view()?.member(id));
+        let member = self.view().and_then(|view| view.member(id));
         let emote = self.room.and_then(|room| room.activity.emote(id, self.context.now));
         let remark = match (emote, racer.status, member) {
             (Some(emote), ..) => Some((emote.text(), GOLD)),
@@ -172,7 +213,7 @@ impl Table<'_> {
                 Some(("Reconnecting", ORANGE))
             }
             (_, RacerStatus::Playing, _) => None,
-            (.., Some(member)) if member.state == MemberState::Ready => {
+            (.., Some(member)) if member.state == MemberState::Ready && member.bot.is_none() => {
                 Some(("Ready for more", GREEN))
             }
             (_, RacerStatus::Left, _) => Some(("Gave up", MUTED)),
@@ -188,13 +229,19 @@ impl Table<'_> {
             let (words, color) = describe_change(change);
             canvas.text(words, vec2(line.x, end.y), Style::new(size, color).bold());
         }
+        if let Some((chart, color)) = self.chart(racer) {
+            let style = Style::new(size, color).cut_at(line.w - used.max(size * 3.0) - 8.0);
+            let width = canvas.text(chart, vec2(line.x, end.y), style) + 8.0;
+            (line.x, line.w) = (line.x + width, line.w - width);
+        }
         if racer.status != RacerStatus::Playing {
             return;
         }
         // The word has a place of its own, so that nothing moves as it comes and goes.
         used = used.max(size * 3.0) + 8.0;
-        let space = if remark.is_none() { (size * 9.0).min(line.w * 0.4) } else { 0.0 };
-        let latest = self.judgments(id).next().filter(|_| remark.is_none());
+        let has_word = remark.is_none() && line.w > size * 13.0;
+        let space = if has_word { (size * 9.0).min(line.w * 0.4) } else { 0.0 };
+        let latest = self.judgments(id).next().filter(|_| has_word);
         if let Some(&(judgment, at)) = latest {
             let ((word, color), left) =
                 (self.describe(judgment), WORD_SECONDS - self.context.now.seconds_since(at));

@@ -4,7 +4,7 @@ use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{Access, Racer, RacerStatus};
 use pulsegrid_shared::run::Standing;
 
-use super::Table;
+use super::{Label, Table};
 use crate::screens::{Context, Handlers, Screen};
 use crate::services::last_race::RaceOutcome;
 use crate::ui::prelude::*;
@@ -55,7 +55,18 @@ pub(crate) fn result<S: Screen>(own: Standing, context: &Context) -> Node {
     let note = match &race.outcome {
         RaceOutcome::Final { racers, id } => {
             let reason = id.and_then(|_| why_not_rated(race.access, racers, race.player()));
-            reason.map(|reason| note(format!("Not rated. {reason}."), MUTED))
+            let view = context.room.as_ref().and_then(|room| room.link.view());
+            match (reason, view.map(|view| (&view.winner, view.rules.first_to))) {
+                (Some(reason), _) => Some(note(format!("Not rated. {reason}."), MUTED)),
+                (_, Some((Some(winner), _))) => {
+                    let news = text(format!("{} wins the match", Label(winner)), LARGE, GOLD);
+                    Some(row![news.bold().centered()].centered().pad(8.0, 10.0).card(PANEL, GOLD))
+                }
+                (_, Some((_, Some(goal)))) => {
+                    Some(note(format!("First to {goal}: the match goes on"), MUTED))
+                }
+                _ => None,
+            }
         }
         RaceOutcome::UnderWay if is_connected => {
             Some(note("Not final: the race is still on".into(), GOLD))
@@ -70,7 +81,9 @@ pub(crate) fn result<S: Screen>(own: Standing, context: &Context) -> Node {
         };
         let (player, room) =
             (Some(race.player()), context.room.as_ref().filter(|room| room.link.is_connected()));
-        Table { racers, player, own: None, is_over: true, room, context }.draw(canvas, area, true);
+        let course = race.course.as_ref();
+        Table { racers, course, player, own: None, is_over: true, room, context }
+            .draw(canvas, area, true);
     });
     col![note, table].gap(super::GAP)
 }

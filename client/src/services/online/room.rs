@@ -1,8 +1,8 @@
 //! A player's link to a room: it keeps the room's state, streams the run, and survives drops.
 
-use pulsegrid_shared::protocol::limits::BATCH_INTERVAL;
+use pulsegrid_shared::protocol::limits::{BATCH_INTERVAL, HOST_ABSENCE};
 use pulsegrid_shared::protocol::{
-    ApiError, ClientMessage, Emote, ErrorCode, Member, MemberState, Phase, Pick, Racer,
+    ApiError, ClientMessage, Emote, ErrorCode, League, Member, MemberState, Phase, Pick, Racer,
     RacerStatus, RoomAddress, RoomCode, RoomView, ServerMessage, Ticket,
 };
 use pulsegrid_shared::race::Feed;
@@ -207,8 +207,7 @@ impl RoomLink {
                 SocketEvent::Missing => self.end("the room has closed, or is private".into()),
                 SocketEvent::Newer => self.end(Failure::Newer.to_string()),
                 SocketEvent::Dropped(reason) => {
-                    let patience = if self.view.is_some() { GIVE_UP } else { FIRST_ANSWER };
-                    if now > self.line.heard_at.max(self.batch_at) + patience {
+                    if now > self.line.heard_at.max(self.batch_at) + self.patience() {
                         self.end(format!("the room cannot be reached: {reason}"));
                     }
                 }
@@ -229,6 +228,17 @@ impl RoomLink {
         if self.gave_up == Notice::Due {
             self.gave_up = Notice::Sent;
             self.send(&ClientMessage::GiveUp);
+        }
+    }
+
+    /// How long the room may be silent before a failure to reach it is final. A person between races
+    /// may have been in another app, where a phone keeps no connection.
+    fn patience(&self) -> Millis {
+        let is_person = self.is_member && self.session.player.league == League::People;
+        match self.view {
+            None => FIRST_ANSWER,
+            Some(_) if is_person && !self.is_racing() => HOST_ABSENCE,
+            Some(_) => GIVE_UP,
         }
     }
 

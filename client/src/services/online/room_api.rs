@@ -34,6 +34,11 @@ impl Api {
         Ok(())
     }
 
+    pub(crate) async fn queue_course(&self, code: RoomCode, pick: Pick) -> Result<(), Failure> {
+        let (path, query) = (format!("/rooms/{code}/course"), [("queued", "true")]);
+        self.call(Method::PUT, &path, &query, json(&pick), DEFAULT_LIMITS).await.map(drop)
+    }
+
     pub(crate) async fn room_analysis(&self, code: RoomCode) -> Result<Analysis, Failure> {
         self.get(&format!("/rooms/{code}/analysis"), &[]).await
     }

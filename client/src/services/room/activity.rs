@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use pulsegrid_shared::protocol::{Emote, Phase, Racer, RacerStatus, RoomView};
-use pulsegrid_shared::run::{Judgment, Mode, Standing};
+use pulsegrid_shared::run::{Judgment, Standing};
 use pulsegrid_shared::{Millis, PlayerId};
 
 use crate::platform::Moment;
@@ -50,10 +50,14 @@ impl Activity {
         self.traces.get(&racer)?.row
     }
 
-    /// How far the player is ahead of a rival. In a song the two are compared at the same note, so
-    /// that the rival's lag does not look like a lead.
-    pub(crate) fn lead(&self, mode: Mode, own: Standing, rival: Standing) -> i64 {
-        let is_late = mode.has_song() && rival.progress < own.progress;
+    /// How far the player is ahead of a rival. In a song the two are compared at the same point, so
+    /// that neither the rival's lag nor their chart looks like a lead.
+    pub(crate) fn lead(&self, view: &RoomView, own: &Racer, rival: &Racer) -> i64 {
+        if view.is_mixed() {
+            return i64::from(view.comparable_score(own)) - i64::from(view.comparable_score(rival));
+        }
+        let (own, rival) = (own.standing, rival.standing);
+        let is_late = view.course.mode.has_song() && rival.progress < own.progress;
         let then = self.own_scores.get(usize::from(rival.progress)).filter(|_| is_late);
         i64::from(then.copied().unwrap_or(own.score)) - i64::from(rival.score)
     }
@@ -85,7 +89,8 @@ impl Activity {
         let closed = 1.0 - (-elapsed / SETTLE_SECONDS).exp();
         for (index, racer) in view.racers.iter().enumerate() {
             // The room's own order settles ties, and it alone knows who left last.
-            let key = |(index, racer): (usize, &Racer)| (merit(racer), std::cmp::Reverse(index));
+            let key =
+                |(index, racer): (usize, &Racer)| (merit(view, racer), std::cmp::Reverse(index));
             let ahead =
                 view.racers.iter().enumerate().filter(|&other| key(other) > key((index, racer)));
             let place = ahead.count() as f32;
@@ -105,6 +110,6 @@ impl Activity {
     }
 }
 
-fn merit(racer: &Racer) -> Option<u32> {
-    (racer.status != RacerStatus::Left).then_some(racer.standing.score)
+fn merit(view: &RoomView, racer: &Racer) -> Option<u32> {
+    (racer.status != RacerStatus::Left).then(|| view.comparable_score(racer))
 }

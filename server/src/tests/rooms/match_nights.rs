@@ -145,3 +145,14 @@ async fn an_invite_works_a_quarter_of_an_hour_after_its_host_switched_away() {
     let is_whole = |view: &RoomView| view.members.iter().filter(|it| it.connected).count() == 2;
     assert_eq!(guest.view(is_whole).await.host, Some(ann.id()));
 }
+
+#[tokio::test]
+async fn an_overlay_shows_nothing_of_a_private_room_and_is_the_same_as_for_no_room() {
+    let server = TestServer::start().await;
+    let room = server.person("Ann").await.open_room(short_song()).await;
+    let private = server.stranger.page(&format!("/live/{}?overlay", room.code)).await;
+    assert!(
+        private.0 == 200 && private.1.contains("refresh") && private.1.contains("<body></body>")
+    );
+    assert_eq!(private, server.stranger.page("/live/ZZZZZ?overlay").await);
+}
