@@ -22,7 +22,7 @@ pub(super) struct Options {
 }
 
 pub(super) async fn run(Options { players, racers, seconds }: Options) -> Result<Report> {
-    let mut field = Field::gather(players, racers, song_seconds(racers, seconds)).await?;
+    let mut field = Field::gather(players, racers, 2, song_seconds(racers, seconds)).await?;
     let mut report = Report::of(&field.measure(seconds).await?, MOST_P99_MS);
     field.until(|meter| meter.confirmed == racers).await?;
     let (usage, meter) = (field.usage()?, field.meter());

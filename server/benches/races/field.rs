@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use futures_util::{StreamExt, stream};
+use pulsegrid_shared::protocol::RoomAddress;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
@@ -30,7 +31,10 @@ pub(super) struct Field {
     players: JoinSet<Result<Infallible>>,
     shared: Arc<Shared>,
     racers: u32,
-    server: Server,
+    seats: u32,
+    /// The room that was opened last.
+    pub(super) room: Option<RoomAddress>,
+    pub(super) server: Server,
     pub(super) idle: Usage,
 }
 
@@ -46,24 +50,39 @@ pub(super) fn song_seconds(racers: u32, seconds: u16) -> u16 {
 }
 
 impl Field {
-    /// Starts a server, and seats the players in rooms of two.
-    pub(super) async fn gather(players: u32, racers: u32, song_seconds: u16) -> Result<Self> {
-        ensure!(players.is_multiple_of(2) && racers.is_multiple_of(2), "players come in pairs");
+    /// Starts a server, and seats the players in rooms of `seats`.
+    pub(super) async fn gather(
+        players: u32,
+        racers: u32,
+        seats: u32,
+        song_seconds: u16,
+    ) -> Result<Self> {
+        let fill_rooms = players.is_multiple_of(seats) && racers.is_multiple_of(seats);
+        ensure!(fill_rooms, "players come in rooms of {seats}");
         ensure!((2..=players).contains(&racers), "from 2 to {players} of the players can race");
         let server = Server::start()?;
         let (api, start) = (Api::new(server.address), watch::Sender::new(false));
         let shared = Arc::new(Shared { api, meter: Mutex::default(), start });
         let (idle, began) = (server.usage()?, Instant::now());
-        let mut field =
-            Self { players: JoinSet::new(), shared: shared.clone(), racers, server, idle };
+        let mut field = Self {
+            players: JoinSet::new(),
+            shared: shared.clone(),
+            racers,
+            seats,
+            room: None,
+            server,
+            idle,
+        };
 
-        let open = |room| open_room(&shared.api, room, song_seconds);
+        let open = |room| open_room(&shared.api, room, seats, song_seconds);
         let at_once = players.div_ceil(PLAYERS_PER_OPENING) as usize;
-        let mut rooms = stream::iter(0..players / 2).map(open).buffer_unordered(at_once);
+        let mut rooms = stream::iter(0..players / seats).map(open).buffer_unordered(at_once);
         let mut opened = 0;
-        while let Some(pair) = field.during(rooms.next()).await? {
-            let delay = (opened < racers / 2).then_some(STAGGER * opened);
-            for racer in pair? {
+        while let Some(opening) = field.during(rooms.next()).await? {
+            let delay = (opened < racers / seats).then_some(STAGGER * opened);
+            let (room, members) = opening?;
+            field.room = Some(room);
+            for racer in members {
                 field.players.spawn(attend(racer, delay, Arc::clone(&shared)));
             }
             opened += 1;
@@ -83,7 +102,7 @@ impl Field {
         let (before, began, first) = (self.usage()?, Instant::now(), self.meter().delays.len());
         self.during(sleep(Duration::from_secs(seconds.into()))).await?;
         let (usage, length) = ([self.idle, before, self.usage()?], began.elapsed());
-        Ok(Figures::new(racers, usage, length, &self.meter().delays[first..]))
+        Ok(Figures::new(racers, usage, length, self.seats - 1, &self.meter().delays[first..]))
     }
 
     pub(super) fn usage(&self) -> Result<Usage> {
@@ -103,7 +122,7 @@ impl Field {
     }
 
     /// Players stay to the end, so one who stops has failed, and the run with them.
-    async fn during<T>(&mut self, work: impl Future<Output = T>) -> Result<T> {
+    pub(super) async fn during<T>(&mut self, work: impl Future<Output = T>) -> Result<T> {
         tokio::select! {
             done = work => Ok(done),
             Some(stopped) = self.players.join_next() => {

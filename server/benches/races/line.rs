@@ -14,7 +14,7 @@ use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
 use super::api::{Api, PATIENCE};
 
-const PING_INTERVAL: Duration = Duration::from_secs(2);
+pub(super) const PING_INTERVAL: Duration = Duration::from_secs(2);
 /// The default is 128 KiB, all of which is cleared for each read.
 const READ_BUFFER_BYTES: usize = 1 << 10;
 

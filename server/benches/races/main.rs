@@ -1,9 +1,10 @@
-//! The load generator: real two-player races against the real `pulsegrid-server`, on loopback.
-//! `cargo bench -p pulsegrid-server --bench races -- relay|crowd|soak`; see `docs/speed.md`.
+//! The load generator: real races against the real `pulsegrid-server`, on loopback.
+//! `cargo bench -p pulsegrid-server --bench races -- relay|final|crowd|soak`; see `docs/speed.md`.
 
 mod api;
 mod crowd;
 mod field;
+mod finals;
 mod line;
 mod meter;
 mod peer;
@@ -13,6 +14,7 @@ mod relay;
 pub(crate) mod report;
 mod script;
 pub(crate) mod soak;
+mod watchers;
 
 use std::process::ExitCode;
 
@@ -33,6 +35,8 @@ pub(crate) struct Arguments {
 enum Mode {
     /// Measures what a batch and a racer cost the server (the default)
     Relay(relay::Options),
+    /// Compares one full room and its watchers with as many racers in pairs
+    Final(finals::Options),
     /// Holds many players, some of them racing, and checks every result
     Crowd(crowd::Options),
     /// Opens, races and closes rooms, and watches the server's memory
@@ -43,17 +47,21 @@ enum Mode {
 /// loopback, waking it for each message would be charged to the server, as no real player is.
 const PAUSE: std::time::Duration = std::time::Duration::from_micros(900);
 
-/// One thread plays everybody, which leaves the other cores to the server.
-pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Report> {
+fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
     let pause = || std::thread::sleep(PAUSE);
-    let mut runtime = tokio::runtime::Builder::new_current_thread();
-    runtime.enable_all().on_thread_park(pause).build()?.block_on(play(arguments))
+    tokio::runtime::Builder::new_current_thread().enable_all().on_thread_park(pause).build()
+}
+
+/// One thread plays every racer, which leaves the other cores to the server.
+pub(crate) fn run(arguments: Arguments) -> anyhow::Result<Report> {
+    runtime()?.block_on(play(arguments))
 }
 
 async fn play(arguments: Arguments) -> anyhow::Result<Report> {
     rlimit::increase_nofile_limit(u64::MAX)?;
     match arguments.mode.unwrap_or_else(|| Mode::Relay(Parser::parse_from(["relay"]))) {
         Mode::Relay(options) => relay::run(options).await,
+        Mode::Final(options) => finals::run(options).await,
         Mode::Crowd(options) => crowd::run(options).await,
         Mode::Soak(options) => soak::run(options).await,
     }

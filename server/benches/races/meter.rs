@@ -14,7 +14,9 @@ pub(super) struct Meter {
     pub(super) started: u32,
     /// Racers whose result and run the server has stored, both with their score.
     pub(super) confirmed: u32,
-    /// For each batch, the microseconds from its sending to the rival's having read it.
+    /// Batches that racers have sent.
+    pub(super) sent: u32,
+    /// For each batch and rival, the microseconds from its sending to the rival's having read it.
     pub(super) delays: Vec<u32>,
     /// In those batches.
     pub(super) moves: usize,
@@ -39,9 +41,10 @@ impl Figures {
         racers: u32,
         [idle, before, after]: [Usage; 3],
         length: Duration,
+        rivals: u32,
         delays: &[u32],
     ) -> Self {
-        let batches = delays.len() as f64;
+        let batches = delays.len() as f64 / f64::from(rivals);
         Self {
             racers,
             batches_per_s: batches / length.as_secs_f64(),
@@ -51,6 +54,11 @@ impl Figures {
             relay_p50_ms: percentile_ms(delays, 50),
             relay_p99_ms: percentile_ms(delays, 99),
         }
+    }
+
+    /// The share of one core that the server used.
+    pub(super) fn cores(&self) -> f64 {
+        self.server_cpu_us_per_batch * self.batches_per_s / 1e6
     }
 }
 

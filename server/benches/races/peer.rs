@@ -8,8 +8,10 @@ use anyhow::{Context, Result, ensure};
 use super::meter::Figures;
 use super::report::Report;
 
-/// The most of a peer's CPU per batch, and of its memory per racer, that the server may use.
-const SHARE: f64 = 0.5;
+/// The most of a peer's CPU per batch that the server may use.
+const CPU_SHARE: f64 = 0.33;
+/// The same for memory per racer.
+const MEMORY_SHARE: f64 = 0.5;
 
 /// Runs `program RACERS SECONDS`, whose last line of output is its figures as JSON.
 pub(super) fn measure(program: &Path, racers: u32, seconds: u16) -> Result<Figures> {
@@ -30,7 +32,7 @@ pub(super) fn compare(own: &Figures, peer: &Figures, report: &mut Report) {
     report.note("peer: relay delay p50, ms", peer.relay_p50_ms);
     report.note("peer: relay delay p99, ms", peer.relay_p99_ms);
     let cpu = own.server_cpu_us_per_batch / peer.server_cpu_us_per_batch;
-    report.at_most("share of the peer's CPU", cpu, SHARE);
+    report.at_most("share of the peer's CPU", cpu, CPU_SHARE);
     let memory = own.server_kib_per_racer / peer.server_kib_per_racer;
-    report.at_most("share of the peer's memory", memory, SHARE);
+    report.at_most("share of the peer's memory", memory, MEMORY_SHARE);
 }

@@ -12,7 +12,7 @@ use pulsegrid_shared::protocol::{
     Account, Batch, ClientMessage, Phase, Pick, RaceResult, RacerStatus, RoomAddress, RoomCode,
     ServerMessage, Submission, Ticket, Verdict,
 };
-use pulsegrid_shared::{ComposedId, RaceId, Seed, SongId, Timestamp};
+use pulsegrid_shared::{ComposedId, PlayerId, RaceId, Seed, SongId, Timestamp};
 use tokio::time::{Instant, sleep_until};
 
 use super::api::{Api, PATIENCE};
@@ -22,7 +22,7 @@ use super::script::Script;
 
 const INTERVAL: Duration = Duration::from_millis(BATCH_INTERVAL.0 as u64);
 
-/// A racer's batches that the rival has yet to hear of, and when each was sent.
+/// A racer's batches that one rival has yet to hear of, and when each was sent.
 type InFlight = Arc<Mutex<VecDeque<(Instant, Batch)>>>;
 
 pub(super) struct Racer {
@@ -30,29 +30,46 @@ pub(super) struct Racer {
     number: u32,
     account: Account,
     room: RoomCode,
-    own: InFlight,
-    rivals: InFlight,
+    to_rivals: Vec<InFlight>,
+    from_rivals: Vec<(PlayerId, InFlight)>,
 }
 
-/// Two new players in a new room. It plays a song of its own, as each quick match does, at the
-/// hardest difficulty.
-pub(super) async fn open_room(api: &Api, number: u32, seconds: u16) -> Result<[Racer; 2]> {
-    let (host, guest) = (api.sign_up(2 * number).await?, api.sign_up(2 * number + 1).await?);
+/// New players in a new room. It plays a song of its own, as each quick match does, at the hardest
+/// difficulty. One of more than two is listed, so that it can be watched.
+pub(super) async fn open_room(
+    api: &Api,
+    number: u32,
+    seats: u32,
+    seconds: u16,
+) -> Result<(RoomAddress, Vec<Racer>)> {
+    let numbers = seats * number..seats * (number + 1);
+    let mut accounts = Vec::new();
+    for number in numbers.clone() {
+        accounts.push(api.sign_up(number).await?);
+    }
     let song = SongId::Composed(ComposedId { seconds, ..ComposedId::full(Seed(number)) });
     let pick = Pick::song(song, Difficulty::ALL[4], Seed(0));
-    let opened: RoomAddress = api.post(&host, "/rooms", &pick).await?;
-    let found = api.get(&guest, &format!("/rooms/{}", opened.code)).await?;
-    let (hosts, guests) =
-        tokio::try_join!(Line::join(api, &opened, &host), Line::join(api, &found, &guest))?;
-    let queues = [InFlight::default(), InFlight::default()];
-    Ok([(0, host, hosts), (1, guest, guests)].map(|(seat, account, line)| Racer {
-        line,
-        number: 2 * number + seat as u32,
-        account,
-        room: opened.code,
-        own: Arc::clone(&queues[seat]),
-        rivals: Arc::clone(&queues[1 - seat]),
-    }))
+    let path = format!("/rooms?listed={}", seats > 2);
+    let room: RoomAddress = api.post(&accounts[0], &path, &pick).await?;
+    // One for each ordered pair of players.
+    let queues: Vec<Vec<InFlight>> =
+        numbers.clone().map(|_| numbers.clone().map(|_| InFlight::default()).collect()).collect();
+    let mut racers = Vec::new();
+    for ((own, account), number) in accounts.iter().enumerate().zip(numbers) {
+        let found = api.get(account, &format!("/rooms/{}", room.code)).await?;
+        let rivals = (0..accounts.len()).filter(|&rival| rival != own);
+        racers.push(Racer {
+            line: Line::join(api, &found, account).await?,
+            number,
+            account: account.clone(),
+            room: room.code,
+            to_rivals: rivals.clone().map(|rival| Arc::clone(&queues[own][rival])).collect(),
+            from_rivals: (rivals
+                .map(|rival| (accounts[rival].player.id, Arc::clone(&queues[rival][own]))))
+            .collect(),
+        });
+    }
+    Ok((room, racers))
 }
 
 impl Racer {
@@ -86,7 +103,7 @@ impl Racer {
         Ok(())
     }
 
-    /// Sends each batch when it is due and hears the rival's, until the race's result is stored.
+    /// Sends each batch when it is due and hears the rivals', until the race's result is stored.
     async fn stream(
         &mut self,
         start: Instant,
@@ -101,8 +118,9 @@ impl Racer {
             tokio::select! {
                 biased;
                 heard = self.line.hear() => match heard? {
-                    ServerMessage::Progress { judgments, standing, .. } => {
-                        let sent = self.rivals.lock().unwrap().pop_front();
+                    ServerMessage::Progress { player, judgments, standing, .. } => {
+                        let rival = self.from_rivals.iter().find(|(id, _)| *id == player);
+                        let sent = rival.and_then(|(_, queue)| queue.lock().unwrap().pop_front());
                         let (sent_at, batch) = sent.context("progress that no batch caused")?;
                         let delay = sent_at.elapsed();
                         ensure!(
@@ -115,7 +133,9 @@ impl Racer {
                         meter.judgments += judgments.len();
                     }
                     ServerMessage::Room(view) => if let Some(race) = view.result {
-                        ensure!(self.rivals.lock().unwrap().is_empty(), "a batch was not relayed");
+                        let mut queues = self.from_rivals.iter().map(|(_, queue)| queue);
+                        let is_empty = |queue: &InFlight| queue.lock().unwrap().is_empty();
+                        ensure!(queues.all(is_empty), "a batch was not relayed");
                         return Ok(race);
                     },
                     _ => {}
@@ -124,7 +144,10 @@ impl Racer {
                     let Some(batch) = batches.next() else { bail!("a race has no result") };
                     ensure!(!batch.moves.is_empty(), "a batch has no move");
                     meter.lock().unwrap().started += u32::from(batch.number == 1);
-                    self.own.lock().unwrap().push_back((Instant::now(), batch.clone()));
+                    meter.lock().unwrap().sent += 1;
+                    for queue in &self.to_rivals {
+                        queue.lock().unwrap().push_back((Instant::now(), batch.clone()));
+                    }
                     self.line.send(&ClientMessage::Batch(batch)).await?;
                     let wait = if batches.as_slice().is_empty() { PATIENCE } else { INTERVAL };
                     let next = due.deadline() + wait;

@@ -27,7 +27,7 @@ pub(super) struct Options {
 
 pub(super) async fn run(Options { racers, seconds, peer }: Options) -> Result<Report> {
     let song = song_seconds(racers, seconds).max(SONG_SECONDS);
-    let mut field = Field::gather(racers, racers, song).await?;
+    let mut field = Field::gather(racers, racers, 2, song).await?;
     let figures = field.measure(seconds).await?;
     let mut report = Report::of(&figures, MOST_P99_MS);
     report.note("server RSS per racer, KiB", figures.server_kib_per_racer);

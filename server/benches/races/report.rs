@@ -26,7 +26,7 @@ impl Report {
         self.rows.push(Row { name, value, target });
     }
 
-    fn at_least(&mut self, name: &'static str, value: f64, least: f64) {
+    pub(super) fn at_least(&mut self, name: &'static str, value: f64, least: f64) {
         let target = Some((format!("at least {least}"), value >= least));
         self.rows.push(Row { name, value, target });
     }

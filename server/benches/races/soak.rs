@@ -94,6 +94,7 @@ async fn hold_race(api: &Api, number: u32, meter: &Mutex<Meter>) -> Result<()> {
         racer.race(api, script, meter).await?;
         if number.is_multiple_of(4) { Ok(()) } else { racer.line.leave().await }
     };
-    let [host, guest] = open_room(api, number, SONG_SECONDS).await?;
+    let (_, pair) = open_room(api, number, 2, SONG_SECONDS).await?;
+    let Ok([host, guest]) = <[Racer; 2]>::try_from(pair) else { unreachable!("it has two seats") };
     tokio::try_join!(play(host), play(guest)).map(drop)
 }

@@ -14,9 +14,10 @@ use pulsegrid_shared::race::Event;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Rooms;
+use super::audience::{Reply, Seat};
 use super::live::LiveRoom;
 use super::mailbox::Receiver;
-use super::message_socket::{End, MessageSocket, encode};
+use super::message_socket::{End, MessageSocket, PING_FRAME, framed};
 use super::queues::ConnectionId;
 use crate::auth;
 use crate::courses::RaceCourseGenerator;
@@ -29,8 +30,8 @@ pub(super) async fn serve_member(rooms: &Arc<Rooms>, code: RoomCode, mut socket:
 
 pub(super) async fn serve_watcher(rooms: &Arc<Rooms>, room: &LiveRoom, mut socket: MessageSocket) {
     let Err(end) = match room.watch() {
-        Ok((connection, queue)) => {
-            RoomConnection { rooms, room, player: None, connection, queue }
+        Ok((seat, queue)) => {
+            RoomConnection { rooms, room, role: Role::Watcher(seat), queue }
                 .exchange_messages(&mut socket)
                 .await
         }
@@ -47,7 +48,7 @@ async fn join_room(
 ) -> Result<Infallible, End> {
     let (player, room) = Box::pin(await_hello(rooms, code, socket)).await?;
     let (connection, queue) = room.connect(player.clone()).map_err(End::Refused)?;
-    RoomConnection { rooms, room: &room, player: Some(player), connection, queue }
+    RoomConnection { rooms, room: &room, role: Role::Member(player, connection), queue }
         .exchange_messages(socket)
         .await
 }
@@ -74,10 +75,13 @@ async fn await_hello(
 struct RoomConnection<'a> {
     rooms: &'a Arc<Rooms>,
     room: &'a LiveRoom,
-    /// `None` for a watcher.
-    player: Option<Player>,
-    connection: ConnectionId,
+    role: Role,
     queue: Receiver,
+}
+
+enum Role {
+    Member(Player, ConnectionId),
+    Watcher(Seat),
 }
 
 impl RoomConnection<'_> {
@@ -100,11 +104,18 @@ impl RoomConnection<'_> {
                     let may_need_course = !matches!(read, Ok(Ok(ClientMessage::Batch(_))));
                     let reply = read?.and_then(|message| self.answer(message));
                     let reply = reply.unwrap_or_else(|error| Some(ServerMessage::Error(error)));
-                    if let Some(reply) = reply {
-                        socket.write(iter::once(encode(&reply))).await?;
+                    match (reply, &self.role) {
+                        (None, _) => {}
+                        (Some(ServerMessage::Pong { sent, now }), Role::Watcher(seat)) => {
+                            seat.reply(Reply::Pong { sent, heard_at: now });
+                        }
+                        (Some(reply), Role::Watcher(seat)) => seat.reply(Reply::Frame(framed(&reply))),
+                        (Some(reply), Role::Member(..)) => {
+                            socket.write(iter::once(framed(&reply))).await?;
+                        }
                     }
                     if may_need_course
-                        && self.player.is_some()
+                        && matches!(self.role, Role::Member(..))
                         && let Some(generator) = self.room.awaited_generator()
                     {
                         Box::pin(self.make_next_course(generator)).await;
@@ -116,8 +127,8 @@ impl RoomConnection<'_> {
                         return Err(End::refused(ErrorCode::TimedOut, "the socket fell silent"));
                     }
                     // A browser answers this even in a hidden tab, whose timers barely run.
-                    if self.player.is_none() {
-                        Box::pin(socket.ping()).await?;
+                    if let Role::Watcher(seat) = &self.role {
+                        seat.reply(Reply::Frame(PING_FRAME.into()));
                     }
                     silence.as_mut().reset(deadline.min(now + silence_limit / 2));
                 }
@@ -127,10 +138,13 @@ impl RoomConnection<'_> {
 
     /// Answers what needs no room, and gives the room the rest.
     fn answer(&self, message: ClientMessage) -> Result<Option<ServerMessage>, ApiError> {
-        let player = || {
-            let watching = || ApiError::new(ErrorCode::Forbidden, "this socket only watches");
-            self.player.as_ref().ok_or_else(watching)
+        let member = || match &self.role {
+            Role::Member(player, connection) => Ok((player, *connection)),
+            Role::Watcher(_) => {
+                Err(ApiError::new(ErrorCode::Forbidden, "this socket only watches"))
+            }
         };
+        let player = || member().map(|(player, _)| player);
         let event = match message {
             ClientMessage::Ping { sent } => {
                 return Ok(Some(ServerMessage::Pong { sent, now: self.room.now() }));
@@ -148,7 +162,7 @@ impl RoomConnection<'_> {
             ClientMessage::GiveUp => Event::GaveUp(player()?.id),
             ClientMessage::Leave => Event::Left(player()?.id),
         };
-        self.room.receive(self.connection, event);
+        self.room.receive(member()?.1, event);
         Ok(None)
     }
 
@@ -166,6 +180,9 @@ impl RoomConnection<'_> {
 
 impl Drop for RoomConnection<'_> {
     fn drop(&mut self) {
-        self.room.disconnect(self.connection);
+        match &self.role {
+            Role::Member(_, connection) => self.room.disconnect(*connection),
+            Role::Watcher(seat) => self.room.stop_watching(seat),
+        }
     }
 }

@@ -10,8 +10,12 @@ pub(crate) const ROOMS: usize = 10_000;
 pub(crate) const ROOMS_PER_PLAYER: usize = 8;
 /// Rooms in the list: more than anyone scrolls through.
 pub(crate) const LISTED_ROOMS: usize = 100;
-/// Watchers of one room. Each costs a write for every batch.
-pub(crate) const WATCHERS: usize = 200;
+/// Watchers of one room. Each costs up to ten writes a second, all on one thread.
+pub(crate) const WATCHERS: usize = 5_000;
+/// The pause between rounds of writes to a room's watchers: as long as that between a racer's batches.
+pub(crate) const WATCHER_INTERVAL: Duration = Duration::from_millis(100);
+/// What may wait for one watcher, beside [`SOCKET_UNSENT_BYTES`]: as much again.
+pub(crate) const WATCHER_UNSENT_BYTES: usize = 128 << 10;
 /// Codes of no room that one player may try in [`GUESS_PERIOD`]: ample for typing slips, and at
 /// this rate finding one given room takes years.
 pub(crate) const WRONG_CODES: u32 = 20;

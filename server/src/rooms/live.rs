@@ -11,6 +11,7 @@ use pulsegrid_shared::protocol::{
 use pulsegrid_shared::race::{Delivery, Event, MemberChart, Recipient, Room};
 use pulsegrid_shared::{PlayerId, RaceId, Timestamp};
 
+use super::audience::{Audience, Seat};
 use super::limits::WATCHERS;
 use super::mailbox::Receiver;
 use super::queues::{ConnectionId, SocketQueues};
@@ -39,6 +40,8 @@ struct Inner {
     unsaved_races: Arc<UnsavedRaces>,
     clock: PinnedClock,
     queues: SocketQueues,
+    /// There while anyone watches.
+    audience: Option<Audience>,
     /// Kept for its allocation.
     deliveries: Vec<Delivery>,
     this: Weak<LiveRoom>,
@@ -62,6 +65,7 @@ impl LiveRoom {
                 unsaved_races,
                 clock: clock.clone(),
                 queues,
+                audience: None,
                 deliveries,
                 this: this.clone(),
             };
@@ -151,28 +155,39 @@ impl LiveRoom {
 
     /// Seats a player, in place of any connection that they had, and returns their queue.
     pub(super) fn connect(&self, player: Player) -> Result<(ConnectionId, Receiver), ApiError> {
-        let (mut inner, to) = (self.lock(), Recipient::Member(player.id));
+        let (mut inner, to) = (self.lock(), player.id);
         let replaced = ApiError::new(ErrorCode::Replaced, "you joined this room again elsewhere");
         inner.queues.dismiss(to, replaced);
-        let (connection, queue) = inner.queues.open(to, None);
+        let (connection, queue) = inner.queues.open(to);
         let seated = inner.handle(Event::Connected(player), self.clock.now());
         seated.inspect_err(|_| inner.queues.close(connection)).map(|()| (connection, queue))
     }
 
-    /// A queue that starts with the room as it stands, and goes on with all that happens in it.
-    pub(super) fn watch(&self) -> Result<(ConnectionId, Receiver), ApiError> {
+    /// A queue that starts with the room as it stands, and goes on with all that happens in it. The
+    /// runtime of the first watcher's call writes to them all.
+    pub(super) fn watch(&self) -> Result<(Seat, Receiver), ApiError> {
         let mut inner = self.lock();
         if inner.room.access() == Access::Private {
             return Err(gone_private());
         }
-        if inner.queues.watchers() >= WATCHERS {
+        if inner.watchers() >= WATCHERS {
             let message = format!("this room already has {WATCHERS} watchers");
             return Err(ApiError::new(ErrorCode::RoomFull, message));
         }
-        let event = Event::Watched(inner.queues.watchers() as u32 + 1);
+        let event = Event::Watched(inner.watchers() as u32 + 1);
         inner.handle(event, self.clock.now())?;
         let view = ServerMessage::Room(inner.room.view().into());
-        Ok(inner.queues.open(Recipient::Watchers, Some(&view)))
+        Ok(inner.audience.get_or_insert_with(|| Audience::start(self.clock.clone())).admit(&view))
+    }
+
+    pub(super) fn stop_watching(&self, seat: &Seat) {
+        let mut inner = self.lock();
+        inner.audience.take_if(|audience| {
+            audience.release(seat);
+            audience.watchers() == 0
+        });
+        let event = Event::Watched(inner.watchers() as u32);
+        drop(inner.handle(event, self.clock.now()));
     }
 
     /// Gives the room an event from a member's socket. A refusal joins that socket's queue.
@@ -181,19 +196,19 @@ impl LiveRoom {
         if inner.queues.is_current(connection)
             && let Err(error) = inner.handle(event, now)
         {
-            inner
-                .deliveries
-                .push(Delivery { to: connection.to, message: ServerMessage::Error(error) });
+            inner.deliveries.push(Delivery {
+                to: Recipient::Member(connection.member),
+                message: ServerMessage::Error(error),
+            });
             inner.deliver(now);
         }
     }
 
     pub(super) fn disconnect(&self, connection: ConnectionId) {
         let mut inner = self.lock();
-        if connection.to == Recipient::Watchers || inner.queues.is_current(connection) {
+        if inner.queues.is_current(connection) {
             inner.queues.close(connection);
-            let event = inner.loss_of(connection.to);
-            drop(inner.handle(event, self.clock.now()));
+            drop(inner.handle(Event::Disconnected(connection.member), self.clock.now()));
         }
     }
 
@@ -206,7 +221,7 @@ impl LiveRoom {
     pub(super) fn expel(&self, member: PlayerId, reason: ApiError) {
         let mut inner = self.lock();
         if inner.room.phase() == Phase::Lobby || inner.room.view().racer(member).is_none() {
-            inner.queues.dismiss(Recipient::Member(member), reason);
+            inner.queues.dismiss(member, reason);
             // It is refused only if they have already gone.
             drop(inner.handle(Event::Left(member), self.clock.now()));
         }
@@ -215,10 +230,10 @@ impl LiveRoom {
     /// Closes every socket, with a reason.
     pub(super) fn dismiss(&self, reason: &ApiError) {
         let mut inner = self.lock();
-        let members = inner.room.view().members.into_iter();
-        for to in members.map(|one| Recipient::Member(one.player.id)).chain([Recipient::Watchers]) {
-            inner.queues.dismiss(to, reason.clone());
+        for member in inner.room.view().members {
+            inner.queues.dismiss(member.player.id, reason.clone());
         }
+        inner.dismiss_watchers(reason.clone());
     }
 
     /// Ignores poisoning, so that a panic in one room does not stop the loop that ticks them all.
@@ -270,14 +285,22 @@ impl Inner {
         result
     }
 
-    /// Queues what the room has said. Whoever's queue is full is disconnected.
+    /// Queues what the room has said. A member whose queue is full is disconnected.
     fn deliver(&mut self, now: Timestamp) {
         while !self.deliveries.is_empty() {
-            let sent = self.deliveries.drain(..);
-            let lost: Vec<_> = sent.filter(|next| self.queues.send(next)).collect();
-            for Delivery { to, .. } in lost {
+            let mut lost = Vec::new();
+            for Delivery { to, message } in self.deliveries.drain(..) {
+                match (to, &self.audience) {
+                    (Recipient::Member(member), _) => {
+                        lost.extend(self.queues.send(member, &message).then_some(member));
+                    }
+                    (Recipient::Watchers, Some(audience)) => audience.send(&message),
+                    (Recipient::Watchers, None) => {}
+                }
+            }
+            for member in lost {
                 // It is refused only if they have already gone.
-                drop(self.step(self.loss_of(to), now));
+                drop(self.step(Event::Disconnected(member), now));
             }
         }
     }
@@ -285,21 +308,24 @@ impl Inner {
     /// Closes the sockets of those who may no longer hear the room.
     fn close_queues(&mut self) {
         self.queues.keep_members(|player| self.room.is_member(player));
-        if self.queues.watchers() == 0 {
+        if self.audience.is_none() {
             return;
         }
         if self.room.is_closed() {
             let closed = ApiError::new(ErrorCode::NotFound, "the room has closed");
-            self.queues.dismiss(Recipient::Watchers, closed);
+            self.dismiss_watchers(closed);
         } else if self.room.access() == Access::Private {
-            self.queues.dismiss(Recipient::Watchers, gone_private());
+            self.dismiss_watchers(gone_private());
         }
     }
 
-    fn loss_of(&self, lost: Recipient) -> Event {
-        match lost {
-            Recipient::Member(player) => Event::Disconnected(player),
-            Recipient::Watchers => Event::Watched(self.queues.watchers() as u32),
+    fn watchers(&self) -> usize {
+        self.audience.as_ref().map_or(0, Audience::watchers)
+    }
+
+    fn dismiss_watchers(&mut self, reason: ApiError) {
+        if let Some(audience) = self.audience.take() {
+            audience.send(&ServerMessage::Error(reason));
         }
     }
 
@@ -351,7 +377,7 @@ mod tests {
         assert!(stalled.is_closed());
         // Beside the changes: a welcome, two arrivals and the disconnection.
         assert_eq!(heard.len(), OUTGOING_MESSAGES + 4);
-        assert!(heard.last().unwrap().contains(r#""connected":false"#));
+        assert!(String::from_utf8_lossy(heard.last().unwrap()).contains(r#""connected":false"#));
     }
 
     #[test]

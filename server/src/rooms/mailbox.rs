@@ -7,10 +7,9 @@ use std::future::poll_fn;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Poll, Waker};
 
-use tokio_tungstenite::tungstenite::Utf8Bytes;
+use axum::body::Bytes;
 
 use super::limits::OUTGOING_MESSAGES;
-use super::message_socket::framed;
 use super::shared_writer::{DirectWriter, Written};
 
 /// Room for this many messages is kept once a burst has passed.
@@ -24,7 +23,10 @@ pub(super) struct Receiver(Arc<Mutex<Mailbox>>);
 
 #[derive(Default)]
 struct Mailbox {
-    messages: VecDeque<Utf8Bytes>,
+    /// Each is one or more whole frames.
+    messages: VecDeque<Bytes>,
+    bytes: usize,
+    most_bytes: usize,
     /// Set only while the socket has written all that it was given.
     waiting: Option<Waker>,
     direct_writer: DirectWriter,
@@ -32,17 +34,21 @@ struct Mailbox {
     is_closed: bool,
 }
 
-pub(super) fn open() -> (Sender, Receiver) {
-    let mailbox = Arc::default();
+/// A mailbox that takes nothing more once `most_bytes`, or [`OUTGOING_MESSAGES`], wait in it.
+pub(super) fn open(most_bytes: usize) -> (Sender, Receiver) {
+    let mailbox = Arc::new(Mutex::new(Mailbox { most_bytes, ..Mailbox::default() }));
     (Sender(Arc::clone(&mailbox)), Receiver(mailbox))
 }
 
 impl Sender {
-    /// Says whether there was room.
-    pub(super) fn send(&self, message: Utf8Bytes) -> bool {
+    /// Says whether the socket is still there, and had room.
+    pub(super) fn send(&self, message: Bytes) -> bool {
+        if Arc::strong_count(&self.0) == 1 {
+            return false;
+        }
         let mut mailbox = lock(&self.0);
         if mailbox.waiting.is_some() {
-            match mailbox.direct_writer.try_write(&framed([message.clone()])) {
+            match mailbox.direct_writer.try_write(&message) {
                 Written::All => return true,
                 Written::Part => {
                     mailbox.needs_flush = true;
@@ -52,8 +58,10 @@ impl Sender {
                 Written::Nothing => {}
             }
         }
-        let has_room = mailbox.messages.len() < OUTGOING_MESSAGES;
+        let has_room =
+            mailbox.messages.len() < OUTGOING_MESSAGES && mailbox.bytes < mailbox.most_bytes;
         if has_room {
+            mailbox.bytes += message.len();
             mailbox.messages.push_back(message);
             wake(mailbox);
         }
@@ -94,8 +102,11 @@ impl Receiver {
     }
 
     /// Takes messages one at a time, until there are none.
-    pub(super) fn drain(&self) -> impl Iterator<Item = Utf8Bytes> {
-        std::iter::from_fn(|| lock(&self.0).messages.pop_front())
+    pub(super) fn drain(&self) -> impl Iterator<Item = Bytes> {
+        std::iter::from_fn(|| {
+            let mut mailbox = lock(&self.0);
+            mailbox.messages.pop_front().inspect(|message| mailbox.bytes -= message.len())
+        })
     }
 
     #[cfg(test)]
@@ -122,7 +133,7 @@ mod tests {
 
     #[test]
     fn what_was_sent_before_closing_is_still_taken_in_order() {
-        let (sender, receiver) = open();
+        let (sender, receiver) = open(usize::MAX);
         assert_eq!(receiver.has_more().now_or_never(), None);
         assert!(sender.send("first".into()) && sender.send("second".into()));
         drop(sender);
@@ -132,8 +143,18 @@ mod tests {
     }
 
     #[test]
+    fn a_mailbox_refuses_while_too_many_bytes_wait_and_once_its_socket_has_gone() {
+        let (sender, receiver) = open(10);
+        assert!(sender.send("one long message".into()) && !sender.send("next".into()));
+        assert_eq!(receiver.drain().count(), 1);
+        assert!(sender.send("next".into()));
+        drop(receiver);
+        assert!(!sender.send("next".into()));
+    }
+
+    #[test]
     fn a_full_mailbox_refuses_and_gives_its_memory_back_once_emptied() {
-        let (sender, receiver) = open();
+        let (sender, receiver) = open(usize::MAX);
         let taken = (0..=OUTGOING_MESSAGES).filter(|_| sender.send("message".into())).count();
         assert_eq!((taken, receiver.drain().count()), (OUTGOING_MESSAGES, OUTGOING_MESSAGES));
         assert_eq!(receiver.has_more().now_or_never(), None);

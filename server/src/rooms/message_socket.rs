@@ -2,16 +2,15 @@
 
 use std::time::Duration;
 
+use axum::body::Bytes;
 use futures_util::{SinkExt, StreamExt};
 use pulsegrid_shared::protocol::limits::FRAME_BYTES;
 use pulsegrid_shared::protocol::{ApiError, ClientMessage, ErrorCode, ServerMessage};
-use tokio::io::{AsyncWriteExt, Join, join};
-use tokio::net::TcpStream;
-use tokio::net::tcp::OwnedReadHalf;
+use tokio::io::AsyncWriteExt;
 use tokio::time::{Instant, timeout};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::error::{Error, ProtocolError};
-use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Message, Utf8Bytes};
@@ -20,9 +19,14 @@ use super::limits::{MESSAGES_PER_SECOND, SOCKET_BUFFER_BYTES, SOCKET_LINGER};
 use super::rate::RateLimit;
 use super::shared_writer::{DirectWriter, SharedWriter};
 use crate::http::Refusal;
+use crate::listener::Stream;
 
 /// Enough for a `progress` with a chord in it, so that writing one seldom has to grow its buffer.
 const USUAL_MESSAGE_BYTES: usize = 256;
+/// Of a frame from a server, which has no mask.
+const LONGEST_HEADER_BYTES: usize = 10;
+/// A ping of the WebSocket's own, which the other end answers without its program's help.
+pub(super) const PING_FRAME: &[u8] = &[0x89, 0];
 /// Bounds the copy that a write makes.
 const MESSAGES_PER_WRITE: usize = 64;
 
@@ -41,25 +45,24 @@ impl End {
     }
 }
 
-pub(super) fn encode(message: &ServerMessage) -> Utf8Bytes {
-    let mut json = Vec::with_capacity(USUAL_MESSAGE_BYTES);
-    serde_json::to_writer(&mut json, message).expect("a message has only string keys");
-    json.try_into().expect("JSON is UTF-8")
-}
-
-pub(super) fn framed(messages: impl IntoIterator<Item = Utf8Bytes>) -> Vec<u8> {
-    let mut frames = Vec::with_capacity(USUAL_MESSAGE_BYTES);
-    for message in messages {
-        let frame = Frame::message(message, OpCode::Data(Data::Text), true);
-        frame.format(&mut frames).expect("a vector takes any write");
-    }
-    frames
+/// A message as the bytes of its text frame.
+pub(super) fn framed(message: &ServerMessage) -> Bytes {
+    // The header's length depends on the text's, so the text is written behind room for the longest.
+    let mut frame = Vec::with_capacity(USUAL_MESSAGE_BYTES);
+    frame.resize(LONGEST_HEADER_BYTES, 0);
+    serde_json::to_writer(&mut frame, message).expect("a message has only string keys");
+    let length = (frame.len() - LONGEST_HEADER_BYTES) as u64;
+    let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
+    let start = LONGEST_HEADER_BYTES - header.len(length);
+    header.format(length, &mut &mut frame[start..]).expect("there is room for it");
+    frame.drain(..start);
+    frame.into()
 }
 
 /// The server's end of one WebSocket.
 pub(super) struct MessageSocket {
     /// Boxed, since each future that this is moved through keeps room for it.
-    socket: Box<WebSocketStream<Join<OwnedReadHalf, SharedWriter>>>,
+    socket: Box<WebSocketStream<SharedWriter>>,
     rate: RateLimit,
     heard_at: Instant,
     /// How long a write may stall.
@@ -68,13 +71,12 @@ pub(super) struct MessageSocket {
 
 impl MessageSocket {
     /// `unread` is what came from the stream with its request.
-    pub(super) async fn new(stream: TcpStream, unread: Vec<u8>, write_limit: Duration) -> Self {
+    pub(super) async fn new(stream: Stream, unread: Vec<u8>, write_limit: Duration) -> Self {
         let config = WebSocketConfig::default()
             .read_buffer_size(SOCKET_BUFFER_BYTES)
             .max_frame_size(Some(FRAME_BYTES))
             .max_message_size(Some(FRAME_BYTES));
-        let (reading, writing) = stream.into_split();
-        let stream = join(reading, SharedWriter::new(writing));
+        let stream = SharedWriter::new(stream);
         let socket =
             WebSocketStream::from_partially_read(stream, unread, Role::Server, Some(config)).await;
         let now = Instant::now();
@@ -82,7 +84,7 @@ impl MessageSocket {
     }
 
     pub(super) fn direct_writer(&self) -> DirectWriter {
-        self.socket.get_ref().writer().direct_writer()
+        self.socket.get_ref().direct_writer()
     }
 
     pub(super) fn heard_at(&self) -> Instant {
@@ -111,12 +113,9 @@ impl MessageSocket {
     }
 
     /// Takes some or all of `messages`, and writes them together.
-    pub(super) async fn write(
-        &mut self,
-        messages: impl Iterator<Item = Utf8Bytes>,
-    ) -> Result<(), End> {
+    pub(super) async fn write(&mut self, messages: impl Iterator<Item = Bytes>) -> Result<(), End> {
         // The socket's own buffer would stay as large as the most that it had ever held.
-        let frames = framed(messages.take(MESSAGES_PER_WRITE));
+        let frames = messages.take(MESSAGES_PER_WRITE).collect::<Vec<_>>().concat();
         let limit = self.write_limit;
         let write = async {
             let stream = self.socket.get_mut();
@@ -124,12 +123,6 @@ impl MessageSocket {
             stream.flush().await
         };
         timeout(limit, write).await.ok().and_then(Result::ok).ok_or(End::Lost)
-    }
-
-    /// A ping of the WebSocket's own, which the other end answers without its program's help.
-    pub(super) async fn ping(&mut self) -> Result<(), End> {
-        let ping = self.socket.send(Message::Ping(Default::default()));
-        timeout(self.write_limit, ping).await.ok().and_then(Result::ok).ok_or(End::Lost)
     }
 
     /// Says goodbye, as far as the client will listen.
@@ -140,7 +133,7 @@ impl MessageSocket {
                 End::Lost => return Ok(()),
                 End::Closed => {}
                 End::Refused(error) => {
-                    self.socket.feed(Message::Text(encode(&ServerMessage::Error(error)))).await?;
+                    self.socket.get_mut().write_all(&framed(&ServerMessage::Error(error))).await?;
                 }
             }
             let code = if refused { CloseCode::Policy } else { CloseCode::Normal };
@@ -170,5 +163,23 @@ fn unreadable(error: Error) -> End {
         Error::Protocol(ProtocolError::ResetWithoutClosingHandshake) => End::Lost,
         Error::Protocol(_) | Error::Utf8(_) => End::refused(ErrorCode::Malformed, error),
         _ => End::Lost,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio_tungstenite::tungstenite::WebSocket;
+
+    use super::*;
+
+    #[test]
+    fn a_client_reads_frames_of_every_size_of_header() {
+        for length in (0..200).chain(65_400..65_600) {
+            let message = ServerMessage::Error(ApiError::new(ErrorCode::Busy, "a".repeat(length)));
+            let wire = std::io::Cursor::new([&framed(&message), PING_FRAME].concat());
+            let mut client = WebSocket::from_raw_socket(wire, Role::Client, None);
+            assert!(client.read().unwrap() == serde_json::to_string(&message).unwrap().into());
+            assert!(client.read().unwrap().is_ping());
+        }
     }
 }

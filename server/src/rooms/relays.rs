@@ -1,7 +1,7 @@
 //! The threads that serve rooms' sockets.
 //!
-//! All sockets of a room share one thread, so a batch is read, judged and sent on with no other
-//! thread woken, and never waits behind a request.
+//! The members of a room share one thread, so a batch is read, judged and sent on with no other
+//! thread woken. Watchers have other threads, so it never waits behind them or behind a request.
 
 use std::hash::{BuildHasher, RandomState};
 use std::{io, thread};
@@ -14,7 +14,8 @@ use super::limits::RELAY_PAUSE;
 
 /// The threads that serve rooms' sockets, each with a runtime of its own.
 pub(crate) struct Relays {
-    threads: Vec<Handle>,
+    for_members: Vec<Handle>,
+    for_watchers: Vec<Handle>,
     spread: RandomState,
     /// The runtime that serves requests.
     home: Handle,
@@ -22,7 +23,8 @@ pub(crate) struct Relays {
 }
 
 impl Relays {
-    /// The threads end, and their sockets close, when this is dropped or the caller's runtime is.
+    /// Starts so many of each kind. They end, and their sockets close, when this is dropped or the
+    /// caller's runtime is.
     pub(crate) fn start(threads: usize) -> io::Result<Self> {
         let (home, stop) = (Handle::current(), CancellationToken::new());
         let with_self = stop.clone().drop_guard();
@@ -32,12 +34,23 @@ impl Relays {
             stopped.await;
             drop(with_home);
         });
-        let threads = (0..threads).map(|_| start_thread(stop.clone())).collect::<Result<_, _>>()?;
-        Ok(Self { threads, spread: RandomState::new(), home, _stop: with_self })
+        let start = |name| {
+            (0..threads).map(|_| start_thread(name, stop.clone())).collect::<io::Result<_>>()
+        };
+        let (for_members, for_watchers) = (start("relay")?, start("watchers")?);
+        Ok(Self { for_members, for_watchers, spread: RandomState::new(), home, _stop: with_self })
     }
 
     pub(super) fn thread_of(&self, room: RoomCode) -> &Handle {
-        &self.threads[self.spread.hash_one(room) as usize % self.threads.len()]
+        &self.for_members[self.index_of(room)]
+    }
+
+    pub(super) fn watchers_thread_of(&self, room: RoomCode) -> &Handle {
+        &self.for_watchers[self.index_of(room)]
+    }
+
+    fn index_of(&self, room: RoomCode) -> usize {
+        self.spread.hash_one(room) as usize % self.for_members.len()
     }
 
     /// Runs work that needs the store or the workers on the runtime that serves requests, which owns
@@ -50,13 +63,11 @@ impl Relays {
     }
 }
 
-fn start_thread(stop: CancellationToken) -> io::Result<Handle> {
+fn start_thread(name: &str, stop: CancellationToken) -> io::Result<Handle> {
     let pause = || thread::sleep(RELAY_PAUSE);
     let runtime = Builder::new_current_thread().enable_all().on_thread_park(pause).build()?;
     let handle = runtime.handle().clone();
-    thread::Builder::new()
-        .name("relay".into())
-        .spawn(move || runtime.block_on(stop.cancelled()))?;
+    thread::Builder::new().name(name.into()).spawn(move || runtime.block_on(stop.cancelled()))?;
     Ok(handle)
 }
 

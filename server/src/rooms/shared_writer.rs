@@ -1,4 +1,4 @@
-//! The writing half of a socket, which its own task and its room share.
+//! A socket that both its own task and its room write to.
 //!
 //! Waking a rival's task to write a `progress` costs more than judging the batch did. So the room
 //! writes it at once where it can. Whoever writes gives whole frames, and all of them are taken, so
@@ -9,18 +9,19 @@ use std::pin::Pin;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::task::{Context, Poll, ready};
 
-use tokio::io::AsyncWrite;
-use tokio::net::tcp::OwnedWriteHalf;
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
-/// The socket task's own handle on the writing half.
-pub(super) struct SharedWriter(Arc<Mutex<Half>>);
+use crate::listener::Stream;
+
+/// The socket task's own handle. It reads through this too, since TLS has one state for both ways.
+pub(super) struct SharedWriter(Arc<Mutex<Output>>);
 
 /// The room's handle on a writer, which does not keep the socket open. The default writes nothing.
 #[derive(Default)]
-pub(super) struct DirectWriter(Weak<Mutex<Half>>);
+pub(super) struct DirectWriter(Weak<Mutex<Output>>);
 
-struct Half {
-    stream: OwnedWriteHalf,
+struct Output {
+    stream: Stream,
     /// Bytes that were accepted, but that the socket had no room for yet.
     rest: Vec<u8>,
 }
@@ -34,8 +35,8 @@ pub(super) enum Written {
 }
 
 impl SharedWriter {
-    pub(super) fn new(stream: OwnedWriteHalf) -> Self {
-        Self(Arc::new(Mutex::new(Half { stream, rest: Vec::new() })))
+    pub(super) fn new(stream: Stream) -> Self {
+        Self(Arc::new(Mutex::new(Output { stream, rest: Vec::new() })))
     }
 
     pub(super) fn direct_writer(&self) -> DirectWriter {
@@ -46,12 +47,15 @@ impl SharedWriter {
 impl DirectWriter {
     /// Never waits. A socket that has failed takes nothing, and its own task finds out why.
     pub(super) fn try_write(&self, frame: &[u8]) -> Written {
-        let Some(half) = self.0.upgrade() else { return Written::Nothing };
-        let mut half = lock(&half);
-        match half.rest.is_empty().then(|| half.stream.try_write(frame)) {
-            Some(Ok(written)) if written == frame.len() => Written::All,
+        let Some(output) = self.0.upgrade() else { return Written::Nothing };
+        let mut output = lock(&output);
+        let is_idle = output.rest.is_empty() && !output.stream.needs_flush();
+        match is_idle.then(|| output.stream.try_write(frame)) {
+            Some(Ok(written)) if written == frame.len() && !output.stream.needs_flush() => {
+                Written::All
+            }
             Some(Ok(written)) => {
-                half.rest = frame[written..].into();
+                output.rest = frame[written..].into();
                 Written::Part
             }
             Some(Err(_)) | None => Written::Nothing,
@@ -59,13 +63,23 @@ impl DirectWriter {
     }
 }
 
-impl Half {
+impl Output {
     fn poll_rest(&mut self, context: &mut Context<'_>) -> Poll<io::Result<()>> {
         while !self.rest.is_empty() {
             let written = ready!(Pin::new(&mut self.stream).poll_write(context, &self.rest))?;
             self.rest = self.rest.split_off(written);
         }
-        Poll::Ready(Ok(()))
+        Pin::new(&mut self.stream).poll_flush(context)
+    }
+}
+
+impl AsyncRead for SharedWriter {
+    fn poll_read(
+        self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        Pin::new(&mut lock(&self.0).stream).poll_read(context, buffer)
     }
 }
 
@@ -75,10 +89,10 @@ impl AsyncWrite for SharedWriter {
         context: &mut Context<'_>,
         frames: &[u8],
     ) -> Poll<io::Result<usize>> {
-        let mut half = lock(&self.0);
-        ready!(half.poll_rest(context))?;
-        let written = ready!(Pin::new(&mut half.stream).poll_write(context, frames))?;
-        half.rest = frames[written..].into();
+        let mut output = lock(&self.0);
+        ready!(output.poll_rest(context))?;
+        let written = ready!(Pin::new(&mut output.stream).poll_write(context, frames))?;
+        output.rest = frames[written..].into();
         Poll::Ready(Ok(frames.len()))
     }
 
@@ -87,14 +101,14 @@ impl AsyncWrite for SharedWriter {
     }
 
     fn poll_shutdown(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        let mut half = lock(&self.0);
-        ready!(half.poll_rest(context))?;
-        Pin::new(&mut half.stream).poll_shutdown(context)
+        let mut output = lock(&self.0);
+        ready!(output.poll_rest(context))?;
+        Pin::new(&mut output.stream).poll_shutdown(context)
     }
 }
 
-fn lock(half: &Mutex<Half>) -> MutexGuard<'_, Half> {
-    half.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(output: &Mutex<Output>) -> MutexGuard<'_, Output> {
+    output.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]
@@ -110,7 +124,7 @@ mod tests {
         let mut far = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
         let near = listener.accept().await.unwrap().0;
         near.writable().await.unwrap();
-        let mut writer = SharedWriter::new(near.into_split().1);
+        let mut writer = SharedWriter::new(Stream::Plain(near));
         let (direct_writer, large) = (writer.direct_writer(), vec![1; 32 << 20]);
         assert!(matches!(direct_writer.try_write(&[0]), Written::All));
         assert!(matches!(direct_writer.try_write(&large), Written::Part));
