@@ -54,7 +54,7 @@ mod uptime;
 mod web;
 mod workers;
 
-pub use config::{Config, StartError};
+pub use config::{Config, HttpsConfig, StartError};
 pub use handle::ServerHandle;
 pub use operator::{AddedSongs, FlaggedRun, Operator, OperatorError};
 pub use server::Server;

@@ -23,7 +23,7 @@ fn value(report: &Report, name: &str) -> f64 {
 
 /// They race in real time, so they run side by side.
 #[test]
-#[ignore = "races on three server processes in real time"]
+#[ignore = "races on several server processes in real time"]
 fn every_mode_races_on_the_real_server() {
     let folder = tempfile::tempdir().unwrap();
     let peer = folder.path().join("peer");
@@ -34,17 +34,19 @@ fn every_mode_races_on_the_real_server() {
     fs::write(&peer, wasteful_of_cpu_alone).unwrap();
     fs::set_permissions(&peer, Permissions::from_mode(0o755)).unwrap();
 
-    let modes: [&[&str]; 3] = [
+    let modes: [&[&str]; 4] = [
         &["relay", "--racers=4", "--seconds=3", "--peer", peer.to_str().unwrap()],
+        &["final", "--watchers=20", "--racers=4", "--seconds=2"],
         &["crowd", "--players=8", "--racers=4", "--seconds=1"],
         &["soak", "--rooms=2", "--seconds=1"],
     ];
-    let [relay, crowd, soak] = thread::scope(|scope| {
+    let [relay, finals, crowd, soak] = thread::scope(|scope| {
         modes.map(|arguments| scope.spawn(|| run(arguments))).map(|mode| mode.join().unwrap())
     });
     assert!(value(&relay, "judgments per batch") >= 1.0, "{relay}");
     assert!(relay.missed().contains(&"share of the peer's memory"), "{relay}");
     assert!(!relay.missed().contains(&"share of the peer's CPU"), "{relay}");
+    assert_eq!(value(&finals, "watchers who heard every batch"), 20.0);
     assert_eq!(value(&crowd, "players connected throughout"), 8.0);
     assert_eq!(value(&crowd, "results and runs confirmed"), 4.0);
     assert_eq!(value(&soak, "results and runs confirmed"), 4.0);

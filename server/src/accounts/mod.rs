@@ -11,13 +11,13 @@ use axum::extract::State;
 use axum::{Extension, Json};
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{
-    Account, ErrorCode, League, OwnAccount, Player, PlayerName, Rename, SignUp, Token,
+    Account, ErrorCode, OwnAccount, Player, PlayerName, Rename, SignUp, Token,
 };
 use utoipa_axum::routes;
 
 use crate::Config;
 use crate::addresses::{Addresses, Origin};
-use crate::auth::{Owner, SignedIn};
+use crate::auth::SignedIn;
 use crate::clock::Clock;
 use crate::http::RouterState;
 use crate::http::{Refusal, Result, Routes};
@@ -71,7 +71,7 @@ where
 
 /// Makes an account. Names are unique, ignoring case and look-alikes.
 ///
-/// Where sign-up is closed it needs an invitation or, for a bot, the token of a person.
+/// Where sign-up is closed it needs an invitation.
 #[utoipa::path(
     post,
     path = "/accounts",
@@ -81,17 +81,13 @@ where
 async fn sign_up(
     State(accounts): State<Arc<Accounts>>,
     Extension(origin): Extension<Origin>,
-    sponsor: Result<Owner>,
     Json(request): Json<SignUp>,
 ) -> Result<Json<Account>> {
     require_visible(&request.name)?;
-    let is_person =
-        |Owner { stored, .. }| stored.player.league == League::People && !stored.is_banned;
-    let is_open =
-        !accounts.invite_only || request.league == League::Bots && sponsor.is_ok_and(is_person);
+
     let not_invited = |message| Refusal::new(ErrorCode::NotInvited, message);
     // This is not counted, since a game with no account asks every few seconds.
-    if !is_open && request.invitation.is_none() {
+    if accounts.invite_only && request.invitation.is_none() {
         return Err(not_invited(
             "this server takes only invited players; ask its operator for an invitation",
         ));
@@ -99,7 +95,7 @@ async fn sign_up(
     accounts.addresses.count_sign_up(origin, accounts.clock.steady())?;
     let player = Player { id: PlayerId(random()), name: request.name, league: request.league };
     let token = Token::from_random(random());
-    let invitation = request.invitation.filter(|_| !is_open);
+    let invitation = request.invitation.filter(|_| accounts.invite_only);
     match accounts.store.add_player(&player, &token, invitation, accounts.clock.now()).await? {
         SignedUp::Done => Ok(Json(Account { player, token })),
         SignedUp::NameTaken => Err(name_taken(&player.name)),

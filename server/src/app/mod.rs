@@ -12,7 +12,6 @@ use std::sync::Arc;
 use axum::extract::FromRef;
 use pulsegrid_shared::ServerId;
 use pulsegrid_shared::protocol::Date;
-use tokio::net::TcpListener;
 
 use crate::accounts::Accounts;
 use crate::addresses::Addresses;
@@ -21,7 +20,7 @@ use crate::announcer::Announcer;
 use crate::clock::Clock;
 use crate::courses::{Courses, Dailies};
 use crate::events::Events;
-use crate::listener::{self, Gate};
+use crate::listener::{self, Gate, Listener};
 use crate::recounts::Recounts;
 use crate::replays::Replays;
 use crate::rooms::Rooms;
@@ -118,7 +117,7 @@ impl App {
     }
 
     /// Serves a listener until `stop` completes and the requests under way have finished.
-    pub(crate) async fn serve(&self, listener: TcpListener, stop: impl Future<Output = ()>) {
+    pub(crate) async fn serve(&self, listener: Listener, stop: impl Future<Output = ()>) {
         listener::serve(listener, router::router(self.clone()), &self.gate, stop).await;
     }
 }
@@ -148,8 +147,7 @@ impl Features {
         }
         let rooms =
             Arc::new(Rooms::new(config, &store, &clock, &addresses, &uptime, &songs, &courses)?);
-        let tickets =
-            Arc::new(Tickets::new(config, &store, &clock, &addresses, &uptime, &courses, &rooms));
+        let tickets = Arc::new(Tickets::new(&store, &clock, &addresses, &uptime, &courses, &rooms));
         Ok(Self {
             id,
             gate: Arc::new(Gate::new(Arc::clone(&addresses), config.timers.body_grace)),

@@ -1,16 +1,15 @@
-//! The queues from a room to its sockets.
+//! The queues from a room to its members' sockets.
 
 use pulsegrid_shared::PlayerId;
 use pulsegrid_shared::protocol::{ApiError, ServerMessage};
-use pulsegrid_shared::race::{Delivery, Recipient};
 
 use super::mailbox::{self, Receiver, Sender};
-use super::message_socket::encode;
+use super::message_socket::framed;
 
-/// Identifies one connection. A member's is ignored once a later one replaces it.
+/// Identifies one connection of a member's. It is ignored once a later one replaces it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct ConnectionId {
-    pub(super) to: Recipient,
+    pub(super) member: PlayerId,
     number: u64,
 }
 
@@ -18,24 +17,16 @@ pub(super) struct ConnectionId {
 #[derive(Default)]
 pub(super) struct SocketQueues {
     members: Vec<(ConnectionId, Sender)>,
-    watchers: Vec<(ConnectionId, Sender)>,
     connections_made: u64,
 }
 
 impl SocketQueues {
-    /// A new queue, which starts with `first`.
-    pub(super) fn open(
-        &mut self,
-        to: Recipient,
-        first: Option<&ServerMessage>,
-    ) -> (ConnectionId, Receiver) {
+    pub(super) fn open(&mut self, member: PlayerId) -> (ConnectionId, Receiver) {
         self.connections_made += 1;
-        let connection = ConnectionId { to, number: self.connections_made };
-        let (sender, receiver) = mailbox::open();
-        if let Some(first) = first {
-            sender.send(encode(first));
-        }
-        self.queues(to).push((connection, sender));
+        let connection = ConnectionId { member, number: self.connections_made };
+        // Members are few, so the limit on the number of messages is enough.
+        let (sender, receiver) = mailbox::open(usize::MAX);
+        self.members.push((connection, sender));
         (connection, receiver)
     }
 
@@ -43,40 +34,24 @@ impl SocketQueues {
         self.members.iter().any(|(current, _)| *current == connection)
     }
 
-    pub(super) fn watchers(&self) -> usize {
-        self.watchers.len()
-    }
-
     pub(super) fn close(&mut self, connection: ConnectionId) {
-        self.queues(connection.to).retain(|(open, _)| *open != connection);
+        self.members.retain(|(open, _)| *open != connection);
     }
 
-    /// Closes the queues of `to`, and tells them why.
-    pub(super) fn dismiss(&mut self, to: Recipient, reason: ApiError) {
-        let reason = encode(&ServerMessage::Error(reason));
-        for (_, queue) in self.queues(to).extract_if(.., |(connection, _)| connection.to == to) {
-            queue.send(reason.clone());
-        }
+    /// Closes a member's queue, and tells them why.
+    pub(super) fn dismiss(&mut self, member: PlayerId, reason: ApiError) {
+        self.send(member, &ServerMessage::Error(reason));
+        self.keep_members(|other| other != member);
     }
 
     pub(super) fn keep_members(&mut self, is_member: impl Fn(PlayerId) -> bool) {
-        self.members.retain(
-            |(connection, _)| matches!(connection.to, Recipient::Member(id) if is_member(id)),
-        );
+        self.members.retain(|(connection, _)| is_member(connection.member));
     }
 
-    /// Closes any queue that is full, and says whether there was one.
-    pub(super) fn send(&mut self, Delivery { to, message }: &Delivery) -> bool {
-        let (text, queues) = (encode(message), self.queues(*to));
-        let before = queues.len();
-        queues.retain(|(connection, queue)| connection.to != *to || queue.send(text.clone()));
-        queues.len() < before
-    }
-
-    fn queues(&mut self, to: Recipient) -> &mut Vec<(ConnectionId, Sender)> {
-        match to {
-            Recipient::Member(_) => &mut self.members,
-            Recipient::Watchers => &mut self.watchers,
-        }
+    /// Closes the member's queue if it is full, and says whether it was.
+    pub(super) fn send(&mut self, member: PlayerId, message: &ServerMessage) -> bool {
+        let before = self.members.len();
+        self.members.retain(|(open, queue)| open.member != member || queue.send(framed(message)));
+        self.members.len() < before
     }
 }

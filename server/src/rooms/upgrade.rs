@@ -11,13 +11,12 @@ use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
-use socket2::SockRef;
-use tokio::net::TcpStream;
 use tokio::runtime::Handle;
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 
 use super::limits::SOCKET_UNSENT_BYTES;
 use super::message_socket::MessageSocket;
+use crate::listener::Stream;
 
 /// A request for a WebSocket. axum's own would stay bound to the threads that serve requests.
 pub(super) struct Upgrade {
@@ -50,7 +49,7 @@ impl Upgrade {
             let (stream, unread) = detach(connection).await?;
             thread.spawn(async move {
                 // Allocated on this thread, it leaves no hole among the requests' large buffers.
-                let serving = match TcpStream::from_std(stream) {
+                let serving = match stream.move_to_this_runtime(SOCKET_UNSENT_BYTES) {
                     Ok(stream) => Box::pin(serve(
                         Box::pin(MessageSocket::new(stream, unread, write_limit)).await,
                     )),
@@ -67,11 +66,9 @@ impl Upgrade {
     }
 }
 
-/// The connection, bound to no thread, and what was read from it beyond the request.
-async fn detach(connection: OnUpgrade) -> io::Result<(std::net::TcpStream, Vec<u8>)> {
+/// The connection, and what was read from it beyond the request.
+async fn detach(connection: OnUpgrade) -> io::Result<(Stream, Vec<u8>)> {
     let upgraded = connection.await.map_err(io::Error::other)?;
-    let parts = upgraded.downcast::<TokioIo<TcpStream>>().expect("every listener gives this type");
-    let stream = parts.io.into_inner().into_std()?;
-    SockRef::from(&stream).set_send_buffer_size(SOCKET_UNSENT_BYTES)?;
-    Ok((stream, parts.read_buf.to_vec()))
+    let parts = upgraded.downcast::<TokioIo<Stream>>().expect("every listener gives this type");
+    Ok((parts.io.into_inner(), parts.read_buf.to_vec()))
 }

@@ -12,7 +12,9 @@ async fn sign_up(server: &TestServer, name: &str, invitation: Invitation) -> Rep
 async fn an_invitation_makes_as_many_accounts_as_it_was_made_for_until_it_ends() {
     let server = TestServer::start_changed(|config| config.invite_only = true).await;
     let refused = |reply: Reply| reply.assert_refused(403, ErrorCode::NotInvited);
-    refused(server.stranger.post("/accounts", &json!({"name": "Ann"})).await);
+    for league in ["people", "bots"] {
+        refused(server.stranger.post("/accounts", &json!({"name": "Ann", "league": league})).await);
+    }
     refused(sign_up(&server, "Ann", Invitation([7; 8])).await);
 
     let (store, tomorrow) = (&server.app.store, server.now() + DAY);
@@ -30,24 +32,4 @@ async fn an_invitation_makes_as_many_accounts_as_it_was_made_for_until_it_ends()
     refused(sign_up(&server, "Dan", revoked).await);
     server.pass(DAY);
     refused(sign_up(&server, "Dan", forgotten).await);
-}
-
-#[tokio::test]
-async fn an_invited_person_may_bring_bots_but_those_cannot_look_at_secret_courses() {
-    let server = TestServer::start_changed(|config| config.invite_only = true).await;
-    server.app.store.add_invitation(Invitation([1; 8]), 1, server.now() + DAY).await.unwrap();
-    let signed_in = |reply: Reply| Caller { account: Some(reply.ok()), ..server.stranger.clone() };
-    let ann = signed_in(sign_up(&server, "Ann", Invitation([1; 8])).await);
-    let new = |name, league| json!({"name": name, "league": league});
-    let bot = signed_in(ann.post("/accounts", &new("Unit 7", "bots")).await);
-    for (caller, league) in [(&server.stranger, "bots"), (&bot, "bots"), (&ann, "people")] {
-        caller
-            .post("/accounts", &new("Other", league))
-            .await
-            .assert_refused(403, ErrorCode::NotInvited);
-    }
-    bot.post("/tickets", &Pick::DailyPuzzle).await.assert_refused(403, ErrorCode::Forbidden);
-    let room = ann.open_room(short_song()).await;
-    let _socket = socket::Socket::join(&bot, &room).await;
-    assert_eq!(bot.post("/tickets", &Pick::Room { code: room.code }).await.status, 200);
 }

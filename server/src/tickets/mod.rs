@@ -17,7 +17,7 @@ pub(crate) use evidence::Evidence;
 use futures_util::stream;
 use pending::PendingCheckpoints;
 use pulsegrid_shared::protocol::limits::TICKET_LIFE;
-use pulsegrid_shared::protocol::{ErrorCode, League, OwnChart, Pick, Ticket};
+use pulsegrid_shared::protocol::{ErrorCode, OwnChart, Pick, Ticket};
 use pulsegrid_shared::race::MemberChart;
 use pulsegrid_shared::{Millis, PlayerId, RaceId, TicketId};
 use serde::Deserialize;
@@ -25,7 +25,6 @@ use serde_json::json;
 use tokio::sync::Semaphore;
 use utoipa_axum::routes;
 
-use crate::Config;
 use crate::addresses::{Addresses, Origin};
 use crate::auth::SignedIn;
 use crate::clock::{Clock, Moment};
@@ -47,9 +46,7 @@ pub(crate) struct Tickets {
     uptime: Arc<Uptime>,
     courses: Arc<Courses>,
     rooms: Arc<Rooms>,
-    /// Whether bots play only in rooms, as they do where sign-up is closed. A player can make one at
-    /// will, and could otherwise use it to look at a secret course.
-    keeps_bots_to_rooms: bool,
+
     /// Turns at storing a ticket and its course.
     turns: Semaphore,
     /// The same for long songs, whose courses are megabytes.
@@ -59,7 +56,6 @@ pub(crate) struct Tickets {
 
 impl Tickets {
     pub(crate) fn new(
-        config: &Config,
         store: &Store,
         clock: &Clock,
         addresses: &Arc<Addresses>,
@@ -74,7 +70,6 @@ impl Tickets {
             uptime: Arc::clone(uptime),
             courses: Arc::clone(courses),
             rooms: Arc::clone(rooms),
-            keeps_bots_to_rooms: config.invite_only,
             turns: Semaphore::new(TICKETS_AT_ONCE),
             long_song_turns: Semaphore::new(1),
             pending: PendingCheckpoints::default(),
@@ -149,12 +144,7 @@ async fn issue_ticket(
         let message = format!("a key has at most {TICKET_KEY_BYTES} bytes");
         return Err(Refusal::new(ErrorCode::TooLarge, message));
     }
-    if tickets.keeps_bots_to_rooms
-        && player.league == League::Bots
-        && !matches!(pick, Pick::Room { .. })
-    {
-        return Err(Refusal::new(ErrorCode::Forbidden, "on this server, bots play only in rooms"));
-    }
+
     let budget = tickets.addresses.budget(player.id, origin, tickets.clock.steady());
     budget.count_pick()?;
     let (picked, race) = tickets.course_for(player.id, pick).await?;

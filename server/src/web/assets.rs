@@ -19,6 +19,7 @@ const ASSETS: &[(&str, &str, &[u8])] = assets! {
     "site.css": "text/css; charset=utf-8",
     "parts.css": "text/css; charset=utf-8",
     "site.js": "text/javascript; charset=utf-8",
+    "live.css": "text/css; charset=utf-8",
     "live.js": "text/javascript; charset=utf-8",
     "lettering.woff2": "font/woff2",
     "horizon.svg": "image/svg+xml",

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use pulsegrid_shared::audio::{Analysis, MAX_FILE_BYTES};
 use pulsegrid_shared::protocol::{
-    Account, ApiError, Counted, ErrorCode, League, Pick, Player, PlayerName, ServerInfo, SignUp,
-    Song, Submission, Ticket, Token, Verdict,
+    Account, ApiError, Counted, ErrorCode, Pick, Player, ServerInfo, SignUp, Song, Submission,
+    Ticket, Token, Verdict,
 };
 use pulsegrid_shared::run::Checkpoint;
 use pulsegrid_shared::{Millis, ServerId, SongId, TicketId};
@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 
 use super::newer;
 use super::nodes::Nodes;
-use crate::platform::http::{Address, Body, Http, Meter, Method, Request};
+use crate::platform::http::{Address, Body, Http, Meter, Method, Request, SendError};
 use crate::platform::task;
 
 /// How long a kind of request may take, and how large its reply may be.
@@ -132,15 +132,7 @@ impl Api {
         Err(Failure::Unreachable { server: self.address().to_string(), cause })
     }
 
-    pub(crate) async fn sign_up(
-        &self,
-        name: PlayerName,
-        league: League,
-    ) -> Result<Account, Failure> {
-        self.make_account(&SignUp { name, league, invitation: None }).await
-    }
-
-    pub(super) async fn make_account(&self, request: &SignUp) -> Result<Account, Failure> {
+    pub(super) async fn sign_up(&self, request: &SignUp) -> Result<Account, Failure> {
         self.send(Method::POST, "/accounts", request).await
     }
 
@@ -237,7 +229,10 @@ impl Api {
         };
         let unreachable =
             |cause| Failure::Unreachable { server: self.address().to_string(), cause };
-        let reply = self.http.send(request).await.map_err(unreachable)?;
+        let reply = self.http.send(request).await.map_err(|error| match error {
+            SendError::Unreachable(cause) => unreachable(cause),
+            SendError::Unsafe(why) => Failure::Local(why),
+        })?;
         if (200..300).contains(&reply.status) {
             return Ok(reply.body);
         }

@@ -187,14 +187,14 @@ impl Session {
 }
 
 async fn sign_up(api: &Api, mut request: SignUp) -> Result<Account, Failure> {
-    let (wanted, mut result) = (request.name.clone(), api.make_account(&request).await);
+    let (wanted, mut result) = (request.name.clone(), api.sign_up(&request).await);
     for _ in 0..NAME_TRIES {
         if result.as_ref().err().and_then(Failure::code) != Some(ErrorCode::NameTaken) {
             break;
         }
         let numbered = format!("{wanted:.19} {}", platform::random() % 10_000);
         request.name = numbered.parse().unwrap_or(wanted.clone());
-        result = api.make_account(&request).await;
+        result = api.sign_up(&request).await;
     }
     result
 }

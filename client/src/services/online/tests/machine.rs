@@ -3,7 +3,7 @@
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
-use pulsegrid_shared::protocol::{History, League, Pick, RunSummary, Submission, Verdict};
+use pulsegrid_shared::protocol::{History, League, Pick, RunSummary, SignUp, Submission, Verdict};
 use pulsegrid_shared::run::{Play, Skill};
 use pulsegrid_shared::{ComposedId, Difficulty, Millis, Seed, SongId};
 use tempfile::TempDir;
@@ -151,7 +151,9 @@ pub(crate) fn wait_to_rank((ranked, run): &Finished) {
 /// Another person on the same server.
 pub(crate) fn person(api: &Api, number: usize) -> Session {
     let name = format!("Player {number}").parse().unwrap();
-    let account = task::block_on(api.sign_up(name, League::People)).unwrap();
+    let account =
+        task::block_on(api.sign_up(&SignUp { name, league: League::People, invitation: None }))
+            .unwrap();
     let server = task::block_on(api.server()).unwrap().id;
     Session::new(api.signed_in(account.token), server, account.player)
 }
