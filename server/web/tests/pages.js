@@ -103,7 +103,7 @@ async function seeThroughOverlay() {
   const picture = await page.screenshot({ omitBackground: true });
   const opacities = await page.evaluate(async (bytes) => {
     const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-    const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d", { willReadFrequently: true });
     canvas?.drawImage(image, 0, 0);
     return [[0, 0], [100, image.height - 1], [100, 20]].map(([x = 0, y = 0]) => canvas?.getImageData(x, y, 1, 1).data[3] !== 0);
   }, [...picture]);

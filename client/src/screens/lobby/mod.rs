@@ -92,7 +92,7 @@ impl Lobby {
             plate.id(action).on(move |lobby: &mut Self, context| lobby.take(action, context))
         };
         let [large, small] = Action::offered(room, view, chosen);
-        let columns = if large.len() == 4 { 2 } else { 1 };
+        let columns = if large.contains(&Action::Invite) { 2 } else { 1 };
         let cancel = chosen.map(|_| {
             shortcut(Nav::Back, "Never mind").on(|lobby: &mut Self, _| lobby.chosen = None)
         });
@@ -104,7 +104,10 @@ impl Lobby {
 
     fn take(&mut self, action: Action, context: &mut Context) -> Go {
         (self.chosen, self.sheet) = (None, context.room.as_ref().and_then(|it| action.sheet(it)));
-        if self.sheet.is_some() { Go::Focus(Id::of(sheets::FIRST)) } else { action.take(context) }
+        match self.sheet.zip(context.room.as_ref()) {
+            Some((sheet, room)) => Go::Focus(sheet.first(room)),
+            None => action.take(context),
+        }
     }
 
     fn close_sheet(&mut self, _: &mut Context) -> Go {

@@ -81,8 +81,7 @@ fn status(room: &Room, view: &RoomView, now: Moment) -> (String, Color) {
     let is_quick = view.access == Access::QuickMatch;
     let download = room.song.download().or(room.link.me().and_then(|me| me.download));
     let last_call = view.last_call.and_then(|call| room.link.moment(call));
-    let picker =
-        view.turn.filter(|turn| !turn.has_picked).and_then(|turn| view.member(turn.player));
+    let news = match_news(room, view);
     let (text, color) = match (room.song.problem(), download, last_call) {
         _ if !room.link.is_connected() => ("Reconnecting…", ORANGE),
         (Some(problem), ..) => return (words::sentence(problem), ORANGE),
@@ -93,13 +92,7 @@ fn status(room: &Room, view: &RoomView, now: Moment) -> (String, Color) {
         }
         _ if view.phase == Phase::Loading => ("The race is loading…", GREEN),
         _ if view.phase != Phase::Lobby => ("A race is on. You can join the next one.", GOLD),
-        _ if let Some(winner) = &view.winner => {
-            return (format!("{} wins the match!", Label(winner)), GOLD);
-        }
-        _ if room.owes_pick() => ("It is your turn to pick.", GOLD),
-        _ if let Some(picker) = picker => {
-            return (format!("{} is picking the next course…", picker.player.name), CYAN);
-        }
+        _ if news.is_some() => return news.unwrap_or_default(),
         _ if view.host_away_until.is_some() && view.members.len() < 2 => {
             ("The host is away for a moment. The room is yours until they are back.", CYAN)
         }
@@ -112,4 +105,16 @@ fn status(room: &Room, view: &RoomView, now: Moment) -> (String, Color) {
         _ => ("The race starts when everyone is ready.", CYAN),
     };
     (text.into(), color)
+}
+
+/// Who has won the match, or else whose pick the room is waiting for.
+fn match_news(room: &Room, view: &RoomView) -> Option<(String, Color)> {
+    if let Some(winner) = &view.winner {
+        return Some((format!("{} wins the match!", Label(winner)), GOLD));
+    }
+    let picker = view.member(view.turn.filter(|turn| !turn.has_picked)?.player)?;
+    Some(match room.has_pick() {
+        true => ("It is your turn to pick.".into(), GOLD),
+        false => (format!("{} is picking the next course…", picker.player.name), CYAN),
+    })
 }

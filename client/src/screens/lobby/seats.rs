@@ -18,6 +18,7 @@ pub(crate) fn seats(
     finish: &dyn Fn(PlayerId, Node) -> Node,
 ) -> Node {
     let is_duel = view.access == Access::QuickMatch;
+    let height = if ui.is_phone() { 56.0 } else { 48.0 };
     let taken = view.members.iter().map(|member| {
         let id = member.player.id;
         let emote = room.activity.emote(id, now).map(|emote| (format!("“{}”", emote.text()), GOLD));
@@ -27,12 +28,12 @@ pub(crate) fn seats(
         let name = text(Label(&member.player), large, ink).bold().one_line();
         let state = text(state, small, color).bold().right().rigid();
         let seat = if is_duel { duellist } else { racer }(member, view, name, state);
-        finish(id, seat.min_height(44.0).plate(CYAN))
+        finish(id, seat.min_height(height).plate(CYAN))
     });
     let most = if is_duel { 2 } else { ROOM_MEMBERS };
     let places = if ui.is_phone() { 0 } else { most };
     let empty = (view.members.len()..places)
-        .map(|_| row![].min_height(44.0).card(PANEL.fade(0.6), VIOLET.fade(0.25)));
+        .map(|_| row![].min_height(height).card(PANEL.fade(0.6), VIOLET.fade(0.25)));
     col![taken.chain(empty).map(|seat| seat.when(places > 0, Node::grow))].gap(6.0)
 }
 

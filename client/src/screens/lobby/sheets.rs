@@ -13,8 +13,8 @@ use crate::screens::{Context, Go, Handlers, form};
 use crate::services::room::Room;
 use crate::ui::prelude::*;
 
-/// The id of the control that has the focus when a sheet opens.
-pub(super) const FIRST: &str = "first of the sheet";
+/// The id of the control that has the focus when a sheet opens, except in that of charts.
+const FIRST: &str = "first of the sheet";
 
 /// Which form is open.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +34,14 @@ impl Sheet {
             Self::Rules(_) => Action::Rules,
             Self::Bots => Action::AddBot,
             Self::Queue => Action::Queue,
+        }
+    }
+
+    /// The control that has the focus when it opens.
+    pub(super) fn first(self, room: &Room) -> Id {
+        match room.link.view().filter(|_| self == Self::Chart) {
+            Some(view) => Id::of(chart_to_change(room, view).difficulty),
+            None => Id::of(FIRST),
         }
     }
 
@@ -69,13 +77,17 @@ fn ordering(control: Node, order: Order) -> Node {
     })
 }
 
-fn chart(room: &Room, view: &RoomView, ui: &Ui) -> Node {
-    let shown = room.chart().or(ChartChoice::of(&view.course));
-    // A person's chart has no difficulty to start from.
-    let from = shown.unwrap_or(ChartChoice {
+/// The player's chart. A person's chart is none of the choices, so they start from one near it.
+fn chart_to_change(room: &Room, view: &RoomView) -> ChartChoice {
+    room.chart().or(ChartChoice::of(&view.course)).unwrap_or(ChartChoice {
         difficulty: Difficulty::ALL[1],
         lanes: view.course.variant.lanes.nearest_generated(),
-    });
+    })
+}
+
+fn chart(room: &Room, view: &RoomView, ui: &Ui) -> Node {
+    let (shown, from) =
+        (room.chart().or(ChartChoice::of(&view.course)), chart_to_change(room, view));
     let choosing = |control: Node, choice| {
         control.does(move |context| context.room.iter_mut().for_each(|it| it.choose_chart(choice)))
     };
@@ -99,7 +111,7 @@ fn chart(room: &Room, view: &RoomView, ui: &Ui) -> Node {
     let difficulties = Difficulty::ALL.map(|difficulty| {
         let color = DIFFICULTIES[difficulty.index()];
         let tile = tile(difficulty.name(), color, ChartChoice { difficulty, ..from });
-        tile.when(difficulty == Difficulty::ALL[0], |tile| tile.id(FIRST))
+        tile.id(difficulty).preferred(difficulty == from.difficulty)
     });
     let lanes = LaneCount::GENERATED
         .map(|lanes| tile(&format!("{lanes} lanes"), PINK, ChartChoice { lanes, ..from }));
@@ -126,7 +138,7 @@ fn match_rules(rules: MatchRules, view: &RoomView, ui: &Ui) -> Node {
             let first_to = index.checked_sub(1).map(|more| least + more as u8);
             edit(lobby, MatchRules { first_to, ..rules })
         });
-    let name = if rules.pick_passes { "Everyone, in turn" } else { "The host" };
+    let name = if rules.pick_passes { "All, in turn" } else { "The host" };
     let picks = form::choice(
         ui,
         "Who picks",
@@ -160,7 +172,9 @@ fn bots(view: &RoomView) -> Node {
         let item = ordering(item.hint("Add this bot"), Order::AddBot { strength });
         item.when(strength == BotStrength::ALL[0], |item| item.id(FIRST))
     });
-    col![bots, button("Never mind", CYAN).on(Lobby::close_sheet)].gap(4.0)
+    let about = ChartChoice::of(&view.course)
+        .map(|_| note("Each has its usual accuracy on the room’s chart."));
+    col![about, bots, button("Never mind", CYAN).on(Lobby::close_sheet)].gap(4.0)
 }
 
 fn queue(room: &Room, view: &RoomView) -> Node {

@@ -28,6 +28,8 @@ const TALLEST_ROW: (f32, f32) = (62.0, 116.0);
 const TWO_LINES: f32 = 44.0;
 /// An area this wide takes a second column, if that is what it takes to keep rows this tall.
 const TWO_COLUMNS: Vec2 = vec2(560.0, 34.0);
+/// A row narrower than this keeps its space for the name.
+const NARROW: f32 = 270.0;
 const GAP: f32 = 4.0;
 const WORD_SECONDS: f32 = 0.8;
 /// Takes the place of a course's label where the racers' charts differ.
@@ -48,6 +50,15 @@ pub(super) fn describe_change(change: RatingChange) -> (impl Display, Color) {
     let gain = change.after - change.before;
     let (sign, color) = if gain < 0 { ('−', RED) } else { ('+', GREEN) };
     (fmt::from_fn(move |out| write!(out, "Rating {} ({sign}{})", change.after, gain.abs())), color)
+}
+
+/// `Expert 8K`, or if `is_shortest`, `Exp 8K`.
+fn in_brief(ChartName(course, own): ChartName, is_shortest: bool) -> impl Display {
+    let letters = if is_shortest { 3 } else { 6 };
+    fmt::from_fn(move |out| match own.or(ChartChoice::of(course)) {
+        Some(chart) => write!(out, "{:.letters$} {}K", chart.difficulty.name(), chart.lanes),
+        None => ChartName(course, own).fmt(out),
+    })
 }
 
 /// The colour of the chart that a player has of `course`.
@@ -182,8 +193,8 @@ impl Table<'_> {
         // A row of one line has no other place for its chart, which matters more than the wins.
         if let Some((chart, color)) = self.chart(racer).filter(|_| !has_two_lines) {
             let style = Style::new(TINY, color).right().cut_at((end - left) * 0.6);
-            end -= canvas.text(chart, vec2(end, y), style) + 8.0;
-        } else if let Some(view) = self.view() {
+            end -= canvas.text(in_brief(chart, row.w < NARROW), vec2(end, y), style) + 6.0;
+        } else if let Some(view) = self.view().filter(|_| row.w >= NARROW) {
             let wins = WinMarks::of(view, racer.player.id);
             let name = text_width(Label(&racer.player), Style::new(name_size, ink).bold());
             end = (end - wins.width()).min(left + name + 8.0);
@@ -231,7 +242,8 @@ impl Table<'_> {
         }
         if let Some((chart, color)) = self.chart(racer) {
             let style = Style::new(size, color).cut_at(line.w - used.max(size * 3.0) - 8.0);
-            let width = canvas.text(chart, vec2(line.x, end.y), style) + 8.0;
+            // All rows' judgments start at one place.
+            let width = canvas.text(chart, vec2(line.x, end.y), style).max(size * 8.0) + 6.0;
             (line.x, line.w) = (line.x + width, line.w - width);
         }
         if racer.status != RacerStatus::Playing {
