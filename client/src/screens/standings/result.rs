@@ -74,7 +74,12 @@ pub(crate) fn result<S: Screen>(own: Standing, context: &Context) -> Node {
         RaceOutcome::Lost => return message("No result", ORANGE, LOST),
         _ => return message("Result pending", GOLD, PENDING),
     };
-    let table = col![].height(300.0).grow().drawn_by(move |_: &S, canvas, area, context| {
+    // A small race asks for less, so that a phone held sideways shows all of it.
+    let height = match &race.outcome {
+        RaceOutcome::Final { racers, .. } => (56.0 * racers.len() as f32).min(300.0),
+        _ => 300.0,
+    };
+    let table = col![].height(height).grow().drawn_by(move |_: &S, canvas, area, context| {
         let Some(race) = &context.last_race else { return };
         let RaceOutcome::Final { racers, .. } = &race.outcome else {
             return super::draw(canvas, area, Some(own), context);
