@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 #[test]
-#[ignore = "needs Chromium, ffmpeg, npm ci and Rust's wasm32 target"]
+#[ignore = "needs Chromium, ffmpeg, pebble, npm ci and Rust's wasm32 target"]
 fn the_wasm_bundle_builds_and_plays_in_chromium() {
     let web = Path::new(env!("CARGO_MANIFEST_DIR")).join("web");
     assert!(Command::new(web.join("build")).status().unwrap().success());
@@ -17,6 +17,8 @@ fn the_wasm_bundle_builds_and_plays_in_chromium() {
         "devices.test.js",
         "events.test.js",
         "files.test.js",
+        "https.test.js",
+        "match.test.js",
         "online.test.js",
         "packs.test.js",
         "storage.test.js",
