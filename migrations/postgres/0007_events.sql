@@ -1,6 +1,7 @@
 -- Mirrors ../sqlite/0007_events.sql, which says what each column is for.
 
 ALTER TABLE players ADD COLUMN may_organise BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE leaderboards ADD COLUMN is_private BIGINT NOT NULL DEFAULT 0;
 
 CREATE TABLE invitations (
     hash TEXT COLLATE "C" NOT NULL PRIMARY KEY,
@@ -86,7 +87,7 @@ CREATE TABLE performances (
     accuracy BIGINT NOT NULL,
     skill BIGINT NOT NULL,
     is_ranked BIGINT NOT NULL,
-    PRIMARY KEY (player_id, leaderboard_id)
+    PRIMARY KEY (player_id, leaderboard_id, lanes)
 );
 
 CREATE INDEX performances_by_rating ON performances (lanes, rating);
@@ -103,8 +104,8 @@ CREATE TABLE skills (
 CREATE TABLE recounts (
     player_id TEXT COLLATE "C" NOT NULL REFERENCES players (id) ON DELETE CASCADE,
     leaderboard_id TEXT COLLATE "C" NOT NULL,
-    run_id TEXT COLLATE "C" NOT NULL,
+    change BIGINT NOT NULL,
     PRIMARY KEY (player_id, leaderboard_id)
 );
 
-INSERT INTO recounts SELECT player_id, leaderboard_id, run_id FROM entries;
+INSERT INTO recounts SELECT player_id, leaderboard_id, 0 FROM entries;

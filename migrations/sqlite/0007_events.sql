@@ -3,6 +3,9 @@
 -- Whether the operator lets them make events.
 ALTER TABLE players ADD COLUMN may_organise BIGINT NOT NULL DEFAULT 0;
 
+-- Whether it is a private event's, so that profiles do not lead to it.
+ALTER TABLE leaderboards ADD COLUMN is_private BIGINT NOT NULL DEFAULT 0;
+
 CREATE TABLE invitations (
     hash TEXT NOT NULL PRIMARY KEY,
     uses_left BIGINT NOT NULL,
@@ -87,7 +90,7 @@ CREATE TABLE event_results (
 
 CREATE INDEX event_results_by_player ON event_results (player_id);
 
--- The skill that an entry on a chart's leaderboard shows.
+-- The skill that a player's most accurate run on a leaderboard shows.
 CREATE TABLE performances (
     player_id TEXT NOT NULL REFERENCES players (id) ON DELETE CASCADE,
     leaderboard_id TEXT NOT NULL,
@@ -100,7 +103,7 @@ CREATE TABLE performances (
     skill BIGINT NOT NULL,
     -- Whether the server made the chart or its operator added it.
     is_ranked BIGINT NOT NULL,
-    PRIMARY KEY (player_id, leaderboard_id)
+    PRIMARY KEY (player_id, leaderboard_id, lanes)
 ) WITHOUT ROWID;
 
 CREATE INDEX performances_by_rating ON performances (lanes, rating);
@@ -115,13 +118,13 @@ CREATE TABLE skills (
     PRIMARY KEY (player_id, lanes, date)
 ) WITHOUT ROWID;
 
--- Entries that have changed since their players' points and skill were counted.
+-- Leaderboards on which a player's runs have changed since their points and skill were counted.
 CREATE TABLE recounts (
     player_id TEXT NOT NULL REFERENCES players (id) ON DELETE CASCADE,
     leaderboard_id TEXT NOT NULL,
-    -- The entry's run, or empty if the entry has gone.
-    run_id TEXT NOT NULL,
+    -- Random, and new at each change.
+    change BIGINT NOT NULL,
     PRIMARY KEY (player_id, leaderboard_id)
 ) WITHOUT ROWID;
 
-INSERT INTO recounts SELECT player_id, leaderboard_id, run_id FROM entries;
+INSERT INTO recounts SELECT player_id, leaderboard_id, 0 FROM entries;

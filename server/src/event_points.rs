@@ -5,20 +5,11 @@
 use std::collections::BTreeMap;
 
 use pulsegrid_shared::Difficulty;
-
-/// The points for a flawless run of an event's course.
-pub(crate) const COURSE_WORTH: u32 = 1_000_000;
-/// The same in a season, for each of a day's courses and for each of a weekly's.
-pub(crate) const SEASON_DAILY_WORTH: u32 = 10_000;
-pub(crate) const SEASON_WEEKLY_WORTH: u32 = 20_000;
-
-/// Where players choose a difficulty, each is worth this percentage. A clean run then beats a
-/// ragged one that is a step harder, and a beginner's points stay within sight of an expert's.
-const DIFFICULTY_PERCENT: [u32; 5] = [60, 70, 80, 90, 100];
+use pulsegrid_shared::protocol::DIFFICULTY_PERCENT;
 
 /// How the scores on one leaderboard count in an event.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Source {
+pub(crate) struct PointsSource {
     /// Of the sources with one slot, a player's best counts.
     pub(crate) slot: u32,
     /// The column of the standings that it adds to.
@@ -44,14 +35,14 @@ pub(crate) fn worth(full: u32, division: Option<Difficulty>) -> u32 {
 }
 
 /// `None` for a player with no scores.
-pub(crate) fn add_up(scores: impl IntoIterator<Item = (Source, u32)>) -> Option<EventResult> {
-    let mut best = BTreeMap::<u32, (u32, Source)>::new();
+pub(crate) fn add_up(scores: impl IntoIterator<Item = (PointsSource, u32)>) -> Option<EventResult> {
+    let mut best = BTreeMap::<u32, (u32, PointsSource)>::new();
     for (source, score) in scores {
         let points = u64::from(score) * u64::from(source.worth) / u64::from(source.perfect_score);
         let new = (points as u32, source);
         // Of equal points the easier run counts, so that nobody moves up a division for nothing.
         let merit =
-            |&(points, source): &(u32, Source)| (points, std::cmp::Reverse(source.division));
+            |&(points, source): &(u32, PointsSource)| (points, std::cmp::Reverse(source.division));
         let held = best.entry(source.slot).or_insert(new);
         *held = std::cmp::max_by_key(*held, new, merit);
     }
@@ -65,12 +56,14 @@ pub(crate) fn add_up(scores: impl IntoIterator<Item = (Source, u32)>) -> Option<
 
 #[cfg(test)]
 mod tests {
+    use pulsegrid_shared::protocol::COURSE_WORTH;
+
     use super::*;
 
-    fn song(slot: u32, difficulty: usize, score: u32) -> (Source, u32) {
+    fn song(slot: u32, difficulty: usize, score: u32) -> (PointsSource, u32) {
         let division = Some(Difficulty::ALL[difficulty]);
         let worth = worth(COURSE_WORTH, division);
-        (Source { slot, part: slot, division, worth, perfect_score: 1_000_000 }, score)
+        (PointsSource { slot, part: slot, division, worth, perfect_score: 1_000_000 }, score)
     }
 
     #[test]

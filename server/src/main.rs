@@ -141,7 +141,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     config.web_dir = arguments.web_dir;
     config.invite_only = arguments.invite_only;
     config.webhook_url = arguments.webhook_url;
-    config.public_url = arguments.public_url;
+    config.public_url = arguments.public_url.filter(|url| !url.is_empty());
     config.quick_match_seconds =
         arguments.quick_match_seconds.unwrap_or(config.quick_match_seconds);
     config.trusted_proxies = arguments.trusted_proxies.unwrap_or_default();

@@ -122,7 +122,8 @@ pub(crate) async fn history(
     page: &Earlier,
 ) -> Result<History> {
     let limit = page.limit.unwrap_or(HISTORY_RUNS).min(HISTORY_RUNS);
-    let mut past = store.past_runs(player, page.after, limit + 1).await?;
+    let is_own = viewer.is_some_and(|viewer| viewer.id == player);
+    let mut past = store.past_runs(player, is_own, page.after, limit + 1).await?;
     let has_more = past.len() > limit as usize;
     past.truncate(limit as usize);
     let next = past.last().filter(|_| has_more).map(|run| run.cursor);

@@ -1,6 +1,6 @@
 //! Keeping events' standings and players' skill in step with the leaderboards.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -19,7 +19,7 @@ use crate::store::{Performance, QUERY_TIME, Store, within};
 use crate::timers::Timers;
 use crate::{seasons, skill_points};
 
-/// Entries in one transaction, which then takes some tens of milliseconds.
+/// Recounts in one transaction, which then takes some tens of milliseconds.
 const BATCH: u32 = 32;
 /// Between two transactions, so that another process finds a gap in which to write.
 const PAUSE: Duration = Duration::from_millis(15);
@@ -28,7 +28,7 @@ const BUSY_PAUSE: u32 = 4;
 /// A shorter chart shows a moment's speed, and not skill.
 const SHORTEST_CHART_MILLIS: i32 = 30_000;
 
-/// Counts the entries that have changed. Every node does, and takes what the others have not.
+/// Counts the runs that have changed. Every node does, and takes what the others have not.
 pub(crate) struct Recounts {
     store: Store,
     clock: Clock,
@@ -66,7 +66,7 @@ impl Recounts {
         }
     }
 
-    /// This node has changed an entry. What other processes change is found a few seconds later.
+    /// This node has ranked a run. What other processes change is found a few seconds later.
     pub(crate) fn note_change(&self) {
         self.changed.notify_one();
     }
@@ -112,8 +112,8 @@ impl Recounts {
                 seasons::add_day(&self.store, &self.courses, day).await?;
             }
             for recount in &mut recounts {
-                if let Some((run, course, tally)) = recount.run {
-                    recount.performance = self.performance(run, course, tally).await?;
+                for (course, (run, accuracy)) in most_accurate(&recount.runs) {
+                    recount.performances.extend(self.performance(run, course, accuracy).await?);
                 }
             }
             self.store.recount(recounts, self.clock.now()).await?;
@@ -126,9 +126,8 @@ impl Recounts {
         &self,
         run: RunId,
         course: CourseId,
-        tally: Tally,
+        accuracy: u16,
     ) -> Result<Option<Performance>> {
-        let Some(accuracy) = tally.accuracy() else { return Ok(None) };
         let Some(RatedChart { song, lanes, rating, imported }) = self.chart(course).await? else {
             return Ok(None);
         };
@@ -168,4 +167,18 @@ impl Recounts {
         };
         self.charts.get(id, rate).await
     }
+}
+
+/// The first of the most accurate runs of each course. It need not have the best score, which
+/// counts combos too. A leaderboard has several charts only if it is shared by numbers of lanes.
+fn most_accurate(runs: &[(RunId, CourseId, Tally)]) -> BTreeMap<CourseId, (RunId, u16)> {
+    let mut best = BTreeMap::new();
+    for &(run, course, tally) in runs {
+        if let Some(accuracy) = tally.accuracy()
+            && best.get(&course).is_none_or(|&(_, held)| accuracy > held)
+        {
+            best.insert(course, (run, accuracy));
+        }
+    }
+    best
 }

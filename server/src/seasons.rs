@@ -1,11 +1,11 @@
 //! Seasons: each month's dailies and weeklies, added up as one event.
 
-use pulsegrid_shared::protocol::{Date, EventKind};
+use pulsegrid_shared::protocol::{Date, EventKind, SEASON_DAILY_WORTH, SEASON_WEEKLY_WORTH};
 use pulsegrid_shared::run::Mode;
 use pulsegrid_shared::{Difficulty, EventId};
 
 use crate::courses::Courses;
-use crate::event_points::{SEASON_DAILY_WORTH, SEASON_WEEKLY_WORTH, Source, worth};
+use crate::event_points::{PointsSource, worth};
 use crate::http::Result;
 use crate::secrets::derive;
 use crate::store::{EventToAdd, Programme, Store};
@@ -43,13 +43,20 @@ pub(crate) async fn add_day(store: &Store, courses: &Courses, day: Date) -> Resu
     let (season, mut sources) = (open(store, day).await?, Vec::new());
     // A database that has served inside the game and by itself may have a day of each kind.
     for daily in [store.daily(day, false).await?, store.daily(day, true).await?].concat() {
+        let packed = store.course(daily.id).await?;
+        let read = move || Ok(packed.read().ok().map(|course| course.content().perfect_score()));
+        // It must not hold up everyone's other points.
+        let Some(perfect_score) = courses.workers.run(read).await? else {
+            tracing::error!("a daily of {day} cannot be read, and does not count in its season");
+            continue;
+        };
         let (part, division) = (daily.listed.mode.index() as u32, daily.listed.difficulty);
-        let source = Source {
+        let source = PointsSource {
             slot: first_slot(day) + part,
             part,
             division,
             worth: worth(SEASON_DAILY_WORTH, division),
-            perfect_score: courses.stored(daily.id).await?.content().perfect_score(),
+            perfect_score,
         };
         sources.push((season, daily.listed.leaderboard_id, source));
     }
@@ -57,9 +64,9 @@ pub(crate) async fn add_day(store: &Store, courses: &Courses, day: Date) -> Resu
 }
 
 /// How one of a weekly's sources counts in the season of its last day.
-pub(crate) fn weekly_source(last_day: Date, in_weekly: Source) -> Source {
+pub(crate) fn weekly_source(last_day: Date, in_weekly: PointsSource) -> PointsSource {
     let dailies = Mode::ALL.len() as u32;
-    Source {
+    PointsSource {
         slot: first_slot(last_day) + dailies + in_weekly.slot,
         part: dailies,
         worth: worth(SEASON_WEEKLY_WORTH, in_weekly.division),

@@ -118,12 +118,16 @@ impl Server {
             never = app.keep_events_current() => match never {},
             never = rooms::keep_running(&app.rooms, lease.as_ref()) => match never {},
         }
+        if tokio::time::timeout(SHUTDOWN_TIME, app.finish_announcing()).await.is_err() {
+            tracing::warn!(
+                "stopping though the webhook has not answered, so it may get that message again"
+            );
+        }
         let closing = async {
             rooms::stop(&app.rooms, lease.as_ref()).await;
             if let Err(error) = app.uptime.report(false).await {
                 tracing::warn!("the time of stopping is not noted: {error}");
             }
-            app.finish_announcing().await;
             app.store.close().await;
         };
         if tokio::time::timeout(SHUTDOWN_TIME, closing).await.is_err() {

@@ -33,7 +33,7 @@ fn imports(code: &str) -> BTreeSet<String> {
             let name = item.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next();
             found.insert(match name.unwrap() {
                 "" => continue,
-                "Config" | "StartError" => "config".into(),
+                "Config" | "HttpsConfig" | "StartError" => "config".into(),
                 "ServerHandle" => "handle".into(),
                 other => other.into(),
             });

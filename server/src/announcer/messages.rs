@@ -5,6 +5,8 @@ use std::fmt::Write;
 use pulsegrid_shared::protocol::{EventKind, EventSummary, StandingsEntry};
 use pulsegrid_shared::{Difficulty, words};
 
+/// The places that final standings list, ties included.
+pub(super) const LISTED: usize = 5;
 /// Joint winners of a division who are named. It keeps a message under Discord's 2,000 characters.
 const NAMED: usize = 3;
 
@@ -30,7 +32,8 @@ pub(super) fn final_standings(
 ) -> String {
     let players = words::count(event.entrants, "player");
     let mut text = format!("Final standings of **{}**, with {players}:", plain(&event.name));
-    for entry in top.iter().filter(|entry| entry.rank <= 3) {
+    let placed: Vec<_> = top.iter().filter(|entry| entry.rank <= 3 && entry.points > 0).collect();
+    for entry in placed.iter().take(LISTED) {
         // Numbers would make a list, which Discord numbers again by itself, ties or not.
         let medal = ["🥇", "🥈", "🥉"][entry.rank as usize - 1];
         let _ = write!(
@@ -39,6 +42,9 @@ pub(super) fn final_standings(
             plain(entry.name.as_str()),
             words::number(entry.points)
         );
+    }
+    if placed.len() > LISTED {
+        text += "\n…and more in a tie";
     }
     for (division, top) in divisions {
         let winners = top.iter().filter(|entry| entry.rank == 1 && entry.points > 0).take(NAMED);

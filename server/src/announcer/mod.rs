@@ -31,8 +31,8 @@ const STALE: Millis = Millis::from_seconds(7 * 24 * 60 * 60);
 const LONGEST_WAIT: Duration = Duration::from_secs(5 * 60);
 /// A message that the webhook itself objects to is dropped after so many tries, to let others by.
 const REJECTIONS: u32 = 8;
-/// The places that final standings list, ties included.
-const LISTED: u32 = 5;
+/// Likewise one that it takes without answering, since it may be posting it each time.
+const SILENCES: u32 = 3;
 
 /// Tells the webhook what is new.
 pub(crate) struct Announcer {
@@ -43,8 +43,16 @@ pub(crate) struct Announcer {
     webhook: Webhook,
     /// With no final slash.
     site: Option<String>,
-    /// How many tries in a row have failed. It is locked while one is under way.
-    failures: Mutex<u32>,
+    /// It is locked while a try is under way.
+    failures: Mutex<Failures>,
+}
+
+/// The tries that have failed since a message was last done with.
+#[derive(Default)]
+struct Failures {
+    all: u32,
+    rejections: u32,
+    silences: u32,
 }
 
 /// One message that is due.
@@ -133,24 +141,31 @@ impl Announcer {
     }
 
     /// Gives how long the webhook must then be left alone, and whether the message is done with.
-    async fn send(&self, announcement: &Announcement, failures: &mut u32) -> (Duration, bool) {
+    async fn send(&self, announcement: &Announcement, failures: &mut Failures) -> (Duration, bool) {
         let Some(text) = &announcement.text else { return (Duration::ZERO, true) };
-        let (cause, is_rejected) = match self.webhook.post(text, &announcement.key).await {
+        let cause = match self.webhook.post(text, &announcement.key).await {
             Reply::Taken { wait } => {
-                *failures = 0;
+                *failures = Failures::default();
                 return (wait, true);
             }
             Reply::Limited { wait } => return (wait, false),
-            Reply::Rejected(cause) => (cause, true),
-            Reply::Failed(cause) => (cause, false),
+            Reply::Rejected(cause) => {
+                failures.rejections += 1;
+                cause
+            }
+            Reply::Silent => {
+                failures.silences += 1;
+                "did not answer".into()
+            }
+            Reply::Failed(cause) => cause,
         };
-        *failures += 1;
-        if is_rejected && *failures >= REJECTIONS {
+        failures.all += 1;
+        if failures.rejections == REJECTIONS || failures.silences == SILENCES {
             tracing::error!("an announcement is dropped, since the webhook {cause}");
-            *failures = 0;
+            *failures = Failures::default();
             return (Duration::ZERO, true);
         }
-        let wait = (self.timers.announcement_check * (1 << (*failures).min(10))).min(LONGEST_WAIT);
+        let wait = (self.timers.announcement_check * (1 << failures.all.min(10))).min(LONGEST_WAIT);
         tracing::warn!("an announcement waits {} s, since the webhook {cause}", wait.as_secs());
         (wait, false)
     }
@@ -202,7 +217,7 @@ impl Announcer {
         event: &EventSummary,
         division: Option<Difficulty>,
     ) -> Result<Vec<StandingsEntry>> {
-        let request = PageRequest { limit: LISTED, ..PageRequest::default() };
+        let request = PageRequest { limit: messages::LISTED as u32 + 1, ..PageRequest::default() };
         Ok(self.events.standings(event.id, division, request).await?.entries)
     }
 }

@@ -31,6 +31,8 @@ pub(super) enum Reply {
     },
     /// It objects to this very message.
     Rejected(String),
+    /// It was sent the message, and may have posted it.
+    Silent,
     Failed(String),
 }
 
@@ -45,7 +47,8 @@ impl Webhook {
         // It fails only if there is a provider already.
         #[allow(deprecated, reason = "the post-quantum provider adds minutes to a first build")]
         drop(rustls::crypto::ring::default_provider().install_default());
-        let client = Client::builder().timeout(patience).redirect(Policy::none());
+        let client = Client::builder().connect_timeout(patience / 2).timeout(patience);
+        let client = client.redirect(Policy::none());
         let client = client.user_agent(concat!("pulsegrid-server/", env!("CARGO_PKG_VERSION")));
         let no_roots = "--webhook-url needs this system's root certificates, which cannot be read";
         Ok(Self { client: client.build().or(Err(StartError::Setting(no_roots)))?, url })
@@ -57,7 +60,7 @@ impl Webhook {
         let request = self.client.post(self.url.clone()).header("idempotency-key", key);
         let response = match request.json(&body).send().await {
             Ok(response) => response,
-            Err(error) if error.is_timeout() => return Reply::Failed("did not answer".into()),
+            Err(error) if error.is_timeout() && !error.is_connect() => return Reply::Silent,
             Err(error) => {
                 let cause = anyhow::Error::from(error.without_url());
                 return Reply::Failed(format!("cannot be reached: {}", cause.root_cause()));

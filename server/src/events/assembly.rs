@@ -1,17 +1,17 @@
 //! Putting an event's courses together, each with its leaderboards and its worth.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use pulsegrid_shared::protocol::{DailySeeds, EventCourse, EventLeaderboard};
+use pulsegrid_shared::protocol::{COURSE_WORTH, DailySeeds, EventCourse, EventLeaderboard};
 use pulsegrid_shared::run::{Mode, Variant};
 use pulsegrid_shared::{Difficulty, LeaderboardId};
 
 use super::Events;
-use crate::event_points::{COURSE_WORTH, Source, worth};
+use crate::event_points::{PointsSource, worth};
 use crate::http::Result;
 use crate::modes;
 use crate::picked::Picked;
-use crate::secrets::derive;
+use crate::secrets::random;
 use crate::store::{CourseToAdd, EventToAdd, Packed, StoredSubject};
 
 impl Events {
@@ -42,27 +42,23 @@ fn add_course(event: &mut EventToAdd, ways: Vec<Picked>, attempts: Option<u8>) -
         1 => first.variant,
         _ => Variant { lanes: Default::default(), ..first.variant },
     };
-    // Nobody can work back from this to a private event's id.
-    let id = event.id;
-    let leaderboard_id = |difficulty: Option<Difficulty>| {
-        let name = format!("{id} {position} {}", difficulty.map_or("", Difficulty::name));
-        LeaderboardId(derive("pulsegrid event leaderboard", &name))
-    };
+    // A leaderboard names its song, so nobody may be able to work out its id before the event opens.
+    let leaderboard_ids: BTreeMap<_, _> =
+        difficulties.iter().map(|&difficulty| (difficulty, LeaderboardId(random()))).collect();
     let mut leaderboards = Vec::new();
-    for &difficulty in &difficulties {
-        let (id, division) =
-            (leaderboard_id(difficulty), difficulty.filter(|_| difficulties.len() > 1));
+    for (&difficulty, &id) in &leaderboard_ids {
+        let division = difficulty.filter(|_| difficulties.len() > 1);
         let (slot, worth) = (position.into(), worth(COURSE_WORTH, division));
         let perfect_score = ways[0].course.content().perfect_score();
         event.sources.push((
             event.id,
             id,
-            Source { slot, part: slot, division, worth, perfect_score },
+            PointsSource { slot, part: slot, division, worth, perfect_score },
         ));
         leaderboards.push(EventLeaderboard { id, difficulty, worth, score: None });
     }
     for Picked { mut summary, course } in ways {
-        summary.leaderboard_id = leaderboard_id(summary.difficulty);
+        summary.leaderboard_id = leaderboard_ids[&summary.difficulty];
         event.courses.push(CourseToAdd {
             position,
             subject: StoredSubject {

@@ -156,7 +156,7 @@ where
 /// The query for earlier events.
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
-pub(crate) struct Earlier {
+pub(crate) struct EndedBefore {
     /// Lists only events that are over, and that ended before this moment.
     pub(crate) ended_before: Option<Timestamp>,
 }
@@ -166,13 +166,13 @@ pub(crate) struct Earlier {
     get,
     path = "/events",
     security((), ("token" = [])),
-    params(Earlier),
+    params(EndedBefore),
     responses((status = OK, description = "The events, those under way first", body = EventList))
 )]
 async fn list_events(
     State(events): State<Arc<Events>>,
     viewer: Option<SignedIn>,
-    Query(Earlier { ended_before }): Query<Earlier>,
+    Query(EndedBefore { ended_before }): Query<EndedBefore>,
 ) -> Result<Json<EventList>> {
     events.list(SignedIn::viewer(&viewer), ended_before).await.map(Json)
 }

@@ -9,7 +9,7 @@ use pulsegrid_shared::protocol::{
     DailySeeds, Date, EVENT_COURSES, EVENT_NAME_CHARS, ErrorCode, EventDetails, EventKind,
     EventPhase, NewEvent, NewEventCourse, Pick, Song, tidy_title,
 };
-use pulsegrid_shared::{Difficulty, EventId, LaneCount, PlayerId, SongId, Timestamp};
+use pulsegrid_shared::{Difficulty, EventId, LaneCount, PlayerId, Timestamp};
 
 use super::Events;
 use crate::addresses::{Addresses, Budget, Origin};
@@ -65,12 +65,6 @@ pub(super) async fn make_event(
         event = events.add_course(event, ways, request.attempts).await?;
     }
     budget.pay_for_course(event.courses.iter().map(|one| one.course.bytes()).sum())?;
-    for song in event.programme.courses.iter().filter_map(|course| course.song.as_ref()) {
-        if let SongId::File(hash) = song.id {
-            // So that the file is not evicted while the event lasts.
-            events.store.note_audio_use(hash, event.ends_at).await?;
-        }
-    }
     let id = event.id;
     events.store.add_event(event).await?;
     events.details(Some(&player), id).await.map(Json)

@@ -30,7 +30,7 @@ pub(super) struct Audience {
 }
 
 /// One watcher's end.
-pub(super) struct Seat {
+pub(super) struct WatcherHandle {
     shared: Arc<Shared>,
     number: u64,
 }
@@ -80,7 +80,7 @@ impl Audience {
     }
 
     /// Adds a watcher, who hears `first` and then all that is sent from now on.
-    pub(super) fn admit(&mut self, first: &ServerMessage) -> (Seat, Receiver) {
+    pub(super) fn admit(&mut self, first: &ServerMessage) -> (WatcherHandle, Receiver) {
         (self.watchers, self.arrivals) = (self.watchers + 1, self.arrivals + 1);
         let (number, first) = (self.arrivals, framed(first));
         let (queue, receiver) = mailbox::open(WATCHER_UNSENT_BYTES);
@@ -91,12 +91,12 @@ impl Audience {
                 start: Some((first, round.frames.len())),
             })
         });
-        (Seat { shared: Arc::clone(&self.shared), number }, receiver)
+        (WatcherHandle { shared: Arc::clone(&self.shared), number }, receiver)
     }
 
-    /// A seat in an earlier audience of the room changes nothing.
-    pub(super) fn release(&mut self, seat: &Seat) {
-        self.watchers -= usize::from(Arc::ptr_eq(&self.shared, &seat.shared));
+    /// A watcher of an earlier audience of the room changes nothing.
+    pub(super) fn release(&mut self, handle: &WatcherHandle) {
+        self.watchers -= usize::from(Arc::ptr_eq(&self.shared, &handle.shared));
     }
 
     pub(super) fn send(&self, message: &ServerMessage) {
@@ -112,7 +112,7 @@ impl Drop for Audience {
     }
 }
 
-impl Seat {
+impl WatcherHandle {
     pub(super) fn reply(&self, reply: Reply) {
         self.shared.change(|round| round.replies.entry(self.number).or_default().push(reply));
     }
@@ -224,11 +224,11 @@ mod tests {
     #[tokio::test]
     async fn however_much_is_said_and_asked_writes_are_a_tenth_of_a_second_apart() {
         let (mut audience, began) = (audience(), Instant::now());
-        let (seat, queue) = audience.admit(&said("view"));
+        let (handle, queue) = audience.admit(&said("view"));
         let mut writes = 0;
         while writes < 4 {
             audience.send(&said("news"));
-            seat.reply(Reply::Pong { sent: 0, heard_at: Timestamp(0) });
+            handle.reply(Reply::Pong { sent: 0, heard_at: Timestamp(0) });
             tokio::time::sleep(WATCHER_INTERVAL / 20).await;
             writes += queue.drain().count();
         }
@@ -240,8 +240,8 @@ mod tests {
         static NOW: AtomicI64 = AtomicI64::new(1000);
         let clock = Clock::new(|| Timestamp(NOW.load(Ordering::Relaxed))).pin();
         let mut audience = Audience::start(clock.clone());
-        let [(seat, asking), (_, other)] = [(); 2].map(|()| audience.admit(&said("view")));
-        seat.reply(Reply::Pong { sent: 7, heard_at: clock.now() });
+        let [(handle, asking), (_, other)] = [(); 2].map(|()| audience.admit(&said("view")));
+        handle.reply(Reply::Pong { sent: 7, heard_at: clock.now() });
         audience.send(&said("news"));
         NOW.store(1080, Ordering::Relaxed);
         let pong = framed(&ServerMessage::Pong { sent: 7, now: Timestamp(1040) });

@@ -14,7 +14,7 @@ use pulsegrid_shared::race::Event;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Rooms;
-use super::audience::{Reply, Seat};
+use super::audience::{Reply, WatcherHandle};
 use super::live::LiveRoom;
 use super::mailbox::Receiver;
 use super::message_socket::{End, MessageSocket, PING_FRAME, framed};
@@ -30,8 +30,8 @@ pub(super) async fn serve_member(rooms: &Arc<Rooms>, code: RoomCode, mut socket:
 
 pub(super) async fn serve_watcher(rooms: &Arc<Rooms>, room: &LiveRoom, mut socket: MessageSocket) {
     let Err(end) = match room.watch() {
-        Ok((seat, queue)) => {
-            RoomConnection { rooms, room, role: Role::Watcher(seat), queue }
+        Ok((handle, queue)) => {
+            RoomConnection { rooms, room, role: Role::Watcher(handle), queue }
                 .exchange_messages(&mut socket)
                 .await
         }
@@ -81,7 +81,7 @@ struct RoomConnection<'a> {
 
 enum Role {
     Member(Player, ConnectionId),
-    Watcher(Seat),
+    Watcher(WatcherHandle),
 }
 
 impl RoomConnection<'_> {
@@ -106,10 +106,10 @@ impl RoomConnection<'_> {
                     let reply = reply.unwrap_or_else(|error| Some(ServerMessage::Error(error)));
                     match (reply, &self.role) {
                         (None, _) => {}
-                        (Some(ServerMessage::Pong { sent, now }), Role::Watcher(seat)) => {
-                            seat.reply(Reply::Pong { sent, heard_at: now });
+                        (Some(ServerMessage::Pong { sent, now }), Role::Watcher(handle)) => {
+                            handle.reply(Reply::Pong { sent, heard_at: now });
                         }
-                        (Some(reply), Role::Watcher(seat)) => seat.reply(Reply::Frame(framed(&reply))),
+                        (Some(reply), Role::Watcher(handle)) => handle.reply(Reply::Frame(framed(&reply))),
                         (Some(reply), Role::Member(..)) => {
                             socket.write(iter::once(framed(&reply))).await?;
                         }
@@ -127,8 +127,8 @@ impl RoomConnection<'_> {
                         return Err(End::refused(ErrorCode::TimedOut, "the socket fell silent"));
                     }
                     // A browser answers this even in a hidden tab, whose timers barely run.
-                    if let Role::Watcher(seat) = &self.role {
-                        seat.reply(Reply::Frame(PING_FRAME.into()));
+                    if let Role::Watcher(handle) = &self.role {
+                        handle.reply(Reply::Frame(PING_FRAME.into()));
                     }
                     silence.as_mut().reset(deadline.min(now + silence_limit / 2));
                 }
@@ -182,7 +182,7 @@ impl Drop for RoomConnection<'_> {
     fn drop(&mut self) {
         match &self.role {
             Role::Member(_, connection) => self.room.disconnect(*connection),
-            Role::Watcher(seat) => self.room.stop_watching(seat),
+            Role::Watcher(handle) => self.room.stop_watching(handle),
         }
     }
 }

@@ -11,7 +11,7 @@ use pulsegrid_shared::protocol::{
 use pulsegrid_shared::race::{Delivery, Event, MemberChart, Recipient, Room};
 use pulsegrid_shared::{PlayerId, RaceId, Timestamp};
 
-use super::audience::{Audience, Seat};
+use super::audience::{Audience, WatcherHandle};
 use super::limits::WATCHERS;
 use super::mailbox::Receiver;
 use super::queues::{ConnectionId, SocketQueues};
@@ -165,7 +165,7 @@ impl LiveRoom {
 
     /// A queue that starts with the room as it stands, and goes on with all that happens in it. The
     /// runtime of the first watcher's call writes to them all.
-    pub(super) fn watch(&self) -> Result<(Seat, Receiver), ApiError> {
+    pub(super) fn watch(&self) -> Result<(WatcherHandle, Receiver), ApiError> {
         let mut inner = self.lock();
         if inner.room.access() == Access::Private {
             return Err(gone_private());
@@ -180,10 +180,10 @@ impl LiveRoom {
         Ok(inner.audience.get_or_insert_with(|| Audience::start(self.clock.clone())).admit(&view))
     }
 
-    pub(super) fn stop_watching(&self, seat: &Seat) {
+    pub(super) fn stop_watching(&self, watcher: &WatcherHandle) {
         let mut inner = self.lock();
         inner.audience.take_if(|audience| {
-            audience.release(seat);
+            audience.release(watcher);
             audience.watchers() == 0
         });
         let event = Event::Watched(inner.watchers() as u32);

@@ -61,36 +61,32 @@ pub(super) async fn suggestions(
     let best: Vec<_> = best.into_iter().map(|(_, performance)| performance).collect();
     let target = target_rating(&best);
     let near = [target - target / 8, target.saturating_add(target / 8)];
-    let mut adviser = Adviser { clock, courses, player: player.id, found: Vec::new() };
+    let mut list = Suggestions { clock, courses, player: player.id, found: Vec::new() };
 
     let can_improve =
         |own: &&Performance| own.accuracy < MASTERED && (near[0]..=near[1]).contains(&own.rating);
     let improvable = best.iter().filter(can_improve);
-    adviser
-        .add_stored(
-            improvable
-                .map(|own| (own.course, format!("Beat your {}", words::percent(own.accuracy))))
-                .collect(),
-        )
-        .await?;
+    list.add_stored(
+        improvable
+            .map(|own| (own.course, format!("Beat your {}", words::percent(own.accuracy))))
+            .collect(),
+    )
+    .await?;
 
     let is_new = |song| best.iter().all(|own| own.song != song);
     let popular = store.charts_played(lanes, near, SAMPLE).await?.into_iter();
     let popular = popular.filter(|&(_, song)| is_new(song));
-    adviser
-        .add_stored(popular.map(|(course, _)| (course, "Played at your level".into())).collect())
+    list.add_stored(popular.map(|(course, _)| (course, "Played at your level".into())).collect())
         .await?;
 
-    let new_songs = new_songs(player.id, Date::of(adviser.clock.now()));
-    let new_songs = new_songs.filter(|&song| is_new(song) && !adviser.has(song));
+    let new_songs = new_songs(player.id, Date::of(list.clock.now()));
+    let new_songs = new_songs.filter(|&song| is_new(song) && !list.has(song));
     for song in
         new_songs.take(if lanes.is_generated() { OF_EACH_KIND } else { 0 }).collect::<Vec<_>>()
     {
-        adviser
-            .add_nearest(&songs::describe(&songs, player.id, song).await?, lanes, target)
-            .await?;
+        list.add_nearest(&songs::describe(&songs, player.id, song).await?, lanes, target).await?;
     }
-    Ok(Json(adviser.found))
+    Ok(Json(list.found))
 }
 
 /// The rating, in tenths, that stretches a player a little. It goes by their best three songs, since
@@ -114,14 +110,14 @@ fn new_songs(player: PlayerId, today: Date) -> impl Iterator<Item = SongId> {
 }
 
 /// Gathers suggestions, each of a different song.
-struct Adviser {
+struct Suggestions {
     clock: Clock,
     courses: Arc<Courses>,
     player: PlayerId,
     found: Vec<Suggestion>,
 }
 
-impl Adviser {
+impl Suggestions {
     fn has(&self, song: SongId) -> bool {
         self.found.iter().any(|one| one.course.song.as_ref().is_some_and(|it| it.id == song))
     }

@@ -47,6 +47,15 @@ macro_rules! not_listed {
     };
 }
 
+/// Whether an event that is not over has the file, which keeps it from being evicted.
+macro_rules! in_event {
+    () => {
+        "EXISTS (SELECT 1 FROM courses JOIN event_courses ON course_id = courses.id
+            JOIN events ON events.id = event_id
+            WHERE courses.file_hash = audio.file_hash AND closed_at IS NULL)"
+    };
+}
+
 impl Store {
     /// Evicts what it must, least recently used first, unless even that leaves too little room.
     pub(crate) async fn claim_audio(&self, claim: &Claim<'_>, is_written: bool) -> Result<Claimed> {
@@ -164,14 +173,17 @@ async fn make_room_in_account(
     claim: &Claim<'_>,
 ) -> Result<bool> {
     let others: Vec<(String, i64, i64)> = sqlx::query_as(concat!(
-        "SELECT audio.file_hash, bytes, used_at
+        "SELECT audio.file_hash, bytes, CASE WHEN ",
+        in_event!(),
+        " THEN $3 ELSE used_at END AS last_use
          FROM uploads JOIN audio ON audio.file_hash = uploads.file_hash
          WHERE player_id = $1 AND kept = 1 AND audio.file_hash <> $2 AND ",
         not_listed!(),
-        " ORDER BY used_at"
+        " ORDER BY last_use"
     ))
     .bind(player.to_string())
     .bind(claim.hash.to_string())
+    .bind(claim.now.0)
     .fetch_all(&mut *transaction)
     .await?;
     let held: i64 = others.iter().map(|&(_, bytes, _)| bytes).sum();
@@ -216,6 +228,8 @@ async fn used_before(transaction: &mut AnyConnection, time: i64) -> Result<Vec<(
     sqlx::query_as(concat!(
         "SELECT file_hash, bytes FROM audio WHERE used_at < $1 AND file_hash IS NOT NULL AND ",
         not_listed!(),
+        " AND NOT ",
+        in_event!(),
         " ORDER BY used_at"
     ))
     .bind(time)
@@ -234,12 +248,9 @@ async fn evict(transaction: &mut AnyConnection, hash: &str) -> Result<()> {
     Ok(())
 }
 
-/// Returns whether the file's audio is kept. An event notes a use at its end, which stands.
+/// Returns whether the file's audio is kept.
 async fn touch(connection: &mut AnyConnection, hash: FileHash, now: Timestamp) -> Result<bool> {
-    let query = sqlx::query(
-        "UPDATE audio SET used_at = CASE WHEN used_at > $2 THEN used_at ELSE $2 END
-         WHERE file_hash = $1",
-    );
+    let query = sqlx::query("UPDATE audio SET used_at = $2 WHERE file_hash = $1");
     Ok(query.bind(hash.to_string()).bind(now.0).execute(connection).await?.rows_affected() > 0)
 }
 

@@ -16,7 +16,7 @@ use pulsegrid_shared::{LeaderboardId, PlayerId, RunId, Timestamp};
 use sqlx::{AnyConnection, Row};
 
 use super::bulk_values::{Cell, for_rows};
-use super::columns::{league, league_name, number, optional, parsed};
+use super::columns::{league, league_name, number, parsed};
 use super::{Result, recounts};
 
 /// The bits dropped at each width, widest first. A bucket holds at most 128 of the next width,
@@ -128,8 +128,7 @@ pub(super) async fn recompute(
     .bind(leaderboard.to_string())
     .fetch_optional(&mut *connection)
     .await?;
-    let run = best.as_ref().map_or(Ok(None), |best| optional(best, "id"))?;
-    recounts::add(connection, [(player, leaderboard, run)]).await?;
+    recounts::add(connection, [(player, leaderboard)].into()).await?;
     let Some(best) = best else { return Ok(()) };
     let entry = NewEntry {
         leaderboard,

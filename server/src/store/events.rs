@@ -16,11 +16,11 @@ use sqlx::{AnyConnection, Row};
 use super::bulk_values::{Cell, for_rows};
 use super::columns::{from_json, from_text, number, optional, parsed, to_json};
 use super::courses::file_of_summary;
-use super::entries::TOTAL;
+use super::entries::{SortKey, TOTAL};
 use super::{
     Packed, RECOUNTS, Result, Store, StoredSubject, StoredTicket, pruning, standings, take_turn,
 };
-use crate::event_points::Source;
+use crate::event_points::PointsSource;
 
 /// What players are told of an event once it has opened.
 #[derive(Default, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ pub(crate) struct EventToAdd {
     pub(crate) programme: Programme,
     pub(crate) courses: Vec<CourseToAdd>,
     /// For this event, and for any season that it counts in.
-    pub(crate) sources: Vec<(EventId, LeaderboardId, Source)>,
+    pub(crate) sources: Vec<(EventId, LeaderboardId, PointsSource)>,
 }
 
 /// One way to play one of an event's courses.
@@ -59,12 +59,15 @@ pub(crate) struct CourseToAdd {
 /// Of the columns of [`summary`], for the rows that follow it.
 pub(super) static SELECT_SUMMARY: LazyLock<String> = LazyLock::new(|| {
     let entrants = TOTAL.replace("$1", "events.id").replace("$2", "'people'");
+    let ranked =
+        "FROM entries WHERE leaderboard_id = events.id AND league = 'people' ORDER BY place";
     format!(
         "SELECT id, kind, name, is_private, starts_at, ends_at, course_count, closed_at, organiser_id,
              (SELECT name FROM players WHERE id = organiser_id AND banned = 0) AS organiser,
              {entrants} AS entrants,
-             (SELECT (SELECT name FROM players WHERE id = player_id) FROM entries
-              WHERE leaderboard_id = events.id AND league = 'people' ORDER BY place LIMIT 1) AS leader"
+             (SELECT (SELECT name FROM players WHERE id = player_id) {ranked} LIMIT 1) AS leader,
+             (SELECT place {ranked} LIMIT 1) AS first_place,
+             (SELECT place {ranked} LIMIT 1 OFFSET 1) AS second_place"
     )
 });
 
@@ -92,7 +95,7 @@ impl Store {
             return Ok(());
         }
         for course in event.courses {
-            insert_course(&mut transaction, event.id, course).await?;
+            insert_course(&mut transaction, event.id, event.is_private, course).await?;
         }
         insert_sources(&mut transaction, &event.sources).await?;
         transaction.commit().await
@@ -101,7 +104,7 @@ impl Store {
     /// Those that are there already stay as they are.
     pub(crate) async fn add_sources(
         &self,
-        sources: &[(EventId, LeaderboardId, Source)],
+        sources: &[(EventId, LeaderboardId, PointsSource)],
     ) -> Result<()> {
         insert_sources(&mut *self.writer.acquire().await?, sources).await
     }
@@ -295,6 +298,7 @@ pub(super) async fn take_attempt(
 async fn insert_course(
     transaction: &mut AnyConnection,
     event: EventId,
+    is_private: bool,
     CourseToAdd { position, summary, course, subject, attempts, secret_until }: CourseToAdd,
 ) -> Result<()> {
     let (id, leaderboard) = (summary.id.to_string(), summary.leaderboard_id.to_string());
@@ -311,12 +315,13 @@ async fn insert_course(
     .execute(&mut *transaction)
     .await?;
     sqlx::query(
-        "INSERT INTO leaderboards (id, subject, secret_until) VALUES ($1, $2, $3)
+        "INSERT INTO leaderboards (id, subject, secret_until, is_private) VALUES ($1, $2, $3, $4)
          ON CONFLICT DO NOTHING",
     )
     .bind(&leaderboard)
     .bind(to_json(&subject)?)
     .bind(secret_until)
+    .bind(i64::from(is_private))
     .execute(&mut *transaction)
     .await?;
     sqlx::query(
@@ -336,9 +341,9 @@ async fn insert_course(
 
 async fn insert_sources(
     connection: &mut AnyConnection,
-    sources: &[(EventId, LeaderboardId, Source)],
+    sources: &[(EventId, LeaderboardId, PointsSource)],
 ) -> Result<()> {
-    let cells = |(event, leaderboard, source): &(EventId, LeaderboardId, Source)| {
+    let cells = |(event, leaderboard, source): &(EventId, LeaderboardId, PointsSource)| {
         vec![
             Cell::text(event),
             Cell::text(leaderboard),
@@ -364,6 +369,10 @@ pub(super) fn summary(row: &AnyRow, now: Timestamp) -> Result<EventSummary> {
         None => EventPhase::Closing,
     };
     let organiser = optional(row, "organiser_id")?.zip(optional(row, "organiser")?);
+    let points = |column| {
+        row.try_get::<Option<i64>, _>(column).map(|key| key.map_or(0, |key| SortKey(key).score()))
+    };
+    let (first, second) = (points("first_place")?, points("second_place")?);
     Ok(EventSummary {
         id: parsed(row, "id")?,
         name: row.try_get("name")?,
@@ -375,6 +384,7 @@ pub(super) fn summary(row: &AnyRow, now: Timestamp) -> Result<EventSummary> {
         organiser: organiser.map(|(id, name)| Player { id, name, league: League::People }),
         course_count: number(row, "course_count")?,
         entrants: number(row, "entrants")?,
-        leader: optional(row, "leader")?,
+        leader: optional(row, "leader")?.filter(|_| first > 0),
+        is_lead_shared: first > 0 && first == second,
     })
 }

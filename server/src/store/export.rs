@@ -57,7 +57,7 @@ const SECTIONS: &[Section] = &[
     ),
     section!("event_attempts", "*", "event_id || (position + 1000)"),
     section!("event_results", "event_id, division, parts", "event_id"),
-    section!("performances", "*", "leaderboard_id"),
+    section!("performances", "*", "leaderboard_id || lanes"),
     section!("skills", "*", "lanes || date"),
 ];
 

@@ -52,7 +52,7 @@ impl Store {
     /// Has all entries counted towards standings, which those of [`Self::fill`] otherwise are not.
     #[cfg(feature = "bench")]
     pub(crate) async fn recount_every_entry(&self) -> Result<()> {
-        let sql = "INSERT INTO recounts SELECT player_id, leaderboard_id, run_id FROM entries";
+        let sql = "INSERT INTO recounts SELECT player_id, leaderboard_id, 0 FROM entries";
         sqlx::query(sql).execute(&self.writer).await.map(drop)
     }
 

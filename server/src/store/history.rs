@@ -41,18 +41,24 @@ impl Store {
         query.fetch_optional(&self.readers).await?.as_ref().map(past_run).transpose()
     }
 
-    /// The latest first.
+    /// The latest first. Those of private events come only `with_private`.
     pub(crate) async fn past_runs(
         &self,
         player: PlayerId,
+        with_private: bool,
         after: Option<Cursor>,
         limit: u32,
     ) -> Result<Vec<PastRun>> {
-        let query = select_runs!("player_id = $1 AND number < $2 ORDER BY number DESC LIMIT $3");
+        let query = select_runs!(
+            "player_id = $1 AND number < $2
+                 AND (SELECT is_private FROM leaderboards WHERE id = leaderboard_id) <= $4
+             ORDER BY number DESC LIMIT $3"
+        );
         let rows = sqlx::query(query)
             .bind(player.to_string())
             .bind(after.map_or(i64::MAX, |cursor| cursor.0))
             .bind(i64::from(limit))
+            .bind(i64::from(with_private))
             .fetch_all(&self.readers)
             .await?;
         rows.iter().map(past_run).collect()

@@ -78,10 +78,14 @@ impl Store {
     }
 
     async fn recompute_player(&self, player: PlayerId) -> Result<()> {
-        // In order, so that two of these cannot wait for each other's leaderboards.
+        // In order, so that two of these cannot wait for each other's leaderboards. Standings have
+        // no runs. Only a ban empties those, and first, so that the recounts of the rest come after.
         let played = sqlx::query_scalar(
-            "SELECT leaderboard_id FROM runs WHERE player_id = $1
-             UNION SELECT leaderboard_id FROM entries WHERE player_id = $1 ORDER BY leaderboard_id",
+            "SELECT leaderboard_id FROM (
+                 SELECT leaderboard_id, 1 AS has_run FROM runs WHERE player_id = $1
+                 UNION ALL SELECT leaderboard_id, 0 FROM entries WHERE player_id = $1
+                     AND (SELECT banned FROM players WHERE id = $1) = 1
+             ) AS played GROUP BY leaderboard_id ORDER BY MAX(has_run), leaderboard_id",
         );
         // From here on, no recount enters a banned player anywhere new.
         let mut slice = Slice::begin(self, player).await?;

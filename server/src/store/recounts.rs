@@ -1,7 +1,7 @@
-//! Bringing standings and skill up to date with the entries that have changed.
+//! Bringing standings and skill up to date with the runs that have changed.
 //!
-//! The transaction that changes an entry only adds a row to `recounts`, so scores stay quick. A
-//! recount then works from all of the player's entries, so it is right whatever the change was.
+//! The transaction that ranks a run only adds a row to `recounts`, so scores stay quick. A
+//! recount then works from all of the player's runs there, so it is right whatever the change was.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,28 +18,27 @@ use super::columns::{
 use super::entries::SortKey;
 use super::standings::{set_total, standings_id};
 use super::{Performance, RECOUNTS, Result, Store, skills, take_turn};
-use crate::event_points::{self, Source};
+use crate::event_points::{self, PointsSource};
+use crate::secrets::random;
 
-/// An entry that has changed.
+/// A leaderboard on which a player's runs have changed.
 pub(crate) struct Recount {
     player: PlayerId,
     leaderboard: LeaderboardId,
-    /// As the row has it. If the entry changes again meanwhile, so does this, and the row stays.
-    run_text: String,
-    /// The entry's run, unless the entry has gone.
-    pub(crate) run: Option<(RunId, CourseId, Tally)>,
+    /// As the row has it. If their runs change again meanwhile, so does this, and the row stays.
+    change: i64,
+    /// Those that rank, the earliest first.
+    pub(crate) runs: Vec<(RunId, CourseId, Tally)>,
     /// Its day, if it is of a daily that does not count in a season yet.
     pub(crate) new_day: Option<Date>,
-    /// For the caller to fill in, if the run shows any skill.
-    pub(crate) performance: Option<Performance>,
+    /// For the caller to fill in: at most one for each number of lanes.
+    pub(crate) performances: Vec<Performance>,
 }
 
 macro_rules! select_recounts {
     ($rest:literal) => {
         concat!(
-            "SELECT player_id, leaderboard_id, run_id,
-                 (SELECT course_id FROM runs WHERE id = run_id) AS course_id,
-                 (SELECT tally FROM runs WHERE id = run_id) AS tally,
+            "SELECT player_id, leaderboard_id, change,
                  (SELECT date FROM leaderboards WHERE id = recounts.leaderboard_id AND NOT EXISTS
                      (SELECT 1 FROM event_sources WHERE leaderboard_id = recounts.leaderboard_id))
                      AS new_day
@@ -49,36 +48,39 @@ macro_rules! select_recounts {
     };
 }
 
-/// Notes that entries have changed, each to this run or to none.
+fn new_change() -> i64 {
+    i64::from_le_bytes(random())
+}
+
+/// Notes that players' runs on these leaderboards have changed.
 pub(super) async fn add(
     transaction: &mut AnyConnection,
-    changes: impl IntoIterator<Item = (PlayerId, LeaderboardId, Option<RunId>)>,
+    // In the order that a recount locks them, so that the two cannot wait for each other.
+    changed: BTreeSet<(PlayerId, LeaderboardId)>,
 ) -> Result<()> {
-    let cells = |(player, leaderboard, run): (PlayerId, LeaderboardId, Option<RunId>)| {
-        let run = run.map(|run| run.to_string()).unwrap_or_default();
-        vec![Cell::text(player), Cell::text(leaderboard), Cell::text(run)]
+    let change = new_change();
+    let cells = |(player, leaderboard)| {
+        vec![Cell::text(player), Cell::text(leaderboard), Cell::integer(change)]
     };
-    let rows: Vec<_> = changes.into_iter().map(cells).collect();
-    let sql = "INSERT INTO recounts (player_id, leaderboard_id, run_id) SELECT * FROM {values}
-        WHERE true ON CONFLICT (player_id, leaderboard_id) DO UPDATE SET run_id = excluded.run_id";
+    let rows: Vec<_> = changed.into_iter().map(cells).collect();
+    let sql = "INSERT INTO recounts (player_id, leaderboard_id, change) SELECT * FROM {values}
+        WHERE true ON CONFLICT (player_id, leaderboard_id) DO UPDATE SET change = excluded.change";
     for_rows(transaction, sql, rows).await.map(drop)
 }
 
-/// Has all entries on a file's charts counted again, as when the library gains or loses some.
+/// Has all runs on a file's charts counted again, as when the library gains or loses some.
 pub(super) async fn add_for_file(connection: &mut AnyConnection, hash: &str) -> Result<()> {
     let query = sqlx::query(
-        "INSERT INTO recounts (player_id, leaderboard_id, run_id)
-         SELECT entries.player_id, entries.leaderboard_id, run_id FROM courses
-         JOIN runs ON course_id = courses.id
-         JOIN entries ON entries.player_id = runs.player_id
-             AND entries.leaderboard_id = runs.leaderboard_id AND run_id = runs.id
-         WHERE file_hash = $1 ON CONFLICT DO NOTHING",
+        "INSERT INTO recounts (player_id, leaderboard_id, change)
+         SELECT DISTINCT player_id, leaderboard_id, CAST($2 AS BIGINT) FROM courses
+         JOIN runs ON course_id = courses.id WHERE file_hash = $1 ORDER BY player_id, leaderboard_id
+         ON CONFLICT (player_id, leaderboard_id) DO UPDATE SET change = excluded.change",
     );
-    query.bind(hash).execute(connection).await.map(drop)
+    query.bind(hash).bind(new_change()).execute(connection).await.map(drop)
 }
 
 impl Store {
-    /// Some of the entries that have changed: one player's, or anyone's.
+    /// Some of the recounts that are due: one player's, or anyone's.
     pub(crate) async fn recounts(
         &self,
         player: Option<PlayerId>,
@@ -90,7 +92,12 @@ impl Store {
                 .bind(player.to_string()),
             None => sqlx::query(select_recounts!("LIMIT $1")).bind(i64::from(limit)),
         };
-        query.fetch_all(&self.readers).await?.iter().map(recount).collect()
+        let mut connection = self.readers.acquire().await?;
+        let rows = query.fetch_all(&mut *connection).await?;
+        let mut recounts: Vec<_> = rows.iter().map(recount).collect::<Result<_>>()?;
+        recounts.sort_by_key(|one| (one.player, one.leaderboard));
+        add_runs(&mut connection, &mut recounts).await?;
+        Ok(recounts)
     }
 
     /// Passes over any that have changed again, or that another process has counted meanwhile.
@@ -100,11 +107,11 @@ impl Store {
         let mut by_player = BTreeMap::<PlayerId, Vec<Recount>>::new();
         for recount in recounts {
             let taken = sqlx::query(
-                "DELETE FROM recounts WHERE player_id = $1 AND leaderboard_id = $2 AND run_id = $3",
+                "DELETE FROM recounts WHERE player_id = $1 AND leaderboard_id = $2 AND change = $3",
             )
             .bind(recount.player.to_string())
             .bind(recount.leaderboard.to_string())
-            .bind(&recount.run_text)
+            .bind(recount.change)
             .execute(&mut *transaction)
             .await?;
             if taken.rows_affected() > 0 {
@@ -122,7 +129,7 @@ impl Store {
         &self,
         player: PlayerId,
         event: EventId,
-    ) -> Result<Vec<(LeaderboardId, Source, u32)>> {
+    ) -> Result<Vec<(LeaderboardId, PointsSource, u32)>> {
         scores(&mut *self.readers.acquire().await?, player, event).await
     }
 }
@@ -145,8 +152,8 @@ async fn recount_player(
         recount_event(transaction, who, is_banned, event, now).await?;
     }
     let mut lane_counts = BTreeSet::new();
-    for Recount { leaderboard, performance, .. } in recounts {
-        lane_counts.extend(skills::replace(transaction, player, leaderboard, performance).await?);
+    for Recount { leaderboard, performances, .. } in recounts {
+        lane_counts.extend(skills::replace(transaction, player, leaderboard, performances).await?);
     }
     for lanes in lane_counts {
         skills::recount(transaction, who, is_banned, lanes, now).await?;
@@ -199,7 +206,7 @@ async fn scores(
     connection: &mut AnyConnection,
     player: PlayerId,
     event: EventId,
-) -> Result<Vec<(LeaderboardId, Source, u32)>> {
+) -> Result<Vec<(LeaderboardId, PointsSource, u32)>> {
     let rows = sqlx::query(
         "SELECT * FROM (
              SELECT leaderboard_id, slot, part, division, worth, perfect_score,
@@ -213,7 +220,7 @@ async fn scores(
     .fetch_all(connection)
     .await?;
     let read = |row: &AnyRow| {
-        let source = Source {
+        let source = PointsSource {
             slot: number(row, "slot")?,
             part: number(row, "part")?,
             division: optional_difficulty(row, "division")?,
@@ -225,18 +232,32 @@ async fn scores(
     rows.iter().map(read).collect()
 }
 
-fn recount(row: &AnyRow) -> Result<Recount> {
-    // A tally that cannot be read shows no skill, and must not hold up everyone's points.
-    let run = match (optional(row, "course_id")?, optional_json(row, "tally")) {
-        (Some(course), Ok(Some(tally))) => Some((parsed(row, "run_id")?, course, tally)),
-        _ => None,
+async fn add_runs(connection: &mut AnyConnection, recounts: &mut [Recount]) -> Result<()> {
+    let cells = |(index, one): (u32, &Recount)| {
+        vec![Cell::integer(index), Cell::text(one.player), Cell::text(one.leaderboard)]
     };
+    let rows: Vec<_> = (0..).zip(&*recounts).map(cells).collect();
+    let sql = "SELECT column1, runs.id, course_id, tally FROM {values} CROSS JOIN runs
+        WHERE player_id = column2 AND leaderboard_id = column3 AND unranked IS NULL
+            AND (SELECT banned FROM players WHERE id = column2) = 0
+        ORDER BY arrival";
+    for row in for_rows(connection, sql, rows).await? {
+        // A tally that cannot be read shows no skill, and must not hold up everyone's points.
+        if let Ok(Some(tally)) = optional_json(&row, "tally") {
+            let run = (parsed(&row, "id")?, parsed(&row, "course_id")?, tally);
+            recounts[number::<u32>(&row, "column1")? as usize].runs.push(run);
+        }
+    }
+    Ok(())
+}
+
+fn recount(row: &AnyRow) -> Result<Recount> {
     Ok(Recount {
         player: parsed(row, "player_id")?,
         leaderboard: parsed(row, "leaderboard_id")?,
-        run_text: row.try_get("run_id")?,
-        run,
+        change: row.try_get("change")?,
+        runs: Vec::new(),
         new_day: optional(row, "new_day")?,
-        performance: None,
+        performances: Vec::new(),
     })
 }

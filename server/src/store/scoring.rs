@@ -49,7 +49,7 @@ pub(super) async fn add_runs(
         prior_states = self::prior_states(&mut transaction, runs).await?;
     }
     let (mut stored, mut rows, mut entries) = (Vec::new(), Vec::new(), Vec::new());
-    let mut originals = Vec::new();
+    let (mut originals, mut ranked) = (Vec::new(), BTreeSet::new());
     for ((new, prior), is_copy) in runs.iter().zip(prior_states).zip(is_copy) {
         let NewRun { ticket, league, .. } = *new;
         let Some(&number) = numbers.get(&ticket.player) else {
@@ -69,6 +69,9 @@ pub(super) async fn add_runs(
             run.unranked.get_or_insert(Unranked::Copied);
         } else {
             originals.push((run.id, &new.signature.keys[..]));
+        }
+        if run.unranked.is_none() {
+            ranked.insert((ticket.player, ticket.leaderboard));
         }
         let place = SortKey::new(run.score, *arrival);
         if run.unranked.is_none() && prior.entry.is_none_or(|best| place < best) {
@@ -92,9 +95,7 @@ pub(super) async fn add_runs(
     for_rows(&mut transaction, sql, rows).await?;
     copies::index(&mut transaction, &originals).await?;
     entries::enter(&mut transaction, &entries).await?;
-    let changes: Vec<_> =
-        entries.iter().map(|it| (it.player, it.leaderboard, Some(it.run))).collect();
-    recounts::add(&mut transaction, changes).await?;
+    recounts::add(&mut transaction, ranked).await?;
     transaction.commit().await?;
     Ok(stored)
 }

@@ -1,4 +1,4 @@
-//! The skill that players' entries show, and their figures from day to day.
+//! The skill that players' runs show, and their figures from day to day.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,7 @@ use super::{Result, Store};
 use crate::secrets::derive;
 use crate::skill_points::{self, SONGS_COUNTED};
 
-/// What one entry on a chart's leaderboard shows.
+/// What a run shows of its player's skill.
 #[derive(Clone, Copy)]
 pub(crate) struct Performance {
     pub(crate) run: RunId,
@@ -61,20 +61,22 @@ impl Store {
         rows.iter().map(read).collect()
     }
 
-    /// The player's best on each song, best first, with its leaderboard.
+    /// The player's best on each song, best first, with its leaderboard. With `only_public`, it
+    /// leaves out charts that are not ranked, and private events.
     pub(crate) async fn best_performances(
         &self,
         player: PlayerId,
         lanes: LaneCount,
-        only_ranked: bool,
+        only_public: bool,
     ) -> Result<Vec<(LeaderboardId, Performance)>> {
         let rows = sqlx::query(
             "SELECT * FROM performances WHERE player_id = $1 AND lanes + 0 = $2 AND is_ranked >= $3
+                 AND ($3 = 0 OR (SELECT is_private FROM leaderboards WHERE id = leaderboard_id) = 0)
              ORDER BY skill DESC, leaderboard_id",
         )
         .bind(player.to_string())
         .bind(i64::from(u8::from(lanes)))
-        .bind(i64::from(only_ranked))
+        .bind(i64::from(only_public))
         .fetch_all(&self.readers)
         .await?;
         let (mut best, mut songs) = (Vec::new(), BTreeSet::new());
@@ -87,7 +89,7 @@ impl Store {
     }
 
     /// Ranked charts with a rating in this range, the most played first. It looks at `sample`
-    /// entries at most, from the lowest rating up.
+    /// runs at most, from the lowest rating up.
     pub(crate) async fn charts_played(
         &self,
         lanes: LaneCount,
@@ -112,19 +114,19 @@ impl Store {
     }
 }
 
-/// Puts `new` in place of what the player's entry on a leaderboard showed. Returns the lanes of both.
+/// Puts `new` in place of what the player's runs on a leaderboard showed. Returns the lanes of both.
 pub(super) async fn replace(
     transaction: &mut AnyConnection,
     player: PlayerId,
     leaderboard: LeaderboardId,
-    new: Option<Performance>,
+    new: Vec<Performance>,
 ) -> Result<Vec<LaneCount>> {
     let old = sqlx::query(
         "DELETE FROM performances WHERE player_id = $1 AND leaderboard_id = $2 RETURNING lanes",
     );
     let old = old.bind(player.to_string()).bind(leaderboard.to_string());
     let old = old.fetch_all(&mut *transaction).await?;
-    if let Some(new) = new {
+    for new in &new {
         sqlx::query(
             "INSERT INTO performances (player_id, leaderboard_id, run_id, course_id, song, lanes,
                  rating, accuracy, skill, is_ranked)
@@ -140,10 +142,10 @@ pub(super) async fn replace(
         .bind(i64::from(new.accuracy))
         .bind(i64::from(new.skill))
         .bind(i64::from(new.is_ranked))
-        .execute(transaction)
+        .execute(&mut *transaction)
         .await?;
     }
-    old.iter().map(|row| lanes(row, "lanes")).chain(new.map(|new| Ok(new.lanes))).collect()
+    old.iter().map(|row| lanes(row, "lanes")).chain(new.iter().map(|new| Ok(new.lanes))).collect()
 }
 
 /// Works out the player's figures on this many lanes, for the ranking and for their graph.

@@ -143,6 +143,7 @@ impl Store {
                  FROM event_results JOIN events ON id = event_id
                  JOIN entries AS own ON own.player_id = $1 AND own.leaderboard_id = event_id
                  WHERE event_results.player_id = $1 AND closed_at IS NOT NULL AND is_private <= $2
+                     AND own.league || '' = 'people'
                  ORDER BY ends_at DESC, id",
                 above("event_id"),
                 above("division_id")

@@ -67,6 +67,31 @@ async fn skill_takes_the_best_run_of_each_song_on_each_number_of_lanes_and_keeps
 }
 
 #[tokio::test]
+async fn runs_on_different_lanes_of_an_events_course_each_show_skill() {
+    let server = TestServer::start().await;
+    let ann = server.organiser("Ann").await;
+    let pick = song(1, 2, LaneCount::EIGHT);
+    let courses = vec![NewEventCourse::Picked { pick, any_difficulty: false, any_lanes: true }];
+    let new = NewEvent { courses, is_private: true, ..events::cup(&server) };
+    let event = ann.make_event(&new).await;
+    let mut shown = Vec::new();
+    for (lanes, bot) in [(LaneCount::EIGHT, 800), (LaneCount::FOUR, 990), (LaneCount::SIX, 700)] {
+        let difficulty = Some(Difficulty::ALL[2]);
+        let pick = Pick::Event { event, position: 0, difficulty, lanes, practice: false };
+        shown.push((lanes, combine(&[play(&server, &ann, pick, bot).await.0]), 1));
+    }
+    shown.sort();
+    let figures = async |viewer| {
+        let skills = skill(viewer, &ann).await;
+        skills.iter().map(|it| (it.lanes, it.skill, it.best.len())).collect::<Vec<_>>()
+    };
+    assert_eq!(figures(&ann).await, shown);
+    // The figures are public, but their runs would lead to the private event.
+    shown.iter_mut().for_each(|line| line.2 = 0);
+    assert_eq!(figures(&server.stranger).await, shown);
+}
+
+#[tokio::test]
 async fn a_players_own_chart_counts_only_for_them_until_the_operator_adds_it() {
     let server = TestServer::start().await;
     let ann = server.person("Ann").await;

@@ -11,7 +11,7 @@ use pulsegrid_shared::{Difficulty, EventId, Timestamp, words};
 use serde::Deserialize;
 
 use super::{Page, dates, parts};
-use crate::events::{Earlier, Events};
+use crate::events::{EndedBefore, Events};
 use crate::http::Result;
 use crate::leaderboards;
 use crate::limits::LISTED_EVENTS;
@@ -21,7 +21,7 @@ const ROWS: u32 = 50;
 
 pub(super) async fn list(
     State(events): State<Arc<Events>>,
-    Query(Earlier { ended_before }): Query<Earlier>,
+    Query(EndedBefore { ended_before }): Query<EndedBefore>,
 ) -> Result<Page> {
     let list = events.list(None, ended_before).await?;
     let (past, current): (Vec<_>, Vec<_>) =
@@ -58,7 +58,7 @@ fn line(event: &EventSummary, now: Timestamp) -> Markup {
                     span class={ "badge " (tint(event.kind)) } { (event.kind.name()) }
                     @if !is_over { span { (event.status(now)) } }
                     @if let Some(leader) = &event.leader {
-                        span { (if is_over { "Won by " } else { "Led by " }) bdi { (leader) } }
+                        span { (event.lead_words()) " " bdi { (leader) } }
                     }
                 }
             }
@@ -152,12 +152,12 @@ fn summary(event: &EventSummary) -> String {
         true => dates::day(first),
         false => format!("{} to {}", dates::day(first), dates::day(last)),
     };
-    let verb = if event.phase == EventPhase::Over { "won" } else { "led" };
+    let verb = event.lead_words();
     words::line([
         Some(days),
         (event.course_count > 0).then(|| words::count(event.course_count.into(), "course")),
         (event.entrants > 0).then(|| words::count(event.entrants, "player")),
-        event.leader.as_ref().map(|leader| format!("{verb} by \u{2068}{leader}\u{2069}")),
+        event.leader.as_ref().map(|leader| format!("{verb} \u{2068}{leader}\u{2069}")),
     ])
 }
 

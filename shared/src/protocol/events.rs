@@ -12,6 +12,15 @@ pub const EVENT_NAME_CHARS: usize = 60;
 /// The courses of one event: a tournament's whole pool.
 pub const EVENT_COURSES: usize = 16;
 
+/// The points for a flawless run of an event's course.
+pub const COURSE_WORTH: u32 = 1_000_000;
+/// The same in a season, for each of a day's courses and for each of a weekly's.
+pub const SEASON_DAILY_WORTH: u32 = 10_000;
+pub const SEASON_WEEKLY_WORTH: u32 = 20_000;
+/// Where players choose a difficulty, each is worth this percentage. A clean run then beats a
+/// ragged one that is a step harder, and a beginner's points stay within sight of an expert's.
+pub const DIFFICULTY_PERCENT: [u32; 5] = [60, 70, 80, 90, 100];
+
 /// The reply to `GET /events`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -78,8 +87,21 @@ pub struct EventSummary {
     pub course_count: u8,
     /// How many people are in its standings.
     pub entrants: u32,
-    /// The first of them. Of several with equal points, it is the one who had those first.
+    /// The first of them, once anyone has points. In a tie, it is the one who had those first.
     pub leader: Option<PlayerName>,
+    pub is_lead_shared: bool,
+}
+
+impl EventSummary {
+    /// What comes before its leader's name.
+    pub fn lead_words(&self) -> &'static str {
+        match (self.phase == EventPhase::Over, self.is_lead_shared) {
+            (true, true) => "won in a tie by",
+            (true, false) => "won by",
+            (false, true) => "led in a tie by",
+            (false, false) => "led by",
+        }
+    }
 }
 
 /// The reply to `GET /events/{id}` and `POST /events`.
@@ -103,15 +125,22 @@ pub struct EventDetails {
 impl EventDetails {
     /// How its points and divisions work, in a sentence or two.
     pub fn rules(&self) -> String {
+        let [course, daily, weekly] =
+            [COURSE_WORTH, SEASON_DAILY_WORTH, SEASON_WEEKLY_WORTH].map(words::number);
         let points = match self.summary.kind {
-            EventKind::Season => {
-                "Each daily is worth up to 10,000 points, and each course of a weekly 20,000."
-            }
-            _ => "Your best run of each course counts, for up to 1,000,000 points.",
+            EventKind::Season => format!(
+                "Each daily is worth up to {daily} points, and each course of a weekly {weekly}."
+            ),
+            _ => format!("Your best run of each course counts, for up to {course} points."),
         };
-        let divisions = " Easy earns 60% of that, and Master all of it. Your division is the hardest \
-            difficulty that counts for you.";
-        format!("{points}{}", if self.divisions.is_empty() { "" } else { divisions })
+        if self.divisions.is_empty() {
+            return points;
+        }
+        format!(
+            "{points} Easy earns {}% of that, and Master all of it. Your division is the hardest \
+             difficulty that counts for you.",
+            DIFFICULTY_PERCENT[0]
+        )
     }
 }
 

@@ -3,7 +3,7 @@
 use super::phases::Stage;
 use super::room::is_racing;
 use super::roster::{Seat, kicked};
-use super::tally::Tally;
+use super::tally::WinCounts;
 use super::{Delivery, Room};
 use crate::PlayerId;
 use crate::protocol::limits::FIRST_TO;
@@ -35,7 +35,7 @@ impl Room {
             Order::List { listed: true } if self.access == Access::Private => {
                 // Its racers agreed to a private race, so strangers see neither that nor the last.
                 self.require_lobby()?;
-                (self.access, self.race, self.tally) = (Access::Open, None, Tally::default());
+                (self.access, self.race, self.tally) = (Access::Open, None, WinCounts::default());
             }
             Order::List { listed } => {
                 self.access = if listed { Access::Open } else { Access::Private };
@@ -58,7 +58,7 @@ impl Room {
             }
             Order::ResetTally => {
                 self.require_lobby()?;
-                self.tally = Tally::default();
+                self.tally = WinCounts::default();
             }
             Order::Kick { player: unwanted } => {
                 let is_connected = self.other(player, unwanted)?.has_socket();
@@ -87,7 +87,7 @@ impl Room {
         match (before.first_to, rules.first_to) {
             (old, new) if old == new => {}
             (Some(old), new) if new.is_none_or(|new| new > old) => self.tally.winner = None,
-            _ => self.tally = Tally::default(),
+            _ => self.tally = WinCounts::default(),
         }
         if rules.pick_passes && !before.pick_passes {
             self.begin_turns(host);

@@ -4,7 +4,7 @@ use super::current_race::Race;
 use super::limits::{FEWEST_RACERS, LAST_CALL, LOADING};
 use super::racer_run::RacerRun;
 use super::roster::Seat;
-use super::tally::Tally;
+use super::tally::WinCounts;
 use super::{Delivery, Finish, Room};
 use crate::protocol::MemberState::{Idle, Loaded, Loading, Ready, Spectating};
 use crate::protocol::{Access, ApiError, ErrorCode, MemberState, Phase, ServerMessage};
@@ -183,7 +183,7 @@ impl Room {
         let runs = seats.iter().filter(|seat| seat.state == Loaded).map(run).collect();
         self.race = Some(Race::new(runs, self.selection.summary.clone(), now));
         if self.tally.winner.is_some() {
-            self.tally = Tally::default();
+            self.tally = WinCounts::default();
         }
         self.enter(Stage::Racing);
     }

@@ -6,7 +6,7 @@ use super::phases::Stage;
 use super::picks::Picks;
 use super::racer_run::RacerRun;
 use super::roster::{Roster, Seat};
-use super::tally::Tally;
+use super::tally::WinCounts;
 use super::{Delivery, Event, Finish, Recipient, Selection, Sightings};
 use crate::protocol::limits::EMOTE_INTERVAL;
 use crate::protocol::{
@@ -27,7 +27,7 @@ pub struct Room {
     pub(super) stage: Stage,
     pub(super) roster: Roster,
     pub(super) rules: MatchRules,
-    pub(super) tally: Tally,
+    pub(super) tally: WinCounts,
     pub(super) picks: Picks,
     /// The race under way, or else the last one.
     pub(super) race: Option<Race>,
@@ -70,7 +70,7 @@ impl Room {
             stage: Stage::LOBBY,
             roster,
             rules: MatchRules::default(),
-            tally: Tally::default(),
+            tally: WinCounts::default(),
             picks: Picks::new(),
             race: None,
             finish: None,

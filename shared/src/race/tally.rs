@@ -6,13 +6,13 @@ use crate::protocol::{Player, Racer, RacerStatus, Wins};
 
 /// Wins outlast a place in the room, so whoever drops out and comes back still has theirs.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct WinCounts {
     /// Most wins first.
     lines: Vec<Wins>,
     pub(super) winner: Option<Player>,
 }
 
-impl Tally {
+impl WinCounts {
     /// Gives a win to each who finished first with any score. One of them takes the match once they
     /// have `first_to` wins, and more than anyone else who is still there.
     pub(super) fn count(

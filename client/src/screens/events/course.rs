@@ -7,6 +7,7 @@ use pulsegrid_shared::{LaneCount, words};
 
 use super::ServerTime;
 use super::event::{attempts_left, fetch, own_place};
+use crate::platform::task::Task;
 use crate::screens::fetch::Fetch;
 use crate::screens::flow::{self, PlayRequest};
 use crate::screens::leaderboard::{self, LeaderboardPanel};
@@ -22,6 +23,10 @@ pub(super) struct CourseScreen {
     /// Which of the course's leaderboards, and so which difficulty.
     chosen: usize,
     lanes: LaneCount,
+    /// Whether the server may have counted an attempt that was never played, at this difficulty
+    /// and on these lanes.
+    is_unanswered: bool,
+    checking: Task<Option<Pick>>,
     pub(super) leaderboard: LeaderboardPanel,
 }
 
@@ -52,6 +57,8 @@ impl CourseScreen {
             position,
             chosen,
             lanes,
+            is_unanswered: false,
+            checking: Task::default(),
             leaderboard: LeaderboardPanel::new(),
         }
     }
@@ -83,14 +90,25 @@ impl CourseScreen {
         let request =
             PlayRequest { pick, difficulty, ..PlayRequest::new(course.title(), label, id) };
         // One press too many on the way here must not cost the last attempt.
-        let start =
-            if course.attempts_left() == Some(1) { flow::play } else { flow::start_attempt };
+        let is_last = course.attempts_left() == Some(1) && !self.is_unanswered;
+        let start = if is_last { flow::play } else { flow::start_attempt };
         let (Some(song), beat) = (course.song.clone(), course.beat) else { return start(request) };
         flow::with_server("Fetching the song", "Cannot play this", move |session, _| async move {
             let song: Arc<_> =
                 song::for_event(&session, event, position, song).await?.with_beat(beat);
             Ok(then(move |_| Go::Replace(start(PlayRequest { song: Some(song), ..request }))))
         })
+    }
+
+    /// Only the very same pick takes up an attempt whose request had no reply.
+    fn offer(&mut self, unanswered: Option<Pick>, context: &mut Context) {
+        self.is_unanswered = unanswered.is_some();
+        if let Some(Pick::Event { difficulty, lanes, .. }) = unanswered {
+            let listed = &self.course().leaderboards;
+            self.chosen = listed.iter().position(|it| it.difficulty == difficulty).unwrap_or(0);
+            self.lanes = lanes;
+            self.leaderboard.load(self.chosen().id, context);
+        }
     }
 
     fn about(&self) -> Node {
@@ -149,9 +167,10 @@ impl CourseScreen {
                 screen.lanes = screen.course().lanes[index];
             })
         });
-        let can_count =
-            self.event().summary.phase == EventPhase::Open && course.attempts_left() != Some(0);
+        let has_attempt = self.is_unanswered || course.attempts_left() != Some(0);
+        let can_count = self.event().summary.phase == EventPhase::Open && has_attempt;
         let label = match course.attempts {
+            _ if self.is_unanswered => "Resume attempt".into(),
             Some(2..) => format!("Start attempt {}", course.attempts_used + 1),
             _ => "Start".into(),
         };
@@ -169,10 +188,12 @@ impl CourseScreen {
         let whole = button("Leaderboard", CYAN).on(|screen: &mut Self, _| {
             let title = screen.course().title();
             let name = screen.chosen().difficulty.map(|it| it.name().into());
-            leaderboard::open(screen.chosen().id, words::line([Some(title.into()), name]))
+            leaderboard::open_of_event(screen.chosen().id, words::line([Some(title.into()), name]))
         });
         let buttons = [start, practice, Some(whole)].into_iter().flatten();
-        col![difficulty, lanes, row![buttons.map(|it| it.grow().min_height(50.0))].stretch()]
+        let choices = [difficulty, lanes].into_iter().flatten();
+        let choices = choices.filter(|_| !(self.is_unanswered && can_count));
+        col![col![choices], row![buttons.map(|it| it.grow().min_height(50.0))].stretch()]
     }
 }
 
@@ -187,6 +208,10 @@ impl Screen for CourseScreen {
     fn shown(&mut self, context: &mut Context) {
         context.music.ensure_background();
         fetch(self.event().summary.id, context, &mut self.details);
+        if let Ok(session) = context.connection.session() {
+            let (event, position) = (self.event().summary.id, self.position as u8);
+            self.checking = Task::spawn(session.clone().unanswered_attempt(event, position));
+        }
         self.leaderboard.load(self.chosen().id, context);
     }
 
@@ -199,6 +224,12 @@ impl Screen for CourseScreen {
             .courses
             .get(self.position)
             .is_some_and(|it| it.leaderboards.len() > self.chosen);
-        if is_there { Go::Stay } else { Go::Back }
+        if !is_there {
+            return Go::Back;
+        }
+        if let Some(unanswered) = self.checking.poll() {
+            self.offer(unanswered, context);
+        }
+        Go::Stay
     }
 }

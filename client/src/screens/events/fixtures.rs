@@ -103,6 +103,7 @@ fn summary(name: &str, kind: EventKind, phase: EventPhase, hours_left: i64) -> E
         course_count: 4,
         entrants: if is_upcoming { 0 } else { 340 },
         leader: NAMES[name.len() % 5].parse().ok().filter(|_| !is_upcoming),
+        is_lead_shared: false,
     }
 }
 

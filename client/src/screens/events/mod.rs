@@ -63,8 +63,7 @@ fn color(event: &EventSummary) -> Color {
 
 fn line(event: &EventSummary, now: Timestamp) -> Node {
     let is_over = event.phase == EventPhase::Over;
-    let leader =
-        event.leader.as_ref().map(|it| format!("{} by {it}", if is_over { "won" } else { "led" }));
+    let leader = event.leader.as_ref().map(|it| format!("{} {it}", event.lead_words()));
     let kind = if event.is_private { "Private" } else { event.kind.name() };
     let facts =
         words::line([Some(kind.into()), Some(words::count(event.entrants, "player")), leader]);

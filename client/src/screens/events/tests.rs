@@ -118,7 +118,14 @@ fn no_attempt_is_spent_without_asking_or_twice_on_a_lost_reply_and_practice_is_l
     game.skip(Millis(2000));
     game.click("Continue");
     game.click("Start attempt 2");
+    front.fail("POST /api/v1/tickets", Fault::LoseReply);
     game.click("Start");
+    game.until(|_| used() == 2);
+    game.press([Nav::Back]);
+    game.until_shown("takes up the same attempt");
+    game.press([Nav::Back]);
+    front.mend();
+    game.click("Resume attempt");
     game.until_shown("Verified");
     game.skip(Millis(2000));
     game.click("Play again");

@@ -1,4 +1,4 @@
-//! What can go wrong with the request for a daily that has one attempt, whose clock starts at once.
+//! What can go wrong with the request for a ticket that spends an attempt.
 
 use pulsegrid_shared::protocol::Ticket;
 use pulsegrid_shared::run::{Judge, Play, Rate};
@@ -12,11 +12,14 @@ use crate::services::online::{RankedRun, Session};
 
 /// Says that the request got no reply, though the server may have heard it.
 pub(super) fn no_reply(cause: &str, request: PlayRequest, session: Session) -> Box<dyn Screen> {
-    let text = format!(
-        "{}\n\nIf the server heard the request, your attempt's clock is running. Try again soon, \
-         and you play with the time that is left.",
-        words::sentence(cause)
-    );
+    let cost = match request.song {
+        Some(_) => "If the server heard the request, trying again takes up the same attempt.",
+        None => {
+            "If the server heard the request, your attempt's clock is running. Try again soon, \
+             and you play with the time that is left."
+        }
+    };
+    let text = format!("{}\n\n{cost}", words::sentence(cause));
     Dialog::new("No reply", text)
         .choice("Try again", move |_| Go::Replace(play_on(request.clone(), Some(session.clone()))))
         .choice("Back", |_| Go::Back)

@@ -149,7 +149,8 @@ pub(crate) fn play(request: PlayRequest) -> Box<dyn Screen> {
 
 /// `earlier` is the session of a request that got no reply. It serves while the game is offline.
 pub(super) fn play_on(mut request: PlayRequest, earlier: Option<Session>) -> Box<dyn Screen> {
-    let spends_attempt = request.has_one_attempt() && !request.is_repeated_attempt();
+    let spends_attempt = request.has_one_attempt() && !request.is_repeated_attempt()
+        || matches!(request.pick, Some(Pick::Event { practice: false, .. }));
     let session = move |context: &Context| match context.connection.session() {
         Ok(session) => Ok(session.clone()),
         Err(reason) => earlier.clone().ok_or(reason.to_owned()),
@@ -166,7 +167,7 @@ pub(super) fn play_on(mut request: PlayRequest, earlier: Option<Session>) -> Box
     wait_or_cancel("Getting ready", cancel, move |context, progress| {
         let session = session(context);
         async move {
-            let _warning = spends_attempt.then(|| {
+            let _warning = (spends_attempt && request.song.is_none()).then(|| {
                 Task::spawn(async move {
                     task::sleep(SLOW_REPLY).await;
                     progress.set("No reply yet. Your clock may be running", None);

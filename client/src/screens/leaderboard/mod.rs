@@ -22,6 +22,7 @@ use crate::ui::{Node, Ui};
 
 struct LeaderboardScreen {
     title: String,
+    is_of_event: bool,
     pages: Pages<Listing>,
     selected: usize,
     follows: Fetch<Vec<Player>>,
@@ -34,11 +35,16 @@ pub(crate) fn open(id: LeaderboardId, title: String) -> Box<dyn Screen> {
     Box::new(LeaderboardScreen::new(id, title))
 }
 
+/// One of an event's leaderboards, on which only the event's own attempts rank.
+pub(crate) fn open_of_event(id: LeaderboardId, title: String) -> Box<dyn Screen> {
+    Box::new(LeaderboardScreen { is_of_event: true, ..LeaderboardScreen::new(id, title) })
+}
+
 impl LeaderboardScreen {
     fn new(id: LeaderboardId, title: String) -> Self {
         let pages = Pages::idle(Listing { id, league: League::People, view: View::Top });
         let (selected, follows, following, verification) = Default::default();
-        Self { title, pages, selected, follows, following, verification }
+        Self { title, is_of_event: false, pages, selected, follows, following, verification }
     }
 
     fn entry(&self) -> Option<&LeaderboardEntry> {

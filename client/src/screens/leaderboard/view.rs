@@ -75,11 +75,12 @@ impl LeaderboardScreen {
             (_, true) => ("Unfollow", "Followed", CYAN),
             _ => ("Follow", "On every leaderboard", CYAN),
         };
+        let ghost = if self.is_of_event { "Earns no points" } else { "On the same course" };
         let actions: [(_, Action); 5] = [
             (("Watch", "The replay", CYAN), |_, entry, _| {
                 actions::with_replay(entry.run_id, flow::watch_replay)
             }),
-            (("Race ghost", "On the same course", CYAN), |_, entry, _| {
+            (("Race ghost", ghost, CYAN), |_, entry, _| {
                 actions::with_replay(entry.run_id, move |replay| {
                     flow::race_ghost(replay, entry.name.to_string())
                 })

@@ -2,9 +2,9 @@
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use pulsegrid_shared::Millis;
 use pulsegrid_shared::protocol::limits::TICKET_LIFE;
 use pulsegrid_shared::protocol::{Date, Pick, Ticket};
+use pulsegrid_shared::{EventId, Millis};
 use serde::{Deserialize, Serialize};
 
 use super::api::{DEFAULT_LIMITS, json, parse};
@@ -29,6 +29,9 @@ const STALE_REPLY: Millis = Millis(2000);
 #[derive(Serialize, Deserialize)]
 pub(super) struct Unanswered {
     key: String,
+    /// What it was for, if that is one of an event's courses.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pick: Option<Pick>,
 }
 
 impl Document for Unanswered {
@@ -49,6 +52,16 @@ impl Session {
         format!("tickets/{}-{}.json", self.server, self.player.id)
     }
 
+    fn unanswered_event_file(&self, event: EventId, position: u8) -> String {
+        format!("tickets/{}-{}-{event}-{position}.json", self.server, self.player.id)
+    }
+
+    /// The last attempt at an event's course, if its request had no reply. The same pick takes it up.
+    pub(crate) async fn unanswered_attempt(self, event: EventId, position: u8) -> Option<Pick> {
+        let (file, storage) = (self.unanswered_event_file(event, position), self.storage?);
+        task::blocking(move || document::load::<Unanswered>(&storage, &file).ok()??.pick).await
+    }
+
     /// Whether a request for a one-attempt daily has had no reply, so that its attempt can be taken up.
     pub(crate) async fn has_unanswered_request(self) -> bool {
         let file = self.unanswered_file();
@@ -57,26 +70,25 @@ impl Session {
     }
 
     pub(crate) async fn ticket(&self, pick: Pick) -> Result<Ticket, Failure> {
-        if let Pick::Event { practice: false, .. } = pick {
-            let mut ticket = self.api.prompt_ticket(pick, &new_key()).await?;
-            // A song is played from its start, however long ago its ticket was issued.
-            if ticket.summary.mode.has_song() {
-                ticket.elapsed = Millis::ZERO;
+        let (file, event_pick) = match pick {
+            Pick::Event { event, position, practice: false, .. } => {
+                (self.unanswered_event_file(event, position), Some(pick))
             }
-            return Ok(ticket);
-        }
-        let Some(storage) = self.storage.clone().filter(|_| pick.has_one_attempt()) else {
-            return self.api.ticket(pick).await;
+            _ if pick.has_one_attempt() => (self.unanswered_file(), None),
+            _ => return self.api.ticket(pick).await,
         };
-        let file = self.unanswered_file();
+        let Some(storage) = self.storage.clone() else { return self.api.ticket(pick).await };
         let (folder, name) = (storage.clone(), file.clone());
         let earlier = task::blocking(move || document::load(&folder, &name).ok().flatten()).await;
-        let Unanswered { key } = match earlier {
+        let Unanswered { key, .. } = match earlier {
             Some(unanswered) => unanswered,
             None => {
                 self.api.check_courses_are_readable(pick).await?;
-                let (folder, name, fresh) =
-                    (storage.clone(), file.clone(), Unanswered { key: new_key() });
+                let (folder, name, fresh) = (
+                    storage.clone(),
+                    file.clone(),
+                    Unanswered { key: new_key(), pick: event_pick },
+                );
                 task::blocking(move || {
                     // A disk that fails must not stop the run: the key still covers the tries below.
                     document::save(&folder, &name, &fresh).ok();
@@ -85,9 +97,16 @@ impl Session {
                 .await
             }
         };
-        let ticket = self.api.prompt_ticket(pick, &key).await?;
-        task::blocking(move || storage.remove(&file).ok()).await;
-        Ok(ticket)
+        let reply = self.api.prompt_ticket(pick, &key).await;
+        let is_refused = reply.as_ref().is_err_and(|it| it.code().is_some() && !it.is_passing());
+        if reply.is_ok() || is_refused && event_pick.is_some() {
+            task::blocking(move || storage.remove(&file).ok()).await;
+        }
+        // A song is played from its start, however long ago its ticket was issued.
+        reply.map(|ticket| match ticket.summary.mode.has_song() {
+            true => Ticket { elapsed: Millis::ZERO, ..ticket },
+            false => ticket,
+        })
     }
 }
 

@@ -164,6 +164,14 @@ async fn each_announcement_arrives_once_from_two_nodes_through_refusals_limits_h
 }
 
 #[tokio::test]
+async fn a_message_that_is_never_answered_is_given_up_and_the_next_goes_out() {
+    use Answer::Hang;
+    // Each of the two nodes counts its own tries.
+    let (_server, receiver) = start(&[Hang; 5], Duration::from_millis(500)).await;
+    assert!(messages(&receiver, 1).await[0].starts_with("**Week of"));
+}
+
+#[tokio::test]
 async fn play_goes_on_while_the_webhook_hangs() {
     let (server, receiver) = start(&[Answer::Hang], 10 * GIVE_UP).await;
     until(async || receiver.lock().unwrap().script.is_empty()).await;

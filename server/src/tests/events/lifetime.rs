@@ -78,6 +78,18 @@ async fn nothing_tells_of_an_events_courses_before_it_opens() {
 }
 
 #[tokio::test]
+async fn the_leaderboards_of_an_event_do_not_follow_from_its_id() {
+    let mut weeklies = Vec::new();
+    for _ in 0..2 {
+        let server = TestServer::start().await;
+        weeklies.push(server.stranger.event(server.stranger.events().await[0].id).await);
+    }
+    let [one, other] = [0, 1].map(|index| weeklies[index].courses[0].leaderboards[0].id);
+    assert_eq!(weeklies[0].summary.id, weeklies[1].summary.id);
+    assert_ne!(one, other);
+}
+
+#[tokio::test]
 async fn attempts_are_shared_by_difficulties_and_lanes_and_practice_and_retries_cost_none() {
     let server = TestServer::start().await;
     let ann = server.organiser("Ann").await;

@@ -66,6 +66,11 @@ async fn a_private_event_of_a_persons_chart_is_only_for_those_with_its_link() {
     assert_eq!([lists(&ann).await, lists(&bob).await, lists(&cat).await], [true, true, false]);
     assert_eq!((bob.awards(&bob).await.len(), cat.awards(&bob).await.len()), (1, 0));
     let (run, leaderboard) = (verdict.run_id, verdict.leaderboard_id);
+    let leads_to_it = async |viewer: &Caller| {
+        let runs = viewer.get(&format!("/players/{}/runs", bob.id())).await.body;
+        std::str::from_utf8(&runs).unwrap().contains(&run.to_string())
+    };
+    assert_eq!([leads_to_it(&bob).await, leads_to_it(&cat).await], [true, false]);
     let mut seen = String::new();
     for path in [
         format!("/players/{}", bob.id()),
@@ -86,6 +91,27 @@ async fn a_private_event_of_a_persons_chart_is_only_for_those_with_its_link() {
     }
     let replay = format!("/runs/{run}/replay");
     assert_eq!((bob.get(&replay).await.status, cat.get(&replay).await.status), (200, 403));
+}
+
+#[tokio::test]
+async fn an_event_that_is_called_off_no_longer_keeps_its_file() {
+    let server = TestServer::start().await;
+    let ann = server.organiser("Ann").await;
+    let Song { id: song @ SongId::File(hash), .. } = ann.upload("?name=Demo", &wav(0.5)).await.ok()
+    else {
+        panic!("an upload is a file")
+    };
+    let (courses, days) = (vec![any_way(pick(song))], |days| days * i64::from(DAY.0));
+    let (start, ends_at) = (server.now().0, Timestamp(server.now().0 + days(90)));
+    let id = ann.make_event(&NewEvent { courses, ends_at, is_private: true, ..cup(&server) }).await;
+    server.pass_until(Timestamp(start + days(60)));
+    let is_kept = async || {
+        server.app.tidy().await.unwrap();
+        server.app.store.object_of(hash).await.unwrap().is_some()
+    };
+    assert!(is_kept().await);
+    assert_eq!(ann.send("DELETE", &format!("/events/{id}"), ()).await.status, 204);
+    assert!(!is_kept().await);
 }
 
 #[tokio::test]

@@ -21,7 +21,13 @@ async fn equal_points_share_a_rank_on_every_page_and_share_an_award() {
     assert_eq!(places(&server.stranger.standings(id, &query).await), expected);
     assert_eq!(places(&players[4].standings(id, "?view=around&limit=3").await), expected[3..]);
 
+    // Lifting a ban that never was must change nothing.
+    server.operator().await.set_banned("B", false).await.unwrap();
+    assert_eq!(places(&server.stranger.standings(id, "").await), expected);
+
+    server.recounted().await;
     server.pass(DAY + DAY);
+    assert_eq!(server.stranger.event(id).await.summary.lead_words(), "won in a tie by");
     let mut awards = Vec::new();
     for player in &players {
         awards.push(player.awards(player).await.concat().replace("Friday cup: ", ""));
