@@ -10,6 +10,8 @@ use crate::http::{Refusal, Result};
 
 /// For each form: some 250 charts of the hardest difficulty, or a few of the longest.
 const BYTES: u64 = 8 << 20;
+/// About ten minutes of the hardest difficulty. A smaller course's JSON is not worth keeping.
+const LARGE_BYTES: usize = 48 << 10;
 
 /// A course's id is its hash, so nothing here goes stale.
 pub(super) struct RecentCourses {
@@ -36,14 +38,17 @@ impl Courses {
         self.recent.courses.get(id, read).await
     }
 
-    /// A course as a ticket carries it. All the replies that have it share these bytes.
+    /// A course as a ticket carries it. All the replies that have a large one share these bytes.
     pub(crate) async fn json(&self, id: CourseId, course: &Course) -> Result<Bytes> {
-        let course = course.clone();
+        let (course, is_large) = (course.clone(), course.content().memory_bytes() > LARGE_BYTES);
         let write = move || {
             let json = serde_json::to_vec(&course).map_err(Refusal::internal)?.into_boxed_slice();
             let bytes = json.len();
             Ok((json.into(), bytes))
         };
-        self.recent.json.get(id, self.workers.run(write)).await
+        match is_large {
+            true => self.recent.json.get(id, self.workers.run(write)).await,
+            false => Ok(self.workers.run(write).await?.0),
+        }
     }
 }

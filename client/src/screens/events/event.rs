@@ -120,7 +120,7 @@ impl EventScreen {
         let open = divisions.iter().position(|&it| it == self.division).unwrap_or(0);
         let heading = match divisions.len() {
             1 => caption("Standings"),
-            _ => tabs(divisions.iter().map(|it| it.map_or("Everyone", Difficulty::name)), open)
+            _ => tabs(divisions.iter().map(|it| it.map_or("All", Difficulty::name)), open)
                 .shortcut(Nav::Switch, Input::Step(1), "Next division")
                 .on_input(move |screen: &mut Self, input, context| {
                     screen.show_division(divisions[input.pick(open, divisions.len())], context);

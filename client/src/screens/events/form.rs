@@ -111,14 +111,8 @@ impl EventForm {
         let day = form::choice(ui, "Opens", day, place, move |index, _: &mut Self, context| {
             context.event_draft.day = index.checked_sub(1).map(|days| today.plus_days(days as i32));
         });
-        let hour = draft.starts_at().map(|start| {
-            let wait = if start < now {
-                "passed".into()
-            } else {
-                format!("in {}", time_until(start, now))
-            };
-            let shown =
-                format!("{:02}:{:02} UTC, {wait}", draft.half_hour / 2, draft.half_hour % 2 * 30);
+        let hour = draft.day.map(|_| {
+            let shown = format!("{:02}:{:02} UTC", draft.half_hour / 2, draft.half_hour % 2 * 30);
             form::choice(
                 ui,
                 "At",
@@ -160,8 +154,18 @@ impl EventForm {
                 false => context.event_draft.is_private = index == 1,
             },
         );
+        col![name.does(|context| ask_for_name(context)), day, hour, length, attempts, access]
+    }
+
+    /// Its button, and how long it is until it opens, since few people think in UTC.
+    fn ending(context: &Context, time: ServerTime) -> Node {
+        let now = time.now(context);
+        let wait = context.event_draft.starts_at().map(|start| match start < now {
+            true => text("That time has passed.", SMALL, ORANGE),
+            false => text(format!("It opens in {}.", time_until(start, now)), SMALL, CYAN),
+        });
         let make = button("Make the event", GREEN).min_height(50.0).on(Self::make);
-        col![name.does(|context| ask_for_name(context)), day, hour, length, attempts, access, make]
+        col![wait.map(Node::centered), make]
     }
 
     fn courses(context: &Context) -> Node {
@@ -211,7 +215,15 @@ impl EventForm {
 impl Screen for EventForm {
     fn view(&self, ui: &Ui, context: &Context) -> Node {
         let body = match self.time.get() {
-            Some(&time) => ui.panes(0.5, self.settings(ui, context, time), Self::courses(context)),
+            Some(&time) => {
+                let (settings, courses) =
+                    (self.settings(ui, context, time), Self::courses(context));
+                let ending = Self::ending(context, time);
+                match ui.is_tall {
+                    true => ui.panes(0.5, settings, col![courses, ending]),
+                    false => ui.panes(0.5, col![settings, ending], courses),
+                }
+            }
             None => col![message(self.time.problem().unwrap_or("Asking the server…"))],
         };
         Frame::new("New event").around(body, ui, context)
