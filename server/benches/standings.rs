@@ -81,15 +81,7 @@ async fn main() -> anyhow::Result<ExitCode> {
         }
     }
 
-    let mut exit = ExitCode::SUCCESS;
-    for (name, times) in times {
-        let (median, p99) = support::median_and_p99(times);
-        println!("{name:>12}: median {median:>8.2?}, p99 {p99:>8.2?}");
-        if p99 >= TARGET {
-            eprintln!("{name} is over the target of {TARGET:?}");
-            exit = ExitCode::FAILURE;
-        }
-    }
+    let exit = support::report(times, TARGET);
     let path = format!("/events/{event}/standings.csv");
     let (time, file) = api.call("GET", &path, &tokens[0], Bytes::new()).await?;
     println!("the CSV file: {} KiB in {time:.0?}", file.len() >> 10);

@@ -19,6 +19,8 @@ mod cache;
 mod clock;
 mod config;
 mod courses;
+#[cfg(any(feature = "https", feature = "s3", feature = "webhook"))]
+mod cryptography;
 mod daily;
 mod event_points;
 mod events;

@@ -12,7 +12,7 @@ const CLIENT: &[&str] =
 /// From the bottom up. No feature is below `store`, and none can reach another through `app`.
 #[rustfmt::skip]
 const SERVER: &[&str] = &[
-    "limits", "timers", "secrets", "private_files", "clock", "config", "skill_rating",
+    "limits", "timers", "secrets", "cryptography", "private_files", "clock", "config", "skill_rating",
     "skill_points", "event_points", "store",
     "http", "workers", "cache", "picked", "addresses", "listener", "auth", "uptime",
     "songs", "accounts", "modes", "courses", "leaderboards", "past_runs", "players", "races", "replays",

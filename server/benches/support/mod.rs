@@ -4,6 +4,7 @@
 #[path = "../../tests/support/postgres.rs"]
 mod postgres;
 
+use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use axum::body::{Body, Bytes};
@@ -95,4 +96,21 @@ pub(crate) fn sizes<const N: usize>(defaults: [usize; N]) -> [usize; N] {
 pub(crate) fn median_and_p99(mut times: Vec<Duration>) -> (Duration, Duration) {
     times.sort();
     (times[times.len() / 2], times[times.len() * 99 / 100])
+}
+
+/// Prints the times of each kind of request, and fails if any takes `target` at p99.
+pub(crate) fn report<'a>(
+    kinds: impl IntoIterator<Item = (&'a str, Vec<Duration>)>,
+    target: Duration,
+) -> ExitCode {
+    let mut exit = ExitCode::SUCCESS;
+    for (name, times) in kinds {
+        let (median, p99) = median_and_p99(times);
+        println!("{name:>12}: median {median:>8.2?}, p99 {p99:>8.2?}");
+        if p99 >= target {
+            eprintln!("{name} is over the target of {target:?}");
+            exit = ExitCode::FAILURE;
+        }
+    }
+    exit
 }

@@ -44,9 +44,7 @@ impl Webhook {
             url.ok_or(StartError::Setting("--webhook-url must be an http or https URL"))?;
         // Without this, Discord answers before it knows whether it has kept the message.
         url.query_pairs_mut().append_pair("wait", "true");
-        // It fails only if there is a provider already.
-        #[allow(deprecated, reason = "the post-quantum provider adds minutes to a first build")]
-        drop(rustls::crypto::ring::default_provider().install_default());
+        crate::cryptography::provider();
         let client = Client::builder().connect_timeout(patience / 2).timeout(patience);
         let client = client.redirect(Policy::none());
         let client = client.user_agent(concat!("pulsegrid-server/", env!("CARGO_PKG_VERSION")));

@@ -23,9 +23,7 @@ pub(super) async fn open(url: &str) -> Result<Arc<dyn ObjectStore>, String> {
     if !has(AmazonS3ConfigKey::AccessKeyId) || !has(AmazonS3ConfigKey::SecretAccessKey) {
         return Err("set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY".into());
     }
-    // It fails only if there is a provider already.
-    #[allow(deprecated, reason = "the post-quantum provider adds minutes to a first build")]
-    drop(rustls::crypto::ring::default_provider().install_default());
+    crate::cryptography::provider();
     // Plain HTTP is used only if the operator's endpoint says so.
     let options = ClientOptions::new().with_allow_http(true);
     let bucket = builder

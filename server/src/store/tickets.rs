@@ -7,7 +7,8 @@ use sqlx::Row;
 use sqlx::any::AnyRow;
 
 use super::columns::{number, optional, optional_json, parsed, to_json};
-use super::{RaceId, Result, Store, events};
+use super::event_courses::take_attempt;
+use super::{RaceId, Result, Store};
 use crate::clock::Moment;
 
 /// A ticket's row.
@@ -78,7 +79,7 @@ impl Store {
         }
         if ticket.unranked.is_none() {
             let is_on_own_leaderboard = ticket.leaderboard == ticket.course.into();
-            if !is_on_own_leaderboard && !events::take_attempt(&mut transaction, ticket).await? {
+            if !is_on_own_leaderboard && !take_attempt(&mut transaction, ticket).await? {
                 return Ok(AddedTicket::NoAttemptLeft);
             }
             sqlx::query(

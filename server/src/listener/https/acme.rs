@@ -18,7 +18,7 @@ use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::sign::CertifiedKey;
 
 use super::certificate;
-use crate::HttpsConfig;
+use crate::{HttpsConfig, cryptography};
 
 /// How long the authority has to answer one request.
 const REQUEST_TIME: Duration = Duration::from_secs(30);
@@ -37,7 +37,7 @@ pub(super) struct Authority {
 impl Authority {
     pub(super) fn new(settings: &HttpsConfig) -> Result<Self, String> {
         settings.check()?;
-        certificate::provider();
+        cryptography::provider();
         let mut client = reqwest::Client::builder()
             .https_only(true)
             .user_agent(concat!("pulsegrid-server/", env!("CARGO_PKG_VERSION")))

@@ -7,10 +7,11 @@ use jiff::Timestamp;
 use rcgen::{
     CertificateParams, CertificateSigningRequest, CustomExtension, DistinguishedName, KeyPair,
 };
-use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
+
+use crate::cryptography::provider;
 
 #[derive(Debug)]
 pub(super) struct Certificate {
@@ -56,13 +57,4 @@ pub(super) fn for_challenge(domain: &str, digest: &[u8]) -> Result<Arc<Certified
     let key = provider().key_provider.load_private_key(key.into())?;
     // `from_der` would refuse the extension, which is marked as critical.
     Ok(CertifiedKey::new(chain, key).into())
-}
-
-/// Also makes it the process's default, which `reqwest` needs.
-pub(super) fn provider() -> Arc<CryptoProvider> {
-    #[allow(deprecated, reason = "the post-quantum provider adds minutes to a first build")]
-    let provider = rustls::crypto::ring::default_provider();
-    // It fails only if there is a default already.
-    drop(provider.clone().install_default());
-    provider.into()
 }

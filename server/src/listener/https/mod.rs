@@ -33,7 +33,7 @@ use self::certificate::Certificate;
 use self::files::Files;
 pub(crate) use self::ports::bind_ports;
 use super::Stream;
-use crate::{Config, HttpsConfig, StartError};
+use crate::{Config, HttpsConfig, StartError, cryptography};
 
 /// The first byte of a TLS handshake. No HTTP request starts with it.
 const HANDSHAKE: u8 = 0x16;
@@ -70,7 +70,7 @@ impl Https {
         let files = Files::open(&config.data_dir, settings)?;
         let current = Mutex::new(files.certificate());
         let certificates = Arc::new(Certificates { current, ..Certificates::default() });
-        let mut tls = ServerConfig::builder_with_provider(certificate::provider())
+        let mut tls = ServerConfig::builder_with_provider(cryptography::provider())
             .with_safe_default_protocol_versions()
             .expect("ring has the default versions")
             .with_no_client_auth()
