@@ -17,7 +17,7 @@ use pulsegrid_shared::puzzle::{BoardSet, Level, Timing, generate};
 use pulsegrid_shared::race::{Delivery, Event, Recipient, Room, Selection};
 use pulsegrid_shared::rhythm::{Chart, Lane, Note};
 use pulsegrid_shared::run::{Course, Judge, Rate};
-use pulsegrid_shared::{FileHash, Millis, PlayerId, Seed, SongId, Timestamp};
+use pulsegrid_shared::{SoundHash, Millis, PlayerId, Seed, SongId, Timestamp};
 
 /// On both sides of each of a room's time-outs.
 const WAITS: [i32; 10] = [0, 1, 100, 1_000, 4_000, 14_999, 15_000, 29_999, 30_000, 60_000];
@@ -28,7 +28,7 @@ pub(crate) static COURSES: LazyLock<[Course; 2]> = LazyLock::new(|| {
         lane: Lane::ALL[(3 * index % 8) as usize],
         hold: Millis(if index % 3 == 0 { 200 } else { 0 }),
     };
-    let (song, notes) = (SongId::File(FileHash([1; 32])), (0..5).map(note).collect());
+    let (song, notes) = (SongId::File(SoundHash([1; 32])), (0..5).map(note).collect());
     let boards = vec![generate(Level::FIRST, Seed(1))];
     [
         Chart::generated(song, LaneCount::EIGHT, Difficulty::ALL[2], Seed(0), notes)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 use pulsegrid_server::{Config, FlaggedRun, Operator};
-use pulsegrid_shared::{EventId, FileHash, Invitation, RunId, words};
+use pulsegrid_shared::{EventId, SoundHash, Invitation, RunId, words};
 
 /// An operator's command.
 #[derive(Subcommand)]
@@ -73,7 +73,7 @@ pub(crate) enum Command {
     /// List the library
     Songs,
     /// Take a song out of the library; its leaderboards stay
-    RemoveSong { id: FileHash },
+    RemoveSong { id: SoundHash },
     /// Use this songs folder or --audio-url from now on, in place of a store that is lost
     AdoptAudioStore,
     /// Write the SQLite database to a new file, without stopping the server

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::Path;
 
 use pulsegrid_shared::protocol::{EventKind, League, Password, Player, Song, Subject, Unranked};
-use pulsegrid_shared::{EventId, FileHash, Invitation, RunId, Timestamp};
+use pulsegrid_shared::{EventId, FileHash, Invitation, RunId, SoundHash, Timestamp};
 use serde::Serialize;
 
 use crate::accounts::passwords;
@@ -258,7 +258,7 @@ impl Operator {
     }
 
     async fn library_song(&self, hash: FileHash) -> Result<Song> {
-        let song = self.0.store.file_for(None, hash).await.map_err(failed)?;
+        let song = self.0.store.file_for(None, hash.into()).await.map_err(failed)?;
         song.ok_or_else(|| failed("it was removed as it was added"))
     }
 
@@ -267,9 +267,9 @@ impl Operator {
     }
 
     /// Its leaderboards stay.
-    pub async fn remove_song(&self, hash: FileHash) -> Result<()> {
+    pub async fn remove_song(&self, song: SoundHash) -> Result<()> {
         songs::require_own_store(&self.0.songs).await?;
-        if !self.0.store.remove_from_library(hash).await.map_err(failed)? {
+        if !self.0.store.remove_from_library(song).await.map_err(failed)? {
             return Err(failed("the library has no such song"));
         }
         songs::sweep(&self.0.songs).await;

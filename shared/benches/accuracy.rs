@@ -18,7 +18,7 @@ use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::audio::{Analysis, Decoder, analyze};
 use pulsegrid_shared::rhythm::{Chart, Hand, Lane, generate};
-use pulsegrid_shared::{FileHash, Millis, Seed, SongId};
+use pulsegrid_shared::{SoundHash, Millis, Seed, SongId};
 
 /// Note times a second that each difficulty aims for.
 const DENSITIES: [(f64, f64); 5] = [(0.7, 1.6), (1.4, 2.6), (2.2, 3.8), (3.0, 5.4), (3.8, 12.0)];
@@ -57,7 +57,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (mut dense_enough, mut faults) = (0, 0);
     for song in &songs {
         let analysis = analyze(change.apply(song.open()?)?, |_| {})?;
-        let id = SongId::File(FileHash([0; 32]));
+        let id = SongId::File(SoundHash([0; 32]));
         let charts = Difficulty::ALL
             .map(|difficulty| generate(id, &analysis, LaneCount::EIGHT, difficulty, Seed(1)));
         let charts: Vec<Chart> = charts.into_iter().collect::<Result<_, _>>()?;

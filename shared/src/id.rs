@@ -70,6 +70,7 @@ macro_rules! hex_id {
 }
 
 hex_id!(FileHash, 32, "file hash", "The BLAKE3 hash of an audio file's bytes: 64 hex digits.");
+hex_id!(SoundHash, 32, "sound hash", "A hash of a song's audio, without its tags: 64 hex digits.");
 hex_id!(CourseId, 16, "course id", "A hash of a course and its judge's version: 32 hex digits.");
 hex_id!(LeaderboardId, 16, "leaderboard id", "Names a leaderboard: 32 hex digits.");
 hex_id!(TicketId, 16, "ticket id", "Names the right to submit one run: 32 hex digits.");

@@ -24,7 +24,7 @@ pub mod words;
 pub use difficulty::Difficulty;
 pub use id::{
     CourseId, EventId, FileHash, InvalidId, Invitation, LeaderboardId, PlayerId, RaceId, RunId,
-    ServerId, TicketId,
+    ServerId, SoundHash, TicketId,
 };
 pub use lane_count::LaneCount;
 pub use rng::Seed;

@@ -9,7 +9,7 @@ use data_encoding::{Encoding, Specification};
 use crate::Difficulty;
 use crate::audio::BeatFix;
 use crate::run::Modifiers;
-use crate::{ComposedId, FileHash, LaneCount, Seed, SongId};
+use crate::{ComposedId, SoundHash, LaneCount, Seed, SongId};
 
 /// A first byte holds the kind of code, times this, plus the difficulty.
 const KIND: u8 = 8;
@@ -47,7 +47,7 @@ pub struct ShareCode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SharedSong {
     Composed(ComposedId),
-    /// The start of a file's hash, which is enough to find it among a player's own.
+    /// The start of its sound's hash, which is enough to find it among a player's own.
     File([u8; 4]),
 }
 
@@ -55,7 +55,7 @@ impl From<SongId> for SharedSong {
     fn from(song: SongId) -> Self {
         match song {
             SongId::Composed(id) => Self::Composed(id),
-            SongId::File(FileHash([a, b, c, d, ..])) => Self::File([a, b, c, d]),
+            SongId::File(SoundHash([a, b, c, d, ..])) => Self::File([a, b, c, d]),
         }
     }
 }
@@ -183,7 +183,7 @@ mod tests {
         let songs = [
             SongId::Composed(short),
             SongId::Composed(longest),
-            SongId::File(FileHash([0xa7; 32])),
+            SongId::File(SoundHash([0xa7; 32])),
         ];
         let charts = songs.into_iter().zip([0, 4, 2]).zip([0, u32::MAX, 9999]);
         let chart = |((song, difficulty), seed): ((SongId, usize), u32)| ShareCode {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::id::serde_as_text;
-use crate::{FileHash, InvalidId, Seed};
+use crate::{FileHash, SoundHash, InvalidId, Seed};
 
 /// A composed track's id, which is all that is needed to compose it again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,11 +16,25 @@ pub struct ComposedId {
     pub seconds: u16,
 }
 
-/// A song: somebody's audio file, or a track composed from a seed.
+/// A song: the sound of somebody's audio file, or a track composed from a seed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SongId {
-    File(FileHash),
+    File(SoundHash),
     Composed(ComposedId),
+}
+
+/// The id that version 0.1 gave a file's song, which the courses and scores of that time still have.
+/// Whoever has read the file knows which song that is.
+impl From<FileHash> for SoundHash {
+    fn from(file: FileHash) -> Self {
+        Self(file.0)
+    }
+}
+
+impl From<FileHash> for SongId {
+    fn from(file: FileHash) -> Self {
+        Self::File(file.into())
+    }
 }
 
 impl fmt::Display for SongId {
@@ -51,7 +65,7 @@ impl FromStr for SongId {
 
 serde_as_text!(
     SongId,
-    "A file's BLAKE3 hash (64 hex digits), or a composed track's version, seed and seconds (4, 8 and 4)."
+    "The hash of a file's sound (64 hex digits), or a composed track's version, seed and seconds (4, 8 and 4)."
 );
 
 #[cfg(test)]
@@ -62,7 +76,7 @@ mod tests {
     fn ids_survive_being_written_and_read() {
         let composed = SongId::Composed(ComposedId { version: 1, seed: Seed(0xbeef), seconds: 30 });
         assert_eq!(composed.to_string(), "00010000beef001e");
-        for id in [composed, SongId::File(FileHash([0xa7; 32]))] {
+        for id in [composed, SongId::File(SoundHash([0xa7; 32]))] {
             assert_eq!(id.to_string().parse(), Ok(id));
         }
     }

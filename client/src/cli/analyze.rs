@@ -7,7 +7,6 @@ use pulsegrid_shared::words;
 use serde_json::json;
 
 use super::{Common, output, song};
-use crate::services::song::Source;
 
 #[derive(Args)]
 pub(super) struct AnalyzeArgs {
@@ -16,11 +15,13 @@ pub(super) struct AnalyzeArgs {
 }
 
 pub(super) fn run(args: AnalyzeArgs, common: &Common) -> anyhow::Result<()> {
-    let (id, analysis) = song::analyze(&Source::File(args.file), common)?;
+    let (file, analysis) = song::analyze_file(&args.file, common)?;
+    let id = file.id();
     let bpm = f64::from(analysis.milli_bpm) / 1000.0;
     let report = json!({
         "song_id": id,
         "duration_ms": analysis.duration,
+        "cut_short": file.identity.is_cut_short,
         "bpm": bpm,
         "beats_ms": analysis.beats.iter().map(|beat| beat.time).collect::<Vec<_>>(),
         "onsets_ms": analysis.onsets.iter().map(|onset| onset.time).collect::<Vec<_>>(),

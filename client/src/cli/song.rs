@@ -1,12 +1,12 @@
 //! The `SONG` argument: a file's path, or a composed track's seed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::Args;
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::compose::compose;
-use pulsegrid_shared::{ComposedId, Seed, SongId, protocol};
+use pulsegrid_shared::{ComposedId, Seed, SongId, protocol, words};
 
 use super::output::StatusLine;
 use super::{Common, usage_error};
@@ -62,17 +62,30 @@ impl SongArgs {
     }
 }
 
+fn open(path: &Path) -> anyhow::Result<SongFile> {
+    let file = SongFile::open(path)?;
+    if file.identity.is_cut_short {
+        eprintln!("warning: {}: {}", file.name(), words::CUT_SHORT);
+    }
+    Ok(file)
+}
+
 /// Analyses a song here. A command uses the cache only when it is given a data folder.
 pub(super) fn analyze(source: &Source, common: &Common) -> anyhow::Result<(SongId, Analysis)> {
     match source {
         Source::Composed(id) => Ok((SongId::Composed(*id), compose(*id)?.analysis())),
         Source::File(path) => {
-            let (file, mut status) = (SongFile::open(path)?, StatusLine::new());
-            let cache = common.data_dir.as_ref().map(|_| common.storage()).transpose()?;
-            let report = |done: u16| status.show(format!("Listening: {}%", done / 10));
-            Ok((file.id(), file.analyze(cache.as_ref(), report)?))
+            analyze_file(path, common).map(|(file, analysis)| (file.id(), analysis))
         }
     }
+}
+
+pub(super) fn analyze_file(path: &Path, common: &Common) -> anyhow::Result<(SongFile, Analysis)> {
+    let (file, mut status) = (open(path)?, StatusLine::new());
+    let cache = common.data_dir.as_ref().map(|_| common.storage()).transpose()?;
+    let report = |done: u16| status.show(format!("Listening: {}%", done / 10));
+    let analysis = file.analyze(cache.as_ref(), report)?;
+    Ok((file, analysis))
 }
 
 /// Makes a song known to the server. Naming a file on the command line is consent to send it.
@@ -84,9 +97,7 @@ pub(super) async fn send(
     match source {
         Source::Composed(id) => Ok(session.api.song(SongId::Composed(*id)).await?),
         Source::File(path) => {
-            let file = SongFile::open(path)?;
-            // What is plainly not audio is refused without being sent.
-            file.decoder()?;
+            let file = open(path)?;
             session
                 .api
                 .upload(file.body().await?, &file.title(None), [None; 2], keep)

@@ -1,5 +1,8 @@
 //! The services, as every screen is given them.
 
+use std::path::PathBuf;
+
+use pulsegrid_shared::SongId;
 use pulsegrid_shared::run::Mode;
 
 use super::events::Draft;
@@ -184,10 +187,21 @@ impl Context {
         self.notices.save(now);
     }
 
+    /// A file of the song that has a wanted id, or had one in version 0.1.
+    pub(crate) fn find_song(&self, is_wanted: impl Fn(SongId) -> bool) -> Option<PathBuf> {
+        self.library.find(&is_wanted).or_else(|| {
+            let mut songs = self.profile.career().former_ids.iter();
+            self.library.locate(*songs.find(|(_, ids)| ids.iter().any(|&id| is_wanted(id)))?.0)
+        })
+    }
+
     /// Updates those that stand still or keep quiet while a run `is_playing`.
     pub(crate) fn update_around_run(&mut self, is_playing: bool) {
         if let Some(notice) = self.library.update(is_playing) {
             self.notify(&notice);
+        }
+        for (former, song) in self.library.take_identified() {
+            self.profile.record(ProgressEvent::SongIdentified { former, song });
         }
         if let count @ 1.. = self.library.take_arrivals() {
             tracing::info!("{count} songs joined the library");

@@ -136,8 +136,8 @@ impl Courses {
             let message = "the server kept no copy of that file; send it again with keep=true";
             return Err(Refusal::new(ErrorCode::NotFound, message));
         }
-        if let Some(SongId::File(hash)) = picked.course.content().song() {
-            songs::note_use(&self.songs, hash).await;
+        if let Some(file) = picked.summary.song.as_ref().and_then(|song| song.file) {
+            songs::note_use(&self.songs, file).await;
         }
         let is_personal = picked.summary.song.as_ref().is_some_and(Song::is_personal);
         Ok(RoomCourse { picked, generator: None, is_personal })

@@ -14,7 +14,7 @@ use axum::Json;
 use axum::extract::{FromRef, Path, Query, State};
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
-use pulsegrid_shared::protocol::{
+use pulsegrid_shared::protocol::{Song, 
     Award, Date, ErrorCode, EventDetails, EventKind, EventList, EventPhase, Player,
 };
 use pulsegrid_shared::{EventId, PlayerId, SongId, Timestamp};
@@ -130,10 +130,10 @@ impl Events {
     }
 
     /// The song of one of its courses. Having the event's id is enough to be given that.
-    async fn song(&self, (event, position): (EventId, u8)) -> Result<SongId> {
+    async fn song(&self, (event, position): (EventId, u8)) -> Result<Song> {
         let (course, _) = self.courses.listed_in_event(event, position, self.clock.now()).await?;
         let missing = || Refusal::new(ErrorCode::NotFound, "that course has no song");
-        Ok(course.song.ok_or_else(missing)?.id)
+        course.song.ok_or_else(missing)
     }
 }
 
@@ -211,14 +211,13 @@ async fn event_song(
     _: SignedIn,
     Path(course): Path<(EventId, u8)>,
 ) -> Result<impl IntoResponse> {
-    let SongId::File(hash) = events.song(course).await? else {
+    let Some(file) = events.song(course).await?.file else {
         return Err(Refusal::new(ErrorCode::NotFound, "that song is composed, and has no file"));
     };
-    if events.store.object_of(hash).await?.is_none() {
+    if events.store.object_of(file).await?.is_none() {
         return Err(Refusal::new(ErrorCode::NotFound, "the song is no longer on this server"));
     }
-    let (length, body) = songs::download(&events.songs, hash).await?;
-    Ok(([(CONTENT_TYPE, "application/octet-stream")], [(CONTENT_LENGTH, length)], body))
+    songs::audio(&events.songs, file).await
 }
 
 /// The analysis of the song of one of an event's courses.
@@ -234,7 +233,7 @@ async fn event_analysis(
     _: SignedIn,
     Path(course): Path<(EventId, u8)>,
 ) -> Result<Response> {
-    songs::analysis(&events.songs, events.song(course).await?).await
+    songs::analysis(&events.songs, events.song(course).await?.id).await
 }
 
 /// A player's places among the winners of events that are over.

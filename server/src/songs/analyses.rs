@@ -32,6 +32,6 @@ impl Songs {
 
     pub(crate) async fn analysis_key(&self, song: SongId) -> Result<AnalysisKey> {
         let SongId::File(hash) = song else { return Ok((song, None)) };
-        Ok((song, Some(self.store.analysis_version(hash).await?.ok_or_else(gone)?)))
+        Ok((song, Some(self.store.song_analysis_version(hash).await?.ok_or_else(gone)?)))
     }
 }

@@ -7,9 +7,9 @@ use axum::body::{Body, HttpBody};
 use axum::extract::{Query, State};
 use axum::{Extension, Json};
 use futures_util::StreamExt;
-use pulsegrid_shared::audio::{self, ANALYSIS_VERSION, Decoder, MAX_FILE_BYTES};
+use pulsegrid_shared::audio::{self, ANALYSIS_VERSION, Decoder, MAX_FILE_BYTES, Survey, Tags};
 use pulsegrid_shared::protocol::{ErrorCode, Song, tidy_title};
-use pulsegrid_shared::{FileHash, SongId};
+use pulsegrid_shared::FileHash;
 use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
 
@@ -33,7 +33,7 @@ pub(super) struct Options {
     keep: Option<bool>,
 }
 
-/// Sends an audio file, which the server analyses. This player can then pick it by its hash.
+/// Sends an audio file, which the server analyses. This player can then pick it by its id.
 #[utoipa::path(
     post,
     path = "/songs",
@@ -64,7 +64,7 @@ pub(super) async fn upload_song(
     if names.iter().any(Option::is_some) {
         songs.store.name_song(Some(player.id), hash, names).await?;
     }
-    super::file_for(&songs, player.id, hash).await.map(Json)
+    super::file_for(&songs, player.id, hash.into()).await.map(Json)
 }
 
 /// Analyses and keeps one of the operator's files. `name` is its title if its tags have none.
@@ -79,8 +79,8 @@ pub(crate) async fn add_to_library(songs: &Songs, file: File, name: &str) -> Res
 /// Analyses afresh, one at a time, the library's songs that an earlier version analysed. Players'
 /// own files are renewed when their games send them again.
 pub(crate) async fn renew_library(songs: &Arc<Songs>) -> sqlx::Result<()> {
-    for song in songs.store.library().await?.into_iter().filter(|song| song.outdated) {
-        let SongId::File(hash) = song.id else { continue };
+    for song in songs.store.library_files().await?.into_iter().filter(|song| song.outdated) {
+        let Some(hash) = song.file else { continue };
         // Another node may have got there first.
         if !is_outdated(songs, hash).await? {
             continue;
@@ -150,13 +150,13 @@ async fn receive(songs: &Songs, body: Body, file: File) -> Result<(FileHash, Fil
 
 fn analyze(file: File) -> Result<AnalyzedFile> {
     let bad_audio = |error| Refusal::new(ErrorCode::BadAudio, error);
-    Decoder::open(file.try_clone()?).and_then(Decoder::check_length).map_err(bad_audio)?;
+    let sound = Survey::of(file.try_clone()?).map_err(bad_audio)?.sound;
+    let tags = Tags::of(file.try_clone()?).map_err(bad_audio)?;
     let decoder = Decoder::open(file).map_err(bad_audio)?;
-    let tags = decoder.tags();
     let [title, artist] =
         [&tags.title, &tags.artist].map(|tag| tag.as_deref().and_then(tidy_title));
     let analysis = audio::analyze(decoder, |_| {}).map_err(bad_audio)?;
     let (duration, milli_bpm) = (analysis.duration, analysis.milli_bpm);
     let analysis = serde_json::to_string(&analysis).map_err(Refusal::internal)?;
-    Ok(AnalyzedFile { title, artist, duration, milli_bpm, analysis })
+    Ok(AnalyzedFile { sound, title, artist, duration, milli_bpm, analysis })
 }

@@ -47,12 +47,13 @@ macro_rules! not_listed {
     };
 }
 
-/// Whether an event that is not over has the file, which keeps it from being evicted.
+/// Whether an event that is not over has the file's song, which keeps it from being evicted.
 macro_rules! in_event {
     () => {
         "EXISTS (SELECT 1 FROM courses JOIN event_courses ON course_id = courses.id
             JOIN events ON events.id = event_id
-            WHERE courses.file_hash = audio.file_hash AND closed_at IS NULL)"
+            WHERE courses.file_hash IN (audio.file_hash,
+                (SELECT sound FROM files WHERE hash = audio.file_hash)) AND closed_at IS NULL)"
     };
 }
 

@@ -3,7 +3,7 @@
 use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::protocol::{CourseSummary, Date, Song};
 use pulsegrid_shared::run::{Course, Mode, Variant};
-use pulsegrid_shared::{CourseId, FileHash, LeaderboardId, SongId, Timestamp};
+use pulsegrid_shared::{CourseId, SoundHash, LeaderboardId, SongId, Timestamp};
 use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
@@ -203,15 +203,15 @@ fn daily_course(row: &AnyRow) -> Result<DailyCourse> {
 }
 
 /// The file that a course is a chart of.
-pub(super) fn file_of(course: &Course) -> Option<FileHash> {
+pub(super) fn file_of(course: &Course) -> Option<SoundHash> {
     course.content().song().and_then(file_in)
 }
 
-pub(super) fn file_of_summary(summary: &CourseSummary) -> Option<FileHash> {
+pub(super) fn file_of_summary(summary: &CourseSummary) -> Option<SoundHash> {
     summary.song.as_ref().and_then(|song| file_in(song.id))
 }
 
-fn file_in(song: SongId) -> Option<FileHash> {
+fn file_in(song: SongId) -> Option<SoundHash> {
     if let SongId::File(hash) = song { Some(hash) } else { None }
 }
 

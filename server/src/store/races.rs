@@ -6,7 +6,7 @@ use pulsegrid_shared::protocol::{
 };
 use pulsegrid_shared::race::Finish;
 use pulsegrid_shared::words::PRIVATE_SONG;
-use pulsegrid_shared::{PlayerId, RaceId, Timestamp};
+use pulsegrid_shared::{SongId, PlayerId, RaceId, Timestamp};
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
@@ -144,7 +144,7 @@ impl Store {
              FROM files WHERE hash = $2",
         )
         .bind(race.to_string())
-        .bind(song.id.to_string())
+        .bind(song.file.map_or(song.id, SongId::from).to_string())
         .fetch_optional(&self.readers)
         .await?;
         if let Some((Some(title), artist)) = found {

@@ -68,12 +68,14 @@ pub(super) async fn add(
     for_rows(transaction, sql, rows).await.map(drop)
 }
 
-/// Has all runs on a file's charts counted again, as when the library gains or loses some.
+/// Has all runs on the charts of a file's song counted again, as when the library gains or loses some.
 pub(super) async fn add_for_file(connection: &mut AnyConnection, hash: &str) -> Result<()> {
     let query = sqlx::query(
         "INSERT INTO recounts (player_id, leaderboard_id, change)
          SELECT DISTINCT player_id, leaderboard_id, CAST($2 AS BIGINT) FROM courses
-         JOIN runs ON course_id = courses.id WHERE file_hash = $1 ORDER BY player_id, leaderboard_id
+         JOIN runs ON course_id = courses.id
+         WHERE file_hash IN ($1, (SELECT sound FROM files WHERE hash = $1))
+         ORDER BY player_id, leaderboard_id
          ON CONFLICT (player_id, leaderboard_id) DO UPDATE SET change = excluded.change",
     );
     query.bind(hash).bind(new_change()).execute(connection).await.map(drop)

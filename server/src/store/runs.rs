@@ -3,7 +3,7 @@
 use pulsegrid_shared::copying::Signature;
 use pulsegrid_shared::protocol::{League, Unranked};
 use pulsegrid_shared::run::{Course, Play, Tally};
-use pulsegrid_shared::{FileHash, LeaderboardId, PlayerId, RunId, TicketId, Timestamp};
+use pulsegrid_shared::{SoundHash, LeaderboardId, PlayerId, RunId, TicketId, Timestamp};
 use sqlx::{AnyConnection, Row};
 
 use super::columns::{from_json, number, optional, optional_json, parsed};
@@ -44,7 +44,7 @@ pub(crate) struct StoredReplay {
     pub(crate) leaderboard: LeaderboardId,
     pub(crate) secret_until: Option<Timestamp>,
     /// The file that its chart is of.
-    pub(crate) file: Option<FileHash>,
+    pub(crate) file: Option<SoundHash>,
 }
 
 impl Store {
@@ -74,7 +74,7 @@ impl Store {
 
     /// Whether the player has had a ticket for any chart of the file, as racing it in a friend's room
     /// takes, or has played in an event that has it.
-    pub(crate) async fn has_played_file(&self, player: PlayerId, file: FileHash) -> Result<bool> {
+    pub(crate) async fn has_played_file(&self, player: PlayerId, file: SoundHash) -> Result<bool> {
         let query = sqlx::query(
             "SELECT 1 FROM courses WHERE file_hash = $2 AND EXISTS
                  (SELECT 1 FROM tickets WHERE player_id = $1 AND leaderboard_id = courses.id)

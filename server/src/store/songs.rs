@@ -1,16 +1,29 @@
 //! Analysed files, who sent them, and which are the library's.
+//!
+//! A song is a sound, and may have several files. Each player gets the names and the audio of their
+//! own or the library's, since tags can say who bought a file.
+
+use std::collections::HashSet;
 
 use pulsegrid_shared::audio::ANALYSIS_VERSION;
 use pulsegrid_shared::protocol::Song;
-use pulsegrid_shared::{CourseId, FileHash, Millis, PlayerId, SongId, Timestamp};
+use pulsegrid_shared::{CourseId, FileHash, Millis, PlayerId, SongId, SoundHash, Timestamp};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 
 use super::columns::{number, parsed};
 use super::{FILES, Result, Store, audio, recounts, take_turn};
 
+/// Whether a row of `files` has the song `$1`. Older courses name their song by a file's own hash.
+macro_rules! has_song {
+    () => {
+        "files.sound = COALESCE((SELECT sound FROM files AS named WHERE named.hash = $1), $1)"
+    };
+}
+
 /// A file's tags and analysis, by this build's analyser.
 pub(crate) struct AnalyzedFile {
+    pub(crate) sound: SoundHash,
     pub(crate) title: Option<String>,
     pub(crate) artist: Option<String>,
     pub(crate) duration: Millis,
@@ -26,14 +39,22 @@ impl Store {
         query.bind(hash.to_string()).fetch_optional(&self.readers).await
     }
 
-    /// Replaces only an analysis of an earlier version, so that a file's charts stay the same.
+    /// That of the newest analysis of any of the song's files.
+    pub(crate) async fn song_analysis_version(&self, song: SoundHash) -> Result<Option<i64>> {
+        let query = sqlx::query_scalar(concat!("SELECT MAX(analysis_version) FROM files WHERE ", has_song!()));
+        query.bind(song.to_string()).fetch_one(&self.readers).await
+    }
+
+    /// Replaces only an analysis of an earlier version, and shares one that another file of the song
+    /// has, so that a song's charts stay the same.
     pub(crate) async fn add_file(&self, hash: FileHash, file: AnalyzedFile) -> Result<()> {
         sqlx::query(
             "INSERT INTO files
-                 (hash, title, artist, duration_ms, milli_bpm, analysis_version, analysis)
-             VALUES ($1, $2, $3, $4, $5, $6, $7)
+                 (hash, title, artist, duration_ms, milli_bpm, analysis_version, sound, analysis)
+             VALUES ($1, $2, $3, $4, $5, $6, $8, COALESCE(
+                 (SELECT analysis FROM files WHERE sound = $8 AND analysis_version = $6 LIMIT 1), $7))
              ON CONFLICT (hash) DO UPDATE SET
-                 title = excluded.title, artist = excluded.artist,
+                 sound = excluded.sound, title = excluded.title, artist = excluded.artist,
                  duration_ms = excluded.duration_ms, milli_bpm = excluded.milli_bpm,
                  analysis_version = excluded.analysis_version, analysis = excluded.analysis
              WHERE files.analysis_version < excluded.analysis_version",
@@ -45,15 +66,18 @@ impl Store {
         .bind(i64::from(file.milli_bpm))
         .bind(i64::from(ANALYSIS_VERSION))
         .bind(file.analysis)
+        .bind(file.sound.to_string())
         .execute(&self.writer)
         .await?;
         Ok(())
     }
 
     /// As JSON.
-    pub(crate) async fn analysis(&self, hash: FileHash) -> Result<Option<String>> {
-        let query = sqlx::query_scalar("SELECT analysis FROM files WHERE hash = $1");
-        query.bind(hash.to_string()).fetch_optional(&self.readers).await
+    pub(crate) async fn analysis(&self, song: SoundHash) -> Result<Option<String>> {
+        let query = sqlx::query_scalar(concat!(
+            "SELECT analysis FROM files WHERE ", has_song!(), " ORDER BY analysis_version DESC LIMIT 1"
+        ));
+        query.bind(song.to_string()).fetch_optional(&self.readers).await
     }
 
     /// Notes that the player has the file, whose audio they do not ask to have kept.
@@ -101,52 +125,70 @@ impl Store {
         transaction.commit().await
     }
 
-    pub(crate) async fn library_charts(&self, hash: FileHash) -> Result<Vec<CourseId>> {
-        let query = sqlx::query(
-            "SELECT course_id FROM library_charts WHERE file_hash = $1 ORDER BY course_id",
-        );
-        let rows = query.bind(hash.to_string()).fetch_all(&self.readers).await?;
+    pub(crate) async fn library_charts(&self, song: SoundHash) -> Result<Vec<CourseId>> {
+        let query = sqlx::query(concat!(
+            "SELECT DISTINCT course_id FROM files JOIN library_charts ON file_hash = hash WHERE ",
+            has_song!(),
+            " ORDER BY course_id"
+        ));
+        let rows = query.bind(song.to_string()).fetch_all(&self.readers).await?;
         rows.iter().map(|row| parsed(row, "course_id")).collect()
     }
 
-    /// The file as the library has it, or else as this player sent it, if they did.
+    /// The song as the library has it, or else as this player sent it, if they did. Of several files,
+    /// one whose audio is kept comes first, and then the latest.
     pub(crate) async fn file_for(
         &self,
         player: Option<PlayerId>,
-        hash: FileHash,
+        song: SoundHash,
     ) -> Result<Option<Song>> {
-        let row = sqlx::query(
-            "SELECT hash, duration_ms, milli_bpm, analysis_version, COALESCE(kept, 0) AS kept,
+        let row = sqlx::query(concat!(
+            "SELECT hash, sound, duration_ms, milli_bpm, analysis_version, COALESCE(kept, 0) AS kept,
                     COALESCE(library.title, uploads.title, files.title, library.name, uploads.name)
                         AS title,
                     COALESCE(library.artist, uploads.artist, files.artist) AS artist,
                     library.name AS listed
              FROM files LEFT JOIN library ON library.file_hash = hash
-             LEFT JOIN uploads ON uploads.file_hash = hash AND player_id = $1
-             WHERE hash = $2 AND COALESCE(library.name, uploads.name) IS NOT NULL",
-        )
+             LEFT JOIN uploads ON uploads.file_hash = hash AND player_id = $2
+             WHERE COALESCE(library.name, uploads.name) IS NOT NULL AND ",
+            has_song!(),
+            " ORDER BY library.name IS NULL, COALESCE(kept, 0) DESC, COALESCE(sent_at, 0) DESC, hash LIMIT 1"
+        ))
+        .bind(song.to_string())
         .bind(player.map(|player| player.to_string()).unwrap_or_default())
-        .bind(hash.to_string())
         .fetch_optional(&self.readers)
         .await?;
-        row.as_ref().map(song).transpose()
+        row.as_ref().map(song_of).transpose()
     }
 
-    /// Returns false if it was not there.
-    pub(crate) async fn remove_from_library(&self, hash: FileHash) -> Result<bool> {
+    /// Takes out all of a song's files. Returns false if there were none.
+    pub(crate) async fn remove_from_library(&self, song: SoundHash) -> Result<bool> {
         let mut transaction = self.writer.begin().await?;
         take_turn(&mut transaction, FILES).await?;
-        let query = sqlx::query("DELETE FROM library WHERE file_hash = $1").bind(hash.to_string());
-        let was_there = query.execute(&mut *transaction).await?.rows_affected() > 0;
-        audio::release(&mut transaction, &hash.to_string()).await?;
-        recounts::add_for_file(&mut transaction, &hash.to_string()).await?;
+        let query = sqlx::query_scalar(concat!(
+            "DELETE FROM library WHERE file_hash IN (SELECT hash FROM files WHERE ",
+            has_song!(),
+            ") RETURNING file_hash"
+        ));
+        let files: Vec<String> = query.bind(song.to_string()).fetch_all(&mut *transaction).await?;
+        for hash in &files {
+            audio::release(&mut transaction, hash).await?;
+            recounts::add_for_file(&mut transaction, hash).await?;
+        }
         transaction.commit().await?;
-        Ok(was_there)
+        Ok(!files.is_empty())
     }
 
+    /// Each song once, by title.
     pub(crate) async fn library(&self) -> Result<Vec<Song>> {
+        let (mut files, mut listed) = (self.library_files().await?, HashSet::new());
+        files.retain(|file| listed.insert(file.id));
+        Ok(files)
+    }
+
+    pub(crate) async fn library_files(&self) -> Result<Vec<Song>> {
         let rows = sqlx::query(
-            "SELECT hash, COALESCE(library.title, files.title, name) AS title,
+            "SELECT hash, sound, COALESCE(library.title, files.title, name) AS title,
                     COALESCE(library.artist, files.artist) AS artist, duration_ms, milli_bpm,
                     analysis_version, CAST(1 AS BIGINT) AS kept, name AS listed
              FROM library JOIN files ON hash = file_hash
@@ -154,7 +196,7 @@ impl Store {
         )
         .fetch_all(&self.readers)
         .await?;
-        rows.iter().map(song).collect()
+        rows.iter().map(song_of).collect()
     }
 }
 
@@ -198,10 +240,11 @@ pub(super) async fn insert_listing(
     .map(drop)
 }
 
-fn song(row: &AnyRow) -> Result<Song> {
+fn song_of(row: &AnyRow) -> Result<Song> {
     let in_library = row.try_get::<Option<&str>, _>("listed")?.is_some();
     Ok(Song {
-        id: SongId::File(parsed(row, "hash")?),
+        id: SongId::File(parsed(row, "sound")?),
+        file: Some(parsed(row, "hash")?),
         title: row.try_get("title")?,
         artist: row.try_get("artist")?,
         duration: Millis(number(row, "duration_ms")?),

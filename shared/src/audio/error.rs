@@ -14,15 +14,27 @@ pub(super) const SAMPLE_RATES: RangeInclusive<u32> = 8_000..=192_000;
 /// The most channels: 7.1 surround.
 pub(super) const MAX_CHANNELS: usize = 8;
 
+/// The most files that one may be joined from: an hour of a radio stream has a tag every 2 seconds.
+pub(super) const MAX_JOINS: usize = 5000;
+
+/// What to do with audio that cannot be played.
+pub const CONVERT_ADVICE: &str = "convert it to FLAC or MP3";
+
 /// Why a file cannot be decoded or analysed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum AudioError {
     #[error("the file is empty")]
     Empty,
-    #[error("the file is not audio in a known format (MP3, Ogg, Opus, FLAC, WAV, AIFF or M4A)")]
+    #[error("the file is not audio in a known format (MP3, Ogg, Opus, FLAC, WAV, AIFF, M4A or WebM)")]
     NotAudio,
-    #[error("the file is truncated: it ends before its audio does")]
+    #[error("the file is not audio but a {0} archive: unpack it first")]
+    Archive(&'static str),
+    #[error("{0} files cannot be played: {CONVERT_ADVICE}")]
+    UnsupportedFormat(&'static str),
+    #[error("the file has no audio track")]
+    NoAudioTrack,
+    #[error("the file is truncated: it ends before any of its audio can be played")]
     Truncated,
     #[error("the file is too damaged to decode")]
     Damaged,
@@ -32,7 +44,9 @@ pub enum AudioError {
     TooLarge,
     #[error("the audio is longer than {MAX_MINUTES} minutes")]
     TooLong,
-    #[error("the audio's codec is not supported")]
+    #[error("the file is joined from more than {MAX_JOINS} pieces")]
+    TooManyJoins,
+    #[error("the audio's codec is not supported: {CONVERT_ADVICE}")]
     UnsupportedCodec,
     #[error(
         "the sample rate is {0} Hz, outside {low} to {high} Hz",

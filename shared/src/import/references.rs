@@ -7,8 +7,16 @@ use serde::{Deserialize, Serialize};
 use super::{ChartFormat, Heading};
 
 /// The extensions of the audio that can be decoded.
-pub const AUDIO_EXTENSIONS: [&str; 12] =
-    ["aac", "aif", "aifc", "aiff", "flac", "m4a", "mp3", "mp4", "oga", "ogg", "opus", "wav"];
+pub const AUDIO_EXTENSIONS: [&str; 23] = [
+    "aac", "aif", "aifc", "aiff", "bwf", "flac", "m4a", "m4b", "m4r", "mka", "mkv", "mp1", "mp2", "mp3", "mp4",
+    "mpa", "oga", "ogg", "opus", "rf64", "wav", "weba", "webm",
+];
+
+/// Those of audio in formats that cannot be played.
+const OTHER_AUDIO_EXTENSIONS: [&str; 21] = [
+    "ac3", "amr", "ape", "au", "caf", "dff", "dsf", "dts", "eac3", "m4p", "mid", "midi", "mpc", "ofr", "ra",
+    "spx", "tak", "tta", "w64", "wma", "wv",
+];
 
 pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let extension = path.extension().unwrap_or_default();
@@ -18,6 +26,11 @@ pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 /// Whether it is named like an audio file.
 pub fn is_audio(path: &Path) -> bool {
     has_extension(path, &AUDIO_EXTENSIONS)
+}
+
+/// Whether it is named like audio in a format that cannot be played.
+pub fn is_other_audio(path: &Path) -> bool {
+    has_extension(path, &OTHER_AUDIO_EXTENSIONS)
 }
 
 /// Whether it is named like a picture that can be decoded.

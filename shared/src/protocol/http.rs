@@ -8,7 +8,7 @@ use super::LeaderboardEntry;
 use crate::Difficulty;
 use crate::audio::BeatFix;
 use crate::run::{Aid, Course, Mode, Play, Tally, Variant};
-use crate::{CourseId, LeaderboardId, Millis, RunId, ServerId, SongId, TicketId, Timestamp};
+use crate::{FileHash, CourseId, LeaderboardId, Millis, RunId, ServerId, SongId, TicketId, Timestamp};
 
 /// The reply to `GET /server`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +28,9 @@ pub struct ServerInfo {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Song {
     pub id: SongId,
+    /// Which of the files with this sound it is, since each has its own tags. A download has this hash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<FileHash>,
     pub title: String,
     pub artist: Option<String>,
     #[serde(rename = "duration_ms")]

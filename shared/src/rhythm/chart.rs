@@ -76,11 +76,11 @@ impl Chart {
     /// ```
     /// use pulsegrid_shared::rhythm::{Chart, Lane, Note};
     /// use pulsegrid_shared::run::Credit;
-    /// use pulsegrid_shared::{FileHash, LaneCount, Millis, SongId};
+    /// use pulsegrid_shared::{LaneCount, Millis, SongId, SoundHash};
     ///
     /// let tap = |lane: Lane| Note { time: Millis(500), lane, hold: Millis::ZERO };
     /// let chord = LaneCount::FOUR.iter().map(tap).collect();
-    /// let song = SongId::File(FileHash::of_bytes(b"a song"));
+    /// let song = SongId::File(SoundHash([7; 32]));
     /// let chart = Chart::by_person(song, LaneCount::FOUR, Credit::new("Quad", "Ann")?, chord)?;
     /// assert_eq!((chart.notes().len(), chart.difficulty()), (4, None));
     /// # Ok::<(), Box<dyn std::error::Error>>(())

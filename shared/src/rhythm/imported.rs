@@ -4,7 +4,7 @@ use super::chart::MAX_BEATS;
 use super::{Chart, ChartError, Lane, Note};
 use crate::audio::{Analysis, Beat};
 use crate::import::{self, ImportedChart, ImportedNote};
-use crate::{FileHash, Millis, SongId};
+use crate::{SoundHash, Millis, SongId};
 
 impl Chart {
     /// An imported chart, aligned with its song. Everyone who has both files gets the same one.
@@ -25,7 +25,7 @@ impl Chart {
     pub fn unaligned(imported: &ImportedChart) -> Result<Self, ChartError> {
         let into_song = Millis::ZERO - imported.notes[0].time.min(Millis::ZERO);
         let notes = imported.notes_within(into_song, Millis(import::LONGEST_MS as i32));
-        Self::of_notes(SongId::File(FileHash([0; 32])), imported, notes)
+        Self::of_notes(SongId::File(SoundHash([0; 32])), imported, notes)
     }
 
     fn of_notes(

@@ -22,3 +22,6 @@ pub fn sentence(message: &str) -> String {
     let first: String = rest.next().into_iter().flat_map(char::to_uppercase).collect();
     format!("{first}{}.", rest.as_str())
 }
+
+/// What is said of a file that lacks some of its audio.
+pub const CUT_SHORT: &str = "the file is cut short, and plays as far as it goes";

@@ -9,7 +9,7 @@ use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::audio::{Analysis, Beat, BeatFix, Onset, Parts, Section};
 use pulsegrid_shared::compose::{ALBUM, compose};
 use pulsegrid_shared::rhythm::{Chart, ChartError, Hand, Note, generate};
-use pulsegrid_shared::{ComposedId, FileHash, Millis, Seed, SongId};
+use pulsegrid_shared::{ComposedId, SoundHash, Millis, Seed, SongId};
 
 use super::recordings::{chart, seconds};
 
@@ -319,7 +319,7 @@ fn half_tempo_stays_on_the_strong_beats_after_an_odd_bar() {
 
 #[test]
 fn a_song_without_sounds_has_no_chart() {
-    let id = SongId::File(FileHash([0; 32]));
+    let id = SongId::File(SoundHash([0; 32]));
     let chart =
         generate(id, &song([].into_iter(), EVEN), LaneCount::EIGHT, Difficulty::ALL[0], Seed(0));
     assert_eq!(chart, Err(ChartError::NoNotes));
@@ -360,7 +360,7 @@ proptest! {
     fn any_analysis_with_a_sound_gives_a_chart_in_style(analysis in any_analysis(), seed: u32) {
         let analysis = BeatFix::ALL[seed as usize % BeatFix::ALL.len()].apply(&analysis);
         for difficulty in Difficulty::ALL {
-            let song = SongId::File(FileHash([0; 32]));
+            let song = SongId::File(SoundHash([0; 32]));
             let chart = generate(song, &analysis, LaneCount::EIGHT, difficulty, Seed(seed));
             for lanes in [LaneCount::FOUR, LaneCount::SIX] {
                 prop_assert_eq!(generate(song, &analysis, lanes, difficulty, Seed(seed)).err(), chart.clone().err());

@@ -8,7 +8,7 @@ use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::audio::{Analysis, AudioError, Decoder, analyze};
 use pulsegrid_shared::rhythm::{Chart, generate};
-use pulsegrid_shared::{FileHash, Millis, Seed, SongId};
+use pulsegrid_shared::{SoundHash, Millis, Seed, SongId};
 
 pub(crate) const RATE: u32 = 44_100;
 
@@ -146,7 +146,7 @@ pub(crate) fn hear(file: Vec<u8>) -> Result<Analysis, AudioError> {
 
 pub(crate) fn chart(analysis: &Analysis, level: usize, seed: u32) -> Chart {
     generate(
-        SongId::File(FileHash([0; 32])),
+        SongId::File(SoundHash([0; 32])),
         analysis,
         LaneCount::EIGHT,
         Difficulty::ALL[level],

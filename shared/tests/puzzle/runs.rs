@@ -13,7 +13,7 @@ use pulsegrid_shared::run::{
     self, Checkpoint, Course, Judge, Judgment, Move, MoveError, Outcome, Play, Rate, Recorder,
     Replay, Skill, State,
 };
-use pulsegrid_shared::{FileHash, Millis, Seed, SongId};
+use pulsegrid_shared::{SoundHash, Millis, Seed, SongId};
 use serde_json::{Value, from_value, json, to_value};
 
 fn play(moves: Vec<Move>) -> Play {
@@ -27,7 +27,7 @@ fn tally(outcome: &Outcome) -> Tally {
 
 fn one_note() -> Course {
     let note = Note { time: Millis(500), lane: Lane::ALL[0], hold: Millis::ZERO };
-    let song = SongId::File(FileHash([0; 32]));
+    let song = SongId::File(SoundHash([0; 32]));
     Chart::generated(song, LaneCount::EIGHT, Difficulty::ALL[0], Seed(0), vec![note])
         .unwrap()
         .into()

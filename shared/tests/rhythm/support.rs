@@ -3,9 +3,9 @@
 use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::rhythm::{Action, Chart, Lane, Note, Tally};
 use pulsegrid_shared::run::{self, Course, Credit, Modifiers, Move, Play};
-use pulsegrid_shared::{Difficulty, FileHash, Millis, Seed, SongId};
+use pulsegrid_shared::{Difficulty, SoundHash, Millis, Seed, SongId};
 
-pub(super) const SONG: SongId = SongId::File(FileHash([0; 32]));
+pub(super) const SONG: SongId = SongId::File(SoundHash([0; 32]));
 
 /// Each is a time, a lane and a hold's length.
 pub(super) fn notes(notes: &[(i32, usize, i32)]) -> Vec<Note> {

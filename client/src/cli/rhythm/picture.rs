@@ -183,7 +183,7 @@ impl Canvas {
 #[cfg(test)]
 mod tests {
     use pulsegrid_shared::rhythm::Note;
-    use pulsegrid_shared::{Difficulty, FileHash, Seed, SongId};
+    use pulsegrid_shared::{Difficulty, SoundHash, Seed, SongId};
 
     use super::*;
 
@@ -196,7 +196,7 @@ mod tests {
         let (beats, onsets, sections) = Default::default();
         let analysis = Analysis { duration: Millis(26_000), milli_bpm: 0, beats, onsets, sections };
         let note = Note { time: Millis(25_000), lane: Lane::ALL[6], hold: Millis::ZERO };
-        let song = SongId::File(FileHash([0; 32]));
+        let song = SongId::File(SoundHash([0; 32]));
         let chart =
             Chart::generated(song, Default::default(), Difficulty::ALL[0], Seed(0), vec![note])
                 .unwrap();

@@ -11,10 +11,10 @@ use super::difficulty::{self, ChartRow, Setup};
 use super::{Charts, Generated};
 use crate::platform::{Moment, task};
 use crate::screens::dialog::Dialog;
-use crate::screens::flow::{self, with_server};
+use crate::screens::flow::{self, PlayRequest, with_server};
 use crate::screens::waiting::{Then, then, wait_for};
 use crate::screens::{Context, Go, Screen};
-use crate::services::library::ChartFacts;
+use crate::services::library::{ChartFacts, Origin};
 use crate::services::online::Failure;
 use crate::services::song::{self, LoadError, Need, Sharing, Song, Source};
 
@@ -27,6 +27,8 @@ pub(crate) enum Purpose {
         chart: Generated,
         beat: Option<BeatFix>,
     },
+    /// To play at once the chart that is most like the last one, and then go on to another song.
+    PlayingOn,
     /// For a new room, or for the room that the player hosts.
     Race,
     /// For the event that the player is putting together.
@@ -74,7 +76,7 @@ pub(super) fn play_shared(code: ShareCode) -> Box<dyn Screen> {
                 None => play(Source::Composed(id)),
             });
         }
-        then(move |context| match context.library.find(code.song) {
+        then(move |context| match context.find_song(|song| SharedSong::from(song) == code.song) {
             Some(path) => play(Source::File(path)),
             // Just after launch the library has not been read; after that it holds the album.
             None if context.library.contents().entries.is_empty() => Go::Replace(play_shared(code)),
@@ -88,6 +90,15 @@ pub(super) fn play_shared(code: ShareCode) -> Box<dyn Screen> {
 
 pub(crate) fn load_song(source: Source, purpose: Purpose) -> Box<dyn Screen> {
     load(source, purpose, Consent::NotAsked)
+}
+
+/// Opens a song of the list, wherever it comes from.
+pub(super) fn load_listed(origin: &Origin, purpose: Purpose) -> Box<dyn Screen> {
+    match origin {
+        Origin::Album(id) => load_song(Source::Composed(*id), purpose),
+        Origin::File(path) => load_song(Source::File(path.clone()), purpose),
+        Origin::Server(id) => load_from_server(*id, purpose),
+    }
 }
 
 /// The song of a past day, or with no `date` today's.
@@ -116,7 +127,7 @@ pub(super) fn daily(date: Option<Date>) -> Box<dyn Screen> {
 }
 
 /// Opens a song of the operator's library.
-pub(super) fn load_from_server(id: SongId, purpose: Purpose) -> Box<dyn Screen> {
+fn load_from_server(id: SongId, purpose: Purpose) -> Box<dyn Screen> {
     with_server("Fetching the song", FAILED, move |session, context| {
         let setup = Setup::preferred(context, context.settings().timing.beat(id));
         async move {
@@ -146,20 +157,21 @@ fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
                 consented: consent == Consent::Given,
             },
         };
-        let pack = source.path().and_then(|path| context.library.pack(path));
-        let (has_charts, setup) = (pack.is_some(), Setup::preferred(context, BeatFix::AsHeard));
-        let loading = song::load(source.clone(), pack, sharing, context.storage.clone(), progress);
+        let known = context.library.known(source.path());
+        let (has_charts, setup) = (known.pack.is_some(), Setup::preferred(context, BeatFix::AsHeard));
+        let loading = song::load(source.clone(), known, sharing, context.storage.clone(), progress);
         let timing = context.settings().timing.clone();
         async move {
             match loading.await {
                 Ok(song) => {
                     let (id, charts) = (song.id, ChartFacts::of_courses(song.imports.courses()));
+                    let (identity, duration) = (song.identity, song.analysis.duration);
                     let next =
                         offer_charts(song, Setup { beat: timing.beat(id), ..setup }, purpose, None)
                             .await;
                     then(move |context| {
-                        if let Source::File(path) = &source {
-                            context.library.opened(path, id, charts);
+                        if let Some((path, identity)) = source.path().zip(identity) {
+                            context.library.opened(path, identity, duration, charts);
                         }
                         next(context)
                     })
@@ -193,6 +205,10 @@ async fn offer_charts(
             let song = song.with_beat(setup.beat);
             ChartRow::all(&song, setup, daily.as_ref().map(|(daily, _)| daily)).map(|charts| {
                 then(move |context| {
+                    if purpose == Purpose::PlayingOn {
+                        let request = charts[difficulty::nearest(&charts, setup, context)].request.clone();
+                        return Go::Replace(flow::play(PlayRequest { plays_on: true, ..request }));
+                    }
                     Go::Replace(difficulty::open(song, (setup, charts), purpose, daily, context))
                 })
             })

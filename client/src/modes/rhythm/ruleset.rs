@@ -29,7 +29,7 @@ impl Ruleset for Rhythm {
     }
 
     fn tagline(&self) -> &'static str {
-        "The album, or your own songs"
+        "The built-in songs, or your own"
     }
 
     fn icon(&self) -> Icon {

@@ -43,6 +43,8 @@ pub(crate) struct PlayRequest {
     pub(crate) practice: PracticeOptions,
     /// Whether it counts only as practice although it has a pick, as a second attempt does.
     pub(crate) counts_as_practice: bool,
+    /// Whether another song follows it by itself.
+    pub(crate) plays_on: bool,
 }
 
 /// A run's ticket, or why it is unranked.
@@ -79,6 +81,7 @@ impl PlayRequest {
             ghost,
             practice,
             counts_as_practice,
+            plays_on: false,
         }
     }
 

@@ -26,12 +26,17 @@ impl Results {
         let is_public = self.ticket.is_some() && context.connection.shared_address().is_some();
         let link = choice(if is_race { "Run link" } else { "Copy link" }, Self::copy_link)
             .filter(|_| is_public);
+        let onward = match self.seconds_to_next_song(context.now) {
+            Some(seconds) => format!("Continue in {seconds}"),
+            None if has_room => "Back to the room".into(),
+            None => "Continue".into(),
+        };
         let first = [
-            choice(if has_room { "Back to the room" } else { "Continue" }, |_, context| {
+            Some(button(onward, CYAN).id("onward").does(|context| {
                 // This screen has said that the room is gone, so its lobby need not.
                 context.room.take_if(|room| room.link.ended().is_some());
                 Go::Back
-            }),
+            })),
             context.room.as_ref().filter(|_| has_room).and_then(|room| {
                 choice(lobby::next_race_label(room), |_, context| lobby::go_on(context))
             }),

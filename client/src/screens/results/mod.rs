@@ -22,14 +22,19 @@ use super::flow::{PlayRequest, Ranking};
 use super::leaderboard::LeaderboardPanel;
 use super::{Context, Frame, GameMode, Go, ResultButton, Screen};
 use crate::platform::audio::Cue;
+use crate::platform::input::Event;
 use crate::platform::{self, Moment};
 use crate::ruleset::Summary;
 use crate::services::last_race::LastRace;
+use crate::services::library::ListsChange;
 use crate::services::profile::{Kind, ProgressEvent, Run};
 use crate::ui::prelude::*;
 
 /// Menu buttons are lanes too, so they do nothing until the last presses of the run have died down.
 const IGNORE_SECONDS: f32 = 0.7;
+
+/// In a list that plays on, the results stay for this long if the player does nothing.
+const PLAY_ON_SECONDS: f32 = 8.0;
 
 /// A run that has just ended.
 pub(crate) struct Finished {
@@ -58,6 +63,8 @@ struct Results {
     has_corrected: bool,
     /// When the reveal began. Coming back from a replay does not start it again.
     shown_at: Option<Moment>,
+    /// Whether it will close by itself, for the next song.
+    is_playing_on: bool,
     /// The player's level, as the reveal has shown it so far.
     level: u64,
 }
@@ -106,6 +113,9 @@ impl Results {
         let id = u64::from(platform::random() >> 11) << 32 | u64::from(platform::random());
         let names = [request.title.clone(), request.full_label().to_string()];
         let run = Run::new(id, request.leaderboard, kind, names, &replay, &outcome);
+        if let Some(song) = &request.song {
+            context.library.change_lists(ListsChange::Played(song.id));
+        }
         let (replay, profile) = (Arc::new(replay), &mut context.profile);
         let (best, before) = (profile.best(request.leaderboard), profile.experience());
         profile.record_run(run.clone(), Arc::clone(&replay));
@@ -129,6 +139,7 @@ impl Results {
             tab: 0,
             leaderboard: LeaderboardPanel::new(),
             has_corrected: false,
+            is_playing_on: request.plays_on && !given_up,
             request,
             replay,
             outcome,
@@ -141,6 +152,10 @@ impl Results {
 
     fn seconds_shown(&self, now: Moment) -> f32 {
         self.shown_at.map_or(0.0, |at| now.seconds_since(at))
+    }
+
+    fn seconds_to_next_song(&self, now: Moment) -> Option<u32> {
+        self.is_playing_on.then(|| (PLAY_ON_SECONDS - self.seconds_shown(now)).ceil() as u32)
     }
 
     /// Shows what the server has said about the run, if there is anything new.
@@ -179,6 +194,7 @@ impl Screen for Results {
     }
 
     fn shown(&mut self, context: &mut Context) {
+        self.is_playing_on &= self.shown_at.is_none();
         if self.shown_at.is_none() {
             self.shown_at = Some(context.now);
             context.audio().cue(Cue::Fanfare);
@@ -189,6 +205,12 @@ impl Screen for Results {
 
     fn accepts_input(&self, context: &Context) -> bool {
         self.seconds_shown(context.now) >= IGNORE_SECONDS
+    }
+
+    fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
+        let is_press = matches!(event, Event::Control(_) | Event::Wheel(_) | Event::Finger { .. });
+        self.is_playing_on &= !(is_press && self.accepts_input(context));
+        Go::Stay
     }
 
     fn back(&mut self, context: &mut Context) -> Go {
@@ -202,6 +224,6 @@ impl Screen for Results {
             context.audio().cue(Cue::Go);
         }
         self.leaderboard.update(context);
-        Go::Stay
+        if self.seconds_to_next_song(context.now) == Some(0) { Go::Back } else { Go::Stay }
     }
 }

@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use pulsegrid_shared::audio::Tags;
 use pulsegrid_shared::protocol::tidy_title;
+use pulsegrid_shared::{Millis, SongId};
 
 use super::listen::{self, Failure, Interrupt};
 use super::text::legible;
-use super::{Absence, ChartFacts, LibraryEntry, MAX_FILES, Mark, Origin, Record, Stage};
+use super::{Absence, ChartFacts, Identity, LibraryEntry, MAX_FILES, Mark, Origin, Record, Stage};
 use crate::platform::files::{self, Stamp};
 
 #[derive(Default)]
@@ -20,6 +22,8 @@ pub(super) struct Catalog {
     pub(super) revision: u64,
     /// How many files have been found to be songs, since somebody last took the count.
     pub(super) arrivals: u32,
+    /// The former and the present id of each song that has been identified, likewise.
+    pub(super) identified: Vec<(SongId, SongId)>,
 }
 
 impl Catalog {
@@ -69,8 +73,8 @@ impl Catalog {
         if known.stamp != first.stamp {
             // A file that is still being copied in is new, not changed.
             let mark = known.mark.clone().filter(|mark| *mark == Mark::New).or(Some(Mark::Changed));
-            let arrival = known.arrival;
-            self.change(path, |record| *record = Record { arrival, mark, ..first });
+            let (arrival, earlier) = (known.arrival, known.as_earlier());
+            self.change(path, |record| *record = Record { arrival, mark, earlier, ..first });
             return true;
         }
         let fingerprint = |record: &Record| record.pack.as_ref().map(|pack| pack.fingerprint);
@@ -111,6 +115,19 @@ impl Catalog {
         }
     }
 
+    /// Notes which song a file turned out to be when the player opened it.
+    pub(super) fn identify(&mut self, path: &Path, identity: Identity, duration: Millis) {
+        let mut formers = [identity.former; 2];
+        self.change(path, |record| {
+            if record.song.is_some_and(|known| ![identity.song, identity.former].contains(&known)) {
+                record.earlier = record.as_earlier();
+                (record.stage, record.former) = (Stage::Listed, None);
+            }
+            formers = record.identify(identity, duration);
+        });
+        self.identified.extend(formers.map(|former| (former, identity.song)));
+    }
+
     /// Takes a file one stage on. Nothing is learnt from a reading that was interrupted.
     pub(super) async fn read(&mut self, path: &Path, interrupt: &Interrupt) {
         let Some(entry) = self.get(path).filter(|entry| entry.is_waiting()) else { return };
@@ -122,14 +139,20 @@ impl Catalog {
         let result = if !is_to_hear {
             read_quickly(path, &mut record, interrupt).await
         } else {
-            listen::hear(path, interrupt).await.map(|(song, facts)| {
-                (record.song, record.stage) = (Some(song), Stage::Heard(facts));
+            // An earlier version read fewer tags.
+            if record.outdated {
+                read_tags(path, &mut record, interrupt).await.ok();
+            }
+            listen::hear(path, interrupt).await.map(|(identity, facts)| {
+                let formers = record.identify(identity, facts.duration);
+                self.identified.extend(formers.map(|former| (former, identity.song)));
+                record.stage = Stage::Heard(facts);
             })
         };
         if !interrupt.is_raised() {
             let is_first = was_listed && record.mark != Some(Mark::Changed);
             self.arrivals += u32::from(is_first && result.is_ok());
-            result.unwrap_or_else(|failure| failure.note_in(&mut record));
+            result.unwrap_or_else(|failure| failure.note_in(&mut record, path));
             record.outdated &= record.absence.is_some() || !(was_listed || is_to_hear);
             self.change(path, |known| *known = record);
         }
@@ -152,9 +175,9 @@ impl Catalog {
             .find(|(old, record)| old.file_name() == path.file_name() && record.stamp == stamp);
         if found.is_none()
             && !candidates.is_empty()
-            && let Ok(song) = listen::identify(path, interrupt).await
+            && let Ok(Identity { song, former, .. }) = listen::identify(path, interrupt).await
         {
-            let is_same = |old: &Record| old.song.map_or(old.stamp == stamp, |old| old == song);
+            let is_same = |old: &Record| old.song.map_or(old.stamp == stamp, |old| old == song || old == former);
             found = candidates.iter().find(|(_, old)| is_same(old));
         }
         let Some((old, record)) = found.map(|&(old, record)| (old.clone(), record.clone())) else {
@@ -169,7 +192,7 @@ impl Catalog {
     }
 }
 
-/// Reads a song's chart files, and its tags unless those give it a title.
+/// Reads a song's chart files and its tags.
 async fn read_quickly(
     path: &Path,
     record: &mut Record,
@@ -179,11 +202,19 @@ async fn read_quickly(
         pack.charts = Some(ChartFacts::of_imported(&pack.read().await.charts));
     }
     if record.stage == Stage::Listed {
-        if record.pack.as_ref().is_none_or(|pack| pack.title.is_none()) {
-            let [title, artist] = listen::tags(path, interrupt).await?;
-            (record.title, record.artist) = (title, artist.as_deref().and_then(tidy_title));
-        }
+        read_tags(path, record, interrupt).await?;
         record.stage = Stage::Tagged;
+    }
+    Ok(())
+}
+
+/// Passes over a song whose charts give it a title.
+async fn read_tags(path: &Path, record: &mut Record, interrupt: &Interrupt) -> Result<(), Failure> {
+    if record.pack.as_ref().is_none_or(|pack| pack.title.is_none()) {
+        let Tags { title, artist, album, position } = listen::tags(path, interrupt).await?;
+        let [artist, album] = [artist, album].map(|tag| tidy_title(&tag?));
+        (record.title, record.artist) = (title, artist);
+        (record.album, record.position) = (album, position);
     }
     Ok(())
 }

@@ -8,8 +8,9 @@ use pulsegrid_shared::compose::{ALBUM, compose};
 use pulsegrid_shared::{ComposedId, Difficulty, LaneCount, LeaderboardId, SongId, protocol};
 use serde::{Deserialize, Serialize};
 
+use super::identity::Earlier;
 use super::text::{fold, title};
-use super::{ChartFacts, Facts, Pack};
+use super::{ChartFacts, Facts, Names, Pack};
 use crate::platform::files::Stamp;
 
 /// Where a listed song comes from.
@@ -57,8 +58,24 @@ pub(crate) struct Record {
     /// Counts up with each scan that finds something, so the newest songs have the highest.
     pub(crate) arrival: u32,
     pub(crate) song: Option<SongId>,
+    /// The id that version 0.1 gave the song, or would have when the file was first read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) former: Option<SongId>,
+    /// Set from when the file changes until it is heard again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) earlier: Option<Earlier>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_cut_short: bool,
     pub(crate) title: Option<String>,
     pub(crate) artist: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) album: Option<String>,
+    /// The disc and the track.
+    #[serde(default)]
+    pub(crate) position: (u16, u16),
+    /// The player's own title and artist for it, which their lists hold.
+    #[serde(skip)]
+    pub(crate) corrected: Names,
     pub(crate) stage: Stage,
     /// Whether an earlier analyser heard it. Its facts stay in view until it is heard again.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -73,7 +90,7 @@ pub(crate) struct Record {
 impl Record {
     fn byline(&self) -> &str {
         let own = self.pack.as_ref().and_then(|pack| pack.artist.as_deref());
-        own.or(self.artist.as_deref()).unwrap_or_default()
+        self.corrected.artist.as_deref().or(own).or(self.artist.as_deref()).unwrap_or_default()
     }
 
     /// Its people's charts, as far as they have been read.
@@ -109,29 +126,29 @@ pub(crate) struct LibraryEntry {
     pub(crate) record: Record,
     pub(super) folded_title: String,
     pub(super) folded_artist: String,
-    /// All that a search looks at: the title, the artist, the end of the path, and its charts' credits.
+    pub(super) folded_album: String,
+    /// All that a search looks at: the title, the artist, the album, the end of the path, and its charts' credits.
     pub(super) searched: String,
 }
 
 impl LibraryEntry {
     pub(crate) fn new(origin: Origin, record: Record) -> Self {
         let path = if let Origin::File(path) = &origin { path } else { Path::new("") };
-        let title = title(
-            record.pack.as_ref().and_then(|pack| pack.title.as_deref()).or(record.title.as_deref()),
-            path,
-        );
+        let charted = record.pack.as_ref().and_then(|pack| pack.title.as_deref());
+        let title = title(record.corrected.title.as_deref().or(charted).or(record.title.as_deref()), path);
         let folded_title = fold(&title);
         let folded_artist = fold(record.byline());
+        let folded_album = fold(record.album.as_deref().unwrap_or_default());
         // Collections are kept as artist/album/song. Further up, every song has the same names.
         let names = path.iter().rev().take(3).map(|name| fold(&name.to_string_lossy()));
-        let searched = [folded_title.clone(), folded_artist.clone()].into_iter().chain(names);
+        let searched = [&folded_title, &folded_artist, &folded_album].into_iter().cloned().chain(names);
         let credits = record.imported().iter().map(|chart| &chart.credit);
         let searched =
             searched.chain(credits.map(|it| fold(&format!("{} {}", it.name(), it.author()))));
         let searched = searched.collect::<Vec<_>>().join("\n");
         let mut hasher = DefaultHasher::new();
         origin.hash(&mut hasher);
-        Self { key: hasher.finish(), origin, title, record, folded_title, folded_artist, searched }
+        Self { key: hasher.finish(), origin, title, record, folded_title, folded_artist, folded_album, searched }
     }
 
     /// It has no ratings or density yet.
@@ -173,8 +190,9 @@ impl LibraryEntry {
         self.record.byline()
     }
 
+    /// Its charts' picture, or else its own file, which may have a cover.
     pub(crate) fn art(&self) -> Option<&Path> {
-        self.record.pack.as_ref()?.art()
+        self.record.pack.as_ref().and_then(Pack::art).or(self.path())
     }
 
     /// The charts that stand for it, for a player of this many lanes, from the easiest: people's
@@ -224,9 +242,8 @@ impl LibraryEntry {
             (Some(Absence::Missing), _) => {
                 Some(("Missing", "the file was moved or deleted, or its drive is not connected"))
             }
-            (Some(Absence::Unreadable(reason)), _) | (None, Stage::Unplayable(reason)) => {
-                Some(("Unreadable", reason))
-            }
+            (Some(Absence::Unreadable(reason)), _) => Some(("Unreadable", reason)),
+            (None, Stage::Unplayable(reason)) => Some(("Cannot play", reason)),
             (None, _) => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Choices, Contents, Library, LibraryEntry};
+use super::{Choices, Contents, Library, LibraryEntry, Lists, ListsChange};
 
 /// The album and these files, with no disk behind them.
 pub(crate) fn library_of(
@@ -13,4 +13,13 @@ pub(crate) fn library_of(
     let entries = LibraryEntry::album().chain(files.into_iter().map(Arc::new)).collect();
     library.contents = Arc::new(Contents::new(entries, choices));
     library
+}
+
+/// Gives a library with no disk the lists that these changes make.
+pub(crate) fn set_lists(library: &mut Library, changes: impl IntoIterator<Item = ListsChange>) {
+    let mut lists = Lists::default();
+    changes.into_iter().for_each(|change| lists.apply(change).expect("the lists are short"));
+    let Contents { entries, choices, .. } = &*library.contents;
+    let contents = Contents::new(entries.clone(), choices.clone());
+    library.contents = Arc::new(Contents { lists: lists.into(), ..contents });
 }

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use pulsegrid_shared::audio::{self, AudioError, Decoder, MAX_FILE_BYTES};
-use pulsegrid_shared::{FileHash, SongId};
+use pulsegrid_shared::audio::{self, AudioError, CONVERT_ADVICE, Decoder, Tags};
+use pulsegrid_shared::import;
 use serde::{Deserialize, Serialize};
 
-use super::{Absence, Facts, Record, Stage};
+use super::{Absence, Facts, Identity, Record, Stage};
 use crate::platform::files;
 use crate::platform::files::Content;
 use crate::platform::work::{self, Data, Job, JobInput, NativeOnly};
@@ -46,14 +46,17 @@ impl Seek for Interruptible {
 pub(super) enum Failure {
     /// The file is out of reach, which may pass.
     Absent(Absence),
-    /// Its content is at fault.
+    /// Its content is in no known format.
+    NotAudio,
+    /// Its content is at fault in another way.
     Unplayable(String),
 }
 
 impl Failure {
-    pub(super) fn note_in(self, record: &mut Record) {
+    pub(super) fn note_in(self, record: &mut Record, path: &Path) {
         match self {
             Self::Absent(absence) => record.absence = Some(absence),
+            Self::NotAudio => record.stage = Stage::Unplayable(explain(&AudioError::NotAudio, path)),
             Self::Unplayable(reason) => record.stage = Stage::Unplayable(reason),
         }
     }
@@ -69,8 +72,17 @@ impl From<AudioError> for Failure {
     fn from(error: AudioError) -> Self {
         match error {
             AudioError::Unreadable(_) => Self::Absent(Absence::Unreadable(error.to_string())),
+            AudioError::NotAudio => Self::NotAudio,
             _ => Self::Unplayable(error.to_string()),
         }
+    }
+}
+
+/// Why a file cannot be played. Its name may tell a format that its bytes did not.
+pub(crate) fn explain(error: &AudioError, path: &Path) -> String {
+    match path.extension().filter(|_| *error == AudioError::NotAudio && import::is_other_audio(path)) {
+        Some(kind) => format!("{} files cannot be played: {CONVERT_ADVICE}", kind.to_ascii_uppercase().display()),
+        None => error.to_string(),
     }
 }
 
@@ -95,25 +107,21 @@ impl ScannedFile {
     }
 
     fn open(&self) -> Result<Interruptible, Failure> {
-        match self.0.open()? {
-            (_, bytes) if bytes > MAX_FILE_BYTES => Err(AudioError::TooLarge.into()),
-            (file, _) => Ok(Interruptible(file, self.1.clone())),
-        }
+        Ok(Interruptible(self.0.open()?.0, self.1.clone()))
     }
 
-    fn tags(&self) -> Result<[Option<String>; 2], Failure> {
-        let tags = Decoder::open(self.open()?)?.tags().clone();
-        Ok([tags.title, tags.artist])
+    fn tags(&self) -> Result<Tags, Failure> {
+        Ok(Tags::of(self.open()?)?)
     }
 
-    fn identify(&self) -> Result<SongId, Failure> {
-        Ok(SongId::File(FileHash::of(self.open()?)?))
+    fn identify(&self) -> Result<Identity, Failure> {
+        Identity::of(|| self.open())
     }
 
-    fn hear(&self) -> Result<(SongId, Facts), Failure> {
-        let song = self.identify()?;
-        let facts = Facts::of(song, &audio::analyze(Decoder::open(self.open()?)?, |_| {})?);
-        Ok((song, facts.map_err(|error| Failure::Unplayable(error.to_string()))?))
+    fn hear(&self) -> Result<(Identity, Facts), Failure> {
+        let identity = self.identify()?;
+        let facts = Facts::of(identity.song, &audio::analyze(Decoder::open(self.open()?)?, |_| {})?);
+        Ok((identity, facts.map_err(|error| Failure::Unplayable(error.to_string()))?))
     }
 }
 
@@ -126,18 +134,17 @@ async fn listen<T: Data>(
     done.map_err(|error| Failure::Unplayable(format!("{error:#}")))?
 }
 
-/// Its title and its artist.
 pub(super) async fn tags(
     path: &Path,
     interrupt: &Interrupt,
-) -> Result<[Option<String>; 2], Failure> {
+) -> Result<Tags, Failure> {
     listen(path, interrupt, |file, stop, _| Ok(ScannedFile::new(file, stop).tags())).await
 }
 
-pub(super) async fn identify(path: &Path, interrupt: &Interrupt) -> Result<SongId, Failure> {
+pub(super) async fn identify(path: &Path, interrupt: &Interrupt) -> Result<Identity, Failure> {
     listen(path, interrupt, |file, stop, _| Ok(ScannedFile::new(file, stop).identify())).await
 }
 
-pub(super) async fn hear(path: &Path, interrupt: &Interrupt) -> Result<(SongId, Facts), Failure> {
+pub(super) async fn hear(path: &Path, interrupt: &Interrupt) -> Result<(Identity, Facts), Failure> {
     listen(path, interrupt, |file, stop, _| Ok(ScannedFile::new(file, stop).hear())).await
 }

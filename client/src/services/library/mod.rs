@@ -3,9 +3,12 @@
 mod catalog;
 mod entry;
 mod facts;
+mod filter;
 mod finder;
 pub(crate) mod fixtures;
+mod identity;
 mod listen;
+mod lists;
 mod order;
 mod packs;
 mod scanner;
@@ -25,17 +28,21 @@ pub(crate) use entry::{Absence, LibraryEntry, ListedChart, Mark, Origin, Record,
 pub(crate) use facts::{ChartFacts, Facts, aligned, density};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use finder::chart_files;
+pub(crate) use filter::{RatingBand, SongFilter};
+pub(crate) use identity::Identity;
+pub(crate) use listen::explain;
+pub(crate) use lists::{Lists, ListsChange, Names};
 pub(crate) use order::Order;
 pub(crate) use packs::Pack;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use packs::read_charts;
-use pulsegrid_shared::{SharedSong, SongId};
+use pulsegrid_shared::{Millis, SongId};
 use scanner::Command;
 pub(crate) use stored::Choices;
 #[cfg(all(test, feature = "embedded-server"))]
 pub(crate) use tests::{chart_files as sample_files, write_song};
 pub(crate) use text::{legible, title};
-pub(crate) use view::{RatingBand, View};
+pub(crate) use view::View;
 use worker::Link;
 
 use crate::platform::Storage;
@@ -50,6 +57,7 @@ pub(crate) struct Contents {
     /// The album, and then the files in the order of their paths.
     pub(crate) entries: Vec<Arc<LibraryEntry>>,
     pub(crate) choices: Choices,
+    pub(crate) lists: Arc<Lists>,
     pub(crate) files: usize,
     /// How many files the scan has yet to listen to.
     pub(crate) waiting: usize,
@@ -64,7 +72,7 @@ impl Contents {
         let files = entries.iter().filter(|entry| entry.path().is_some()).count();
         let waiting = entries.iter().filter(|entry| entry.is_waiting()).count();
         let missing = entries.iter().filter(|entry| entry.is_missing()).count();
-        Self { entries, choices, files, waiting, missing, is_walking: false, gap: None }
+        Self { entries, choices, files, waiting, missing, ..Self::default() }
     }
 
     /// The songs in a folder, or the one song that `place` is.
@@ -73,6 +81,26 @@ impl Contents {
             &self.entries[self.entries.partition_point(|entry| entry.path() < Some(place))..];
         &from[..from
             .partition_point(|entry| entry.path().is_some_and(|path| path.starts_with(place)))]
+    }
+}
+
+/// What the library has on a file, beyond what is in it.
+#[derive(Clone, Default)]
+pub(crate) struct Known {
+    /// What people's charts say of it, if any name it.
+    pub(crate) pack: Option<Pack>,
+    pub(crate) song: Option<SongId>,
+    corrected: Names,
+}
+
+impl Known {
+    /// The title and the artist that come before its tags.
+    pub(crate) fn names(&self) -> [Option<&str>; 2] {
+        let (Names { title, artist }, pack) = (&self.corrected, self.pack.as_ref());
+        [
+            title.as_deref().or(pack.and_then(|pack| pack.title.as_deref())),
+            artist.as_deref().or(pack.and_then(|pack| pack.artist.as_deref())),
+        ]
     }
 }
 
@@ -113,24 +141,21 @@ impl Library {
         &self.contents
     }
 
-    /// Where the file with this hash was last seen.
+    /// Where a file of this song was last seen.
     pub(crate) fn locate(&self, song: SongId) -> Option<PathBuf> {
-        self.first_copy(|known| known == song)
+        self.find(|known| known == song)
     }
 
-    /// The same for the file that a share code names.
-    pub(crate) fn find(&self, song: SharedSong) -> Option<PathBuf> {
-        self.first_copy(|known| SharedSong::from(known) == song)
+    pub(crate) fn known(&self, path: Option<&Path>) -> Known {
+        let record = path.and_then(|path| self.contents.within(path).first()).map(|it| &it.record);
+        let known = |it: &Record| Known { pack: it.pack.clone(), song: it.song, corrected: it.corrected.clone() };
+        record.map(known).unwrap_or_default()
     }
 
-    /// What people's charts say of this file, if any name it.
-    pub(crate) fn pack(&self, path: &Path) -> Option<Pack> {
-        self.contents.within(path).first()?.record.pack.clone()
-    }
-
-    fn first_copy(&self, is_wanted: impl Fn(SongId) -> bool) -> Option<PathBuf> {
-        let entries = self.contents.entries.iter();
-        let copies = entries.filter(|entry| entry.record.song.is_some_and(&is_wanted));
+    /// Where a file was last seen whose song has a wanted id, now or in version 0.1.
+    pub(crate) fn find(&self, is_wanted: impl Fn(SongId) -> bool) -> Option<PathBuf> {
+        let has_id = |it: &Record| it.song.into_iter().chain(it.former).any(&is_wanted);
+        let copies = self.contents.entries.iter().filter(|entry| has_id(&entry.record));
         copies.min_by_key(|entry| entry.record.absence.is_some())?.path().map(PathBuf::from)
     }
 
@@ -158,6 +183,11 @@ impl Library {
     /// How many songs have joined the library since the last call.
     pub(crate) fn take_arrivals(&self) -> u32 {
         if self.is_playing { 0 } else { std::mem::take(&mut self.link.news().arrivals) }
+    }
+
+    /// The former and the present id of each song that has been identified since the last call.
+    pub(crate) fn take_identified(&self) -> Vec<(SongId, SongId)> {
+        if self.is_playing { Vec::new() } else { std::mem::take(&mut self.link.news().identified) }
     }
 
     /// Says, each frame, what is on the screen: the scan turns to that first, in this order.
@@ -190,8 +220,12 @@ impl Library {
         self.command(Command::Remove(path.into()));
     }
 
-    pub(crate) fn opened(&self, path: &Path, song: SongId, charts: Vec<ChartFacts>) {
-        self.command(Command::Opened(path.into(), song, charts));
+    pub(crate) fn opened(&self, path: &Path, song: Identity, duration: Millis, charts: Vec<ChartFacts>) {
+        self.command(Command::Opened(path.into(), song, duration, charts));
+    }
+
+    pub(crate) fn change_lists(&self, change: ListsChange) {
+        self.command(Command::Lists(change));
     }
 
     pub(crate) fn forget_missing(&self) {

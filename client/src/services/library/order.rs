@@ -12,11 +12,13 @@ use super::{LibraryEntry, Origin, legible};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Order {
-    /// The album, and then folder by folder.
+    /// The built-in songs, and then folder by folder.
     #[default]
     Folder,
     Title,
     Artist,
+    /// By name, and within each by disc and track.
+    Album,
     Newest,
     Length,
     Tempo,
@@ -24,9 +26,9 @@ pub(crate) enum Order {
 }
 
 impl Order {
-    const ALL: [Self; 7] = {
-        use Order::{Artist, Folder, Length, Newest, Rating, Tempo, Title};
-        [Folder, Title, Artist, Newest, Length, Tempo, Rating]
+    const ALL: [Self; 8] = {
+        use Order::{Album, Artist, Folder, Length, Newest, Rating, Tempo, Title};
+        [Folder, Title, Artist, Album, Newest, Length, Tempo, Rating]
     };
 
     pub(crate) fn next(self) -> Self {
@@ -34,7 +36,7 @@ impl Order {
     }
 
     pub(crate) fn name(self) -> &'static str {
-        ["Folder", "Title", "Artist", "Newest", "Length", "Tempo", "Rating"][self as usize]
+        ["Folder", "Title", "Artist", "Album", "Newest", "Length", "Tempo", "Rating"][self as usize]
     }
 
     /// Songs that tie keep their order, and those that lack the figure go last.
@@ -43,6 +45,7 @@ impl Order {
             Self::Folder => entries.sort_by(|a, b| folder(a).cmp(&folder(b))),
             Self::Title => entries.sort_by(|a, b| a.folded_title.cmp(&b.folded_title)),
             Self::Artist => entries.sort_by(|a, b| artist(a).cmp(&artist(b))),
+            Self::Album => entries.sort_by(|a, b| album(a).cmp(&album(b))),
             Self::Newest => entries.sort_by_key(|entry| std::cmp::Reverse(entry.record.arrival)),
             _ => entries.sort_by_cached_key(|entry| self.figure(entry, lanes).unwrap_or(u32::MAX)),
         }
@@ -64,7 +67,8 @@ impl Order {
             (Self::Title, ..) => initial(&entry.folded_title),
             (Self::Artist, ..) if entry.folded_artist.is_empty() => "No artist".into(),
             (Self::Artist, ..) => initial(&entry.folded_artist),
-            (Self::Folder | Self::Newest, Origin::Album(_), _) => "The album".into(),
+            (Self::Folder | Self::Newest | Self::Album, Origin::Album(_), _) => "Built in".into(),
+            (Self::Album, ..) => entry.record.album.as_deref().unwrap_or("No album").into(),
             (Self::Folder | Self::Newest, Origin::Server(_), _) => "On the server".into(),
             (Self::Folder | Self::Newest, Origin::File(_), _) => {
                 legible(folder(entry).and_then(Path::file_name).unwrap_or_default())
@@ -81,6 +85,11 @@ impl Order {
 /// A song with charts has a folder or an archive to itself, so it is grouped by the one above.
 fn folder(entry: &LibraryEntry) -> Option<&Path> {
     entry.path()?.ancestors().nth(if entry.record.pack.is_some() { 2 } else { 1 })
+}
+
+/// Albums of the same name, such as "Greatest Hits", are kept apart by their folders.
+fn album(entry: &LibraryEntry) -> (bool, &str, Option<&Path>, (u16, u16)) {
+    (entry.folded_album.is_empty(), &entry.folded_album, folder(entry), entry.record.position)
 }
 
 fn artist(entry: &LibraryEntry) -> (bool, &str, &str) {

@@ -2,21 +2,24 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use pulsegrid_shared::{SongId, import};
+use pulsegrid_shared::{Millis, import};
 
 use super::catalog::Catalog;
 use super::finder::{self, Finder};
 use super::listen::Interrupt;
 use super::walk::Walk;
-use super::{ChartFacts, Choices, MAX_FILES, Mark, Order, Record, Stage, stored};
+use super::{ChartFacts, Choices, Identity, Lists, ListsChange, MAX_FILES, Mark, Order, Record, stored};
 use crate::platform::{Storage, files};
 
 pub(super) enum Command {
     Add(Vec<PathBuf>),
     Remove(PathBuf),
-    /// The player has opened this file, which turned out to be this song, with these imported charts.
-    Opened(PathBuf, SongId, Vec<ChartFacts>),
+    /// The player has opened this file, which turned out to be this song, of this length and with these
+    /// imported charts.
+    Opened(PathBuf, Identity, Millis, Vec<ChartFacts>),
+    Lists(ListsChange),
     ForgetMissing,
     RestoreHidden,
     Sort(Order),
@@ -41,6 +44,7 @@ struct Round {
 pub(super) struct Scanner {
     storage: Storage,
     pub(super) choices: Choices,
+    pub(super) lists: Arc<Lists>,
     pub(super) catalog: Catalog,
     round: Option<Round>,
     finder: Finder,
@@ -62,6 +66,7 @@ impl Scanner {
             catalog: Catalog::new(stored::load_index(&storage)),
             storage,
             choices: Choices::default(),
+            lists: Arc::default(),
             round: None,
             finder: Finder::default(),
             queue: VecDeque::new(),
@@ -85,6 +90,10 @@ impl Scanner {
 
     /// Starts a walk, with whatever another copy of the game has added or removed meanwhile.
     pub(super) fn look_again(&mut self) {
+        match Lists::load(&self.storage) {
+            Ok(lists) => self.lists = lists.into(),
+            Err(error) => self.report_gap(Some(format!("{error:#}"))),
+        }
         match Choices::load(&self.storage) {
             Ok(choices) => self.adopt(choices),
             Err(error) => self.report_gap(Some(format!("{error:#}"))),
@@ -135,7 +144,11 @@ impl Scanner {
                 files::release(&path);
                 self.choose(|choices| choices.remove(path));
             }
-            Command::Opened(path, song, charts) => self.opened(path, song, charts),
+            Command::Opened(path, song, duration, charts) => self.opened(path, song, duration, charts),
+            Command::Lists(change) => match Lists::change(&self.storage, change) {
+                Ok(lists) => self.lists = lists.into(),
+                Err(error) => self.notices.push(format!("your lists are unchanged: {error:#}")),
+            },
             Command::ForgetMissing => {
                 let missing = self.catalog.entries().filter(|entry| entry.is_missing());
                 let missing: HashSet<_> =
@@ -166,7 +179,7 @@ impl Scanner {
     }
 
     /// A song that is played joins the library, so that its replays can find it again.
-    fn opened(&mut self, path: PathBuf, song: SongId, charts: Vec<ChartFacts>) {
+    fn opened(&mut self, path: PathBuf, song: Identity, duration: Millis, charts: Vec<ChartFacts>) {
         let known = self.catalog.get(&path).map(|_| path.clone());
         let Some(path) = known.or_else(|| files::resolve(&path).ok()) else { return };
         let Ok(stamp) = files::stamp(&path) else { return };
@@ -176,11 +189,9 @@ impl Scanner {
         let arrival = self.round.as_ref().map_or(0, |round| round.arrival);
         let pack = self.catalog.get(&path).and_then(|entry| entry.record.pack.clone());
         self.catalog.sight(&path, Record { stamp, arrival, pack, ..Record::default() });
+        self.catalog.identify(&path, song, duration);
         self.catalog.change(&path, |record| {
-            if record.song.is_some_and(|known| known != song) {
-                record.stage = Stage::Listed;
-            }
-            (record.song, record.mark) = (Some(song), None);
+            record.mark = None;
             if let Some(pack) = record.pack.as_mut().filter(|_| !charts.is_empty()) {
                 pack.charts = Some(charts);
             }

@@ -119,6 +119,7 @@ pub(super) fn load_index(storage: &Storage) -> Vec<LibraryEntry> {
                 _ => record.stage = Stage::Listed,
             }
         }
+        record.former = record.former.or(record.song);
         record.outdated |= matches!(&record.stage, Stage::Heard(facts) if !facts.has_charts());
         LibraryEntry::new(Origin::File(path.into()), record)
     };

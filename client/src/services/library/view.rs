@@ -1,85 +1,17 @@
 //! The library as the song screen lists it: sorted, searched, and with one song selected.
 
-use std::ops::RangeInclusive;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pulsegrid_shared::LaneCount;
+use pulsegrid_shared::{LaneCount, SongId};
 
 use super::text::fold;
-use super::{Contents, LibraryEntry, Order, Origin, release};
+use super::{Contents, LibraryEntry, Order, RatingBand, SongFilter, release};
 use crate::platform::task::{self, Task};
 
 /// A leap goes to the next group, but no further than this share of the list, or this many rows.
 const LEAP: (usize, usize) = (25, 12);
-
-/// Which songs are listed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum SongFilter {
-    #[default]
-    All,
-    Album,
-    Files,
-    Imported,
-    Server,
-    Problems,
-}
-
-impl SongFilter {
-    const ALL: [Self; 6] =
-        [Self::All, Self::Album, Self::Files, Self::Imported, Self::Server, Self::Problems];
-
-    pub(crate) fn name(self) -> &'static str {
-        ["All", "Album", "My music", "Imported", "Server", "Problems"][self as usize]
-    }
-
-    fn holds(self, entry: &LibraryEntry) -> bool {
-        match self {
-            Self::All => true,
-            Self::Album => matches!(entry.origin, Origin::Album(_)),
-            Self::Files => matches!(entry.origin, Origin::File(_)),
-            Self::Imported => !entry.record.imported().is_empty(),
-            Self::Server => matches!(entry.origin, Origin::Server(_)),
-            Self::Problems => entry.trouble().is_some(),
-        }
-    }
-}
-
-/// A range of ratings, in which a song must have a chart to be listed. The default has them all.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct RatingBand(usize);
-
-impl RatingBand {
-    /// Each one's name and its ratings, in tenths.
-    const ALL: [(&str, RangeInclusive<u16>); 8] = [
-        ("Any", 0..=u16::MAX),
-        ("0–4", 0..=39),
-        ("4–8", 40..=79),
-        ("8–12", 80..=119),
-        ("12–16", 120..=159),
-        ("16–20", 160..=199),
-        ("20–25", 200..=249),
-        ("25+", 250..=u16::MAX),
-    ];
-
-    pub(crate) fn name(self) -> &'static str {
-        Self::ALL[self.0].0
-    }
-
-    pub(crate) fn contains(self, rating: u16) -> bool {
-        Self::ALL[self.0].1.contains(&rating)
-    }
-
-    fn holds(self, entry: &LibraryEntry, lanes: LaneCount) -> bool {
-        self == Self::default() || self.first_in(entry, lanes).is_some()
-    }
-
-    /// The rating of the song's easiest chart that it contains, on just these lanes.
-    pub(crate) fn first_in(self, entry: &LibraryEntry, lanes: LaneCount) -> Option<u16> {
-        let ratings = entry.charts(lanes).filter(|chart| chart.lanes == lanes).map(|it| it.rating);
-        ratings.filter(|&rating| self != Self::default() && self.contains(rating)).min()
-    }
-}
 
 type Entries = Vec<Arc<LibraryEntry>>;
 
@@ -126,6 +58,9 @@ impl View {
                 self.order = contents.choices.order;
             }
             release(std::mem::replace(&mut self.contents, Arc::clone(contents)));
+            if matches!(&self.filter, SongFilter::Playlist(name) if !contents.lists.playlists.contains_key(name)) {
+                self.filter = SongFilter::All;
+            }
             self.is_stale = true;
         }
         if let Some(sorted) = self.sorting.as_mut().and_then(Task::poll) {
@@ -159,20 +94,45 @@ impl View {
     fn filter(&mut self, otherwise: usize) {
         let folded = fold(&self.query);
         let words: Vec<_> = folded.split_whitespace().collect();
-        let mut anchored = None;
+        let matches = |entry: &LibraryEntry| {
+            self.band.holds(entry, self.lanes) && words.iter().all(|word| entry.searched.contains(word))
+        };
+        let (lists, places) = (&self.contents.lists, (0..).zip(&self.sorted));
         self.rows.clear();
-        for (place, entry) in (0..).zip(&self.sorted) {
-            if self.filter.holds(entry)
-                && self.band.holds(entry, self.lanes)
-                && words.iter().all(|word| entry.searched.contains(word))
-            {
-                if self.anchor == Some(entry.key) {
-                    anchored = Some(self.rows.len());
-                }
-                self.rows.push(place);
+        match self.filter.sequence(lists) {
+            Some(songs) => {
+                let found = places_of(songs, &self.sorted).into_iter().flatten();
+                self.rows.extend(found.filter(|&place| matches(&self.sorted[place as usize])));
+            }
+            None => {
+                let held = places.filter(|(_, entry)| self.filter.holds(entry, lists) && matches(entry));
+                self.rows.extend(held.map(|(place, _)| place));
             }
         }
+        let anchored = self.entries().position(|entry| self.anchor == Some(entry.key));
         self.select(anchored.unwrap_or(otherwise));
+    }
+
+    /// The songs that are listed.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &Arc<LibraryEntry>> {
+        self.rows.iter().map(|&place| &self.sorted[place as usize])
+    }
+
+    /// The name of the stretch of the list that a song lies in.
+    pub(crate) fn group(&self, entry: &LibraryEntry) -> String {
+        match self.filter.sequence(&self.contents.lists) {
+            Some(_) => self.filter.name().into(),
+            None => self.order.group(entry, self.lanes),
+        }
+    }
+
+    /// Selects another song that can be played, as `dice` falls.
+    pub(crate) fn select_at_random(&mut self, dice: u32) {
+        let is_other = |&(row, entry): &(usize, &Arc<LibraryEntry>)| row != self.selected && entry.trouble().is_none();
+        let rows: Vec<_> = self.entries().enumerate().filter(is_other).map(|(row, _)| row).collect();
+        if !rows.is_empty() {
+            self.select(rows[dice as usize % rows.len()]);
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -203,7 +163,7 @@ impl View {
 
     /// Goes to the start of the next group, or back to the start of this one or the one before.
     pub(crate) fn leap(&mut self, forward: bool) {
-        let group = |row: usize| self.row(row).map(|entry| self.order.group(entry, self.lanes));
+        let group = |row: usize| self.row(row).map(|entry| self.group(entry));
         let reach = (self.len() / LEAP.0).max(LEAP.1);
         let row = if forward {
             let (own, last) = (group(self.selected), self.selected + reach);
@@ -235,8 +195,8 @@ impl View {
         (self.order, self.is_stale) = (order, true);
     }
 
-    pub(crate) fn shown_filter(&self) -> SongFilter {
-        self.filter
+    pub(crate) fn shown_filter(&self) -> &SongFilter {
+        &self.filter
     }
 
     pub(crate) fn band(&self) -> RatingBand {
@@ -244,7 +204,7 @@ impl View {
     }
 
     pub(crate) fn next_band(&mut self) {
-        self.band.0 = (self.band.0 + 1) % RatingBand::ALL.len();
+        self.band = self.band.next();
         self.filter(0);
     }
 
@@ -252,11 +212,21 @@ impl View {
         self.is_stale |= std::mem::replace(&mut self.lanes, lanes) != lanes;
     }
 
-    /// Goes on to the next shelf that has anything on it.
-    pub(crate) fn next_filter(&mut self) {
-        let mut later = SongFilter::ALL.into_iter().skip(self.filter as usize + 1);
-        let is_stocked = |filter: &SongFilter| self.sorted.iter().any(|entry| filter.holds(entry));
-        self.filter = later.find(is_stocked).unwrap_or(SongFilter::All);
+    /// The groups that have any songs, each with how many.
+    pub(crate) fn filters(&self) -> Vec<(SongFilter, usize)> {
+        let lists = &self.contents.lists;
+        let count = |filter: &SongFilter| match filter.sequence(lists) {
+            Some(songs) => places_of(songs, &self.sorted).into_iter().flatten().count(),
+            None => self.sorted.iter().filter(|entry| filter.holds(entry, lists)).count(),
+        };
+        let counted = SongFilter::all(lists).map(|filter| (count(&filter), filter));
+        counted.filter(|(count, _)| *count > 0).map(|(count, filter)| (filter, count)).collect()
+    }
+
+    pub(crate) fn show_only(&mut self, filter: SongFilter) {
+        self.filter = filter;
+        // A list with an order of its own opens at its start.
+        self.anchor.take_if(|_| self.filter.sequence(&self.contents.lists).is_some());
         self.filter(0);
     }
 
@@ -280,6 +250,20 @@ impl View {
         self.sorting = None;
         self.search(String::new());
     }
+}
+
+/// Where each song is in `entries`. Of several copies, it is the first that can be played.
+fn places_of(songs: &[SongId], entries: &Entries) -> Vec<Option<u32>> {
+    let order: HashMap<SongId, usize> = songs.iter().copied().zip(0..).collect();
+    let mut places = vec![None; songs.len()];
+    for (place, entry) in (0..).zip(entries) {
+        if let Some(&index) = entry.record.song.and_then(|song| order.get(&song))
+            && places[index].is_none_or(|known: u32| entries[known as usize].trouble().is_some())
+        {
+            places[index] = Some(place);
+        }
+    }
+    places
 }
 
 fn sort(contents: &Contents, served: Entries, order: Order, lanes: LaneCount) -> Entries {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use futures_util::future::select;
-use pulsegrid_shared::Millis;
+use pulsegrid_shared::{Millis, SongId};
 use tokio::sync::Notify;
 
 use super::listen::Interrupt;
@@ -42,6 +42,7 @@ pub(super) struct WorkerUpdates {
     pub(super) notices: Vec<String>,
     pub(super) reveal: Option<PathBuf>,
     pub(super) arrivals: u32,
+    pub(super) identified: Vec<(SongId, SongId)>,
 }
 
 /// Neither side holds a lock for longer than it takes to swap a few values.
@@ -166,8 +167,10 @@ impl Worker {
     fn show(&mut self) {
         (self.shown, self.shown_at) = (Some(self.state()), Moment::now());
         let scanner = &mut self.scanner;
-        let entries = LibraryEntry::album().chain(scanner.catalog.entries().cloned()).collect();
+        let files = scanner.catalog.entries().map(|entry| scanner.lists.corrected(entry));
+        let entries = LibraryEntry::album().chain(files).collect();
         let mut contents = Contents::new(entries, scanner.choices.clone());
+        contents.lists = Arc::clone(&scanner.lists);
         (contents.is_walking, contents.gap) = (scanner.is_walking(), scanner.gap.clone());
         let reveal = scanner.reveal.take_if(|_| !contents.is_walking);
         let mut news = self.link.news();
@@ -175,6 +178,7 @@ impl Worker {
         if scanner.is_listed() {
             news.arrivals += std::mem::take(&mut scanner.catalog.arrivals);
         }
+        news.identified.append(&mut scanner.catalog.identified);
         news.notices.append(&mut scanner.notices);
         news.reveal = reveal.or(news.reveal.take());
         drop((news, stale));

@@ -80,12 +80,13 @@ impl Profile {
     /// The bests on every chart of a song: rerolled, on another beat, or from an earlier version.
     pub(crate) fn records_of(&self, song: SongId) -> impl Iterator<Item = &Record> {
         let records = self.career.records.values();
-        records.filter(move |record| record.run.chart.is_some_and(|chart| chart.song == song))
+        records.filter(move |record| self.career.ids_of(song).any(|id| record.song() == Some(id)))
     }
 
     /// The best on any of the charts with standard lanes that a song has had at this difficulty.
     pub(crate) fn song_best(&self, song: SongId, difficulty: Difficulty) -> Option<Best> {
-        self.career.songs.get(&song)?[difficulty.index()]
+        let best = |id| self.career.songs.get(&id)?[difficulty.index()];
+        self.career.ids_of(song).filter_map(best).reduce(Best::merged)
     }
 
     pub(crate) fn set_mode_achievements(&mut self, achievements: Vec<&'static Achievement>) {

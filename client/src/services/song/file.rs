@@ -2,34 +2,34 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
-use pulsegrid_shared::audio::{self, ANALYSIS_VERSION, Analysis, Decoder, MAX_FILE_BYTES};
-use pulsegrid_shared::{FileHash, SongId};
+use anyhow::{Context, anyhow};
+use pulsegrid_shared::audio::{self, ANALYSIS_VERSION, Analysis, Decoder};
+use pulsegrid_shared::SongId;
 use serde::{Deserialize, Serialize};
 
 use crate::platform::http::Body;
 use crate::platform::{Storage, files, work};
-use crate::services::library;
+use crate::services::library::{self, Identity};
 
-/// A file that could be read and hashed. Every error starts with its name.
+/// A file that holds a song. Every error starts with its name.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct SongFile {
     path: PathBuf,
-    hash: FileHash,
+    pub(crate) identity: Identity,
 }
 
 impl SongFile {
     pub(crate) fn open(path: &Path) -> anyhow::Result<Self> {
-        let hash = || {
-            let (file, bytes) = files::open(path)?;
-            ensure!(bytes <= MAX_FILE_BYTES, "the file is over {} GiB", MAX_FILE_BYTES >> 30);
-            Ok(FileHash::of(file)?)
-        };
-        Ok(Self { path: path.into(), hash: hash().with_context(|| name_of(path))? })
+        let identity = Identity::of(|| anyhow::Ok(files::open(path)?.0));
+        let identity = identity.map_err(|error| match error.downcast_ref() {
+            Some(cause) => anyhow!(library::explain(cause, path)),
+            None => error,
+        });
+        Ok(Self { path: path.into(), identity: identity.with_context(|| name_of(path))? })
     }
 
     pub(crate) fn id(&self) -> SongId {
-        SongId::File(self.hash)
+        self.identity.song
     }
 
     pub(crate) fn name(&self) -> String {
@@ -64,7 +64,7 @@ impl SongFile {
         cache: Option<&Storage>,
         progress: impl FnMut(u16),
     ) -> anyhow::Result<Analysis> {
-        let entry = format!("cache/{}.{ANALYSIS_VERSION}.json", self.hash);
+        let entry = format!("cache/{}.{ANALYSIS_VERSION}.json", self.id());
         let cached = |cache: &Storage| serde_json::from_slice(&cache.read(&entry).ok()??).ok();
         if let Some(analysis) = cache.and_then(cached) {
             return Ok(analysis);

@@ -7,13 +7,13 @@ use anyhow::ensure;
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::protocol::{self, ErrorCode, RoomCode};
 use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{ComposedId, EventId, FileHash, Millis, Seed, SongId};
+use pulsegrid_shared::{ComposedId, EventId, FileHash, SoundHash, Millis, Seed, SongId};
 
 use super::{Imports, Progress, Song, SongFile, Source, sound};
 use crate::platform::http::Meter;
 use crate::platform::work::{self, JobInput, NativeOnly};
 use crate::platform::{Storage, task};
-use crate::services::library::Pack;
+use crate::services::library::Known;
 use crate::services::online::{Failure, Session};
 
 /// Play begins once this much of the sound is made. The rest is made many times faster than it plays.
@@ -31,8 +31,8 @@ pub(crate) enum Sharing {
 /// What the server must have of a file.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Need {
-    /// An analysis, even one by an earlier version, as for a chart that is stored already.
-    AnyAnalysis,
+    /// An analysis, even one by an earlier version, for a stored chart that has this id for the song.
+    AnyAnalysis(SongId),
     NewestAnalysis,
     /// That, and a copy for a room's members.
     Copy,
@@ -46,10 +46,10 @@ pub(crate) enum LoadError {
     Unplayable { cause: anyhow::Error, fallback: ComposedId },
 }
 
-/// `pack` is what people's charts say of a file.
+/// `known` is what the library has on a file.
 pub(crate) async fn load(
     source: Source,
-    pack: Option<Pack>,
+    known: Known,
     sharing: Sharing,
     storage: Storage,
     progress: Progress,
@@ -60,7 +60,7 @@ pub(crate) async fn load(
             composed(id).await.map_err(unplayable(SongId::Composed(id)))
         }
         Source::File(path) => {
-            Ok(ready(file(path, pack.unwrap_or_default(), sharing, storage, &progress).await?)
+            Ok(ready(file(path, known, sharing, storage, &progress).await?)
                 .await)
         }
     }
@@ -73,13 +73,12 @@ pub(crate) async fn for_room(
     song: protocol::Song,
     meter: Meter,
 ) -> anyhow::Result<Arc<Song>> {
-    let hash = match song.id {
-        SongId::Composed(id) => return composed(id).await,
-        SongId::File(hash) => hash,
-    };
+    if let SongId::Composed(id) = song.id {
+        return composed(id).await;
+    }
     let bytes = session.api.room_song(code, meter).await?;
     let analysis = session.api.room_analysis(code).await?;
-    downloaded(song, hash, bytes, analysis, Imports::default()).await
+    downloaded(song, bytes, analysis, Imports::default()).await
 }
 
 /// Gets the song of one of an event's courses: composes it, or downloads its file.
@@ -91,9 +90,9 @@ pub(crate) async fn for_event(
 ) -> Result<Arc<Song>, Failure> {
     Ok(match song.id {
         SongId::Composed(id) => composed(id).await?,
-        SongId::File(hash) => {
+        SongId::File(_) => {
             let (bytes, analysis) = session.api.event_song(event, position).await?;
-            downloaded(song, hash, bytes, analysis, Imports::default()).await?
+            downloaded(song, bytes, analysis, Imports::default()).await?
         }
     })
 }
@@ -103,9 +102,9 @@ pub(crate) async fn from_server(session: &Session, id: SongId) -> Result<Arc<Son
     let (song, analysis) = (session.api.song(id).await?, session.api.analysis(id).await?);
     let song = match id {
         SongId::Composed(id) => composed(id).await,
-        SongId::File(hash) => {
+        SongId::File(_) => {
             let imports = Imports::default().with_served(session.api.imported_charts(id).await?);
-            downloaded(song, hash, session.api.audio(id).await?, analysis, imports).await
+            downloaded(song, session.api.audio(id).await?, analysis, imports).await
         }
     };
     song.map_err(|error| Failure::Unreadable(format!("{error:#}")))
@@ -113,18 +112,19 @@ pub(crate) async fn from_server(session: &Session, id: SongId) -> Result<Arc<Son
 
 async fn downloaded(
     song: protocol::Song,
-    hash: FileHash,
     bytes: Vec<u8>,
     analysis: Analysis,
     imports: Imports,
 ) -> anyhow::Result<Arc<Song>> {
     let file = JobInput::Bytes(bytes.into());
     let found = work::run(file.clone(), (), |bytes, (), _| Ok(FileHash::of(bytes.open()?.0)?));
-    ensure!(found.await? == hash, "the download is not the song that was asked for");
+    let wanted = song.file.map_or(song.id, SongId::from);
+    ensure!(SongId::from(found.await?) == wanted, "the download is not the song that was asked for");
     let header = sound::header(file.clone()).await?;
     let (track, byline) = (sound::decoded(file, &header), song.artist.unwrap_or_default());
     Ok(ready(Song {
         id: song.id,
+identity: None,
         title: song.title,
         byline,
         analysis,
@@ -151,22 +151,22 @@ pub(crate) async fn composed(id: ComposedId) -> anyhow::Result<Arc<Song>> {
     })
     .await?;
     let imports = Arc::default();
-    Ok(ready(Song { id, title, byline, analysis, track, imports, unranked: None, fixed: None })
+    Ok(ready(Song { id, identity: None, title, byline, analysis, track, imports, unranked: None, fixed: None })
         .await)
 }
 
 async fn file(
     path: PathBuf,
-    pack: Pack,
+    known: Known,
     sharing: Sharing,
     storage: Storage,
     progress: &Progress,
 ) -> Result<Song, LoadError> {
     progress.set("Reading the file", None);
-    // A file that cannot be read has no bytes to seed its fallback, so its path does.
-    let by_path = SongId::File(FileHash::of_bytes(path.as_os_str().as_encoded_bytes()));
+    // A file that cannot be played has no sound to seed its fallback, so its path does.
+    let by_path = FileHash::of_bytes(path.as_os_str().as_encoded_bytes()).into();
     let content = JobInput::File(path.clone());
-    let file = work::run(content.clone(), path, |_, path, _| SongFile::open(&path));
+    let file = work::run(content.clone(), path.clone(), |_, path, _| SongFile::open(&path));
     let file = file.await.map_err(unplayable(by_path))?;
     let unplayable = unplayable(file.id());
     let header = sound::header(content.clone()).await;
@@ -175,7 +175,7 @@ async fn file(
     let from_server = match &sharing {
         Sharing::No(reason) => Err(reason.clone()),
         Sharing::Yes { session, need, consented } => {
-            match server_analysis(&file, &pack, session, *need, *consented, progress).await {
+            match server_analysis(&file, &known, session, *need, *consented, progress).await {
                 Ok(Some(found)) => Ok(found),
                 Ok(None) => return Err(LoadError::NeedsConsent),
                 Err(error) => match error.downcast_ref().and_then(Failure::code) {
@@ -202,9 +202,11 @@ async fn file(
             (analysis.await.map_err(unplayable)?, None, Some(reason))
         }
     };
-    let title = file.title(pack.title.as_deref().or(header.title.as_deref()));
-    let artist = pack.artist.as_deref().or(header.artist.as_deref());
+    let [title, artist] = known.names();
+    let title = file.title(title.or(header.title.as_deref()));
+    let artist = artist.or(header.artist.as_deref());
     let (id, byline) = (file.id(), artist.and_then(protocol::tidy_title).unwrap_or_default());
+    let pack = known.pack.unwrap_or_default();
     let charts = pack.read().await;
     let (imports, analysis) =
         task::blocking(move || (Imports::new(&pack, charts, id, &analysis), analysis)).await;
@@ -219,13 +221,14 @@ async fn file(
                 && task::blocking(move || agrees_to_charts(&storage, &session, id, consented))
                     .await;
         // A replay or a ghost is of a chart that has been sent, or else is unranked.
-        if has_new && !may_be_sent && need != Need::AnyAnalysis {
+        if has_new && !may_be_sent && !matches!(need, Need::AnyAnalysis(_)) {
             return Err(LoadError::NeedsConsent);
         }
     }
-    let imports = Imports { may_be_sent, ..imports.with_served(served.unwrap_or_default()) }.into();
+    let imports = imports.with_served(served.unwrap_or_default());
+    let imports = Imports { may_be_sent, art: imports.art.or(Some(path)), ..imports }.into();
     let track = sound::decoded(content, &header);
-    Ok(Song { id, title, byline, analysis, track, imports, unranked, fixed: None })
+    Ok(Song { id, identity: Some(file.identity), title, byline, analysis, track, imports, unranked, fixed: None })
 }
 
 /// Whether the player agrees now, or has before, to this server's having their charts of the song.
@@ -242,18 +245,19 @@ fn agrees_to_charts(storage: &Storage, session: &Session, song: SongId, agrees_n
 /// `None` if the file must be sent and the player has not agreed to it.
 async fn server_analysis(
     file: &SongFile,
-    pack: &Pack,
+    known: &Known,
     session: &Session,
     need: Need,
     consented: bool,
     progress: &Progress,
 ) -> anyhow::Result<Option<(Analysis, Option<Vec<Course>>)>> {
     let keep = need == Need::Copy;
-    let known = session.api.song(file.id()).await;
-    let in_library = known.as_ref().is_ok_and(|song| song.in_library);
-    let has_it = match known {
+    let mut id = if let Need::AnyAnalysis(id) = need { id } else { file.id() };
+    let served = session.api.song(id).await;
+    let in_library = served.as_ref().is_ok_and(|song| song.in_library);
+    let has_it = match served {
         // The server renews its library's analyses by itself.
-        Ok(song) if song.outdated && song.is_personal() => need == Need::AnyAnalysis,
+        Ok(song) if song.outdated && song.is_personal() => matches!(need, Need::AnyAnalysis(_)),
         Ok(song) => song.playable_in_rooms || !keep,
         Err(failure) if failure.code() == Some(ErrorCode::NotFound) => false,
         Err(failure) => return Err(failure.into()),
@@ -264,21 +268,24 @@ async fn server_analysis(
         }
         progress
             .set(if session.embedded { "Listening to the song" } else { "Sending the song" }, None);
-        let names = [pack.title.as_deref(), pack.artist.as_deref()];
+        let names = known.names();
         let sent = session.api.upload(file.body().await?, &file.title(None), names, keep).await?;
+        // A server of version 0.1 names a song by its file's bytes.
+        ensure!(sent.id != file.identity.former, "the server needs an update to rank this song");
         ensure!(sent.id == file.id(), "the file changed while it was being read");
+        id = sent.id;
     }
     let served = match in_library {
-        true => Some(session.api.imported_charts(file.id()).await?),
+        true => Some(session.api.imported_charts(id).await?),
         false => None,
     };
-    Ok(Some((session.api.analysis(file.id()).await?, served)))
+    Ok(Some((session.api.analysis(id).await?, served)))
 }
 
 /// The track that stands in for a song that cannot be played. It is the same one every time.
 pub(crate) fn fallback(song: SongId) -> ComposedId {
     ComposedId::full(match song {
-        SongId::File(FileHash([a, b, c, d, ..])) => Seed(u32::from_be_bytes([a, b, c, d])),
+        SongId::File(SoundHash([a, b, c, d, ..])) => Seed(u32::from_be_bytes([a, b, c, d])),
         SongId::Composed(id) => id.seed,
     })
 }

@@ -25,6 +25,7 @@ use pulsegrid_shared::audio::{Analysis, Beat, BeatFix};
 use pulsegrid_shared::{ComposedId, Millis, SongId};
 
 use crate::platform::audio::Track;
+use crate::services::library::Identity;
 
 /// Where a song comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,6 +43,8 @@ impl Source {
 /// A song that is ready to play.
 pub(crate) struct Song {
     pub(crate) id: SongId,
+    /// Set for one of the player's own files.
+    pub(crate) identity: Option<Identity>,
     pub(crate) title: String,
     /// The artist, or a composed track's style.
     pub(crate) byline: String,
@@ -65,7 +68,7 @@ impl Song {
     ) -> Arc<Self> {
         let (onsets, sections, title, byline, imports) = Default::default();
         let analysis = Analysis { duration, milli_bpm, beats, onsets, sections };
-        Arc::new(Self { id, title, byline, analysis, track, imports, unranked: None, fixed: None })
+        Arc::new(Self { id, identity: None, title, byline, analysis, track, imports, unranked: None, fixed: None })
     }
 
     /// Where its charts' preview starts, or else its most intense section.
@@ -88,6 +91,7 @@ impl Song {
         }
         Arc::new(Self {
             id: heard.id,
+identity: heard.identity,
             title: heard.title.clone(),
             byline: heard.byline.clone(),
             analysis: fix.apply(&heard.analysis),

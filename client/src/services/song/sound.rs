@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pulsegrid_shared::audio::Decoder;
+use pulsegrid_shared::audio::{Decoder, Tags};
 use pulsegrid_shared::compose::{Composition, compose};
 use pulsegrid_shared::{ComposedId, SongId};
 use serde::{Deserialize, Serialize};
@@ -25,9 +25,8 @@ pub(super) fn decoder(file: &JobInput) -> anyhow::Result<Decoder> {
 
 pub(super) async fn header(file: JobInput) -> anyhow::Result<Header> {
     work::run(file, (), |file, (), _| {
-        let decoder = decoder(&file)?;
-        let tags = decoder.tags().clone();
-        Ok(Header { rate: decoder.sample_rate(), title: tags.title, artist: tags.artist })
+        let tags = Tags::of(file.open()?.0)?;
+        Ok(Header { rate: decoder(&file)?.sample_rate(), title: tags.title, artist: tags.artist })
     })
     .await
 }

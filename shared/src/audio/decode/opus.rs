@@ -30,6 +30,8 @@ pub(super) struct Opus {
     /// For each plane, which of the streams' channels fills it.
     sources: Vec<usize>,
     frames_to_skip: usize,
+    /// The factor that the header asks to have every sample multiplied by.
+    gain: f32,
     interleaved: Vec<f32>,
 }
 
@@ -61,11 +63,16 @@ impl Opus {
                 Ok((decoder.map_err(|_| AudioError::Damaged)?, width))
             })
             .collect::<Result<_, AudioError>>()?;
+        // MP4's form of the header has version 0, and the other order of bytes.
+        let number = if header.get(8) == Some(&0) { u16::from_be_bytes } else { u16::from_le_bytes };
+        let field = |at: usize| header.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |it| number(*it));
+        let decibels = f32::from(field(16).cast_signed()) / 256.0;
         Ok(Self {
             streams,
             channels,
             sources,
-            frames_to_skip: delay.unwrap_or(0) as usize,
+            frames_to_skip: delay.unwrap_or(field(10).into()) as usize,
+            gain: libm::powf(10.0, decibels / 20.0),
             interleaved: vec![0.0; 2 * MAX_PACKET_FRAMES],
         })
     }
@@ -75,7 +82,7 @@ impl Opus {
     }
 
     pub(super) fn decode(&mut self, packet: &Packet, planes: &mut Vec<Vec<f32>>) -> Option<()> {
-        let length = (packet.block_dur().get() as usize).min(MAX_PACKET_FRAMES);
+        let length = frames_in(&packet.data)?.min(MAX_PACKET_FRAMES);
         let skipped = self.frames_to_skip.min(length);
         self.frames_to_skip -= skipped;
         let kept = skipped..length.saturating_sub(packet.trim_end.get() as usize).max(skipped);
@@ -93,7 +100,7 @@ impl Opus {
             for (plane, source) in planes.iter_mut().zip(&self.sources) {
                 if (first_channel..first_channel + *width).contains(source) {
                     for (sample, frame) in plane.iter_mut().zip(kept.clone()) {
-                        *sample = samples[frame * *width + source - first_channel];
+                        *sample = self.gain * samples[frame * *width + source - first_channel];
                     }
                 }
             }
@@ -101,6 +108,22 @@ impl Opus {
         }
         Some(())
     }
+}
+
+/// How many frames a packet decodes to, which Matroska does not say (RFC 6716, section 3.1).
+fn frames_in(packet: &[u8]) -> Option<usize> {
+    let first = usize::from(*packet.first()?);
+    let each = match first >> 3 {
+        mode @ 0..12 => [480, 960, 1920, 2880][mode % 4],
+        mode @ 12..16 => 480 << (mode % 2),
+        mode => 120 << (mode % 4),
+    };
+    let count = match first & 3 {
+        0 => 1,
+        1 | 2 => 2,
+        _ => usize::from(packet.get(1)? & 0x3f),
+    };
+    Some(each * count)
 }
 
 /// Takes a self-delimited packet off the front and returns it as an ordinary one, which is the

@@ -1,119 +1,151 @@
-//! The file's bytes, as the demuxers want them, and what can be told from its two ends.
+//! The file's bytes, and stretches of them as the demuxers want them.
 
 use std::io::{self, Read, Seek, SeekFrom};
-use std::sync::Arc;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use symphonia::core::io::MediaSource;
 
+use super::other_kinds;
 use crate::audio::{AudioError, MAX_FILE_BYTES};
 
-/// The most bytes to read without getting any audio. The demuxers hold tags and tables in memory
+/// The most bytes to read without getting a packet. The demuxers hold tags and tables in memory
 /// at whatever size they claim, and the largest cover that FLAC allows is a third of this.
 const MAX_STEP_BYTES: u64 = 48 << 20;
 
-trait Bytes: Read + Seek + Send + Sync {}
+/// Enough of a file's start to tell what kind it is: a tar archive says so at byte 257.
+const HEAD_BYTES: usize = 512;
 
-impl<T: Read + Seek + Send + Sync> Bytes for T {}
+trait Bytes: Read + Seek + Send {}
 
-pub(super) struct Source {
-    bytes: Box<dyn Bytes>,
-    position: Position,
-}
+impl<T: Read + Seek + Send> Bytes for T {}
 
-/// Watches a [`Source`] that a demuxer owns.
+/// A file that several readers share.
 #[derive(Clone)]
-pub(super) struct Position {
-    offset: Arc<AtomicU64>,
-    /// The bytes read since the last audio packet.
-    step: Arc<AtomicU64>,
+pub(super) struct Source(Arc<Shared>);
+
+struct Shared {
+    bytes: Mutex<Box<dyn Bytes>>,
     length: u64,
-    head: Vec<u8>,
+    /// Where an excerpt was last read.
+    offset: AtomicU64,
+    /// The bytes read from excerpts, in all and since the last packet.
+    total: AtomicU64,
+    step: AtomicU64,
 }
 
 impl Source {
-    pub(super) fn new(
-        mut bytes: impl Read + Seek + Send + Sync + 'static,
-    ) -> Result<Self, AudioError> {
+    /// Refuses a file that is empty, too large, or plainly something other than playable audio.
+    pub(super) fn new(mut bytes: impl Read + Seek + Send + 'static) -> Result<Self, AudioError> {
         let length = bytes.seek(SeekFrom::End(0))?;
         bytes.rewind()?;
         // Read before checking the length: a folder has a length too, and fails only on reading.
         let mut head = Vec::new();
-        bytes.by_ref().take(12).read_to_end(&mut head)?;
-        bytes.rewind()?;
+        bytes.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+        other_kinds::refuse(&head)?;
+        let (offset, total, step) = Default::default();
+        let bytes = Mutex::new(Box::new(bytes) as Box<dyn Bytes>);
         match length {
             0 => Err(AudioError::Empty),
-            1..=MAX_FILE_BYTES => Ok(Self {
-                bytes: Box::new(bytes),
-                position: Position { offset: Arc::default(), step: Arc::default(), length, head },
-            }),
+            1..=MAX_FILE_BYTES => Ok(Self(Arc::new(Shared { bytes, length, offset, total, step }))),
             _ => Err(AudioError::TooLarge),
         }
     }
 
-    pub(super) fn position(&self) -> Position {
-        self.position.clone()
+    pub(super) fn length(&self) -> u64 {
+        self.0.length
     }
 
-    /// Whether it starts like an audio file, which tells a broken one from something else.
-    pub(super) fn has_audio_signature(&self) -> bool {
-        let has = |at: usize, signature: &[u8]| {
-            self.position.head.get(at..).is_some_and(|rest| rest.starts_with(signature))
-        };
-        has(0, b"OggS")
-            || has(0, b"fLaC")
-            || has(0, b"ID3")
-            || has(4, b"ftypM4A")
-            || has(8, b"WAVE")
-            || has(8, b"AIF")
+    /// The `count` bytes from `at`, or fewer where the file ends.
+    pub(super) fn bytes_at(&self, at: u64, count: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; self.length().saturating_sub(at).min(count as u64) as usize];
+        self.read_at(at.min(self.length()), &mut bytes).map(|()| bytes)
     }
-}
 
-impl Position {
+    fn read_at(&self, at: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let mut bytes = self.0.bytes.lock().unwrap_or_else(PoisonError::into_inner);
+        bytes.seek(SeekFrom::Start(at))?;
+        bytes.read_exact(buffer)
+    }
+
+    /// Some of the bytes, to be read as a file of their own.
+    pub(super) fn excerpt(&self, range: Range<u64>) -> Excerpt {
+        Excerpt { source: self.clone(), header: Vec::new(), range, at: 0, is_seekable: true }
+    }
+
     pub(super) fn begin_step(&self) {
-        self.step.store(0, Ordering::Relaxed);
+        self.0.step.store(0, Ordering::Relaxed);
     }
 
-    pub(super) fn bytes_read_of_total(&self) -> (u64, u64) {
-        (self.offset.load(Ordering::Relaxed), self.length)
+    pub(super) fn offset(&self) -> u64 {
+        self.0.offset.load(Ordering::Relaxed)
     }
 
-    pub(super) fn is_at_end(&self) -> bool {
-        self.offset.load(Ordering::Relaxed) >= self.length
-    }
-
-    /// Ogg promises no length, but marks its last page: running out of bytes means it is missing.
-    pub(super) fn is_unfinished_ogg(&self) -> bool {
-        self.head.starts_with(b"OggS")
+    pub(super) fn total_read(&self) -> u64 {
+        self.0.total.load(Ordering::Relaxed)
     }
 }
 
-impl Read for Source {
+/// A stretch of a [`Source`].
+pub(super) struct Excerpt {
+    source: Source,
+    /// Bytes that come before the stretch.
+    pub(super) header: Vec<u8>,
+    range: Range<u64>,
+    at: u64,
+    /// What a demuxer is told.
+    pub(super) is_seekable: bool,
+}
+
+impl Excerpt {
+    fn length(&self) -> u64 {
+        self.header.len() as u64 + self.range.end.saturating_sub(self.range.start)
+    }
+}
+
+impl Read for Excerpt {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.bytes.read(buffer)?;
-        self.position.offset.fetch_add(count as u64, Ordering::Relaxed);
-        if self.position.step.fetch_add(count as u64, Ordering::Relaxed) > MAX_STEP_BYTES {
-            let mebibytes = MAX_STEP_BYTES >> 20;
-            return Err(io::Error::other(format!("over {mebibytes} MiB in a row holds no audio")));
-        }
+        let count = match self.at.checked_sub(self.header.len() as u64) {
+            None => (&self.header[self.at as usize..]).read(buffer)?,
+            Some(_) if self.at >= self.length() => 0,
+            Some(inside) => {
+                let count = (self.length() - self.at).min(buffer.len() as u64);
+                let (Source(shared), start) = (&self.source, self.range.start + inside);
+                if shared.step.fetch_add(count, Ordering::Relaxed) > MAX_STEP_BYTES {
+                    let most = MAX_STEP_BYTES >> 20;
+                    let problem = format!("over {most} MiB in a row holds no audio");
+                    return Err(io::Error::other(problem));
+                }
+                shared.total.fetch_add(count, Ordering::Relaxed);
+                shared.offset.store(start + count, Ordering::Relaxed);
+                self.source.read_at(start, &mut buffer[..count as usize])?;
+                count as usize
+            }
+        };
+        self.at += count as u64;
         Ok(count)
     }
 }
 
-impl Seek for Source {
+impl Seek for Excerpt {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let offset = self.bytes.seek(to)?;
-        self.position.offset.store(offset, Ordering::Relaxed);
-        Ok(offset)
+        let at = match to {
+            SeekFrom::Start(at) => Some(at),
+            SeekFrom::Current(by) => self.at.checked_add_signed(by),
+            SeekFrom::End(by) => self.length().checked_add_signed(by),
+        };
+        self.at = at.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.at)
     }
 }
 
-impl MediaSource for Source {
+impl MediaSource for Excerpt {
     fn is_seekable(&self) -> bool {
-        true
+        self.is_seekable
     }
 
     fn byte_len(&self) -> Option<u64> {
-        Some(self.position.length)
+        self.is_seekable.then(|| self.length())
     }
 }

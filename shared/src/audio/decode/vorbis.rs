@@ -15,7 +15,7 @@ const BEFORE_CODEBOOKS: usize = 30 + 7;
 pub(super) fn has_modest_codebooks(headers: &[u8]) -> bool {
     let mut bits = BitReaderRtl::new(headers.get(BEFORE_CODEBOOKS..).unwrap_or_default());
     let mut read = |count| bits.read_bits_leq32(count).map(u64::from);
-    // Only Ogg lays the headers out like this, and no other container here holds Vorbis.
+    // The demuxers of Ogg and Matroska both lay the headers out like this.
     let (Some(1), Ok(last)) = (headers.first(), read(8)) else { return false };
     let total = (0..=last).try_fold(0, |total, _| {
         Some(total + codebook_values(&mut read).ok()?).filter(|&total| total <= MAX_TABLE_VALUES)

@@ -7,15 +7,11 @@ use super::lanes::{LANES, Lanes};
 /// Fractions of an input sample that have a kernel of their own.
 const PHASES: u64 = 256;
 
-/// The kernel's half-length, in samples of the lower rate. Analysis minds a little aliasing far
-/// less than a listener would.
-const HALF_LENGTH: f32 = 6.0;
-
 /// The share of the lower rate's bandwidth at which the response has fallen to half.
 const CUTOFF: f32 = 0.92;
 
 /// A windowed-sinc converter with no delay: output sample 0 is at the time of input sample 0.
-pub(super) struct Resampler {
+pub(in crate::audio) struct Resampler {
     kernels: Vec<f32>,
     taps: usize,
     /// Input samples per output sample, in units of 2⁻³².
@@ -26,9 +22,10 @@ pub(super) struct Resampler {
 }
 
 impl Resampler {
-    pub(super) fn new(from: u32, to: u32) -> Self {
+    /// `half_length` is the kernel's, in samples of the lower rate. A longer one aliases less.
+    pub(in crate::audio) fn new(from: u32, to: u32, half_length: f32) -> Self {
         let stretch = (from as f32 / to as f32).max(1.0);
-        let taps = ((2.0 * HALF_LENGTH * stretch) as usize).next_multiple_of(2 * LANES);
+        let taps = ((2.0 * half_length * stretch) as usize).next_multiple_of(2 * LANES);
         let centre = taps / 2 - 1;
         let mut kernels = Vec::with_capacity(taps * PHASES as usize);
         for phase in 0..PHASES {
@@ -36,7 +33,7 @@ impl Resampler {
                 let distance = tap as f32 - centre as f32 - phase as f32 / PHASES as f32;
                 let angle = PI * CUTOFF * distance / stretch;
                 let sinc = if angle == 0.0 { 1.0 } else { libm::sinf(angle) / angle };
-                let reach = (distance / (HALF_LENGTH * stretch)).clamp(-1.0, 1.0);
+                let reach = (distance / (half_length * stretch)).clamp(-1.0, 1.0);
                 sinc * (1.0 + libm::cosf(PI * reach))
             });
             let sum: f32 = kernel.clone().sum();
@@ -46,8 +43,13 @@ impl Resampler {
         Self { kernels, taps, step, position: 0, pending: vec![0.0; centre] }
     }
 
+    /// How many input samples must follow one before it is converted.
+    pub(in crate::audio) fn look_ahead(&self) -> usize {
+        self.taps / 2
+    }
+
     /// Replaces `output` with all the samples that `input` completes.
-    pub(super) fn push(&mut self, input: &[f32], output: &mut Vec<f32>) {
+    pub(in crate::audio) fn push(&mut self, input: &[f32], output: &mut Vec<f32>) {
         self.pending.extend_from_slice(input);
         output.clear();
         let mut position = self.position;
@@ -86,7 +88,7 @@ mod tests {
 
     fn convert(from: u32, hertz: f32) -> Vec<f32> {
         let input: Vec<_> = (0..from as usize / 10).map(|at| tone(from, hertz, at)).collect();
-        let mut resampler = Resampler::new(from, 25_600);
+        let mut resampler = Resampler::new(from, 25_600, 6.0);
         let (mut whole, mut part) = (Vec::new(), Vec::new());
         for block in input.chunks(333) {
             resampler.push(block, &mut part);

@@ -101,7 +101,7 @@ fn each_strength_plays_within_two_points_of_its_stated_accuracy() {
         lane: Lane::ALL[(3 * index % 8) as usize],
         hold: Millis::ZERO,
     };
-    let song = SongId::File(FileHash([1; 32]));
+    let song = SongId::File(SoundHash([1; 32]));
     for difficulty in Difficulty::ALL {
         let notes = (1..=5000).map(note).collect();
         let chart = Chart::generated(song, LaneCount::EIGHT, difficulty, Seed(0), notes);

@@ -6,7 +6,7 @@ use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::import::{LeftOut, Skipped};
 use pulsegrid_shared::rhythm::{self, Chart};
 use pulsegrid_shared::run::{Credit, Modifiers};
-use pulsegrid_shared::{Difficulty, FileHash, LaneCount, Seed, SongId};
+use pulsegrid_shared::{Difficulty, SoundHash, LaneCount, Seed, SongId};
 
 use super::{ChartRow, Setup, build};
 use crate::modes::rhythm::{Purpose, songs};
@@ -60,7 +60,7 @@ pub(crate) fn imports(song: &Song) -> Imports {
 pub(super) fn file() -> Song {
     let song = Fixture::song();
     Song {
-        id: SongId::File(FileHash([7; 32])),
+        id: SongId::File(SoundHash([7; 32])),
         title: "Night Bus".into(),
         byline: "Zoë Ørsted".into(),
         analysis: song.analysis.clone(),

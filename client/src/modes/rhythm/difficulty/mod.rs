@@ -89,14 +89,7 @@ fn build(
     context: &Context,
 ) -> Difficulties {
     tracing::info!("charted {}", song.title);
-    // A person's chart comes first, then the player's lanes, and then the one most like the last played.
-    let distance = |(_, chart): &(usize, &ChartRow)| {
-        let steps = chart.difficulty.index().abs_diff(context.profile.difficulty.index());
-        let steps =
-            chart.imported_rating().map_or(steps, |it| it.abs_diff(context.profile.rating).into());
-        (!chart.is_imported(), chart.course.content().lanes() != Some(setup.lanes), steps)
-    };
-    let selected = charts.iter().enumerate().min_by_key(distance).map_or(0, |(index, _)| index);
+    let selected = nearest(&charts, setup, context);
     let mut screen = Difficulties {
         shown: setup,
         wanted: setup,
@@ -114,6 +107,18 @@ fn build(
     };
     screen.ask_for_charts(context);
     screen
+}
+
+/// Which chart to offer: a person's comes first, then the player's lanes, and then the one most like
+/// the last played.
+pub(super) fn nearest(charts: &[ChartRow], setup: Setup, context: &Context) -> usize {
+    let distance = |(_, chart): &(usize, &ChartRow)| {
+        let steps = chart.difficulty.index().abs_diff(context.profile.difficulty.index());
+        let steps =
+            chart.imported_rating().map_or(steps, |it| it.abs_diff(context.profile.rating).into());
+        (!chart.is_imported(), chart.course.content().lanes() != Some(setup.lanes), steps)
+    };
+    charts.iter().enumerate().min_by_key(distance).map_or(0, |(index, _)| index)
 }
 
 impl Difficulties {

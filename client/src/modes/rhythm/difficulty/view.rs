@@ -66,12 +66,14 @@ impl Difficulties {
             .then(|| text(chart.remarks.as_deref().unwrap_or(" "), SMALL, GOLD).one_line());
         let unranked =
             song.unranked.as_ref().map(|reason| text(format!("Unranked: {reason}"), SMALL, ORANGE));
+        let is_cut_short = song.identity.is_some_and(|file| file.is_cut_short);
+        let cut_short = is_cut_short.then(|| text(words::sentence(words::CUT_SHORT), SMALL, ORANGE).one_line());
         if ui.is_short {
             let title = text(&song.title, BODY, WHITE).bold().one_line();
-            return col![title, unranked, demands(chart.rating), remarks].gap(0.0);
+            return col![title, unranked.or(cut_short), demands(chart.rating), remarks].gap(0.0);
         }
         let title = text(&song.title, TITLE, WHITE).bold().one_line();
-        let about = col![title, text(facts, BODY, MUTED).one_line(), unranked];
+        let about = col![title, text(facts, BODY, MUTED).one_line(), unranked, cut_short];
 
         // All difficulties share one scale, so that a harder chart looks it.
         let tallest =

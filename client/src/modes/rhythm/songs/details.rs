@@ -64,11 +64,13 @@ pub(super) fn view(
             col![density(&facts.density, tallest, cover.color()).grow(), tiles]
         }
     };
+    let artist = Some(entry.byline().to_owned()).filter(|artist| !artist.is_empty());
+    let byline = words::line([artist, entry.record.album.clone()]);
     let (note, color) = footnote(entry, context);
     let content = col![
         (!ui.is_phone()).then_some(art),
         text(&entry.title, TITLE, WHITE).bold().one_line(),
-        row![text(entry.byline(), BODY, MUTED).one_line().share(1.0), figures].gap(PADDING),
+        row![text(byline, BODY, MUTED).one_line().share(1.0), figures].gap(PADDING),
         if ui.is_phone() { body.min_height(148.0).grow() } else { body.min_height(190.0) },
         text(note, SMALL, color).one_line(),
     ];
@@ -136,6 +138,9 @@ fn tile(chart: ListedChart, entry: &LibraryEntry, context: &Context) -> Node {
 
 /// What has happened to the song, or else where it is.
 fn footnote(entry: &LibraryEntry, context: &Context) -> (String, Color) {
+    if entry.record.is_cut_short && entry.trouble().is_none() {
+        return (words::sentence(words::CUT_SHORT), ORANGE);
+    }
     let beat = entry.record.song.map(|song| context.settings().timing.beat(song));
     if let Some(fix) = beat.and_then(words::beat_fix) {
         return (format!("Shown as heard; it opens with {fix}"), GOLD);
@@ -143,7 +148,7 @@ fn footnote(entry: &LibraryEntry, context: &Context) -> (String, Color) {
     match (entry.record.mark.as_ref().filter(|_| entry.trouble().is_none()), &entry.origin) {
         (Some(Mark::New), _) => ("New since its folder was added".into(), GREEN),
         (Some(Mark::Changed), _) => {
-            ("The file has changed, so its bests start afresh".into(), GOLD)
+            ("The file has changed. Bests stay with its earlier sound.".into(), GOLD)
         }
         (Some(Mark::MovedFrom(old)), _) => (format!("Moved from {old}"), GOLD),
         (None, Origin::File(path)) => match entry.record.imported() {

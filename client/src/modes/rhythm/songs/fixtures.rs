@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pulsegrid_shared::{Difficulty, FileHash, LaneCount, Millis, SongId};
+use pulsegrid_shared::{Difficulty, SoundHash, LaneCount, Millis, SongId};
 
-use super::{Purpose, Songs, manage, picker};
+use super::{Purpose, Songs, groups, manage, options, picker, playing_on};
 use crate::platform::files;
 use crate::platform::input::{Device, Nav};
 use crate::screens::{Context, Fixture, Screen};
-use crate::services::library::fixtures::library_of;
+use crate::services::library::fixtures::{library_of, set_lists};
 use crate::services::library::{
-    Absence, ChartFacts, Choices, LibraryEntry, Mark, Origin, Pack, Record, Stage, View,
+    Absence, ChartFacts, Choices, LibraryEntry, ListsChange, Mark, Origin, Pack, Record, SongFilter, Stage, View,
 };
 use crate::services::profile::{Kind, fixtures};
 
@@ -57,6 +57,20 @@ pub(crate) const FIXTURES: &[Fixture] = &[
         collect(context);
         manage::open(context.library.contents().entries.get(13).cloned())
     }),
+    Fixture::new("songs-groups", |context| {
+        collect(context);
+        let mut view = View::new(context.library.contents(), None);
+        view.settle();
+        groups::open(&view, Default::default())
+    }),
+    Fixture::new("songs-options", |context| {
+        collect(context);
+        options::screen(&context.library.contents().entries[13], &SongFilter::Playlist("Warm-up".into())).expect("it has been heard")
+    }),
+    Fixture::new("songs-up-next", |context| {
+        collect(context);
+        Box::new(playing_on::PlayingOn::new(context.library.contents().entries[12..16].into(), context))
+    }),
     Fixture::new("songs-add", |_| {
         let entry = |name: &str| files::FolderEntry {
             name: name.into(),
@@ -97,22 +111,24 @@ fn collect(context: &mut Context) {
             "Sample and Hold",
             Some(moved),
         ),
-        ("Half a download", "", None),
+        ("An old rip", "", None),
         ("On the other drive", "Test Pattern", None),
         ("Overpass", "Sample and Hold", None),
         ("Untagged take 3", "", None),
     ];
     let entries = songs.into_iter().enumerate().map(|(index, (title, artist, mark))| {
         let stage = match index {
-            4 => Stage::Unplayable("the file is truncated: it ends before its audio does".into()),
+            4 => Stage::Unplayable("WMA files cannot be played: convert it to FLAC or MP3".into()),
             7 => Stage::Tagged,
             _ => album.contents().entries[index].record.stage.clone(),
         };
         let record = Record {
-            song: Some(SongId::File(FileHash([index as u8; 32]))),
+            song: Some(SongId::File(SoundHash([index as u8; 32]))),
             title: Some(title.into()),
             artist: Some(artist.into()),
             absence: (index == 5).then_some(Absence::Missing),
+            is_cut_short: index == 6,
+            album: (index < 4).then(|| "Night drive".into()),
             stage,
             mark,
             ..Record::default()
@@ -123,6 +139,11 @@ fn collect(context: &mut Context) {
     let added = [FOLDER, "/media/stick/Old tapes"].map(PathBuf::from).into();
     let hidden = [Path::new(FOLDER).join("voice note.m4a")].into();
     context.library = library_of(entries, Choices { added, hidden, ..Choices::default() });
+    let song = |index| SongId::File(SoundHash([index; 32]));
+    let warm_up = [3, 1, 0].map(|index| ListsChange::AddTo("Warm-up".into(), song(index)));
+    let others = [ListsChange::AddTo("Friday night".into(), song(2)), ListsChange::Played(song(2))];
+    let favourites = [0, 1].map(|index| ListsChange::Favourite(song(index), true));
+    set_lists(&mut context.library, warm_up.into_iter().chain(others).chain(favourites));
 }
 
 fn with_files(row: usize, query: &str, context: &mut Context) -> Box<dyn Screen> {

@@ -2,8 +2,11 @@
 
 mod details;
 mod fixtures;
+mod groups;
 mod manage;
+mod options;
 mod picker;
+mod playing_on;
 mod preview;
 mod row;
 mod served;
@@ -25,8 +28,7 @@ use super::loading::{self, Purpose};
 use crate::platform::clipboard;
 use crate::platform::input::{Device, Event, Nav};
 use crate::screens::{Context, Frame, Go, Handlers, Screen, flow, text_entry};
-use crate::services::library::{Origin, View};
-use crate::services::song::Source;
+use crate::services::library::{SongFilter, View};
 use crate::ui::prelude::*;
 
 /// Longer than anybody types to find a song.
@@ -43,6 +45,8 @@ struct Songs {
     served: Served,
     /// Where the entry screen leaves a search.
     entered: Rc<Cell<Option<String>>>,
+    /// Where the list of groups leaves the one that was chosen.
+    group: Rc<Cell<Option<SongFilter>>>,
     /// Whether the list is to take the focus back from the toolbar.
     wants_focus: bool,
 }
@@ -53,8 +57,8 @@ pub(super) fn open(purpose: Purpose) -> Box<dyn Screen> {
 
 impl Songs {
     fn new(purpose: Purpose) -> Self {
-        let (view, preview, served, entered, wants_focus) = Default::default();
-        Self { purpose, view, preview, served, entered, wants_focus }
+        let (view, preview, served, entered, group, wants_focus) = Default::default();
+        Self { purpose, view, preview, served, entered, group, wants_focus }
     }
 
     fn choose(&mut self, context: &mut Context) -> Go {
@@ -62,16 +66,12 @@ impl Songs {
         if let Some(rating) = self.view.band().first_in(entry, context.profile.lanes) {
             context.profile.rating = rating;
         }
-        Go::Push(match &entry.origin {
-            Origin::Album(id) => loading::load_song(Source::Composed(*id), self.purpose),
-            Origin::File(path) => loading::load_song(Source::File(path.clone()), self.purpose),
-            Origin::Server(id) => loading::load_from_server(*id, self.purpose),
-        })
+        Go::Push(loading::load_listed(&entry.origin, self.purpose))
     }
 
     fn ask_for_query(&self) -> Box<dyn Screen> {
         let (entered, help) =
-            (Rc::clone(&self.entered), "Any part of a title, an artist or a folder");
+            (Rc::clone(&self.entered), "Any part of a title, an artist, an album or a folder");
         let question = text_entry::Question::new("Search", help, LONGEST_QUERY);
         question.starting_with(self.view.query()).ask(move |text, _| {
             entered.set(Some(text.into()));
@@ -115,7 +115,7 @@ impl Songs {
         });
         let [place, count] = [view.selected() + 1, view.len()].map(|n| words::number(n as u32));
         let heading = current.map(|entry| {
-            let group = text(view.order().group(entry, context.profile.lanes), SMALL, CYAN)
+            let group = text(view.group(entry), SMALL, CYAN)
                 .bold()
                 .one_line()
                 .share(1.0);
@@ -172,6 +172,9 @@ impl Screen for Songs {
         }
         if let Some(entered) = self.entered.take() {
             self.edit_query(|query| *query = entered);
+        }
+        if let Some(group) = self.group.take() {
+            self.view.show_only(group);
         }
     }
 

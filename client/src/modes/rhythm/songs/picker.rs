@@ -1,14 +1,18 @@
 //! Finding a file or a folder to add to the library, with any device.
 
+use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use pulsegrid_shared::{import, words};
 
 use super::details::tail;
+use crate::platform::clipboard;
 use crate::platform::files::{self, FolderEntry};
 use crate::platform::input::{Event, Nav};
 use crate::platform::task::{self, Task};
+use crate::screens::text_entry::{self, Question};
 use crate::screens::{Context, Frame, Go, Handlers, Screen, flow};
 use crate::services::library::legible;
 use crate::ui::prelude::*;
@@ -16,9 +20,13 @@ use crate::ui::prelude::*;
 /// Right goes this many rows on, for a long folder on a pad.
 const LEAP: isize = 10;
 
+/// In characters: the most that Linux takes.
+const LONGEST_PATH: usize = 4096;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     AddFolder,
+    Type,
     Up,
     Folder,
     Song,
@@ -41,6 +49,10 @@ pub(super) struct Picker {
     choices: Vec<Choice>,
     remark: Option<String>,
     selected: usize,
+    /// Where the entry screen leaves a path.
+    typed: Rc<Cell<Option<PathBuf>>>,
+    /// Whether that path is a file's. A drive on the network can take seconds to say.
+    checking: Task<(io::Result<bool>, PathBuf)>,
 }
 
 pub(super) fn open(context: &Context) -> Box<dyn Screen> {
@@ -68,6 +80,7 @@ pub(super) fn choices(
     let mut choices = Vec::new();
     choices
         .extend(listing.is_ok().then(|| choice(Kind::AddFolder, "Add this whole folder", folder)));
+    choices.push(choice(Kind::Type, "Type a path", folder));
     match folder.parent() {
         Some(above) => choices.push(choice(Kind::Up, "Up one folder", above)),
         None => choices
@@ -77,6 +90,18 @@ pub(super) fn choices(
         choice(if entry.is_folder { Kind::Folder } else { Kind::Song }, &entry.name, &entry.path)
     }));
     (choices, remark)
+}
+
+/// A path as people type it, or as file managers copy it: in quotes, or as a `file:` link.
+fn typed_path(text: &str, home: Option<PathBuf>) -> PathBuf {
+    let text = text.trim();
+    let unquoted = ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote));
+    let path = Path::new(unquoted.unwrap_or(text));
+    #[cfg(not(target_family = "wasm"))]
+    if let Some(Ok(file)) = url::Url::parse(text).ok().filter(|url| url.scheme() == "file").map(|url| url.to_file_path()) {
+        return file;
+    }
+    home.zip(path.strip_prefix("~").ok()).map_or(path.into(), |(home, rest)| home.join(rest))
 }
 
 impl Picker {
@@ -108,6 +133,16 @@ impl Picker {
         Go::Back
     }
 
+    fn ask_for_path(&self, start: &str) -> Go {
+        let (typed, folder) = (Rc::clone(&self.typed), self.folder.clone());
+        let question = Question::new("Path", "A folder to open, or a song to add", LONGEST_PATH);
+        let start: String = start.chars().take(LONGEST_PATH).filter(|it| !it.is_control()).collect();
+        Go::Push(question.kind(text_entry::Kind::Address).starting_with(start).ask(move |text, _| {
+            typed.set(Some(folder.join(typed_path(text, std::env::home_dir()))));
+            Ok(Go::Back)
+        }))
+    }
+
     /// Goes to the next entry that starts with `letter`.
     fn seek(&mut self, letter: char) {
         let (letter, count) = (letter.to_lowercase().to_string(), self.choices.len());
@@ -132,6 +167,7 @@ impl Picker {
             (Input::Choose(_), Kind::AddFolder | Kind::Song) => {
                 return self.add(path.clone(), context);
             }
+            (Input::Choose(_), Kind::Type) => return self.ask_for_path(""),
             (Input::Choose(_), Kind::Up | Kind::Folder) => self.enter(path.clone()),
             _ => {}
         }
@@ -152,16 +188,18 @@ impl Screen for Picker {
             let Choice { kind, name, path } = &self.choices[index];
             match kind {
                 Kind::AddFolder => item(name, "With the folders inside it", GREEN),
+                Kind::Type => item(name, "Or paste one", GOLD),
                 Kind::Up => item(name, "", GOLD),
                 Kind::Folder => item(name, "Folder", GOLD),
                 Kind::Song if import::is_audio(path) => item(name, "Song", CYAN),
+                Kind::Song if import::is_other_audio(path) => item(name, "Cannot play", RED),
                 Kind::Song => item(name, "Charts", PINK),
             }
         });
         let opens = self
             .choices
             .get(self.selected)
-            .is_some_and(|choice| matches!(choice.kind, Kind::Up | Kind::Folder));
+            .is_some_and(|choice| matches!(choice.kind, Kind::Type | Kind::Up | Kind::Folder));
         let list = list.hint(if opens { "Open" } else { "Add" }).steps("");
         let body = col![
             list.on_input(Self::respond),
@@ -174,8 +212,10 @@ impl Screen for Picker {
     }
 
     fn handle(&mut self, event: &Event, _: &mut Context) -> Go {
-        if let Event::Text(letter) = *event {
-            self.seek(letter);
+        match *event {
+            Event::Paste => return self.ask_for_path(&clipboard::paste().unwrap_or_default()),
+            Event::Text(letter) => self.seek(letter),
+            _ => {}
         }
         Go::Stay
     }
@@ -184,10 +224,36 @@ impl Screen for Picker {
         flow::take_drop(paths, false, context, |_| Go::Back)
     }
 
-    fn update(&mut self, _: &mut Context) -> Go {
+    fn update(&mut self, context: &mut Context) -> Go {
+        if let Some(path) = self.typed.take() {
+            self.checking = Task::spawn(task::blocking(move || {
+                (files::resolve(&path).map(|real| files::stamp(&real).is_ok()), path)
+            }));
+        }
+        match self.checking.poll() {
+            Some((Ok(true), file)) => return self.add(file, context),
+            Some((Ok(false), folder)) => self.enter(folder),
+            Some((Err(error), path)) => {
+                self.remark = Some(format!("Cannot open {}: {error}", legible(path.as_os_str())));
+            }
+            None => {}
+        }
         if let Some(listing) = self.listing.poll() {
             self.show(listing);
         }
         Go::Stay
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_read_however_it_was_copied() {
+        for text in ["/a/My 曲", " \"/a/My 曲\"", "'/a/My 曲' ", "~/My 曲", "file:///a/My%20%E6%9B%B2"] {
+            assert_eq!(typed_path(text, Some("/a".into())), Path::new("/a/My 曲"), "{text}");
+        }
+        assert_eq!(typed_path("~live's", Some("/a".into())), Path::new("~live's"));
     }
 }

@@ -1,5 +1,7 @@
 //! One song in the list.
 
+use std::f32::consts::TAU;
+
 use pulsegrid_shared::words;
 
 use crate::modes::rhythm::charts::chart_color;
@@ -15,6 +17,7 @@ pub(super) fn view(entry: &LibraryEntry, has_focus: bool, context: &Context) -> 
     let trouble = entry.trouble();
     let mark = match (trouble, &entry.record.mark) {
         (Some((word, _)), _) => Some(tag(word, RED)),
+        _ if entry.record.is_cut_short => Some(tag("Cut short", ORANGE)),
         (_, Some(Mark::New)) => Some(tag("New", GREEN)),
         (_, Some(Mark::Changed)) => Some(tag("Changed", GOLD)),
         (_, Some(Mark::MovedFrom(_))) => Some(tag("Moved", GOLD)),
@@ -39,9 +42,12 @@ pub(super) fn view(entry: &LibraryEntry, has_focus: bool, context: &Context) -> 
     let facts = text(words::line([length, counts, ratings]), SMALL, MUTED).rigid();
     let (ink, color, opacity) =
         if trouble.is_some() { (MUTED, RED, 0.3) } else { (TEXT, CYAN, 1.0) };
+    let favourites = &context.library.contents().lists.favourites;
+    let is_favourite = entry.record.song.is_some_and(|song| favourites.contains(&song));
     let about = col![
         row![
             text(&entry.title, BODY, ink).bold().one_line().share(1.0),
+            is_favourite.then(star),
             mark,
             trouble.is_none().then(|| bests(entry, context))
         ],
@@ -54,6 +60,19 @@ pub(super) fn view(entry: &LibraryEntry, has_focus: bool, context: &Context) -> 
     .gap(14.0)
     .pad(14.0, 0.0)
     .plate(if has_focus { color } else { VIOLET })
+}
+
+fn star() -> Node {
+    let star = picture(|canvas, area| {
+        let corner = |index: usize, radius: f32| {
+            area.center() + Vec2::from_angle(TAU * (index as f32 / 10.0 - 0.25)) * radius
+        };
+        for tip in (0..10).step_by(2) {
+            let point = [area.center(), corner(tip + 9, 3.6), corner(tip, 8.5), corner(tip + 1, 3.6)];
+            canvas.fill(&point, GOLD);
+        }
+    });
+    star.size(17.0, 17.0).rigid()
 }
 
 fn tag(word: &str, color: Color) -> Node {

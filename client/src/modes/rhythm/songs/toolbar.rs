@@ -1,9 +1,11 @@
 //! The row above the songs: the search field, and a button for everything else.
 
+use std::rc::Rc;
+
 use pulsegrid_shared::protocol::Pick;
 use pulsegrid_shared::{ComposedId, LaneCount, Seed};
 
-use super::{LIST, Purpose, Songs, loading, manage, picker};
+use super::{LIST, Purpose, Songs, groups, loading, manage, options, picker, playing_on};
 use crate::platform::input::{Device, Nav};
 use crate::platform::{self, IN_BROWSER};
 use crate::screens::text_entry::end_that_fits;
@@ -39,8 +41,8 @@ impl Songs {
         let finding = [
             search.on(|this: &mut Self, _| this.ask_for_query()),
             setting("Sort", self.view.order().name(), "Next order").on(Self::next_order),
-            setting("Show", self.view.shown_filter().name(), "Next group")
-                .on(|this: &mut Self, _| this.view.next_filter()),
+            setting("Show", self.view.shown_filter().name(), "Favourites, playlists and other groups")
+                .on(|this: &mut Self, _| groups::open(&this.view, Rc::clone(&this.group))),
         ];
         let lanes = context.profile.lanes;
         let charts = [
@@ -51,6 +53,14 @@ impl Songs {
                 context.profile.lanes = more.unwrap_or(LaneCount::FOUR);
             }),
         ];
+        let of_list = [
+            Some(action("Song", "Favourite, playlists and names").on(Self::open_options)),
+            Some(action("Random", "Select any listed song").on(|this: &mut Self, _| this.view.select_at_random(platform::random()))),
+            (self.purpose == Purpose::Solo).then(|| {
+                action("Play on", "Play the list from the selected song")
+                    .on(|this: &mut Self, context| playing_on::open(&this.view, context))
+            }),
+        ].into_iter().flatten();
         let actions = [
             action("Add music", if IN_BROWSER { "Add files" } else { "Add a file or folder" })
                 .does(add_music),
@@ -68,10 +78,18 @@ impl Songs {
         let keys = keys.does(move |_| Go::Focus(Id::of(target)));
         match ui.is_tall {
             true => {
-                col![row![finding].stretch(), row![charts, actions, others].wrap().stretch(), keys]
+                col![row![finding].stretch(), row![charts, actions, of_list, others].wrap().stretch(), keys]
             }
-            false => row![finding, charts, actions, others, keys].wrap().stretch(),
+            false => row![finding, charts, actions, of_list, others, keys].wrap().stretch(),
         }
+    }
+
+    fn open_options(&mut self, context: &mut Context) -> Go {
+        let Some(entry) = self.view.current() else { return Go::Stay };
+        options::screen(entry, self.view.shown_filter()).map(Go::Push).unwrap_or_else(|| {
+            context.notify("this song has not been listened to, so it cannot be listed or renamed");
+            Go::Stay
+        })
     }
 
     fn next_order(&mut self, context: &mut Context) {

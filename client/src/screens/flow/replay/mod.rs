@@ -180,13 +180,15 @@ fn find_song(
 ) -> impl Future<Output = Result<Arc<Song>, String>> + use<> {
     let source = match id {
         SongId::Composed(id) => Some(Source::Composed(id)),
-        SongId::File(_) => context.library.locate(id).map(Source::File),
+        SongId::File(_) => context.find_song(|known| known == id).map(Source::File),
     };
-    let pack = source.as_ref().and_then(|source| context.library.pack(source.path()?));
+    let known = context.library.known(source.as_ref().and_then(Source::path));
+    // A replay of version 0.1 has another id for its song than the library does now.
+    let listed = known.song;
     let sharing = match context.connection.session() {
         Ok(session) => Sharing::Yes {
             session: session.clone().into(),
-            need: Need::AnyAnalysis,
+            need: Need::AnyAnalysis(id),
             consented: false,
         },
         Err(reason) => Sharing::No(reason.into()),
@@ -199,14 +201,14 @@ fn find_song(
             return song::from_server(&session.ok_or(missing)?, id).await.or(Err(missing.into()));
         };
         let load = |sharing| {
-            song::load(source.clone(), pack.clone(), sharing, storage.clone(), progress.clone())
+            song::load(source.clone(), known.clone(), sharing, storage.clone(), progress.clone())
         };
         let mut loaded = load(sharing).await;
         if matches!(loaded, Err(LoadError::NeedsConsent)) {
             loaded = load(Sharing::No("the file was not sent".into())).await;
         }
         match loaded {
-            Ok(song) if song.id == id => Ok(song),
+            Ok(song) if song.id == id || Some(song.id) == listed || song.identity.is_some_and(|it| it.former == id) => Ok(song),
             Err(LoadError::Unplayable { cause, .. }) => Err(format!("{cause:#}")),
             _ => Err("the song's file has changed since this run".into()),
         }

@@ -61,9 +61,24 @@ pub(crate) struct Career {
     pub(crate) records: BTreeMap<LeaderboardId, Record>,
     /// The bests on each song's standard charts, by difficulty.
     pub(crate) songs: BTreeMap<SongId, [Option<Best>; Difficulty::ALL.len()]>,
+    /// The ids that version 0.1 had for a song, under which some of its bests are.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) former_ids: BTreeMap<SongId, BTreeSet<SongId>>,
+}
+
+impl Best {
+    /// The higher of the two, with a full combo if either has one.
+    pub(crate) fn merged(self, other: Self) -> Self {
+        let higher = if other.score > self.score { other } else { self };
+        Self { full_combo: self.full_combo || other.full_combo, ..higher }
+    }
 }
 
 impl Record {
+    pub(crate) fn song(&self) -> Option<SongId> {
+        self.run.chart.map(|chart| chart.song)
+    }
+
     pub(crate) fn best(&self) -> Best {
         Best { full_combo: self.full_combo, ..self.run.as_best() }
     }
@@ -84,8 +99,18 @@ impl Career {
             ProgressEvent::TutorialDone => self.tutorial_done,
             ProgressEvent::SongsAdded(count) => count == 0,
             ProgressEvent::DailyStreak(days) => u64::from(days) <= self.online.longest_streak,
+            // It is only worth keeping for a song with bests.
+            ProgressEvent::SongIdentified { former, song } => {
+                self.ids_of(song).any(|id| id == former)
+                    || !self.records.values().any(|record| record.song() == Some(former))
+            }
             _ => false,
         }
+    }
+
+    /// A song's id, and those that it has had.
+    pub(crate) fn ids_of(&self, song: SongId) -> impl Iterator<Item = SongId> {
+        std::iter::once(song).chain(self.former_ids.get(&song).into_iter().flatten().copied())
     }
 
     fn add_run(&mut self, at: Timestamp, run: &Run) {
@@ -112,9 +137,7 @@ impl Career {
 
         if let Some(chart) = run.chart.filter(|chart| chart.seed == Some(Seed(0))) {
             let slot = &mut self.songs.entry(chart.song).or_default()[chart.difficulty.index()];
-            let old = slot.unwrap_or(new);
-            let higher = if new.score > old.score { new } else { old };
-            *slot = Some(Best { full_combo: old.full_combo || new.full_combo, ..higher });
+            *slot = Some(slot.unwrap_or(new).merged(new));
         }
     }
 
@@ -137,6 +160,9 @@ impl Career {
             }
             ProgressEvent::GhostBeaten => self.ghosts_beaten += 1,
             ProgressEvent::ReplayWatched => self.replays_watched += 1,
+            ProgressEvent::SongIdentified { former, song } => {
+                self.former_ids.entry(song).or_default().insert(former);
+            }
         }
     }
 }

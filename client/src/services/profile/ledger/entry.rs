@@ -46,6 +46,11 @@ pub(crate) enum ProgressEvent {
     },
     GhostBeaten,
     ReplayWatched,
+    /// The song that version 0.1 knew as `former`, by its file's bytes, has been read again.
+    SongIdentified {
+        former: SongId,
+        song: SongId,
+    },
 }
 
 /// How a run came to be played.
