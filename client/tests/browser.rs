@@ -1,12 +1,12 @@
-//! System tests of the game in Chromium. They are in `client/web/tests`.
+//! System tests of the game in Chromium, Firefox and WebKit. They are in `client/web/tests`.
 #![cfg(unix)]
 
 use std::path::Path;
 use std::process::Command;
 
 #[test]
-#[ignore = "needs Chromium, ffmpeg, pebble, npm ci and Rust's wasm32 target"]
-fn the_wasm_bundle_builds_and_plays_in_chromium() {
+#[ignore = "needs the browsers and programs that .ci/run installs, npm ci and the wasm32 target"]
+fn the_wasm_bundle_builds_and_plays_in_browsers() {
     let web = Path::new(env!("CARGO_MANIFEST_DIR")).join("web");
     assert!(Command::new(web.join("build")).status().unwrap().success());
     // `cargo test --workspace` builds the server beside the game.
@@ -15,12 +15,15 @@ fn the_wasm_bundle_builds_and_plays_in_chromium() {
     node.args(["--test", "--test-concurrency=1", "--test-reporter=spec"]);
     node.args([
         "devices.test.js",
+        "engines.test.js",
         "events.test.js",
         "files.test.js",
+        "history.test.js",
         "https.test.js",
         "match.test.js",
         "online.test.js",
         "packs.test.js",
+        "phone.test.js",
         "storage.test.js",
     ]);
     node.current_dir(web.join("tests")).env("PULSEGRID_BIN", programs);

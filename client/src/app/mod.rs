@@ -13,6 +13,8 @@ mod opening;
 mod pacer;
 #[cfg(target_family = "wasm")]
 pub(crate) mod page;
+#[cfg(target_family = "wasm")]
+mod page_state;
 mod stack;
 #[cfg(all(test, feature = "embedded-server"))]
 mod tests;
@@ -77,6 +79,8 @@ pub(crate) async fn run(
         stack.follow(Go::Push(settings::mistyped_settings(&trouble)), &mut context);
     }
     let mut pacer = Pacer::default();
+    #[cfg(target_family = "wasm")]
+    let mut page_state = page_state::PageState::default();
     let mut view = View::new();
     let mut events = Vec::new();
     prevent_quit();
@@ -92,6 +96,11 @@ pub(crate) async fn run(
         for mut event in events.drain(..) {
             match &mut event {
                 Event::Pointer(_, at) | Event::Finger { at, .. } => *at = viewport.to_screen(*at),
+                #[cfg(target_family = "wasm")]
+                Event::HistoryBack => {
+                    page_state.note_back();
+                    event = Event::Escape;
+                }
                 Event::Closing => stack.close(&mut context),
                 Event::Trouble(trouble) => context.report_error(trouble),
                 Event::Command(Command::DebugPanel) => context.debug.is_open ^= true,
@@ -115,9 +124,12 @@ pub(crate) async fn run(
         }
         view.draw(&stack, &context, screen_dpi_scale());
         gpu.show(&mut view.canvas);
-        next_frame().await;
         let room = context.room.as_ref().and_then(|room| Some(room.link.view()?.code));
-        pacer.set_state(stack.is_playing(), room);
+        pacer.set_state(stack.is_unfinished(), room);
+        // iOS shows its keyboard only if the field opens in the frame that answers the tap.
+        #[cfg(target_family = "wasm")]
+        page_state.update(&stack);
+        next_frame().await;
         pacer.end_frame(context.settings().display);
     }
     // The room is told that the player has gone, and a last run and the profile get to leave.

@@ -14,9 +14,9 @@ pub(super) struct Pacer {
 }
 
 impl Pacer {
-    pub(super) fn set_state(&mut self, is_playing: bool, room: Option<RoomCode>) {
-        if self.told.replace((is_playing, room)) != self.told {
-            window::set_activity(is_playing, room);
+    pub(super) fn set_state(&mut self, is_unfinished: bool, room: Option<RoomCode>) {
+        if self.told.replace((is_unfinished, room)) != self.told {
+            window::set_activity(is_unfinished, room);
         }
     }
 

@@ -27,6 +27,8 @@ pub(super) struct Stack {
     went_back: bool,
     /// Whether an event or a change of screen has come since the top screen was arranged.
     is_stale: bool,
+    /// Whether the screen that the game opened with, or one that replaced it, is still above the menu.
+    is_in_opening: bool,
 }
 
 impl Open {
@@ -72,6 +74,7 @@ impl Stack {
     pub(super) fn new(opening: Opening, context: &mut Context) -> Self {
         let mut stack = Self::of(screens::menu(), context.now);
         stack.screens.extend(opening.screen(context).map(Open::new));
+        stack.is_in_opening = !stack.is_at_menu();
         stack.show(context);
         stack
     }
@@ -83,6 +86,7 @@ impl Stack {
             changed_at: since,
             went_back: false,
             is_stale: true,
+            is_in_opening: false,
         }
     }
 
@@ -98,6 +102,19 @@ impl Stack {
 
     pub(super) fn is_playing(&self) -> bool {
         self.top().is_some_and(|top| top.screen.is_playing())
+    }
+
+    pub(super) fn is_unfinished(&self) -> bool {
+        self.top().is_some_and(|top| top.screen.is_unfinished())
+    }
+
+    pub(super) fn is_at_menu(&self) -> bool {
+        self.screens.len() == 1
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub(super) fn is_in_opening(&self) -> bool {
+        self.is_in_opening
     }
 
     pub(super) fn lanes(&self, context: &Context) -> LaneCount {
@@ -179,11 +196,13 @@ impl Stack {
             Go::Back => drop(screens.pop()),
             Go::FromMenu(screen) => {
                 screens.truncate(1);
+                self.is_in_opening = false;
                 screens.push(Open::new(screen));
             }
             Go::Quit => screens.clear(),
         }
         self.went_back = went_back;
+        self.is_in_opening &= !self.is_at_menu();
         self.show(context);
     }
 

@@ -13,6 +13,7 @@ pub(crate) mod input;
 mod moment;
 mod passwords;
 pub(crate) mod socket;
+pub(crate) mod text_field;
 pub(crate) mod work;
 
 #[cfg(target_family = "wasm")]

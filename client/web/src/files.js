@@ -128,6 +128,10 @@ async function take(/** @type {File[]} */ given) {
   if (names.length) emit({ files: names });
 }
 
+/** It stays in the page, since iOS may discard an input that is outside it while the player is still choosing. */
+const picker = /** @type {HTMLInputElement} */ (document.getElementById("picker"));
+picker.addEventListener("change", () => take([...(picker.files ?? [])]));
+
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
@@ -155,9 +159,9 @@ export const calls = {
   },
   list: namesIn,
   pick(/** @type {string[]} */ extensions) {
-    const accept = ["audio/*", ".json", ".jpg", ".png", ...extensions.map((extension) => `.${extension}`)].join();
-    const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true, accept });
-    picker.onchange = () => take([...(picker.files ?? [])]);
+    picker.accept = ["audio/*", ".json", ".jpg", ".png", ...extensions.map((extension) => `.${extension}`)].join();
+    // Otherwise, picking the same files again would be no change.
+    picker.value = "";
     if (navigator.userActivation?.isActive === false) emit({ trouble: "the browser shows files only for a key, click or tap" });
     else picker.click();
   },

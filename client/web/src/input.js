@@ -1,8 +1,9 @@
-// Keys, the pointer, fingers, focus and the clipboard.
+// Keys, the pointer, fingers and focus.
 
 import { emit, listen } from "./events.js";
 import { watchPads } from "./pads.js";
 import { answerGesture, canvas } from "./screen.js";
+import { isForTextField } from "./text-field.js";
 
 /** @type {Record<string, string | undefined>} */
 const REPEATING = { ArrowUp: "Up", ArrowDown: "Down", ArrowLeft: "Left", ArrowRight: "Right", Backspace: "Erase" };
@@ -13,8 +14,6 @@ const BROWSER_KEYS = ["F5", "F11", "F12"];
 /** The wheel's travel for one row, in CSS pixels. A touchpad sends a few at a time. */
 const WHEEL_STEP = 50;
 
-/** @type {string | null} */
-let pasted = null;
 /** @type {number | null} */
 let firstFinger = null;
 let wheel = 0;
@@ -24,7 +23,7 @@ function keyDown(/** @type {KeyboardEvent} */ event) {
   // Control with Alt is how Windows reports AltGr, which types.
   const isTyping = event.ctrlKey === event.altKey && !event.metaKey;
   const isPasting = event.shiftKey && key === "Insert";
-  if (BROWSER_KEYS.includes(code) || event.metaKey) return;
+  if (BROWSER_KEYS.includes(code) || event.metaKey || isForTextField(event)) return;
   if (isTyping && !isPasting) event.preventDefault();
   if (!repeat) emit({ key: { code, down: true, time: event.timeStamp } });
   const nav = REPEATING[key] ?? (repeat ? undefined : SINGLE[key]);
@@ -61,11 +60,6 @@ function scroll(/** @type {WheelEvent} */ event) {
   wheel = 0;
 }
 
-function offerPaste(/** @type {string | undefined} */ text) {
-  pasted = text ?? "";
-  emit("paste");
-}
-
 /** Only Chromium says what the keys type before they are pressed. */
 async function learnLayout() {
   const { keyboard } = /** @type {{ keyboard?: { getLayoutMap(): Promise<Map<string, string>> } }} */ (navigator);
@@ -94,7 +88,6 @@ export const sources = {
     for (const type of ["contextmenu", "touchstart"]) canvas.addEventListener(type, (event) => event.preventDefault(), { passive: false });
     addEventListener("blur", () => emit("focusLost"));
     document.addEventListener("visibilitychange", () => document.hidden && emit("focusLost"));
-    addEventListener("paste", (event) => offerPaste(event.clipboardData?.getData("text")));
     watchPads();
     void learnLayout();
   },
@@ -103,21 +96,4 @@ export const sources = {
 /** @type {import("./bridge.js").Calls} */
 export const calls = {
   expectsTouch: () => matchMedia("(pointer: coarse)").matches,
-  // `navigator.clipboard` would need https.
-  copy(/** @type {string} */ text) {
-    const fill = (/** @type {ClipboardEvent} */ event) => {
-      event.clipboardData?.setData("text/plain", text);
-      event.preventDefault();
-    };
-    addEventListener("copy", fill);
-    const isCopied = document.execCommand("copy");
-    removeEventListener("copy", fill);
-    if (!isCopied) emit({ trouble: `the browser did not let this be copied: ${text}` });
-  },
-  paste() {
-    const text = pasted;
-    pasted = null;
-    if (text === null) offerPaste(prompt("Paste here:") ?? "");
-    return text;
-  },
 };

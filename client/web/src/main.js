@@ -2,17 +2,21 @@
 
 import * as audio from "./audio.js";
 import { describe, instantiate } from "./bridge.js";
+import * as clipboard from "./clipboard.js";
 import * as files from "./files.js";
+import * as history from "./history.js";
 import * as input from "./input.js";
 import * as network from "./network.js";
 import * as pads from "./pads.js";
 import * as screen from "./screen.js";
 import * as storage from "./storage.js";
+import * as textField from "./text-field.js";
 import * as workers from "./workers.js";
 
 /** @type {import("./bridge.js").Calls} */
 const calls = {
-  ...audio.calls, ...files.calls, ...input.calls, ...network.calls, ...pads.calls, ...screen.calls, ...storage.calls,
+  ...audio.calls, ...clipboard.calls, ...files.calls, ...history.calls, ...input.calls, ...network.calls, ...pads.calls,
+  ...screen.calls, ...storage.calls, ...textField.calls,
   link: () => location.href,
   date: () => Date.now(),
   random: () => crypto.getRandomValues(new Uint32Array(1))[0],

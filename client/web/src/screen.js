@@ -3,6 +3,7 @@
 import { stopSound } from "./audio.js";
 import { describe } from "./bridge.js";
 import { emit } from "./events.js";
+import { setRoom } from "./history.js";
 
 /** The most pixels drawn for each CSS pixel, and with low effects. A phone's third shows no more. */
 const DENSITY = { usual: 2, low: 1.5 };
@@ -11,7 +12,7 @@ export const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById(
 const cover = /** @type {HTMLElement} */ (document.getElementById("cover"));
 const message = /** @type {HTMLElement} */ (document.getElementById("message"));
 /** What gl.js declares. */
-const miniquad = /** @type {Window & { importObject?: { env: WebAssembly.ModuleImports } }} */ (window);
+const miniquad = /** @type {Window & { importObject?: { env: WebAssembly.ModuleImports }, init_webgl?: (version: number) => void }} */ (window);
 
 /** @type {import("./bridge.js").Exports | null} */
 let game = null;
@@ -30,6 +31,14 @@ function fit() {
   return true;
 }
 
+/** gl.js stops the page with an alert if there are no depth textures, as in WebKit on Linux. The game uses none. */
+function startWebGl(/** @type {number} */ version) {
+  const { alert } = window;
+  window.alert = (text) => void (text.includes("WEBGL_depth_texture") || alert(text));
+  miniquad.init_webgl?.(version);
+  window.alert = alert;
+}
+
 /** @returns {WebAssembly.ModuleImports} */
 export function windowImports(/** @type {WebAssembly.Module} */ module) {
   // With no alpha, depth or smoothing, the browser has much less to copy. gl.js gets this same context.
@@ -39,6 +48,7 @@ export function windowImports(/** @type {WebAssembly.Module} */ module) {
   return {
     ...missingImports(module),
     ...miniquad.importObject?.env,
+    init_webgl: startWebGl,
     dpi_scale: () => 1,
     setup_canvas_size: fit,
     run_animation_loop: () => requestAnimationFrame(animate),
@@ -85,7 +95,7 @@ export function runHiddenFrame() {
   if (document.hidden && cover.hidden) frame();
 }
 
-/** Safari allows the file picker, the clipboard and full screen only while it handles a gesture. */
+/** Safari allows the file picker, the clipboard, the keyboard and full screen only while it handles a gesture. */
 export function answerGesture() {
   if (!isPlaying) queueMicrotask(frame);
 }
@@ -136,9 +146,7 @@ export const calls = {
   fail,
   setActivity(/** @type {boolean} */ playing, /** @type {string | null} */ room) {
     isPlaying = playing;
-    const link = new URL(location.href);
-    link.search = [room && `room=${room}`, link.searchParams.has("verbose") && "verbose"].filter(Boolean).join("&");
-    if (link.href !== location.href) history.replaceState(null, "", link);
+    setRoom(room);
   },
   restUntil: (/** @type {number} */ time) => void (nextFrameAt = time),
   setLowResolution: (/** @type {boolean} */ low) => void (density = low ? DENSITY.low : DENSITY.usual),

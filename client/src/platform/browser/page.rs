@@ -1,13 +1,15 @@
-//! What a page has in place of a command line and a terminal.
+//! What only a page has: a link for a command line, a console, a history and a text field.
 
 use std::io;
 
+use macroquad::math::Rect;
 use tracing::level_filters::LevelFilter;
 use url::Url;
 
 use super::bridge;
 use crate::platform::Storage;
 use crate::platform::http::Address;
+use crate::platform::text_field::TextField;
 
 /// What the page tells the game as it starts.
 pub(crate) struct Launch {
@@ -31,6 +33,25 @@ pub(crate) fn start() -> anyhow::Result<Launch> {
     let folder = link.join(".")?;
     let server = folder.as_str().strip_suffix("/play/").and_then(|root| root.parse().ok());
     Ok(Launch { query: link.query().unwrap_or_default().into(), server, storage: Storage })
+}
+
+/// The browser's Back leaves the page only from the menu. The address keeps the link that opened the
+/// page while the player `is_in_opening`, so that a reload opens it again.
+pub(crate) fn set_place(is_at_menu: bool, is_in_opening: bool) {
+    bridge::tell(("setPlace", is_at_menu, is_in_opening));
+}
+
+/// Puts a field on this area of the window, in place of any other, and gives it the focus.
+pub(crate) fn open_text_field(field: &TextField, Rect { x, y, w, h }: Rect) {
+    bridge::tell(("openTextField", field, [x, y, w, h]));
+}
+
+pub(crate) fn move_text_field(Rect { x, y, w, h }: Rect) {
+    bridge::tell(("moveTextField", [x, y, w, h]));
+}
+
+pub(crate) fn close_text_field() {
+    bridge::tell(("closeTextField",));
 }
 
 /// Puts why the game cannot go on in its place.

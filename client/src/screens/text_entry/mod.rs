@@ -1,14 +1,16 @@
 //! Entering a line of text: typed, pasted, or picked from keys on the screen with a pad or pointer.
+//! A finger in a browser gets the browser's text field instead, and with it the system's keyboard.
 
 mod keys;
 
 use keys::Key;
 use pulsegrid_shared::words;
 
-use super::{Context, Fixture, Frame, Go, Screen};
+use super::{Context, Fixture, Frame, Go, Handlers, Screen};
 use crate::platform::audio::Cue;
-use crate::platform::clipboard;
 use crate::platform::input::{Event, Nav};
+use crate::platform::text_field::{Keyboard, TextField};
+use crate::platform::{IN_BROWSER, clipboard};
 use crate::ui::prelude::*;
 use crate::ui::text_width;
 
@@ -66,6 +68,13 @@ impl Question {
         Self { text: text.into(), ..self }
     }
 
+    fn check_length(&self, text: &str) -> Result<(), String> {
+        match text.chars().nth(self.longest) {
+            Some(_) => Err(format!("it can be at most {} characters long", self.longest)),
+            None => Ok(()),
+        }
+    }
+
     pub(crate) fn ask(
         self,
         answer: impl Fn(&str, &mut Context) -> Result<Go, String> + 'static,
@@ -77,7 +86,14 @@ impl Question {
             Kind::Code(alphabet) => layers = vec![alphabet],
         }
         let answer = Box::new(answer);
-        Box::new(TextEntry { question: self, answer, untouched: true, problem: None, layers })
+        Box::new(TextEntry {
+            question: self,
+            answer,
+            untouched: true,
+            problem: None,
+            layers,
+            has_browser_field: false,
+        })
     }
 }
 
@@ -89,17 +105,29 @@ struct TextEntry {
     problem: Option<String>,
     /// The sets of keys on the screen, of which the first is shown.
     layers: Vec<&'static str>,
+    /// Whether the browser's text field takes the place of those keys.
+    has_browser_field: bool,
 }
 
 impl TextEntry {
     fn add(&mut self, new: &str) -> Result<(), String> {
-        let Question { text, longest, .. } = &mut self.question;
-        let kept = if self.untouched { "" } else { text.as_str() };
-        if kept.chars().chain(new.chars()).nth(*longest).is_some() {
-            return Err(format!("it can be at most {longest} characters long"));
-        }
-        *text = format!("{kept}{new}");
+        let kept = if self.untouched { "" } else { self.question.text.as_str() };
+        let text = format!("{kept}{new}");
+        self.question.check_length(&text)?;
+        self.question.text = text;
         Ok(())
+    }
+
+    /// Follows the browser's field. Of a text that is too long, enough is kept for Done to refuse it.
+    fn replace(&mut self, text: &str) {
+        let kept: String = text.chars().take(self.question.longest + 1).collect();
+        self.problem = self.question.check_length(&kept).err().map(|it| words::sentence(&it));
+        (self.question.text, self.untouched) = (kept.replace(char::is_control, " "), false);
+    }
+
+    fn submit(&self, context: &mut Context) -> Result<Go, String> {
+        self.question.check_length(&self.question.text)?;
+        (self.answer)(&self.question.text, context)
     }
 
     fn press(&mut self, key: Key, context: &mut Context) -> Go {
@@ -114,7 +142,7 @@ impl TextEntry {
                 self.layers.rotate_left(1);
                 return Go::Stay;
             }
-            Key::Done => match (self.answer)(&self.question.text, context) {
+            Key::Done => match self.submit(context) {
                 Ok(go) => return go,
                 Err(problem) => Err(problem),
             },
@@ -166,19 +194,50 @@ impl Screen for TextEntry {
         };
         let (field, below, width) =
             if ui.is_short { (60.0, 0.0, 1000.0) } else { (84.0, 56.0, 720.0) };
-        let body = col![
-            self.field(context).height(field),
-            remark.centered().min_height(below),
-            keys::view(ui, &self.layers)
-        ];
-        let body = body.gap(12.0).midway().max_width(width);
-        Frame::new(self.question.title).around(body, ui, context)
+        let remark = remark.centered().min_height(below);
+        let body = if self.has_browser_field {
+            let panel = picture(|canvas, area| canvas.panel(area)).id(TextField::ID);
+            let panel = panel.focus(Focus::Never).without_press().height(field).share(1.0);
+            let done = button("Done", GREEN).id(Key::Done).silent().width(120.0);
+            let done = done.on(|this: &mut Self, context| this.press(Key::Done, context));
+            // It is at the top, since the system's keyboard covers the bottom of the page.
+            col![row![panel, done].stretch(), remark]
+        } else {
+            col![self.field(context).height(field), remark, keys::view(ui, &self.layers)].midway()
+        };
+        Frame::new(self.question.title).around(body.gap(12.0).max_width(width), ui, context)
+    }
+
+    fn shown(&mut self, context: &mut Context) {
+        self.has_browser_field = IN_BROWSER && context.controls.is_touch;
+    }
+
+    fn update(&mut self, context: &mut Context) -> Go {
+        // A player who picks up a pad needs the keys on the screen.
+        self.has_browser_field &= context.controls.is_touch;
+        Go::Stay
+    }
+
+    fn text_field(&self) -> Option<TextField> {
+        let Question { title, kind, text, .. } = &self.question;
+        let keyboard = match kind {
+            Kind::Text => Keyboard::Text,
+            Kind::Secret => Keyboard::Password,
+            Kind::Address => Keyboard::Address,
+            Kind::Code(_) => Keyboard::Capitals,
+        };
+        self.has_browser_field.then(|| TextField { label: title, keyboard, text: text.clone() })
     }
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
         match *event {
             Event::Text(typed) => self.press(Key::Character(typed), context),
             Event::Paste => self.press(Key::Paste, context),
+            Event::TextEdited(ref text) => {
+                self.replace(text);
+                return Go::Stay;
+            }
+            Event::TextSubmitted => return self.press(Key::Done, context),
             _ => return Go::Stay,
         };
         // Somebody who types expects Enter to finish.

@@ -265,6 +265,10 @@ impl Screen for Watch {
         true
     }
 
+    fn is_unfinished(&self) -> bool {
+        false
+    }
+
     fn scene(&self) -> Scene {
         self.field.as_ref().map_or(Scene::MENU, |field| field.scene())
     }

@@ -134,6 +134,14 @@ impl Surface {
         }
     }
 
+    /// Where the control with this id is, in the window's pixels.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn window_area(&self, id: Id) -> Option<Rect> {
+        let (index, _) = self.controls().find(|(_, control)| control.id == id)?;
+        let (Rect { x, y, w, h }, scale) = (self.area(index), self.laid_out_for.1);
+        Some(Rect::new(x * scale, y * scale, w * scale, h * scale))
+    }
+
     fn control(&self, index: usize) -> Option<&Control> {
         self.items[index].node.control.as_deref()
     }
