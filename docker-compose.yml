@@ -6,8 +6,11 @@ x-node-environment: &node-environment
   PULSEGRID_DATABASE_URL: postgres://pulsegrid@postgres:5432/pulsegrid
   # Apart from the URL, so that it may hold any character.
   PGPASSWORD: &password ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
-  PULSEGRID_TRUSTED_PROXIES: &containers 172.29.78.128/25
-  PULSEGRID_METRICS_READERS: 127.0.0.1,172.29.78.128/25
+  # This takes IPv4 too.
+  PULSEGRID_LISTEN: "[::]:7878"
+  # The containers' two ranges, which the network below gives them.
+  PULSEGRID_TRUSTED_PROXIES: 172.29.78.128/25,fd29:7878:5047:1::1:0/112
+  PULSEGRID_METRICS_READERS: 127.0.0.1,172.29.78.128/25,fd29:7878:5047:1::1:0/112
   PULSEGRID_INVITE_ONLY: ${PULSEGRID_INVITE_ONLY:-false}
   PULSEGRID_PUBLIC_URL: ${PULSEGRID_PUBLIC_URL:-}
   PULSEGRID_WEBHOOK_URL: ${PULSEGRID_WEBHOOK_URL:-}
@@ -104,10 +107,15 @@ volumes:
 
 networks:
   default:
+    # Without it, Docker relays every IPv6 player from the gateway, and they share one address's limits.
+    enable_ipv6: true
     ipam:
       config:
         # The gateway lies outside the containers' range, because Docker may pass a stranger's
         # connection on from it, and it must not be trusted as a proxy.
         - subnet: 172.29.78.0/24
           gateway: 172.29.78.1
-          ip_range: *containers
+          ip_range: 172.29.78.128/25
+        - subnet: fd29:7878:5047:1::/64
+          gateway: fd29:7878:5047:1::1
+          ip_range: fd29:7878:5047:1::1:0/112

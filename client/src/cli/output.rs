@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use serde::Serialize;
 
 use super::Common;
+use crate::platform::console;
 
 /// Prints a command's result: `report` as one line of JSON if that was asked for, or else `text`.
 pub(super) fn print(
@@ -23,7 +24,7 @@ pub(super) fn fail(error: &anyhow::Error) -> ExitCode {
     if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    eprintln!("pulsegrid: {}", plain(&format!("{error:#}")));
+    console::report_failure(&plain(&format!("{error:#}")));
     ExitCode::FAILURE
 }
 

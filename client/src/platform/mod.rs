@@ -1,6 +1,6 @@
 //! All that differs between a desktop and a browser: sound, input, clocks, sockets and storage.
 //!
-//! `desktop/` and `browser/` have the same modules, with the same items.
+//! `desktop/` and `browser/` give the rest of the game the same modules, with the same items.
 
 pub(crate) mod audio;
 pub(crate) mod embedded;
@@ -16,6 +16,8 @@ pub(crate) mod socket;
 pub(crate) mod text_field;
 pub(crate) mod work;
 
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use host::console;
 #[cfg(target_family = "wasm")]
 pub(crate) use host::page;
 pub(crate) use host::storage::Storage;

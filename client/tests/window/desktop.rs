@@ -121,6 +121,14 @@ impl Desktop {
         game
     }
 
+    /// The game's window, once it is on the screen.
+    pub(crate) fn window(&self) -> u32 {
+        let search =
+            ["60", "xdotool", "search", "--sync", "--onlyvisible", "--name", "^Pulsegrid$"];
+        let found = self.command("timeout").args(search).output().unwrap();
+        String::from_utf8(found.stdout).unwrap().trim().parse().expect("one window of the game")
+    }
+
     pub(crate) fn tool(&self, program: &str, args: &[&str]) {
         assert!(self.command(program).args(args).status().unwrap().success(), "{program} {args:?}");
     }

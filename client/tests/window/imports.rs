@@ -5,7 +5,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use serde_json::Value;
 
 use crate::desktop::{Desktop, FOUR_KEYCODES, lanes_pressed, start_of_run};
-use crate::drop::drop_on_game;
+use crate::drag::drop_on_game;
 use crate::ear::Ear;
 use crate::support::{get, json, write_pack};
 

@@ -2,9 +2,12 @@
 #![cfg(target_os = "linux")]
 
 mod desktop;
+mod drag;
 mod drop;
 mod ear;
+mod full_screen;
 mod imports;
+mod manager;
 mod pad;
 mod process;
 mod puzzle;
@@ -15,3 +18,4 @@ mod rhythm;
 mod support;
 mod timing;
 mod troubles;
+mod typing;

@@ -50,13 +50,33 @@ impl Process {
             self.wait_for(text);
         }
     }
+
+    /// Whether any line that has been waited through held `text`.
+    #[allow(dead_code, reason = "the tests under Wine use it")]
+    pub(crate) fn has_ever_said(&self, text: &str) -> bool {
+        self.seen.contains(text)
+    }
+
+    /// Waits for it to end by itself, with success.
+    #[allow(dead_code, reason = "the tests under Wine use it")]
+    pub(crate) fn wait_for_exit(&mut self) {
+        let deadline = Instant::now() + PATIENCE;
+        while self.child.try_wait().unwrap().is_none() {
+            assert!(Instant::now() < deadline, "it is still running:\n{}", self.seen);
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        assert!(self.child.wait().unwrap().success(), "{}", self.seen);
+    }
 }
 
 /// It is asked to stop, so that it can remove its sockets and stop its own children.
 impl Drop for Process {
     fn drop(&mut self) {
-        Command::new("kill").arg(self.child.id().to_string()).stderr(Stdio::null()).status().ok();
-        self.child.wait().ok();
+        if let Ok(None) = self.child.try_wait() {
+            let id = self.child.id().to_string();
+            Command::new("kill").arg(id).stderr(Stdio::null()).status().ok();
+            self.child.wait().ok();
+        }
     }
 }
 

@@ -18,6 +18,7 @@ use tokio_util::io::ReaderStream;
 
 use super::folder;
 use crate::http::{Refusal, Result};
+use crate::secrets::random;
 use crate::store::{Quotas, TransientError};
 use crate::{Config, StartError};
 
@@ -113,6 +114,10 @@ impl AudioFiles {
     pub(super) async fn get(&self, object: &str) -> Result<Option<(u64, Chunks)>> {
         let found = match self.objects.get(&object.into()).await {
             Err(object_store::Error::NotFound { .. }) => return Ok(None),
+            // S3 does not tell a key that may not list the bucket that an object is missing.
+            Err(object_store::Error::PermissionDenied { .. }) if self.can_read().await => {
+                return Ok(None);
+            }
             found => found.map_err(|error| failed(&error))?,
         };
         let chunks = match found.payload {
@@ -122,6 +127,15 @@ impl AudioFiles {
             }
         };
         Ok(Some((found.meta.size, chunks)))
+    }
+
+    /// Whether an object that is known to exist can be read, so that the key is not at fault.
+    async fn can_read(&self) -> bool {
+        let probe = format!("probe-{:016x}", u64::from_le_bytes(random())).into();
+        let is_written = self.objects.put(&probe, "pulsegrid".into()).await.is_ok();
+        let is_read = is_written && self.objects.get(&probe).await.is_ok();
+        drop(self.objects.delete(&probe).await);
+        is_read
     }
 }
 
@@ -134,4 +148,79 @@ fn failed(error: &(dyn Error + 'static)) -> Refusal {
     }
     tracing::error!("the audio store failed: {error}");
     Refusal::new(ErrorCode::Busy, "the server cannot reach its store of audio; try again shortly")
+}
+
+#[cfg(all(test, feature = "s3"))]
+mod tests {
+    use std::collections::HashMap;
+    use std::sync::Mutex;
+
+    use axum::http::{Method, StatusCode, Uri};
+    use object_store::aws::AmazonS3Builder;
+
+    use super::*;
+
+    type Objects = Arc<Mutex<HashMap<String, Bytes>>>;
+
+    /// A bucket on loopback that answers 403 for a missing object, and for these methods.
+    async fn unlisted_bucket(refused: &'static [Method]) -> (AudioFiles, Objects) {
+        let kept = Objects::new(Mutex::new([("/audio/song".into(), "music".into())].into()));
+        let objects = Arc::clone(&kept);
+        let answer = move |method: Method, uri: Uri, body: Bytes| async move {
+            let (mut objects, name) = (objects.lock().unwrap(), uri.path().to_owned());
+            let reply = match method {
+                _ if refused.contains(&method) => None,
+                Method::PUT => objects.insert(name, body).or(Some(Bytes::new())),
+                Method::DELETE => objects.remove(&name).or(Some(Bytes::new())),
+                _ => objects.get(&name).cloned(),
+            };
+            let headers = [("etag", "\"1\""), ("last-modified", "Thu, 01 Jan 2026 00:00:00 GMT")];
+            reply.map(|body| (headers, body)).ok_or(StatusCode::FORBIDDEN)
+        };
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let endpoint = format!("http://{}", listener.local_addr().unwrap());
+        tokio::spawn(axum::serve(listener, axum::Router::new().fallback(answer)).into_future());
+
+        crate::cryptography::provider();
+        let bucket = AmazonS3Builder::new()
+            .with_endpoint(endpoint)
+            .with_allow_http(true)
+            .with_bucket_name("audio")
+            .with_access_key_id("pulsegrid")
+            .with_secret_access_key("throwaway-secret")
+            .with_disable_bulk_delete(true);
+        let files = AudioFiles {
+            folder: PathBuf::new(),
+            objects: Arc::new(bucket.build().unwrap()),
+            is_in_folder: false,
+            quotas: Quotas { account: 0, overall: 0 },
+            may_be_shared: true,
+        };
+        (files, kept)
+    }
+
+    async fn length(
+        files: &AudioFiles,
+        object: &str,
+    ) -> std::result::Result<Option<u64>, ErrorCode> {
+        let found = files.get(object).await.map_err(|refusal| refusal.0.code)?;
+        Ok(found.map(|(length, _)| length))
+    }
+
+    #[tokio::test]
+    async fn a_403_for_one_object_means_that_it_is_missing() {
+        let (files, objects) = unlisted_bucket(&[]).await;
+        assert_eq!(length(&files, "song").await, Ok(Some(5)));
+        assert_eq!(length(&files, "lost").await, Ok(None));
+        assert_eq!(objects.lock().unwrap().len(), 1, "no probe is left");
+    }
+
+    #[tokio::test]
+    async fn a_key_that_may_read_nothing_has_lost_nothing() {
+        for refused in [&[Method::GET][..], &[Method::GET, Method::PUT, Method::DELETE]] {
+            let (files, objects) = unlisted_bucket(refused).await;
+            assert_eq!(length(&files, "song").await, Err(ErrorCode::Busy));
+            assert_eq!(objects.lock().unwrap().len(), 1);
+        }
+    }
 }

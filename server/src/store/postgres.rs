@@ -45,7 +45,7 @@ pub(super) async fn open(url: &str) -> Result<(AnyPool, AnyPool, AnyPool), Start
     // A pool would retry until it timed out, and lose the cause.
     let mut first = (timeout(2 * PATIENCE, AnyConnection::connect(url)).await)
         .map_err(|_| failed("PostgreSQL does not answer"))?
-        .map_err(failed)?;
+        .map_err(not_connected)?;
     let encoding = sqlx::query_scalar("SELECT current_setting('server_encoding')");
     let encoding: String = encoding.fetch_one(&mut first).await.map_err(failed)?;
     if encoding != "UTF8" {
@@ -58,6 +58,18 @@ pub(super) async fn open(url: &str) -> Result<(AnyPool, AnyPool, AnyPool), Start
     first.close().await.map_err(failed)?;
     let pool = |connections| pool(url, connections).map_err(failed);
     Ok((pool(CONNECTIONS)?, pool(CONNECTIONS)?, pool(1)?))
+}
+
+/// sqlx always asks for `extra_float_digits` when it connects by URL, and PgBouncer refuses a
+/// parameter that it has not been told of.
+fn not_connected(error: sqlx::Error) -> StartError {
+    if error.to_string().contains("unsupported startup parameter: extra_float_digits") {
+        return failed(
+            "PgBouncer refused the connection; add `ignore_startup_parameters = extra_float_digits` \
+             to its configuration",
+        );
+    }
+    failed(error)
 }
 
 fn pool(url: &str, connections: u32) -> super::Result<AnyPool> {

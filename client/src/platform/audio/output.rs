@@ -1,7 +1,7 @@
 //! Keeps a sound device open, and opens another when it goes.
 
 use std::num::NonZero;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -10,7 +10,9 @@ use anyhow::Context;
 use pulsegrid_shared::Millis;
 use rodio::buffer::SamplesBuffer;
 use rodio::cpal::traits::{DeviceTrait, StreamTrait};
-use rodio::cpal::{self, BufferSize, FromSample, SampleFormat, SizedSample, SupportedBufferSize};
+use rodio::cpal::{
+    self, BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, SupportedBufferSize,
+};
 use rodio::source::UniformSourceIterator;
 
 use super::deck::{Command, Deck, Report};
@@ -56,6 +58,8 @@ struct Output {
     commands: rtrb::Producer<Command>,
     /// Whether it is open for want of the chosen one.
     stands_in: bool,
+    /// Set when the system says that the stream must be opened again.
+    is_outdated: Arc<AtomicBool>,
 }
 
 /// Opens nothing until it is asked to. Passes commands to the device until their sender is dropped.
@@ -77,6 +81,10 @@ fn keep_open(
     // Whether the device's callbacks have stopped, and opening it again has not yet brought them back.
     let mut has_stalled = false;
     loop {
+        if output.as_ref().is_some_and(|output| output.is_outdated.load(Ordering::Relaxed)) {
+            tracing::info!("the system's sound output has changed");
+            (output, retry_at) = (None, Moment::now());
+        }
         let is_due =
             output.as_ref().is_none_or(|output| output.stands_in) && Moment::now() >= retry_at;
         if let Some(Choice { device, buffer_frames }) = choice.as_ref().filter(|_| is_due) {
@@ -165,24 +173,47 @@ fn open(
     let device = devices::find(id)?;
     let supported = device.default_output_config()?;
     let mut config = supported.config();
-    if let SupportedBufferSize::Range { min, max } = *supported.buffer_size() {
-        config.buffer_size = BufferSize::Fixed(buffer_frames.min(max).max(min));
-    }
+    config.buffer_size = buffer_size(buffer_frames, *supported.buffer_size(), cfg!(windows));
     let rate = NonZero::new(config.sample_rate).context("the device has no sample rate")?;
     let deck = Deck::new(rate.get(), cues.iter().map(|cue| convert(cue, rate)).collect());
     let (commands, queue) = rtrb::RingBuffer::new(QUEUED_COMMANDS);
-    let report = Arc::clone(report);
+    let (report, is_outdated) = (Arc::clone(report), Arc::new(AtomicBool::new(false)));
+    let on_error = error_handler(Arc::clone(&is_outdated));
     let stream = match supported.sample_format() {
-        SampleFormat::I16 => build::<i16>(&device, config, deck, queue, report),
-        SampleFormat::I32 => build::<i32>(&device, config, deck, queue, report),
-        _ => build::<f32>(&device, config, deck, queue, report),
+        SampleFormat::I16 => build::<i16>(&device, config, deck, queue, report, on_error),
+        SampleFormat::I32 => build::<i32>(&device, config, deck, queue, report, on_error),
+        _ => build::<f32>(&device, config, deck, queue, report, on_error),
     }?;
     stream.play()?;
     let device = devices::describe(&device).context("the device has no name")?;
     Ok((
-        Output { _stream: stream, commands, stands_in: false },
+        Output { _stream: stream, commands, stands_in: false, is_outdated },
         Opened { device, sample_rate: rate.get() },
     ))
+}
+
+/// The nearest buffer to `wanted` frames that a device can have. WASAPI gives its period as both
+/// limits, but takes any larger buffer, and fills it a period at a time.
+fn buffer_size(wanted: u32, supported: SupportedBufferSize, is_wasapi: bool) -> BufferSize {
+    match supported {
+        SupportedBufferSize::Range { min, max } if is_wasapi && min == max => {
+            BufferSize::Fixed(wanted.max(min))
+        }
+        SupportedBufferSize::Range { min, max } => BufferSize::Fixed(wanted.min(max).max(min)),
+        SupportedBufferSize::Unknown => BufferSize::Default,
+    }
+}
+
+/// When a headset becomes Windows' default output, the stream plays on through the old one, so no
+/// stall shows the change. Only this error does.
+fn error_handler(is_outdated: Arc<AtomicBool>) -> impl FnMut(cpal::Error) + Send + 'static {
+    move |error| {
+        if error.kind() == ErrorKind::StreamInvalidated {
+            is_outdated.store(true, Ordering::Relaxed);
+        }
+        // A lost device reports errors in a tight loop, which would take a whole core.
+        std::thread::sleep(Duration::from_millis(1));
+    }
 }
 
 fn convert(cue: &SamplesBuffer, rate: NonZero<u32>) -> Vec<[f32; 2]> {
@@ -195,6 +226,7 @@ fn build<S: SizedSample + FromSample<f32>>(
     mut deck: Deck,
     mut queue: rtrb::Consumer<Command>,
     report: Arc<Report>,
+    on_error: impl FnMut(cpal::Error) + Send + 'static,
 ) -> Result<cpal::Stream, cpal::Error> {
     let channels = usize::from(config.channels);
     let fill = move |buffer: &mut [S], info: &cpal::OutputCallbackInfo| {
@@ -215,7 +247,32 @@ fn build<S: SizedSample + FromSample<f32>>(
             }
         }
     };
-    // A lost device reports errors in a tight loop, which would take a whole core.
-    let on_error = |_| std::thread::sleep(Duration::from_millis(1));
     device.build_output_stream(config, fill, on_error, None)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_invalidated_stream_is_opened_again_at_once() {
+        let is_outdated = Arc::new(AtomicBool::new(false));
+        let mut handle = error_handler(Arc::clone(&is_outdated));
+        for kind in [ErrorKind::Xrun, ErrorKind::DeviceChanged, ErrorKind::BackendError] {
+            handle(kind.into());
+            assert!(!is_outdated.load(Ordering::Relaxed), "{kind:?}");
+        }
+        handle(ErrorKind::StreamInvalidated.into());
+        assert!(is_outdated.load(Ordering::Relaxed));
+    }
+
+    #[test]
+    fn a_buffer_may_pass_wasapis_period_but_no_other_limit() {
+        let period = SupportedBufferSize::Range { min: 480, max: 480 };
+        let range = SupportedBufferSize::Range { min: 64, max: 1024 };
+        assert_eq!(buffer_size(2048, period, true), BufferSize::Fixed(2048));
+        assert_eq!(buffer_size(128, period, true), BufferSize::Fixed(480));
+        assert_eq!(buffer_size(2048, period, false), BufferSize::Fixed(480));
+        assert_eq!(buffer_size(2048, range, true), BufferSize::Fixed(1024));
+    }
 }

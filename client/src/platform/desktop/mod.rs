@@ -2,6 +2,7 @@
 
 pub(crate) mod calendar;
 pub(crate) mod clipboard;
+pub(crate) mod console;
 pub(super) mod files;
 pub(crate) mod fonts;
 pub(super) mod http;
@@ -9,9 +10,14 @@ mod icon;
 pub(super) mod socket;
 pub(super) mod storage;
 pub(crate) mod task;
+mod tcp;
 mod tls;
+#[cfg(windows)]
+pub(super) mod win32_window;
 pub(crate) mod window;
 pub(super) mod work;
+#[cfg(target_os = "linux")]
+pub(super) mod x11_window;
 
 use std::sync::LazyLock;
 use std::time::Instant;

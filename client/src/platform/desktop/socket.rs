@@ -5,10 +5,14 @@ use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+#[cfg(feature = "tls")]
+use tokio_tungstenite::client_async_tls_with_config;
+#[cfg(not(feature = "tls"))]
+use tokio_tungstenite::client_async_with_config;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{Error, Message};
 
-use super::{task, tls};
+use super::{task, tcp, tls};
 use crate::platform::Moment;
 use crate::platform::socket::Incoming;
 
@@ -55,7 +59,17 @@ async fn carry(
     received: &mpsc::Sender<Incoming>,
 ) -> anyhow::Result<()> {
     let config = WebSocketConfig::default().max_message_size(Some(MESSAGE_BYTES));
-    let connecting = tokio_tungstenite::connect_async_with_config(url, Some(config), true);
+    let connecting = async {
+        #[cfg(feature = "tls")]
+        let opened =
+            client_async_tls_with_config(url, tcp::connect(url).await?, Some(config), None);
+        #[cfg(not(feature = "tls"))]
+        let opened = {
+            anyhow::ensure!(url.starts_with("ws:"), "this build lacks the `tls` feature");
+            client_async_with_config(url, tcp::connect(url).await?, Some(config))
+        };
+        anyhow::Ok(opened.await?)
+    };
     let (mut stream, _) = tokio::time::timeout(CONNECT_LIMIT, connecting).await??;
     loop {
         tokio::select! {

@@ -4,10 +4,10 @@ use macroquad::miniquad::conf::{Conf, Platform};
 
 use crate::platform::Moment;
 
-pub(in crate::platform) const TITLE: &str = "Pulsegrid";
+pub(super) const TITLE: &str = "Pulsegrid";
 
-/// What the window is called until the X11 key reader finds it, by this name, and renames it.
-pub(in crate::platform) fn first_title() -> String {
+/// What the window is called at first. Under X11 it is found by this name, and then renamed.
+pub(super) fn first_title() -> String {
     if cfg!(target_os = "linux") { format!("{TITLE} {}", std::process::id()) } else { TITLE.into() }
 }
 
@@ -38,6 +38,16 @@ pub(crate) fn open(game: impl Future<Output = ()> + 'static) {
 }
 
 pub(crate) fn set_full_screen(full: bool) {
+    #[cfg(windows)]
+    use super::win32_window as system;
+    #[cfg(target_os = "linux")]
+    use super::x11_window as system;
+
+    #[cfg(any(windows, target_os = "linux"))]
+    match system::set_full_screen(full) {
+        Ok(()) => return,
+        Err(error) => tracing::debug!("full screen is left to the window library: {error:#}"),
+    }
     macroquad::miniquad::window::set_fullscreen(full);
 }
 
@@ -50,10 +60,15 @@ pub(crate) fn rest_until(next_frame: Moment) {
 /// A window is always drawn at its own resolution.
 pub(crate) fn set_low_resolution(_: bool) {}
 
-/// A window closes and is opened again alike, whatever the game is at.
-pub(crate) fn set_activity(_: bool, _: Option<pulsegrid_shared::protocol::RoomCode>) {}
+/// Turns off Windows' input method during play. With a Chinese, Japanese or Korean keyboard it
+/// would take the lanes' letters for the start of a word, and open its popup over the notes.
+pub(crate) fn set_activity(is_playing: bool, _: Option<pulsegrid_shared::protocol::RoomCode>) {
+    if cfg!(windows) {
+        macroquad::miniquad::window::set_ime_enabled(!is_playing);
+    }
+}
 
 pub(crate) fn give_up(cause: &str) -> ! {
-    eprintln!("pulsegrid: {cause}");
+    super::console::report_failure(cause);
     std::process::exit(1)
 }

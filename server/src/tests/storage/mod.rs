@@ -8,6 +8,8 @@ mod contention;
 mod faults;
 mod pending_checkpoints;
 mod player_tasks;
+#[cfg(all(target_os = "linux", feature = "postgres", feature = "s3"))]
+mod pooler;
 mod pruning;
 #[cfg(feature = "postgres")]
 mod schema;

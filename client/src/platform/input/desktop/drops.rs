@@ -2,8 +2,11 @@
 //!
 //! The window library takes only plain paths, which file managers do not send, and reads every
 //! dropped file on the frame's thread. So drops are sent on to a hidden window that is served here.
+//! Most programs send them there themselves, as the `XdndProxy` property asks. GNOME on Wayland does
+//! not, so its messages are taken from the window library and forwarded.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
@@ -38,7 +41,7 @@ x11rb::atom_manager! {
 }
 
 struct Receiver {
-    x: RustConnection,
+    x: Arc<RustConnection>,
     atoms: Atoms,
     game: Window,
     proxy: Window,
@@ -67,6 +70,10 @@ pub(super) fn start(
         )?
         .check()?;
     }
+    let x = Arc::new(x);
+    if let Err(error) = forward_direct_messages(Arc::clone(&x), atoms, proxy) {
+        tracing::warn!("files cannot be dropped from Wayland programs: {error:#}");
+    }
     let mut receiver = Receiver { x, atoms, game, proxy, source: x11rb::NONE, form: None };
     std::thread::spawn(move || {
         while let Ok(event) = receiver.x.wait_for_event() {
@@ -80,6 +87,22 @@ pub(super) fn start(
         }
     });
     Ok(())
+}
+
+fn forward_direct_messages(
+    x: Arc<RustConnection>,
+    atoms: Atoms,
+    proxy: Window,
+) -> anyhow::Result<()> {
+    super::xlib_hook::intercept_client_messages(move |message| {
+        let is_drag =
+            [atoms.XdndEnter, atoms.XdndPosition, atoms.XdndDrop].contains(&message.type_);
+        if is_drag {
+            let copy = ClientMessageEvent::new(32, message.window, message.type_, message.data);
+            x.send_event(false, proxy, EventMask::NO_EVENT, copy).and_then(|_| x.flush()).ok();
+        }
+        is_drag
+    })
 }
 
 impl Receiver {

@@ -1,13 +1,21 @@
 //! Where a desktop's input comes from: the window, and threads that stamp keys and pads.
 
 #[cfg(target_os = "linux")]
+mod compose;
+#[cfg(target_os = "linux")]
 mod drops;
 #[cfg_attr(target_os = "linux", path = "x11.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod keys;
 mod pads;
+mod typing;
+mod wheel;
 mod window;
+#[cfg(target_os = "linux")]
+mod x11_typing;
+#[cfg(target_os = "linux")]
+mod xlib_hook;
 
 use std::sync::mpsc;
 

@@ -6,6 +6,8 @@ use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_inp
 use macroquad::math::vec2;
 use macroquad::miniquad::{self, EventHandler, KeyCode, KeyMods, MouseButton};
 
+use super::typing::{menu_event, text_event};
+use super::wheel::Wheel;
 use super::{Event, Key, Nav, Raw, Source, Touch, keys};
 use crate::platform::Moment;
 
@@ -15,7 +17,7 @@ pub(super) struct Listener {
     /// Whether keys come from a better source. If not they come from here, stamped with the frame.
     keys_are_stamped: bool,
     now: Moment,
-    last_drop: Vec<std::path::PathBuf>,
+    wheel: Wheel,
 }
 
 impl Listener {
@@ -25,7 +27,7 @@ impl Listener {
             subscriber: register_input_subscriber(),
             keys_are_stamped,
             now: Moment::now(),
-            last_drop: Vec::new(),
+            wheel: Wheel::default(),
         }
     }
 
@@ -33,15 +35,7 @@ impl Listener {
         self.now = now;
         repeat_all_miniquad_input(self, self.subscriber);
         let dropped = macroquad::input::get_dropped_files().into_iter();
-        let mut paths: Vec<_> = dropped.filter_map(|file| file.path).collect();
-        // There the window library keeps the last drop, but never says that one has come.
-        if cfg!(windows) {
-            let kept = (0..).map_while(miniquad::window::dropped_file_path);
-            if !kept.clone().eq(self.last_drop.iter().cloned()) {
-                self.last_drop = kept.collect();
-                paths.clone_from(&self.last_drop);
-            }
-        }
+        let paths: Vec<_> = dropped.filter_map(|file| file.path).collect();
         if !paths.is_empty() {
             self.emit(Event::FilesDropped(paths));
         }
@@ -49,6 +43,13 @@ impl Listener {
 
     fn emit(&self, event: Event) {
         self.sender.send(Raw::Event(event)).ok();
+    }
+
+    /// Passes on a menu key or text, unless the better source of keys reports those too.
+    fn typed(&self, event: Option<Event>) {
+        if let Some(event) = event.filter(|_| !(self.keys_are_stamped && keys::REPORTS_TYPING)) {
+            self.emit(event);
+        }
     }
 
     fn pointer(&self, touch: Touch, x: f32, y: f32) {
@@ -81,21 +82,7 @@ impl EventHandler for Listener {
 
     fn key_down_event(&mut self, key: KeyCode, mods: KeyMods, repeat: bool) {
         self.key(key, true);
-        let nav = match key {
-            KeyCode::Up => Nav::Up,
-            KeyCode::Down => Nav::Down,
-            KeyCode::Left => Nav::Left,
-            KeyCode::Right => Nav::Right,
-            KeyCode::Backspace => Nav::Erase,
-            _ if repeat => return,
-            KeyCode::Enter | KeyCode::KpEnter => Nav::Confirm,
-            KeyCode::Tab if !mods.alt => Nav::Switch,
-            KeyCode::V if mods.ctrl || mods.logo => return self.emit(Event::Paste),
-            KeyCode::Insert if mods.shift => return self.emit(Event::Paste),
-            KeyCode::Escape => return self.emit(Event::Escape),
-            _ => return,
-        };
-        self.emit(Event::Nav(nav));
+        self.typed(menu_event(key, mods, repeat));
     }
 
     fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
@@ -103,10 +90,7 @@ impl EventHandler for Listener {
     }
 
     fn char_event(&mut self, character: char, mods: KeyMods, _: bool) {
-        // Control with Alt is how Windows reports AltGr, which types.
-        if !character.is_control() && (!mods.ctrl || mods.alt) && !mods.logo {
-            self.emit(Event::Text(character));
-        }
+        self.typed(text_event(character, mods));
     }
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
@@ -128,9 +112,8 @@ impl EventHandler for Listener {
     }
 
     fn mouse_wheel_event(&mut self, _: f32, y: f32) {
-        if y != 0.0 {
-            self.emit(Event::Wheel(if y > 0.0 { -1 } else { 1 }));
-        }
+        let notches = self.wheel.turn(-keys::wheel_notches(y));
+        (0..notches.abs()).for_each(|_| self.emit(Event::Wheel(notches.signum())));
     }
 
     /// This is how losing focus arrives. No release follows for the keys that are down.

@@ -14,20 +14,29 @@ use windows_sys::Win32::UI::Input::{
 };
 use windows_sys::Win32::UI::WindowsAndMessaging::{
     CreateWindowExW, DispatchMessageW, GetForegroundWindow, GetMessageW, GetWindowThreadProcessId,
-    HWND_MESSAGE, MSG, RI_KEY_BREAK, RI_KEY_E0, RI_KEY_E1, WM_INPUT,
+    HWND_MESSAGE, MSG, RI_KEY_BREAK, RI_KEY_E0, RI_KEY_E1, WHEEL_DELTA, WM_INPUT,
 };
 use windows_sys::core::w;
 
-use super::{Key, Raw};
+use super::{Event, Key, Raw};
 use crate::platform::Moment;
+use crate::platform::host::win32_window;
 
 pub(super) const NAME: &str = "Raw Input";
 pub(super) const REPORTS_FOCUS: bool = false;
+pub(super) const REPORTS_TYPING: bool = false;
 
 /// A keyboard's HID usage page and usage.
 const KEYBOARD: (u16, u16) = (1, 6);
 
+/// The notches in a turn of the wheel as the window reports it. A touchpad sends parts of one.
+pub(super) fn wheel_notches(turn: f32) -> f32 {
+    turn / WHEEL_DELTA as f32
+}
+
 pub(super) fn start(sender: Sender<Raw>) -> anyhow::Result<()> {
+    let dropped = sender.clone();
+    win32_window::adopt(move |paths| _ = dropped.send(Raw::Event(Event::FilesDropped(paths))))?;
     for key in Key::all() {
         // SAFETY: these calls take and give plain numbers.
         let typed = unsafe {

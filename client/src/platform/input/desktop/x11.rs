@@ -3,35 +3,35 @@
 //! A second connection listens on the game's window, so it hears keys only while the game has focus
 //! and does not wait for a frame.
 
+use std::collections::HashSet;
 use std::sync::mpsc::Sender;
 
-use anyhow::Context;
 use keycode::KeyMapping;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event as XEvent;
-use x11rb::protocol::xkb::{self, BoolCtrl, ConnectionExt as _, PerClientFlag};
+use x11rb::protocol::xkb::{self, BoolCtrl, ConnectionExt as _, EventType, MapPart, PerClientFlag};
 use x11rb::protocol::xproto::{
-    AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, NotifyDetail, NotifyMode,
-    PropMode, Window,
+    ChangeWindowAttributesAux, ConnectionExt as _, EventMask, NotifyDetail, NotifyMode,
 };
 use x11rb::rust_connection::RustConnection;
-use x11rb::wrapper::ConnectionExt as _;
 
+use super::x11_typing::{Layout, Typist};
 use super::{Event, Key, Raw, Source};
-use crate::platform::{Moment, window};
+use crate::platform::Moment;
+use crate::platform::host::x11_window;
 
 pub(super) const NAME: &str = "X11 timestamps";
 pub(super) const REPORTS_FOCUS: bool = true;
+pub(super) const REPORTS_TYPING: bool = true;
+
+/// The window reports whole notches of the wheel, which the X server makes for a touchpad too.
+pub(super) fn wheel_notches(turn: f32) -> f32 {
+    turn
+}
 
 pub(super) fn start(sender: Sender<Raw>) -> anyhow::Result<()> {
     let (x, screen) = x11rb::connect(None)?;
-    let name = x.intern_atom(false, b"_NET_WM_NAME")?.reply()?.atom;
-    let own = find(&x, x.setup().roots[screen].root, name, window::first_title().as_bytes())
-        .context("the game's window was not found")?;
-    let utf8 = x.intern_atom(false, b"UTF8_STRING")?.reply()?.atom;
-    for (property, kind) in [(name, utf8), (AtomEnum::WM_NAME.into(), AtomEnum::STRING.into())] {
-        x.change_property8(PropMode::REPLACE, own, property, kind, window::TITLE.as_bytes())?;
-    }
+    let own = x11_window::adopt(&x, x.setup().roots[screen].root)?;
     let dropped = sender.clone();
     super::drops::start(own, move |paths| {
         _ = dropped.send(Raw::Event(Event::FilesDropped(paths)))
@@ -41,10 +41,15 @@ pub(super) fn start(sender: Sender<Raw>) -> anyhow::Result<()> {
     x.xkb_use_extension(1, 0)?.reply()?;
     let (flag, none) = (PerClientFlag::DETECTABLE_AUTO_REPEAT, BoolCtrl::from(0_u32));
     x.xkb_per_client_flags(xkb::ID::USE_CORE_KBD.into(), flag, flag, none, none, none)?.reply()?;
+    let changes = EventType::NEW_KEYBOARD_NOTIFY | EventType::MAP_NOTIFY;
+    let (keyboard, parts) = (xkb::ID::USE_CORE_KBD.into(), MapPart::KEY_TYPES | MapPart::KEY_SYMS);
+    x.xkb_select_events(keyboard, 0_u16.into(), changes, parts, parts, &Default::default())?
+        .check()?;
+    let layout = Layout::read(&x)?;
     let mask = EventMask::KEY_PRESS | EventMask::KEY_RELEASE | EventMask::FOCUS_CHANGE;
     x.change_window_attributes(own, &ChangeWindowAttributesAux::new().event_mask(mask))?.check()?;
 
-    std::thread::spawn(move || listen(&x, &sender));
+    std::thread::spawn(move || listen(&x, Typist::new(layout), &sender));
     Ok(())
 }
 
@@ -60,17 +65,8 @@ fn send_legends(x: &RustConnection, sender: &Sender<Raw>) -> anyhow::Result<()> 
     Ok(())
 }
 
-fn find(x: &RustConnection, window: Window, name: u32, title: &[u8]) -> Option<Window> {
-    let found = x.get_property(false, window, name, AtomEnum::ANY, 0, 16).ok()?.reply().ok()?;
-    if found.value == title {
-        return Some(window);
-    }
-    let children = x.query_tree(window).ok()?.reply().ok()?.children;
-    children.into_iter().rev().find_map(|child| find(x, child, name, title))
-}
-
-fn listen(x: &RustConnection, sender: &Sender<Raw>) -> anyhow::Result<()> {
-    let mut clock = ServerClock::default();
+fn listen(x: &RustConnection, mut typist: Typist, sender: &Sender<Raw>) -> anyhow::Result<()> {
+    let (mut clock, mut held) = (ServerClock::default(), HashSet::new());
     send_legends(x, sender)?;
     loop {
         let event = x.wait_for_event()?;
@@ -78,12 +74,17 @@ fn listen(x: &RustConnection, sender: &Sender<Raw>) -> anyhow::Result<()> {
         let (key, down) = match event {
             XEvent::KeyPress(key) => (key, true),
             XEvent::KeyRelease(key) => (key, false),
+            XEvent::XkbNewKeyboardNotify(_) | XEvent::XkbMapNotify(_) => {
+                typist.layout = Layout::read(x)?;
+                continue;
+            }
             // The layout may have been changed meanwhile.
             XEvent::FocusIn(_) => {
                 send_legends(x, sender)?;
                 continue;
             }
             XEvent::FocusOut(out) if out.detail != NotifyDetail::POINTER => {
+                held.clear();
                 sender.send(Raw::Gone(Source::Keyboard, arrived))?;
                 // A grab is the desktop borrowing the keyboard, as for a volume key.
                 if out.mode != NotifyMode::GRAB {
@@ -97,6 +98,14 @@ fn listen(x: &RustConnection, sender: &Sender<Raw>) -> anyhow::Result<()> {
         let at = if key.time == 0 { arrived } else { clock.place(key.time, arrived) };
         if let Some(key) = Key::at(KeyMapping::Xkb(key.detail.into())) {
             sender.send(Raw::key(key, down, at))?;
+        }
+        if down {
+            let is_repeat = !held.insert(key.detail);
+            for event in typist.press(key.detail, key.state, is_repeat) {
+                sender.send(Raw::Event(event))?;
+            }
+        } else {
+            held.remove(&key.detail);
         }
     }
 }
