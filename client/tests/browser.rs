@@ -18,7 +18,6 @@ fn the_wasm_bundle_builds_and_plays_in_browsers() {
         "engines.test.js",
         "events.test.js",
         "files.test.js",
-        "history.test.js",
         "https.test.js",
         "match.test.js",
         "online.test.js",

@@ -17,7 +17,7 @@ use pulsegrid_shared::puzzle::{BoardSet, Level, Timing, generate};
 use pulsegrid_shared::race::{Delivery, Event, Recipient, Room, Selection};
 use pulsegrid_shared::rhythm::{Chart, Lane, Note};
 use pulsegrid_shared::run::{Course, Judge, Rate};
-use pulsegrid_shared::{SoundHash, Millis, PlayerId, Seed, SongId, Timestamp};
+use pulsegrid_shared::{Millis, PlayerId, Seed, SongId, SoundHash, Timestamp};
 
 /// On both sides of each of a room's time-outs.
 const WAITS: [i32; 10] = [0, 1, 100, 1_000, 4_000, 14_999, 15_000, 29_999, 30_000, 60_000];

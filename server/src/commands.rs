@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 use pulsegrid_server::{Config, FlaggedRun, Operator};
-use pulsegrid_shared::{EventId, SoundHash, Invitation, RunId, words};
+use pulsegrid_shared::{EventId, Invitation, RunId, SoundHash, words};
 
 /// An operator's command.
 #[derive(Subcommand)]

@@ -18,7 +18,7 @@ use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::audio::{Analysis, Decoder, analyze};
 use pulsegrid_shared::rhythm::{Chart, Hand, Lane, generate};
-use pulsegrid_shared::{SoundHash, Millis, Seed, SongId};
+use pulsegrid_shared::{Millis, Seed, SongId, SoundHash};
 
 /// Note times a second that each difficulty aims for.
 const DENSITIES: [(f64, f64); 5] = [(0.7, 1.6), (1.4, 2.6), (2.2, 3.8), (3.0, 5.4), (3.8, 12.0)];

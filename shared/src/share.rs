@@ -9,7 +9,7 @@ use data_encoding::{Encoding, Specification};
 use crate::Difficulty;
 use crate::audio::BeatFix;
 use crate::run::Modifiers;
-use crate::{ComposedId, SoundHash, LaneCount, Seed, SongId};
+use crate::{ComposedId, LaneCount, Seed, SongId, SoundHash};
 
 /// A first byte holds the kind of code, times this, plus the difficulty.
 const KIND: u8 = 8;

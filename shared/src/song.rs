@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::id::serde_as_text;
-use crate::{FileHash, SoundHash, InvalidId, Seed};
+use crate::{FileHash, InvalidId, Seed, SoundHash};
 
 /// A composed track's id, which is all that is needed to compose it again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -3,6 +3,7 @@
 mod links;
 mod newer;
 mod screens;
+mod songs;
 mod touch;
 mod verdicts;
 

@@ -39,7 +39,10 @@ pub(crate) struct Stamp {
 /// Whether it is named like something that the library takes: audio, a chart file or an archive.
 /// Audio that cannot be played is listed too, with the cause.
 pub(crate) fn is_addable(path: &Path) -> bool {
-    import::is_audio(path) || import::is_other_audio(path) || import::is_archive(path) || ChartFormat::of(path).is_some()
+    import::is_audio(path)
+        || import::is_other_audio(path)
+        || import::is_archive(path)
+        || ChartFormat::of(path).is_some()
 }
 
 /// If the path leads into an archive: the archive, and the rest of the path.

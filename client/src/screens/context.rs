@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use pulsegrid_shared::SongId;
 use pulsegrid_shared::run::Mode;
+use pulsegrid_shared::{Millis, SongId};
 
 use super::events::Draft;
 use super::{EntryPoint, GameMode, Modes, Screen};
@@ -195,13 +195,21 @@ impl Context {
         })
     }
 
+    /// Gives a song the bests and the offset that version 0.1 kept under its file's hash.
+    pub(crate) fn follow_song(&mut self, former: SongId, song: SongId) {
+        self.profile.record(ProgressEvent::SongIdentified { former, song });
+        if self.settings().timing.song(former) != Millis::ZERO {
+            self.settings_mut().timing.follow_song(former, song);
+        }
+    }
+
     /// Updates those that stand still or keep quiet while a run `is_playing`.
     pub(crate) fn update_around_run(&mut self, is_playing: bool) {
         if let Some(notice) = self.library.update(is_playing) {
             self.notify(&notice);
         }
         for (former, song) in self.library.take_identified() {
-            self.profile.record(ProgressEvent::SongIdentified { former, song });
+            self.follow_song(former, song);
         }
         if let count @ 1.. = self.library.take_arrivals() {
             tracing::info!("{count} songs joined the library");

@@ -77,12 +77,17 @@ async fn load(path: PathBuf) -> anyhow::Result<Vec<u8>> {
     });
     match own.await {
         Ok(pixels) => Ok(pixels),
-        Err(error) => picture(task::blocking(move || cover_beside(&path)).await.ok_or(error)?).await,
+        Err(error) => {
+            picture(task::blocking(move || cover_beside(&path)).await.ok_or(error)?).await
+        }
     }
 }
 
 async fn picture(path: PathBuf) -> anyhow::Result<Vec<u8>> {
-    work::run_for_bytes(JobInput::File(path), (), |file, (), _| decode(BufReader::new(file.open()?.0))).await
+    work::run_for_bytes(JobInput::File(path), (), |file, (), _| {
+        decode(BufReader::new(file.open()?.0))
+    })
+    .await
 }
 
 fn cover_beside(song: &Path) -> Option<PathBuf> {

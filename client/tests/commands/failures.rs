@@ -20,7 +20,7 @@ fn a_bad_song_is_named_with_its_cause_by_every_command() {
     write_drums(&path("a.wav"), 6, 0.0);
     write_drums(&path("b.wav"), 6, 1.0);
     let whole = std::fs::read(path("b.wav")).unwrap();
-    std::fs::write(path("b.wav"), &whole[..whole.len() / 2]).unwrap();
+    std::fs::write(path("b.wav"), &whole[..30]).unwrap();
     std::fs::write(path("c.ogg"), "").unwrap();
     std::fs::write(path("d.mp3"), "Dear reader, this is a letter. ".repeat(400)).unwrap();
     std::fs::create_dir(path("e.flac")).unwrap();
@@ -33,6 +33,20 @@ fn a_bad_song_is_named_with_its_cause_by_every_command() {
             assert!(message.contains(name) && message.contains(cause), "{command}: {message}");
         }
     }
+}
+
+#[test]
+fn a_song_that_is_cut_short_is_heard_with_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("half.wav");
+    write_drums(&path, 12, 1.0);
+    let whole = std::fs::read(&path).unwrap();
+    std::fs::write(&path, &whole[..whole.len() / 2]).unwrap();
+    let output = run(&["analyze", "--json", path.to_str().unwrap()]);
+    let heard: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(heard["cut_short"], true);
+    assert!((5990..=6000).contains(&heard["duration_ms"].as_u64().unwrap()));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("cut short"));
 }
 
 #[test]

@@ -10,7 +10,6 @@ const SONG = ["--song-seed", "7", "--seconds", "12", "--difficulty", "1"];
 test("a room link leads to a race against a native bot, and to a verified score on the leaderboard", async (t) => {
   const rig = await rigFor(t);
   const { url } = await rig.startServer();
-  
   const chart = native("chart", ...SONG);
 
   const player = await rig.open(await botsRoom(rig, url, SONG), DESK, LOW_EFFECTS);
@@ -35,6 +34,12 @@ test("a room link leads to a race against a native bot, and to a verified score 
 
   await player.visit(`${url}/play/?replay=${person.entries[0].run_id}`);
   await player.log.next(/watching/);
+  await player.frames(10);
+  await player.page.reload();
+  await player.log.next(/watching/);
+  // Once the player has left it, a reload opens the menu.
+  await player.keys("Escape");
+  await player.page.waitForURL(`${url}/play/?verbose`);
   assert.deepEqual(player.errors, []);
 });
 

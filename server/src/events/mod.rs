@@ -14,8 +14,8 @@ use axum::Json;
 use axum::extract::{FromRef, Path, Query, State};
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
-use pulsegrid_shared::protocol::{Song, 
-    Award, Date, ErrorCode, EventDetails, EventKind, EventList, EventPhase, Player,
+use pulsegrid_shared::protocol::{
+    Award, Date, ErrorCode, EventDetails, EventKind, EventList, EventPhase, Player, Song,
 };
 use pulsegrid_shared::{EventId, PlayerId, SongId, Timestamp};
 use serde::Deserialize;

@@ -7,9 +7,9 @@ use axum::body::{Body, HttpBody};
 use axum::extract::{Query, State};
 use axum::{Extension, Json};
 use futures_util::StreamExt;
+use pulsegrid_shared::FileHash;
 use pulsegrid_shared::audio::{self, ANALYSIS_VERSION, Decoder, MAX_FILE_BYTES, Survey, Tags};
 use pulsegrid_shared::protocol::{ErrorCode, Song, tidy_title};
-use pulsegrid_shared::FileHash;
 use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
 

@@ -3,7 +3,7 @@
 use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::protocol::{CourseSummary, Date, Song};
 use pulsegrid_shared::run::{Course, Mode, Variant};
-use pulsegrid_shared::{CourseId, SoundHash, LeaderboardId, SongId, Timestamp};
+use pulsegrid_shared::{CourseId, LeaderboardId, SongId, SoundHash, Timestamp};
 use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};

@@ -6,7 +6,7 @@ use pulsegrid_shared::protocol::{
 };
 use pulsegrid_shared::race::Finish;
 use pulsegrid_shared::words::PRIVATE_SONG;
-use pulsegrid_shared::{SongId, PlayerId, RaceId, Timestamp};
+use pulsegrid_shared::{PlayerId, RaceId, SongId, Timestamp};
 use sqlx::Row;
 use sqlx::any::AnyRow;
 

@@ -3,7 +3,7 @@
 use pulsegrid_shared::copying::Signature;
 use pulsegrid_shared::protocol::{League, Unranked};
 use pulsegrid_shared::run::{Course, Play, Tally};
-use pulsegrid_shared::{SoundHash, LeaderboardId, PlayerId, RunId, TicketId, Timestamp};
+use pulsegrid_shared::{LeaderboardId, PlayerId, RunId, SoundHash, TicketId, Timestamp};
 use sqlx::{AnyConnection, Row};
 
 use super::columns::{from_json, number, optional, optional_json, parsed};

@@ -41,7 +41,10 @@ impl Store {
 
     /// That of the newest analysis of any of the song's files.
     pub(crate) async fn song_analysis_version(&self, song: SoundHash) -> Result<Option<i64>> {
-        let query = sqlx::query_scalar(concat!("SELECT MAX(analysis_version) FROM files WHERE ", has_song!()));
+        let query = sqlx::query_scalar(concat!(
+            "SELECT MAX(analysis_version) FROM files WHERE ",
+            has_song!()
+        ));
         query.bind(song.to_string()).fetch_one(&self.readers).await
     }
 
@@ -75,7 +78,9 @@ impl Store {
     /// As JSON.
     pub(crate) async fn analysis(&self, song: SoundHash) -> Result<Option<String>> {
         let query = sqlx::query_scalar(concat!(
-            "SELECT analysis FROM files WHERE ", has_song!(), " ORDER BY analysis_version DESC LIMIT 1"
+            "SELECT analysis FROM files WHERE ",
+            has_song!(),
+            " ORDER BY analysis_version DESC LIMIT 1"
         ));
         query.bind(song.to_string()).fetch_optional(&self.readers).await
     }

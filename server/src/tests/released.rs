@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use pulsegrid_shared::run::Replay;
-use pulsegrid_shared::{LeaderboardId, RaceId, Timestamp};
+use pulsegrid_shared::{FileHash, LeaderboardId, RaceId, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::*;
@@ -155,6 +155,37 @@ async fn every_releases_database_gives_the_answers_that_it_gave_then() {
     for folder in releases() {
         check(&folder, on_sqlite(&folder).await).await;
     }
+}
+
+#[tokio::test]
+async fn the_first_releases_scores_on_a_file_follow_its_song_to_a_retagged_copy() {
+    let folder = Path::new(FIXTURES).join("0.1.0/server");
+    let Answers { at, account, answers, .. } =
+        serde_json::from_slice(&fs::read(folder.join(ANSWERS)).unwrap()).unwrap();
+    let server = on_sqlite(&folder).await;
+    server.pass_until(at);
+    let (file, zoe) = (wav(1.0), Caller { account: Some(account), ..server.stranger.clone() });
+    let former = SongId::from(FileHash::of_bytes(&file));
+    let is_of_file =
+        |answer: &&Value| answer["course"]["content"]["rhythm"]["song"] == json!(former);
+    let replay = answers.values().find(is_of_file).unwrap().to_string();
+    let course = Replay::from_bytes(replay.as_bytes()).unwrap().course.id();
+
+    // Her game sends the file again, since its analysis is old.
+    assert!(zoe.get(&format!("/songs/{former}")).await.ok::<Song>().outdated);
+    let song: Song = zoe.upload("?name=Beeps&keep=false", &file).await.ok();
+    assert_ne!(song.id, former);
+    assert_eq!(zoe.get(&format!("/songs/{former}")).await.ok::<Song>(), song);
+
+    let cy = server.person("Cy").await;
+    cy.post("/tickets", &Pick::course(course)).await.assert_refused(404, ErrorCode::NotFound);
+    assert_eq!(cy.upload("?keep=false", &songs::tagged(&file)).await.ok::<Song>().id, song.id);
+    server.play_pick(&cy, Pick::course(course), 1000).await;
+    let entries = cy.leaderboard(course.into(), "").await.entries;
+    let names: Vec<_> = entries.iter().map(|entry| entry.name.as_str()).collect();
+    assert_eq!(names, ["Cy", "Zoë"]);
+    let replay = format!("/runs/{}/replay", entries[1].run_id);
+    assert_eq!(cy.get(&replay).await.ok::<Value>(), answers[&replay]);
 }
 
 /// The folders that hold a release's database.

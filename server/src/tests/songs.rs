@@ -1,5 +1,7 @@
+use std::io::Cursor;
+
 use pulsegrid_shared::FileHash;
-use pulsegrid_shared::audio::{ANALYSIS_VERSION, Analysis, MAX_FILE_BYTES};
+use pulsegrid_shared::audio::{ANALYSIS_VERSION, Analysis, MAX_FILE_BYTES, Survey};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use super::socket::Socket;
@@ -10,7 +12,8 @@ async fn an_uploaded_file_is_charted_and_ranked_with_no_copy_kept_unless_asked()
     let server = TestServer::start().await;
     let (ann, file) = (server.person("Ann").await, wav(0.8));
     let song: Song = ann.upload("?name=%20My%1B%0Asong&keep=false", &file).await.ok();
-    assert_eq!(song.id, SongId::File(FileHash::of(&file[..]).unwrap()));
+    assert_eq!(song.id, SongId::File(Survey::of(Cursor::new(file.clone())).unwrap().sound));
+    assert_eq!(song.file, Some(FileHash::of_bytes(&file)));
     assert_eq!((&*song.title, song.duration), ("My song", Millis(8000)));
     assert_eq!((song.playable_in_rooms, server.kept_files().len()), (false, 0));
     let ticket = ann.ticket(pick(song.id)).await;
@@ -28,13 +31,40 @@ async fn an_uploaded_file_is_charted_and_ranked_with_no_copy_kept_unless_asked()
 #[tokio::test]
 async fn a_title_comes_from_the_tags_before_the_name_and_is_cut_to_length() {
     let server = TestServer::start().await;
-    let (ann, mut file) = (server.person("Ann").await, wav(0.8));
+    let (ann, file) = (server.person("Ann").await, wav(0.8));
     let long = format!("?name={}", "x".repeat(500));
     assert_eq!(ann.upload(&long, &file).await.ok::<Song>().title, "x".repeat(limits::TITLE_CHARS));
+    assert_eq!(ann.upload("?name=stem", &tagged(&file)).await.ok::<Song>().title, "Tagged!");
+}
 
-    let id3_tag = b"ID3\x03\0\0\0\0\0\x12TIT2\0\0\0\x08\0\0\0Tagged!";
-    file.splice(..0, *id3_tag);
-    assert_eq!(ann.upload("?name=stem", &file).await.ok::<Song>().title, "Tagged!");
+/// A WAV with the title "Tagged!".
+pub(super) fn tagged(wav: &[u8]) -> Vec<u8> {
+    let mut file = [wav, b"LIST\x14\0\0\0INFOINAM\x08\0\0\0Tagged!\0"].concat();
+    let length = file.len() as u32 - 8;
+    file[4..8].copy_from_slice(&length.to_le_bytes());
+    file
+}
+
+#[tokio::test]
+async fn copies_that_differ_in_their_tags_share_leaderboards_and_nothing_else() {
+    let server = TestServer::start().await;
+    let (ann, bob, plain) = (server.person("Ann").await, server.person("Bob").await, wav(0.8));
+    let anns: Song = ann.upload("", &tagged(&plain)).await.ok();
+    let bobs: Song = bob.upload("?name=Mine&keep=false", &plain).await.ok();
+    assert_eq!((bobs.id, &*bobs.title, bobs.playable_in_rooms), (anns.id, "Mine", false));
+    let first = server.play_pick(&ann, pick(anns.id), 900).await;
+    let second = server.play_pick(&bob, pick(bobs.id), 700).await;
+    assert_eq!(first.leaderboard_id, second.leaderboard_id);
+    assert_eq!(bob.leaderboard(first.leaderboard_id, "").await.total, 2);
+
+    let audio = format!("/songs/{}/audio", anns.id);
+    bob.get(&audio).await.assert_refused(404, ErrorCode::NotFound);
+    assert!(bob.upload("?name=Mine", &plain).await.ok::<Song>().playable_in_rooms);
+    assert!(bob.get(&audio).await.body == plain);
+    assert!(ann.get(&audio).await.body == tagged(&plain));
+    let room = bob.open_room(pick(bobs.id)).await;
+    let _guest = Socket::join(&ann, &room).await;
+    assert!(ann.get(&format!("/rooms/{}/song", room.code)).await.body == plain);
 }
 
 #[tokio::test]

@@ -24,14 +24,12 @@ pub(crate) fn all() -> Vec<BadFile> {
     add("garbage", noise.clone(), 0, "not audio");
     for extension in ["wav", "aiff", "flac", "mp3", "ogg", "opus", "m4a"] {
         let file = tone(extension);
-        add(&format!("half of a {extension}"), file[..file.len() / 2].into(), 0, "truncated");
+        add(&format!("the header of a {extension}"), file[..30].into(), 0, "truncated");
         add(&format!("garbage as a {extension}"), [&file[..16], &noise].concat(), 0, "bad_audio");
     }
     for (extension, marker, after, lie) in [
-        ("wav", "data", 0, &0x7fff_0000_u32.to_le_bytes()[..]),
-        ("wav", "fmt ", 6, &u16::MAX.to_le_bytes()),
+        ("wav", "fmt ", 6, &u16::MAX.to_le_bytes()[..]),
         ("wav", "fmt ", 8, &u32::MAX.to_le_bytes()),
-        ("flac", "fLaC", 18, &u32::MAX.to_le_bytes()),
         ("m4a", "stsz", 8, &u32::MAX.to_le_bytes()),
         ("m4a", "stco", 4, &u32::MAX.to_le_bytes()),
     ] {

@@ -26,7 +26,9 @@ pub const CONVERT_ADVICE: &str = "convert it to FLAC or MP3";
 pub enum AudioError {
     #[error("the file is empty")]
     Empty,
-    #[error("the file is not audio in a known format (MP3, Ogg, Opus, FLAC, WAV, AIFF, M4A or WebM)")]
+    #[error(
+        "the file is not audio in a known format (MP3, Ogg, Opus, FLAC, WAV, AIFF, M4A or WebM)"
+    )]
     NotAudio,
     #[error("the file is not audio but a {0} archive: unpack it first")]
     Archive(&'static str),

@@ -22,7 +22,9 @@ pub use archive::{Archive, Directory, MAX_NESTED_ARCHIVES, is_archive};
 pub(crate) use chart::LONGEST_MS;
 pub use chart::{AFTER_SONG, ImportedChart, ImportedNote, LeftOut, Skipped};
 pub use error::ImportError;
-pub use references::{AUDIO_EXTENSIONS, ListedChartFile, is_audio, is_other_audio, is_picture, is_superseded};
+pub use references::{
+    AUDIO_EXTENSIONS, ListedChartFile, is_audio, is_other_audio, is_picture, is_superseded,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::Millis;

@@ -8,14 +8,14 @@ use super::{ChartFormat, Heading};
 
 /// The extensions of the audio that can be decoded.
 pub const AUDIO_EXTENSIONS: [&str; 23] = [
-    "aac", "aif", "aifc", "aiff", "bwf", "flac", "m4a", "m4b", "m4r", "mka", "mkv", "mp1", "mp2", "mp3", "mp4",
-    "mpa", "oga", "ogg", "opus", "rf64", "wav", "weba", "webm",
+    "aac", "aif", "aifc", "aiff", "bwf", "flac", "m4a", "m4b", "m4r", "mka", "mkv", "mp1", "mp2",
+    "mp3", "mp4", "mpa", "oga", "ogg", "opus", "rf64", "wav", "weba", "webm",
 ];
 
 /// Those of audio in formats that cannot be played.
 const OTHER_AUDIO_EXTENSIONS: [&str; 21] = [
-    "ac3", "amr", "ape", "au", "caf", "dff", "dsf", "dts", "eac3", "m4p", "mid", "midi", "mpc", "ofr", "ra",
-    "spx", "tak", "tta", "w64", "wma", "wv",
+    "ac3", "amr", "ape", "au", "caf", "dff", "dsf", "dts", "eac3", "m4p", "mid", "midi", "mpc",
+    "ofr", "ra", "spx", "tak", "tta", "w64", "wma", "wv",
 ];
 
 pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {

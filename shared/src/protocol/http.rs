@@ -8,7 +8,9 @@ use super::LeaderboardEntry;
 use crate::Difficulty;
 use crate::audio::BeatFix;
 use crate::run::{Aid, Course, Mode, Play, Tally, Variant};
-use crate::{FileHash, CourseId, LeaderboardId, Millis, RunId, ServerId, SongId, TicketId, Timestamp};
+use crate::{
+    CourseId, FileHash, LeaderboardId, Millis, RunId, ServerId, SongId, TicketId, Timestamp,
+};
 
 /// The reply to `GET /server`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

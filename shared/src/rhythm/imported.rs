@@ -4,7 +4,7 @@ use super::chart::MAX_BEATS;
 use super::{Chart, ChartError, Lane, Note};
 use crate::audio::{Analysis, Beat};
 use crate::import::{self, ImportedChart, ImportedNote};
-use crate::{SoundHash, Millis, SongId};
+use crate::{Millis, SongId, SoundHash};
 
 impl Chart {
     /// An imported chart, aligned with its song. Everyone who has both files gets the same one.

@@ -9,7 +9,7 @@ use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::audio::{Analysis, Beat, BeatFix, Onset, Parts, Section};
 use pulsegrid_shared::compose::{ALBUM, compose};
 use pulsegrid_shared::rhythm::{Chart, ChartError, Hand, Note, generate};
-use pulsegrid_shared::{ComposedId, SoundHash, Millis, Seed, SongId};
+use pulsegrid_shared::{ComposedId, Millis, Seed, SongId, SoundHash};
 
 use super::recordings::{chart, seconds};
 

@@ -2,8 +2,9 @@
 
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
-use pulsegrid_shared::audio::{AudioError, Decoder, MAX_FILE_BYTES, analyze};
+use pulsegrid_shared::audio::{AudioError, Decoder, MAX_FILE_BYTES, Survey, analyze};
 
+use super::ffmpeg::{seconds_played, survey};
 use super::recordings::{RATE, Recording, agreement, beats, clicks, hear, note_times};
 
 #[test]
@@ -62,7 +63,7 @@ fn each_kind_of_bad_file_has_its_own_error() {
         (b"Dear diary,\n".repeat(500), AudioError::NotAudio),
         (noise.collect(), AudioError::NotAudio),
         (wav[..30].to_vec(), AudioError::Truncated),
-        (wav[..wav.len() / 2].to_vec(), AudioError::Truncated),
+        ([&b"PK\x03\x04"[..], &[0; 60], &wav].concat(), AudioError::Archive("zip")),
         (Recording::new(RATE, 2.0).wav(), AudioError::Silent),
         (Recording::new(RATE, 0.0).wav(), AudioError::Silent),
         (Recording::new(4000, 1.0).wav(), AudioError::UnsupportedRate(4000)),
@@ -74,12 +75,24 @@ fn each_kind_of_bad_file_has_its_own_error() {
 }
 
 #[test]
-fn a_song_over_an_hour_is_refused_from_its_header() {
-    let mut wav = Recording::new(8000, 0.1).wav();
-    let bytes: u32 = 61 * 60 * 8000 * 2;
-    wav[4..8].copy_from_slice(&(bytes + 36).to_le_bytes());
-    wav[40..44].copy_from_slice(&bytes.to_le_bytes());
-    assert_eq!(Decoder::open(Cursor::new(wav)).err(), Some(AudioError::TooLong));
+fn a_song_over_an_hour_is_refused_without_being_decoded() {
+    let mut wav = Recording::new(8000, 0.1).wav_as(8, &[1.0]);
+    wav[40..44].fill(0xff);
+    wav.resize(61 * 60 * 8000, 0x80);
+    assert_eq!(Survey::of(Cursor::new(wav)).err(), Some(AudioError::TooLong));
+}
+
+#[test]
+fn a_wav_is_as_long_as_its_samples_whatever_its_header_says() {
+    let whole = clicks(RATE).0.wav();
+    for (riff, data) in [(36, 0), (0, 0), (0x7fff_f024, 0x7fff_f000), (u32::MAX, u32::MAX)] {
+        let mut wav = whole.clone();
+        wav[4..8].copy_from_slice(&u32::to_le_bytes(riff));
+        wav[40..44].copy_from_slice(&u32::to_le_bytes(data));
+        assert_eq!((seconds_played(&wav), survey(&wav)), (10.0, survey(&whole)), "{data}");
+    }
+    let half = &whole[..whole.len() / 2];
+    assert!(survey(half).is_cut_short && (seconds_played(half) - 5.0).abs() < 0.01);
 }
 
 #[test]

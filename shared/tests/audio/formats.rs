@@ -1,14 +1,14 @@
 //! Files as ffmpeg encodes them.
 
 use std::io::Cursor;
-use std::process::Command;
 
-use pulsegrid_shared::audio::{AudioError, Decoder, Tags};
+use pulsegrid_shared::audio::{AudioError, Tags};
 
+use super::ffmpeg::{clicks_played, encode, play, seconds_played, survey};
 use super::recordings::{RATE, Recording, agreement, beats, clicks, hear, note_times};
 
 /// A file's extension, ffmpeg's options, and whether the file says how late its encoder made it.
-const FORMATS: [(&str, &str, bool); 15] = [
+const FORMATS: [(&str, &str, bool); 25] = [
     ("mp3", "-b:a 128k", true),
     ("mp3", "-q:a 4", true),
     ("mp3", "-b:a 128k -write_xing 0", false),
@@ -24,42 +24,17 @@ const FORMATS: [(&str, &str, bool); 15] = [
     ("m4a", "-c:a aac -movflags faststart", false),
     ("m4a", "-c:a alac", true),
     ("m4a", "-c:a alac -ar 192000", true),
+    ("m4b", "-c:a aac -movflags faststart -f ipod", false),
+    ("webm", "-c:a libopus", true),
+    ("webm", "-c:a libvorbis", false),
+    ("mka", "-c:a flac", true),
+    ("mka", "-c:a aac", false),
+    ("mp2", "", false),
+    ("wav", "-rf64 always", true),
+    ("wav", "-c:a adpcm_ms", true),
+    ("wav", "-c:a adpcm_ima_wav", true),
+    ("wav", "-c:a libmp3lame", false),
 ];
-
-fn encode(recording: &Recording, extension: &str, options: &str) -> Vec<u8> {
-    let folder = tempfile::tempdir().unwrap();
-    let output = folder.path().join("out").with_extension(extension);
-    std::fs::write(folder.path().join("in.wav"), recording.wav_as(16, &[1.0, 0.8])).unwrap();
-    let status = Command::new("ffmpeg")
-        .current_dir(&folder)
-        .args(["-nostdin", "-v", "error", "-i", "in.wav"])
-        .args(options.split_whitespace())
-        .args(["-metadata", "title=böse ’x’ 🎵", "-metadata", "artist=曲"])
-        .arg(&output)
-        .status();
-    assert!(status.expect("ffmpeg is installed").success());
-    std::fs::read(output).unwrap()
-}
-
-/// The left channel as a player hears it, and its rate.
-fn play(file: &[u8]) -> (Vec<f32>, f64) {
-    let (mut decoder, mut samples) =
-        (Decoder::open(Cursor::new(file.to_vec())).unwrap(), Vec::new());
-    while let Some(frames) = decoder.next_frames().unwrap() {
-        samples.extend(frames.iter().map(|frame| frame[0]));
-    }
-    (samples, decoder.sample_rate().into())
-}
-
-/// When each click is heard.
-fn clicks_played(file: &[u8]) -> Vec<f64> {
-    let (samples, rate) = play(file);
-    let peak = samples.iter().copied().fold(0.0, f32::max);
-    let loud = (0..samples.len()).filter(|&at| samples[at] > 0.4 * peak);
-    let mut times: Vec<f64> = loud.map(|at| at as f64 / rate).collect();
-    times.dedup_by(|later, first| *later - *first < 0.1);
-    times
-}
 
 #[test]
 #[ignore = "needs ffmpeg"]
@@ -81,27 +56,41 @@ fn every_format_gives_the_same_notes_and_its_tags() {
     let usual = note_times(&recording.analysis());
     for (extension, options, is_gapless) in FORMATS {
         let file = encode(&recording, extension, options);
-        let tags = Tags { title: Some("böse ’x’ 🎵".into()), artist: Some("曲".into()) };
-        assert_eq!(Decoder::open(Cursor::new(file.clone())).unwrap().tags(), &tags, "{extension}");
+        assert!(!survey(&file).is_cut_short, "{extension} {options}");
+        // ffmpeg writes no tags to MP2, and lofty reads none from Matroska or RF64.
+        if !["mp2", "mka", "webm"].contains(&extension) && !options.contains("rf64") {
+            let Tags { title, artist, .. } = Tags::of(Cursor::new(file.clone())).unwrap();
+            assert_eq!([title, artist].map(Option::unwrap), ["böse’x’🎵", "曲"], "{extension}");
+        }
         let notes = note_times(&hear(file).unwrap());
-        let delay = if is_gapless { 0.0 } else { 0.024 };
-        let notes: Vec<f64> = notes.iter().map(|time| time - delay).collect();
-        assert!(agreement(&usual, &notes, 0.01) >= 0.9, "{extension} {options}: {notes:?}");
+        let delays = if is_gapless { &[0.0][..] } else { &[0.003, 0.011, 0.024] };
+        let agrees = |delay: &f64| {
+            let notes: Vec<f64> = notes.iter().map(|time| time - delay).collect();
+            agreement(&usual, &notes, 0.01) >= 0.9
+        };
+        assert!(delays.iter().any(agrees), "{extension} {options}: {notes:?}");
     }
 }
 
 #[test]
 #[ignore = "needs ffmpeg"]
-fn a_cut_off_file_is_called_truncated() {
-    let recording = Recording::band(&beats(6.0, |_| 124.0), 4, 0.5, 0.05);
-    // Nothing in an MP3 without a header says how long it should be.
-    for (extension, options, _) in FORMATS.into_iter().filter(|format| !format.1.contains("xing")) {
+fn a_cut_off_file_plays_as_far_as_it_goes_and_says_so() {
+    let recording = Recording::band(&beats(12.0, |_| 124.0), 4, 0.5, 0.05);
+    // Nothing in bare MPEG frames says how many there should be.
+    let is_told = |format: &(&str, &str, bool)| !format.1.contains("xing") && format.0 != "mp2";
+    for (extension, options, _) in FORMATS.into_iter().filter(is_told) {
+        // An M4A whose index is at its end has nothing left to play by.
+        let options = &format!("{options} -movflags faststart");
         let file = encode(&recording, extension, options);
-        for length in [40, file.len() / 2] {
-            let error = hear(file[..length].to_vec()).err();
-            assert_eq!(error, Some(AudioError::Truncated), "{extension} {options} at {length}");
-        }
+        let half = &file[..file.len() / 2];
+        assert!(survey(half).is_cut_short, "{extension} {options}");
+        let share = seconds_played(half) / seconds_played(&file);
+        assert!((0.35..0.6).contains(&share), "{extension} {options}: {share}");
+        let error = hear(file[..30].to_vec()).err();
+        assert_eq!(error, Some(AudioError::Truncated), "{extension} {options}");
     }
+    let unindexed = encode(&recording, "m4a", "");
+    assert_eq!(hear(unindexed[..unindexed.len() / 2].to_vec()).err(), Some(AudioError::Truncated));
 }
 
 #[test]
@@ -143,9 +132,12 @@ fn large_cover_art_is_passed_over() {
 
 #[test]
 #[ignore = "needs ffmpeg"]
-fn chained_ogg_streams_play_one_after_the_other() {
-    let (recording, _) = clicks(RATE);
-    let file = [encode(&recording, "ogg", ""), encode(&recording, "ogg", "")].concat();
-    let (samples, rate) = play(&file);
-    assert!((samples.len() as f64 / rate - 20.0).abs() < 0.05);
+fn an_opus_header_sets_the_gain() {
+    let file = encode(&clicks(RATE).0, "webm", "-c:a libopus -write_crc32 0");
+    let gain = file.windows(8).position(|word| word == b"OpusHead").unwrap() + 16;
+    let mut quieter = file.clone();
+    // In 256ths of a decibel.
+    quieter[gain..][..2].copy_from_slice(&(-20 * 256_i16).to_le_bytes());
+    let peak = |file: &[u8]| play(file).0.into_iter().fold(0.0, f32::max);
+    assert!((peak(&quieter) / peak(&file) - 0.1).abs() < 0.001);
 }

@@ -8,7 +8,7 @@ use pulsegrid_shared::Difficulty;
 use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::audio::{Analysis, AudioError, Decoder, analyze};
 use pulsegrid_shared::rhythm::{Chart, generate};
-use pulsegrid_shared::{SoundHash, Millis, Seed, SongId};
+use pulsegrid_shared::{Millis, Seed, SongId, SoundHash};
 
 pub(crate) const RATE: u32 = 44_100;
 

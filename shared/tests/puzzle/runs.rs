@@ -13,7 +13,7 @@ use pulsegrid_shared::run::{
     self, Checkpoint, Course, Judge, Judgment, Move, MoveError, Outcome, Play, Rate, Recorder,
     Replay, Skill, State,
 };
-use pulsegrid_shared::{SoundHash, Millis, Seed, SongId};
+use pulsegrid_shared::{Millis, Seed, SongId, SoundHash};
 use serde_json::{Value, from_value, json, to_value};
 
 fn play(moves: Vec<Move>) -> Play {

@@ -3,7 +3,7 @@
 use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::rhythm::{Action, Chart, Lane, Note, Tally};
 use pulsegrid_shared::run::{self, Course, Credit, Modifiers, Move, Play};
-use pulsegrid_shared::{Difficulty, SoundHash, Millis, Seed, SongId};
+use pulsegrid_shared::{Difficulty, Millis, Seed, SongId, SoundHash};
 
 pub(super) const SONG: SongId = SongId::File(SoundHash([0; 32]));
 

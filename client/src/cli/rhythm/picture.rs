@@ -183,7 +183,7 @@ impl Canvas {
 #[cfg(test)]
 mod tests {
     use pulsegrid_shared::rhythm::Note;
-    use pulsegrid_shared::{Difficulty, SoundHash, Seed, SongId};
+    use pulsegrid_shared::{Difficulty, Seed, SongId, SoundHash};
 
     use super::*;
 

@@ -158,7 +158,8 @@ fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
             },
         };
         let known = context.library.known(source.path());
-        let (has_charts, setup) = (known.pack.is_some(), Setup::preferred(context, BeatFix::AsHeard));
+        let (has_charts, setup) =
+            (known.pack.is_some(), Setup::preferred(context, BeatFix::AsHeard));
         let loading = song::load(source.clone(), known, sharing, context.storage.clone(), progress);
         let timing = context.settings().timing.clone();
         async move {
@@ -171,6 +172,7 @@ fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
                             .await;
                     then(move |context| {
                         if let Some((path, identity)) = source.path().zip(identity) {
+                            context.follow_song(identity.former, identity.song);
                             context.library.opened(path, identity, duration, charts);
                         }
                         next(context)
@@ -206,7 +208,8 @@ async fn offer_charts(
             ChartRow::all(&song, setup, daily.as_ref().map(|(daily, _)| daily)).map(|charts| {
                 then(move |context| {
                     if purpose == Purpose::PlayingOn {
-                        let request = charts[difficulty::nearest(&charts, setup, context)].request.clone();
+                        let request =
+                            charts[difficulty::nearest(&charts, setup, context)].request.clone();
                         return Go::Replace(flow::play(PlayRequest { plays_on: true, ..request }));
                     }
                     Go::Replace(difficulty::open(song, (setup, charts), purpose, daily, context))

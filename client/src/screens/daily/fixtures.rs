@@ -70,7 +70,7 @@ fn sample(days_ago: i32, is_played: bool, context: &Context) -> DailyScreen {
             milli_bpm: song.analysis.milli_bpm,
             playable_in_rooms: true,
             in_library: false,
-file: None,
+            file: None,
             outdated: false,
         }),
     };

@@ -124,7 +124,7 @@ fn weekly(context: &Context) -> EventDetails {
             milli_bpm: 118_000,
             playable_in_rooms: true,
             in_library: false,
-file: None,
+            file: None,
             outdated: false,
         }),
         variant: Default::default(),

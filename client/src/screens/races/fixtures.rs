@@ -269,7 +269,7 @@ fn view(context: &Context, access: Access, count: usize, phase: Phase) -> RoomVi
         milli_bpm: 118_000,
         playable_in_rooms: true,
         in_library: false,
-file: None,
+        file: None,
         outdated: false,
     };
     let (difficulty, song) = (Some(Difficulty::ALL[count % 5]), Some(song));

@@ -36,7 +36,7 @@ fn course(index: usize) -> CourseSummary {
         milli_bpm: 118_000,
         playable_in_rooms: true,
         in_library: false,
-file: None,
+        file: None,
         outdated: false,
     };
     let difficulty = Some(Difficulty::ALL[3 + index % 2]);

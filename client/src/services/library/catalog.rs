@@ -177,7 +177,9 @@ impl Catalog {
             && !candidates.is_empty()
             && let Ok(Identity { song, former, .. }) = listen::identify(path, interrupt).await
         {
-            let is_same = |old: &Record| old.song.map_or(old.stamp == stamp, |old| old == song || old == former);
+            let is_same = |old: &Record| {
+                old.song.map_or(old.stamp == stamp, |old| old == song || old == former)
+            };
             found = candidates.iter().find(|(_, old)| is_same(old));
         }
         let Some((old, record)) = found.map(|&(old, record)| (old.clone(), record.clone())) else {

@@ -135,20 +135,31 @@ impl LibraryEntry {
     pub(crate) fn new(origin: Origin, record: Record) -> Self {
         let path = if let Origin::File(path) = &origin { path } else { Path::new("") };
         let charted = record.pack.as_ref().and_then(|pack| pack.title.as_deref());
-        let title = title(record.corrected.title.as_deref().or(charted).or(record.title.as_deref()), path);
+        let title =
+            title(record.corrected.title.as_deref().or(charted).or(record.title.as_deref()), path);
         let folded_title = fold(&title);
         let folded_artist = fold(record.byline());
         let folded_album = fold(record.album.as_deref().unwrap_or_default());
         // Collections are kept as artist/album/song. Further up, every song has the same names.
         let names = path.iter().rev().take(3).map(|name| fold(&name.to_string_lossy()));
-        let searched = [&folded_title, &folded_artist, &folded_album].into_iter().cloned().chain(names);
+        let searched =
+            [&folded_title, &folded_artist, &folded_album].into_iter().cloned().chain(names);
         let credits = record.imported().iter().map(|chart| &chart.credit);
         let searched =
             searched.chain(credits.map(|it| fold(&format!("{} {}", it.name(), it.author()))));
         let searched = searched.collect::<Vec<_>>().join("\n");
         let mut hasher = DefaultHasher::new();
         origin.hash(&mut hasher);
-        Self { key: hasher.finish(), origin, title, record, folded_title, folded_artist, folded_album, searched }
+        Self {
+            key: hasher.finish(),
+            origin,
+            title,
+            record,
+            folded_title,
+            folded_artist,
+            folded_album,
+            searched,
+        }
     }
 
     /// It has no ratings or density yet.

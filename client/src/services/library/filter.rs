@@ -108,4 +108,3 @@ impl RatingBand {
         ratings.filter(|&rating| self != Self::default() && self.contains(rating)).min()
     }
 }
-

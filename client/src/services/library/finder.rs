@@ -81,7 +81,8 @@ impl Finder {
         let mut found = self.songs_of(folder);
         let named = self.listings.get(folder).map(|listing| &listing.songs);
         inside.retain(|path| {
-            (import::is_audio(path) || import::is_other_audio(path)) && !named.is_some_and(|it| it.contains_key(path))
+            (import::is_audio(path) || import::is_other_audio(path))
+                && !named.is_some_and(|it| it.contains_key(path))
         });
         let others: Vec<_> = inside.into_iter().filter_map(|path| stamped(path, None)).collect();
         let is_large = |stamp: &Stamp| stamp.bytes >= SMALLEST_SONG_BYTES;

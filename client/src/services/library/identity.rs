@@ -43,15 +43,21 @@ pub(crate) struct Earlier {
 impl Record {
     /// What to remember of it when its file changes, in case only the tags have.
     pub(super) fn as_earlier(&self) -> Option<Earlier> {
-        let duration = if let Stage::Heard(facts) = &self.stage { Some(facts.duration) } else { None };
-        self.earlier.clone().or(self.song.map(|song| Earlier { song, former: self.former, duration }))
+        let duration =
+            if let Stage::Heard(facts) = &self.stage { Some(facts.duration) } else { None };
+        self.earlier.clone().or(self.song.map(|song| Earlier {
+            song,
+            former: self.former,
+            duration,
+        }))
     }
 
     /// Notes which song its file is. Gives each id that version 0.1 may have had for that song.
     pub(super) fn identify(&mut self, found: Identity, duration: Millis) -> [SongId; 2] {
         if let Some(earlier) = self.earlier.take() {
             // Where the earlier bytes were only read by 0.1, their length is all there is to go by.
-            let is_as_long = |earlier: Millis| earlier.0.abs_diff(duration.0) <= SAME_LENGTH.0.unsigned_abs();
+            let is_as_long =
+                |earlier: Millis| earlier.0.abs_diff(duration.0) <= SAME_LENGTH.0.unsigned_abs();
             let is_same = earlier.song == found.song
                 || earlier.former == Some(earlier.song) && earlier.duration.is_some_and(is_as_long);
             if is_same {

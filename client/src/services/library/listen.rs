@@ -56,7 +56,9 @@ impl Failure {
     pub(super) fn note_in(self, record: &mut Record, path: &Path) {
         match self {
             Self::Absent(absence) => record.absence = Some(absence),
-            Self::NotAudio => record.stage = Stage::Unplayable(explain(&AudioError::NotAudio, path)),
+            Self::NotAudio => {
+                record.stage = Stage::Unplayable(explain(&AudioError::NotAudio, path))
+            }
             Self::Unplayable(reason) => record.stage = Stage::Unplayable(reason),
         }
     }
@@ -80,8 +82,14 @@ impl From<AudioError> for Failure {
 
 /// Why a file cannot be played. Its name may tell a format that its bytes did not.
 pub(crate) fn explain(error: &AudioError, path: &Path) -> String {
-    match path.extension().filter(|_| *error == AudioError::NotAudio && import::is_other_audio(path)) {
-        Some(kind) => format!("{} files cannot be played: {CONVERT_ADVICE}", kind.to_ascii_uppercase().display()),
+    match path
+        .extension()
+        .filter(|_| *error == AudioError::NotAudio && import::is_other_audio(path))
+    {
+        Some(kind) => format!(
+            "{} files cannot be played: {CONVERT_ADVICE}",
+            kind.to_ascii_uppercase().display()
+        ),
         None => error.to_string(),
     }
 }
@@ -120,7 +128,8 @@ impl ScannedFile {
 
     fn hear(&self) -> Result<(Identity, Facts), Failure> {
         let identity = self.identify()?;
-        let facts = Facts::of(identity.song, &audio::analyze(Decoder::open(self.open()?)?, |_| {})?);
+        let facts =
+            Facts::of(identity.song, &audio::analyze(Decoder::open(self.open()?)?, |_| {})?);
         Ok((identity, facts.map_err(|error| Failure::Unplayable(error.to_string()))?))
     }
 }
@@ -134,10 +143,7 @@ async fn listen<T: Data>(
     done.map_err(|error| Failure::Unplayable(format!("{error:#}")))?
 }
 
-pub(super) async fn tags(
-    path: &Path,
-    interrupt: &Interrupt,
-) -> Result<Tags, Failure> {
+pub(super) async fn tags(path: &Path, interrupt: &Interrupt) -> Result<Tags, Failure> {
     listen(path, interrupt, |file, stop, _| Ok(ScannedFile::new(file, stop).tags())).await
 }
 

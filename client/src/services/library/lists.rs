@@ -102,7 +102,9 @@ impl Lists {
                 self.recent.insert(0, song);
                 self.recent.truncate(RECENT_SONGS);
             }
-            ListsChange::Rename(song, names) if names == Names::default() => _ = self.names.remove(&song),
+            ListsChange::Rename(song, names) if names == Names::default() => {
+                _ = self.names.remove(&song)
+            }
             ListsChange::Rename(song, names) => _ = self.names.insert(song, names),
         }
         ensure!(self.playlists.len() <= MAX_PLAYLISTS, "there can be {MAX_PLAYLISTS} playlists");

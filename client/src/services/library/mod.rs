@@ -26,9 +26,9 @@ use std::sync::atomic::Ordering;
 
 pub(crate) use entry::{Absence, LibraryEntry, ListedChart, Mark, Origin, Record, Stage};
 pub(crate) use facts::{ChartFacts, Facts, aligned, density};
+pub(crate) use filter::{RatingBand, SongFilter};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use finder::chart_files;
-pub(crate) use filter::{RatingBand, SongFilter};
 pub(crate) use identity::Identity;
 pub(crate) use listen::explain;
 pub(crate) use lists::{Lists, ListsChange, Names};
@@ -148,7 +148,11 @@ impl Library {
 
     pub(crate) fn known(&self, path: Option<&Path>) -> Known {
         let record = path.and_then(|path| self.contents.within(path).first()).map(|it| &it.record);
-        let known = |it: &Record| Known { pack: it.pack.clone(), song: it.song, corrected: it.corrected.clone() };
+        let known = |it: &Record| Known {
+            pack: it.pack.clone(),
+            song: it.song,
+            corrected: it.corrected.clone(),
+        };
         record.map(known).unwrap_or_default()
     }
 
@@ -220,7 +224,13 @@ impl Library {
         self.command(Command::Remove(path.into()));
     }
 
-    pub(crate) fn opened(&self, path: &Path, song: Identity, duration: Millis, charts: Vec<ChartFacts>) {
+    pub(crate) fn opened(
+        &self,
+        path: &Path,
+        song: Identity,
+        duration: Millis,
+        charts: Vec<ChartFacts>,
+    ) {
         self.command(Command::Opened(path.into(), song, duration, charts));
     }
 

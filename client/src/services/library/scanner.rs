@@ -10,7 +10,9 @@ use super::catalog::Catalog;
 use super::finder::{self, Finder};
 use super::listen::Interrupt;
 use super::walk::Walk;
-use super::{ChartFacts, Choices, Identity, Lists, ListsChange, MAX_FILES, Mark, Order, Record, stored};
+use super::{
+    ChartFacts, Choices, Identity, Lists, ListsChange, MAX_FILES, Mark, Order, Record, stored,
+};
 use crate::platform::{Storage, files};
 
 pub(super) enum Command {
@@ -144,7 +146,9 @@ impl Scanner {
                 files::release(&path);
                 self.choose(|choices| choices.remove(path));
             }
-            Command::Opened(path, song, duration, charts) => self.opened(path, song, duration, charts),
+            Command::Opened(path, song, duration, charts) => {
+                self.opened(path, song, duration, charts)
+            }
             Command::Lists(change) => match Lists::change(&self.storage, change) {
                 Ok(lists) => self.lists = lists.into(),
                 Err(error) => self.notices.push(format!("your lists are unchanged: {error:#}")),

@@ -58,7 +58,8 @@ impl View {
                 self.order = contents.choices.order;
             }
             release(std::mem::replace(&mut self.contents, Arc::clone(contents)));
-            if matches!(&self.filter, SongFilter::Playlist(name) if !contents.lists.playlists.contains_key(name)) {
+            if matches!(&self.filter, SongFilter::Playlist(name) if !contents.lists.playlists.contains_key(name))
+            {
                 self.filter = SongFilter::All;
             }
             self.is_stale = true;
@@ -95,7 +96,8 @@ impl View {
         let folded = fold(&self.query);
         let words: Vec<_> = folded.split_whitespace().collect();
         let matches = |entry: &LibraryEntry| {
-            self.band.holds(entry, self.lanes) && words.iter().all(|word| entry.searched.contains(word))
+            self.band.holds(entry, self.lanes)
+                && words.iter().all(|word| entry.searched.contains(word))
         };
         let (lists, places) = (&self.contents.lists, (0..).zip(&self.sorted));
         self.rows.clear();
@@ -105,7 +107,8 @@ impl View {
                 self.rows.extend(found.filter(|&place| matches(&self.sorted[place as usize])));
             }
             None => {
-                let held = places.filter(|(_, entry)| self.filter.holds(entry, lists) && matches(entry));
+                let held =
+                    places.filter(|(_, entry)| self.filter.holds(entry, lists) && matches(entry));
                 self.rows.extend(held.map(|(place, _)| place));
             }
         }
@@ -128,8 +131,11 @@ impl View {
 
     /// Selects another song that can be played, as `dice` falls.
     pub(crate) fn select_at_random(&mut self, dice: u32) {
-        let is_other = |&(row, entry): &(usize, &Arc<LibraryEntry>)| row != self.selected && entry.trouble().is_none();
-        let rows: Vec<_> = self.entries().enumerate().filter(is_other).map(|(row, _)| row).collect();
+        let is_other = |&(row, entry): &(usize, &Arc<LibraryEntry>)| {
+            row != self.selected && entry.trouble().is_none()
+        };
+        let rows: Vec<_> =
+            self.entries().enumerate().filter(is_other).map(|(row, _)| row).collect();
         if !rows.is_empty() {
             self.select(rows[dice as usize % rows.len()]);
         }

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use crate::platform::Storage;
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures");
+pub(crate) const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures");
 
 /// Ends the name of a folder of files that a release wrote, and that its own folder lacks.
 const EXTRA: &str = "-extra";
@@ -64,7 +64,7 @@ fn folders() -> impl Iterator<Item = PathBuf> {
 }
 
 /// Leaves out locks, and the game's own server, whose database has a fixture of its own.
-fn copy(from: &Path, to: &Path) {
+pub(crate) fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();

@@ -101,6 +101,13 @@ impl Timing {
         };
     }
 
+    /// Moves an offset that was set under a song's former id, unless the song has a newer one.
+    pub(crate) fn follow_song(&mut self, former: SongId, song: SongId) {
+        if let Some(offset) = self.songs.remove(&former) {
+            self.songs.entry(song).or_insert(offset);
+        }
+    }
+
     /// The player's correction of this song's beat.
     pub(crate) fn beat(&self, song: SongId) -> BeatFix {
         self.beats.get(&song).copied().unwrap_or_default()

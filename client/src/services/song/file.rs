@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
-use pulsegrid_shared::audio::{self, ANALYSIS_VERSION, Analysis, Decoder};
 use pulsegrid_shared::SongId;
+use pulsegrid_shared::audio::{self, ANALYSIS_VERSION, Analysis, Decoder};
 use serde::{Deserialize, Serialize};
 
 use crate::platform::http::Body;

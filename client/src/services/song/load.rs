@@ -7,7 +7,7 @@ use anyhow::ensure;
 use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::protocol::{self, ErrorCode, RoomCode};
 use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{ComposedId, EventId, FileHash, SoundHash, Millis, Seed, SongId};
+use pulsegrid_shared::{ComposedId, EventId, FileHash, Millis, Seed, SongId, SoundHash};
 
 use super::{Imports, Progress, Song, SongFile, Source, sound};
 use crate::platform::http::Meter;
@@ -60,8 +60,7 @@ pub(crate) async fn load(
             composed(id).await.map_err(unplayable(SongId::Composed(id)))
         }
         Source::File(path) => {
-            Ok(ready(file(path, known, sharing, storage, &progress).await?)
-                .await)
+            Ok(ready(file(path, known, sharing, storage, &progress).await?).await)
         }
     }
 }
@@ -119,12 +118,15 @@ async fn downloaded(
     let file = JobInput::Bytes(bytes.into());
     let found = work::run(file.clone(), (), |bytes, (), _| Ok(FileHash::of(bytes.open()?.0)?));
     let wanted = song.file.map_or(song.id, SongId::from);
-    ensure!(SongId::from(found.await?) == wanted, "the download is not the song that was asked for");
+    ensure!(
+        SongId::from(found.await?) == wanted,
+        "the download is not the song that was asked for"
+    );
     let header = sound::header(file.clone()).await?;
     let (track, byline) = (sound::decoded(file, &header), song.artist.unwrap_or_default());
     Ok(ready(Song {
         id: song.id,
-identity: None,
+        identity: None,
         title: song.title,
         byline,
         analysis,
@@ -151,8 +153,18 @@ pub(crate) async fn composed(id: ComposedId) -> anyhow::Result<Arc<Song>> {
     })
     .await?;
     let imports = Arc::default();
-    Ok(ready(Song { id, identity: None, title, byline, analysis, track, imports, unranked: None, fixed: None })
-        .await)
+    Ok(ready(Song {
+        id,
+        identity: None,
+        title,
+        byline,
+        analysis,
+        track,
+        imports,
+        unranked: None,
+        fixed: None,
+    })
+    .await)
 }
 
 async fn file(
@@ -228,7 +240,17 @@ async fn file(
     let imports = imports.with_served(served.unwrap_or_default());
     let imports = Imports { may_be_sent, art: imports.art.or(Some(path)), ..imports }.into();
     let track = sound::decoded(content, &header);
-    Ok(Song { id, identity: Some(file.identity), title, byline, analysis, track, imports, unranked, fixed: None })
+    Ok(Song {
+        id,
+        identity: Some(file.identity),
+        title,
+        byline,
+        analysis,
+        track,
+        imports,
+        unranked,
+        fixed: None,
+    })
 }
 
 /// Whether the player agrees now, or has before, to this server's having their charts of the song.

@@ -68,7 +68,17 @@ impl Song {
     ) -> Arc<Self> {
         let (onsets, sections, title, byline, imports) = Default::default();
         let analysis = Analysis { duration, milli_bpm, beats, onsets, sections };
-        Arc::new(Self { id, identity: None, title, byline, analysis, track, imports, unranked: None, fixed: None })
+        Arc::new(Self {
+            id,
+            identity: None,
+            title,
+            byline,
+            analysis,
+            track,
+            imports,
+            unranked: None,
+            fixed: None,
+        })
     }
 
     /// Where its charts' preview starts, or else its most intense section.
@@ -91,7 +101,7 @@ impl Song {
         }
         Arc::new(Self {
             id: heard.id,
-identity: heard.identity,
+            identity: heard.identity,
             title: heard.title.clone(),
             byline: heard.byline.clone(),
             analysis: fix.apply(&heard.analysis),

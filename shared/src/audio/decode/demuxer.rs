@@ -121,7 +121,8 @@ impl Demuxer {
                 _ => AudioError::Damaged,
             })?;
         let track = format.default_track(TrackType::Audio);
-        let track = track.or(format.first_track(TrackType::Audio)).ok_or(AudioError::NoAudioTrack)?;
+        let track =
+            track.or(format.first_track(TrackType::Audio)).ok_or(AudioError::NoAudioTrack)?;
         let parameters = track.codec_params.as_ref().and_then(|parameters| parameters.audio());
         let parameters = parameters.ok_or(AudioError::UnsupportedCodec)?.clone();
         let rate = parameters.sample_rate.unwrap_or(1).max(1);
@@ -132,7 +133,8 @@ impl Demuxer {
             Some(Container::Matroska) => format.media_info().duration,
             _ => track.duration,
         };
-        let is_mpeg = [FORMAT_ID_MP1, FORMAT_ID_MP2, FORMAT_ID_MP3].contains(&format.format_info().format);
+        let is_mpeg =
+            [FORMAT_ID_MP1, FORMAT_ID_MP2, FORMAT_ID_MP3].contains(&format.format_info().format);
         let is_continuous = container == Some(Container::Chunks) && !is_mpeg;
         Ok(Self {
             source: source.clone(),
@@ -186,7 +188,9 @@ impl Demuxer {
 
     fn next_frame(&mut self, frames: &mut Frames) -> Result<Option<AudioPacket>, AudioError> {
         for _ in 0..MAX_FAILURES_IN_A_ROW {
-            while frames.has_room() && let Some(packet) = self.read_packet()? {
+            while frames.has_room()
+                && let Some(packet) = self.read_packet()?
+            {
                 frames.push(packet);
             }
             match frames.pop() {
@@ -231,11 +235,14 @@ impl Demuxer {
     /// Works out where a packet lies in time.
     fn place(&mut self, packet: Packet, starts: Option<Stream>) -> AudioPacket {
         let start = packet.pts.get();
-        let expected = self.next_timestamp.replace(start.saturating_add_unsigned(packet.block_dur().get()));
-        let gap = expected.map_or(0, |expected| start.saturating_sub(expected).max(0).unsigned_abs());
+        let expected =
+            self.next_timestamp.replace(start.saturating_add_unsigned(packet.block_dur().get()));
+        let gap =
+            expected.map_or(0, |expected| start.saturating_sub(expected).max(0).unsigned_abs());
         let gap = if seconds(gap, self.tick) <= MAX_HOLE_SECONDS { gap } else { 0 };
         // Coarser timestamps are rounded, and leave gaps where no sound is missing.
-        let counts_frames = self.stream.parameters.sample_rate.is_some_and(|rate| self.tick == (1, rate));
+        let counts_frames =
+            self.stream.parameters.sample_rate.is_some_and(|rate| self.tick == (1, rate));
         let lasts = seconds(gap.saturating_add(packet.dur.get()), self.tick);
         self.seconds += lasts;
         self.tail = *packet.data.last_chunk().unwrap_or(&[0; 8]);
@@ -244,7 +251,8 @@ impl Demuxer {
 
     /// Whether audio is missing from its end. Its packets must all have been read.
     pub(super) fn is_cut_short(&self) -> Result<bool, AudioError> {
-        let is_short = self.stated_seconds.is_some_and(|it| self.seconds + LENGTH_TOLERANCE_SECONDS < it);
+        let is_short =
+            self.stated_seconds.is_some_and(|it| self.seconds + LENGTH_TOLERANCE_SECONDS < it);
         Ok(self.is_cut_short
             || match self.container {
                 // Ogg marks its last page, and MP4 lists its packets.
@@ -253,7 +261,8 @@ impl Demuxer {
                 Some(Container::Matroska) => self.has_broken_off && is_short,
                 // A track that was copied out of an album has the album's length, but ends with a whole frame.
                 Some(Container::Flac) => {
-                    is_short && self.source.bytes_at(self.range.end.saturating_sub(8), 8)? != self.tail
+                    is_short
+                        && self.source.bytes_at(self.range.end.saturating_sub(8), 8)? != self.tail
                 }
                 Some(Container::Chunks) | None => is_short,
             })

@@ -48,7 +48,8 @@ pub(super) fn split(source: &Source) -> Result<Vec<Range<u64>>, AudioError> {
 
 /// Every place that looks like the start of a file, in order.
 fn possible_starts(source: &Source) -> Result<Vec<u64>, AudioError> {
-    let markers = container::MARKERS.iter().map(|(marker, offset)| (*marker, std::slice::from_ref(offset)));
+    let markers =
+        container::MARKERS.iter().map(|(marker, offset)| (*marker, std::slice::from_ref(offset)));
     let others: [(&[u8], &[usize]); 3] =
         [(b"ID3", &[0]), (b"Xing", &XING_OFFSETS), (b"Info", &XING_OFFSETS)];
     let finders: Vec<_> =
@@ -58,7 +59,8 @@ fn possible_starts(source: &Source) -> Result<Vec<u64>, AudioError> {
         let block = source.bytes_at(block_start, BLOCK_BYTES + START_BYTES)?;
         for (finder, offsets) in &finders {
             let found = finder.find_iter(&block);
-            let places = found.flat_map(|at| offsets.iter().filter_map(move |it| at.checked_sub(*it)));
+            let places =
+                found.flat_map(|at| offsets.iter().filter_map(move |it| at.checked_sub(*it)));
             let places = places.filter(|&at| at < BLOCK_BYTES && is_start(&block[at..]));
             starts.extend(places.map(|at| block_start + at as u64));
         }

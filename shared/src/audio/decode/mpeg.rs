@@ -29,7 +29,12 @@ impl Settings {
     /// The demuxer has checked the frame's header.
     fn of(frame: &Packet) -> Self {
         let [_, a, b, c] = *frame.data.first_chunk().unwrap_or(&[0; 4]);
-        Self { version: a >> 3 & 3, layer: 4 - (a >> 1 & 3), rate_index: b >> 2 & 3, is_mono: c >> 6 == 3 }
+        Self {
+            version: a >> 3 & 3,
+            layer: 4 - (a >> 1 & 3),
+            rate_index: b >> 2 & 3,
+            is_mono: c >> 6 == 3,
+        }
     }
 
     fn frame_length(self) -> Duration {

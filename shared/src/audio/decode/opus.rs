@@ -64,8 +64,10 @@ impl Opus {
             })
             .collect::<Result<_, AudioError>>()?;
         // MP4's form of the header has version 0, and the other order of bytes.
-        let number = if header.get(8) == Some(&0) { u16::from_be_bytes } else { u16::from_le_bytes };
-        let field = |at: usize| header.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |it| number(*it));
+        let number =
+            if header.get(8) == Some(&0) { u16::from_be_bytes } else { u16::from_le_bytes };
+        let field =
+            |at: usize| header.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |it| number(*it));
         let decibels = f32::from(field(16).cast_signed()) / 256.0;
         Ok(Self {
             streams,

@@ -28,7 +28,15 @@ impl Packets {
         let mut waiting = joins::split(&source)?.into_iter();
         let demuxer = Demuxer::open(&source, waiting.next().unwrap_or_default())?;
         let codec = Codec::new(demuxer.stream())?;
-        Ok(Self { source, demuxer, waiting, codec, has_begun: false, is_skipping: false, is_cut_short: false })
+        Ok(Self {
+            source,
+            demuxer,
+            waiting,
+            codec,
+            has_begun: false,
+            is_skipping: false,
+            is_cut_short: false,
+        })
     }
 
     /// How much has been read, in thousandths.

@@ -6,7 +6,7 @@ use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::import::{LeftOut, Skipped};
 use pulsegrid_shared::rhythm::{self, Chart};
 use pulsegrid_shared::run::{Credit, Modifiers};
-use pulsegrid_shared::{Difficulty, SoundHash, LaneCount, Seed, SongId};
+use pulsegrid_shared::{Difficulty, LaneCount, Seed, SongId, SoundHash};
 
 use super::{ChartRow, Setup, build};
 use crate::modes::rhythm::{Purpose, songs};

@@ -67,7 +67,8 @@ impl Difficulties {
         let unranked =
             song.unranked.as_ref().map(|reason| text(format!("Unranked: {reason}"), SMALL, ORANGE));
         let is_cut_short = song.identity.is_some_and(|file| file.is_cut_short);
-        let cut_short = is_cut_short.then(|| text(words::sentence(words::CUT_SHORT), SMALL, ORANGE).one_line());
+        let cut_short =
+            is_cut_short.then(|| text(words::sentence(words::CUT_SHORT), SMALL, ORANGE).one_line());
         if ui.is_short {
             let title = text(&song.title, BODY, WHITE).bold().one_line();
             return col![title, unranked.or(cut_short), demands(chart.rating), remarks].gap(0.0);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pulsegrid_shared::{Difficulty, SoundHash, LaneCount, Millis, SongId};
+use pulsegrid_shared::{Difficulty, LaneCount, Millis, SongId, SoundHash};
 
 use super::{Purpose, Songs, groups, manage, options, picker, playing_on};
 use crate::platform::files;
@@ -11,7 +11,8 @@ use crate::platform::input::{Device, Nav};
 use crate::screens::{Context, Fixture, Screen};
 use crate::services::library::fixtures::{library_of, set_lists};
 use crate::services::library::{
-    Absence, ChartFacts, Choices, LibraryEntry, ListsChange, Mark, Origin, Pack, Record, SongFilter, Stage, View,
+    Absence, ChartFacts, Choices, LibraryEntry, ListsChange, Mark, Origin, Pack, Record,
+    SongFilter, Stage, View,
 };
 use crate::services::profile::{Kind, fixtures};
 
@@ -65,11 +66,18 @@ pub(crate) const FIXTURES: &[Fixture] = &[
     }),
     Fixture::new("songs-options", |context| {
         collect(context);
-        options::screen(&context.library.contents().entries[13], &SongFilter::Playlist("Warm-up".into())).expect("it has been heard")
+        options::screen(
+            &context.library.contents().entries[13],
+            &SongFilter::Playlist("Warm-up".into()),
+        )
+        .expect("it has been heard")
     }),
     Fixture::new("songs-up-next", |context| {
         collect(context);
-        Box::new(playing_on::PlayingOn::new(context.library.contents().entries[12..16].into(), context))
+        Box::new(playing_on::PlayingOn::new(
+            context.library.contents().entries[12..16].into(),
+            context,
+        ))
     }),
     Fixture::new("songs-add", |_| {
         let entry = |name: &str| files::FolderEntry {

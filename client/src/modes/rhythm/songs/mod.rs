@@ -115,10 +115,7 @@ impl Songs {
         });
         let [place, count] = [view.selected() + 1, view.len()].map(|n| words::number(n as u32));
         let heading = current.map(|entry| {
-            let group = text(view.group(entry), SMALL, CYAN)
-                .bold()
-                .one_line()
-                .share(1.0);
+            let group = text(view.group(entry), SMALL, CYAN).bold().one_line().share(1.0);
             row![group, text(format!("{place} of {count}"), SMALL, TEXT).rigid()]
         });
         col![heading, list].gap(4.0)

@@ -36,7 +36,8 @@ impl Options {
     fn playlist_row(&self, name: &str, songs: &[SongId]) -> Node {
         let row = match songs.iter().position(|&listed| listed == self.song) {
             Some(index) => changing(
-                item(name, format!("Song {} of {}", index + 1, songs.len()), PINK).hint("Take it out"),
+                item(name, format!("Song {} of {}", index + 1, songs.len()), PINK)
+                    .hint("Take it out"),
                 ListsChange::RemoveFrom(name.into(), self.song),
             ),
             None => changing(
@@ -49,37 +50,49 @@ impl Options {
 
     fn ask_for_playlist(&mut self, _: &mut Context) -> Box<dyn Screen> {
         let song = self.song;
-        Question::new("New playlist", "Its name", LONGEST_PLAYLIST_NAME).ask(move |name, context| {
-            let name = tidy_title(name).ok_or("a playlist needs a name")?;
-            context.library.change_lists(ListsChange::AddTo(name, song));
-            Ok(Go::Back)
-        })
+        Question::new("New playlist", "Its name", LONGEST_PLAYLIST_NAME).ask(
+            move |name, context| {
+                let name = tidy_title(name).ok_or("a playlist needs a name")?;
+                context.library.change_lists(ListsChange::AddTo(name, song));
+                Ok(Go::Back)
+            },
+        )
     }
 
     /// A row that asks for one of the song's names, which `field` picks.
-    fn name_row(label: &'static str, now: &str, field: fn(&mut Names) -> &mut Option<String>) -> Node {
+    fn name_row(
+        label: &'static str,
+        now: &str,
+        field: fn(&mut Names) -> &mut Option<String>,
+    ) -> Node {
         let now = now.to_owned();
         item(label, &now, CYAN).id(label).hint("Correct").on(move |this: &mut Self, _| {
             let (song, names) = (this.song, this.entry.record.corrected.clone());
             let help = "The file is not changed. Leave this empty to use its own tag.";
-            Question::new(label, help, LONGEST_NAME).starting_with(&now).ask(move |text, context| {
-                let mut names = names.clone();
-                *field(&mut names) = tidy_title(text);
-                context.library.change_lists(ListsChange::Rename(song, names));
-                Ok(Go::Back)
-            })
+            Question::new(label, help, LONGEST_NAME).starting_with(&now).ask(
+                move |text, context| {
+                    let mut names = names.clone();
+                    *field(&mut names) = tidy_title(text);
+                    context.library.change_lists(ListsChange::Rename(song, names));
+                    Ok(Go::Back)
+                },
+            )
         })
     }
 }
 
 fn confirm_deletion(name: &str, count: usize) -> Box<dyn Screen> {
-    let text = format!("“{name}” has {}. They stay in your library.", words::count(count as u32, "song"));
+    let text =
+        format!("“{name}” has {}. They stay in your library.", words::count(count as u32, "song"));
     let change = ListsChange::Delete(name.into());
     let delete = move |context: &mut Context| {
         context.library.change_lists(change.clone());
         Go::Back
     };
-    Dialog::new("Delete this playlist?", text).choice("Keep", |_| Go::Back).choice("Delete", delete).open()
+    Dialog::new("Delete this playlist?", text)
+        .choice("Keep", |_| Go::Back)
+        .choice("Delete", delete)
+        .open()
 }
 
 impl Screen for Options {
@@ -87,10 +100,14 @@ impl Screen for Options {
         let lists = &context.library.contents().lists;
         let is_favourite = lists.favourites.contains(&self.song);
         let favourite = item("Favourite", if is_favourite { "Yes" } else { "No" }, GOLD);
-        let favourite = changing(favourite.hint("Change"), ListsChange::Favourite(self.song, !is_favourite));
+        let favourite =
+            changing(favourite.hint("Change"), ListsChange::Favourite(self.song, !is_favourite));
         let playlists = lists.playlists.iter().map(|(name, songs)| self.playlist_row(name, songs));
         let new = item("New playlist", "With this song in it", GREEN).on(Self::ask_for_playlist);
-        let shown = self.playlist.as_ref().and_then(|name| Some((name.clone(), lists.playlists.get(name)?.len())));
+        let shown = self
+            .playlist
+            .as_ref()
+            .and_then(|name| Some((name.clone(), lists.playlists.get(name)?.len())));
         let of_shown = shown.map(|(name, count)| {
             let up = item("Move up", format!("In {name}"), CYAN).id("up");
             col![
@@ -105,12 +122,19 @@ impl Screen for Options {
                 Self::name_row("Artist", self.entry.byline(), |names| &mut names.artist),
             ]
         });
-        let rows = col![favourite.id("favourite"), caption("Playlists"), playlists, new, of_shown, names];
-        Frame::new("Song").aside(&self.entry.title).around(rows.scrolls("rows").max_width(780.0), ui, context)
+        let rows =
+            col![favourite.id("favourite"), caption("Playlists"), playlists, new, of_shown, names];
+        Frame::new("Song").aside(&self.entry.title).around(
+            rows.scrolls("rows").max_width(780.0),
+            ui,
+            context,
+        )
     }
 
     fn update(&mut self, context: &mut Context) -> Go {
-        if let Some([latest, ..]) = self.entry.path().map(|path| context.library.contents().within(path)) {
+        if let Some([latest, ..]) =
+            self.entry.path().map(|path| context.library.contents().within(path))
+        {
             self.entry = Arc::clone(latest);
         }
         Go::Stay

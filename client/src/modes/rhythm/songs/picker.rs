@@ -95,10 +95,15 @@ pub(super) fn choices(
 /// A path as people type it, or as file managers copy it: in quotes, or as a `file:` link.
 fn typed_path(text: &str, home: Option<PathBuf>) -> PathBuf {
     let text = text.trim();
-    let unquoted = ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote));
+    let unquoted =
+        ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote));
     let path = Path::new(unquoted.unwrap_or(text));
     #[cfg(not(target_family = "wasm"))]
-    if let Some(Ok(file)) = url::Url::parse(text).ok().filter(|url| url.scheme() == "file").map(|url| url.to_file_path()) {
+    if let Some(Ok(file)) = url::Url::parse(text)
+        .ok()
+        .filter(|url| url.scheme() == "file")
+        .map(|url| url.to_file_path())
+    {
         return file;
     }
     home.zip(path.strip_prefix("~").ok()).map_or(path.into(), |(home, rest)| home.join(rest))
@@ -136,11 +141,14 @@ impl Picker {
     fn ask_for_path(&self, start: &str) -> Go {
         let (typed, folder) = (Rc::clone(&self.typed), self.folder.clone());
         let question = Question::new("Path", "A folder to open, or a song to add", LONGEST_PATH);
-        let start: String = start.chars().take(LONGEST_PATH).filter(|it| !it.is_control()).collect();
-        Go::Push(question.kind(text_entry::Kind::Address).starting_with(start).ask(move |text, _| {
-            typed.set(Some(folder.join(typed_path(text, std::env::home_dir()))));
-            Ok(Go::Back)
-        }))
+        let start: String =
+            start.chars().take(LONGEST_PATH).filter(|it| !it.is_control()).collect();
+        Go::Push(question.kind(text_entry::Kind::Address).starting_with(start).ask(
+            move |text, _| {
+                typed.set(Some(folder.join(typed_path(text, std::env::home_dir()))));
+                Ok(Go::Back)
+            },
+        ))
     }
 
     /// Goes to the next entry that starts with `letter`.
@@ -251,7 +259,9 @@ mod tests {
 
     #[test]
     fn a_path_is_read_however_it_was_copied() {
-        for text in ["/a/My 曲", " \"/a/My 曲\"", "'/a/My 曲' ", "~/My 曲", "file:///a/My%20%E6%9B%B2"] {
+        for text in
+            ["/a/My 曲", " \"/a/My 曲\"", "'/a/My 曲' ", "~/My 曲", "file:///a/My%20%E6%9B%B2"]
+        {
             assert_eq!(typed_path(text, Some("/a".into())), Path::new("/a/My 曲"), "{text}");
         }
         assert_eq!(typed_path("~live's", Some("/a".into())), Path::new("~live's"));

@@ -46,7 +46,9 @@ impl PlayingOn {
 impl Screen for PlayingOn {
     fn view(&self, ui: &Ui, context: &Context) -> Node {
         let frame = Frame::new("Up next").back("Stop");
-        let Some(entry) = self.songs.get(self.next) else { return frame.around(col![], ui, context) };
+        let Some(entry) = self.songs.get(self.next) else {
+            return frame.around(col![], ui, context);
+        };
         let names = col![
             text(&entry.title, TITLE, WHITE).bold().one_line(),
             text(entry.byline(), BODY, MUTED).one_line()

@@ -68,7 +68,8 @@ fn star() -> Node {
             area.center() + Vec2::from_angle(TAU * (index as f32 / 10.0 - 0.25)) * radius
         };
         for tip in (0..10).step_by(2) {
-            let point = [area.center(), corner(tip + 9, 3.6), corner(tip, 8.5), corner(tip + 1, 3.6)];
+            let point =
+                [area.center(), corner(tip + 9, 3.6), corner(tip, 8.5), corner(tip + 1, 3.6)];
             canvas.fill(&point, GOLD);
         }
     });

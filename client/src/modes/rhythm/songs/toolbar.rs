@@ -41,8 +41,12 @@ impl Songs {
         let finding = [
             search.on(|this: &mut Self, _| this.ask_for_query()),
             setting("Sort", self.view.order().name(), "Next order").on(Self::next_order),
-            setting("Show", self.view.shown_filter().name(), "Favourites, playlists and other groups")
-                .on(|this: &mut Self, _| groups::open(&this.view, Rc::clone(&this.group))),
+            setting(
+                "Show",
+                self.view.shown_filter().name(),
+                "Favourites, playlists and other groups",
+            )
+            .on(|this: &mut Self, _| groups::open(&this.view, Rc::clone(&this.group))),
         ];
         let lanes = context.profile.lanes;
         let charts = [
@@ -55,12 +59,17 @@ impl Songs {
         ];
         let of_list = [
             Some(action("Song", "Favourite, playlists and names").on(Self::open_options)),
-            Some(action("Random", "Select any listed song").on(|this: &mut Self, _| this.view.select_at_random(platform::random()))),
+            Some(
+                action("Random", "Select any listed song")
+                    .on(|this: &mut Self, _| this.view.select_at_random(platform::random())),
+            ),
             (self.purpose == Purpose::Solo).then(|| {
                 action("Play on", "Play the list from the selected song")
                     .on(|this: &mut Self, context| playing_on::open(&this.view, context))
             }),
-        ].into_iter().flatten();
+        ]
+        .into_iter()
+        .flatten();
         let actions = [
             action("Add music", if IN_BROWSER { "Add files" } else { "Add a file or folder" })
                 .does(add_music),
@@ -78,7 +87,11 @@ impl Songs {
         let keys = keys.does(move |_| Go::Focus(Id::of(target)));
         match ui.is_tall {
             true => {
-                col![row![finding].stretch(), row![charts, actions, of_list, others].wrap().stretch(), keys]
+                col![
+                    row![finding].stretch(),
+                    row![charts, actions, of_list, others].wrap().stretch(),
+                    keys
+                ]
             }
             false => row![finding, charts, actions, of_list, others, keys].wrap().stretch(),
         }

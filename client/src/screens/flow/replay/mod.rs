@@ -208,7 +208,13 @@ fn find_song(
             loaded = load(Sharing::No("the file was not sent".into())).await;
         }
         match loaded {
-            Ok(song) if song.id == id || Some(song.id) == listed || song.identity.is_some_and(|it| it.former == id) => Ok(song),
+            Ok(song)
+                if song.id == id
+                    || Some(song.id) == listed
+                    || song.identity.is_some_and(|it| it.former == id) =>
+            {
+                Ok(song)
+            }
             Err(LoadError::Unplayable { cause, .. }) => Err(format!("{cause:#}")),
             _ => Err("the song's file has changed since this run".into()),
         }

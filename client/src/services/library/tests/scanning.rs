@@ -73,7 +73,9 @@ fn new_changed_moved_and_missing_files_are_marked() {
     assert_eq!(entry(&scanner, "renamed").record.song, old);
     assert_eq!(entry(&scanner, "gone").trouble().unwrap().0, "Missing");
 
-    task::block_on(scanner.obey(Command::Opened(at("sub/renamed.wav"), old.unwrap(), Vec::new())));
+    let renamed = at("sub/renamed.wav");
+    let identity = Identity::of(|| anyhow::Ok(fs::File::open(&renamed)?)).unwrap();
+    task::block_on(scanner.obey(Command::Opened(renamed, identity, Millis(3000), Vec::new())));
     assert_eq!(entry(&scanner, "renamed").record.mark, None);
     task::block_on(scanner.obey(Command::ForgetMissing));
     assert_eq!(titles(&scanner), ["changed", "same", "new", "renamed"]);
@@ -97,18 +99,28 @@ fn a_drive_that_comes_back_needs_no_new_scan() {
 fn a_file_that_cannot_be_played_says_why_until_it_is_mended() {
     let home = Home::with(&["cut.wav"]);
     let whole = fs::read(home.music.join("cut.wav")).unwrap();
-    for (name, bytes) in [("cut.wav", &whole[..9000]), ("empty.mp3", b""), ("text.ogg", b"no song")]
-    {
+    let files = [
+        ("cut.wav", &whole[..30], "truncated"),
+        ("empty.mp3", b"", "empty"),
+        ("text.ogg", b"no song", "not audio"),
+        ("packed.mp3", b"PK\x03\x04 and so on", "zip archive: unpack it"),
+        ("lossless.wv", b"wvpk and so on", "WV files cannot be played: convert it"),
+    ];
+    for (name, bytes, _) in files {
         fs::write(home.music.join(name), bytes).unwrap();
     }
     let mut scanner = home.scanned();
-    for (title, cause) in [("cut", "truncated"), ("empty", "empty"), ("text", "not audio")] {
-        let entry = entry(&scanner, title);
+    for (name, _, cause) in files {
+        let entry = entry(&scanner, name.split('.').next().unwrap());
         assert!(entry.trouble().unwrap().1.contains(cause), "{:?}", entry.trouble());
     }
+    fs::write(home.music.join("cut.wav"), &whole[..30_000]).unwrap();
+    rescan(&mut scanner);
+    assert!(entry(&scanner, "cut").record.is_cut_short && entry(&scanner, "cut").facts().is_some());
     fs::write(home.music.join("cut.wav"), whole).unwrap();
     rescan(&mut scanner);
-    assert_eq!(entry(&scanner, "cut").trouble(), None);
+    let mended = entry(&scanner, "cut");
+    assert_eq!((mended.trouble(), mended.record.is_cut_short), (None, false));
 }
 
 #[test]
@@ -194,9 +206,7 @@ fn during_a_run_songs_can_be_added_but_none_is_scanned() {
     assert_eq!(Choices::load(&home.storage).unwrap().added.len(), 1);
     assert_eq!(library.link.news().contents.as_ref().unwrap().files, 0);
 
-    let song = SongId::File(pulsegrid_shared::FileHash::of_bytes(
-        &fs::read(home.music.join("a.wav")).unwrap(),
-    ));
+    let song = Identity::of(|| anyhow::Ok(fs::File::open(home.music.join("a.wav"))?)).unwrap().song;
     until(&mut library, false, |library| library.locate(song) == Some(home.music.join("a.wav")));
     assert_eq!((library.take_reveal(), library.take_arrivals()), (Some(home.music.clone()), 1));
 }
