@@ -70,6 +70,34 @@ fn assert_is_whole(folder: &Path) {
     assert!(fs::read_to_string(named("11")).unwrap().contains(r#""DepotID" "11""#));
 }
 
+#[test]
+#[ignore = "needs Python"]
+fn an_app_bundle_has_what_its_property_list_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let [given, out] = ["given", "out"].map(|name| folder.path().join(name));
+    fs::create_dir(&given).unwrap();
+    for name in ["pulsegrid", "pulsegrid-server", "index.html"] {
+        fs::write(given.join(name), name).unwrap();
+    }
+    let mut pack = Command::new(format!("{PACKAGING}/archive"));
+    pack.args(["--target", "aarch64-apple-darwin", "--programs"]).arg(&given);
+    let archive = printed(pack.arg("--web").arg(&given).arg("--out").arg(out));
+    printed(Command::new("tar").args(["-xf", &archive, "--strip-components=1", "-C"]).arg(&given));
+
+    let read = |path: &str| fs::read(given.join("Pulsegrid.app/Contents").join(path)).expect(path);
+    let properties = String::from_utf8(read("Info.plist")).unwrap();
+    let named = |key: &str| {
+        let value = properties.split_once(key).unwrap().1.split_once("<string>").unwrap().1;
+        value.split_once('<').unwrap().0
+    };
+    assert_eq!(read(&format!("MacOS/{}", named("CFBundleExecutable"))), b"pulsegrid");
+    assert!(read(&format!("Resources/{}", named("CFBundleIconFile"))).starts_with(b"icns"));
+    assert_eq!(named("CFBundleVersion"), env!("CARGO_PKG_VERSION"));
+    assert_eq!(read("MacOS/web/index.html"), b"index.html");
+    let licences = fs::read_to_string(given.join("THIRD-PARTY-LICENSES.txt")).unwrap();
+    assert!(licences.contains("\narboard ") && !licences.contains("\nalsa "));
+}
+
 /// `packaging/check-install` runs this on what `cargo install` made, in place of an archive.
 #[test]
 #[ignore = "needs Xvfb, Python and desktop-file-validate"]

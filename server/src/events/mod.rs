@@ -12,12 +12,11 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::{FromRef, Path, Query, State};
-use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use pulsegrid_shared::protocol::{
     Award, Date, ErrorCode, EventDetails, EventKind, EventList, EventPhase, Player, Song,
 };
-use pulsegrid_shared::{EventId, PlayerId, SongId, Timestamp};
+use pulsegrid_shared::{EventId, PlayerId, Timestamp};
 use serde::Deserialize;
 use tokio::sync::Mutex;
 use utoipa_axum::routes;

@@ -96,7 +96,7 @@ async fn a_players_own_chart_counts_only_for_them_until_the_operator_adds_it() {
     let server = TestServer::start().await;
     let ann = server.person("Ann").await;
     let library_song = server.library_song("Open", 0.5).await;
-    let song = library_song.id;
+    let (song, file) = (library_song.id, library_song.file.unwrap());
     // It is stored directly, since it is longer than the test's song.
     let Content::Rhythm(generated) = ann.ticket(pick(song)).await.course.content().clone() else {
         panic!()
@@ -116,10 +116,10 @@ async fn a_players_own_chart_counts_only_for_them_until_the_operator_adds_it() {
     let own = skill(&ann, &ann).await.remove(0);
     assert_eq!((own.skill, own.ranked_skill, own.rank), (combine(&[shown]), 0, None));
     assert_eq!(skill(&server.stranger, &ann).await, []);
-    let SongId::File(hash) = song else { panic!() };
-    server.app.store.add_library_chart(hash, stored.id).await.unwrap();
+    let SongId::File(sound) = song else { panic!() };
+    server.app.store.add_library_chart(file, stored.id).await.unwrap();
     assert_eq!(skill(&server.stranger, &ann).await[0].skill, own.skill);
-    server.operator().await.remove_song(hash).await.unwrap();
+    server.operator().await.remove_song(sound).await.unwrap();
     assert_eq!(skill(&server.stranger, &ann).await, []);
 }
 

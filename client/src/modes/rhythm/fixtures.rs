@@ -192,6 +192,7 @@ pub(crate) fn densest_chart(context: &mut Context) -> ScriptedRun {
     let (id, track) = (title.id, Arc::clone(&title.track));
     let song = Song {
         id,
+        identity: None,
         title: "Overclock".into(),
         byline: String::new(),
         analysis,

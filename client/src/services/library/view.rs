@@ -280,7 +280,7 @@ fn sort(contents: &Contents, served: Entries, order: Order, lanes: LaneCount) ->
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Choices, Record};
+    use super::super::{Choices, Origin, Record};
     use super::*;
 
     fn contents(songs: &[(&str, &str)]) -> Arc<Contents> {

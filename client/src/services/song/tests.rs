@@ -34,7 +34,7 @@ fn load_offline(path: &Path, data: &Path) -> Arc<Song> {
     let (source, storage) = (Source::File(path.into()), Storage::new(Some(data.into())).unwrap());
     match task::block_on(load(
         source,
-        None,
+        Default::default(),
         Sharing::No("offline".into()),
         storage,
         Progress::default(),

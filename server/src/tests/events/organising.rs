@@ -97,7 +97,7 @@ async fn a_private_event_of_a_persons_chart_is_only_for_those_with_its_link() {
 async fn an_event_that_is_called_off_no_longer_keeps_its_file() {
     let server = TestServer::start().await;
     let ann = server.organiser("Ann").await;
-    let Song { id: song @ SongId::File(hash), .. } = ann.upload("?name=Demo", &wav(0.5)).await.ok()
+    let Song { id: song, file: Some(hash), .. } = ann.upload("?name=Demo", &wav(0.5)).await.ok()
     else {
         panic!("an upload is a file")
     };

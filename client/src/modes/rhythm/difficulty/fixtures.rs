@@ -61,6 +61,7 @@ pub(super) fn file() -> Song {
     let song = Fixture::song();
     Song {
         id: SongId::File(SoundHash([7; 32])),
+        identity: None,
         title: "Night Bus".into(),
         byline: "Zoë Ørsted".into(),
         analysis: song.analysis.clone(),

@@ -21,7 +21,7 @@ pub(crate) struct ChartRow {
     pub(super) course: Course,
     /// For a person's chart, that of its timing windows.
     pub(super) difficulty: Difficulty,
-    pub(super) request: PlayRequest,
+    pub(crate) request: PlayRequest,
     pub(super) rating: Rating,
     /// What importing it left out or mended.
     pub(super) remarks: Option<String>,

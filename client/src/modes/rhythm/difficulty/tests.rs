@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::rhythm::Chart;
 use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{Difficulty, FileHash, Seed, ShareCode, SongId, words};
+use pulsegrid_shared::{Difficulty, Seed, ShareCode, SongId, words};
 
 use super::*;
 use crate::app::Driver;
@@ -39,10 +39,15 @@ fn at_a_file() -> (Driver, Arc<Song>, PathBuf, tempfile::TempDir) {
     game.go(Go::Push(loading::load_song(Source::File(path.clone()), Purpose::Solo)));
     game.until_shown("120 BPM");
     let (source, storage) = (Source::File(path.clone()), game.context.storage.clone());
-    let loading =
-        song::load(source, None, Sharing::No(String::new()), storage, Progress::default());
+    let loading = song::load(
+        source,
+        Default::default(),
+        Sharing::No(String::new()),
+        storage,
+        Progress::default(),
+    );
     let song = task::block_on(loading).ok().unwrap();
-    assert_eq!(song.id, SongId::File(FileHash::of_bytes(&std::fs::read(&path).unwrap())));
+    assert_eq!(song.id, song::SongFile::open(&path).unwrap().id());
     game.until(|context| context.library.locate(song.id).is_some());
     (game, song, path, folder)
 }

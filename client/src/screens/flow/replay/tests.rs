@@ -1,7 +1,7 @@
 use pulsegrid_shared::puzzle::BoardSet;
 use pulsegrid_shared::rhythm::generate;
 use pulsegrid_shared::run::Play;
-use pulsegrid_shared::{Difficulty, FileHash, LaneCount, Millis, Seed};
+use pulsegrid_shared::{Difficulty, LaneCount, Millis, Seed};
 
 use super::*;
 use crate::app::Driver;
@@ -52,14 +52,15 @@ fn a_song_is_found_in_the_library_or_the_reason_is_given() {
         }
     };
     write(4000);
-    let id = SongId::File(FileHash::of_bytes(&std::fs::read(&path).unwrap()));
+    let identity = song::SongFile::open(&path).unwrap().identity;
+    let id = identity.song;
     let find = |context: &Context| {
         task::block_on(find_song(id, context, Progress::default())).map(|song| song.id)
     };
     assert_eq!(find(&game.context), Err("the song's file is not in your library".into()));
 
     game.context.library = Library::start(game.context.storage.clone());
-    game.context.library.opened(&path, id, Vec::new());
+    game.context.library.opened(&path, identity, Millis(10_000), Vec::new());
     game.until(|context| context.library.locate(id).is_some());
     assert_eq!(find(&game.context), Ok(id));
 

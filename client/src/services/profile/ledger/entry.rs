@@ -1,7 +1,7 @@
 //! One thing that the player did. Once written, it never changes.
 
 use pulsegrid_shared::run::{Aid, Outcome, Replay, Tally};
-use pulsegrid_shared::{LeaderboardId, Millis, Timestamp};
+use pulsegrid_shared::{LeaderboardId, Millis, SongId, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::modes::{ChartName, base_experience};
