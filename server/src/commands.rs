@@ -197,7 +197,14 @@ async fn add_songs(
             Ok(added) => {
                 for (song, charts) in added.songs {
                     let charts = (charts > 0).then(|| words::count(charts as u32, "chart"));
-                    writeln!(out, "{}  {}", song.id, words::line([Some(song.title), charts]))?;
+                    let flaw =
+                        operator.is_cut_short(song.id).await?.then(|| words::CUT_SHORT.into());
+                    writeln!(
+                        out,
+                        "{}  {}",
+                        song.id,
+                        words::line([Some(song.title), charts, flaw])
+                    )?;
                 }
                 for skipped in added.skipped {
                     writeln!(out, "Skipped {skipped}")?;

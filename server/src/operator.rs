@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::path::Path;
 
+use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::protocol::{EventKind, League, Password, Player, Song, Subject, Unranked};
-use pulsegrid_shared::{EventId, FileHash, Invitation, RunId, SoundHash, Timestamp};
+use pulsegrid_shared::{EventId, FileHash, Invitation, RunId, SongId, SoundHash, Timestamp};
 use serde::Serialize;
 
 use crate::accounts::passwords;
@@ -260,6 +261,12 @@ impl Operator {
     async fn library_song(&self, hash: FileHash) -> Result<Song> {
         let song = self.0.store.file_for(None, hash.into()).await.map_err(failed)?;
         song.ok_or_else(|| failed("it was removed as it was added"))
+    }
+
+    /// Whether a song's file lacks some of its audio.
+    pub async fn is_cut_short(&self, song: SongId) -> Result<bool> {
+        let json = self.0.songs.analysis_json(song).await?;
+        Ok(serde_json::from_slice::<Analysis>(&json).map_err(failed)?.is_cut_short)
     }
 
     pub async fn songs(&self) -> Result<Vec<Song>> {

@@ -21,7 +21,7 @@ pub(super) fn run(args: AnalyzeArgs, common: &Common) -> anyhow::Result<()> {
     let report = json!({
         "song_id": id,
         "duration_ms": analysis.duration,
-        "cut_short": file.identity.is_cut_short,
+        "cut_short": analysis.is_cut_short,
         "bpm": bpm,
         "beats_ms": analysis.beats.iter().map(|beat| beat.time).collect::<Vec<_>>(),
         "onsets_ms": analysis.onsets.iter().map(|onset| onset.time).collect::<Vec<_>>(),

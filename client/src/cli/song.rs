@@ -62,12 +62,10 @@ impl SongArgs {
     }
 }
 
-fn open(path: &Path) -> anyhow::Result<SongFile> {
-    let file = SongFile::open(path)?;
-    if file.identity.is_cut_short {
+fn warn_if_cut_short(file: &SongFile, analysis: &Analysis) {
+    if analysis.is_cut_short {
         eprintln!("warning: {}: {}", file.name(), words::CUT_SHORT);
     }
-    Ok(file)
 }
 
 /// Analyses a song here. A command uses the cache only when it is given a data folder.
@@ -81,10 +79,12 @@ pub(super) fn analyze(source: &Source, common: &Common) -> anyhow::Result<(SongI
 }
 
 pub(super) fn analyze_file(path: &Path, common: &Common) -> anyhow::Result<(SongFile, Analysis)> {
-    let (file, mut status) = (open(path)?, StatusLine::new());
+    let (file, mut status) = (SongFile::open(path)?, StatusLine::new());
     let cache = common.data_dir.as_ref().map(|_| common.storage()).transpose()?;
     let report = |done: u16| status.show(format!("Listening: {}%", done / 10));
     let analysis = file.analyze(cache.as_ref(), report)?;
+    drop(status);
+    warn_if_cut_short(&file, &analysis);
     Ok((file, analysis))
 }
 
@@ -97,12 +97,12 @@ pub(super) async fn send(
     match source {
         Source::Composed(id) => Ok(session.api.song(SongId::Composed(*id)).await?),
         Source::File(path) => {
-            let file = open(path)?;
-            session
-                .api
-                .upload(file.body().await?, &file.title(None), [None; 2], keep)
-                .await
-                .with_context(|| file.name())
+            let file = SongFile::open(path)?;
+            let (body, title) = (file.body().await?, file.title(None));
+            let sent = session.api.upload(body, &title, [None; 2], keep).await;
+            let song = sent.with_context(|| file.name())?;
+            warn_if_cut_short(&file, &session.api.analysis(song.id).await?);
+            Ok(song)
         }
     }
 }

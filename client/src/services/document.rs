@@ -84,6 +84,17 @@ pub(crate) fn load_or_set_aside<T: Document + DeserializeOwned>(
     }
 }
 
+/// The default if there is no such file. A damaged one is set aside, and is an error this once.
+pub(crate) fn load_or_default<T: Document + DeserializeOwned + Default>(
+    storage: &Storage,
+    name: &str,
+) -> anyhow::Result<T> {
+    let mut troubles = Vec::new();
+    let content = load_or_set_aside(storage, name, &mut troubles)?;
+    ensure!(troubles.is_empty(), troubles.concat());
+    Ok(content.unwrap_or_default())
+}
+
 pub(crate) fn save(
     storage: &Storage,
     name: &str,

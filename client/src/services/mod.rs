@@ -12,7 +12,7 @@ pub(crate) mod notices;
 pub(crate) mod online;
 pub(crate) mod profile;
 #[cfg(test)]
-mod released;
+pub(crate) mod released;
 pub(crate) mod room;
 mod saver;
 pub(crate) mod settings;

@@ -115,7 +115,9 @@ impl AudioFiles {
         let found = match self.objects.get(&object.into()).await {
             Err(object_store::Error::NotFound { .. }) => return Ok(None),
             // S3 does not tell a key that may not list the bucket that an object is missing.
-            Err(object_store::Error::PermissionDenied { .. }) if self.can_read().await => {
+            Err(object_store::Error::PermissionDenied { .. })
+                if self.hides_missing_objects().await =>
+            {
                 return Ok(None);
             }
             found => found.map_err(|error| failed(&error))?,
@@ -129,9 +131,13 @@ impl AudioFiles {
         Ok(Some((found.meta.size, chunks)))
     }
 
-    /// Whether an object that is known to exist can be read, so that the key is not at fault.
-    async fn can_read(&self) -> bool {
+    /// Whether this key is refused an object that is missing, and can read one that is there.
+    async fn hides_missing_objects(&self) -> bool {
         let probe = format!("probe-{:016x}", u64::from_le_bytes(random())).into();
+        let missing = self.objects.get(&probe).await;
+        if !matches!(missing, Err(object_store::Error::PermissionDenied { .. })) {
+            return false;
+        }
         let is_written = self.objects.put(&probe, "pulsegrid".into()).await.is_ok();
         let is_read = is_written && self.objects.get(&probe).await.is_ok();
         drop(self.objects.delete(&probe).await);

@@ -8,7 +8,7 @@ use axum::extract::{Query, State};
 use axum::{Extension, Json};
 use futures_util::StreamExt;
 use pulsegrid_shared::FileHash;
-use pulsegrid_shared::audio::{self, ANALYSIS_VERSION, Decoder, MAX_FILE_BYTES, Survey, Tags};
+use pulsegrid_shared::audio::{self, ANALYSIS_VERSION, Decoder, MAX_FILE_BYTES, Tags};
 use pulsegrid_shared::protocol::{ErrorCode, Song, tidy_title};
 use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
@@ -150,7 +150,7 @@ async fn receive(songs: &Songs, body: Body, file: File) -> Result<(FileHash, Fil
 
 fn analyze(file: File) -> Result<AnalyzedFile> {
     let bad_audio = |error| Refusal::new(ErrorCode::BadAudio, error);
-    let sound = Survey::of(file.try_clone()?).map_err(bad_audio)?.sound;
+    let sound = audio::sound_hash(file.try_clone()?).map_err(bad_audio)?;
     let tags = Tags::of(file.try_clone()?).map_err(bad_audio)?;
     let decoder = Decoder::open(file).map_err(bad_audio)?;
     let [title, artist] =

@@ -17,7 +17,8 @@ use super::{FILES, Result, Store, audio, recounts, take_turn};
 /// Whether a row of `files` has the song `$1`. Older courses name their song by a file's own hash.
 macro_rules! has_song {
     () => {
-        "files.sound = COALESCE((SELECT sound FROM files AS named WHERE named.hash = $1), $1)"
+        "files.sound = COALESCE((SELECT sound FROM files AS named WHERE named.hash = $1),
+             (SELECT sound FROM former_songs WHERE former_songs.hash = $1), $1)"
     };
 }
 
@@ -51,6 +52,11 @@ impl Store {
     /// Replaces only an analysis of an earlier version, and shares one that another file of the song
     /// has, so that a song's charts stay the same.
     pub(crate) async fn add_file(&self, hash: FileHash, file: AnalyzedFile) -> Result<()> {
+        let link = sqlx::query(
+            "INSERT INTO former_songs SELECT hash, $2 FROM files WHERE hash = $1 AND sound = hash
+             ON CONFLICT DO NOTHING",
+        );
+        link.bind(hash.to_string()).bind(file.sound.to_string()).execute(&self.writer).await?;
         sqlx::query(
             "INSERT INTO files
                  (hash, title, artist, duration_ms, milli_bpm, analysis_version, sound, analysis)
@@ -148,7 +154,9 @@ impl Store {
         song: SoundHash,
     ) -> Result<Option<Song>> {
         let row = sqlx::query(concat!(
-            "SELECT hash, sound, duration_ms, milli_bpm, analysis_version, COALESCE(kept, 0) AS kept,
+            "SELECT hash, sound, duration_ms, milli_bpm, COALESCE(kept, 0) AS kept,
+                    (SELECT MAX(analysis_version) FROM files AS alike WHERE alike.sound = files.sound)
+                        AS analysis_version,
                     COALESCE(library.title, uploads.title, files.title, library.name, uploads.name)
                         AS title,
                     COALESCE(library.artist, uploads.artist, files.artist) AS artist,

@@ -1,7 +1,7 @@
 use std::io::Cursor;
 
 use pulsegrid_shared::FileHash;
-use pulsegrid_shared::audio::{ANALYSIS_VERSION, Analysis, MAX_FILE_BYTES, Survey};
+use pulsegrid_shared::audio::{ANALYSIS_VERSION, Analysis, MAX_FILE_BYTES, sound_hash};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use super::socket::Socket;
@@ -12,7 +12,7 @@ async fn an_uploaded_file_is_charted_and_ranked_with_no_copy_kept_unless_asked()
     let server = TestServer::start().await;
     let (ann, file) = (server.person("Ann").await, wav(0.8));
     let song: Song = ann.upload("?name=%20My%1B%0Asong&keep=false", &file).await.ok();
-    assert_eq!(song.id, SongId::File(Survey::of(Cursor::new(file.clone())).unwrap().sound));
+    assert_eq!(song.id, SongId::File(sound_hash(Cursor::new(file.clone())).unwrap()));
     assert_eq!(song.file, Some(FileHash::of_bytes(&file)));
     assert_eq!((&*song.title, song.duration), ("My song", Millis(8000)));
     assert_eq!((song.playable_in_rooms, server.kept_files().len()), (false, 0));
@@ -168,4 +168,18 @@ async fn a_composed_song_is_known_to_all_unless_it_cannot_be_composed() {
     assert!(reply.assert_refused(404, ErrorCode::NotFound).contains("update needed"));
     let too_short = ann.get(&format!("/songs/{}", composed(5, 1))).await;
     too_short.assert_refused(404, ErrorCode::NotFound);
+}
+
+#[tokio::test]
+async fn the_operator_and_every_player_learn_that_a_librarys_file_is_cut_short() {
+    let (server, folder) = (TestServer::start().await, tempfile::tempdir().unwrap());
+    let (operator, ann, whole) = (server.operator().await, server.person("Ann").await, wav(0.8));
+    for (file, is_cut_short) in [(&whole[..], false), (&whole[..whole.len() / 2], true)] {
+        let path = folder.path().join("song.wav");
+        std::fs::write(&path, file).unwrap();
+        let id = operator.add_song(&path).await.unwrap().id;
+        assert_eq!(operator.is_cut_short(id).await.unwrap(), is_cut_short);
+        let analysis: Analysis = ann.get(&format!("/songs/{id}/analysis")).await.ok();
+        assert_eq!(analysis.is_cut_short, is_cut_short);
+    }
 }

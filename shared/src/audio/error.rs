@@ -17,6 +17,10 @@ pub(super) const MAX_CHANNELS: usize = 8;
 /// The most files that one may be joined from: an hour of a radio stream has a tag every 2 seconds.
 pub(super) const MAX_JOINS: usize = 5000;
 
+/// The most bytes to read without getting a packet. The demuxers hold tags and tables in memory
+/// at whatever size they claim, and the largest cover that FLAC allows is a third of this.
+pub(super) const MAX_BYTES_WITHOUT_AUDIO: u64 = 48 << 20;
+
 /// What to do with audio that cannot be played.
 pub const CONVERT_ADVICE: &str = "convert it to FLAC or MP3";
 
@@ -48,6 +52,8 @@ pub enum AudioError {
     TooLong,
     #[error("the file is joined from more than {MAX_JOINS} pieces")]
     TooManyJoins,
+    #[error("over {} MiB in a row of the file holds no audio", MAX_BYTES_WITHOUT_AUDIO >> 20)]
+    LongWithoutAudio,
     #[error("the audio's codec is not supported: {CONVERT_ADVICE}")]
     UnsupportedCodec,
     #[error(
@@ -66,7 +72,7 @@ impl From<std::io::Error> for AudioError {
     fn from(error: std::io::Error) -> Self {
         match error.kind() {
             std::io::ErrorKind::UnexpectedEof => Self::Truncated,
-            _ => Self::Unreadable(error.to_string()),
+            _ => error.downcast().unwrap_or_else(|error| Self::Unreadable(error.to_string())),
         }
     }
 }

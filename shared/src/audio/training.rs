@@ -15,8 +15,8 @@ pub fn listener_inputs(decoder: Decoder) -> Result<Vec<f32>, AudioError> {
 }
 
 /// For each sound, its time in seconds and then the charting network's inputs.
-pub fn charter_inputs(decoder: Decoder) -> Result<Vec<f32>, AudioError> {
-    let heard = hear(decoder, |_| {})?;
+pub fn charter_inputs(mut decoder: Decoder) -> Result<Vec<f32>, AudioError> {
+    let heard = hear(&mut decoder, |_| {})?;
     let salience = Salience::new(&heard.cues, &heard.beats, &heard.sounds);
     let row =
         |&time: &f64| [time as f32 * FRAME_MS / 1000.0].into_iter().chain(salience.inputs(time));

@@ -24,4 +24,4 @@ pub fn sentence(message: &str) -> String {
 }
 
 /// What is said of a file that lacks some of its audio.
-pub const CUT_SHORT: &str = "the file is cut short, and plays as far as it goes";
+pub const CUT_SHORT: &str = "the file is cut short or damaged, and plays as far as it goes";

@@ -55,6 +55,7 @@ fn song(onsets: impl Iterator<Item = Onset>, form: [(u8, u16); 4]) -> Analysis {
     let section =
         |(index, (label, intensity))| Section { start: Millis(16_000 * index), label, intensity };
     Analysis {
+        is_cut_short: false,
         duration: Millis(64_000),
         milli_bpm: 120_000,
         beats: (0..128)
@@ -348,7 +349,14 @@ fn any_analysis() -> impl Strategy<Value = Analysis> {
         |(mut onsets, mut beats, sections)| {
             onsets.push(hit(10_000, 1));
             beats.sort_by_key(|beat| beat.time);
-            Analysis { duration: Millis(20_000), milli_bpm: 0, beats, onsets, sections }
+            Analysis {
+                duration: Millis(20_000),
+                is_cut_short: false,
+                milli_bpm: 0,
+                beats,
+                onsets,
+                sections,
+            }
         },
     )
 }

@@ -3,7 +3,8 @@
 use std::io::Cursor;
 use std::process::Command;
 
-use pulsegrid_shared::audio::{Decoder, Survey};
+use pulsegrid_shared::SoundHash;
+use pulsegrid_shared::audio::{Decoder, sound_hash};
 
 use super::recordings::Recording;
 
@@ -53,6 +54,12 @@ pub(super) fn clicks_played(file: &[u8]) -> Vec<f64> {
     times
 }
 
-pub(super) fn survey(file: &[u8]) -> Survey {
-    Survey::of(Cursor::new(file.to_vec())).unwrap()
+pub(super) fn sound(file: &[u8]) -> SoundHash {
+    sound_hash(Cursor::new(file.to_vec())).unwrap()
+}
+
+pub(super) fn is_cut_short(file: &[u8]) -> bool {
+    let mut decoder = Decoder::open(Cursor::new(file.to_vec())).unwrap();
+    while decoder.next_frames().unwrap().is_some() {}
+    decoder.is_cut_short()
 }

@@ -2,9 +2,9 @@
 
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
-use pulsegrid_shared::audio::{AudioError, Decoder, MAX_FILE_BYTES, Survey, analyze};
+use pulsegrid_shared::audio::{AudioError, Decoder, MAX_FILE_BYTES, analyze, sound_hash};
 
-use super::ffmpeg::{seconds_played, survey};
+use super::ffmpeg::{is_cut_short, seconds_played, sound};
 use super::recordings::{RATE, Recording, agreement, beats, clicks, hear, note_times};
 
 #[test]
@@ -79,7 +79,7 @@ fn a_song_over_an_hour_is_refused_without_being_decoded() {
     let mut wav = Recording::new(8000, 0.1).wav_as(8, &[1.0]);
     wav[40..44].fill(0xff);
     wav.resize(61 * 60 * 8000, 0x80);
-    assert_eq!(Survey::of(Cursor::new(wav)).err(), Some(AudioError::TooLong));
+    assert_eq!(sound_hash(Cursor::new(wav)).err(), Some(AudioError::TooLong));
 }
 
 #[test]
@@ -89,10 +89,10 @@ fn a_wav_is_as_long_as_its_samples_whatever_its_header_says() {
         let mut wav = whole.clone();
         wav[4..8].copy_from_slice(&u32::to_le_bytes(riff));
         wav[40..44].copy_from_slice(&u32::to_le_bytes(data));
-        assert_eq!((seconds_played(&wav), survey(&wav)), (10.0, survey(&whole)), "{data}");
+        assert_eq!((seconds_played(&wav), sound(&wav)), (10.0, sound(&whole)), "{data}");
     }
     let half = &whole[..whole.len() / 2];
-    assert!(survey(half).is_cut_short && (seconds_played(half) - 5.0).abs() < 0.01);
+    assert!(is_cut_short(half) && (seconds_played(half) - 5.0).abs() < 0.01);
 }
 
 #[test]

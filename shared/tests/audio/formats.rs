@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use pulsegrid_shared::audio::{AudioError, Tags};
 
-use super::ffmpeg::{clicks_played, encode, play, seconds_played, survey};
+use super::ffmpeg::{clicks_played, encode, is_cut_short, play, seconds_played};
 use super::recordings::{RATE, Recording, agreement, beats, clicks, hear, note_times};
 
 /// A file's extension, ffmpeg's options, and whether the file says how late its encoder made it.
@@ -56,7 +56,7 @@ fn every_format_gives_the_same_notes_and_its_tags() {
     let usual = note_times(&recording.analysis());
     for (extension, options, is_gapless) in FORMATS {
         let file = encode(&recording, extension, options);
-        assert!(!survey(&file).is_cut_short, "{extension} {options}");
+        assert!(!is_cut_short(&file), "{extension} {options}");
         // ffmpeg writes no tags to MP2, and lofty reads none from Matroska or RF64.
         if !["mp2", "mka", "webm"].contains(&extension) && !options.contains("rf64") {
             let Tags { title, artist, .. } = Tags::of(Cursor::new(file.clone())).unwrap();
@@ -83,7 +83,7 @@ fn a_cut_off_file_plays_as_far_as_it_goes_and_says_so() {
         let options = &format!("{options} -movflags faststart");
         let file = encode(&recording, extension, options);
         let half = &file[..file.len() / 2];
-        assert!(survey(half).is_cut_short, "{extension} {options}");
+        assert!(is_cut_short(half), "{extension} {options}");
         let share = seconds_played(half) / seconds_played(&file);
         assert!((0.35..0.6).contains(&share), "{extension} {options}: {share}");
         let error = hear(file[..30].to_vec()).err();

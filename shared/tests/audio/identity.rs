@@ -8,12 +8,12 @@ use pulsegrid_shared::rhythm::generate;
 use pulsegrid_shared::run::Course;
 use pulsegrid_shared::{CourseId, Difficulty, LaneCount, Seed, SongId};
 
-use super::ffmpeg::{convert, encode, survey};
+use super::ffmpeg::{convert, encode, sound};
 use super::recordings::{RATE, Recording, beats, clicks, hear};
 use super::tags::tagged;
 
 fn course_id(file: &[u8]) -> CourseId {
-    let (song, analysis) = (SongId::File(survey(file).sound), hear(file.to_vec()).unwrap());
+    let (song, analysis) = (SongId::File(sound(file)), hear(file.to_vec()).unwrap());
     let chart = generate(song, &analysis, LaneCount::EIGHT, Difficulty::ALL[3], Seed(0)).unwrap();
     Course::from(chart).id()
 }
@@ -52,7 +52,7 @@ fn a_file_that_ffmpeg_rewrites_with_new_tags_is_the_same_song() {
     for extension in ["mp3", "flac", "ogg", "opus", "m4a", "wav", "webm"] {
         let file = encode(&clicks(RATE).0, extension, "");
         let rewritten = convert(&file, extension, "-c copy -metadata title=Another");
-        assert_eq!(survey(&rewritten), survey(&file), "{extension}");
+        assert_eq!(sound(&rewritten), sound(&file), "{extension}");
     }
 }
 
@@ -63,7 +63,7 @@ fn one_sample_or_the_rate_makes_another_song() {
     *changed.last_mut().unwrap() ^= 1;
     slower[24..28].copy_from_slice(&(RATE / 2).to_le_bytes());
     for other in [changed, slower] {
-        assert_ne!(survey(&other).sound, survey(&wav).sound);
+        assert_ne!(sound(&other), sound(&wav));
     }
 }
 
@@ -75,6 +75,16 @@ fn sounds_keep_their_ids_for_ever() {
     assert_eq!(listed.lines().count(), 9);
     for (id, name) in listed.lines().map(|line| line.split_once(' ').unwrap()) {
         let file = std::fs::read(format!("{folder}/{name}")).unwrap();
-        assert_eq!(survey(&file).sound.to_string(), id, "{name}");
+        assert_eq!(sound(&file).to_string(), id, "{name}");
     }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn the_same_samples_for_other_speakers_are_another_song() {
+    let wav = encode(&clicks(RATE).0, "wav", "-ac 4");
+    // Its channel mask, changed from 4.0 to quadraphonic.
+    let mut moved = wav.clone();
+    moved[40..44].copy_from_slice(&0x33_u32.to_le_bytes());
+    assert_ne!(sound(&moved), sound(&wav));
 }

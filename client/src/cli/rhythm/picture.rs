@@ -194,7 +194,14 @@ mod tests {
         frames[25 * 8000] = [1.0; 2];
         frames.chunks(777).for_each(|block| spectrogram.push(block));
         let (beats, onsets, sections) = Default::default();
-        let analysis = Analysis { duration: Millis(26_000), milli_bpm: 0, beats, onsets, sections };
+        let analysis = Analysis {
+            duration: Millis(26_000),
+            is_cut_short: false,
+            milli_bpm: 0,
+            beats,
+            onsets,
+            sections,
+        };
         let note = Note { time: Millis(25_000), lane: Lane::ALL[6], hold: Millis::ZERO };
         let song = SongId::File(SoundHash([0; 32]));
         let chart =

@@ -95,7 +95,7 @@ pub(crate) fn load_song(source: Source, purpose: Purpose) -> Box<dyn Screen> {
 /// Opens a song of the list, wherever it comes from.
 pub(super) fn load_listed(origin: &Origin, purpose: Purpose) -> Box<dyn Screen> {
     match origin {
-        Origin::Album(id) => load_song(Source::Composed(*id), purpose),
+        Origin::BuiltIn(id) => load_song(Source::Composed(*id), purpose),
         Origin::File(path) => load_song(Source::File(path.clone()), purpose),
         Origin::Server(id) => load_from_server(*id, purpose),
     }

@@ -8,7 +8,7 @@ use pulsegrid_shared::compose::{ALBUM, compose};
 use pulsegrid_shared::{ComposedId, Difficulty, LaneCount, LeaderboardId, SongId, protocol};
 use serde::{Deserialize, Serialize};
 
-use super::identity::Earlier;
+use super::identity::EarlierFile;
 use super::text::{fold, title};
 use super::{ChartFacts, Facts, Names, Pack};
 use crate::platform::files::Stamp;
@@ -16,7 +16,7 @@ use crate::platform::files::Stamp;
 /// Where a listed song comes from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Origin {
-    Album(ComposedId),
+    BuiltIn(ComposedId),
     File(PathBuf),
     /// The library of the server's operator.
     Server(SongId),
@@ -63,9 +63,7 @@ pub(crate) struct Record {
     pub(crate) former: Option<SongId>,
     /// Set from when the file changes until it is heard again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) earlier: Option<Earlier>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) is_cut_short: bool,
+    pub(crate) earlier: Option<EarlierFile>,
     pub(crate) title: Option<String>,
     pub(crate) artist: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -172,7 +170,7 @@ impl LibraryEntry {
     }
 
     /// The built-in tracks, in their order.
-    pub(super) fn album() -> impl Iterator<Item = Arc<Self>> {
+    pub(super) fn built_in() -> impl Iterator<Item = Arc<Self>> {
         static TRACKS: LazyLock<Vec<Arc<LibraryEntry>>> = LazyLock::new(|| {
             ALBUM
                 .into_iter()
@@ -193,7 +191,7 @@ impl LibraryEntry {
             stage: Stage::Heard(Facts::of(song, &score.analysis()).ok()?),
             ..Record::default()
         };
-        Some(Self::new(Origin::Album(id), record))
+        Some(Self::new(Origin::BuiltIn(id), record))
     }
 
     /// The artist, or a composed track's style.
@@ -245,6 +243,10 @@ impl LibraryEntry {
 
     pub(crate) fn facts(&self) -> Option<&Facts> {
         if let Stage::Heard(facts) = &self.record.stage { Some(facts) } else { None }
+    }
+
+    pub(crate) fn is_cut_short(&self) -> bool {
+        self.facts().is_some_and(|facts| facts.is_cut_short)
     }
 
     /// Why it cannot be played, in a word and in full.

@@ -18,6 +18,8 @@ const GRAPHED: Difficulty = Difficulty::ALL[3];
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Facts {
     pub(crate) duration: Millis,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_cut_short: bool,
     pub(crate) milli_bpm: u32,
     /// Where its liveliest part starts.
     pub(crate) highlight: Millis,
@@ -110,6 +112,7 @@ impl Facts {
         let liveliest = early.rev().max_by_key(|part| part.intensity);
         let mut facts = Self {
             duration: analysis.duration,
+            is_cut_short: analysis.is_cut_short,
             milli_bpm: analysis.milli_bpm,
             highlight: liveliest.map_or(Millis::ZERO, |part| part.start),
             ratings: Vec::new(),

@@ -60,11 +60,11 @@ impl SongFilter {
             Self::Recent | Self::Playlist(_) => {
                 song.zip(self.sequence(lists)).is_some_and(|(song, songs)| songs.contains(&song))
             }
-            Self::BuiltIn => matches!(entry.origin, Origin::Album(_)),
+            Self::BuiltIn => matches!(entry.origin, Origin::BuiltIn(_)),
             Self::Files => matches!(entry.origin, Origin::File(_)),
             Self::Imported => !entry.record.imported().is_empty(),
             Self::Server => matches!(entry.origin, Origin::Server(_)),
-            Self::Problems => entry.trouble().is_some() || entry.record.is_cut_short,
+            Self::Problems => entry.trouble().is_some() || entry.is_cut_short(),
         }
     }
 }

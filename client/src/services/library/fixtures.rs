@@ -10,7 +10,7 @@ pub(crate) fn library_of(
     choices: Choices,
 ) -> Library {
     let mut library = Library::new(None, Arc::default());
-    let entries = LibraryEntry::album().chain(files.into_iter().map(Arc::new)).collect();
+    let entries = LibraryEntry::built_in().chain(files.into_iter().map(Arc::new)).collect();
     library.contents = Arc::new(Contents::new(entries, choices));
     library
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Seek};
 
-use pulsegrid_shared::audio::{AudioError, Survey};
+use pulsegrid_shared::audio::{AudioError, sound_hash};
 use pulsegrid_shared::{FileHash, Millis, SongId};
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,6 @@ pub(crate) struct Identity {
     pub(crate) song: SongId,
     /// The id that version 0.1 gave the same bytes.
     pub(crate) former: SongId,
-    pub(crate) is_cut_short: bool,
 }
 
 impl Identity {
@@ -27,14 +26,14 @@ impl Identity {
         File: Read + Seek + Send + 'static,
         Error: From<AudioError> + From<io::Error>,
     {
-        let Survey { sound, is_cut_short } = Survey::of(open()?)?;
-        Ok(Self { song: SongId::File(sound), former: FileHash::of(open()?)?.into(), is_cut_short })
+        let song = SongId::File(sound_hash(open()?)?);
+        Ok(Self { song, former: FileHash::of(open()?)?.into() })
     }
 }
 
 /// What a file was before it changed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Earlier {
+pub(crate) struct EarlierFile {
     song: SongId,
     former: Option<SongId>,
     duration: Option<Millis>,
@@ -42,10 +41,10 @@ pub(crate) struct Earlier {
 
 impl Record {
     /// What to remember of it when its file changes, in case only the tags have.
-    pub(super) fn as_earlier(&self) -> Option<Earlier> {
+    pub(super) fn as_earlier(&self) -> Option<EarlierFile> {
         let duration =
             if let Stage::Heard(facts) = &self.stage { Some(facts.duration) } else { None };
-        self.earlier.clone().or(self.song.map(|song| Earlier {
+        self.earlier.clone().or(self.song.map(|song| EarlierFile {
             song,
             former: self.former,
             duration,
@@ -65,7 +64,7 @@ impl Record {
                 self.mark.take_if(|mark| *mark == Mark::Changed);
             }
         }
-        (self.song, self.is_cut_short) = (Some(found.song), found.is_cut_short);
+        self.song = Some(found.song);
         [*self.former.get_or_insert(found.former), found.former]
     }
 }

@@ -59,10 +59,7 @@ impl Document for Lists {
 
 impl Lists {
     pub(super) fn load(storage: &Storage) -> anyhow::Result<Self> {
-        let mut troubles = Vec::new();
-        let lists = document::load_or_set_aside(storage, FILE, &mut troubles)?;
-        ensure!(troubles.is_empty(), troubles.concat());
-        Ok(lists.unwrap_or_default())
+        document::load_or_default(storage, FILE)
     }
 
     /// Changes what is on the disk now, so that another copy of the game loses nothing by it.

@@ -67,7 +67,7 @@ impl Order {
             (Self::Title, ..) => initial(&entry.folded_title),
             (Self::Artist, ..) if entry.folded_artist.is_empty() => "No artist".into(),
             (Self::Artist, ..) => initial(&entry.folded_artist),
-            (Self::Folder | Self::Newest | Self::Album, Origin::Album(_), _) => "Built in".into(),
+            (Self::Folder | Self::Newest | Self::Album, Origin::BuiltIn(_), _) => "Built in".into(),
             (Self::Album, ..) => entry.record.album.as_deref().unwrap_or("No album").into(),
             (Self::Folder | Self::Newest, Origin::Server(_), _) => "On the server".into(),
             (Self::Folder | Self::Newest, Origin::File(_), _) => {

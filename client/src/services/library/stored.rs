@@ -54,10 +54,7 @@ impl Document for Choices {
 
 impl Choices {
     pub(super) fn load(storage: &Storage) -> anyhow::Result<Self> {
-        let mut troubles = Vec::new();
-        let choices = document::load_or_set_aside(storage, CHOICES, &mut troubles)?;
-        ensure!(troubles.is_empty(), troubles.concat());
-        Ok(choices.unwrap_or_default())
+        document::load_or_default(storage, CHOICES)
     }
 
     /// Changes what is on the disk now, so that another copy of the game loses nothing by it.

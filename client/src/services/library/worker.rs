@@ -168,7 +168,7 @@ impl Worker {
         (self.shown, self.shown_at) = (Some(self.state()), Moment::now());
         let scanner = &mut self.scanner;
         let files = scanner.catalog.entries().map(|entry| scanner.lists.corrected(entry));
-        let entries = LibraryEntry::album().chain(files).collect();
+        let entries = LibraryEntry::built_in().chain(files).collect();
         let mut contents = Contents::new(entries, scanner.choices.clone());
         contents.lists = Arc::clone(&scanner.lists);
         (contents.is_walking, contents.gap) = (scanner.is_walking(), scanner.gap.clone());

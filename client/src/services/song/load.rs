@@ -280,6 +280,13 @@ async fn server_analysis(
     let has_it = match served {
         // The server renews its library's analyses by itself.
         Ok(song) if song.outdated && song.is_personal() => matches!(need, Need::AnyAnalysis(_)),
+        // A room's members get the file's tags, so those must be the ones that it has now.
+        Ok(song) if keep && song.is_personal() => {
+            let mut names = known.names().into_iter().zip([Some(song.title), song.artist]);
+            song.playable_in_rooms
+                && song.file.map(SongId::from) == Some(file.identity.former)
+                && names.all(|(own, sent)| own.is_none_or(|own| protocol::tidy_title(own) == sent))
+        }
         Ok(song) => song.playable_in_rooms || !keep,
         Err(failure) if failure.code() == Some(ErrorCode::NotFound) => false,
         Err(failure) => return Err(failure.into()),

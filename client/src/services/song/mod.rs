@@ -67,7 +67,8 @@ impl Song {
         beats: Vec<Beat>,
     ) -> Arc<Self> {
         let (onsets, sections, title, byline, imports) = Default::default();
-        let analysis = Analysis { duration, milli_bpm, beats, onsets, sections };
+        let analysis =
+            Analysis { duration, is_cut_short: false, milli_bpm, beats, onsets, sections };
         Arc::new(Self {
             id,
             identity: None,

@@ -101,8 +101,7 @@ impl Chunks<'_> {
         let size = (data.end - data.start) as usize;
         let mut excerpt = self.source.excerpt(data);
         if !self.is_aiff && MPEG_FORMATS.iter().any(|tag| format.starts_with(tag)) {
-            excerpt.is_seekable = false;
-            return excerpt;
+            return excerpt.seekable(false);
         }
         let bytes = if self.is_aiff { u32::to_be_bytes } else { u32::to_le_bytes };
         let header = |name: &[u8; 4], size: usize| [*name, bytes(size as u32)].concat();

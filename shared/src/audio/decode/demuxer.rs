@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use symphonia::core::codecs::audio::AudioCodecParameters;
+use symphonia::core::codecs::audio::well_known::CODEC_ID_AAC;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::well_known::{FORMAT_ID_MP1, FORMAT_ID_MP2, FORMAT_ID_MP3};
@@ -14,7 +15,8 @@ use symphonia::core::packet::Packet;
 use super::container::{Container, SIGNATURE_BYTES};
 use super::mpeg::{Frame, Frames};
 use super::source::{Excerpt, Source};
-use super::{chunks, outer_tags};
+use super::wholeness::{NOTICEABLE_SECONDS, TAIL_BYTES, Wholeness};
+use super::{chunks, other_kinds, outer_tags};
 use crate::audio::AudioError;
 
 /// Unreadable packets in a row after which the rest is taken to be noise: 5 to 20 seconds.
@@ -23,8 +25,8 @@ const MAX_FAILURES_IN_A_ROW: u32 = 200;
 /// The longest hole in the stream that is filled with silence to keep the time.
 pub(super) const MAX_HOLE_SECONDS: f64 = 10.0;
 
-/// Encoders' counts of their own length are off by a packet or two.
-const LENGTH_TOLERANCE_SECONDS: f64 = 0.25;
+/// What comes before each bare AAC frame, with a checksum. The demuxer leaves it out of the packet.
+const AAC_HEADER_BYTES: u64 = 9;
 
 /// What a decoder needs to know before a stream's first packet.
 #[derive(Clone)]
@@ -60,15 +62,8 @@ pub(super) struct Demuxer {
     /// One step of the timestamps, as a fraction of a second.
     tick: (u32, u32),
     next_timestamp: Option<i64>,
-    seconds: f64,
-    /// The length that the header states. It only tells whether the file is cut short.
-    stated_seconds: Option<f64>,
-    /// The last bytes of the latest packet.
-    tail: [u8; 8],
     has_ended: bool,
-    /// Whether the packets ended in an error.
-    has_broken_off: bool,
-    is_cut_short: bool,
+    wholeness: Wholeness,
 }
 
 impl Demuxer {
@@ -84,22 +79,31 @@ impl Demuxer {
         let (excerpt, is_cut_short) = if container == Some(Container::Chunks) {
             chunks::audio(source, range.clone()).map(|it| (it.excerpt, it.is_cut_short))?
         } else {
-            let mut excerpt = source.excerpt(range.clone());
             // Bare frames have no index to seek to, and given a length their demuxers guess at theirs.
-            excerpt.is_seekable = container.is_some();
-            (excerpt, false)
+            (source.excerpt(range.clone()).seekable(container.is_some()), false)
         };
-        let has_signature = container.is_some() || range.start > file.start;
-        let opened = Self::probe(source, range, container, excerpt).and_then(|mut demuxer| {
-            demuxer.is_cut_short = is_cut_short;
+        let open = |excerpt| {
+            source.begin_step();
+            let mut demuxer = Self::probe(source, range.clone(), container, excerpt)?;
+            demuxer.wholeness.has_lost_audio = is_cut_short;
             demuxer.read_first()
+        };
+        let opened = open(excerpt).or_else(|error| match container {
+            // These look at the end first if they can, and an unfinished file has none.
+            Some(Container::Matroska | Container::Mp4 | Container::Ogg) => {
+                open(source.excerpt(range.clone()).seekable(false)).map_err(|_| error)
+            }
+            _ => Err(error),
         });
-        opened.map_err(|error| match error {
-            AudioError::Unreadable(_) => error,
+        match opened {
+            Ok(_) | Err(AudioError::Unreadable(_)) => opened,
+            Err(_) if other_kinds::has_other_codec(source, range.start)? => {
+                Err(AudioError::UnsupportedCodec)
+            }
             // Any large file holds a few bytes that look like the start of an MP3.
-            _ if !has_signature => AudioError::NotAudio,
-            _ => error,
-        })
+            Err(_) if container.is_none() && range.start == file.start => Err(AudioError::NotAudio),
+            Err(_) => opened,
+        }
     }
 
     fn probe(
@@ -135,6 +139,7 @@ impl Demuxer {
         };
         let is_mpeg =
             [FORMAT_ID_MP1, FORMAT_ID_MP2, FORMAT_ID_MP3].contains(&format.format_info().format);
+        let file_bytes = range.end - range.start;
         let is_continuous = container == Some(Container::Chunks) && !is_mpeg;
         Ok(Self {
             source: source.clone(),
@@ -147,12 +152,8 @@ impl Demuxer {
             first: None,
             tick,
             next_timestamp: None,
-            seconds: 0.0,
-            stated_seconds: stated.map(|ticks| seconds(ticks.get(), tick)),
-            tail: [0; 8],
             has_ended: false,
-            has_broken_off: false,
-            is_cut_short: false,
+            wholeness: Wholeness::new(file_bytes, stated.map(|ticks| seconds(ticks.get(), tick))),
         })
     }
 
@@ -167,6 +168,10 @@ impl Demuxer {
         first.starts = Some(self.stream.clone());
         self.first = Some(first);
         Ok(self)
+    }
+
+    pub(super) fn is_bare_aac(&self) -> bool {
+        self.container.is_none() && self.stream.parameters.codec == CODEC_ID_AAC
     }
 
     /// The stream of the latest packet.
@@ -204,7 +209,7 @@ impl Demuxer {
                 }
             }
         }
-        self.is_cut_short = self.next_timestamp.is_some();
+        self.wholeness.has_lost_audio |= self.next_timestamp.is_some();
         Ok(None)
     }
 
@@ -212,23 +217,29 @@ impl Demuxer {
         let mut failures = 0;
         while !self.has_ended {
             self.source.begin_step();
-            match self.format.next_packet() {
+            let has_lost_audio = match self.format.next_packet() {
                 Ok(Some(packet)) if packet.track_id == self.track_id => return Ok(Some(packet)),
-                Ok(Some(_)) => {}
-                Ok(None) => self.has_ended = true,
+                Ok(Some(_)) => continue,
+                Ok(None) => break,
                 Err(Error::IoError(error)) => match AudioError::from(error) {
-                    AudioError::Truncated => (self.has_ended, self.has_broken_off) = (true, true),
+                    AudioError::Truncated => false,
+                    // A download that has been given its full size, but not yet its bytes.
+                    AudioError::LongWithoutAudio => true,
                     other => return Err(other),
                 },
                 // The next stream of an Ogg file, which would be a file of its own if it could be played.
-                Err(Error::ResetRequired) => (self.has_ended, self.has_broken_off) = (true, true),
-                Err(_) if failures < MAX_FAILURES_IN_A_ROW => failures += 1,
-                Err(_) => {
-                    self.is_cut_short |= self.source.offset() < self.range.end;
-                    (self.has_ended, self.has_broken_off) = (true, true);
+                Err(Error::ResetRequired) => false,
+                Err(_) if failures < MAX_FAILURES_IN_A_ROW => {
+                    failures += 1;
+                    continue;
                 }
-            }
+                Err(_) => self.source.offset() < self.range.end,
+            };
+            self.wholeness.has_lost_audio |= has_lost_audio;
+            self.wholeness.has_broken_off = true;
+            break;
         }
+        self.has_ended = true;
         Ok(None)
     }
 
@@ -239,33 +250,25 @@ impl Demuxer {
             self.next_timestamp.replace(start.saturating_add_unsigned(packet.block_dur().get()));
         let gap =
             expected.map_or(0, |expected| start.saturating_sub(expected).max(0).unsigned_abs());
-        let gap = if seconds(gap, self.tick) <= MAX_HOLE_SECONDS { gap } else { 0 };
-        // Coarser timestamps are rounded, and leave gaps where no sound is missing.
+        // Coarser timestamps are rounded, and leave short gaps where no sound is missing.
         let counts_frames =
             self.stream.parameters.sample_rate.is_some_and(|rate| self.tick == (1, rate));
+        let skipped = seconds(gap, self.tick);
+        if counts_frames || skipped >= NOTICEABLE_SECONDS {
+            self.wholeness.skipped_seconds += skipped;
+        }
+        let gap = if skipped <= MAX_HOLE_SECONDS { gap } else { 0 };
         let lasts = seconds(gap.saturating_add(packet.dur.get()), self.tick);
-        self.seconds += lasts;
-        self.tail = *packet.data.last_chunk().unwrap_or(&[0; 8]);
+        let header_bytes = if self.is_bare_aac() { AAC_HEADER_BYTES } else { 0 };
+        self.wholeness.add(&packet.data, header_bytes, lasts);
         AudioPacket { packet, starts, hole: if counts_frames { gap } else { 0 }, seconds: lasts }
     }
 
-    /// Whether audio is missing from its end. Its packets must all have been read.
+    /// Whether any audio is missing. Its packets must all have been read.
     pub(super) fn is_cut_short(&self) -> Result<bool, AudioError> {
-        let is_short =
-            self.stated_seconds.is_some_and(|it| self.seconds + LENGTH_TOLERANCE_SECONDS < it);
-        Ok(self.is_cut_short
-            || match self.container {
-                // Ogg marks its last page, and MP4 lists its packets.
-                Some(Container::Ogg | Container::Mp4) => self.has_broken_off,
-                // Its length is that of its longest track, which may be the video.
-                Some(Container::Matroska) => self.has_broken_off && is_short,
-                // A track that was copied out of an album has the album's length, but ends with a whole frame.
-                Some(Container::Flac) => {
-                    is_short
-                        && self.source.bytes_at(self.range.end.saturating_sub(8), 8)? != self.tail
-                }
-                Some(Container::Chunks) | None => is_short,
-            })
+        let tail =
+            self.source.bytes_at(self.range.end.saturating_sub(TAIL_BYTES as u64), TAIL_BYTES)?;
+        Ok(self.wholeness.is_cut_short(self.container, &tail))
     }
 }
 

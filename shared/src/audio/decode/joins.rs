@@ -19,31 +19,53 @@ const BLOCK_BYTES: usize = 1 << 17;
 /// A file's start shows within this many bytes.
 const START_BYTES: usize = 40;
 
+/// AAC frames are given up after this many bytes in a row that start none.
+const MAX_STRAY_BYTES: u32 = 1 << 20;
+
 /// How far into an MP3's first frame its encoder's header is, by version and number of channels.
 const XING_OFFSETS: [usize; 3] = [13, 21, 36];
 
-/// Each file's bytes, in order. There is at least one.
+/// Each file's bytes, in order. There is at least one, and some may be unplayable.
 pub(super) fn split(source: &Source) -> Result<Vec<Range<u64>>, AudioError> {
     let (mut files, end) = (Vec::new(), source.length());
     let has_audio = |range: Range<u64>| Demuxer::open(source, range).is_ok();
-    let (mut start, mut audio_start) = (0, outer_tags::skip_leading(source, 0..end)?.start);
+    // A cover may hold anything, so nothing inside a tag is a join.
+    let tag_end = |at: u64| outer_tags::skip_leading(source, at..end).map(|rest| rest.start);
+    let last_tags = outer_tags::skip_trailing(source, 0..end)?.end;
+    let (mut start, mut passed, mut is_in_unplayable) = (0, tag_end(0)?, false);
     for join in possible_starts(source)? {
         // Trying a start reads little, unless the file was made to waste time.
         if source.total_read() > 8 * end + (64 << 20) {
             return Err(AudioError::Damaged);
         }
+        if join <= passed || join >= last_tags {
+            continue;
+        }
+        passed = tag_end(join)?;
         // One format's signature may be inside another's header or cover, with no audio before it.
-        if join > audio_start && has_audio(start..join) && has_audio(join..end) {
+        let follows_audio = has_audio(start..join);
+        let is_playable = (follows_audio || is_in_unplayable) && has_audio(join..end);
+        if is_playable || follows_audio && is_unmistakable(source, join)? {
             files.push(start..join);
-            (start, audio_start) = (join, outer_tags::skip_leading(source, join..end)?.start);
+            (start, is_in_unplayable) = (join, !is_playable);
         }
     }
     files.push(start..end);
     let mut streams = Vec::new();
     for file in files {
-        split_aac(source, file, &mut streams)?;
+        if Demuxer::open(source, file.clone()).is_ok_and(|demuxer| demuxer.is_bare_aac()) {
+            split_aac(source, file, &mut streams)?;
+        } else {
+            streams.push(file);
+        }
     }
     Ok(streams)
+}
+
+/// Whether a file surely starts here. Matroska's signature is so short that sound has it by chance.
+fn is_unmistakable(source: &Source, at: u64) -> io::Result<bool> {
+    let container = Container::of(&source.bytes_at(at, container::SIGNATURE_BYTES)?);
+    Ok(container.is_some_and(|container| container != Container::Matroska))
 }
 
 /// Every place that looks like the start of a file, in order.
@@ -96,16 +118,29 @@ fn split_aac(
     let audio = outer_tags::skip_leading(source, file.clone())?;
     let (mut start, mut at, mut current) = (file.start, audio.start, None);
     let (mut frames, mut header) = (BufReader::new(source.excerpt(audio)), [0; 7]);
-    loop {
+    // The settings and the place of the frame just before, unless stray bytes came between.
+    let (mut previous, mut strays) = (None, 0);
+    while strays < MAX_STRAY_BYTES {
         source.begin_step();
         match frames.read_exact(&mut header) {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => break,
             result => result?,
         }
-        let [0xff, 0xf0 | 0xf1 | 0xf8 | 0xf9, a, b, c, d, _] = header else { break };
+        let [0xff, 0xf0 | 0xf1 | 0xf8 | 0xf9, a, b, c, d, _] = header else {
+            // A recording of a stream starts in the middle of a frame.
+            frames.seek_relative(-6)?;
+            (at, previous, strays) = (at + 1, None, strays + 1);
+            continue;
+        };
         let settings = [a & 0xfd, b & 0xc0];
-        if current.replace(settings).is_some_and(|before| before != settings) {
-            streams.push(std::mem::replace(&mut start, at)..at);
+        // Stray bytes can look like one frame, but hardly like two that agree.
+        if let Some((agreed, first)) = previous.replace((settings, at))
+            && agreed == settings
+        {
+            strays = 0;
+            if current.replace(settings).is_some_and(|before| before != settings) {
+                streams.push(std::mem::replace(&mut start, first)..first);
+            }
         }
         if streams.len() > MAX_JOINS {
             return Err(AudioError::TooManyJoins);

@@ -2,8 +2,11 @@
 //!
 //! Many of them hold MP3 frames among other data, which a demuxer would find and play mangled.
 
+use std::io;
+
 use infer::{archive, audio, video};
 
+use super::source::Source;
 use crate::audio::AudioError;
 
 type Matcher = fn(&[u8]) -> bool;
@@ -35,6 +38,16 @@ pub(super) fn refuse(head: &[u8]) -> Result<(), AudioError> {
     };
     let archive = find(&ARCHIVES).map(AudioError::Archive);
     archive.or(find(&OTHER_FORMATS).map(AudioError::UnsupportedFormat)).map_or(Ok(()), Err)
+}
+
+/// Whether the file at `start` has a codec that its demuxer passes over without naming a cause.
+pub(super) fn has_other_codec(source: &Source, start: u64) -> io::Result<bool> {
+    Ok(match &source.bytes_at(start, 36)?[..] {
+        [b'O', b'g', b'g', b'S', page @ ..] => page.ends_with(b"Speex   "),
+        // The standard forbids mono MP2 above 192 kbit/s, which ffmpeg writes by default.
+        [0xff, 0xfc | 0xfd, 0xb0..0xf0, 0xc0..=0xff, ..] => true,
+        _ => false,
+    })
 }
 
 /// Each of its 188-byte packets starts with the same byte.

@@ -8,11 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use symphonia::core::io::MediaSource;
 
 use super::other_kinds;
+use crate::audio::error::MAX_BYTES_WITHOUT_AUDIO;
 use crate::audio::{AudioError, MAX_FILE_BYTES};
-
-/// The most bytes to read without getting a packet. The demuxers hold tags and tables in memory
-/// at whatever size they claim, and the largest cover that FLAC allows is a third of this.
-const MAX_STEP_BYTES: u64 = 48 << 20;
 
 /// Enough of a file's start to tell what kind it is: a tar archive says so at byte 257.
 const HEAD_BYTES: usize = 512;
@@ -95,10 +92,14 @@ pub(super) struct Excerpt {
     range: Range<u64>,
     at: u64,
     /// What a demuxer is told.
-    pub(super) is_seekable: bool,
+    is_seekable: bool,
 }
 
 impl Excerpt {
+    pub(super) fn seekable(self, is_seekable: bool) -> Self {
+        Self { is_seekable, ..self }
+    }
+
     fn length(&self) -> u64 {
         self.header.len() as u64 + self.range.end.saturating_sub(self.range.start)
     }
@@ -112,10 +113,8 @@ impl Read for Excerpt {
             Some(inside) => {
                 let count = (self.length() - self.at).min(buffer.len() as u64);
                 let (Source(shared), start) = (&self.source, self.range.start + inside);
-                if shared.step.fetch_add(count, Ordering::Relaxed) > MAX_STEP_BYTES {
-                    let most = MAX_STEP_BYTES >> 20;
-                    let problem = format!("over {most} MiB in a row holds no audio");
-                    return Err(io::Error::other(problem));
+                if shared.step.fetch_add(count, Ordering::Relaxed) > MAX_BYTES_WITHOUT_AUDIO {
+                    return Err(io::Error::other(AudioError::LongWithoutAudio));
                 }
                 shared.total.fetch_add(count, Ordering::Relaxed);
                 shared.offset.store(start + count, Ordering::Relaxed);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::rhythm::Chart;
 use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{Difficulty, Seed, ShareCode, SongId, words};
+use pulsegrid_shared::{Difficulty, Seed, ShareCode, words};
 
 use super::*;
 use crate::app::Driver;

@@ -66,7 +66,7 @@ impl Difficulties {
             .then(|| text(chart.remarks.as_deref().unwrap_or(" "), SMALL, GOLD).one_line());
         let unranked =
             song.unranked.as_ref().map(|reason| text(format!("Unranked: {reason}"), SMALL, ORANGE));
-        let is_cut_short = song.identity.is_some_and(|file| file.is_cut_short);
+        let is_cut_short = song.analysis.is_cut_short;
         let cut_short =
             is_cut_short.then(|| text(words::sentence(words::CUT_SHORT), SMALL, ORANGE).one_line());
         if ui.is_short {

@@ -138,7 +138,7 @@ fn tile(chart: ListedChart, entry: &LibraryEntry, context: &Context) -> Node {
 
 /// What has happened to the song, or else where it is.
 fn footnote(entry: &LibraryEntry, context: &Context) -> (String, Color) {
-    if entry.record.is_cut_short && entry.trouble().is_none() {
+    if entry.is_cut_short() && entry.trouble().is_none() {
         return (words::sentence(words::CUT_SHORT), ORANGE);
     }
     let beat = entry.record.song.map(|song| context.settings().timing.beat(song));
@@ -163,7 +163,7 @@ fn footnote(entry: &LibraryEntry, context: &Context) -> (String, Color) {
                 (if authors.is_empty() { count } else { format!("{count} by {authors}") }, MUTED)
             }
         },
-        (None, Origin::Album(id)) => (format!("Built in · song seed {}", id.seed), MUTED),
+        (None, Origin::BuiltIn(id)) => (format!("Built in · song seed {}", id.seed), MUTED),
         (None, Origin::Server(_)) => ("From the server's library".into(), MUTED),
     }
 }

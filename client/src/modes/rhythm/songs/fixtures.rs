@@ -125,17 +125,19 @@ fn collect(context: &mut Context) {
         ("Untagged take 3", "", None),
     ];
     let entries = songs.into_iter().enumerate().map(|(index, (title, artist, mark))| {
-        let stage = match index {
+        let mut stage = match index {
             4 => Stage::Unplayable("WMA files cannot be played: convert it to FLAC or MP3".into()),
             7 => Stage::Tagged,
             _ => album.contents().entries[index].record.stage.clone(),
         };
+        if let Stage::Heard(facts) = &mut stage {
+            facts.is_cut_short = index == 6;
+        }
         let record = Record {
             song: Some(SongId::File(SoundHash([index as u8; 32]))),
             title: Some(title.into()),
             artist: Some(artist.into()),
             absence: (index == 5).then_some(Absence::Missing),
-            is_cut_short: index == 6,
             album: (index < 4).then(|| "Night drive".into()),
             stage,
             mark,

@@ -25,7 +25,9 @@ struct Options {
 /// `None` for a file that has not been heard, since lists know a song by its sound.
 pub(super) fn screen(entry: &Arc<LibraryEntry>, shown: &SongFilter) -> Option<Box<dyn Screen>> {
     let playlist = if let SongFilter::Playlist(name) = shown { Some(name.clone()) } else { None };
-    Some(Box::new(Options { entry: Arc::clone(entry), song: entry.record.song?, playlist }))
+    // Until a file from version 0.1 is heard again, its id is still the one that it had then.
+    let song = entry.record.song.filter(|&song| entry.record.former != Some(song))?;
+    Some(Box::new(Options { entry: Arc::clone(entry), song, playlist }))
 }
 
 fn changing(row: Node, change: ListsChange) -> Node {

@@ -44,7 +44,7 @@ impl Preview {
         let is_due = !self.has_started && self.has_rested(context.now);
         let Some(entry) = entry.filter(|entry| is_due && entry.trouble().is_none()) else { return };
         match (&entry.origin, entry.record.song, entry.facts()) {
-            (Origin::Album(id), ..) => context.music.preview_composed(*id),
+            (Origin::BuiltIn(id), ..) => context.music.preview_composed(*id),
             (Origin::File(path), Some(id), Some(facts)) => {
                 let chosen = entry.record.pack.as_ref().and_then(|pack| pack.preview);
                 let highlight =

@@ -17,7 +17,7 @@ pub(super) fn view(entry: &LibraryEntry, has_focus: bool, context: &Context) -> 
     let trouble = entry.trouble();
     let mark = match (trouble, &entry.record.mark) {
         (Some((word, _)), _) => Some(tag(word, RED)),
-        _ if entry.record.is_cut_short => Some(tag("Cut short", ORANGE)),
+        _ if entry.is_cut_short() => Some(tag("Cut short", ORANGE)),
         (_, Some(Mark::New)) => Some(tag("New", GREEN)),
         (_, Some(Mark::Changed)) => Some(tag("Changed", GOLD)),
         (_, Some(Mark::MovedFrom(_))) => Some(tag("Moved", GOLD)),

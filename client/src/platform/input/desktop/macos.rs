@@ -19,7 +19,7 @@ use super::{Event, Key, Raw, Source};
 use crate::platform::Moment;
 
 pub(super) const NAME: &str = "AppKit timestamps";
-/// The window library cannot be left to, since it also reports moving the window as losing focus.
+/// Focus is reported here, because the window library takes moving the window for losing it.
 pub(super) const REPORTS_FOCUS: bool = true;
 pub(super) const REPORTS_TYPING: bool = false;
 

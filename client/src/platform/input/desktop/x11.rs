@@ -15,7 +15,7 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::rust_connection::RustConnection;
 
-use super::x11_typing::{Layout, Typist};
+use super::x11_typing::{Layout, TextComposer};
 use super::{Event, Key, Raw, Source};
 use crate::platform::Moment;
 use crate::platform::host::x11_window;
@@ -49,7 +49,7 @@ pub(super) fn start(sender: Sender<Raw>) -> anyhow::Result<()> {
     let mask = EventMask::KEY_PRESS | EventMask::KEY_RELEASE | EventMask::FOCUS_CHANGE;
     x.change_window_attributes(own, &ChangeWindowAttributesAux::new().event_mask(mask))?.check()?;
 
-    std::thread::spawn(move || listen(&x, Typist::new(layout), &sender));
+    std::thread::spawn(move || listen(&x, TextComposer::new(layout), &sender));
     Ok(())
 }
 
@@ -65,7 +65,11 @@ fn send_legends(x: &RustConnection, sender: &Sender<Raw>) -> anyhow::Result<()> 
     Ok(())
 }
 
-fn listen(x: &RustConnection, mut typist: Typist, sender: &Sender<Raw>) -> anyhow::Result<()> {
+fn listen(
+    x: &RustConnection,
+    mut composer: TextComposer,
+    sender: &Sender<Raw>,
+) -> anyhow::Result<()> {
     let (mut clock, mut held) = (ServerClock::default(), HashSet::new());
     send_legends(x, sender)?;
     loop {
@@ -75,7 +79,7 @@ fn listen(x: &RustConnection, mut typist: Typist, sender: &Sender<Raw>) -> anyho
             XEvent::KeyPress(key) => (key, true),
             XEvent::KeyRelease(key) => (key, false),
             XEvent::XkbNewKeyboardNotify(_) | XEvent::XkbMapNotify(_) => {
-                typist.layout = Layout::read(x)?;
+                composer.layout = Layout::read(x)?;
                 continue;
             }
             // The layout may have been changed meanwhile.
@@ -101,7 +105,7 @@ fn listen(x: &RustConnection, mut typist: Typist, sender: &Sender<Raw>) -> anyho
         }
         if down {
             let is_repeat = !held.insert(key.detail);
-            for event in typist.press(key.detail, key.state, is_repeat) {
+            for event in composer.press(key.detail, key.state, is_repeat) {
                 sender.send(Raw::Event(event))?;
             }
         } else {

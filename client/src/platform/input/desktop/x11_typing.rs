@@ -51,12 +51,12 @@ impl Layout {
     }
 }
 
-pub(super) struct Typist {
+pub(super) struct TextComposer {
     pub(super) layout: Layout,
     composer: Option<Composer>,
 }
 
-impl Typist {
+impl TextComposer {
     pub(super) fn new(layout: Layout) -> Self {
         let composer = Composer::new();
         if composer.is_none() {

@@ -116,11 +116,11 @@ fn a_file_that_cannot_be_played_says_why_until_it_is_mended() {
     }
     fs::write(home.music.join("cut.wav"), &whole[..30_000]).unwrap();
     rescan(&mut scanner);
-    assert!(entry(&scanner, "cut").record.is_cut_short && entry(&scanner, "cut").facts().is_some());
+    assert!(entry(&scanner, "cut").is_cut_short());
     fs::write(home.music.join("cut.wav"), whole).unwrap();
     rescan(&mut scanner);
     let mended = entry(&scanner, "cut");
-    assert_eq!((mended.trouble(), mended.record.is_cut_short), (None, false));
+    assert_eq!((mended.trouble(), mended.is_cut_short()), (None, false));
 }
 
 #[test]

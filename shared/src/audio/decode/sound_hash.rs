@@ -1,6 +1,8 @@
-//! What a file's packets tell without being decoded: which song it is, and whether it is whole.
+//! Which song a file is, from its packets and without decoding them.
 
 use std::io::{Read, Seek};
+
+use symphonia::core::audio::Channels;
 
 use super::demuxer::{AudioPacket, Stream};
 use super::packets::Packets;
@@ -9,30 +11,20 @@ use super::{check_length, contain_panic};
 use crate::SoundHash;
 use crate::audio::AudioError;
 
-/// A file's song. Finding it takes about a twentieth of the time that decoding does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Survey {
-    /// The same for all files that differ only in their tags and covers.
-    pub sound: SoundHash,
-    /// Whether the file lacks some of its audio. It plays as far as it goes.
-    pub is_cut_short: bool,
-}
-
-impl Survey {
-    /// Hours of sound fit in a small file. This refuses such a song long before decoding would.
-    pub fn of(file: impl Read + Seek + Send + 'static) -> Result<Self, AudioError> {
-        let source = Source::new(file)?;
-        contain_panic(|| {
-            let (mut packets, mut seconds) = (Packets::open(source)?, 0.0);
-            let mut hasher = SoundHasher::new();
-            while let Some(packet) = packets.next_packet()? {
-                seconds += packet.seconds;
-                check_length(seconds)?;
-                hasher.add(&packet);
-            }
-            Ok(Self { sound: hasher.finish(), is_cut_short: packets.is_cut_short })
-        })
-    }
+/// The same for all files that differ only in their tags and covers. It takes about a twentieth of
+/// the time that decoding does, so it also refuses hours of sound in a small file long before that would.
+pub fn sound_hash(file: impl Read + Seek + Send + 'static) -> Result<SoundHash, AudioError> {
+    let source = Source::new(file)?;
+    contain_panic(|| {
+        let (mut packets, mut seconds) = (Packets::open(source)?, 0.0);
+        let mut hasher = SoundHasher::new();
+        while let Some(packet) = packets.next_packet()? {
+            seconds += packet.seconds;
+            check_length(seconds)?;
+            hasher.add(&packet);
+        }
+        Ok(hasher.finish())
+    })
 }
 
 /// Hashes all that decides what is heard. Scores are kept under the result, so it must never change.
@@ -58,7 +50,9 @@ impl SoundHasher {
                 self.audio.count(),
                 parameters.sample_rate.unwrap_or(0).into(),
                 parameters.channels.as_ref().map_or(0, |channels| channels.count() as u64),
-                parameters.bits_per_sample.unwrap_or(0).into(),
+                parameters.channels.as_ref().map_or(0, surround_positions),
+                // Other containers may state any depth for a codec that has none.
+                parameters.bits_per_sample.filter(|_| *is_continuous).unwrap_or(0).into(),
                 parameters.frames_per_block.unwrap_or(0),
                 delay.unwrap_or(0).into(),
                 setup.len() as u64,
@@ -81,5 +75,13 @@ impl SoundHasher {
 
     fn finish(mut self) -> SoundHash {
         SoundHash(self.layout.update(self.audio.finalize().as_bytes()).finalize().into())
+    }
+}
+
+/// The speakers decide how more than two channels are mixed down, and nothing about one or two.
+fn surround_positions(channels: &Channels) -> u64 {
+    match channels {
+        Channels::Positioned(positions) if channels.count() > 2 => positions.bits(),
+        _ => 0,
     }
 }
