@@ -129,8 +129,14 @@ pub(crate) fn tabs<'a>(names: impl IntoIterator<Item = &'a str>, open: usize) ->
     let tab = |(index, name): (usize, &str)| {
         let is_open = index == open;
         let label = text(name, SMALL + 1.0, if is_open { WHITE } else { MUTED }).bold();
-        row![label].centered().pad(PADDING - 4.0, 0.0).grow().sends(Input::Select(index)).painted(
-            move |canvas, area| {
+        row![label]
+            .centered()
+            .pad(PADDING - 4.0, 0.0)
+            // A finger's width, where menus are at their smallest.
+            .min_width(60.0)
+            .grow()
+            .sends(Input::Select(index))
+            .painted(move |canvas, area| {
                 let line = [vec2(area.x, area.bottom()), vec2(area.right(), area.bottom())];
                 let theme = canvas.colors.theme;
                 let foot = theme.panel.mix(theme.accent, 0.22 * f32::from(is_open));
@@ -139,8 +145,7 @@ pub(crate) fn tabs<'a>(names: impl IntoIterator<Item = &'a str>, open: usize) ->
                     true => canvas.neon(&line, 2.0, CYAN),
                     false => canvas.stroke(&line, 1.0, VIOLET.fade(0.6)),
                 }
-            },
-        )
+            })
     };
     row![names.into_iter().enumerate().map(tab)].gap(0.0).wrap().focus(Focus::Never).without_press()
 }

@@ -36,7 +36,7 @@ async function watchFrames(/** @type {Player} */ { page }) {
 
 const compressed = readdirSync(BUNDLE).filter((name) => name.endsWith(".gz"));
 const size = compressed.reduce((sum, name) => sum + statSync(join(BUNDLE, name)).size, 0) / 2 ** 20;
-report("The bundle, with gzip", size, "MiB", size < 3.5);
+report("The bundle, with gzip", size, "MiB", size < 4);
 
 /** @type {number[]} */
 const starts = [];

@@ -31,6 +31,7 @@ const MIGRATIONS: &[(&str, &str, &str)] = &[
     migration!("0006_charts"),
     migration!("0007_events"),
     migration!("0008_own_charts"),
+    migration!("0009_sounds"),
 ];
 /// After this one, runs and courses are repacked, which SQL cannot do.
 const REPACKING: i64 = 4;

@@ -125,7 +125,7 @@ async fn deleting_an_account_leaves_no_trace_and_spares_what_others_share() {
     {
         assert!(!stored.contains(trace), "{trace}");
     }
-    assert_eq!(server.kept_files(), [song.id.to_string()]);
+    assert_eq!(server.kept_files(), [song.file.unwrap().to_string()]);
     assert_eq!(bob.get(&format!("/songs/{}/audio", song.id)).await.body, shared);
     let page = bob.leaderboard(best.leaderboard_id, "").await;
     assert_eq!((page.total, page.own.unwrap().rank), (1, 1));

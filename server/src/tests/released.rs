@@ -187,7 +187,7 @@ async fn the_first_releases_scores_on_a_file_follow_its_song_to_a_retagged_copy(
     let replay = format!("/runs/{}/replay", entries[1].run_id);
     assert_eq!(cy.get(&replay).await.ok::<Value>(), answers[&replay]);
 
-    assert_eq!(zoe.post("/accounts/me/delete", &json!({})).await.status, 204);
+    assert_eq!(zoe.post("/accounts/me/delete", &json!({"password": PASSWORD})).await.status, 204);
     server.app.tidy().await.unwrap();
     server.play_pick(&cy, Pick::course(course), 900).await;
 }

@@ -34,6 +34,7 @@ async fn a_title_comes_from_the_tags_before_the_name_and_is_cut_to_length() {
     let (ann, file) = (server.person("Ann").await, wav(0.8));
     let long = format!("?name={}", "x".repeat(500));
     assert_eq!(ann.upload(&long, &file).await.ok::<Song>().title, "x".repeat(limits::TITLE_CHARS));
+    server.pass(Millis(1000));
     assert_eq!(ann.upload("?name=stem", &tagged(&file)).await.ok::<Song>().title, "Tagged!");
 }
 

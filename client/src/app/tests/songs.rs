@@ -48,6 +48,8 @@ fn with_three_songs() -> (Driver, TempDir) {
 
 fn open_options(game: &mut Driver, title: &str) {
     format!("{title}.wav").chars().for_each(|letter| game.send(Event::Text(letter)));
+    // The screen learns of what has been listened to on its next frame.
+    game.frame(game.context.now);
     game.until_shown("1 of 1");
     game.click("Song");
 }
@@ -73,7 +75,9 @@ fn a_favourite_and_a_corrected_title_follow_a_song_that_is_moved() {
     game.until(|context| {
         context.library.locate(song.unwrap()).is_some_and(|it| it.ends_with("z.wav"))
     });
-    ["Rhythm", "All", "Favourites"].into_iter().for_each(|label| game.click(label));
+    game.click("Rhythm");
+    game.until_shown("1 of ");
+    ["All", "Favourites"].into_iter().for_each(|label| game.click(label));
     game.until_shown("1 of 1");
     assert!(game.shows("böse 曲"));
 }
@@ -113,16 +117,17 @@ fn the_first_releases_best_replay_share_code_and_offset_follow_a_file_that_is_re
     let former = SongId::from(FileHash::of_bytes(&bytes));
     let ((music, _folder), mut game) = (music_folder(), signed_in());
     let (file, data) = (music.join("Night drive.mp3"), game.context.storage.path(""));
-    game.context.settings_mut().timing.set_song(former, Millis(-12));
     game.restart();
     released::copy(&stored.join("localStorage/pulsegrid/journal"), &data.join("journal"));
     released::copy(&stored.join("indexedDB/replays"), &data);
     fs::write(&file, &bytes).unwrap();
     game.crash();
+    game.context.settings_mut().timing.set_song(former, Millis(-12));
     game.context.library.add(vec![music]);
     let song = heard(&mut game, "Night drive").record.song.unwrap();
     assert_ne!(song, former);
     game.until(|context| context.profile.song_best(song, Difficulty::ALL[1]).is_some());
+    assert_eq!(game.context.settings().timing.song(song), Millis(-12));
 
     let title = b"ID3\x03\0\0\0\0\0\x12TIT2\0\0\0\x08\0\0\0Tagged!";
     let frames = bytes.windows(2).position(|pair| pair[0] == 0xff && pair[1] >= 0xe0).unwrap();
@@ -132,7 +137,6 @@ fn the_first_releases_best_replay_share_code_and_offset_follow_a_file_that_is_re
     assert_eq!((retagged.record.song, &retagged.record.mark), (Some(song), &None));
     let profile = &game.context.profile;
     assert_eq!(profile.song_best(song, Difficulty::ALL[1]).unwrap().score, 1_000_000);
-    assert_eq!(game.context.settings().timing.song(song), Millis(-12));
 
     let name = profile.records_of(song).next().unwrap().run.replay_name();
     let replay = Replay::from_bytes(&fs::read(data.join(name)).unwrap()).unwrap();

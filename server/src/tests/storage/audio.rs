@@ -26,7 +26,7 @@ async fn download(player: &Caller, song: &Song) -> Reply {
 
 #[track_caller]
 fn assert_keeps(server: &TestServer, songs: &[&Song]) {
-    let mut hashes: Vec<_> = songs.iter().map(|song| song.id.to_string()).collect();
+    let mut hashes: Vec<_> = songs.iter().map(|song| song.file.unwrap().to_string()).collect();
     hashes.sort();
     assert_eq!(server.kept_files(), hashes);
 }
@@ -142,7 +142,7 @@ async fn a_node_or_command_with_another_audio_store_is_refused_until_that_is_ado
 fn object_of(server: &TestServer, song: &Song) -> std::path::PathBuf {
     let objects = std::fs::read_dir(server.folder.path().join("songs")).unwrap();
     let mut paths = objects.map(|object| object.unwrap().path());
-    paths.find(|path| path.to_string_lossy().contains(&song.id.to_string())).unwrap()
+    paths.find(|path| path.to_string_lossy().contains(&song.file.unwrap().to_string())).unwrap()
 }
 
 #[tokio::test]

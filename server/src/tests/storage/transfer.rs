@@ -47,6 +47,10 @@ async fn community() -> (TestServer, Caller, Vec<String>) {
     let seen = Sightings { player: ann.id(), starts_at: START, first: 0, successes: Vec::new() };
     store.add_sightings(&[(race, seen)]).await.unwrap();
     store.add_outage(Outage { began_at: START, ended_at: START }).await.unwrap();
+    // Only a file that the first release analysed leaves such a row.
+    let former = sqlx::query("INSERT INTO former_songs VALUES ($1, $2)");
+    let former = former.bind("0".repeat(64)).bind(song.id.to_string());
+    former.execute(&mut server.database().await).await.unwrap();
     // More than one statement copies.
     let player = |score: u32| {
         let (id, name) = (u64::from(score).to_be_bytes(), format!("Pilot {score}"));
