@@ -6,4 +6,4 @@ CREATE INDEX files_by_sound ON files (sound);
 
 -- Courses from before then name their song by a file's hash. This says which song that turned out
 -- to be, and outlives the file.
-CREATE TABLE former_songs (hash TEXT PRIMARY KEY, sound TEXT NOT NULL);
+CREATE TABLE former_songs (hash TEXT COLLATE "C" PRIMARY KEY, sound TEXT COLLATE "C" NOT NULL);

@@ -48,9 +48,9 @@ fn with_three_songs() -> (Driver, TempDir) {
 
 fn open_options(game: &mut Driver, title: &str) {
     format!("{title}.wav").chars().for_each(|letter| game.send(Event::Text(letter)));
-    // The screen learns of what has been listened to on its next frame.
-    game.frame(game.context.now);
     game.until_shown("1 of 1");
+    // The list is sorted in the background, so it learns a little later that a song was heard.
+    game.until_shown(" BPM");
     game.click("Song");
 }
 

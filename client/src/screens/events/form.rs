@@ -200,7 +200,10 @@ impl EventForm {
         let Some(time) = self.time.get() else { return Go::Stay };
         let event = match context.event_draft.request(time.now(context)) {
             Ok(event) => event,
-            Err(missing) => return context.notify(missing).into(),
+            Err(missing) => {
+                context.notify(missing);
+                return Go::Stay;
+            }
         };
         Go::Push(with_server("Making the event", "No event", move |session, _| async move {
             let id = session.api.make_event(&event).await?.summary.id;

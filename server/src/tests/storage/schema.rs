@@ -30,7 +30,7 @@ const OF_POSTGRES: &str = "
             row_number() OVER (PARTITION BY name ORDER BY ordinal_position) - 1, column_name,
             CASE WHEN data_type = 'text' AND collation_name IS DISTINCT FROM 'C'
                 THEN 'text in a locale' ELSE replace(data_type, 'bytea', 'blob') END,
-            (is_nullable = 'NO')::int, column_default)
+            (is_nullable = 'NO')::int, replace(column_default, '::text', ''))
         FROM tables JOIN information_schema.columns ON table_name = name AND table_schema = 'public'
     UNION ALL SELECT concat_ws(' ', 'index', name, indisunique::int, (indpred IS NOT NULL)::int,
             (SELECT string_agg(pg_get_indexdef(indexrelid, n, true), ',' ORDER BY n)
