@@ -21,7 +21,7 @@ test("a name is entered with the system's keyboard, composed text included", asy
   await player.log.any(/signed in to/);
   await player.log.any(/asking for a name and a layout/);
   await player.frames(20);
-  await player.tap({ x: 195, y: 130 });
+  await player.tap({ x: 195, y: 300 });
   await player.page.locator("#entry input:focus").waitFor();
 
   await player.page.keyboard.type("Zoë w");

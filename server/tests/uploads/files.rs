@@ -40,7 +40,7 @@ pub(crate) fn all() -> Vec<BadFile> {
     }
     let title = [&b"NAME"[..], &LARGE.to_be_bytes()].concat();
     let aiff = [&b"FORM"[..], &(LARGE + 12).to_be_bytes(), b"AIFF", &title].concat();
-    add("a title of 300 MiB", aiff, LARGE, "no audio");
+    add("a title of 300 MiB", aiff, LARGE, "before any of its audio");
     add("many large Vorbis codebooks", codebooks(256, 15), 0, "damaged");
     add("a few deep Vorbis codebooks", codebooks(2, 17), 0, "damaged");
 

@@ -266,8 +266,8 @@ impl Demuxer {
 
     /// Whether any audio is missing. Its packets must all have been read.
     pub(super) fn is_cut_short(&self) -> Result<bool, AudioError> {
-        let tail =
-            self.source.bytes_at(self.range.end.saturating_sub(TAIL_BYTES as u64), TAIL_BYTES)?;
+        let length = self.range.end.min(TAIL_BYTES as u64);
+        let tail = self.source.bytes_at(self.range.end - length, length as usize)?;
         Ok(self.wholeness.is_cut_short(self.container, &tail))
     }
 }

@@ -8,8 +8,9 @@ pub(super) const NOTICEABLE_SECONDS: f64 = 1.0;
 /// Encoders' counts of their own length are off by a packet or two.
 const LENGTH_TOLERANCE_SECONDS: f64 = 0.25;
 
-/// Enough of a file's end to tell whether it is a packet's.
-pub(super) const TAIL_BYTES: usize = 8;
+/// Enough of a file's end to tell whether it is a packet's. It takes in a whole MP3 frame, since
+/// a quiet one is nearly all padding, and any part of that looks like its end.
+pub(super) const TAIL_BYTES: usize = 2048;
 
 #[derive(Default)]
 pub(super) struct Wholeness {
