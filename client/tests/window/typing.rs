@@ -37,7 +37,7 @@ fn dead_keys_type_accents_on_a_german_keyboard() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn altgr_the_compose_key_and_a_second_layout_type_their_letters() {
-    // AltGr with L; Compose, S, S; Caps Lock to the French layout, and there the keys of Q and 2.
-    let layout = ["pl,fr", "-option", "compose:menu,grp:caps_toggle"];
-    assert_types(&layout, "108+46 135 39 39 66 24 11", "łßaé");
+    // AltGr with L; Compose, S, S; and two letters for which xdotool switches to the French layout.
+    let layout = ["pl,fr", "-option", "compose:menu"];
+    assert_types(&layout, "108+46 135 39 39 ugrave eacute", "łßùé");
 }

@@ -145,7 +145,7 @@ fn the_first_releases_best_replay_share_code_and_offset_follow_a_file_that_is_re
     assert_eq!(game.notice(), "");
 
     let code = ShareCode { song: former.into(), ..share_code() };
-    let screen = flow::offer_shared(code, &mut game.context);
+    let screen = flow::offer_shared(code, &game.context);
     game.go(Go::FromMenu(screen));
     game.until_playing();
     assert!(game.shows("Tagged!"));
