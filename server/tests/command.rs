@@ -5,7 +5,6 @@ mod running;
 
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::Command;
 
 use running::{Running, command};
 use serde_json::{Value, json};
@@ -23,7 +22,7 @@ fn it_serves_from_an_empty_folder_and_stops_cleanly_on_either_signal() {
         assert_eq!(server.request("GET /healthz", "", ""), "ok");
         assert!(data_dir.join("pulsegrid.db").exists());
         let kill = format!("kill -{signal} {}", server.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         assert_eq!(server.child.wait().unwrap().code(), Some(0));
     }
 }

@@ -107,7 +107,7 @@ fn read_key(message: &MSG) -> Option<(Key, bool)> {
     let keyboard = unsafe {
         let read = GetRawInputData(handle, RID_INPUT, (&raw mut input).cast(), &mut size, header);
         (read != u32::MAX && input.header.dwType == RIM_TYPEKEYBOARD)
-            .then(|| input.data.keyboard)?
+            .then_some(input.data.keyboard)?
     };
     let has = |flag: u32| u32::from(keyboard.Flags) & flag != 0;
     // The Pause key arrives as a prefixed left Control, and a key with no scan code as 0.
