@@ -10,7 +10,7 @@ use flate2::read::DeflateDecoder;
 use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
 
 use super::references::{has_extension, inside};
-use super::{ChartFormat, ImportError, ListedChartFile};
+use super::{ChartFormat, ImportError, ListedChartFile, is_audio};
 
 /// A pack of a thousand songs has a tenth of this, and a song with a sound for each note a fiftieth.
 pub(super) const MAX_MEMBERS: u64 = 100_000;
@@ -145,6 +145,13 @@ impl<R: Read + Seek> Archive<R> {
     /// Its chart files, with those of the archives in it. One that cannot be read comes with the cause.
     pub fn chart_files(&self) -> Vec<Result<ListedChartFile, (PathBuf, ImportError)>> {
         self.chart_files_within(Path::new(""), MAX_NESTED_ARCHIVES)
+    }
+
+    /// Whether it holds audio and no charts, as an album's download does.
+    pub fn is_only_music(&self) -> bool {
+        let paths = || self.directory.members.keys();
+        paths().any(|path| is_audio(path))
+            && !paths().any(|path| ChartFormat::of(path).is_some() || is_archive(path))
     }
 
     fn chart_files_within(

@@ -12,9 +12,11 @@ use super::links::share_code;
 use super::signed_in;
 use crate::app::Driver;
 use crate::platform::input::Event;
+use crate::platform::task;
 use crate::screens::{Context, Go, flow};
 use crate::services::library::{LibraryEntry, write_song};
 use crate::services::released;
+use crate::services::song::{Need, Sharing, Source, load};
 
 fn music_folder() -> (PathBuf, TempDir) {
     let folder = TempDir::new().unwrap();
@@ -107,6 +109,30 @@ fn a_playlist_plays_on_in_its_own_order_with_no_press_between_songs() {
     game.until_shown("Play on");
     let played = ["a", "c"].map(|title| heard(&mut game, title).record.song.unwrap());
     assert_eq!(game.context.library.contents().lists.recent, played);
+}
+
+/// Loads a file as a room's host does, and gives the title that the room's members will see.
+fn title_for_a_room(game: &mut Driver, path: &Path) -> String {
+    let context = &game.context;
+    let session = context.connection.session().unwrap().clone();
+    let sharing =
+        Sharing::Yes { session: session.clone().into(), need: Need::Copy, consented: true };
+    let (known, storage) = (context.library.known(Some(path)), context.storage.clone());
+    let loading = load(Source::File(path.into()), known, sharing, storage, Default::default());
+    let Ok(song) = task::block_on(loading) else { panic!("it did not load") };
+    task::block_on(session.api.song(song.id)).unwrap().title
+}
+
+#[test]
+fn a_room_gets_the_title_that_a_song_has_now() {
+    let (mut game, folder) = with_three_songs();
+    let path = folder.path().canonicalize().unwrap().join("b.wav");
+    assert_eq!(title_for_a_room(&mut game, &path), "b");
+    open_options(&mut game, "b");
+    game.click("Title");
+    game.enter("Corrected");
+    heard(&mut game, "Corrected");
+    assert_eq!(title_for_a_room(&mut game, &path), "Corrected");
 }
 
 /// The first release stored this profile in a browser, with a flawless run on an MP3.

@@ -18,12 +18,16 @@ pub(super) struct Catalog {
     entries: BTreeMap<PathBuf, Arc<LibraryEntry>>,
     /// The missing files by their size, among which a new file may be one that was moved.
     missing: HashMap<u64, Vec<PathBuf>>,
+    /// The same by their songs, for a file that was retagged as well, and so has another size.
+    missing_songs: HashMap<SongId, PathBuf>,
     /// Counts every change.
     pub(super) revision: u64,
     /// How many files have been found to be songs, since somebody last took the count.
     pub(super) arrivals: u32,
     /// The former and the present id of each song that has been identified, likewise.
     pub(super) identified: Vec<(SongId, SongId)>,
+    /// The old and the new song of each file that was replaced by another recording, likewise.
+    pub(super) replaced: Vec<(SongId, SongId)>,
 }
 
 impl Catalog {
@@ -103,6 +107,7 @@ impl Catalog {
         let unseen = self.entries.iter().filter(|(_, entry)| !seen.contains(&entry.key));
         let unseen: Vec<_> = unseen.map(|(path, _)| path.clone()).collect();
         self.missing.clear();
+        self.missing_songs.clear();
         for path in unseen {
             self.check(&path);
             let record = &self.entries[&path].record;
@@ -110,6 +115,7 @@ impl Catalog {
             if record.absence.is_none() && files::in_archive(&path).is_some() {
                 self.remove(&path);
             } else if record.absence == Some(Absence::Missing) {
+                self.missing_songs.extend(record.song.map(|song| (song, path.clone())));
                 self.missing.entry(record.stamp.bytes).or_default().push(path);
             }
         }
@@ -117,15 +123,29 @@ impl Catalog {
 
     /// Notes which song a file turned out to be when the player opened it.
     pub(super) fn identify(&mut self, path: &Path, identity: Identity, duration: Millis) {
-        let mut formers = [identity.former; 2];
-        self.change(path, |record| {
-            if record.song.is_some_and(|known| ![identity.song, identity.former].contains(&known)) {
-                record.earlier = record.as_earlier();
-                (record.stage, record.former) = (Stage::Listed, None);
-            }
-            formers = record.identify(identity, duration);
-        });
-        self.identified.extend(formers.map(|former| (former, identity.song)));
+        let Some(mut record) = self.get(path).map(|entry| entry.record.clone()) else { return };
+        if record.song.is_some_and(|known| ![identity.song, identity.former].contains(&known)) {
+            record.earlier = record.as_earlier();
+            (record.stage, record.former) = (Stage::Listed, None);
+        }
+        self.note_song(&mut record, identity, duration);
+        self.change(path, |known| *known = record);
+    }
+
+    /// Gives a record its song, and links that to whatever the library had in its place.
+    fn note_song(&mut self, record: &mut Record, identity: Identity, duration: Millis) {
+        let song = identity.song;
+        let earlier = record.as_earlier().map(|earlier| earlier.song);
+        self.replaced.extend(earlier.filter(|&old| old != song).map(|old| (old, song)));
+        if record.mark == Some(Mark::New)
+            && let Some(path) = self.missing_songs.remove(&song)
+            && let Some(old) = self.get(&path).filter(|old| old.is_missing())
+        {
+            record.former = old.record.former;
+            record.mark = Some(Mark::MovedFrom(legible(path.as_os_str())));
+            self.remove(&path);
+        }
+        self.identified.extend(record.identify(identity, duration).map(|former| (former, song)));
     }
 
     /// Takes a file one stage on. Nothing is learnt from a reading that was interrupted.
@@ -144,8 +164,7 @@ impl Catalog {
                 read_tags(path, &mut record, interrupt).await.ok();
             }
             listen::hear(path, interrupt).await.map(|(identity, facts)| {
-                let formers = record.identify(identity, facts.duration);
-                self.identified.extend(formers.map(|former| (former, identity.song)));
+                self.note_song(&mut record, identity, facts.duration);
                 record.stage = Stage::Heard(facts);
             })
         };

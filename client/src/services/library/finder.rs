@@ -31,6 +31,8 @@ struct Listing {
     fingerprint: u64,
     songs: BTreeMap<PathBuf, Pack>,
     problem: Option<String>,
+    /// Whether it is an archive of music with no charts.
+    is_only_music: bool,
 }
 
 /// Remembers what it has read, so that a walk which finds no change opens no file.
@@ -71,9 +73,16 @@ impl Finder {
     async fn in_archive(&mut self, archive: &Path) -> Found {
         let fingerprint = fingerprint(&[archive.into()]);
         if self.listings.get(archive).is_none_or(|known| known.fingerprint != fingerprint) {
-            self.remember(archive, fingerprint, &packs::list_archive(archive).await);
+            let listed = packs::list_archive(archive).await;
+            let is_only_music = listed.is_empty() && packs::is_only_music(archive).await;
+            self.remember(archive, fingerprint, &listed).is_only_music = is_only_music;
         }
-        self.songs_of(archive)
+        let mut found = self.songs_of(archive);
+        // It is listed like other audio that cannot be played, and then says to unpack it.
+        if self.listings[archive].is_only_music {
+            found.songs.extend(stamped(archive.into(), None));
+        }
+        found
     }
 
     async fn in_folder(&mut self, folder: &Path, mut inside: Vec<PathBuf>) -> Found {
@@ -117,10 +126,11 @@ impl Finder {
         }
     }
 
-    fn remember(&mut self, place: &Path, fingerprint: u64, listed: &[Listed]) {
+    fn remember(&mut self, place: &Path, fingerprint: u64, listed: &[Listed]) -> &mut Listing {
         let (songs, problem) =
             (packs::songs(listed, fingerprint), listed.iter().find_map(packs::problem));
-        self.listings.insert(place.into(), Listing { fingerprint, songs, problem });
+        let listing = Listing { fingerprint, songs, problem, is_only_music: false };
+        self.listings.entry(place.into()).insert_entry(listing).into_mut()
     }
 
     fn songs_of(&self, place: &Path) -> Found {

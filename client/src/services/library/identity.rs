@@ -34,7 +34,7 @@ impl Identity {
 /// What a file was before it changed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct EarlierFile {
-    song: SongId,
+    pub(super) song: SongId,
     former: Option<SongId>,
     duration: Option<Millis>,
 }

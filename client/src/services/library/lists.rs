@@ -51,6 +51,8 @@ pub(crate) enum ListsChange {
     Delete(String),
     Played(SongId),
     Rename(SongId, Names),
+    /// The second song takes the first's place among the favourites and in playlists.
+    Replace(SongId, SongId),
 }
 
 impl Document for Lists {
@@ -99,6 +101,15 @@ impl Lists {
                 self.recent.insert(0, song);
                 self.recent.truncate(RECENT_SONGS);
             }
+            ListsChange::Replace(old, new) => {
+                if self.favourites.remove(&old) {
+                    self.favourites.insert(new);
+                }
+                for songs in self.playlists.values_mut().filter(|songs| songs.contains(&old)) {
+                    songs.retain(|listed| *listed != new);
+                    songs.iter_mut().filter(|listed| **listed == old).for_each(|it| *it = new);
+                }
+            }
             ListsChange::Rename(song, names) if names == Names::default() => {
                 _ = self.names.remove(&song)
             }
@@ -108,6 +119,11 @@ impl Lists {
         let most = self.favourites.len().max(self.names.len());
         ensure!(most <= MAX_FILES, "a list has at most {MAX_FILES} songs");
         Ok(())
+    }
+
+    /// Whether the song is a favourite or in a playlist.
+    pub(super) fn has(&self, song: SongId) -> bool {
+        self.favourites.contains(&song) || self.playlists.values().any(|it| it.contains(&song))
     }
 
     /// The entry with the player's own names for its song.

@@ -125,6 +125,13 @@ pub(super) async fn list_file(path: &Path, around: &[PathBuf]) -> Listed {
     Ok(ListedChartFile::new(path.into(), heading, around, |path| files::stamp(path).is_ok()))
 }
 
+pub(super) async fn is_only_music(archive: &Path) -> bool {
+    let looking = work::run(JobInput::File(archive.into()), (), |file, (), _| {
+        Ok(Archive::open(file.open()?.0)?.is_only_music())
+    });
+    looking.await.unwrap_or(false)
+}
+
 /// The paths that it gives lead through the archive's own.
 pub(super) async fn list_archive(path: &Path) -> Vec<Listed> {
     let listing = work::run(JobInput::File(path.into()), (), |file, (), _| {

@@ -149,10 +149,7 @@ impl Scanner {
             Command::Opened(path, song, duration, charts) => {
                 self.opened(path, song, duration, charts)
             }
-            Command::Lists(change) => match Lists::change(&self.storage, change) {
-                Ok(lists) => self.lists = lists.into(),
-                Err(error) => self.notices.push(format!("your lists are unchanged: {error:#}")),
-            },
+            Command::Lists(change) => self.change_lists(change),
             Command::ForgetMissing => {
                 let missing = self.catalog.entries().filter(|entry| entry.is_missing());
                 let missing: HashSet<_> =
@@ -167,6 +164,23 @@ impl Scanner {
                 self.choices.order = order;
             }
             Command::Save => self.save(),
+        }
+    }
+
+    fn change_lists(&mut self, change: ListsChange) {
+        match Lists::change(&self.storage, change) {
+            Ok(lists) => self.lists = lists.into(),
+            Err(error) => self.notices.push(format!("your lists are unchanged: {error:#}")),
+        }
+    }
+
+    /// A file that is replaced, as by a whole copy of one that was cut short, stays in its lists.
+    /// They keep the old song instead while another file has it.
+    fn relist_replaced(&mut self) {
+        for (old, new) in std::mem::take(&mut self.catalog.replaced) {
+            if self.lists.has(old) && self.catalog.entries().all(|it| it.record.song != Some(old)) {
+                self.change_lists(ListsChange::Replace(old, new));
+            }
         }
     }
 
@@ -194,6 +208,7 @@ impl Scanner {
         let pack = self.catalog.get(&path).and_then(|entry| entry.record.pack.clone());
         self.catalog.sight(&path, Record { stamp, arrival, pack, ..Record::default() });
         self.catalog.identify(&path, song, duration);
+        self.relist_replaced();
         self.catalog.change(&path, |record| {
             record.mark = None;
             if let Some(pack) = record.pack.as_mut().filter(|_| !charts.is_empty()) {
@@ -225,12 +240,14 @@ impl Scanner {
         let unheard = wanted.iter().find(|path| !self.is_walking() && is_unheard(path));
         if let Some(path) = untagged.or(selected).or(unheard) {
             self.catalog.read(path, interrupt).await;
+            self.relist_replaced();
             return Some(Work::Wanted);
         }
         if self.is_walking() {
             self.walk_on().await;
         } else {
             self.catalog.read(self.queue.front()?, interrupt).await;
+            self.relist_replaced();
             if !interrupt.is_raised() {
                 self.queue.pop_front();
             }

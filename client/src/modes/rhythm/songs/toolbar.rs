@@ -18,15 +18,19 @@ const SEARCH: &str = "search";
 impl Songs {
     pub(super) fn toolbar(&self, ui: &Ui, context: &Context) -> Node {
         let tool = |content: Node, color, hint| {
-            content.centered().pad(12.0, 0.0).grow().plate(color).hint(hint).focus(Focus::ByKeys)
+            content.centered().pad(8.0, 0.0).grow().plate(color).hint(hint).focus(Focus::ByKeys)
         };
         let setting = |name, value: &str, hint| {
-            let label = row![text(name, SMALL, MUTED), text(value, SMALL, TEXT).bold()].gap(5.0);
+            // A playlist's long name must not push the last buttons onto a row of their own.
+            let value = text(value, SMALL, TEXT).bold().one_line().max_width(90.0);
+            let label = row![text(name, SMALL, MUTED), value].gap(5.0);
             tool(label, CYAN, hint).id(name)
         };
-        let action = |name, hint| tool(row![text(name, SMALL, GOLD).bold()], GOLD, hint);
+        let action = |name, hint| {
+            tool(row![text(name, SMALL, GOLD).bold()], GOLD, hint).min_width(ui.target)
+        };
         let search = col![row![].grow().drawn_by(Self::draw_search)]
-            .min_width(150.0)
+            .min_width(if context.controls.is_touch { 110.0 } else { 150.0 })
             .lit(!self.view.query().is_empty());
         let search = search.share(3.0).plate(CYAN).id(SEARCH).hint("Search").focus(Focus::ByKeys);
         let search = search.when(context.controls.device == Device::Pad, |it| {

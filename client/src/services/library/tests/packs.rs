@@ -87,6 +87,17 @@ fn a_damaged_archive_says_why_it_has_no_songs() {
 }
 
 #[test]
+fn a_zip_of_music_is_listed_as_one_to_unpack_and_a_zip_of_other_things_is_not() {
+    let home = Home::with(&["../a.wav"]);
+    let song = fs::read(home.music.join("../a.wav")).unwrap();
+    fs::write(home.music.join("Album.zip"), zip(&[("a.wav", &song)])).unwrap();
+    fs::write(home.music.join("Scans.zip"), zip(&[("front.png", b"")])).unwrap();
+    let scanner = home.scanned();
+    assert_eq!(titles(&scanner), ["Album"]);
+    assert!(entry(&scanner, "Album").trouble().unwrap().1.contains("unpack it"));
+}
+
+#[test]
 fn hit_sounds_are_no_songs_even_if_the_charts_audio_is_missing() {
     let home = Home::with(&["Bus/clap.wav", "Bus/keys/01.wav", "other.wav"]);
     fs::write(home.music.join("Bus/a.osu"), chart("virtual", "Hard", 9)).unwrap();

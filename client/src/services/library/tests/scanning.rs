@@ -82,6 +82,47 @@ fn new_changed_moved_and_missing_files_are_marked() {
 }
 
 #[test]
+fn a_file_that_is_renamed_and_retagged_at_once_leaves_no_missing_twin() {
+    let home = Home::with(&["old.wav"]);
+    let (mut scanner, at) = (home.scanned(), |name| home.music.join(name));
+    let before = entry(&scanner, "old");
+    let tag = b"LIST\x14\0\0\0INFOINAM\x08\0\0\0Tagged!\0";
+    let mut file = [&fs::read(at("old.wav")).unwrap(), &tag[..]].concat();
+    let length = file.len() as u32 - 8;
+    file[4..8].copy_from_slice(&length.to_le_bytes());
+    fs::write(at("01 new.wav"), file).unwrap();
+    fs::remove_file(at("old.wav")).unwrap();
+    rescan(&mut scanner);
+
+    assert_eq!(titles(&scanner), ["Tagged!"]);
+    let record = &entry(&scanner, "Tagged!").record;
+    assert_eq!((record.song, record.former), (before.record.song, before.record.former));
+    assert_eq!(record.mark, Some(Mark::MovedFrom(at("old.wav").display().to_string())));
+}
+
+#[test]
+fn a_whole_copy_of_a_file_that_was_cut_short_takes_its_place_in_the_lists() {
+    let home = Home::with(&["a.wav", "b.wav"]);
+    let file = home.music.join("a.wav");
+    let whole = fs::read(&file).unwrap();
+    fs::write(&file, &whole[..30_000]).unwrap();
+    let mut scanner = home.scanned();
+    let songs = |scanner: &Scanner| ["a", "b"].map(|it| entry(scanner, it).record.song.unwrap());
+    let cut = songs(&scanner);
+    let changes = cut.map(|song| ListsChange::AddTo("Mix".into(), song));
+    for change in changes.into_iter().chain([ListsChange::Favourite(cut[0], true)]) {
+        task::block_on(scanner.obey(Command::Lists(change)));
+    }
+    fs::write(file, whole).unwrap();
+    rescan(&mut scanner);
+
+    let (mended, lists) = (songs(&scanner), home.launch().lists);
+    assert_ne!(mended, cut);
+    assert_eq!(lists.playlists["Mix"], mended);
+    assert_eq!(lists.favourites, [mended[0]].into());
+}
+
+#[test]
 fn a_drive_that_comes_back_needs_no_new_scan() {
     let home = Home::with(&["a.wav"]);
     let (mut scanner, away) = (home.scanned(), home.music.with_file_name("away"));
