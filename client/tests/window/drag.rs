@@ -58,10 +58,14 @@ fn drag(desktop: &Desktop, list: &str, heeds_proxy: bool) -> bool {
                 send("XdndDrop", [0; 4]);
             }
             Some(Event::SelectionRequest(asked)) => {
-                let (requestor, property) = (asked.requestor, asked.property);
-                assert_eq!(asked.target, form);
-                x.change_property8(PropMode::REPLACE, requestor, property, form, list.as_bytes())
-                    .unwrap();
+                // Wine asks for every form on offer. Only the list is given.
+                let (requestor, mut property) = (asked.requestor, x11rb::NONE);
+                if asked.target == form {
+                    property = asked.property;
+                    let bytes = list.as_bytes();
+                    x.change_property8(PropMode::REPLACE, requestor, property, form, bytes)
+                        .unwrap();
+                }
                 let (response_type, time, selection) =
                     (SELECTION_NOTIFY_EVENT, asked.time, asked.selection);
                 let notice = SelectionNotifyEvent {
@@ -70,7 +74,7 @@ fn drag(desktop: &Desktop, list: &str, heeds_proxy: bool) -> bool {
                     time,
                     requestor,
                     selection,
-                    target: form,
+                    target: asked.target,
                     property,
                 };
                 x.send_event(false, requestor, EventMask::NO_EVENT, notice).unwrap();

@@ -42,7 +42,7 @@ fn injected_keys_are_stamped_off_the_frame_and_play_a_song_to_a_verified_score()
     let mut command = wine.command("keys.exe");
     let mut keys = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     BufReader::new(keys.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let mut game = wine.start_game(&["play", &song]);
+    let mut game = wine.start_game(&["play", &song, "--difficulty", "2"]);
     let (zero, mut input) = (desktop::start_of_run(&mut game), keys.stdin.take().unwrap());
     let mut injected = Vec::new();
     for &(time, lane) in &notes {
@@ -71,6 +71,7 @@ fn injected_keys_are_stamped_off_the_frame_and_play_a_song_to_a_verified_score()
     assert!(!game.has_ever_said("no sound device"));
 
     let replay = wine.desktop.replay();
+    assert_eq!(chart["course_id"], replay.course.id().to_string());
     let lanes: Vec<_> = notes.iter().map(|&(_, lane)| lane).collect();
     assert_eq!(desktop::lanes_pressed(&replay), lanes);
     let score = replay.verify().unwrap().score;
@@ -97,7 +98,8 @@ fn a_library_with_non_ascii_paths_opens_and_is_there_at_the_next_launch() {
     game.wait_for_exit();
 
     let mut game = start("Музыка/曲 🎵/böse.wav");
-    ["listing 2 songs", "showing böse"].into_iter().for_each(|line| game.has_said(line));
+    // Twelve are built in.
+    ["listing 14 songs", "showing böse"].into_iter().for_each(|line| game.has_said(line));
     wine.desktop.keys("Return");
     game.wait_for("charted böse");
 }
