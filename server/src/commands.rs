@@ -63,7 +63,11 @@ pub(crate) enum Command {
         days: u16,
     },
     /// End an invitation; the accounts that it has made stay
-    RevokeInvitation { code: Invitation },
+    RevokeInvitation {
+        /// Its code, or its whole link
+        #[arg(value_parser = |text: &str| text.rsplit('=').next().unwrap_or(text).parse::<Invitation>())]
+        code: Invitation,
+    },
     /// Copy audio files and packs of charts into the library, for every player to pick and download
     AddSongs {
         /// Audio files; or folders, archives and chart files of osu!mania, StepMania or Quaver

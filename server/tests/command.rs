@@ -109,6 +109,11 @@ fn an_operators_commands_reach_a_running_server_and_name_what_they_cannot_do() {
     let server = Running::spawn(&mut command(folder.path())).listening();
     server.sign_up();
     assert_eq!(run(&["flagged", "--json"]), (0, "[]".into()));
+    for site in [["--public-url", "https://a.example/"], ["--domain", "a.example"]] {
+        let (_, link) = run(&[site[0], site[1], "invite"]);
+        assert!(link.starts_with("https://a.example/play/?invitation="), "{link}");
+        assert_eq!([(); 2].map(|()| run(&["revoke-invitation", &link]).0), [0, 1]);
+    }
     assert!(matches!(run(&["ban", "ann"]), (0, said) if said.starts_with("Banned Ann (")));
     assert_eq!(run(&["unban", "ann"]).0, 0);
     let (_, said) = run(&["reset-password", "Ann"]);

@@ -127,6 +127,9 @@ pub(super) async fn page(
                         (if event.phase == EventPhase::Over { "Final standings" } else { "Standings" })
                         small { (words::count(standings.total, "player")) }
                     }
+                    @if details.parts.len() > 1 && !standings.entries.is_empty() {
+                        p.note { "Points under each name: " bdi { (details.parts.join(" · ")) } }
+                    }
                     ol.rows { @for one in &standings.entries { (entry(one, &details.parts)) } }
                     @if standings.entries.is_empty() { p.empty { "No points yet." } } @else {
                         a.more download href=(url(&format!("api/v1/{here}/standings.csv"), [query(division), None])) {
@@ -175,6 +178,9 @@ fn lead(EventDetails { summary: event, now, .. }: &EventDetails) -> Markup {
             }
             EventPhase::Closing => p.note { "It has ended. Runs that began in time are still being counted." },
             EventPhase::Over => {},
+        }
+        @if event.kind != EventKind::Season {
+            p.note { (parts::time(event.starts_at)) " to " (parts::time(event.ends_at)) }
         }
         @if let Some(organiser) = &event.organiser {
             p.note {

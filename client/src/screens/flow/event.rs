@@ -42,7 +42,7 @@ pub(super) fn ask_before_attempt(request: PlayRequest) -> Box<dyn Screen> {
                     let text = match course.mode.has_secret_course() {
                         true => "You have one attempt, and it cannot be paused.".into(),
                         false => format!(
-                            "This is attempt {} of {allowed}. It is used as soon as the song starts.",
+                            "This is attempt {} of {allowed}. It is used as soon as the song starts, and earns nothing if you pause.",
                             course.attempts_used + 1
                         ),
                     };

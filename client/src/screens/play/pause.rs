@@ -1,6 +1,7 @@
 //! The menu over a paused run.
 
 use pulsegrid_shared::Millis;
+use pulsegrid_shared::protocol::Pick;
 
 use super::Play;
 use crate::platform::input::Nav;
@@ -31,10 +32,11 @@ impl Play {
             button("Give up").on(Self::give_up),
         ];
         let has_lost_rank = self.ranking.is_ok() && self.run.play().aid_used().is_some();
-        let remark = if has_lost_rank {
-            "A paused run is unranked. Start again for a ranked one."
-        } else {
-            ""
+        let remark = match self.request.pick {
+            _ if !has_lost_rank => "",
+            // There may be no attempt left to start again with.
+            Some(Pick::Event { .. }) => "A paused run earns no points in an event.",
+            _ => "A paused run is unranked. Start again for a ranked one.",
         };
         let hints = [(Nav::Confirm, "Choose"), (Nav::Back, "Resume")]
             .map(|(nav, action)| hint(context.controls.nav(nav), action));

@@ -52,6 +52,8 @@ async fn a_beginner_beats_an_expert_on_their_own_chart_and_each_run_ranks_on_its
     let page = server.stranger.page(&result.page).await.1;
     assert!(page.contains("Easy · 4 lanes") && page.contains("Expert · 8 lanes"), "{page}");
     assert!(page.contains(&own.leaderboard_id.to_string()));
+    let page = server.stranger.page(&format!("/players/{}", bob.id())).await.1;
+    assert!(page.contains("Easy · 4 lanes") && !page.contains("Expert"), "{page}");
 }
 
 #[tokio::test]

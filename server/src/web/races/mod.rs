@@ -129,7 +129,7 @@ fn leaderboard_of(race: &RaceResult, placing: &Placing) -> LeaderboardId {
 }
 
 /// The chart that a racer played, as a link to its leaderboard if there is one.
-fn chart_badge(
+pub(super) fn chart_badge(
     course: &CourseSummary,
     placing: &Placing,
     leaderboard: Option<&LeaderboardId>,
