@@ -148,6 +148,20 @@ fn an_unplayable_part_of_a_joined_file_is_passed_over_and_marked() {
 
 #[test]
 #[ignore = "needs ffmpeg"]
+fn bare_frames_after_a_container_mark_it() {
+    let (recording, _) = clicks(RATE);
+    let bare = ["mp3", "aac"].map(|it| encode(&recording, it, "-write_xing 0 -id3v2_version 0"));
+    for extension in ["ogg", "opus", "flac", "wav", "aiff", "m4a", "webm"] {
+        let first = encode(&recording, extension, "");
+        assert!(!is_cut_short(&first), "{extension}");
+        for second in &bare {
+            assert!(is_cut_short(&[&first[..], second].concat()), "{extension}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
 fn a_recording_that_begins_inside_a_frame_still_follows_a_change() {
     let (recording, _) = clicks(RATE);
     for extension in ["aac", "mp3"] {

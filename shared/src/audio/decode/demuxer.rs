@@ -22,6 +22,9 @@ use crate::audio::AudioError;
 /// Unreadable packets in a row after which the rest is taken to be noise: 5 to 20 seconds.
 const MAX_FAILURES_IN_A_ROW: u32 = 200;
 
+/// So much of a container's end is searched for another file's frames: a second at 128 kbit/s.
+const JOINED_FRAMES_BYTES: u64 = 16_000;
+
 /// The longest hole in the stream that is filled with silence to keep the time.
 pub(super) const MAX_HOLE_SECONDS: f64 = 10.0;
 
@@ -268,7 +271,20 @@ impl Demuxer {
     pub(super) fn is_cut_short(&self) -> Result<bool, AudioError> {
         let length = self.range.end.min(TAIL_BYTES as u64);
         let tail = self.source.bytes_at(self.range.end - length, length as usize)?;
-        Ok(self.wholeness.is_cut_short(self.container, &tail))
+        Ok(self.wholeness.is_cut_short(self.container, &tail) || self.ends_in_bare_frames())
+    }
+
+    /// Whether MP3 or AAC frames were joined on to a container, with no tag or header to find them by.
+    fn ends_in_bare_frames(&self) -> bool {
+        let start = self.range.end.saturating_sub(JOINED_FRAMES_BYTES);
+        // A container of MP3 ends in frames of its own.
+        if self.container.is_none() || self.mpeg.is_some() || start <= self.range.start {
+            return false;
+        }
+        Self::open(&self.source, start..self.range.end).is_ok_and(|mut end| {
+            while let Ok(Some(_)) = end.next_packet() {}
+            end.container.is_none() && end.wholeness.is_mostly_packets()
+        })
     }
 }
 

@@ -41,6 +41,11 @@ impl Wholeness {
         packet[packet.len().saturating_sub(TAIL_BYTES)..].clone_into(&mut self.tail);
     }
 
+    /// Other bytes have a few that pass for packets, but never this many.
+    pub(super) fn is_mostly_packets(&self) -> bool {
+        self.bytes * 4 > self.file_bytes * 3
+    }
+
     /// How long the bytes that were in no packet would have lasted.
     fn unused_seconds(&self) -> f64 {
         self.seconds * self.file_bytes.saturating_sub(self.bytes) as f64 / self.bytes.max(1) as f64
