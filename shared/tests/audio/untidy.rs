@@ -151,8 +151,10 @@ fn an_unplayable_part_of_a_joined_file_is_passed_over_and_marked() {
 fn bare_frames_after_a_container_mark_it() {
     let (recording, _) = clicks(RATE);
     let bare = ["mp3", "aac"].map(|it| encode(&recording, it, "-write_xing 0 -id3v2_version 0"));
-    for extension in ["ogg", "opus", "flac", "wav", "aiff", "m4a", "webm"] {
-        let first = encode(&recording, extension, "");
+    let usual = ["ogg", "opus", "flac", "wav", "aiff", "m4a", "webm"].map(|it| (it, ""));
+    let of_mp3 = ["mp4", "mka"].map(|it| (it, "-c:a libmp3lame -b:a 192k"));
+    for (extension, options) in usual.into_iter().chain(of_mp3) {
+        let first = encode(&recording, extension, options);
         assert!(!is_cut_short(&first), "{extension}");
         for second in &bare {
             assert!(is_cut_short(&[&first[..], second].concat()), "{extension}");

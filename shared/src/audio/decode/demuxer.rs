@@ -277,13 +277,14 @@ impl Demuxer {
     /// Whether MP3 or AAC frames were joined on to a container, with no tag or header to find them by.
     fn ends_in_bare_frames(&self) -> bool {
         let start = self.range.end.saturating_sub(JOINED_FRAMES_BYTES);
-        // A container of MP3 ends in frames of its own.
-        if self.container.is_none() || self.mpeg.is_some() || start <= self.range.start {
+        if self.container.is_none() || start <= self.range.start {
             return false;
         }
         Self::open(&self.source, start..self.range.end).is_ok_and(|mut end| {
             while let Ok(Some(_)) = end.next_packet() {}
-            end.container.is_none() && end.wholeness.is_mostly_packets()
+            // A container of MP3 may end in frames of its own. AAC in one has no frame headers.
+            let is_own = !end.is_bare_aac() && end.wholeness.ends_like(&self.wholeness);
+            end.container.is_none() && end.wholeness.is_mostly_packets() && !is_own
         })
     }
 }

@@ -46,6 +46,11 @@ impl Wholeness {
         self.bytes * 4 > self.file_bytes * 3
     }
 
+    /// Whether the two have the same last packet.
+    pub(super) fn ends_like(&self, other: &Self) -> bool {
+        self.tail == other.tail
+    }
+
     /// How long the bytes that were in no packet would have lasted.
     fn unused_seconds(&self) -> f64 {
         self.seconds * self.file_bytes.saturating_sub(self.bytes) as f64 / self.bytes.max(1) as f64
