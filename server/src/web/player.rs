@@ -125,7 +125,9 @@ fn race(race: &RaceResult, player: PlayerId) -> Markup {
                 span.who {
                     a href={ "races/" (race.id) } { bdi { (words::course_title(&race.course)) } }
                     small {
-                        (races::chart_badge(&race.course, own, None))
+                        @if own.chart.is_some() { (races::chart_badge(&race.course, own, None)) } @else {
+                            (parts::badge(race.course.mode, race.course.difficulty, &words::course_label(&race.course)))
+                        }
                         (races::rating_change(own.rating))
                         (parts::time(race.ended_at))
                     }
