@@ -3,6 +3,12 @@
 /** Music that is stopped fades with this time constant, in seconds, so that it does not click. */
 const FADE_SECONDS = 0.02;
 const LONGEST_LATENCY_SECONDS = 1;
+/**
+ * Firefox on Linux can freeze the page for good when it is asked for the output's latency or time
+ * stamp, since it waits for PulseAudio with a lock that its own audio thread needs. So it is never
+ * asked, and the player's audio offset makes up for the latency.
+ */
+const MAY_ASK_LATENCY = !/\(X11;.* Firefox\//.test(navigator.userAgent);
 
 /** @type {{ context: AudioContext, music: GainNode } | null} */
 let output = null;
@@ -55,14 +61,16 @@ export const calls = {
   audioClock() {
     if (output?.context.state !== "running") return null;
     const { context } = output;
+    const [rate, mixed] = [context.sampleRate, context.currentTime];
+    if (!MAY_ASK_LATENCY) return mixed ? { rate, mixed, heard: [mixed, performance.now()] } : null;
     const { contextTime, performanceTime } = context.getOutputTimestamp();
     // Both are zero until the device has played something.
     if (!contextTime || !performanceTime) return null;
-    const [now, mixed] = [performance.now(), context.currentTime];
+    const now = performance.now();
     const [stated, implied] = [context.outputLatency ?? context.baseLatency, mixed - contextTime - (now - performanceTime) / 1000];
     // Firefox's pair leaves the latency out, and an older Safari's is in the wrong unit.
     const isCredible = implied > stated / 2 && implied < LONGEST_LATENCY_SECONDS;
-    return { rate: context.sampleRate, mixed, heard: isCredible ? [contextTime, performanceTime] : [mixed - stated, now] };
+    return { rate, mixed, heard: isCredible ? [contextTime, performanceTime] : [mixed - stated, now] };
   },
   setMusicLevel(/** @type {number} */ level) {
     musicLevel = level;
@@ -92,11 +100,12 @@ export const calls = {
   addCue(/** @type {number} */ cue, /** @type {number} */ sampleRate) {
     cues[cue] = toBuffer(this.given, sampleRate);
   },
-  cue(/** @type {number} */ cue, /** @type {number} */ volume) {
+  /** `start` is on the audio clock. */
+  cue(/** @type {number} */ cue, /** @type {number} */ volume, start = 0) {
     if (output?.context.state !== "running" || !cues[cue]) return;
     const { context } = output;
     const source = new AudioBufferSourceNode(context, { buffer: cues[cue] });
     source.connect(new GainNode(context, { gain: volume })).connect(context.destination);
-    source.start();
+    source.start(start);
   },
 };

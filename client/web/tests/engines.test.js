@@ -26,6 +26,10 @@ for (const [engine, open] of Object.entries({ Firefox: openFirefox, WebKit: open
     await browser.line(/in room/);
     const [name] = (await browser.line(/signed in to \S+ as (.*)/)).found;
 
+    // Asking Firefox for either can freeze it, but only about once in thirty times.
+    if (engine === "Firefox") await browser.evaluate(() => {
+      for (const name of ["outputLatency", "getOutputTimestamp"]) Object.defineProperty(AudioContext.prototype, name, { get: () => console.error(`${name} was read`) });
+    });
     await browser.evaluate(() => addEventListener("paste", ({ clipboardData }) => console.log(`pasted ${clipboardData?.getData("text")}`)));
     for (const key of [RIGHT, ENTER]) await browser.press(key);
     await browser.line(/copied http/);

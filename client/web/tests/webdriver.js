@@ -25,7 +25,8 @@ export class Session {
   /** @returns {Promise<any>} */
   async send(/** @type {string} */ method, /** @type {string} */ path, /** @type {object | undefined} */ body = undefined) {
     const headers = { "Content-Type": "application/json" };
-    const reply = await fetch(this.url + path, { method, headers, body: JSON.stringify(body), signal: AbortSignal.timeout(PATIENCE_MS) });
+    const request = { method, headers, body: JSON.stringify(body), signal: AbortSignal.timeout(PATIENCE_MS) };
+    const reply = await fetch(this.url + path, request).catch((error) => assert.fail(`${method} ${path} ${request.body}: ${error}`));
     const { value } = await reply.json();
     assert.ok(reply.ok, `${method} ${path}: ${value?.error}: ${value?.message}`);
     return value;
