@@ -3,7 +3,7 @@
 //! Games' decoders start an MP3 at different samples, and mappers make up for their own game's delay.
 //! No constant suits every file, so the notes are laid over the sounds that analysis found.
 
-use super::ImportedChart;
+use super::{ImportedChart, ImportedNote};
 use crate::Millis;
 use crate::audio::{Analysis, Onset};
 
@@ -23,6 +23,9 @@ const ON_GRID: Millis = Millis(2);
 /// It follows from this chart and the song alone, so everyone gets the same one, whichever other
 /// charts of the song they have.
 pub fn offset(chart: &ImportedChart, analysis: &Analysis) -> Millis {
+    if chart.is_aligned {
+        return Millis::ZERO;
+    }
     let mut times: Vec<Millis> = chart.notes.iter().map(|note| note.time).collect();
     times.dedup();
     let by_notes = matches(&times, &analysis.onsets);
@@ -41,6 +44,16 @@ pub fn offset(chart: &ImportedChart, analysis: &Analysis) -> Millis {
     }
     let by_beats = matches(&quarters, &analysis.onsets);
     Millis(best_between(&by_beats, rough - MOST_REFINEMENT, rough + MOST_REFINEMENT).0)
+}
+
+/// The tag by which an export says that these very notes were timed to our own decoder. It stops
+/// matching once another editor has changed them.
+pub(crate) fn aligned_tag(notes: impl Iterator<Item = ImportedNote>) -> String {
+    let mut hasher = blake3::Hasher::new();
+    for ImportedNote { time, lane, hold } in notes {
+        hasher.update(&time.0.to_le_bytes()).update(&hold.0.to_le_bytes()).update(&[lane]);
+    }
+    format!("pulsegrid-{:.8}", hasher.finalize().to_hex())
 }
 
 fn quarter_beats(chart: &ImportedChart, end: Millis) -> Vec<Millis> {

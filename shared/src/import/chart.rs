@@ -47,6 +47,8 @@ pub struct ImportedChart {
     /// How many slips were mended.
     pub mended: u32,
     pub(super) beats: Vec<BeatRun>,
+    /// Whether it is one of our own exports, which needs no offset.
+    pub(super) is_aligned: bool,
 }
 
 /// A chart that cannot be played here.
@@ -106,7 +108,15 @@ impl Draft {
             _ => return Err(self.skip(format!("it has more than {CHART_NOTES} notes"))),
         }
         let Self { credit, notes, left_out, beats, .. } = self;
-        Ok(ImportedChart { credit, lanes: count, notes, left_out, mended, beats })
+        Ok(ImportedChart {
+            credit,
+            lanes: count,
+            notes,
+            left_out,
+            mended,
+            beats,
+            is_aligned: false,
+        })
     }
 }
 

@@ -17,6 +17,7 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
+pub(crate) use align::aligned_tag;
 pub use align::offset;
 pub use archive::{Archive, Directory, MAX_NESTED_ARCHIVES, is_archive};
 pub(crate) use chart::LONGEST_MS;

@@ -14,7 +14,7 @@ use crate::{Difficulty, Millis, Seed, SongId};
 pub(super) const MAX_BEATS: usize = 20_000;
 
 /// Songs last up to an hour, and a hold may ring a little past the end.
-const LATEST_NOTE: Millis = Millis::from_seconds(61 * 60);
+pub(super) const LATEST_NOTE: Millis = Millis::from_seconds(61 * 60);
 
 /// Where a chart came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -221,7 +221,7 @@ impl Chart {
     }
 }
 
-fn check(lanes: LaneCount, notes: &[Note]) -> Result<(), ChartError> {
+pub(super) fn check(lanes: LaneCount, notes: &[Note]) -> Result<(), ChartError> {
     if notes.is_empty() {
         return Err(ChartError::NoNotes);
     }

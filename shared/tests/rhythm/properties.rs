@@ -12,7 +12,7 @@ use pulsegrid_shared::{ComposedId, Millis, Seed, SongId};
 
 use super::support::{SONG, modifiers};
 
-fn config() -> Config {
+pub(super) fn config() -> Config {
     Config {
         cases: 96,
         rng_seed: RngSeed::Fixed(8),

@@ -1,4 +1,4 @@
-//! The two small networks that are built in. docs/training.md says what they learned from.
+//! The two small networks that are built in. docs/contributor/charts.md says what they learned from.
 
 mod charter;
 mod dense;

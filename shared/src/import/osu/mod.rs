@@ -10,7 +10,7 @@ use spinners::Spinners;
 
 use super::beats::{self, Tempo};
 use super::chart::Draft;
-use super::{Heading, ImportError, ImportedChart, Skipped, reference};
+use super::{Heading, ImportError, ImportedChart, Skipped, aligned_tag, reference};
 use crate::Millis;
 use crate::protocol::tidy_title;
 
@@ -24,11 +24,19 @@ fn start(text: &str) -> &str {
     &text[..ends.unwrap_or(text.len())]
 }
 
+/// A name in the `[Metadata]` section. The parser ends one at a colon, as in "Re:Zero", and osu! does not.
+fn metadata<'a>(text: &'a str, key: &str) -> &'a str {
+    let section = start(text).split_once("[Metadata]").map_or("", |(_, rest)| rest);
+    let pairs = section.lines().filter_map(|line| line.split_once(':'));
+    pairs.rev().find(|pair| pair.0.trim() == key).map_or("", |pair| pair.1.trim())
+}
+
 pub(super) fn heading(text: &str) -> Heading {
     let Ok(map) = rosu_map::from_str::<Beatmap>(start(text)) else { return Heading::default() };
+    let first = |keys: [&str; 2]| keys.into_iter().find_map(|key| tidy_title(metadata(text, key)));
     Heading {
-        title: tidy_title(&map.title).or_else(|| tidy_title(&map.title_unicode)),
-        artist: tidy_title(&map.artist).or_else(|| tidy_title(&map.artist_unicode)),
+        title: first(["Title", "TitleUnicode"]),
+        artist: first(["Artist", "ArtistUnicode"]),
         audio: reference(&map.audio_file),
         art: reference(&map.background_file),
         preview: (map.preview_time > 0).then_some(Millis(map.preview_time)),
@@ -48,7 +56,7 @@ pub(super) fn read(text: &str) -> Result<Result<ImportedChart, Skipped>, ImportE
     };
     // The other modes' sliders are curves, which take long to work out.
     let map: Beatmap = rosu_map::from_str(if other_mode.is_some() { start(text) } else { text })?;
-    let mut draft = Draft::new(&map.version, &map.creator);
+    let mut draft = Draft::new(metadata(text, "Version"), metadata(text, "Creator"));
     if let Some(mode) = other_mode {
         return Ok(Err(draft.skip(format!("it is for {mode}, not osu!mania"))));
     }
@@ -86,5 +94,8 @@ pub(super) fn read(text: &str) -> Result<Result<ImportedChart, Skipped>, ImportE
         beats_in_bar: point.time_signature.numerator.get(),
     });
     draft.beats = beats::runs(&tempos.collect::<Vec<_>>());
-    Ok(draft.finish(lanes as usize))
+    Ok(draft.finish(lanes as usize).map(|chart| {
+        let is_aligned = map.tags.contains(&aligned_tag(chart.notes.iter().copied()));
+        ImportedChart { is_aligned, ..chart }
+    }))
 }

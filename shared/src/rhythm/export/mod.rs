@@ -1,0 +1,71 @@
+//! Writes a draft as a chart for another game.
+
+mod osu;
+mod stepmania;
+
+use std::io::{self, Write};
+
+use rawzip::ZipArchiveWriter;
+
+use super::draft::Draft;
+use crate::Millis;
+
+/// Every export has this near its start.
+const SIGNATURE: &str = "// Exported from Pulsegrid";
+
+/// A draft, and what a chart file says of its song.
+#[derive(Clone, Copy, Debug)]
+pub struct Export<'a> {
+    pub draft: &'a Draft,
+    pub title: &'a str,
+    pub artist: &'a str,
+    /// The name of the audio file, which lies beside the chart file.
+    pub audio: &'a str,
+    pub preview: Millis,
+}
+
+impl Export<'_> {
+    /// An osu!mania archive of the chart and its audio. Times are exact.
+    pub fn osz(&self, audio: &[u8]) -> io::Result<Vec<u8>> {
+        let (credit, chart) = (self.draft.credit(), osu::write(self));
+        let name = format!("{} [{}].osu", file_stem(self.title), file_stem(credit.name()));
+        let mut zip = ZipArchiveWriter::new(Vec::with_capacity(chart.len() + audio.len() + 4096));
+        for (name, bytes) in [(&*name, chart.as_bytes()), (self.audio, audio)] {
+            let (mut entry, config) = zip.new_file(name).start().map_err(io::Error::other)?;
+            let mut data = config.wrap(&mut entry);
+            data.write_all(bytes)?;
+            let (_, sizes) = data.finish().map_err(io::Error::other)?;
+            entry.finish(sizes).map_err(io::Error::other)?;
+        }
+        zip.finish().map_err(io::Error::other)
+    }
+
+    /// A StepMania file. Each note starts and ends within a millisecond of its time.
+    pub fn sm(&self) -> String {
+        stepmania::write(self)
+    }
+}
+
+/// Whether a file that starts with these bytes is an export that no other editor has saved since.
+pub fn is_export(start: &[u8]) -> bool {
+    memchr::memmem::find(start, SIGNATURE.as_bytes()).is_some()
+}
+
+/// The extension of an audio file that both games play as it is: MP3, Ogg Vorbis or WAV.
+pub fn playable_extension(audio: &[u8]) -> Option<&'static str> {
+    Some(infer::get(audio)?.extension()).filter(|kind| ["mp3", "ogg", "wav"].contains(kind))
+}
+
+/// A short name for a file, with nothing that any system or chart format gives a meaning to.
+pub fn file_stem(text: &str) -> String {
+    const CHARACTERS: usize = 28;
+    let words = text.split(|character: char| !character.is_alphanumeric());
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    let stem: String = words.join(" ").chars().take(CHARACTERS).collect();
+    if stem.is_empty() { "Untitled".into() } else { stem.trim_end().into() }
+}
+
+/// Text on one line.
+fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
