@@ -70,7 +70,7 @@ pub(crate) enum Command {
     },
     /// Copy audio files and packs of charts into the library, for every player to pick and download
     AddSongs {
-        /// Audio files; or folders, archives and chart files of osu!mania, StepMania or Quaver
+        /// Audio files; or folders, archives and chart files of osu!mania, StepMania, Etterna or Quaver
         #[arg(required = true, value_name = "PATH")]
         files: Vec<PathBuf>,
     },

@@ -126,6 +126,8 @@ pub(crate) const AUDIO_LIFE: i64 = 30 * 24 * HOUR;
 pub(crate) const AUDIO_WRITING: i64 = 6 * HOUR;
 /// How long after its expiry an unspent ticket is refused as expired, rather than as unknown.
 pub(crate) const TICKET_MEMORY: i64 = 7 * 24 * HOUR;
+/// A chart that was sent and that nobody plays is kept this much longer, so that its link works.
+pub(crate) const SENT_CHART_MEMORY: i64 = 90 * 24 * HOUR;
 /// How exactly a course's last pick is known, so that a popular one is not rewritten for each.
 pub(crate) const PICK_PRECISION: i64 = HOUR;
 /// How long after a race its racers' runs, and any copies of them, can usually still arrive.

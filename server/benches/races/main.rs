@@ -1,5 +1,5 @@
 //! The load generator: real races against the real `pulsegrid-server`, on loopback.
-//! `cargo bench -p pulsegrid-server --bench races -- relay|final|crowd|soak`; see `docs/speed.md`.
+//! `cargo bench -p pulsegrid-server --bench races -- relay|final|crowd|soak`; see `docs/contributor/benchmarks.md`.
 
 mod api;
 mod crowd;

@@ -11,13 +11,14 @@ use pulsegrid_shared::import::ImportedChart;
 use pulsegrid_shared::protocol::limits::CHART_BODY_BYTES;
 use pulsegrid_shared::protocol::{CourseSummary, ErrorCode, Song};
 use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{FileHash, SongId};
+use pulsegrid_shared::{CourseId, FileHash, SongId, Timestamp};
 use utoipa_axum::routes;
 
 use super::Courses;
 use crate::addresses::{Addresses, Origin};
 use crate::auth::SignedIn;
 use crate::http::{Refusal, Result, RouterState, Routes};
+use crate::limits::SENT_CHART_MEMORY;
 use crate::songs;
 use crate::store::Store;
 
@@ -28,10 +29,11 @@ where
     Store: FromRef<S>,
 {
     let sending = Routes::default().routes(routes!(send_course));
-    sending.layer(DefaultBodyLimit::max(CHART_BODY_BYTES)).routes(routes!(imported_charts))
+    let sending = sending.layer(DefaultBodyLimit::max(CHART_BODY_BYTES));
+    sending.routes(routes!(persons_chart)).routes(routes!(imported_charts))
 }
 
-/// Sends a person's chart of a file that this player may pick. Whoever may pick the song can then
+/// Sends a person's chart of a song that this player may pick. Whoever may pick the song can then
 /// pick the chart by its course's id.
 #[utoipa::path(
     post,
@@ -52,13 +54,33 @@ async fn send_course(
     let malformed = |problem: String| Refusal::new(ErrorCode::Malformed, problem);
     let read = move || serde_json::from_slice(&body).map_err(|error| malformed(error.to_string()));
     let sent: Course = courses.songs.generators.run(read).await?;
-    let Some(song @ SongId::File(_)) = sent.content().song() else {
-        return Err(malformed("only a chart of an audio file can be sent".into()));
-    };
+    let song = sent.content().song().ok_or_else(|| malformed("only a chart can be sent".into()))?;
     let song = songs::describe(&courses.songs, player.id, song).await?;
     let picked = courses.charts.adopt(song, sent).await?;
     courses.ensure_stored(&picked, Some(&budget)).await?;
+    let until = Timestamp(courses.clock.now().0 + SENT_CHART_MEMORY);
+    courses.store.keep_course(picked.summary.id, until).await?;
     Ok(Json(picked.summary))
+}
+
+/// A person's chart of a song that this player may pick. A link to a chart holds its id.
+#[utoipa::path(
+    get,
+    path = "/courses/{id}",
+    security(("token" = [])),
+    params(("id" = CourseId, Path)),
+    responses((status = OK, description = "The course, in full", body = Course))
+)]
+async fn persons_chart(
+    State(courses): State<Arc<Courses>>,
+    SignedIn(player): SignedIn,
+    Path(id): Path<CourseId>,
+) -> Result<impl IntoResponse> {
+    let picked = courses.of_id(player.id, id, courses.clock.now()).await?;
+    if picked.summary.variant.credit.is_none() {
+        return Err(super::no_such_course());
+    }
+    Ok(([(CONTENT_TYPE, "application/json")], courses.json(id, &picked.course).await?))
 }
 
 /// The people's charts that the operator added with a song of the library.

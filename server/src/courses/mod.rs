@@ -159,7 +159,7 @@ impl Courses {
     /// A secret course is refused exactly as an unknown one, or else this would confirm a guess at it.
     async fn of_id(&self, player: PlayerId, id: CourseId, now: Timestamp) -> Result<Picked> {
         if !self.store.is_open_course(id, now).await? {
-            return Err(Refusal::new(ErrorCode::NotFound, "this server has no such course"));
+            return Err(no_such_course());
         }
         let course = self.stored(id).await?;
         let mut summary = CourseSummary::of(id, &course);
@@ -215,6 +215,10 @@ impl Courses {
         }
         Ok(())
     }
+}
+
+fn no_such_course() -> Refusal {
+    Refusal::new(ErrorCode::NotFound, "this server has no such course")
 }
 
 /// Why no run of a course that was picked this way can rank, if none can.

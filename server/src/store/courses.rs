@@ -106,6 +106,12 @@ impl Store {
         }
     }
 
+    /// Puts off clearing a course away, as if it had been picked at a time that is still to come.
+    pub(crate) async fn keep_course(&self, id: CourseId, until: Timestamp) -> Result<()> {
+        let update = sqlx::query("UPDATE courses SET picked_at = $2 WHERE id = $1");
+        update.bind(id.to_string()).bind(until.0).execute(&self.writer).await.map(drop)
+    }
+
     /// Stores a course that has been picked and opens its leaderboard, unless that is already done.
     pub(crate) async fn add_course(
         &self,

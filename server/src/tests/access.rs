@@ -24,6 +24,7 @@ async fn table(server: &TestServer, owner: &Caller) -> Vec<Row> {
     let ticket = owner.ticket(pick(file)).await;
     let (by_hash, by_course) = (json!(pick(file)), json!(Pick::course(ticket.summary.id)));
     let imported = json!(imports::imported(owner, file).await);
+    let sent = owner.post("/courses", &imported).await.ok::<CourseSummary>().id;
     let played = server.play(owner, 900).await;
     let puzzle_run = server.play_pick(owner, Pick::DailyPuzzle, 900).await.run_id;
     let puzzle = owner.ticket(Pick::DailyPuzzle).await;
@@ -66,6 +67,7 @@ async fn table(server: &TestServer, owner: &Caller) -> Vec<Row> {
         get("GET /songs/{id}/charts", &file, HIDDEN),
         get("GET /songs/{id}/imported-charts", &library, PLAYERS),
         send("POST /courses", &imported, HIDDEN),
+        get("GET /courses/{id}", &sent, HIDDEN),
         get("GET /songs/{id}/audio", &file, HIDDEN),
         get("GET /songs/{id}/audio", &library, PLAYERS),
         get("GET /daily", &"", PUBLIC),

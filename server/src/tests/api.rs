@@ -27,7 +27,7 @@ fn references(value: &Value) -> Vec<&str> {
 #[tokio::test]
 async fn the_openapi_document_is_whole_and_the_manual_lists_its_routes() {
     let (document, operations) = operations(&TestServer::start().await).await;
-    let manual = include_str!("../../../docs/protocol.md");
+    let manual = include_str!("../../../docs/contributor/protocol.md");
     for (method, path, operation) in &operations {
         let route = format!("`{method} {}`", path.trim_start_matches("/api/v1"));
         assert!(manual.contains(&route), "{route}");

@@ -7,7 +7,7 @@ use pulsegrid_shared::audio::Analysis;
 use pulsegrid_shared::import::ChartFormat;
 use pulsegrid_shared::protocol::limits::CHART_BODY_BYTES;
 use pulsegrid_shared::rhythm::Chart;
-use pulsegrid_shared::run::{Course, Modifiers};
+use pulsegrid_shared::run::{Content, Course, Credit, Modifiers};
 use support::{osu, osu_taps, zip};
 
 use super::*;
@@ -57,6 +57,7 @@ async fn two_players_with_one_pack_meet_on_one_leaderboard_and_a_third_learns_no
     let (cat, course) = (server.person("Cat").await, sent.unwrap());
     cat.post("/courses", &course).await.assert_refused(404, ErrorCode::NotFound);
     cat.post("/tickets", &Pick::course(course.id())).await.assert_refused(404, ErrorCode::NotFound);
+    cat.get(&format!("/courses/{}", course.id())).await.assert_refused(404, ErrorCode::NotFound);
     let song = course.content().song().unwrap();
     assert_eq!(cat.get(&format!("/songs/{song}/imported-charts")).await.ok::<Vec<Course>>(), []);
     let (_, page) = cat.page(&format!("/leaderboards/{}", course.id())).await;
@@ -79,10 +80,8 @@ async fn only_a_persons_plain_chart_is_taken_and_its_rating_here_chooses_its_win
         json["content"]["rhythm"][field] = value;
         serde_json::from_value::<Course>(json).unwrap()
     };
-    let composed = changed("song", json!(ann.ticket(short_song()).await.course.content().song()));
     let endless = changed("notes", json!([{"time_ms": 500, "lane": 0, "hold_ms": 60_000}]));
     for refused in [
-        composed,
         endless,
         mirrored,
         ann.ticket(pick(song.id)).await.course,
@@ -92,6 +91,36 @@ async fn only_a_persons_plain_chart_is_taken_and_its_rating_here_chooses_its_win
     }
     let huge = ann.send("POST", "/courses", vec![b' '; CHART_BODY_BYTES + 1]).await;
     huge.assert_refused(413, ErrorCode::TooLarge);
+}
+
+#[tokio::test]
+async fn a_chart_of_a_composed_song_needs_no_audio_and_its_link_lasts_three_months_unplayed() {
+    let server = TestServer::start().await;
+    let (ann, bob) = (server.person("Ann").await, server.person("Bob").await);
+    let generated = ann.ticket(short_song()).await.course;
+    let Content::Rhythm(chart) = generated.content() else { unreachable!() };
+    let [played, unplayed] = ["<b>Mine</b>", "Other"].map(|name| {
+        let credit = Credit::new(name, "Ann").unwrap();
+        Course::from(
+            Chart::by_person(chart.song(), chart.lanes(), credit, chart.notes().into()).unwrap(),
+        )
+    });
+    let fetch = async |course: &Course| bob.get(&format!("/courses/{}", course.id())).await;
+    for course in [&played, &unplayed] {
+        ann.post("/courses", course).await.ok::<CourseSummary>();
+        assert_eq!(fetch(course).await.ok::<Course>(), *course);
+    }
+    fetch(&generated).await.assert_refused(404, ErrorCode::NotFound);
+    let verdict = server.play_pick(&bob, Pick::course(played.id()), 800).await;
+    assert_eq!((verdict.leaderboard_id, verdict.unranked), (played.id().into(), None));
+    let (_, page) = bob.page(&format!("/leaderboards/{}", played.id())).await;
+    assert!(page.contains(&format!("?chart={}", played.id())) && !page.contains("<b>Mine"));
+
+    for (days, status) in [(45, 200), (45, 200), (10, 404)] {
+        server.pass_days(days);
+        server.tidy().await;
+        assert_eq!([fetch(&played).await.status, fetch(&unplayed).await.status], [200, status]);
+    }
 }
 
 #[tokio::test]

@@ -54,6 +54,9 @@ pub(super) async fn page(
             Some(html! { a.button href={ "events/" (event) } { "See its event" } })
         }
         None => None,
+        Some(_) if subject.variant.credit.is_some() => {
+            Some(parts::play("Play this chart", &format!("chart={id}")))
+        }
         Some(_) => (share_code(&courses, &clock, &subject).await?)
             .map(|code| parts::play("Play this chart", &format!("code={code}"))),
     };

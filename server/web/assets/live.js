@@ -1,4 +1,4 @@
-// Shows a room as its stream tells of it. The messages are in docs/races.md.
+// Shows a room as its stream tells of it. The messages are in docs/contributor/protocol.md.
 
 /**
  * @typedef {{ id: string, name: string, league: string }} Player

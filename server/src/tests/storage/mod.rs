@@ -28,7 +28,7 @@ impl TestServer {
         self.app.tidy().await.unwrap();
     }
 
-    fn pass_days(&self, days: usize) {
+    pub(super) fn pass_days(&self, days: usize) {
         (0..days).for_each(|_| self.pass(DAY));
     }
 
