@@ -1,5 +1,5 @@
 # A server on PostgreSQL; with the profile `cluster`, two of them behind a TLS proxy.
-# Copy deploy/example.env to .env first. docs/hosting.md says more.
+# Copy deploy/example.env to .env first. docs/operator/README.md says more.
 name: pulsegrid
 
 x-node-environment: &node-environment

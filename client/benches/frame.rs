@@ -3,16 +3,17 @@
 //! `cargo bench -p pulsegrid --features bench --bench frame` counts the allocations and times the work of our own
 //! update and draw code. With `-- --window rhythm` or `-- --window puzzle` it measures frames a
 //! second in a 1280×720 window with low effects instead, or with all of them if `--full` follows.
-//! It exits with 1 if a target is missed.
+//! With `-- --editor` it times the editor on a draft of 20,000 notes. It exits with 1 if a target is missed.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
-use pulsegrid::FrameBench;
+use pulsegrid::{EditorBench, FrameBench};
 
 const LONGEST_P99: Duration = Duration::from_millis(1);
+const LONGEST_EDITOR_P99: Duration = Duration::from_millis(2);
 const LEAST_FRAMES_A_SECOND: f64 = 60.0;
 /// The window's frames before this one compile shaders and show an empty field.
 const FIRST_TIMED: usize = 240;
@@ -22,9 +23,10 @@ fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [] => own_work(),
+        ["--editor"] => editor(),
         ["--window", mode @ ("rhythm" | "puzzle")] => in_window(mode, true),
         ["--window", mode @ ("rhythm" | "puzzle"), "--full"] => in_window(mode, false),
-        _ => bail!("usage: frame [--window rhythm|puzzle [--full]]"),
+        _ => bail!("usage: frame [--editor | --window rhythm|puzzle [--full]]"),
     }
 }
 
@@ -52,6 +54,29 @@ fn own_work() -> Result<()> {
         is_met &= allocations == 0 && p99 < LONGEST_P99;
     }
     ensure!(is_met, "the targets are no allocations and a p99 under {LONGEST_P99:?}");
+    Ok(())
+}
+
+fn editor() -> Result<()> {
+    let (mut editor, mut frames) = (EditorBench::new(20_000)?, Vec::new());
+    for _ in 0..6000 {
+        let start = Instant::now();
+        let has_edited = editor.frame()?;
+        frames.push((start.elapsed(), has_edited));
+    }
+    frames.sort();
+    let report = |name: &str, times: Vec<Duration>| {
+        let [median, p99, most] =
+            [50, 99, 100].map(|percent| times[(times.len() - 1) * percent / 100]);
+        println!(
+            "{name}: {} frames, median {median:.2?}, p99 {p99:.2?}, most {most:.2?}",
+            times.len()
+        );
+        p99
+    };
+    report("with an edit", frames.iter().filter(|frame| frame.1).map(|frame| frame.0).collect());
+    let p99 = report("all", frames.iter().map(|frame| frame.0).collect());
+    ensure!(p99 < LONGEST_EDITOR_P99, "the target is a p99 under {LONGEST_EDITOR_P99:?}");
     Ok(())
 }
 

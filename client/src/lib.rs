@@ -26,7 +26,7 @@ mod synth;
 mod platform;
 
 #[cfg(feature = "bench")]
-pub use app::{FrameBench, LibraryBench};
+pub use app::{EditorBench, FrameBench, LibraryBench};
 
 /// Runs the command line, or in a browser the page's link.
 pub fn main() -> std::process::ExitCode {

@@ -15,6 +15,7 @@ fn the_wasm_bundle_builds_and_plays_in_browsers() {
     node.args(["--test", "--test-concurrency=1", "--test-reporter=spec"]);
     node.args([
         "devices.test.js",
+        "editor.test.js",
         "engines.test.js",
         "events.test.js",
         "files.test.js",

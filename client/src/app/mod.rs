@@ -3,6 +3,8 @@
 mod debug;
 #[cfg(test)]
 mod driver;
+#[cfg(feature = "bench")]
+mod editor_bench;
 #[cfg(any(feature = "bench", test))]
 #[cfg_attr(not(feature = "bench"), allow(unreachable_pub, dead_code))]
 mod frame_bench;
@@ -22,6 +24,8 @@ mod view;
 
 #[cfg(test)]
 pub(crate) use driver::{Driver, offline};
+#[cfg(feature = "bench")]
+pub use editor_bench::EditorBench;
 #[cfg(feature = "bench")]
 pub use frame_bench::FrameBench;
 pub(crate) use headless::Headless;

@@ -47,9 +47,6 @@ impl From<Destination> for Opening {
     fn from(destination: Destination) -> Self {
         Self::Link(match destination {
             Destination::Menu => return Self::Menu,
-            Destination::Code(code) => {
-                Box::new(move |context| Some(flow::offer_shared(code, context)))
-            }
             _ => Box::new(move |context| flow::visit(destination, context)),
         })
     }

@@ -54,8 +54,11 @@ impl Open {
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
         let is_playing = self.screen.is_playing();
-        let event =
-            if *event == Event::Escape && !is_playing { &Event::Nav(Nav::Back) } else { event };
+        let event = match event {
+            Event::Escape if !is_playing => &Event::Nav(Nav::Back),
+            Event::RightClick if !self.screen.takes_right_click() => &Event::Nav(Nav::Back),
+            _ => event,
+        };
         if self.screen.accepts_input(context)
             && let Some(response) =
                 self.surface.handle(event, context.controls.is_touch && !is_playing)
@@ -141,8 +144,14 @@ impl Stack {
 
     pub(super) fn handle(&mut self, event: &Event, context: &mut Context) {
         // An event may depend on what the one before it changed, even within a frame.
-        let is_for_controls =
-            matches!(event, Event::Nav(_) | Event::Escape | Event::Wheel(_) | Event::Pointer(..));
+        let is_for_controls = matches!(
+            event,
+            Event::Nav(_)
+                | Event::Escape
+                | Event::RightClick
+                | Event::Wheel(_)
+                | Event::Pointer(..)
+        );
         if is_for_controls && self.is_stale {
             self.arrange(context);
         }
@@ -179,6 +188,7 @@ impl Stack {
         while let Some(mut open) = self.screens.pop() {
             open.screen.closing(context);
         }
+        context.autosave.hurry();
     }
 
     pub(super) fn follow(&mut self, go: Go, context: &mut Context) {

@@ -14,7 +14,7 @@ use crate::services::online::Session;
 /// Which of a song's charts.
 #[derive(Args, Clone, Copy)]
 pub(super) struct ChartChoice {
-    /// From 0, the easiest, to 4
+    /// From 0, the easiest, to 4, or a name such as hard
     #[arg(long, value_name = "D", default_value = "2")]
     pub(super) difficulty: Difficulty,
     /// Picks the lanes; 0 is the song's standard chart

@@ -19,6 +19,8 @@ pub(super) enum Generate {
     Chart(rhythm::ChartArgs),
     /// Add charts of osu!mania, StepMania, Etterna or Quaver to the library
     Import(rhythm::import::ImportArgs),
+    /// Write a chart for osu!mania, Quaver, StepMania or Etterna
+    Export(rhythm::export::ExportArgs),
     /// Make puzzle boards
     Puzzle(puzzle::PuzzleArgs),
 }
@@ -28,6 +30,7 @@ impl Generate {
         match self {
             Self::Chart(args) => rhythm::run(args, common),
             Self::Import(args) => rhythm::import::run(args, common),
+            Self::Export(args) => rhythm::export::run(args, common),
             Self::Puzzle(args) => puzzle::run(args, common),
         }
     }
@@ -40,7 +43,7 @@ pub(super) struct PlayArgs {
     /// Practise the puzzle from this level, instead of playing a song
     #[arg(long, value_name = "L", group = "song", conflicts_with = "difficulty")]
     level: Option<Level>,
-    /// From 0, the easiest, to 4 [default: the one played last]
+    /// From 0, the easiest, to 4, or a name such as hard [default: the one played last]
     #[arg(long, value_name = "D")]
     difficulty: Option<Difficulty>,
     /// Picks the lanes, or the boards; 0 is a song's standard chart

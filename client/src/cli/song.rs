@@ -1,6 +1,7 @@
 //! The `SONG` argument: a file's path, or a composed track's seed.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Context;
 use clap::Args;
@@ -10,8 +11,9 @@ use pulsegrid_shared::{ComposedId, Seed, SongId, protocol, words};
 
 use super::output::StatusLine;
 use super::{Common, usage_error};
+use crate::platform::{Storage, task};
 use crate::services::online::Session;
-use crate::services::song::{SongFile, Source};
+use crate::services::song::{self, LoadError, Sharing, Song, SongFile, Source};
 
 /// The length of the track that `demo` and `bot` play unless told otherwise.
 const SHORT_TRACK_SECONDS: u16 = 30;
@@ -86,6 +88,23 @@ pub(super) fn analyze_file(path: &Path, common: &Common) -> anyhow::Result<(Song
     drop(status);
     warn_if_cut_short(&file, &analysis);
     Ok((file, analysis))
+}
+
+/// Loads a song with its sound, and sends nothing anywhere.
+pub(super) fn load(source: &Source, common: &Common) -> anyhow::Result<Arc<Song>> {
+    let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let cache = Storage::new(common.data_dir.clone().or(Some(scratch.path().into())))?;
+    let (known, sharing, progress) =
+        (Default::default(), Sharing::No(String::new()), Default::default());
+    let song = match task::block_on(song::load(source.clone(), known, sharing, cache, progress)) {
+        Ok(song) => song,
+        Err(LoadError::Unplayable { cause, .. }) => return Err(cause),
+        Err(LoadError::NeedsConsent) => unreachable!("nothing is to be sent"),
+    };
+    if song.analysis.is_cut_short {
+        eprintln!("warning: {}: {}", song.title, words::CUT_SHORT);
+    }
+    Ok(song)
 }
 
 /// Makes a song known to the server. Naming a file on the command line is consent to send it.

@@ -6,6 +6,9 @@ pub(crate) mod rhythm;
 #[cfg(any(feature = "bench", test))]
 use {crate::screens::Context, crate::screens::play::ScriptedRun, pulsegrid_shared::run::Mode};
 
+#[cfg(feature = "bench")]
+pub(crate) use rhythm::editor::fixtures::long_draft;
+
 use crate::screens::Modes;
 
 /// In the order of the main menu.

@@ -12,6 +12,7 @@ use crate::platform::input::Controls;
 use crate::platform::{Moment, Storage};
 use crate::ruleset::FieldContext;
 use crate::services::art::Art;
+use crate::services::autosave::Autosave;
 use crate::services::diagnostics::Diagnostics;
 use crate::services::last_race::LastRace;
 use crate::services::library::Library;
@@ -28,6 +29,7 @@ use crate::ui::Page;
 const PRIVATE: &[&str] = &[
     "accounts",
     "cache",
+    "charts",
     "consent",
     "embedded-server",
     "exports",
@@ -52,6 +54,7 @@ pub(crate) struct Context {
     pub(crate) music: Music,
     pub(crate) library: Library,
     pub(crate) art: Art,
+    pub(crate) autosave: Autosave,
     pub(crate) connection: Connection,
     pub(crate) room: Option<Room>,
     pub(crate) storage: Storage,
@@ -89,6 +92,7 @@ impl Context {
             library: Library::start(storage.clone()),
             connection: Connection::start(target, storage.clone(), profile.name.clone()),
             art: Art::default(),
+            autosave: Autosave::new(storage.clone()),
             room: None,
             last_race: None,
             event_draft: Draft::default(),
@@ -184,6 +188,9 @@ impl Context {
         if let Some(trouble) = self.profile.update(now) {
             self.report_error(&trouble);
         }
+        if let Some(trouble) = self.autosave.update(now) {
+            self.report_error(&trouble);
+        }
         self.notices.save(now);
     }
 
@@ -224,6 +231,7 @@ impl Context {
     pub(crate) fn is_saving(&self) -> bool {
         self.profile.is_saving()
             || self.settings.is_saving()
+            || self.autosave.is_saving()
             || self.library.is_saving()
             || self.connection.is_sending()
             || self.connection.has_answers()

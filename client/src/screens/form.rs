@@ -19,7 +19,7 @@ pub(crate) fn action(label: &str, remark: impl Display) -> Node {
 }
 
 /// `value` between two arrows, which give [`Input::Step`] as Left and Right do.
-fn stepper(ui: &Ui, label: &str, value: Node) -> Node {
+pub(crate) fn stepper(ui: &Ui, label: &str, value: Node) -> Node {
     let arrow =
         |side: i32| chevron(Vec2::X * side as f32, MUTED).width(ui.target).sends(Input::Step(side));
     let line = line(label, row![arrow(-1), value.share(1.0), arrow(1)].gap(0.0));
@@ -60,6 +60,18 @@ pub(crate) fn slider<S: Screen>(
     (range, step): (RangeInclusive<i32>, i32),
     set: impl Fn(i32, &mut S, &mut Context) + 'static,
 ) -> Node {
+    let sign = if *range.start() < 0 && number > 0 { "+" } else { "" };
+    labelled_slider(ui, label, (number, format!("{sign}{number}{unit}")), (range, step), set)
+}
+
+/// A slider whose number is shown as `readout`.
+pub(crate) fn labelled_slider<S: Screen>(
+    ui: &Ui,
+    label: &str,
+    (number, readout): (i32, String),
+    (range, step): (RangeInclusive<i32>, i32),
+    set: impl Fn(i32, &mut S, &mut Context) + 'static,
+) -> Node {
     let (least, most) = range.into_inner();
     let share = move |number: i32| (number - least) as f32 / (most - least) as f32;
     let track = picture(move |canvas, area| {
@@ -75,8 +87,7 @@ pub(crate) fn slider<S: Screen>(
             TEXT,
         );
     });
-    let sign = if least < 0 && number > 0 { "+" } else { "" };
-    let readout = text(format!("{sign}{number}{unit}"), SMALL, TEXT).bold().right().width(66.0);
+    let readout = text(readout, SMALL, TEXT).bold().right().width(66.0);
     let value = row![readout, track.sends(Input::Drag(0.0)).share(1.0)].gap(14.0);
     stepper(ui, label, value).on_input(move |screen, input, context| match input {
         Input::Step(by) => set((number + by * step).clamp(least, most), screen, context),

@@ -102,7 +102,8 @@ pub(crate) fn hint(control: Glyph, action: &str) -> Node {
     row![cap(control), text(action, SMALL, TEXT)]
 }
 
-fn leaves(node: Node) -> Node {
+/// Makes a control leave the screen.
+pub(crate) fn leaves(node: Node) -> Node {
     let leave = |screen: &mut dyn Screen, _, context: &mut Context| {
         context.audio().cue(Cue::Back);
         screen.leave(context)

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use pulsegrid_shared::ShareCode;
 use pulsegrid_shared::protocol::{Daily, Date};
-use pulsegrid_shared::run::{Outcome, Replay};
+use pulsegrid_shared::run::{Course, Outcome, Replay};
+use pulsegrid_shared::{Millis, ShareCode};
 
 use super::flow::PlayRequest;
 use super::{Context, Fixture, Go, Screen};
 use crate::ruleset::Ruleset;
+use crate::services::online::ChartLink;
 use crate::services::song::Song;
 use crate::ui::Node;
 
@@ -27,6 +28,7 @@ pub(crate) enum EntryPoint {
     EventCourse,
     Tutorial,
     Code(ShareCode),
+    Chart(ChartLink),
 }
 
 /// A mode's part of the daily screen.
@@ -62,6 +64,16 @@ pub(crate) trait GameMode: Ruleset {
     /// More to do after a run.
     fn result_buttons(&self, _: &Replay, _: &Outcome, _is_race: bool) -> Vec<ResultButton> {
         Vec::new()
+    }
+
+    /// When the run missed something that can be practised by itself, in order.
+    fn misses(&self, _: &Replay) -> Vec<Millis> {
+        Vec::new()
+    }
+
+    /// Loops the passage around one of those.
+    fn practise_around(&self, _: &Course, _: Arc<Song>, _miss: Millis, _: &mut Context) -> Go {
+        Go::Stay
     }
 
     /// Its screens and states, for screenshots and tests.

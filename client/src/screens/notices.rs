@@ -12,7 +12,7 @@ const NARROWEST: f32 = 300.0;
 const FADE_SECONDS: f32 = 0.25;
 
 /// The notices and the reward in view on a menu, if there are any.
-pub(super) fn strip(context: &Context) -> Option<Node> {
+pub(crate) fn strip(context: &Context) -> Option<Node> {
     let notice =
         |words| row![text(words, TYPE, TEXT)].pad(14.0, 3.0).min_height(36.0).card(PANEL, GOLD);
     let reward = context

@@ -2,9 +2,10 @@
 //! music and the notices.
 
 pub(crate) mod art;
+pub(crate) mod autosave;
 pub(crate) mod bot;
 pub(crate) mod diagnostics;
-mod document;
+pub(crate) mod document;
 pub(crate) mod last_race;
 pub(crate) mod library;
 pub(crate) mod music;

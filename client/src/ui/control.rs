@@ -4,8 +4,10 @@ use std::any::Any;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
+use macroquad::math::{Rect, Vec2};
+
 use super::{Node, Ui};
-use crate::platform::input::Nav;
+use crate::platform::input::{Nav, Touch};
 
 /// Names a control from one frame to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,6 +39,8 @@ pub(crate) enum Input {
     Drag(f32),
     /// The pointer has let it go.
     Drop,
+    /// The pointer did this at a point, on a control that has this area. See [`Node::takes_pointer`].
+    Pointer(Touch, Vec2, Rect),
 }
 
 /// What can give a control the focus.
@@ -137,6 +141,12 @@ impl Node {
     /// Makes it a part of the control around it, to which a press on it gives `input`.
     pub(crate) fn sends(self, input: Input) -> Self {
         self.controlled(|control| (control.press, control.focus) = (Some(input), Focus::Never))
+    }
+
+    /// Gives it every move of the pointer over it, and from a press on it until the release. The
+    /// wheel over it is left to the screen.
+    pub(crate) fn takes_pointer(self) -> Self {
+        self.sends(Input::Pointer(Touch::Press, Vec2::ZERO, Rect::default()))
     }
 
     /// Leaves the pointer to its parts, and to its keys.

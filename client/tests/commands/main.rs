@@ -1,5 +1,6 @@
 //! The commands that open no window, run as another program would run them.
 
+mod export;
 mod failures;
 mod import;
 mod offline;

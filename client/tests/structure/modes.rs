@@ -4,7 +4,7 @@ use super::{Source, sources};
 
 const MODES: [&str; 2] = ["Rhythm", "Puzzle"];
 
-/// These are the files that a new mode must touch, which `docs/architecture.md` also lists.
+/// These are the files that a new mode must touch, which `docs/contributor/README.md` also lists.
 const MAY_NAME_A_MODE: [&str; 12] = [
     "client/src/cli/modes.rs",
     "client/src/modes/mod.rs",

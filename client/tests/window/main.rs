@@ -5,6 +5,7 @@ mod desktop;
 mod drag;
 mod drop;
 mod ear;
+mod editor;
 mod full_screen;
 mod imports;
 mod manager;

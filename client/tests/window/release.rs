@@ -41,7 +41,10 @@ fn assert_is_whole(folder: &Path) {
     assert_eq!(printed(Command::new("desktop-file-validate").arg(entry)), "");
     assert!(folder.join("share/icons/hicolor/256x256/apps/pulsegrid.png").is_file());
     assert_eq!(read("web/index.html"), "the game");
-    assert!(read("README.md").contains("docs/playing.md") && read("docs/playing.md").len() > 100);
+    assert!(
+        read("README.md").contains("docs/player/README.md")
+            && read("docs/player/README.md").len() > 100
+    );
     let licences = read("THIRD-PARTY-LICENSES.txt");
     for part in ["SIL OPEN FONT", "Mozilla Public License", "SQLite", "BoringSSL", "\nquad-rand "] {
         assert!(licences.contains(part), "{part}");

@@ -9,6 +9,9 @@ import { isForTextField } from "./text-field.js";
 const REPEATING = { ArrowUp: "Up", ArrowDown: "Down", ArrowLeft: "Left", ArrowRight: "Right", Backspace: "Erase" };
 /** @type {Record<string, string | undefined>} */
 const SINGLE = { Enter: "Confirm", Tab: "Switch" };
+/** With Control or Command. @type {Record<string, string | undefined>} */
+const COMMANDS = { z: "Undo", y: "Redo", x: "Cut", c: "Copy", a: "SelectAll", s: "Save" };
+const EDITING_KEYS = ["Delete", "Home", "End", "PageUp", "PageDown"];
 /** Reloading, full screen and the developer's tools stay the browser's. */
 const BROWSER_KEYS = ["F5", "F11", "F12"];
 /** The wheel's travel for one row, in CSS pixels. A touchpad sends a few at a time. */
@@ -18,12 +21,28 @@ const WHEEL_STEP = 50;
 let firstFinger = null;
 let wheel = 0;
 
+/** @returns {string | undefined} What an editor's key asks for. */
+function shortcut(/** @type {KeyboardEvent} */ { key, code, ctrlKey, altKey, metaKey, shiftKey }) {
+  if (!metaKey && (!ctrlKey || altKey)) return EDITING_KEYS.find((name) => name === key);
+  // A layout with no Latin letters has its shortcuts where the US layout does.
+  const letter = (/^[ -~]$/.test(key) ? key : code.replace("Key", "")).toLowerCase();
+  // With Shift, the other letters are the browser's.
+  if (shiftKey) return letter === "z" ? "Redo" : undefined;
+  return COMMANDS[letter];
+}
+
 function keyDown(/** @type {KeyboardEvent} */ event) {
   const { code, key, repeat } = event;
   // Control with Alt is how Windows reports AltGr, which types.
   const isTyping = event.ctrlKey === event.altKey && !event.metaKey;
   const isPasting = event.shiftKey && key === "Insert";
-  if (BROWSER_KEYS.includes(code) || event.metaKey || isForTextField(event)) return;
+  if (BROWSER_KEYS.includes(code) || isForTextField(event)) return;
+  const asked = shortcut(event);
+  if (asked) {
+    event.preventDefault();
+    emit({ shortcut: asked });
+  }
+  if (event.metaKey) return;
   if (isTyping && !isPasting) event.preventDefault();
   if (!repeat) emit({ key: { code, down: true, time: event.timeStamp } });
   const nav = REPEATING[key] ?? (repeat ? undefined : SINGLE[key]);
@@ -40,7 +59,7 @@ function point(/** @type {"Press" | "Move" | "Release"} */ action, /** @type {Po
   const x = ((event.clientX - box.left) * canvas.width) / box.width;
   const y = ((event.clientY - box.top) * canvas.height) / box.height;
   if (event.pointerType !== "touch") {
-    if (action === "Press" && event.button === 2) emit({ nav: "Back" });
+    if (action === "Press" && event.button === 2) emit("rightClick");
     else if (action === "Move" || event.button <= 0) emit({ mouse: { action, x, y } });
     if (action === "Press") canvas.setPointerCapture(event.pointerId);
     return;

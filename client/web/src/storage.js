@@ -32,7 +32,7 @@ export const calls = {
   listDocuments: (/** @type {string} */ folder) =>
     Object.keys(store() ?? {}).filter((key) => key.startsWith(`${PREFIX}${folder}/`)).map((key) => key.slice(PREFIX.length)),
   download(/** @type {string} */ name) {
-    const href = URL.createObjectURL(new Blob([this.given], { type: "application/json" }));
+    const href = URL.createObjectURL(new Blob([this.given], { type: name.endsWith(".json") ? "application/json" : "application/octet-stream" }));
     Object.assign(document.createElement("a"), { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   },

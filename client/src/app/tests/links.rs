@@ -39,6 +39,9 @@ fn each_link_opens_straight_into_its_thing() {
     open(&server, "?utm_source=chat&daily").until_shown("Your best run counts");
     open(&server, &format!("replay={run}")).until_shown("Ada · ");
     let mut game = open(&server, &format!("code={}", share_code()));
+    // The song's screen comes first, with its leaderboard.
+    game.until_shown("First place is open");
+    game.press([Nav::Confirm]);
     game.until_playing();
     assert!(game.shows("Master") && !game.shows("Unranked"));
 }
@@ -52,6 +55,8 @@ fn a_link_that_leads_nowhere_says_why_and_leaves_the_player_at_the_menu() {
         ("room=K7MQ2".into(), "no room"),
         (format!("replay={}", RunId([7; 16])), "no such run"),
         (format!("code={of_a_file}"), "song file"),
+        (format!("chart={}", RunId([7; 16])), "no such course"),
+        (format!("chart={}-07070707", RunId([7; 16])), "song file"),
     ] {
         let mut game = open(&server, &query);
         game.until_shown(cause);
@@ -71,7 +76,7 @@ fn a_link_pasted_at_the_menu_or_as_a_code_moves_the_game_to_its_server() {
         }
         game.send(Event::Paste);
         game.press(as_code.then_some(Nav::Confirm));
-        game.until_playing();
+        game.until_shown("Practice");
         assert_eq!(game.context.connection.session().unwrap().api.address(), &server.address);
     }
 }

@@ -49,6 +49,8 @@ fn a_daily_course_that_is_too_new_says_so_and_the_other_is_played() {
 fn a_ticket_for_a_newer_judge_leaves_a_song_playable_and_the_daily_attempt_unspent() {
     let server = Server::start();
     let (mut game, _front) = open(&server, &[JUDGE], Destination::Code(share_code()));
+    game.until_shown("Practice");
+    game.press([Confirm]);
     game.until_playing();
     assert!(game.shows("Unranked: update needed"));
 

@@ -171,8 +171,10 @@ fn the_first_releases_best_replay_share_code_and_offset_follow_a_file_that_is_re
     assert_eq!(game.notice(), "");
 
     let code = ShareCode { song: former.into(), ..share_code() };
-    let screen = flow::offer_shared(code, &game.context);
+    let screen = game.context.open(crate::screens::EntryPoint::Code(code));
     game.go(Go::FromMenu(screen));
+    game.until_shown("Practice");
+    game.press([crate::platform::input::Nav::Confirm]);
     game.until_playing();
     assert!(game.shows("Tagged!"));
 }

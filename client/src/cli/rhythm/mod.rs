@@ -1,5 +1,6 @@
 //! `pulsegrid chart`, and how it and `pulsegrid import` report a rating.
 
+pub(super) mod export;
 pub(super) mod import;
 mod picture;
 

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::compose::compose;
-use pulsegrid_shared::protocol::{Daily, Date};
-use pulsegrid_shared::{ComposedId, ShareCode, SharedSong, SongId};
+use pulsegrid_shared::protocol::{Daily, Date, ErrorCode};
+use pulsegrid_shared::run::Course;
+use pulsegrid_shared::{ComposedId, CourseId, ShareCode, SharedSong, SongId};
 
+use super::charts::modified;
 use super::difficulty::{self, ChartRow, Setup};
 use super::{Charts, Generated};
 use crate::platform::{Moment, task};
@@ -15,7 +17,7 @@ use crate::screens::flow::{self, PlayRequest, with_server};
 use crate::screens::waiting::{Then, then, wait_for};
 use crate::screens::{Context, Go, Screen};
 use crate::services::library::{ChartFacts, Origin};
-use crate::services::online::Failure;
+use crate::services::online::{ChartLink, Failure, Session};
 use crate::services::song::{self, LoadError, Need, Sharing, Song, Source};
 
 /// Why a song is being chosen.
@@ -29,6 +31,10 @@ pub(crate) enum Purpose {
     },
     /// To play at once the chart that is most like the last one, and then go on to another song.
     PlayingOn,
+    /// To show the chart that a share code names.
+    Shared(ShareCode),
+    /// To show a person's chart that the server has.
+    Linked(CourseId),
     /// For a new room, or for the room that the player hosts.
     Race,
     /// For the event that the player is putting together.
@@ -43,6 +49,8 @@ impl Purpose {
 }
 
 const FAILED: &str = "Cannot play this";
+const NEEDS_FILE: &str =
+    "is for a song file that your library has not read; add the same file first";
 const NOT_SENT: &str = "the file was not sent";
 
 /// What the player has said about sending a file to a remote server.
@@ -63,10 +71,67 @@ pub(crate) fn play_song(
     load_song(source, Purpose::Straight { chart, beat })
 }
 
-pub(super) fn play_shared(code: ShareCode) -> Box<dyn Screen> {
-    let ShareCode { difficulty, seed, beat, lanes, modifiers, .. } = code;
-    let chart = Generated { lanes, difficulty, seed, modifiers };
-    let play = move |source| Go::Replace(play_song(source, chart, Some(beat)));
+/// Opens the song's screen on a person's chart. A file comes from the player's library if it is
+/// there, and otherwise from the server's.
+pub(super) fn open_linked(link: ChartLink) -> Box<dyn Screen> {
+    let purpose = Purpose::Linked(link.course);
+    with_server("Fetching the chart", FAILED, move |session, context| {
+        let is_wanted = |song| link.file.map(SharedSong::File) == Some(SharedSong::from(song));
+        // Just after launch the library has not been read; after that it holds the album.
+        let (own, is_early) =
+            (context.find_song(is_wanted), context.library.contents().entries.is_empty());
+        async move {
+            if own.is_some() || is_early {
+                let open = move |path| load_song(Source::File(path), purpose);
+                return Ok(then(move |_| Go::Replace(own.map_or_else(|| open_linked(link), open))));
+            }
+            let song = match session.api.course(link.course).await {
+                Err(failure)
+                    if link.file.is_some() && failure.code() == Some(ErrorCode::NotFound) =>
+                {
+                    None
+                }
+                course => course?.content().song(),
+            };
+            let is_served = match song {
+                Some(id @ SongId::File(_)) => session.api.song(id).await?.in_library,
+                _ => false,
+            };
+            Ok(then(move |context| {
+                let own = song.and_then(|song| context.library.locate(song));
+                Go::Replace(match (song, own) {
+                    (Some(SongId::Composed(id)), _) => load_song(Source::Composed(id), purpose),
+                    (_, Some(path)) => load_song(Source::File(path), purpose),
+                    (Some(id), None) if is_served => load_from_server(id, purpose),
+                    _ => Dialog::failure(FAILED, &format!("that link {NEEDS_FILE}")),
+                })
+            }))
+        }
+    })
+}
+
+/// The chart that a link names, if a link is why the song was loaded.
+async fn linked_chart(
+    song: &Song,
+    purpose: Purpose,
+    session: Result<&Session, &str>,
+) -> Result<Option<Course>, String> {
+    let Purpose::Linked(id) = purpose else { return Ok(None) };
+    if let Some(reason) = &song.unranked {
+        return Err(format!(
+            "the server gives a chart only to those who send it the song, and {reason}"
+        ));
+    }
+    let course = session?.api.course(id).await.map_err(|failure| failure.to_string())?;
+    match course.content().song() == Some(song.id) {
+        true => Ok(Some(course)),
+        false => Err(format!("that link {NEEDS_FILE}")),
+    }
+}
+
+/// Opens the song's screen on the code's chart.
+pub(super) fn open_shared(code: ShareCode) -> Box<dyn Screen> {
+    let play = move |source| Go::Replace(load_song(source, Purpose::Shared(code)));
     wait_for("Loading", move |_, _| async move {
         if let SharedSong::Composed(id) = code.song {
             // No other track may stand in for one that this version cannot compose.
@@ -79,11 +144,8 @@ pub(super) fn play_shared(code: ShareCode) -> Box<dyn Screen> {
         then(move |context| match context.find_song(|song| SharedSong::from(song) == code.song) {
             Some(path) => play(Source::File(path)),
             // Just after launch the library has not been read; after that it holds the album.
-            None if context.library.contents().entries.is_empty() => Go::Replace(play_shared(code)),
-            None => Go::Replace(Dialog::failure(
-                FAILED,
-                "that code is for a song file that your library has not read; add the same file first",
-            )),
+            None if context.library.contents().entries.is_empty() => Go::Replace(open_shared(code)),
+            None => Go::Replace(Dialog::failure(FAILED, &format!("that code {NEEDS_FILE}"))),
         })
     })
 }
@@ -117,7 +179,9 @@ pub(super) fn daily(date: Option<Date>) -> Box<dyn Screen> {
                 _ => return Err(Failure::Newer),
             };
             Ok(match song {
-                Ok(song) => offer_charts(song, setup, Purpose::Solo, Some((daily, ends))).await,
+                Ok(song) => {
+                    offer_charts(song, setup, Purpose::Solo, Some((daily, ends)), None).await
+                }
                 Err(error) => {
                     then(move |_| Go::Replace(Dialog::failure("No daily", &error.to_string())))
                 }
@@ -130,8 +194,10 @@ pub(super) fn daily(date: Option<Date>) -> Box<dyn Screen> {
 fn load_from_server(id: SongId, purpose: Purpose) -> Box<dyn Screen> {
     with_server("Fetching the song", FAILED, move |session, context| {
         let setup = Setup::preferred(context, context.settings().timing.beat(id));
+        let setup = Setup { seed: context.profile.songs.get(id).seed, ..setup };
         async move {
-            Ok(offer_charts(song::from_server(&session, id).await?, setup, purpose, None).await)
+            let song = song::from_server(&session, id).await?;
+            Ok(offer_linked(song, setup, purpose, Ok(&session)).await)
         }
     })
 }
@@ -161,15 +227,17 @@ fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
         let (has_charts, setup) =
             (known.pack.is_some(), Setup::preferred(context, BeatFix::AsHeard));
         let loading = song::load(source.clone(), known, sharing, context.storage.clone(), progress);
-        let timing = context.settings().timing.clone();
+        let (timing, choices) = (context.settings().timing.clone(), context.profile.songs.clone());
+        let session = context.connection.session().cloned().map_err(str::to_owned);
         async move {
             match loading.await {
                 Ok(song) => {
                     let (id, charts) = (song.id, ChartFacts::of_courses(song.imports.courses()));
                     let (identity, duration) = (song.identity, song.analysis.duration);
-                    let next =
-                        offer_charts(song, Setup { beat: timing.beat(id), ..setup }, purpose, None)
-                            .await;
+                    let setup =
+                        Setup { beat: timing.beat(id), seed: choices.get(id).seed, ..setup };
+                    let session = session.as_ref().map_err(String::as_str);
+                    let next = offer_linked(song, setup, purpose, session).await;
                     then(move |context| {
                         if let Some((path, identity)) = source.path().zip(identity) {
                             context.follow_song(identity.former, identity.song);
@@ -189,13 +257,37 @@ fn load(source: Source, purpose: Purpose, consent: Consent) -> Box<dyn Screen> {
     })
 }
 
+/// Offers a song's charts, with any that a link names.
+async fn offer_linked(
+    song: Arc<Song>,
+    setup: Setup,
+    purpose: Purpose,
+    session: Result<&Session, &str>,
+) -> Then {
+    match linked_chart(&song, purpose, session).await {
+        Ok(linked) => offer_charts(song, setup, purpose, None, linked).await,
+        Err(cause) => then(move |_| Go::Replace(Dialog::failure(FAILED, &cause))),
+    }
+}
+
 /// `setup` is as the player has left it.
 async fn offer_charts(
     song: Arc<Song>,
     setup: Setup,
     purpose: Purpose,
     daily: Option<(Daily, Moment)>,
+    linked: Option<Course>,
 ) -> Then {
+    let setup = match (purpose, &linked) {
+        (Purpose::Shared(ShareCode { beat, lanes, seed, modifiers, .. }), _) => {
+            Setup { beat, lanes, seed, modifiers }
+        }
+        (_, Some(linked)) => Setup { modifiers: linked.modifiers(), ..setup },
+        // Others get the standard lanes, since the reroll was made for playing alone.
+        _ if purpose.is_for_others() => Setup { seed: Default::default(), ..setup },
+        _ => setup,
+    };
+    let others = Vec::from_iter(linked.map(|course| modified(&course, Default::default())));
     task::blocking(move || {
         let next = if let Purpose::Straight { chart, beat } = purpose {
             let song = song.with_beat(beat.unwrap_or(setup.beat));
@@ -205,16 +297,28 @@ async fn offer_charts(
             })
         } else {
             let song = song.with_beat(setup.beat);
-            ChartRow::all(&song, setup, daily.as_ref().map(|(daily, _)| daily)).map(|charts| {
-                then(move |context| {
-                    if purpose == Purpose::PlayingOn {
-                        let request =
-                            charts[difficulty::nearest(&charts, setup, context)].request.clone();
-                        return Go::Replace(flow::play(PlayRequest { plays_on: true, ..request }));
-                    }
-                    Go::Replace(difficulty::open(song, (setup, charts), purpose, daily, context))
-                })
-            })
+            ChartRow::all(&song, setup, daily.as_ref().map(|(daily, _)| daily), &others).map(
+                |charts| {
+                    then(move |context| {
+                        if purpose == Purpose::PlayingOn {
+                            let request = charts[difficulty::nearest(&charts, setup, context)]
+                                .request
+                                .clone();
+                            return Go::Replace(flow::play(PlayRequest {
+                                plays_on: true,
+                                ..request
+                            }));
+                        }
+                        Go::Replace(difficulty::open(
+                            song,
+                            (setup, charts),
+                            purpose,
+                            daily,
+                            context,
+                        ))
+                    })
+                },
+            )
         };
         next.unwrap_or_else(|error| {
             let (cause, fallback) = (format!("{}: {error}", song.title), song::fallback(song.id));

@@ -4,6 +4,9 @@ mod approach;
 mod charts;
 mod daily;
 mod difficulty;
+pub(crate) mod drafts;
+pub(crate) mod editor;
+pub(crate) mod export;
 mod feedback;
 mod field;
 mod fingers;
@@ -12,6 +15,8 @@ mod highway;
 pub(crate) mod loading;
 mod plots;
 mod practice;
+#[cfg(all(test, feature = "embedded-server"))]
+mod practice_tests;
 mod progress;
 mod road;
 mod ruleset;
@@ -29,14 +34,14 @@ use charts::Charts;
 pub(crate) use charts::Generated;
 use loading::Purpose;
 pub(crate) use loading::play_song;
-use pulsegrid_shared::ComposedId;
 use pulsegrid_shared::protocol::{Daily, DailySeeds, Date, Pick};
-use pulsegrid_shared::rhythm::Chart;
+use pulsegrid_shared::rhythm::{Chart, TimingSummary};
 use pulsegrid_shared::run::{Content, Course, Replay};
+use pulsegrid_shared::{ComposedId, Millis};
 
 use crate::screens::daily::is_over;
 use crate::screens::flow::PlayRequest;
-use crate::screens::{Context, DailyCard, EntryPoint, Fixture, GameMode, Screen};
+use crate::screens::{Context, DailyCard, EntryPoint, Fixture, GameMode, Go, Screen};
 use crate::services::song::{Song, Source};
 
 /// The rhythm mode.
@@ -60,7 +65,8 @@ impl GameMode for Rhythm {
             EntryPoint::RaceCourse => songs::open(Purpose::Race),
             EntryPoint::EventCourse => songs::open(Purpose::Event),
             EntryPoint::Tutorial => tutorial::open(),
-            EntryPoint::Code(code) => loading::play_shared(code),
+            EntryPoint::Code(code) => loading::open_shared(code),
+            EntryPoint::Chart(link) => loading::open_linked(link),
         })
     }
 
@@ -88,10 +94,27 @@ impl GameMode for Rhythm {
         Some(PlayRequest { pick: Some(stored), imported: None, ..request })
     }
 
+    fn misses(&self, replay: &Replay) -> Vec<Millis> {
+        let notes =
+            TimingSummary::of(&replay.course, &replay.play).into_iter().flat_map(|it| it.notes);
+        notes.filter(|note| note.hit.is_none()).map(|note| note.time).collect()
+    }
+
+    fn practise_around(
+        &self,
+        course: &Course,
+        song: Arc<Song>,
+        miss: Millis,
+        context: &mut Context,
+    ) -> Go {
+        practice::loop_around(song, course, miss, context)
+    }
+
     fn fixtures(&self) -> &'static [&'static [Fixture]] {
         &[
             songs::FIXTURES,
             difficulty::FIXTURES,
+            editor::fixtures::FIXTURES,
             practice::FIXTURES,
             tutorial::FIXTURES,
             fixtures::FIXTURES,

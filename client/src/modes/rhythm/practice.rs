@@ -1,45 +1,46 @@
-//! Setting up practice on a song: its speed, a part of it, a loop, other lanes, or a demonstration.
+//! Setting up practice on a song: its speed, a passage of it, a loop, or a demonstration.
 
 use std::sync::Arc;
 
 use pulsegrid_shared::rhythm::ChartError;
 use pulsegrid_shared::run::{Aid, Course, Play, Rate, Replay, Skill};
-use pulsegrid_shared::{Difficulty, Millis, Seed, ShareCode, words};
+use pulsegrid_shared::{Difficulty, Millis, Seed, words};
 
 use super::charts::modified;
 use super::{Charts, Generated, chart_of};
 use crate::platform::input::Nav::{Down, Left, Right};
-use crate::platform::{self, clipboard, task};
+use crate::platform::task;
 use crate::screens::dialog::Dialog;
 use crate::screens::play::PracticeOptions;
 use crate::screens::waiting::{then, wait_for};
 use crate::screens::{Context, Fixture, Frame, Go, Handlers, Screen, flow, form, settings, watch};
-use crate::services::online::Destination;
+use crate::services::profile::SongChoices;
 use crate::services::settings::OFFSETS;
 use crate::services::song::Song;
 use crate::ui::prelude::*;
 
-/// Rerolled seeds stay below this, which keeps their share codes short.
-const SEEDS: u32 = 1 << 21;
 /// A run starts once this much of the song's sound is ready.
 const SOUND_AHEAD: Millis = Millis(3000);
+/// The passage around a miss starts this long before it, and ends this long after.
+const AROUND_MISS: (Millis, Millis) = (Millis(3500), Millis(2500));
+/// Where a song has no beats, a passage can start and end this often.
+const WIDEST_GAP: Millis = Millis(1000);
+/// A note this little before a beat is on it.
+const ON_BEAT: Millis = Millis(30);
+/// By how many percent a clean pass may raise the speed.
+const SPEED_UPS: [u8; 4] = [0, 2, 5, 10];
 
 pub(super) const FIXTURES: &[Fixture] = &[
-    Fixture::new("practice", |_| fixture(2)),
-    Fixture::new("practice-loop", |_| fixture(4))
-        .after(&[Down, Down, Left, Left, Left, Down, Right, Right, Down, Right]),
+    Fixture::new("practice", |context| fixture(2, context)),
+    Fixture::new("practice-loop", |context| fixture(4, context)).after(&[
+        Down, Down, Left, Left, Left, Down, Right, Right, Down, Right, Down, Down, Right, Down,
+        Right, Right,
+    ]),
 ];
 
-fn fixture(difficulty: usize) -> Box<dyn Screen> {
+fn fixture(difficulty: usize, context: &Context) -> Box<dyn Screen> {
     let course = Fixture::song().course(Difficulty::ALL[difficulty]).expect("the album has notes");
-    open(Fixture::song(), &course)
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Looping {
-    Off,
-    Section,
-    ToTheEnd,
+    open(Fixture::song(), &course, context)
 }
 
 #[derive(Clone)]
@@ -49,31 +50,92 @@ struct Practice {
     opened_on: Course,
     /// If that is generated, the one that is chosen in its place.
     generated: Option<Generated>,
-    rate: Rate,
-    section: usize,
-    looping: Looping,
+    /// Where a passage can start or end: the song's start, its beats and its end.
+    points: Arc<[Millis]>,
+    /// The indices of the passage's two points.
+    from: usize,
+    to: usize,
+    choices: SongChoices,
+}
+
+pub(super) fn open(song: Arc<Song>, course: &Course, context: &Context) -> Box<dyn Screen> {
+    Box::new(Practice::new(song, course, context))
+}
+
+/// Loops the passage around a miss at once, at the speed that the song was last practised at.
+pub(super) fn loop_around(
+    song: Arc<Song>,
+    course: &Course,
+    miss: Millis,
+    context: &mut Context,
+) -> Go {
+    // The course is played as it is, even if this version would generate another.
+    let mut plan = Practice { generated: None, ..Practice::new(song, course, context) };
+    plan.choose_passage(miss - AROUND_MISS.0, miss + AROUND_MISS.1);
+    plan.choices.loops = true;
+    plan.remember(context);
+    plan.with_chart(Practice::play)
+}
+
+fn points(song: &Song, course: &Course) -> Arc<[Millis]> {
+    let (own, duration) = (chart_of(course).beats(), song.analysis.duration.max(Millis(1)));
+    let beats = if own.is_empty() { &song.analysis.beats } else { own };
+    let mut points = vec![Millis::ZERO];
+    for time in beats.iter().map(|beat| beat.time).filter(|&time| time < duration).chain([duration])
+    {
+        while let Some(&last) = points.last().filter(|&&last| last < time) {
+            points.push(if time - last > WIDEST_GAP + WIDEST_GAP {
+                last + WIDEST_GAP
+            } else {
+                time
+            });
+        }
+    }
+    points.into()
 }
 
 impl Practice {
-    fn sections(&self) -> usize {
-        self.song.analysis.sections.len().max(1)
+    fn new(song: Arc<Song>, course: &Course, context: &Context) -> Self {
+        let (choices, points) = (context.profile.songs.get(song.id), points(&song, course));
+        let (opened_on, generated) = (course.clone(), Generated::of(course));
+        let mut plan = Self { song, opened_on, generated, points, from: 0, to: 1, choices };
+        let (from, to) = choices.passage.unwrap_or((Millis::ZERO, Millis::MAX));
+        plan.choose_passage(from, to);
+        plan
     }
 
-    fn start_of(&self, section: usize) -> Millis {
-        let analysis = &self.song.analysis;
-        let start = analysis.sections.get(section).map_or(analysis.duration, |part| part.start);
-        if section == 0 { Millis::ZERO } else { start }
+    fn last(&self) -> usize {
+        self.points.len() - 1
     }
 
-    /// The first section that is left out after those that are played.
-    fn end(&self) -> usize {
-        if self.looping == Looping::Section { self.section + 1 } else { self.sections() }
+    /// Takes the nearest points.
+    fn choose_passage(&mut self, from: Millis, to: Millis) {
+        let nearest =
+            |time: Millis| (0..=self.last()).min_by_key(|&at| (self.points[at] - time).abs());
+        let (from, to) =
+            (nearest(from).unwrap_or(0).min(self.last() - 1), nearest(to).unwrap_or(0));
+        (self.from, self.to) = (from, to.max(from + 1));
+    }
+
+    /// `None` for the whole song.
+    fn passage(&self) -> Option<(Millis, Millis)> {
+        (self.from > 0 || self.to < self.last())
+            .then(|| (self.points[self.from], self.points[self.to]))
+    }
+
+    fn remember(&self, context: &mut Context) {
+        let choices = SongChoices { passage: self.passage(), ..self.choices };
+        context
+            .profile
+            .songs
+            .change(self.song.id, |kept| *kept = SongChoices { seed: kept.seed, ..choices });
     }
 
     fn practice(&self) -> PracticeOptions {
-        let is_part = self.section > 0 || self.end() < self.sections();
-        let from = is_part.then(|| self.start_of(self.section));
-        PracticeOptions { rate: self.rate, from, loops: self.looping != Looping::Off }
+        let SongChoices { rate, loops, speed_up, .. } = self.choices;
+        let (from, speed_up) =
+            (self.passage().map(|(from, _)| from), if loops { speed_up } else { 0 });
+        PracticeOptions { rate, from, loops, speed_up, is_test: false }
     }
 
     fn chart(&self) -> Result<Course, ChartError> {
@@ -81,9 +143,9 @@ impl Practice {
             self.generated.map_or(Ok(self.opened_on.clone()), |it| self.song.course(it))?;
         let plain = modified(&course, Default::default());
         let whole = chart_of(&plain);
-        let part = self.start_of(self.section)..self.start_of(self.end());
-        let is_played = |time| self.practice().from.is_none() || part.contains(&time);
-        let notes = whole.notes().iter().copied().filter(|note| is_played(note.time));
+        let end = if self.to == self.last() { Millis::MAX } else { self.points[self.to] };
+        let part = self.points[self.from] - ON_BEAT..end - ON_BEAT;
+        let notes = whole.notes().iter().copied().filter(|note| part.contains(&note.time));
         Ok(modified(&whole.with_notes(notes.collect())?.into(), course.modifiers()))
     }
 
@@ -92,7 +154,7 @@ impl Practice {
         let plan = self.clone();
         Go::Push(wait_for("Getting ready", move |_, _| async move {
             let (chart, plan) = task::blocking(move || (plan.chart(), plan)).await;
-            while !plan.song.track.has(plan.start_of(plan.section) + SOUND_AHEAD) {
+            while !plan.song.track.has(plan.points[plan.from] + SOUND_AHEAD) {
                 task::sleep(Millis(20)).await;
             }
             then(move |_| {
@@ -111,29 +173,78 @@ impl Practice {
         request.practice = self.practice();
         if request.practice != PracticeOptions::default() {
             request.pick = None;
-            request.label = format!("{} · practice at {}%", request.label, self.rate.percent());
         }
         flow::play(request)
     }
 
     fn demonstrate(self, course: Course) -> Box<dyn Screen> {
         let moves = course.autoplay(Skill::FLAWLESS, Seed(0));
-        let play = Play { rate: self.rate, aids: [Aid::Autoplay].into(), moves };
+        let play = Play { rate: self.choices.rate, aids: [Aid::Autoplay].into(), moves };
         let title = format!("{} · autoplay", self.song.title);
         watch::open(Replay { course, play }, Some(self.song), title)
     }
 
+    /// A handler that makes a change, and remembers it for the song.
+    fn changing<T>(
+        change: impl Fn(T, &mut Self) + 'static,
+    ) -> impl Fn(T, &mut Self, &mut Context) + 'static {
+        move |value, this, context| {
+            change(value, this);
+            this.remember(context);
+        }
+    }
+
+    /// The whole song, and then each of its sections.
+    fn parts(&self) -> Vec<(Millis, Millis)> {
+        let (analysis, whole) = (&self.song.analysis, (Millis::ZERO, self.song.analysis.duration));
+        let starts = analysis.sections.iter().skip(1).map(|part| part.start);
+        let sections = [whole.0].into_iter().chain(starts.clone()).zip(starts.chain([whole.1]));
+        [whole].into_iter().chain(sections).collect()
+    }
+
+    fn passage_lines(&self, ui: &Ui) -> [Node; 3] {
+        let (parts, from) = (self.parts(), self.points[self.from]);
+        let is_chosen = |&(from, to): &(Millis, Millis)| {
+            let mut other = self.clone();
+            other.choose_passage(from, to);
+            (other.from, other.to) == (self.from, self.to)
+        };
+        let (index, name) = match parts.iter().position(is_chosen) {
+            Some(0) => (0, "The whole song".into()),
+            Some(index) => (index, format!("Section {index} of {}", parts.len() - 1)),
+            None => (parts.iter().rposition(|part| part.0 <= from).unwrap_or(0), "Your own".into()),
+        };
+        let place = (index, parts.len());
+        let choose = Self::changing(move |index: usize, this| {
+            this.choose_passage(parts[index].0, parts[index].1)
+        });
+        let point = |label, index: usize, set: fn(usize, &mut Self)| {
+            let time = self.points[index];
+            let readout = format!("{}.{}", words::length(time), time.0 % 1000 / 100);
+            let set = Self::changing(move |index: i32, this| set(index as usize, this));
+            form::labelled_slider(
+                ui,
+                label,
+                (index as i32, readout),
+                (0..=self.last() as i32, 1),
+                set,
+            )
+            .help("A passage starts and ends on any beat.")
+        };
+        [
+            form::choice(ui, "Passage", name, place, choose),
+            point("From", self.from, |from, this| {
+                this.from = from.min(this.last() - 1);
+                this.to = this.to.max(this.from + 1);
+            }),
+            point("To", self.to, |to, this| {
+                this.to = to.max(1);
+                this.from = this.from.min(this.to - 1);
+            }),
+        ]
+    }
+
     fn lines(&self, ui: &Ui, context: &Context) -> Node {
-        let loops = [
-            (Looping::Off, "Off"),
-            (Looping::Section, "This section"),
-            (
-                Looping::ToTheEnd,
-                if self.section == 0 { "The whole song" } else { "From here to the end" },
-            ),
-        ];
-        let start = words::length(self.start_of(self.section));
-        let start = format!("Section {} of {}, at {start}", self.section + 1, self.sections());
         let offset = context.settings().timing.song(self.song.id).0;
         let difficulty = self.generated.map(|chart @ Generated { difficulty, .. }| {
             let choose = move |index, this: &mut Self, _: &mut Context| {
@@ -147,32 +258,34 @@ impl Practice {
                 choose,
             )
         });
-        let speed = (self.rate.percent().into(), "%");
+        let speed = (self.choices.rate.percent().into(), "%");
+        let set_speed = Self::changing(|percent: i32, this| {
+            this.choices.rate = Rate::try_from(percent as u8).unwrap_or_default()
+        });
+        let speed_up = self.choices.loops.then(|| {
+            let index =
+                SPEED_UPS.iter().position(|&step| step == self.choices.speed_up).unwrap_or(0);
+            let name = if index == 0 { "Off".into() } else { format!("By {}%", SPEED_UPS[index]) };
+            let set = Self::changing(|index: usize, this| this.choices.speed_up = SPEED_UPS[index]);
+            form::choice(ui, "Speed up", name, (index, SPEED_UPS.len()), set)
+                .help("Raises the speed after each pass with no miss.")
+        });
         col![
             form::action("Play", "")
                 .on(|this: &mut Self, _| this.with_chart(Self::play))
-                .help("Runs at another speed, of a part, or in a loop are unranked."),
+                .help("Runs at another speed, of a passage, or in a loop are unranked."),
             difficulty,
-            form::slider(ui, "Speed", speed, (50..=200, 5), |percent, this: &mut Self, _| this
-                .rate =
-                Rate::try_from(percent as u8).unwrap_or_default())
-            .help("The timing windows stay as long as they are."),
-            form::choice(
-                ui,
-                "Start from",
-                start,
-                (self.section, self.sections()),
-                |index, this: &mut Self, _| this.section = index
-            ),
-            form::choice(
+            form::slider(ui, "Speed", speed, (50..=200, 5), set_speed)
+                .help("The timing windows stay as long as they are."),
+            self.passage_lines(ui),
+            form::switch(
                 ui,
                 "Loop",
-                loops[self.looping as usize].1,
-                (self.looping as usize, loops.len()),
-                move |index, this: &mut Self, _| this.looping = loops[index].0
+                self.choices.loops,
+                Self::changing(|is_on, this| this.choices.loops = is_on)
             )
             .help("Each pass shows its accuracy. Pause to stop."),
-            self.generated.into_iter().flat_map(|chart| self.generated_lines(chart)),
+            speed_up,
             form::action("Watch autoplay", "")
                 .on(|this: &mut Self, _| this.with_chart(Self::demonstrate)),
             form::slider(ui, "Song offset", (offset, " ms"), (OFFSETS, 1), Self::set_offset).help(
@@ -182,76 +295,33 @@ impl Practice {
         ]
     }
 
-    /// Only a generated chart has other lanes, and a code that makes it again.
-    fn generated_lines(&self, chart: Generated) -> Vec<Node> {
-        let Generated { lanes, difficulty, seed, modifiers } = chart;
-        let code = ShareCode {
-            song: self.song.id.into(),
-            difficulty,
-            seed,
-            beat: self.song.beat(),
-            lanes,
-            modifiers,
-        };
-        let name = if seed == Seed(0) { "Standard".into() } else { format!("Seed {seed}") };
-        let reseed = move |this: &mut Self, seed| {
-            this.generated = Some(Generated { seed: Seed(seed), ..chart })
-        };
-        let copy = move |context: &mut Context| {
-            clipboard::copy(&code.to_string());
-            context.notify("the share code is copied");
-        };
-        vec![
-            form::action("Reroll the lanes", name)
-                .on(move |this: &mut Self, _| reseed(this, 1 + platform::random() % (SEEDS - 1)))
-                .help("The same rhythm on other lanes, with a leaderboard of its own."),
-            form::action("Standard lanes", "").on(move |this: &mut Self, _| reseed(this, 0)),
-            form::action("Copy share code", code)
-                .does(copy)
-                .help("A friend enters it under Code in the main menu. For a file, they need the same file."),
-            form::action("Copy a link", "")
-                .does(move |context| flow::copy_link(Destination::Code(code), context))
-                .help("It opens this chart on this server, in a friend's browser or their game."),
-        ]
-    }
-
     fn set_offset(offset: i32, this: &mut Self, context: &mut Context) {
         context.settings_mut().timing.set_song(this.song.id, Millis(offset));
     }
 
-    /// The song's sections, as tall as they are intense, with those to be played lit.
+    /// The song's sections, as tall as they are intense, with the passage lit.
     fn draw_sections(&self, canvas: &mut Canvas, area: Rect, _: &Context) {
-        let duration = self.song.analysis.duration.0.max(1) as f32;
-        let sections = &self.song.analysis.sections;
+        let x = |time: Millis| area.x + area.w * time.0 as f32 / self.points[self.last()].0 as f32;
+        let (sections, lit) =
+            (&self.song.analysis.sections, [self.from, self.to].map(|at| x(self.points[at])));
         let loudest = sections.iter().map(|part| part.intensity).max().unwrap_or(0).max(1);
-        for (index, part) in sections.iter().enumerate() {
-            let [from, to] =
-                [index, index + 1].map(|at| area.w * self.start_of(at).0 as f32 / duration);
+        for (part, (from, to)) in sections.iter().zip(self.parts().into_iter().skip(1)) {
             let height = area.h * (0.2 + 0.8 * f32::from(part.intensity) / f32::from(loudest));
-            let width = (to - from - 3.0).max(1.0);
-            let block = Rect::new(area.x + from, area.bottom() - height, width, height);
-            let color =
-                if (self.section..self.end()).contains(&index) { CYAN } else { VIOLET.fade(0.4) };
-            canvas.shade_down(block, color, color.fade(0.2));
+            let whole = [x(from), (x(to) - 3.0).max(x(from) + 1.0)];
+            for ([left, right], color) in
+                [(whole, VIOLET.fade(0.4)), (lit.map(|x| x.clamp(whole[0], whole[1])), CYAN)]
+            {
+                let block = Rect::new(left, area.bottom() - height, right - left, height);
+                canvas.shade_down(block, color, color.fade(0.2));
+            }
         }
     }
-}
-
-pub(super) fn open(song: Arc<Song>, course: &Course) -> Box<dyn Screen> {
-    Box::new(Practice {
-        song,
-        opened_on: course.clone(),
-        generated: Generated::of(course),
-        rate: Rate::NORMAL,
-        section: 0,
-        looping: Looping::Off,
-    })
 }
 
 impl Screen for Practice {
     fn view(&self, ui: &Ui, context: &Context) -> Node {
         let (song, lines) = (&self.song, self.lines(ui, context).scrolls("lines"));
-        let rate = self.opened_on.modifiers().rate().times(self.rate);
+        let rate = self.opened_on.modifiers().rate().times(self.choices.rate);
         let milli_bpm = song.analysis.milli_bpm * u32::from(rate.percent()) / 100;
         let length = rate.to_real_time(song.analysis.duration);
         let is_ranked = self.practice() == PracticeOptions::default() && song.unranked.is_none();

@@ -80,6 +80,12 @@ impl OutputHandle {
             Request::Open(_) => {}
             Request::Deck(Command::Level(level)) => bridge::tell(("setMusicLevel", level)),
             Request::Deck(Command::Cue(cue, volume)) => bridge::tell(("cue", cue as u8, volume)),
+            Request::Deck(Command::CueAt(cue, volume, at)) => {
+                if let Ok(Some(clock)) = bridge::ask::<Option<Clock>>(("audioClock",)) {
+                    let start = (at.0 - clock.heard_at(0).0) as f64 / 1e6;
+                    bridge::tell(("cue", cue as u8, volume, start.max(0.0)));
+                }
+            }
             Request::Deck(command) => {
                 bridge::tell(("stopMusic",));
                 let mut output = lock(&self.0);

@@ -8,7 +8,7 @@ use super::{Timeline, Track};
 use crate::platform::Moment;
 use crate::platform::audio::Cue;
 
-const CUE_VOICES: usize = 12;
+const CUE_VOICES: usize = 24;
 
 /// Music that starts or stops in mid-song fades for this long, so that it does not click.
 const FADE_SECONDS: f32 = 0.08;
@@ -39,6 +39,8 @@ pub(super) enum Command {
     /// Scales the volume of all music.
     Level(f32),
     Cue(Cue, f32),
+    /// A cue that is to be heard at this moment.
+    CueAt(Cue, f32, Moment),
 }
 
 /// What the callback tells the other threads.
@@ -84,8 +86,8 @@ pub(super) struct Deck {
     /// Each cue's frames at the device's rate, in the order of `Cue::ALL`.
     cues: Vec<Vec<[f32; 2]>>,
     level: f32,
-    /// A cue, the next frame of it, and its volume.
-    voices: [Option<(usize, usize, f32)>; CUE_VOICES],
+    /// A cue, the next frame of it, and its volume. The frame is negative while it waits.
+    voices: [Option<(usize, i64, f32)>; CUE_VOICES],
     next_voice: usize,
 }
 
@@ -134,8 +136,10 @@ impl Deck {
                 }
             }
             Command::Level(level) => self.level = level,
-            Command::Cue(cue, volume) => {
-                self.voices[self.next_voice] = Some((cue as usize, 0, volume));
+            Command::Cue(cue, volume) => self.obey(Command::CueAt(cue, volume, heard), heard),
+            Command::CueAt(cue, volume, at) => {
+                let wait = ((at.0 - heard.0).max(0) as f64 / 1e6 * self.rate) as i64;
+                self.voices[self.next_voice] = Some((cue as usize, -wait, volume));
                 self.next_voice = (self.next_voice + 1) % CUE_VOICES;
             }
         }
@@ -188,7 +192,9 @@ impl Deck {
         self.fading.take_if(|music| music.gain <= 0.0);
         for voice in &mut self.voices {
             *voice = voice.and_then(|(cue, at, volume)| {
-                add(*self.cues.get(cue)?.get(at)?, volume);
+                if let Ok(at) = usize::try_from(at) {
+                    add(*self.cues.get(cue)?.get(at)?, volume);
+                }
                 Some((cue, at + 1, volume))
             });
         }
@@ -214,6 +220,14 @@ mod tests {
     use pulsegrid_shared::run::Rate;
 
     use super::*;
+
+    #[test]
+    fn a_cue_for_a_later_moment_starts_on_that_very_frame() {
+        let mut deck = Deck::new(48_000, vec![vec![[0.5; 2]; 2]]);
+        deck.obey(Command::CueAt(Cue::Hit, 1.0, Moment(1_010_000)), Moment(1_000_000));
+        let heard: Vec<_> = (0..1000).filter(|_| deck.next_frame()[0] > 0.0).collect();
+        assert_eq!(heard, [480, 481]);
+    }
 
     /// A deck at 48 kHz, told to play a track with a click `click_at` seconds in.
     fn deck_with_click(rate: u32, click_at: usize, zero: Moment) -> Deck {

@@ -124,7 +124,7 @@ fn keep_open(
                 match command {
                     Command::Play { .. } | Command::Stop => playing = command.clone(),
                     Command::Level(_) => level = command.clone(),
-                    Command::Cue(..) => {}
+                    Command::Cue(..) | Command::CueAt(..) => {}
                 }
                 if let Some(output) = &mut output {
                     output.commands.push(command).ok();

@@ -22,6 +22,10 @@ impl Timeline {
         Moment((moment.0 - self.zero.0) * i64::from(self.rate.percent()) / 100).since(Moment(0))
     }
 
+    pub(crate) fn moment_of(self, time: Millis) -> Moment {
+        Moment(self.zero.0 + i64::from(time.0) * 100_000 / i64::from(self.rate.percent()))
+    }
+
     /// Seconds of the song for each real one.
     pub(super) fn speed(self) -> f64 {
         f64::from(self.rate.percent()) / 100.0

@@ -78,6 +78,11 @@ impl Track {
         self.length.get().is_some() || self.blocks.get(block).is_some_and(|b| b.get().is_some())
     }
 
+    /// How many frames it has, once it is complete.
+    pub(crate) fn length(&self) -> Option<usize> {
+        self.length.get().copied()
+    }
+
     /// Fills `out` with the mono samples that lead up to `time`, and gives their rate.
     pub(crate) fn before(&self, time: Millis, out: &mut [f32]) -> u32 {
         let first = (f64::from(time.0) / 1000.0 * self.rate) as i64 - out.len() as i64;

@@ -34,7 +34,7 @@ impl Storage {
     pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         let message = match name.split_once('/') {
             Some(("replays", _)) => ("keep", name),
-            Some(("exports", name)) => ("download", name),
+            Some(("exports", name)) => ("download", name.rsplit('/').next().unwrap_or(name)),
             _ => ("writeDocument", name),
         };
         bridge::call::<()>(message, bytes).map(drop).map_err(io::Error::other)

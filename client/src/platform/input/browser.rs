@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use macroquad::math::vec2;
 use serde::Deserialize;
 
-use super::{Button, Command, Control, Event, Key, Maker, Nav, Raw, Source, Touch};
+use super::{Button, Command, Control, Event, Key, Maker, Nav, Raw, Shortcut, Source, Touch};
 use crate::platform::host::bridge::{self, Channel};
 use crate::platform::host::moment;
 use crate::platform::{Moment, Storage};
@@ -27,6 +27,8 @@ enum PageEvent {
     TextEdited(String),
     TextSubmitted,
     Nav(Nav),
+    Shortcut(Shortcut),
+    RightClick,
     Wheel(i32),
     Escape,
     HistoryBack,
@@ -127,6 +129,8 @@ fn translate(event: PageEvent, now: Moment, take: &mut impl FnMut(Raw)) {
         PageEvent::TextEdited(text) => Some(Raw::Event(Event::TextEdited(text))),
         PageEvent::TextSubmitted => Some(Raw::Event(Event::TextSubmitted)),
         PageEvent::Nav(nav) => Some(Raw::Event(Event::Nav(nav))),
+        PageEvent::Shortcut(shortcut) => Some(Raw::Event(Event::Shortcut(shortcut))),
+        PageEvent::RightClick => Some(Raw::Event(Event::RightClick)),
         PageEvent::Wheel(notches) => Some(Raw::Event(Event::Wheel(notches))),
         PageEvent::Escape => Some(Raw::Event(Event::Escape)),
         PageEvent::HistoryBack => Some(Raw::Event(Event::HistoryBack)),

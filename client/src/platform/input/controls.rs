@@ -24,7 +24,7 @@ pub(crate) enum Glyph {
 }
 
 impl Glyph {
-    fn text(text: &str) -> Self {
+    pub(crate) fn text(text: &str) -> Self {
         Self::Text(ArrayString::from(text).unwrap_or_default())
     }
 }

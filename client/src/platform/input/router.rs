@@ -67,7 +67,10 @@ impl Router {
                 // A finger's own event follows the one that it gives as the pointer.
                 match event {
                     Event::Finger { .. } => self.controls.is_touch = true,
-                    Event::Pointer(Touch::Press, _) | Event::Nav(_) | Event::Escape => {
+                    Event::Pointer(Touch::Press, _)
+                    | Event::RightClick
+                    | Event::Nav(_)
+                    | Event::Escape => {
                         self.controls.is_touch = false;
                     }
                     _ => {}

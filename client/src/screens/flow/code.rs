@@ -1,16 +1,14 @@
-//! Asking for a share code, and opening one.
+//! Asking for a share code.
 
 use pulsegrid_shared::ShareCode;
 
 use super::link;
-use crate::platform::IN_BROWSER;
-use crate::screens::dialog::Dialog;
 use crate::screens::text_entry::{Kind, Question};
-use crate::screens::{Context, EntryPoint, Go, Screen};
+use crate::screens::{EntryPoint, Go, Screen};
 use crate::services::online::{Link, PASTED_CHARS};
 
 pub(crate) fn ask_for_share_code() -> Box<dyn Screen> {
-    let help = "A friend copies one from a song's Practice screen. A link will do as well.";
+    let help = "A friend copies one with Share on a song's screen. A link will do as well.";
     Question::new("Share code", help, PASTED_CHARS).kind(Kind::Code(ShareCode::ALPHABET)).ask(
         |text, context| match Link::find(text) {
             Some(link) => Ok(link::follow(link?, context)),
@@ -20,18 +18,4 @@ pub(crate) fn ask_for_share_code() -> Box<dyn Screen> {
             }
         },
     )
-}
-
-/// As the game's first screen. A browser makes no sound before a press, so there it waits for one.
-pub(crate) fn offer_shared(code: ShareCode, context: &Context) -> Box<dyn Screen> {
-    if !IN_BROWSER {
-        return context.open(EntryPoint::Code(code));
-    }
-    let difficulty = code.difficulty.name();
-    let text =
-        format!("You have been sent a song on {difficulty}. Hit each note as it reaches the line.");
-    Dialog::new("Ready?", text)
-        .choice("Play", move |context| Go::Replace(context.open(EntryPoint::Code(code))))
-        .choice("Not yet", |_| Go::Back)
-        .open()
 }

@@ -18,6 +18,7 @@ pub(crate) fn visit(destination: Destination, context: &Context) -> Option<Box<d
         Destination::Room(code) => join_room(code),
         Destination::Daily => daily::open(),
         Destination::Code(code) => context.open(EntryPoint::Code(code)),
+        Destination::Chart(chart) => context.open(EntryPoint::Chart(chart)),
         Destination::Run(id) => watch_run(id),
         Destination::Events => events::open(),
         Destination::Event(id) => events::open_event(id),
@@ -98,6 +99,8 @@ fn copy(link: impl FnOnce(&Address) -> String, context: &mut Context) {
         (None, Some(address)) => (address, "link copied; until you host, it opens only here"),
         (None, None) => return context.notify("there is no link while the server is out of reach"),
     };
-    clipboard::copy(&link(address));
+    let link = link(address);
+    tracing::debug!("the link is {link}");
+    clipboard::copy(&link);
     context.notify(said);
 }

@@ -28,7 +28,7 @@ pub(crate) struct PlayRequest {
     pub(crate) pick: Option<Pick>,
     /// Makes the course here, when there is no ticket. Only the server can make some.
     pub(crate) local: Option<Arc<dyn Fn() -> Course + Send + Sync>>,
-    /// A person's chart from the song's own files, which the server may not have yet.
+    /// A person's chart, which the server may not have yet.
     pub(crate) imported: Option<Course>,
     pub(crate) leaderboard: LeaderboardId,
     pub(crate) song: Option<Arc<Song>>,
@@ -103,14 +103,13 @@ impl PlayRequest {
         let is_daily =
             self.daily.is_some() || self.pick.is_some_and(|pick| pick.as_daily().is_some());
         let prefix = if is_daily && self.song.is_some() { "Daily · " } else { "" };
-        fmt::from_fn(move |out| write!(out, "{prefix}{}", self.label))
+        fmt::from_fn(move |out| write!(out, "{prefix}{}{}", self.label, self.practice))
     }
 
-    /// Its chart, if that is an imported one that the player has agreed to send.
+    /// Its chart, if a person wrote that. One from another game needs the player's agreement.
     pub(crate) fn chart_to_send(&self) -> Option<&Course> {
-        self.imported
-            .as_ref()
-            .filter(|_| self.song.as_ref().is_some_and(|it| it.imports.may_be_sent))
+        let imports = &self.song.as_ref()?.imports;
+        self.imported.as_ref().filter(|chart| imports.may_be_sent || !imports.has(chart))
     }
 
     pub(crate) fn has_one_attempt(&self) -> bool {

@@ -73,6 +73,8 @@ impl Play {
     fn interrupt(&mut self, context: &mut Context) -> Go {
         if !self.is_running() {
             Go::Stay
+        } else if self.request.practice.is_test {
+            Go::Back
         } else if self.may_pause() {
             self.pause(context);
             Go::Stay

@@ -129,8 +129,11 @@ fn a_hold_survives_a_pause_only_if_it_is_held_again_by_the_end_of_the_count_in()
 fn song_time_runs_at_the_rate_and_the_windows_stay_as_long_in_real_time() {
     for percent in [50_u8, 200] {
         let rate = Rate::try_from(percent).unwrap();
-        let mut bench =
-            Bench::new(PracticeOptions { rate, from: Some(Millis(FIRST)), loops: false });
+        let mut bench = Bench::new(PracticeOptions {
+            rate,
+            from: Some(Millis(FIRST)),
+            ..PracticeOptions::default()
+        });
         assert_eq!(bench.aids(), [Aid::Seek]);
         // The run-up is two seconds of real time, and the Good window 95 ms.
         bench.frame(2_090_000);
@@ -160,6 +163,32 @@ fn a_loop_goes_round_with_fresh_notes_at_the_same_times() {
             bench.frame(100_000);
         }
     }
+}
+
+#[test]
+fn a_loop_speeds_up_after_each_clean_pass_and_no_further_than_double() {
+    let (rate, from) = (Rate::try_from(185).unwrap(), Some(Millis(FIRST)));
+    let mut bench =
+        Bench::new(PracticeOptions { rate, from, loops: true, speed_up: 10, is_test: false });
+    let rates = [false, true, false, true, true].map(|is_clean| {
+        let passes = bench.play.passes;
+        for step in (0..9).filter(|_| is_clean) {
+            bench.run_to(FIRST + 500 * step);
+            bench.lane(step as usize % 8, true);
+            if step < 8 {
+                bench.lane(step as usize, false);
+            }
+        }
+        while bench.play.passes == passes {
+            bench.frame(100_000);
+        }
+        bench.lane(0, false);
+        bench.play.rate().percent()
+    });
+    assert_eq!(
+        (rates, bench.context.profile.career().clean_passes),
+        ([185, 195, 195, 200, 200], 3)
+    );
 }
 
 #[test]

@@ -7,6 +7,7 @@ use super::{Play, Stage};
 use crate::platform::Moment;
 use crate::platform::audio::{SongClock, Timeline};
 use crate::screens::Context;
+use crate::services::profile::ProgressEvent;
 
 /// A resumed run is counted in from this number.
 const COUNT_FROM: f32 = 3.0;
@@ -94,11 +95,16 @@ impl Play {
     /// Says how the pass went, and starts the next.
     pub(super) fn restart_loop(&mut self, context: &mut Context) {
         self.passes += 1;
-        context.notify(&format!(
-            "pass {}: {}",
-            self.passes,
-            self.run.finish(|_| {}).1.tally.headline()
-        ));
+        let (tally, before) = (self.run.finish(|_| {}).1.tally, self.request.practice.rate);
+        let mut news = format!("pass {}: {}", self.passes, tally.headline());
+        if tally.is_clean() {
+            context.profile.record(ProgressEvent::CleanPass);
+            self.request.practice.rate = self.request.practice.next_rate();
+        }
+        if self.request.practice.rate != before {
+            news += &format!(", and clean; now at {}%", self.request.practice.rate.percent());
+        }
+        context.notify(&news);
         self.run = self.request.practice.recorder(&self.course);
         self.field = Self::field_for(&self.course, &self.request, self.racing, context);
         self.resumes_at = Millis::MIN;

@@ -2,19 +2,20 @@
 
 use super::figure;
 use crate::screens::notices::medal;
-use crate::services::profile::{Achievement, Career, Profile};
+use crate::services::profile::{Achievement, Profile};
 use crate::ui::prelude::*;
 
 pub(super) fn view(profile: &Profile) -> Node {
     let rows = profile
         .achievements()
-        .map(|goal| line(goal, profile.career()).pad(PADDING, 6.0).plate(goal.icon.color).hint(""));
+        .map(|goal| line(goal, profile).pad(PADDING, 6.0).plate(goal.icon.color).hint(""));
     col![rows].scrolls("achievements")
 }
 
-pub(super) fn line(achievement: &Achievement, career: &Career) -> Node {
-    let (is_earned, color) = (achievement.is_earned(career), achievement.icon.color);
-    let (progress, goal) = (achievement.progress(career), achievement.goal);
+pub(super) fn line(achievement: &Achievement, profile: &Profile) -> Node {
+    let (is_earned, color) = (profile.has_earned(achievement), achievement.icon.color);
+    let goal = achievement.goal;
+    let progress = if is_earned { goal } else { achievement.progress(profile.career()) };
     let state = match is_earned {
         true => text("Earned", SMALL, color),
         false => text(format!("{} / {}", figure(progress), figure(goal)), SMALL, TEXT),

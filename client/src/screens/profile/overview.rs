@@ -35,7 +35,7 @@ pub(super) fn view(latest: &[Record], ui: &Ui, context: &Context) -> Node {
     let goals = within_reach(&context.profile)
         .into_iter()
         .take(SHOWN)
-        .map(|goal| achievements::line(goal, context.profile.career()));
+        .map(|goal| achievements::line(goal, &context.profile));
     let sections = [
         section("Latest runs", "Nothing yet: every run counts.", runs.collect()),
         section("Within reach", "You have earned them all.", goals.collect()),
@@ -47,8 +47,7 @@ pub(super) fn view(latest: &[Record], ui: &Ui, context: &Context) -> Node {
 
 /// The achievements still to earn, nearest first. Among equals the kinds take turns.
 fn within_reach(profile: &Profile) -> Vec<&'static Achievement> {
-    let open: Vec<_> =
-        profile.achievements().filter(|goal| !goal.is_earned(profile.career())).collect();
+    let open: Vec<_> = profile.achievements().filter(|goal| !profile.has_earned(goal)).collect();
     let mut keyed: Vec<_> = open.iter().enumerate().collect();
     keyed.sort_by_cached_key(|&(index, goal)| {
         let turn = open[..index].iter().filter(|earlier| earlier.icon == goal.icon).count();

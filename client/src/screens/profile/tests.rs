@@ -32,7 +32,7 @@ fn a_theme_can_be_used_only_once_its_level_is_reached() {
     game.go(Go::Push(open()));
     game.press([Nav::Left, Nav::Down, Nav::Confirm]);
     assert_eq!(game.context.profile.theme, Theme::ALL[0]);
-    game.context.profile.record(ProgressEvent::RaceFinished { place: 1, racers: 4, people: 3 });
+    game.context.profile.record(ProgressEvent::RaceFinished { place: 1, racers: 6, people: 3 });
     game.context.profile.record(ProgressEvent::TutorialDone);
     game.press([Nav::Confirm]);
     assert_eq!(game.context.profile.theme, Theme::ALL[1]);

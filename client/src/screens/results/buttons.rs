@@ -48,6 +48,8 @@ impl Results {
             Some(button(label, CYAN).does(move |context| press(context)))
         });
         let rest = [
+            choice("Practise miss", Self::practise_miss)
+                .filter(|_| !is_race && self.worst_miss.is_some()),
             choice("Watch", |this, _| {
                 Go::Push(watch::open(
                     (*this.replay).clone(),
@@ -71,6 +73,13 @@ impl Results {
             .flatten()
             .map(|button| button.min_height(50.0));
         if ui.is_tall { grid(3, GAP, buttons) } else { row![buttons.map(Node::grow)].stretch() }
+    }
+
+    fn practise_miss(&mut self, context: &mut Context) -> Go {
+        let (Some(song), Some(miss)) = (self.request.song.clone(), self.worst_miss) else {
+            return Go::Stay;
+        };
+        self.mode.practise_around(&self.replay.course, song, miss, context)
     }
 
     pub(super) fn open_leaderboard(&mut self, _: &mut Context) -> Go {

@@ -12,9 +12,9 @@ use std::sync::Arc;
 
 use card::Card;
 use details::Tab;
-use pulsegrid_shared::TicketId;
 use pulsegrid_shared::protocol::Pick;
 use pulsegrid_shared::run::{Outcome, Replay, Standing};
+use pulsegrid_shared::{Millis, TicketId};
 use verdict::Status;
 
 use super::daily::SubmissionStatus;
@@ -52,6 +52,8 @@ struct Results {
     mode: &'static dyn GameMode,
     summary: Summary,
     mode_buttons: Vec<ResultButton>,
+    /// The miss with the most others around it.
+    worst_miss: Option<Millis>,
     /// The run's ticket, if it had one and so goes to the server.
     ticket: Option<TicketId>,
     fate: SubmissionStatus,
@@ -77,6 +79,13 @@ pub(crate) fn open(
     context: &mut Context,
 ) -> Box<dyn Screen> {
     Box::new(Results::new(request, ranking, run, context))
+}
+
+/// Of times in order, the first that has the most others within a few seconds.
+fn worst(misses: &[Millis]) -> Option<Millis> {
+    const NEAR: Millis = Millis(2000);
+    let before = |time: Millis| misses.partition_point(|&miss| miss < time);
+    misses.iter().rev().copied().max_by_key(|&miss| before(miss + NEAR) - before(miss - NEAR))
 }
 
 impl Results {
@@ -119,6 +128,9 @@ impl Results {
         let (replay, profile) = (Arc::new(replay), &mut context.profile);
         let (best, before) = (profile.best(request.leaderboard), profile.experience());
         profile.record_run(run.clone(), Arc::clone(&replay));
+        if matches!(request.pick, Some(Pick::Event { practice: false, .. })) && run.is_fair() {
+            profile.record(ProgressEvent::EventAttempt);
+        }
         let ghost = request.ghost.as_ref().map(|ghost| (ghost.name.clone(), ghost.final_score()));
         if run.is_fair() && ghost.as_ref().is_some_and(|&(_, score)| run.score > score) {
             profile.record(ProgressEvent::GhostBeaten);
@@ -134,6 +146,7 @@ impl Results {
             mode,
             summary: mode.summary(&replay, &outcome, given_up),
             mode_buttons: mode.result_buttons(&replay, &outcome, race.is_some()),
+            worst_miss: worst(&mode.misses(&replay)),
             card,
             tabs: tabs.into_iter().flatten().collect(),
             tab: 0,

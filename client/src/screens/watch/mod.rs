@@ -47,6 +47,8 @@ struct Watch {
     touched_at: Moment,
     judgments: Vec<Judgment>,
     has_ended: bool,
+    /// Those that can be practised, which needs the song.
+    misses: Vec<Millis>,
 }
 
 /// The replay must be one that verifies.
@@ -78,6 +80,7 @@ impl Watch {
             touched_at: Moment::default(),
             judgments: Vec::new(),
             has_ended: false,
+            misses: Vec::new(),
         }
     }
 
@@ -147,6 +150,15 @@ impl Watch {
         Go::Push(flow::export_replay((*self.playback.replay).clone(), self.title.clone()))
     }
 
+    /// Loops the passage around the miss that is nearest to where the replay is.
+    fn practise_miss(&mut self, context: &mut Context) -> Go {
+        let nearest = self.misses.iter().min_by_key(|&&miss| (miss - self.playback.time).abs());
+        let (Some(&miss), Some(song)) = (nearest, self.song.clone()) else { return Go::Stay };
+        self.pause(context);
+        let course = &self.playback.replay.course;
+        context.mode(course.mode()).practise_around(course, song, miss, context)
+    }
+
     fn drag(&mut self, input: Input, context: &mut Context) {
         self.touched_at = context.now;
         if let Input::Drag(share) = input {
@@ -178,8 +190,15 @@ impl Screen for Watch {
 
     fn shown(&mut self, context: &mut Context) {
         self.touched_at = context.now;
+        if self.field.is_some() && self.clock.is_none() && self.has_soundtrack() {
+            context.music.stop();
+        }
         if self.field.is_none() {
             tracing::info!("watching {}", self.title);
+            let replay = &self.playback.replay;
+            if self.song.is_some() {
+                self.misses = context.mode(replay.course.mode()).misses(replay);
+            }
             self.jump(self.playback.start, context);
             self.play(context);
         }
@@ -203,6 +222,7 @@ impl Screen for Watch {
                 self.set_speed(slower, context);
             }
             Event::Nav(Nav::Switch) => return self.export(context),
+            Event::Nav(Nav::Erase) => return self.practise_miss(context),
             _ => {}
         }
         Go::Stay

@@ -12,7 +12,7 @@ use crate::ui::prelude::*;
 impl Watch {
     /// The strip, with the hints above it.
     pub(super) fn transport(&self, ui: &Ui, context: &Context) -> Node {
-        let is_playing = self.clock.is_some();
+        let (is_playing, has_misses) = (self.clock.is_some(), !self.misses.is_empty());
         let size = if ui.target > 60.0 { BODY + 2.0 } else { SMALL };
         let label = |words: String, color| {
             row![text(words, size, color).bold()]
@@ -41,18 +41,29 @@ impl Watch {
             (Nav::Right, "Seek"),
             (Nav::Up, "Speed"),
             (Nav::Switch, "Export"),
+            (Nav::Erase, "Practise miss"),
             (Nav::Back, "Back"),
         ];
+        let hints = hints.into_iter().filter(|&(nav, _)| nav != Nav::Erase || has_misses);
         let hints = (!context.controls.is_touch).then(|| {
             // On the wide page they go up the side, where they hide no lane.
-            let list = if ui.is_tall { row![].gap(PADDING) } else { col![].gap(6.0) };
+            let list = if ui.is_tall { row![].gap(PADDING).wrap() } else { col![].gap(6.0) };
             row![
                 list.with(hints.map(|(nav, action)| hint(context.controls.nav(nav), action)))
                     .pad(12.0, 10.0)
                     .card(PANEL.fade(0.9), PANEL)
             ]
         });
-        col![hints, strip.gap(0.0).stretch().card(PANEL, VIOLET.fade(0.7))]
+        let practise = has_misses.then(|| {
+            let button = label("Practise miss".into(), TEXT).card(PANEL, VIOLET.fade(0.7));
+            button.on(Self::practise_miss).focus(Focus::Never)
+        });
+        let above = if ui.is_tall {
+            col![row![practise].right(), hints]
+        } else {
+            row![hints, spacer(), col![spacer(), practise]].stretch()
+        };
+        col![above, strip.gap(0.0).stretch().card(PANEL, VIOLET.fade(0.7))]
     }
 
     fn draw_timeline(&self, canvas: &mut Canvas, area: Rect, _: &Context) {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use pulsegrid_shared::protocol::RoomCode;
-use pulsegrid_shared::{EventId, Invitation, RunId, ShareCode};
+use pulsegrid_shared::{CourseId, EventId, Invitation, RunId, ShareCode};
 
 use super::invite::{Invite, linked_address, words};
 use crate::platform::http::Address;
@@ -16,10 +16,36 @@ pub(crate) enum Destination {
     Room(RoomCode),
     Daily,
     Code(ShareCode),
+    Chart(ChartLink),
     Run(RunId),
     Events,
     Event(EventId),
     Invitation(Invitation),
+}
+
+/// Names a person's chart on a server.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ChartLink {
+    pub(crate) course: CourseId,
+    /// If its song is a file: the start of its sound's hash, by which a player's own copy is found.
+    pub(crate) file: Option<[u8; 4]>,
+}
+
+impl fmt::Display for ChartLink {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.course.fmt(f)?;
+        self.file.map_or(Ok(()), |file| write!(f, "-{:08x}", u32::from_be_bytes(file)))
+    }
+}
+
+impl ChartLink {
+    fn read(text: &str) -> Option<Self> {
+        let Some((course, file)) = text.split_once('-') else {
+            return Some(Self { course: text.parse().ok()?, file: None });
+        };
+        let file = u32::from_str_radix(file, 16).ok().filter(|_| file.len() == 8)?;
+        Some(Self { course: course.parse().ok()?, file: Some(file.to_be_bytes()) })
+    }
 }
 
 impl Destination {
@@ -32,6 +58,7 @@ impl Destination {
                 "room" => value.parse().map(Self::Room).map_err(Into::into),
                 "daily" => Ok(Self::Daily),
                 "code" => value.parse().map(Self::Code).map_err(|error| error.to_string()),
+                "chart" => ChartLink::read(value).map(Self::Chart).ok_or(not_whole("chart")),
                 "replay" => Self::run(value),
                 "event" => Self::event(value),
                 "invitation" => {
@@ -77,6 +104,7 @@ impl fmt::Display for Link {
             Destination::Room(code) => Invite { address: address.clone(), code }.fmt(f),
             Destination::Daily => write!(f, "{address}/play/?daily"),
             Destination::Code(code) => write!(f, "{address}/play/?code={code}"),
+            Destination::Chart(chart) => write!(f, "{address}/play/?chart={chart}"),
             Destination::Run(id) => write!(f, "{address}/runs/{id}"),
             Destination::Events => write!(f, "{address}/events"),
             Destination::Event(id) => write!(f, "{address}/events/{id}"),
@@ -135,12 +163,15 @@ mod tests {
 
     #[test]
     fn a_link_is_read_as_written_and_however_it_was_pasted() {
+        let chart = |file| Destination::Chart(ChartLink { course: RUN.parse().unwrap(), file });
         for (query, to) in [
             (String::new(), Destination::Menu),
             ("room=K7MQ2".into(), Destination::Room("K7MQ2".parse().unwrap())),
             ("daily".into(), Destination::Daily),
             (format!("code={CODE}"), Destination::Code(CODE.parse().unwrap())),
             (format!("replay={RUN}"), Destination::Run(RUN.parse().unwrap())),
+            (format!("chart={RUN}"), chart(None)),
+            (format!("chart={RUN}-000000ff"), chart(Some([0, 0, 0, 255]))),
         ] {
             let link = Link { address: "https://localhost/play".parse().unwrap(), to };
             for pasted in [
@@ -170,6 +201,7 @@ mod tests {
             ("room", "5 letters"),
             ("code=100K-Y000", "whole share code"),
             ("replay=0011", "not whole"),
+            (&format!("chart={RUN}-00f"), "not whole"),
         ] {
             let problem = Destination::from_query(query).unwrap_err();
             assert!(problem.contains(cause), "{query}: {problem}");

@@ -36,7 +36,7 @@ pub(crate) use checkpoints::Counting;
 pub(crate) use connection::Connection;
 pub(crate) use event_api::StandingsListing;
 pub(crate) use invite::{Invite, PASTED_CHARS, TypedRoom, typed_server};
-pub(crate) use link::{Destination, Link};
+pub(crate) use link::{ChartLink, Destination, Link};
 pub(crate) use newer::KnownItems;
 pub(crate) use outbox::Answer;
 pub(crate) use ranked_run::RankedRun;

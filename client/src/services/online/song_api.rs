@@ -3,7 +3,7 @@
 use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::protocol::{CourseSummary, ErrorCode, Pick, Song};
 use pulsegrid_shared::run::{Course, Modifiers};
-use pulsegrid_shared::{LaneCount, SongId};
+use pulsegrid_shared::{CourseId, LaneCount, SongId};
 
 use super::Failure;
 use super::api::{Api, TRANSFER, parse};
@@ -38,6 +38,11 @@ impl Api {
         let stored: CourseSummary =
             parse(&self.call(Method::POST, "/courses", &[], body, TRANSFER).await?)?;
         Ok(Pick::Course { course: stored.id, modifiers: course.modifiers() })
+    }
+
+    /// A person's chart that somebody has sent.
+    pub(crate) async fn course(&self, id: CourseId) -> Result<Course, Failure> {
+        self.get(&format!("/courses/{id}"), &[]).await
     }
 
     /// The people's charts of a song of the operator's. An earlier release's server has none.

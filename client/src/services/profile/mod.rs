@@ -6,6 +6,7 @@ mod ledger;
 mod level;
 mod preferences;
 pub(crate) mod replays;
+mod song_choices;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -21,6 +22,7 @@ pub(crate) use level::{Experience, theme_levels};
 use preferences::Preferences;
 use pulsegrid_shared::run::Replay;
 use pulsegrid_shared::{Difficulty, LeaderboardId, SongId};
+pub(crate) use song_choices::SongChoices;
 use writer::ProfileWriter;
 
 use crate::platform::{Moment, Storage, calendar};
@@ -91,6 +93,15 @@ impl Profile {
 
     pub(crate) fn set_mode_achievements(&mut self, achievements: Vec<&'static Achievement>) {
         self.mode_achievements = achievements;
+        if self.kept_achievements.is_none() {
+            let kept = self.achievements().filter(|goal| goal.met_first_goal(&self.career));
+            self.preferences.kept_achievements = Some(kept.map(|goal| goal.name.into()).collect());
+        }
+    }
+
+    pub(crate) fn has_earned(&self, achievement: &Achievement) -> bool {
+        achievement.progress(&self.career) == achievement.goal
+            || self.kept_achievements.iter().flatten().any(|name| name == achievement.name)
     }
 
     pub(crate) fn achievements(&self) -> impl Iterator<Item = &'static Achievement> {
@@ -102,7 +113,7 @@ impl Profile {
     }
 
     pub(crate) fn achievements_earned(&self) -> usize {
-        self.achievements().filter(|achievement| achievement.is_earned(&self.career)).count()
+        self.achievements().filter(|achievement| self.has_earned(achievement)).count()
     }
 
     pub(crate) fn experience(&self) -> Experience {
@@ -125,11 +136,10 @@ impl Profile {
     /// Counts `entry`, announces what it earns, and queues it for the disk.
     pub(crate) fn add(&mut self, entry: JournalEntry, replay: Option<Arc<Replay>>) {
         let level = self.experience().level();
-        let open: Vec<_> =
-            self.achievements().filter(|goal| !goal.is_earned(&self.career)).collect();
+        let open: Vec<_> = self.achievements().filter(|goal| !self.has_earned(goal)).collect();
         self.career.add(&entry);
-        let earned = open.into_iter().filter(|goal| goal.is_earned(&self.career));
-        self.rewards.extend(earned.map(Reward::Achievement));
+        let earned: Vec<_> = open.into_iter().filter(|goal| self.has_earned(goal)).collect();
+        self.rewards.extend(earned.into_iter().map(Reward::Achievement));
         let reached = level + 1..=self.experience().level();
         for (theme, _) in theme_levels().filter(|(_, level)| reached.contains(level)) {
             self.rewards.push(Reward::Theme(theme));

@@ -9,6 +9,7 @@ use pulsegrid_shared::{Difficulty, LaneCount};
 use serde::{Deserialize, Serialize};
 
 use super::ledger::ModeProgress;
+use super::song_choices::ChoicesBySong;
 use crate::platform::{self, Storage};
 use crate::services::document::{self, Document};
 use crate::ui::Theme;
@@ -37,6 +38,10 @@ pub(crate) struct Preferences {
     /// The folder that a song was last chosen from.
     pub(crate) song_folder: Option<PathBuf>,
     pub(crate) theme: Theme,
+    pub(crate) songs: ChoicesBySong,
+    /// The achievements that were earned in version 0.1, whose goals were lower. They stay earned.
+    /// `None` until this version has first looked at the career.
+    pub(super) kept_achievements: Option<Vec<String>>,
 }
 
 impl Document for Preferences {
@@ -56,6 +61,8 @@ impl Default for Preferences {
             modes: ModeProgress::default(),
             song_folder: None,
             theme: Theme::default(),
+            songs: ChoicesBySong::default(),
+            kept_achievements: None,
         }
     }
 }

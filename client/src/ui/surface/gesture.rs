@@ -42,6 +42,10 @@ pub(super) struct Gesture {
 }
 
 impl Gesture {
+    pub(super) fn is_down(&self) -> bool {
+        self.is_down
+    }
+
     pub(super) fn handle(&mut self, touch: Touch, at: Vec2) -> Option<GestureEvent> {
         if touch == Touch::Press {
             let (is_brake, framed_at) = (self.speed.abs() > STILL, self.framed_at);

@@ -74,6 +74,8 @@ pub(crate) struct Surface {
     /// Where the pointer was last seen.
     pointer: Vec2,
     grip: Option<Grip>,
+    /// The control that takes the pointer, from a press on it until the release.
+    captor: Option<Id>,
     gesture: Gesture,
     /// When a key last came, and how many came quickly before it.
     repeats: (Moment, u32),
@@ -125,10 +127,15 @@ impl Surface {
         }
         match *event {
             Event::Nav(nav) => self.navigate(nav),
+            Event::Wheel(_) if self.pointer_taker().is_some() => None,
             Event::Wheel(notches) => self.turn_wheel(notches),
             Event::Pointer(touch, at) => {
                 self.pointer = (at - self.page.0) / self.page.1;
-                if may_swipe { self.touch(touch) } else { self.point(touch) }
+                match self.pointer_taker() {
+                    Some(index) => Some(self.pass_pointer(index, touch)),
+                    None if may_swipe => self.touch(touch),
+                    None => self.point(touch),
+                }
             }
             _ => None,
         }
@@ -183,7 +190,7 @@ impl Surface {
         let cue = match input {
             Input::Press | Input::Choose(_) => Some(Cue::Confirm),
             Input::Focus | Input::Step(_) | Input::Select(_) => Some(Cue::Move),
-            Input::Drag(_) | Input::Drop => None,
+            Input::Drag(_) | Input::Drop | Input::Pointer(..) => None,
         };
         let is_silent = self.control(index).is_some_and(|control| control.is_silent);
         Response { input: handler.map(|handler| (handler, input)), cue: cue.filter(|_| !is_silent) }

@@ -20,7 +20,7 @@ impl Surface {
 
     /// Forgets what the pointer was doing, as when another screen comes over this one.
     pub(crate) fn let_go(&mut self) {
-        (self.gesture, self.grip, self.hovered) = Default::default();
+        (self.gesture, self.grip, self.captor, self.hovered) = Default::default();
     }
 
     /// The frontmost item in view at a point, among those that are `wanted`.
@@ -37,6 +37,26 @@ impl Surface {
         let press = |index| self.control(index)?.press;
         self.item_at(at, |index| press(index).is_some())
             .and_then(|index| Some((index, press(index)?)))
+    }
+
+    /// The control that is to get the pointer as it is, if there is one.
+    pub(super) fn pointer_taker(&self) -> Option<usize> {
+        if let Some(id) = self.captor {
+            return self.controls().find(|(_, control)| control.id == id).map(|(index, _)| index);
+        }
+        let (index, input) = self.control_at(self.pointer)?;
+        let is_free = self.grip.is_none() && !self.gesture.is_down();
+        (is_free && matches!(input, Input::Pointer(..))).then_some(index)
+    }
+
+    pub(super) fn pass_pointer(&mut self, index: usize, touch: Touch) -> Response {
+        self.hovered = None;
+        match touch {
+            Touch::Press => self.captor = self.id(index),
+            Touch::Release => self.captor = None,
+            Touch::Move => {}
+        }
+        self.send(index, Input::Pointer(touch, self.pointer, self.area(index)))
     }
 
     /// The mouse, or a finger that presses at once.

@@ -57,7 +57,7 @@ pub(crate) fn imports(song: &Song) -> Imports {
 }
 
 /// The title track, as if it were a player's file.
-pub(super) fn file() -> Song {
+pub(crate) fn file() -> Song {
     let song = Fixture::song();
     Song {
         id: SongId::File(SoundHash([7; 32])),
@@ -75,7 +75,7 @@ pub(super) fn file() -> Song {
 fn fixture(song: Arc<Song>, context: &mut Context) -> Box<dyn Screen> {
     songs::play_some(context);
     let setup = Setup::preferred(context, song.beat());
-    let charts = ChartRow::all(&song, setup, None).expect("the album has notes");
+    let charts = ChartRow::all(&song, setup, None, &[]).expect("the album has notes");
     let mut screen = build(song, (setup, charts), Purpose::Solo, None, context);
     leaderboard::fixtures::fill(&mut screen.leaderboard, context);
     Box::new(screen)

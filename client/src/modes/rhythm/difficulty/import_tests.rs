@@ -152,7 +152,7 @@ fn a_song_opens_on_the_persons_chart_that_is_most_like_the_last_one_played() {
     for (rating, name) in [(0, "Beginner"), (70, "Hyper")] {
         game.context.profile.rating = rating;
         let setup = Setup::preferred(&game.context, Default::default());
-        let charts = (setup, ChartRow::all(&song, setup, None).unwrap());
+        let charts = (setup, ChartRow::all(&song, setup, None, &[]).unwrap());
         let screen = build(Arc::clone(&song), charts, Purpose::Solo, None, &game.context);
         assert!(screen.chart().request.label.starts_with(name));
     }

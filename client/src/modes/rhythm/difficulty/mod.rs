@@ -5,8 +5,10 @@ mod bests;
 mod fixtures;
 #[cfg(all(test, feature = "embedded-server"))]
 mod import_tests;
+mod own;
 mod row;
 mod setup;
+mod share;
 #[cfg(all(test, feature = "embedded-server"))]
 mod tests;
 mod view;
@@ -14,16 +16,20 @@ mod view;
 use std::sync::Arc;
 
 use beat::{Metronome, Switch};
+#[cfg(feature = "bench")]
+pub(super) use fixtures::file as sample_file;
 pub(super) use fixtures::{FIXTURES, imports};
+use own::Others;
 use pulsegrid_shared::protocol::{CourseSummary, Daily};
 use pulsegrid_shared::rhythm::ChartError;
-use pulsegrid_shared::{Difficulty, Millis};
+use pulsegrid_shared::{Difficulty, Millis, Seed};
 pub(super) use row::ChartRow;
 use setup::Change;
 pub(super) use setup::Setup;
+pub(super) use view::DEMAND_COLORS;
 
 use super::loading::{self, Purpose};
-use super::practice;
+use super::{editor, practice};
 use crate::platform::Moment;
 use crate::platform::input::Event;
 use crate::platform::task::{self, Task};
@@ -41,6 +47,8 @@ enum Action {
     Practice,
     Ghost,
     Bests,
+    Edit,
+    Share,
     Leaderboard,
     Beat(Switch),
     Change(Change),
@@ -50,9 +58,13 @@ enum Action {
 /// A song's charts, and what they were made with.
 type Charted = (Setup, Vec<ChartRow>);
 
+/// The work of making them again, which gives the song with its new beat too.
+type Charting = Task<Result<(Arc<Song>, Charted), ChartError>>;
+
 struct Difficulties {
     song: Arc<Song>,
     charts: Vec<ChartRow>,
+    others: Others,
     purpose: Purpose,
     /// The daily that this is, and when it ends.
     daily: Option<(Daily, Moment)>,
@@ -60,7 +72,7 @@ struct Difficulties {
     /// What the charts were made with, and what the player has asked for. They follow a moment later.
     shown: Setup,
     wanted: Setup,
-    charting: Task<Result<(Arc<Song>, Charted), ChartError>>,
+    charting: Option<Charting>,
     metronome: Metronome,
     /// What was pressed while they had yet to follow.
     postponed: Option<Action>,
@@ -89,11 +101,20 @@ fn build(
     context: &Context,
 ) -> Difficulties {
     tracing::info!("charted {}", song.title);
-    let selected = nearest(&charts, setup, context);
+    let named = charts.iter().position(|chart| match purpose {
+        Purpose::Shared(code) => !chart.is_imported() && chart.difficulty == code.difficulty,
+        Purpose::Linked(id) => chart.course.id() == id,
+        _ => false,
+    });
+    let (selected, mut others) =
+        (named.unwrap_or_else(|| nearest(&charts, setup, context)), Others::default());
+    others.linked =
+        named.map(|index| &charts[index]).filter(|it| it.is_imported()).map(ChartRow::plain);
     let mut screen = Difficulties {
         shown: setup,
         wanted: setup,
-        charting: Task::default(),
+        charting: None,
+        others,
         metronome: Metronome::default(),
         song,
         charts,
@@ -126,10 +147,15 @@ impl Difficulties {
         &self.charts[self.selected]
     }
 
-    /// A daily comes with its leaderboards, and a server knows nothing of an unranked file.
+    /// Whether the song was opened to be played alone, and not as the daily.
+    fn is_solo_song(&self) -> bool {
+        self.daily.is_none() && !self.purpose.is_for_others()
+    }
+
+    /// A daily comes with its leaderboards, and a server lists no unranked file or rerolled chart.
     fn ask_for_charts(&mut self, context: &Context) {
-        if let (Ok(session), None, None) =
-            (context.connection.session(), &self.daily, &self.song.unranked)
+        if let (Ok(session), None, None, Seed(0)) =
+            (context.connection.session(), &self.daily, &self.song.unranked, self.shown.seed)
         {
             let (api, song, Setup { beat, lanes, .. }) =
                 (session.api.clone(), self.song.id, self.shown);
@@ -155,12 +181,12 @@ impl Difficulties {
 
     /// Starts making the charts for another setup.
     fn ask_for(&mut self, setup: Setup) {
-        let song = Arc::clone(&self.song);
+        let (song, others) = (Arc::clone(&self.song), self.others.courses());
         self.wanted = setup;
-        self.charting = Task::spawn(task::blocking(move || {
+        self.charting = Some(Task::spawn(task::blocking(move || {
             let song = song.with_beat(setup.beat);
-            ChartRow::all(&song, setup, None).map(|charts| (song, (setup, charts)))
-        }));
+            ChartRow::all(&song, setup, None, &others).map(|charts| (song, (setup, charts)))
+        })));
     }
 
     fn change(&mut self, change: Change, context: &mut Context) -> Go {
@@ -169,6 +195,9 @@ impl Difficulties {
             self.selected =
                 self.charts.len() - Difficulty::ALL.len() + self.chart().difficulty.index();
             self.leaderboard.load(self.chart().request.leaderboard, context);
+            return Go::Stay;
+        }
+        if change == Change::Reroll && self.chart().is_imported() {
             return Go::Stay;
         }
         let setup = self.wanted.changed(change);
@@ -181,6 +210,9 @@ impl Difficulties {
             }
             None => {
                 (context.profile.lanes, context.profile.modifiers) = (setup.lanes, setup.modifiers);
+                if setup.seed != self.wanted.seed {
+                    context.profile.songs.change(self.song.id, |song| song.seed = setup.seed);
+                }
                 self.ask_for(setup);
             }
         }
@@ -192,6 +224,12 @@ impl Difficulties {
             context.settings_mut().timing.set_beat(song.id, setup.beat);
             self.metronome.start_click(&song);
         }
+        // People's charts come and go at the top of the list, so the others are counted from its end.
+        let wanted = self.others.edited.take().unwrap_or_else(|| self.chart().plain()).id();
+        let same =
+            charts.iter().position(|chart| chart.is_imported() && chart.plain().id() == wanted);
+        let from_end = self.charts.len() - self.selected;
+        self.selected = same.unwrap_or(charts.len().saturating_sub(from_end));
         (self.song, self.shown, self.charts, self.served) = (song, setup, charts, Task::default());
         self.leaderboard.load(self.chart().request.leaderboard, context);
         self.ask_for_charts(context);
@@ -214,17 +252,23 @@ impl Difficulties {
             }
             Action::Change(change) => return self.change(change, context),
             Action::Skipped => view::skipped_charts(&self.song),
-            _ if self.wanted != self.shown => {
+            _ if self.charting.is_some() || self.others.holds_up(action) => {
                 self.postponed = Some(action);
                 return Go::Stay;
             }
             Action::Bests => bests::open(&self.song, &self.charts),
+            Action::Edit => editor::choose(
+                Arc::clone(&self.song),
+                self.chart().plain(),
+                self.others.own().into(),
+            ),
+            Action::Share => share::open(&self.song, self.chart()),
             Action::Play => match (request.pick, self.purpose) {
                 (Some(pick), Purpose::Race) => flow::propose(pick, Some(request)),
                 (Some(pick), Purpose::Event) => events::add_chart(pick, request),
                 _ => flow::play(request.clone()),
             },
-            Action::Practice => practice::open(Arc::clone(&self.song), course),
+            Action::Practice => practice::open(Arc::clone(&self.song), course, context),
             Action::Leaderboard => leaderboard::open(
                 request.leaderboard,
                 format!("{} · {}", request.title, request.full_label()),
@@ -244,6 +288,7 @@ impl Screen for Difficulties {
     }
 
     fn shown(&mut self, context: &mut Context) {
+        self.read_own(context);
         self.metronome.stop_click(&self.song, context);
         self.leaderboard.load(self.chart().request.leaderboard, context);
     }
@@ -255,6 +300,9 @@ impl Screen for Difficulties {
 
     fn handle(&mut self, event: &Event, context: &mut Context) -> Go {
         let Event::Text(character) = *event else { return Go::Stay };
+        if character.eq_ignore_ascii_case(&'e') && self.is_solo_song() {
+            return self.act(Action::Edit, context);
+        }
         Change::typed(character)
             .map_or(Go::Stay, |change| self.act(Action::Change(change), context))
     }
@@ -262,7 +310,10 @@ impl Screen for Difficulties {
     fn update(&mut self, context: &mut Context) -> Go {
         self.leaderboard.update(context);
         self.metronome.update(context);
-        match self.charting.poll() {
+        self.follow_own(context);
+        let charted = self.charting.as_mut().and_then(Task::poll);
+        self.charting.take_if(|_| charted.is_some());
+        match charted {
             Some(Ok((song, charts))) => self.show(song, charts, context),
             Some(Err(error)) => {
                 self.wanted = self.shown;

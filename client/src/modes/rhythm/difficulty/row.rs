@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pulsegrid_shared::protocol::{Daily, Pick};
 use pulsegrid_shared::rhythm::{ChartError, Generator, Rating};
 use pulsegrid_shared::run::{Course, Mode};
-use pulsegrid_shared::{Difficulty, Millis, Seed, words};
+use pulsegrid_shared::{Difficulty, Millis, words};
 
 use super::Setup;
 use crate::modes::rhythm::charts::{chart_color, modified};
@@ -30,26 +30,35 @@ pub(crate) struct ChartRow {
 }
 
 impl ChartRow {
-    /// People's charts of the song, by lanes and rating, and then its standard chart at each difficulty.
+    /// People's charts of the song, by lanes and rating, and then a generated one at each difficulty.
+    /// `others` are people's charts that did not come with the song.
     pub(crate) fn all(
         song: &Arc<Song>,
         setup: Setup,
         daily: Option<&Daily>,
+        others: &[Course],
     ) -> Result<Vec<Self>, ChartError> {
         let imported = song.imports.charts.iter().map(|Imported { course, left_out, mended }| {
             let remarks = words::import_remarks(*left_out, *mended);
             Self { remarks, ..Self::new(song, modified(course, setup.modifiers)) }
         });
         let mut rows: Vec<Self> = imported.collect();
+        for other in others {
+            let course = modified(other, setup.modifiers);
+            if rows.iter().all(|row| row.course.id() != course.id()) {
+                rows.push(Self::new(song, course));
+            }
+        }
         // The order is the same at every rate, so that the selection stays on its chart.
         rows.sort_by_cached_key(|row| {
-            let chart = modified(&row.course, Default::default());
+            let chart = row.plain();
             (chart_of(&chart).lanes(), chart_of(&chart).rating(Default::default()))
         });
         let (generator, lanes) =
             (Generator::new(song.id, &song.analysis), setup.lanes.nearest_generated());
         for difficulty in Difficulty::ALL {
-            let chart = Generated { lanes, difficulty, seed: Seed(0), modifiers: setup.modifiers };
+            let chart =
+                Generated { lanes, difficulty, seed: setup.seed, modifiers: setup.modifiers };
             let mut row = Self::new(song, chart.course(&generator)?);
             if let Some(daily) = daily
                 && let Some(course) =
@@ -78,6 +87,11 @@ impl ChartRow {
         }
     }
 
+    /// Its chart with no modifiers.
+    pub(super) fn plain(&self) -> Course {
+        modified(&self.course, Default::default())
+    }
+
     pub(super) fn is_imported(&self) -> bool {
         self.request.imported.is_some()
     }
@@ -91,7 +105,8 @@ impl ChartRow {
         chart_color(self.difficulty, self.is_imported().then_some(self.rating.tenths()))
     }
 
-    pub(super) fn view(&self, profile: &Profile) -> Node {
+    /// `has_imports` if people's charts are listed with it.
+    pub(super) fn view(&self, profile: &Profile, has_imports: bool) -> Node {
         let color = self.color();
         let (chart, variant) = (chart_of(&self.course), self.course.variant());
         let other =
@@ -113,8 +128,6 @@ impl ChartRow {
             }
             (None, None) => text("Not played", SMALL, MUTED).right(),
         };
-        let has_imports =
-            self.request.song.as_ref().is_some_and(|it| !it.imports.charts.is_empty());
         let source = match chart.credit() {
             Some(credit) => Some(credit.author().to_owned()).filter(|author| !author.is_empty()),
             None => has_imports.then(|| "generated".into()),

@@ -1,10 +1,11 @@
-//! What a song's charts are made with: the beat, the lanes and the modifiers, and the buttons for the last two.
+//! What a song's charts are made with: the beat, the lanes, the seed and the modifiers.
 
-use pulsegrid_shared::LaneCount;
 use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::run::Modifiers;
+use pulsegrid_shared::{LaneCount, Seed};
 
 use super::{Action, Difficulties};
+use crate::platform;
 use crate::screens::{Context, Handlers};
 use crate::ui::prelude::*;
 
@@ -14,16 +15,23 @@ pub(crate) struct Setup {
     pub(crate) beat: BeatFix,
     /// Those that the player likes. Generated charts have the nearest that they can.
     pub(crate) lanes: LaneCount,
+    /// Picks the lanes of generated charts.
+    pub(crate) seed: Seed,
     pub(crate) modifiers: Modifiers,
 }
 
-/// A change to the lanes or the modifiers.
+/// Rerolled seeds stay below this, which keeps their share codes short.
+const SEEDS: u32 = 1 << 21;
+
+/// A change to the lanes, the seed or the modifiers.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Change {
     Lanes,
     /// By this many steps.
     Rate(isize),
     Mirror,
+    Reroll,
+    Standard,
 }
 
 impl Change {
@@ -34,6 +42,7 @@ impl Change {
             '=' | '+' => Some(Self::Rate(1)),
             'l' | 'L' => Some(Self::Lanes),
             'm' | 'M' => Some(Self::Mirror),
+            'r' | 'R' => Some(Self::Reroll),
             _ => None,
         }
     }
@@ -41,7 +50,12 @@ impl Change {
 
 impl Setup {
     pub(crate) fn preferred(context: &Context, beat: BeatFix) -> Self {
-        Self { beat, lanes: context.profile.lanes, modifiers: context.profile.modifiers }
+        Self {
+            beat,
+            lanes: context.profile.lanes,
+            seed: Seed(0),
+            modifiers: context.profile.modifiers,
+        }
     }
 
     pub(super) fn changed(self, change: Change) -> Self {
@@ -56,6 +70,10 @@ impl Setup {
                 rate = Modifiers::rates().nth(index.saturating_add_signed(steps)).unwrap_or(rate);
             }
             Change::Mirror => mirror = !mirror,
+            Change::Reroll => {
+                return Self { seed: Seed(1 + platform::random() % (SEEDS - 1)), ..self };
+            }
+            Change::Standard => return Self { seed: Seed(0), ..self },
         }
         Self { modifiers: Modifiers::new(rate, mirror).unwrap_or(self.modifiers), ..self }
     }

@@ -1,15 +1,18 @@
 //! How the difficulty screen looks. Up and Down choose the chart, and Left and Right the button.
 
 use pulsegrid_shared::rhythm::{Demand, Rating};
-use pulsegrid_shared::{Millis, SongId, words};
+use pulsegrid_shared::{Millis, Seed, SongId, words};
 
-use super::{Action, Difficulties, Purpose, Switch};
+use super::{Action, Change, Difficulties, Purpose, Switch};
 use crate::modes::rhythm::songs;
 use crate::platform::input::Nav;
 use crate::screens::dialog::Dialog;
 use crate::screens::{Context, Frame, Go, Handlers, Screen};
 use crate::services::song::Song;
 use crate::ui::prelude::*;
+
+/// In the order of [`Demand::ALL`].
+pub(crate) const DEMAND_COLORS: [Color; Demand::ALL.len()] = [CYAN, PINK, ORANGE, GREEN, BLUE];
 
 /// The first button's name as a control.
 const PLAY: &str = "play";
@@ -18,10 +21,6 @@ impl Difficulties {
     pub(super) fn page(&self, ui: &Ui, context: &Context) -> Node {
         let charts =
             col![self.song_panel(ui, context), self.chart_rows(ui, context).grow()].gap(12.0);
-        let top = self
-            .leaderboard
-            .view(if ui.is_phone() { 3 } else { 8 }, |this: &mut Self| &mut this.leaderboard)
-            .grow();
         let (actions, switches) = (self.actions(context), self.switches());
         let setup = self.wanted.buttons(ui, self.daily.is_some(), self.chart().is_imported());
         let count = self.song.imports.skipped.len() as u32;
@@ -31,16 +30,23 @@ impl Difficulties {
         });
         let switches = (switches.is_some() || count > 0)
             .then(|| row![switches.map(|it| it.share(4.0)), skipped].stretch());
+        let rows = match (ui.is_phone(), &switches) {
+            (true, Some(_)) => 1,
+            (true, None) => 3,
+            (false, _) => 8,
+        };
+        let top = self.leaderboard.view(rows, |this: &mut Self| &mut this.leaderboard).grow();
         let rest = if ui.is_tall {
             // A phone has no room for both a long list of charts and the leaderboard.
             col![
                 actions,
                 setup,
+                self.chart_actions(),
                 switches,
-                (!ui.is_phone() || self.song.imports.charts.is_empty()).then_some(top)
+                (!ui.is_phone() || !self.has_imports()).then_some(top)
             ]
         } else {
-            col![top, switches, setup, actions]
+            col![top, switches, self.chart_actions(), setup, actions]
         };
         let frame = match &self.daily {
             Some((daily, _)) if daily.remaining == Millis::ZERO => {
@@ -51,7 +57,12 @@ impl Difficulties {
                 let left = words::length(ends.since(context.now));
                 Frame::new("Daily").aside(format!("{}{local} · {left} left", daily.date))
             }
-            None => Frame::new("Difficulty").aside(words::beat_fix(self.song.beat()).unwrap_or("")),
+            None => {
+                let seed = (self.shown.seed != Seed(0))
+                    .then(|| format!("rerolled, seed {}", self.shown.seed));
+                Frame::new("Difficulty")
+                    .aside(words::line([words::beat_fix(self.song.beat()).map(Into::into), seed]))
+            }
         };
         frame.around(ui.panes(0.5, charts, rest), ui, context)
     }
@@ -100,7 +111,9 @@ impl Difficulties {
         let (count, selected) = (self.charts.len(), self.selected);
         let height = if ui.is_phone() { 0.0 } else { 56.0 };
         let rows = Rows { count, selected, height, takes_two_presses: true, ..Rows::default() };
-        let row = |index: usize| self.charts[index].view(&context.profile).lit(index == selected);
+        let row = |index: usize| {
+            self.charts[index].view(&context.profile, self.has_imports()).lit(index == selected)
+        };
         let rows = ui.list("charts", rows, &row).focus(Focus::Never);
         // Whoever chooses a chart means to play it next, and not to press a beat switch.
         let is_on_switch = Switch::ALL.iter().any(|switch| ui.is_focused(switch.names().0));
@@ -129,14 +142,46 @@ impl Difficulties {
             _ => ("Play", "Play"),
         };
         let play = action(Action::Play, play, hint).id(PLAY).preferred(true);
-        let practice =
-            action(Action::Practice, "Practice", "Speed, sections, loops and share codes");
+        let practice = action(Action::Practice, "Practice", "Slow down or loop a passage");
         let ghost = action(Action::Ghost, "Ghost", "Race your best run");
         let scores = action(Action::Leaderboard, "Leaderboard", "All the scores");
         let bests =
             action(Action::Bests, "Bests", "Your bests on every chart that this song has had");
         if is_solo { row![play, practice, ghost, scores, bests] } else { row![play, scores] }
             .stretch()
+    }
+
+    fn has_imports(&self) -> bool {
+        self.charts[0].is_imported()
+    }
+
+    fn chart_actions(&self) -> Option<Node> {
+        let is_generated = !self.chart().is_imported();
+        let changing = |label, color, hint, change| {
+            acting(button(label, color).hint(hint), Action::Change(change))
+        };
+        self.is_solo_song().then(|| {
+            row![
+                acting(
+                    button("Edit", CYAN).hint("Fix this chart, or write your own (E)"),
+                    Action::Edit
+                ),
+                acting(button("Share", CYAN).hint("A link to this chart"), Action::Share),
+                is_generated.then(|| changing(
+                    "Reroll",
+                    CYAN,
+                    "The same rhythm on other lanes (R)",
+                    Change::Reroll
+                )),
+                (is_generated && self.wanted.seed != Seed(0)).then(|| changing(
+                    "Standard",
+                    GOLD,
+                    "The lanes that everyone has",
+                    Change::Standard
+                )),
+            ]
+            .stretch()
+        })
     }
 
     /// A composed song has none, since its beat is read from its score and is never wrong. Nor has a
@@ -160,8 +205,7 @@ fn acting(button: Node, action: Action) -> Node {
 
 /// What makes a chart hard: a bar in which each demand has its share, over their names.
 fn demands(rating: Rating) -> Node {
-    const COLORS: [Color; Demand::ALL.len()] = [CYAN, PINK, ORANGE, GREEN, BLUE];
-    let parts = Demand::ALL.into_iter().zip(COLORS);
+    let parts = Demand::ALL.into_iter().zip(DEMAND_COLORS);
     let present = parts.clone().filter(|&(demand, _)| rating.part(demand) > 0);
     let shares = present.map(|(demand, color)| {
         bar(1.0, 4.0, color).share(rating.part(demand).into()).min_width(0.0)

@@ -19,7 +19,7 @@ mod xlib_hook;
 
 use std::sync::mpsc;
 
-use super::{Button, Control, Event, Key, Maker, Nav, Raw, Source, Touch};
+use super::{Button, Control, Event, Key, Maker, Raw, Source, Touch};
 use crate::platform::{Moment, Storage};
 
 pub(super) struct Sources {

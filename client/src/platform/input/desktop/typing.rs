@@ -4,20 +4,35 @@ use std::ops::RangeInclusive;
 
 use macroquad::miniquad::{KeyCode, KeyMods};
 
-use super::{Event, Nav};
+use crate::platform::input::{Event, Nav, Shortcut};
 
 /// AppKit gives arrows, function keys and the like these characters, which are no text.
 const APPKIT_FUNCTION_KEYS: RangeInclusive<char> = '\u{f700}'..='\u{f8ff}';
 
 /// What pressing a key does in a menu. `is_repeat` is for a key that is being held.
 pub(super) fn menu_event(key: KeyCode, mods: KeyMods, is_repeat: bool) -> Option<Event> {
+    // Control with Alt is how Windows reports AltGr, which types.
+    let is_command = mods.ctrl && !mods.alt || mods.logo;
     Some(match key {
         KeyCode::Up => Event::Nav(Nav::Up),
         KeyCode::Down => Event::Nav(Nav::Down),
         KeyCode::Left => Event::Nav(Nav::Left),
         KeyCode::Right => Event::Nav(Nav::Right),
         KeyCode::Backspace => Event::Nav(Nav::Erase),
+        KeyCode::Z if is_command && !mods.shift => Event::Shortcut(Shortcut::Undo),
+        KeyCode::Z | KeyCode::Y if is_command => Event::Shortcut(Shortcut::Redo),
+        KeyCode::PageUp => Event::Shortcut(Shortcut::PageUp),
+        KeyCode::PageDown => Event::Shortcut(Shortcut::PageDown),
         _ if is_repeat => return None,
+        KeyCode::X if is_command => Event::Shortcut(Shortcut::Cut),
+        KeyCode::C if is_command => Event::Shortcut(Shortcut::Copy),
+        KeyCode::A if is_command => Event::Shortcut(Shortcut::SelectAll),
+        KeyCode::S if is_command => Event::Shortcut(Shortcut::Save),
+        KeyCode::H if is_command => Event::Shortcut(Shortcut::Flip),
+        KeyCode::F5 => Event::Shortcut(Shortcut::Test),
+        KeyCode::Delete => Event::Shortcut(Shortcut::Delete),
+        KeyCode::Home => Event::Shortcut(Shortcut::Home),
+        KeyCode::End => Event::Shortcut(Shortcut::End),
         KeyCode::Enter | KeyCode::KpEnter => Event::Nav(Nav::Confirm),
         KeyCode::Tab if !mods.alt => Event::Nav(Nav::Switch),
         KeyCode::V if mods.ctrl || mods.logo => Event::Paste,

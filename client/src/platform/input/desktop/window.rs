@@ -8,7 +8,7 @@ use macroquad::miniquad::{self, EventHandler, KeyCode, KeyMods, MouseButton};
 
 use super::typing::{menu_event, text_event};
 use super::wheel::Wheel;
-use super::{Event, Key, Nav, Raw, Source, Touch, keys};
+use super::{Event, Key, Raw, Source, Touch, keys};
 use crate::platform::Moment;
 
 pub(super) struct Listener {
@@ -100,7 +100,7 @@ impl EventHandler for Listener {
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
         match button {
             MouseButton::Left => self.pointer(Touch::Press, x, y),
-            MouseButton::Right => self.emit(Event::Nav(Nav::Back)),
+            MouseButton::Right => self.emit(Event::RightClick),
             _ => {}
         }
     }

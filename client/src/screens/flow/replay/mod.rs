@@ -1,6 +1,6 @@
 //! From a replay to watching it, racing its ghost or exporting it, by way of finding its song.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pulsegrid_shared::run::Replay;
@@ -60,21 +60,25 @@ pub(crate) fn export_replay(replay: Replay, title: String) -> Box<dyn Screen> {
         task::blocking(move || replays::export(&storage, &replay, &title))
     };
     after(["Exporting", "Cannot export"], write, |path| {
-        let path = path.display().to_string();
-        let advice = "To watch it, drop it on the game's window.";
-        if IN_BROWSER {
-            let text = format!("It is in your downloads.\n\n{advice}");
-            return Dialog::new("Exported", text).choice("Done", |_| Go::Back).open();
-        }
-        Dialog::new("Exported", format!("{path}\n\n{advice}"))
-            .choice("Done", |_| Go::Back)
-            .choice("Copy the path", move |context| {
-                clipboard::copy(&path);
-                context.notify("the path is copied");
-                Go::Back
-            })
-            .open()
+        exported(&path, "To watch it, drop it on the game's window.")
     })
+}
+
+/// Says where a file that has been exported is, and what to do with it.
+pub(crate) fn exported(path: &Path, advice: &str) -> Box<dyn Screen> {
+    if IN_BROWSER {
+        let text = format!("It is in your downloads.\n\n{advice}");
+        return Dialog::new("Exported", text).choice("Done", |_| Go::Back).open();
+    }
+    let path = path.display().to_string();
+    Dialog::new("Exported", format!("{path}\n\n{advice}"))
+        .choice("Done", |_| Go::Back)
+        .choice("Copy the path", move |context| {
+            clipboard::copy(&path);
+            context.notify("the path is copied");
+            Go::Back
+        })
+        .open()
 }
 
 pub(crate) fn watch_replay(replay: Replay) -> Box<dyn Screen> {

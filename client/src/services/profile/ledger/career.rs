@@ -41,6 +41,8 @@ pub(crate) struct OnlineTotals {
     pub(crate) largest_race: u64,
     pub(crate) dailies: u64,
     pub(crate) longest_streak: u64,
+    #[serde(default)]
+    pub(crate) event_attempts: u64,
 }
 
 /// What the whole journal adds up to.
@@ -58,6 +60,12 @@ pub(crate) struct Career {
     pub(crate) songs_added: u64,
     pub(crate) ghosts_beaten: u64,
     pub(crate) replays_watched: u64,
+    #[serde(default)]
+    pub(crate) clean_passes: u64,
+    #[serde(default)]
+    pub(crate) edits: u64,
+    #[serde(default)]
+    pub(crate) charts_exported: u64,
     pub(crate) records: BTreeMap<LeaderboardId, Record>,
     /// The bests on each song's standard charts, by difficulty.
     pub(crate) songs: BTreeMap<SongId, [Option<Best>; Difficulty::ALL.len()]>,
@@ -93,11 +101,11 @@ impl Career {
         }
     }
 
-    /// Whether `deed` says only what is known already, as one reported at every launch does.
+    /// Whether `event` says only what is known already, as one reported at every launch does.
     pub(crate) fn knows(&self, event: ProgressEvent) -> bool {
         match event {
             ProgressEvent::TutorialDone => self.tutorial_done,
-            ProgressEvent::SongsAdded(count) => count == 0,
+            ProgressEvent::SongsAdded(count) | ProgressEvent::Edits(count) => count == 0,
             ProgressEvent::DailyStreak(days) => u64::from(days) <= self.online.longest_streak,
             // It is only worth keeping for a song with bests.
             ProgressEvent::SongIdentified { former, song } => {
@@ -158,6 +166,10 @@ impl Career {
                 online.top_tens += u64::from(shared && rank <= 10);
                 online.firsts += u64::from(shared && rank == 1);
             }
+            ProgressEvent::EventAttempt => online.event_attempts += 1,
+            ProgressEvent::CleanPass => self.clean_passes += 1,
+            ProgressEvent::Edits(count) => self.edits += u64::from(count),
+            ProgressEvent::ChartExported => self.charts_exported += 1,
             ProgressEvent::GhostBeaten => self.ghosts_beaten += 1,
             ProgressEvent::ReplayWatched => self.replays_watched += 1,
             ProgressEvent::SongIdentified { former, song } => {

@@ -46,6 +46,13 @@ pub(crate) enum ProgressEvent {
     },
     GhostBeaten,
     ReplayWatched,
+    /// A run that counts in an event was finished.
+    EventAttempt,
+    /// A loop went round with no miss.
+    CleanPass,
+    /// This many edits were made to a chart.
+    Edits(u32),
+    ChartExported,
     /// The song that version 0.1 knew as `former`, by its file's bytes, has been read again.
     SongIdentified {
         former: SongId,

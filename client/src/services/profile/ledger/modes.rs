@@ -3,8 +3,8 @@
 
 use pulsegrid_shared::puzzle::{self, Level};
 use pulsegrid_shared::rhythm::{self, FLAWLESS};
-use pulsegrid_shared::run::{Content, Course, Outcome, Tally};
-use pulsegrid_shared::{Difficulty, Seed, SongId};
+use pulsegrid_shared::run::{Content, Course, Outcome, Rate, Tally};
+use pulsegrid_shared::{Difficulty, LaneCount, Seed, SongId};
 use serde::{Deserialize, Serialize};
 
 use super::career::raise;
@@ -18,6 +18,19 @@ pub(crate) struct ChartName {
     pub(crate) difficulty: Difficulty,
     /// The generator's seed, for one of its eight-lane charts with no modifiers.
     pub(crate) seed: Option<Seed>,
+    /// Version 0.1 did not note these.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) traits: Option<ChartTraits>,
+}
+
+/// What achievements ask of a chart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct ChartTraits {
+    lanes: LaneCount,
+    rate: Rate,
+    /// In tenths, at that rate.
+    rating: u16,
+    is_by_person: bool,
 }
 
 /// What the player has unlocked in each mode.
@@ -48,6 +61,17 @@ pub(crate) struct RhythmTotals {
     pub(crate) clears: [u64; 5],
     pub(crate) full_combos: u64,
     pub(crate) all_perfects: u64,
+    /// Clears on 4 to 8 lanes.
+    #[serde(default)]
+    pub(crate) clears_by_lanes: [u64; 5],
+    /// Clears of charts rated 15 or more, and 25 or more.
+    #[serde(default)]
+    pub(crate) clears_by_rating: [u64; 2],
+    /// Clears at a rate of 1.2 or more.
+    #[serde(default)]
+    pub(crate) fast_clears: u64,
+    #[serde(default)]
+    pub(crate) peoples_clears: u64,
     pub(crate) longest_combo: u64,
 }
 
@@ -68,7 +92,19 @@ impl ChartName {
     pub(super) fn of(course: &Course) -> Option<Self> {
         let Content::Rhythm(chart) = course.content() else { return None };
         let seed = chart.seed().filter(|_| course.variant().is_standard());
-        Some(Self { song: chart.song(), difficulty: chart.window_set().difficulty(), seed })
+        let (rate, is_by_person) = (course.modifiers().rate(), chart.credit().is_some());
+        let traits = ChartTraits {
+            lanes: chart.lanes(),
+            rate,
+            rating: chart.rating(rate).tenths(),
+            is_by_person,
+        };
+        Some(Self {
+            song: chart.song(),
+            difficulty: chart.window_set().difficulty(),
+            seed,
+            traits: Some(traits),
+        })
     }
 }
 
@@ -117,6 +153,14 @@ impl RhythmTotals {
             self.all_perfects +=
                 u64::from(tally.is_full_combo() && tally.great == 0 && tally.good == 0);
             raise(&mut self.longest_combo, tally.max_combo);
+            if let Some(traits) = chart.traits.filter(|_| run.grade >= Grade::C) {
+                self.clears_by_lanes[traits.lanes.get() - 4] += 1;
+                for (clears, least) in self.clears_by_rating.iter_mut().zip([150, 250]) {
+                    *clears += u64::from(traits.rating >= least);
+                }
+                self.fast_clears += u64::from(traits.rate.percent() >= 120);
+                self.peoples_clears += u64::from(traits.is_by_person);
+            }
         }
     }
 }

@@ -82,41 +82,95 @@ fn an_achievement_is_announced_once_and_its_reward_can_unlock_a_theme() {
     profile.record(ProgressEvent::SongsAdded(1));
     profile.record(ProgressEvent::SongsAdded(1));
     assert_eq!(rewards(&mut profile), ["Mixtape"]);
-    profile.record(ProgressEvent::RaceFinished { place: 1, racers: 4, people: 0 });
+    profile.record(ProgressEvent::RaceFinished { place: 1, racers: 6, people: 0 });
     assert_eq!(rewards(&mut profile), ["Starting grid", "Rush hour"]);
-    profile.record(ProgressEvent::Ranked { rank: 1, shared: false });
-    assert_eq!(rewards(&mut profile), ["On the record", crate::ui::Theme::ALL[1].name()]);
+    profile.record(ProgressEvent::Edits(100));
+    assert_eq!(rewards(&mut profile), ["Red pen", crate::ui::Theme::ALL[1].name()]);
+}
+
+/// A flawless Master chart, the first place on a shared server, and a race won against a person.
+fn play_first_minutes(profile: &mut Profile) {
+    let course = fixtures::chart(0, Difficulty::ALL[4]).1;
+    for (id, kind) in [(1, Kind::Daily), (2, Kind::Race)] {
+        let replay = fixtures::replay(&course, 1000);
+        profile.record_run(fixtures::run(id, kind, ["", ""], &replay), replay.into());
+        profile.record(ProgressEvent::Ranked { rank: 1, shared: true });
+    }
+    profile.record(ProgressEvent::RaceFinished { place: 1, racers: 4, people: 1 });
+    profile.record(ProgressEvent::ReplayWatched);
+}
+
+fn earned(profile: &Profile) -> Vec<&'static str> {
+    profile.achievements().filter(|it| profile.has_earned(it)).map(|it| it.name).collect()
 }
 
 #[test]
-fn flawless_play_and_every_deed_earn_every_achievement() {
+fn the_best_first_minutes_earn_only_a_few_achievements() {
+    let mut profile = new_profile();
+    play_first_minutes(&mut profile);
+    assert_eq!(earned(&profile), ["First light", "Unbroken", "Chain reaction", "Starting grid"]);
+}
+
+#[test]
+fn what_was_earned_at_the_first_versions_goals_stays_earned_and_no_more_is_earned_at_them() {
+    let mut profile = Profile::default();
+    play_first_minutes(&mut profile);
+    let achievements = || crate::modes::ALL.iter().flat_map(|mode| mode.achievements()).collect();
+    profile.set_mode_achievements(achievements());
+    let kept = earned(&profile);
+    assert!(kept.len() == 17 && kept.contains(&"Redline"), "{kept:?}");
+    (0..5).for_each(|_| profile.record(ProgressEvent::GhostBeaten));
+    profile.set_mode_achievements(achievements());
+    assert_eq!(earned(&profile), kept);
+}
+
+#[test]
+fn a_year_of_flawless_play_and_everything_else_earn_every_achievement() {
+    use pulsegrid_shared::rhythm::{Chart, Note};
+    use pulsegrid_shared::run::{Course, Credit, Modifiers};
+    use pulsegrid_shared::{LaneCount, Millis};
+
     let mut profile = new_profile();
     assert_eq!(profile.achievements_earned(), 0);
     let ladder = puzzle::BoardSet::ladder(pulsegrid_shared::Seed(1)).into();
     let album = (0..12).map(|track| fixtures::chart(track, Difficulty::ALL[4]).1);
-    for course in album.chain([ladder]) {
+    let streams = LaneCount::GENERATED.map(|lanes| {
+        let notes = lanes.iter().cycle().zip(0..2000);
+        let notes = notes.map(|(lane, step)| Note {
+            time: Millis(1000 + 55 * step),
+            lane,
+            hold: Millis::ZERO,
+        });
+        let credit = Credit::new("Stream", "").unwrap();
+        let chart =
+            Chart::by_person(CHART.content().song().unwrap(), lanes, credit, notes.collect());
+        let fast = Modifiers::new(120.try_into().unwrap(), false).unwrap();
+        Course::from(chart.unwrap()).with_modifiers(fast).unwrap()
+    });
+    for course in album.chain(streams).chain([ladder]) {
         let run = fixtures::run(0, Kind::Solo, ["", ""], &fixtures::replay(&course, 1000));
-        for day in 0..30 {
+        for day in 0..365 {
             let kind = if day == 0 { Kind::Daily } else { run.kind };
             let event = Event::Run(Run { kind, ..run.clone() }.into());
-            profile.add(JournalEntry { at: Timestamp(day * 86_400_000), event }, None);
+            profile.career.add(&JournalEntry { at: Timestamp(day * 86_400_000), event });
         }
     }
-    let won = ProgressEvent::RaceFinished { place: 1, racers: 4, people: 1 };
-    let ranked = ProgressEvent::Ranked { rank: 1, shared: true };
-    let once = [
+    let daily = [
         ProgressEvent::TutorialDone,
-        ProgressEvent::SongsAdded(10),
-        ProgressEvent::DailyStreak(7),
+        ProgressEvent::SongsAdded(1),
+        ProgressEvent::DailyStreak(30),
         ProgressEvent::ReplayWatched,
+        ProgressEvent::RaceFinished { place: 1, racers: 6, people: 1 },
+        ProgressEvent::Ranked { rank: 1, shared: true },
+        ProgressEvent::GhostBeaten,
+        ProgressEvent::EventAttempt,
+        ProgressEvent::CleanPass,
+        ProgressEvent::CleanPass,
+        ProgressEvent::Edits(100),
+        ProgressEvent::ChartExported,
     ];
-    for event in
-        once.into_iter().chain([ranked]).chain([won; 10]).chain([ProgressEvent::GhostBeaten; 5])
-    {
-        profile.record(event);
-    }
-    let missed =
-        profile.achievements().filter(|achievement| !achievement.is_earned(&profile.career));
+    daily.repeat(365).into_iter().for_each(|event| profile.record(event));
+    let missed = profile.achievements().filter(|achievement| !profile.has_earned(achievement));
     assert_eq!(missed.map(|achievement| achievement.name).collect::<Vec<_>>(), [""; 0]);
 }
 

@@ -1,0 +1,205 @@
+//! What a button, a key or a line of the menu does.
+
+use std::cell::RefCell;
+
+use pulsegrid_shared::rhythm::draft::{Clip, Edit, Regeneration, Snap};
+use pulsegrid_shared::{Millis, Seed};
+
+use super::{EditorScreen, Panel, sheet};
+use crate::modes::rhythm::Charts;
+use crate::platform;
+use crate::screens::flow::{self, PlayRequest};
+use crate::screens::play::PracticeOptions;
+use crate::screens::{Context, Go};
+
+// It outlasts an editor, so that notes can be copied from one chart to another.
+thread_local!(static CLIPBOARD: RefCell<Clip> = RefCell::default());
+
+/// Something that the editor can do. A number is a direction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Action {
+    Play,
+    Test,
+    Undo,
+    Redo,
+    Step(i32),
+    ToStart,
+    ToEnd,
+    Snap(i32),
+    Speed(i32),
+    Zoom(i32),
+    HitSounds,
+    Metronome,
+    /// Switches what a drag does between placing notes and selecting them.
+    Tool,
+    /// Starts or stops selecting the passage that the cursor goes over.
+    Mark,
+    SelectAll,
+    Cut,
+    Copy,
+    Paste,
+    Delete,
+    Mirror,
+    Shift(i32),
+    ShiftLanes(i32),
+    Stretch(i32),
+    SnapNotes,
+    Denser,
+    Sparser,
+    OtherLanes,
+    Tempo,
+    Menu,
+    Save,
+    Rename,
+    Author,
+    Duplicate,
+    Export,
+    Discard,
+}
+
+impl EditorScreen {
+    pub(super) fn act(&mut self, action: Action, context: &mut Context) -> Go {
+        match action {
+            Action::Play if self.playback.is_playing() => self.pause(context),
+            Action::Play => self.playback.play(&self.song, self.cursor, context),
+            Action::Test => return self.test(context),
+            Action::Undo | Action::Redo => self.step_history(action == Action::Undo, context),
+            Action::Step(direction) => self.step(direction, context),
+            Action::ToStart | Action::ToEnd => self.go_to_end(action == Action::ToEnd, context),
+            Action::Snap(by) => {
+                let index = Snap::ALL.iter().position(|&snap| snap == self.snap).unwrap_or(0);
+                self.snap =
+                    Snap::ALL[(index as i32 + by).rem_euclid(Snap::ALL.len() as i32) as usize];
+            }
+            Action::Speed(by) => {
+                self.playback.change_speed(by);
+                self.seek(self.cursor, context);
+            }
+            Action::Zoom(by) => self.zoom = sheet::zoomed(self.zoom, by),
+            Action::HitSounds => self.playback.has_hit_sounds ^= true,
+            Action::Metronome => self.playback.has_metronome ^= true,
+            Action::Tool => self.pointer.selects ^= true,
+            Action::Mark => {
+                self.select_marked();
+                self.mark = self.mark.is_none().then_some(self.cursor);
+                self.select_marked();
+            }
+            Action::SelectAll => self.editor.select(|_, _| true),
+            Action::Tempo => self.toggle_panel(Panel::Tempo),
+            Action::Menu => self.toggle_panel(Panel::Menu),
+            Action::Save => {
+                self.note_change(context);
+                context.autosave.hurry();
+            }
+            Action::Rename
+            | Action::Author
+            | Action::Duplicate
+            | Action::Export
+            | Action::Discard => {
+                self.pause(context);
+                return self.ask(action).into();
+            }
+            _ => self.change_notes(action, context),
+        }
+        Go::Stay
+    }
+
+    fn change_notes(&mut self, action: Action, context: &mut Context) {
+        let (selection, cursor) = (self.editor.selection(), self.cursor);
+        let first = selection.first().map_or(cursor, |note| note.time);
+        let end = selection.first().map_or(cursor, |note| note.end());
+        let next = |from, direction| self.next_place(from, direction).unwrap_or(from);
+        if matches!(action, Action::Copy | Action::Cut) && !selection.is_empty() {
+            CLIPBOARD.set(self.editor.copy());
+        }
+        let edit = match action {
+            Action::Copy if selection.is_empty() => {
+                return context.notify("select some notes first");
+            }
+            Action::Copy => {
+                self.mark = None;
+                return context.notify("copied; Paste puts them at the cursor");
+            }
+            Action::Paste => match CLIPBOARD.with_borrow(Clip::clone) {
+                clip if clip.is_empty() => return context.notify("copy some notes first"),
+                clip if self.playback.is_playing() => {
+                    Edit::Paste { clip, at: self.snapped(cursor) }
+                }
+                clip => Edit::Paste { clip, at: cursor },
+            },
+            Action::Mirror => Edit::Mirror,
+            Action::Shift(by) => Edit::Move { from: first, to: next(first, by), lanes: 0 },
+            Action::ShiftLanes(lanes) => Edit::Move { from: first, to: first, lanes },
+            Action::Stretch(by) => Edit::Stretch { from: end, to: next(end, by) },
+            Action::SnapNotes => Edit::Snap(self.snap),
+            Action::Denser => Edit::Regenerate(Regeneration::Denser),
+            Action::Sparser => Edit::Regenerate(Regeneration::Sparser),
+            Action::OtherLanes => {
+                Edit::Regenerate(Regeneration::OtherLanes(Seed(platform::random())))
+            }
+            Action::Cut | Action::Delete => Edit::Delete,
+            _ => return,
+        };
+        self.mark = None;
+        self.edit(edit, context);
+    }
+
+    fn toggle_panel(&mut self, panel: Panel) {
+        self.panel = if self.panel == panel { Panel::Tools } else { panel };
+    }
+
+    /// While the song plays a step is a second, since a finer one would be lost at once.
+    fn step(&mut self, direction: i32, context: &mut Context) {
+        let next = match self.playback.is_playing() {
+            true => Some(self.cursor + Millis(1000 * direction)),
+            false => self.next_place(self.cursor, direction),
+        };
+        if let Some(next) = next.filter(|&next| next >= Millis::ZERO || self.playback.is_playing())
+        {
+            self.seek(next, context);
+        }
+    }
+
+    /// Goes to the first or the last note, and from there to the song's own start or end.
+    fn go_to_end(&mut self, is_last: bool, context: &mut Context) {
+        let notes = self.draft().notes();
+        let (note, end) = match is_last {
+            true => (notes.last(), self.song.analysis.duration),
+            false => (notes.first(), Millis::ZERO),
+        };
+        let note = note.map(|note| note.time).filter(|&time| time != self.cursor);
+        self.seek(note.unwrap_or(self.snapped(end)), context);
+    }
+
+    fn step_history(&mut self, is_undo: bool, context: &mut Context) {
+        if !if is_undo { self.editor.undo() } else { self.editor.redo() } {
+            return context.notify(if is_undo { "nothing to undo" } else { "nothing to redo" });
+        }
+        self.mark = None;
+        self.note_change(context);
+        // What has changed is brought into view, unless some of it is there already.
+        let in_view = sheet::surely_in_view(self.cursor, self.zoom);
+        let changed = self.editor.last_changed();
+        if let Some(span) =
+            changed.filter(|it| it.end() < in_view.start() || it.start() > in_view.end())
+        {
+            self.seek(*span.start(), context);
+        }
+    }
+
+    /// Plays the notes from the cursor on, and comes back.
+    fn test(&mut self, context: &mut Context) -> Go {
+        self.pause(context);
+        let from = self.cursor - Millis(1);
+        let part = self.draft().chart().and_then(|chart| {
+            chart.with_notes(chart.notes().iter().copied().filter(|it| it.time >= from).collect())
+        });
+        let Ok(part) = part else {
+            context.notify("there are no notes after the cursor to test");
+            return Go::Stay;
+        };
+        let (rate, from) = (self.playback.rate(), Some(self.cursor));
+        let practice = PracticeOptions { rate, from, is_test: true, ..PracticeOptions::default() };
+        Go::Push(flow::play(PlayRequest { pick: None, practice, ..self.song.request(part) }))
+    }
+}
