@@ -153,6 +153,7 @@ impl Files {
                 stored.as_ref().filter(|it| seen.get(name) != Some(&FileHash::of_bytes(it)))
             {
                 storage.write(&new_name(folder), other)?;
+                seen.insert(name.into(), FileHash::of_bytes(other));
             }
             match content {
                 Some(encode) => {

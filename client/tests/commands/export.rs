@@ -42,12 +42,7 @@ fn an_export_imported_again_has_the_same_notes_and_its_audio() {
         let own = export(&[&SONG[..], &["--lanes", lanes]].concat(), &out);
         let chart = &json(&["import", "--dry-run", out.to_str().unwrap()])["charts"][0];
         assert_near(&notes(&chart["notes"]), &own, milliseconds);
-        assert!(
-            chart["audio"].is_string()
-                && chart["offset_ms"].as_i64().unwrap().unsigned_abs() <= 2 * milliseconds,
-            "{}",
-            chart["offset_ms"]
-        );
+        assert!(chart["audio"].is_string() && chart["offset_ms"] == 0, "{}", chart["offset_ms"]);
     }
 }
 
@@ -57,7 +52,6 @@ fn an_export_replaces_only_an_earlier_export() {
     let [song, out, other] =
         ["song.wav", "song.sm", "theirs.sm"].map(|name| folder.path().join(name));
     write_drums(&song, 6, 1.0);
-    std::fs::write(&other, "#TITLE:Theirs;").unwrap();
     let audio = std::fs::read(&song).unwrap();
     let music = || {
         std::fs::read_to_string(&out)
@@ -68,11 +62,13 @@ fn an_export_replaces_only_an_earlier_export() {
 
     export(&[song.to_str().unwrap()], &out);
     assert_eq!(music().unwrap(), "song.wav;");
+    let edited = std::fs::read_to_string(&out).unwrap() + "#GENRE:Theirs;";
+    std::fs::write(&other, &edited).unwrap();
     export(&SONG, &out);
     assert_eq!((music().unwrap(), std::fs::read(&song).unwrap()), ("song (2).wav;".into(), audio));
 
     for (args, code, cause) in [
-        (&["--out", other.to_str().unwrap()][..], 1, "is not an export"),
+        (&["--out", other.to_str().unwrap()][..], 1, "is not an unchanged export"),
         (&["--out", "chart.txt"], 2, ".osz or .sm"),
         (&["--out", out.to_str().unwrap(), "--chart", "Mine"], 1, "no charts of this song"),
     ] {
@@ -82,7 +78,7 @@ fn an_export_replaces_only_an_earlier_export() {
         let said = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(code) && said.contains(cause), "{said}");
     }
-    assert_eq!(std::fs::read_to_string(&other).unwrap(), "#TITLE:Theirs;");
+    assert_eq!(std::fs::read_to_string(&other).unwrap(), edited);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! Games' decoders start an MP3 at different samples, and mappers make up for their own game's delay.
 //! No constant suits every file, so the notes are laid over the sounds that analysis found.
 
-use super::{ImportedChart, ImportedNote};
+use super::ImportedChart;
 use crate::Millis;
 use crate::audio::{Analysis, Onset};
 
@@ -44,16 +44,6 @@ pub fn offset(chart: &ImportedChart, analysis: &Analysis) -> Millis {
     }
     let by_beats = matches(&quarters, &analysis.onsets);
     Millis(best_between(&by_beats, rough - MOST_REFINEMENT, rough + MOST_REFINEMENT).0)
-}
-
-/// The tag by which an export says that these very notes were timed to our own decoder. It stops
-/// matching once another editor has changed them.
-pub(crate) fn aligned_tag(notes: impl Iterator<Item = ImportedNote>) -> String {
-    let mut hasher = blake3::Hasher::new();
-    for ImportedNote { time, lane, hold } in notes {
-        hasher.update(&time.0.to_le_bytes()).update(&hold.0.to_le_bytes()).update(&[lane]);
-    }
-    format!("pulsegrid-{:.8}", hasher.finalize().to_hex())
 }
 
 fn quarter_beats(chart: &ImportedChart, end: Millis) -> Vec<Millis> {

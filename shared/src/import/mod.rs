@@ -11,22 +11,24 @@ mod error;
 mod osu;
 mod quaver;
 mod references;
+mod signature;
 mod stepmania;
 
 use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
-pub(crate) use align::aligned_tag;
 pub use align::offset;
 pub use archive::{Archive, Directory, MAX_NESTED_ARCHIVES, is_archive};
 pub(crate) use chart::LONGEST_MS;
 pub use chart::{AFTER_SONG, ImportedChart, ImportedNote, LeftOut, Skipped};
 pub use error::ImportError;
+pub(crate) use osu::FIELD_WIDTH as OSU_FIELD_WIDTH;
 pub use references::{
     AUDIO_EXTENSIONS, ListedChartFile, is_audio, is_other_audio, is_picture, is_superseded,
 };
 use serde::{Deserialize, Serialize};
+pub(crate) use signature::{is_signed, signed};
 
 use crate::Millis;
 
@@ -126,11 +128,14 @@ impl ChartFormat {
         if text.trim().is_empty() {
             return Err(ImportError::Empty);
         }
-        match self {
-            Self::Osu => Ok([osu::read(&text)?].into_iter().collect()),
-            Self::Quaver => Ok([quaver::read(&text)?].into_iter().collect()),
-            Self::StepMania => stepmania::read(&text),
-        }
+        let mut file: ChartFile = match self {
+            Self::Osu => [osu::read(&text)?].into_iter().collect(),
+            Self::Quaver => [quaver::read(&text)?].into_iter().collect(),
+            Self::StepMania => stepmania::read(&text)?,
+        };
+        let is_aligned = is_signed(&text);
+        file.charts.iter_mut().for_each(|chart| chart.is_aligned = is_aligned);
+        Ok(file)
     }
 }
 

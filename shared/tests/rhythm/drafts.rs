@@ -225,7 +225,8 @@ fn a_note_replaces_those_under_it_and_one_that_does_not_fit_is_refused() {
     assert_eq!(place((1000, 0, 1000)), Ok(notes(&[(1000, 0, 1000), (1500, 1, 0), (2500, 0, 0)])));
     assert_eq!(place((-1, 0, 0)), Err(EditError::OutsideSong));
     assert_eq!(place((0, 4, 0)), Err(EditError::OutsideLanes));
-    assert_eq!(after(&written, Edit::Offset(Millis(-1001))), Err(EditError::OutsideSong));
+    let earlier = after(&[(0, 0, 500), (250, 1, 0)], Edit::Offset(Millis(-10)));
+    assert_eq!(earlier, Ok(notes(&[(0, 0, 490), (240, 1, 0)])));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use pulsegrid_shared::import::{self, Archive, ChartFormat, Heading, ImportedChart};
 use pulsegrid_shared::rhythm::Chart;
 use pulsegrid_shared::rhythm::draft::{Draft, Edit, Editor, Snap};
-use pulsegrid_shared::rhythm::export::{Export, is_export};
+use pulsegrid_shared::rhythm::export::{Export, is_export, playable_extension};
 use pulsegrid_shared::run::Credit;
 use pulsegrid_shared::{LaneCount, Millis};
 
@@ -95,10 +95,27 @@ fn a_chart_on_a_steady_grid_has_one_tempo_and_its_own_beats() {
 fn an_export_is_aligned_again_only_once_another_editor_has_changed_it() {
     let mut editor = Editor::new(generated(LaneCount::FOUR, 3));
     editor.apply(Edit::Offset(Millis(30)), &ANALYSIS).unwrap();
-    let text = osu_text(export(editor.draft()));
-    let shorter = text.trim_end().rsplit_once('\n').unwrap().0;
-    let offsets = [&text, shorter].map(|it| import::offset(&read(ChartFormat::Osu, it), &ANALYSIS));
-    assert_eq!(offsets, [Millis::ZERO, Millis(-30)]);
+    let export = export(editor.draft());
+    let files = [(ChartFormat::Osu, osu_text(export)), (ChartFormat::StepMania, export.sm())];
+    for (format, text) in files {
+        let forms = [text.replace('\r', ""), text.replace("Night Bus", "Day Bus")];
+        let offsets = forms.each_ref().map(|it| import::offset(&read(format, it), &ANALYSIS));
+        assert_eq!(offsets, [Millis::ZERO, Millis(-30)]);
+        assert_eq!(forms.map(|it| is_export(it.as_bytes())), [true, false]);
+    }
+    assert!(is_export(&export.osz(b"sound").unwrap()));
+}
+
+#[test]
+fn only_audio_that_other_games_play_is_copied() {
+    let kind = |bytes: &[u8]| playable_extension(bytes.into());
+    let (mp3, aac) =
+        (include_bytes!("../audio/sounds/tone.mp3"), include_bytes!("../audio/sounds/tone.aac"));
+    let (ogg, opus) =
+        (include_bytes!("../audio/sounds/tone.ogg"), include_bytes!("../audio/sounds/tone.opus"));
+    let tagged_aac = [&b"ID3\x03\0\0\0\0\0\x0a"[..], &[0; 10], aac].concat();
+    let found = [&mp3[..], ogg, opus, aac, &tagged_aac].map(kind);
+    assert_eq!(found, [Some("mp3"), Some("ogg"), None, None, None]);
 }
 
 #[test]

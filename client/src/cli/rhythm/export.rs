@@ -1,6 +1,5 @@
 //! `pulsegrid export`
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail, ensure};
@@ -97,18 +96,13 @@ fn own_chart(name: &str, song: &Song, common: &Common) -> anyhow::Result<Draft> 
     }
 }
 
-/// Only an earlier export is written over, since any other chart there is somebody's work.
+/// Only an export that nobody has changed is written over, since any other chart there is somebody's work.
 fn ensure_replaceable(path: &Path) -> anyhow::Result<()> {
-    let mut start = Vec::new();
-    if let Ok(file) = std::fs::File::open(path) {
-        file.take(4096)
-            .read_to_end(&mut start)
-            .with_context(|| format!("cannot write {}", path.display()))?;
-    }
-    match start.is_empty() || is_export(&start) {
+    let Ok(file) = std::fs::read(path) else { return Ok(()) };
+    match file.is_empty() || is_export(&file) {
         true => Ok(()),
         false => Err(anyhow!(
-            "{} is there already and is not an export; give --out another name",
+            "{} is there already and is not an unchanged export; give --out another name",
             path.display()
         )),
     }
@@ -118,7 +112,7 @@ fn ensure_replaceable(path: &Path) -> anyhow::Result<()> {
 /// and replaces none.
 fn put_beside(chart: &Path, source: Option<&Path>, audio: &Audio) -> anyhow::Result<String> {
     let holds_it =
-        |name: &str| std::fs::read(chart.with_file_name(name)).is_ok_and(|it| it == audio.bytes);
+        |name: &str| std::fs::read(chart.with_file_name(name)).is_ok_and(|it| *it == *audio.bytes);
     let own_name = source.and_then(|source| source.file_name()?.to_str());
     if let Some(name) = own_name.filter(|name| holds_it(name)) {
         return Ok(name.into());

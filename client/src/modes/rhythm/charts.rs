@@ -95,7 +95,7 @@ impl Charts for Arc<Song> {
         let difficulty = Some(super::chart_of(&course).window_set().difficulty());
         PlayRequest {
             pick: Some(pick),
-            imported: generated.is_none().then(|| course.clone()),
+            persons_chart: generated.is_none().then(|| course.clone()),
             difficulty,
             song: Some(Arc::clone(self)),
             ..PlayRequest::of_course(&self.title, label, course)

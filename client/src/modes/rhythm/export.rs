@@ -35,15 +35,15 @@ impl Format {
 /// A song's sound as a file that other games play.
 pub(crate) struct Audio {
     pub(crate) extension: &'static str,
-    pub(crate) bytes: Vec<u8>,
+    pub(crate) bytes: Arc<[u8]>,
 }
 
 impl Audio {
     /// The song's own `file` if that will do, and otherwise a WAV of its sound.
     pub(crate) async fn of(song: &Song, file: Option<PathBuf>) -> anyhow::Result<Self> {
         if let Some(file) = file {
-            let bytes = work::read(file).await.context("cannot read the song's file")?;
-            if let Some(extension) = playable_extension(&bytes) {
+            let bytes = work::read(file).await.context("cannot read the song's file")?.into();
+            if let Some(extension) = playable_extension(Arc::clone(&bytes)) {
                 return Ok(Self { extension, bytes });
             }
         }
@@ -54,7 +54,10 @@ impl Audio {
             }
         };
         let track = Arc::clone(&song.track);
-        Ok(Self { extension: "wav", bytes: task::blocking(move || wav(&track, frames)).await? })
+        Ok(Self {
+            extension: "wav",
+            bytes: task::blocking(move || wav(&track, frames)).await?.into(),
+        })
     }
 }
 

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use pulsegrid_shared::audio::BeatFix;
-use pulsegrid_shared::compose::compose;
-use pulsegrid_shared::protocol::{Daily, Date, ErrorCode};
+use pulsegrid_shared::protocol::{Daily, Date};
 use pulsegrid_shared::run::Course;
-use pulsegrid_shared::{ComposedId, CourseId, ShareCode, SharedSong, SongId};
+use pulsegrid_shared::{ComposedId, CourseId, ShareCode, SongId};
 
 use super::charts::modified;
 use super::difficulty::{self, ChartRow, Setup};
+use super::links::linked_chart;
 use super::{Charts, Generated};
 use crate::platform::{Moment, task};
 use crate::screens::dialog::Dialog;
@@ -17,7 +17,7 @@ use crate::screens::flow::{self, PlayRequest, with_server};
 use crate::screens::waiting::{Then, then, wait_for};
 use crate::screens::{Context, Go, Screen};
 use crate::services::library::{ChartFacts, Origin};
-use crate::services::online::{ChartLink, Failure, Session};
+use crate::services::online::{Failure, Session};
 use crate::services::song::{self, LoadError, Need, Sharing, Song, Source};
 
 /// Why a song is being chosen.
@@ -48,9 +48,7 @@ impl Purpose {
     }
 }
 
-const FAILED: &str = "Cannot play this";
-const NEEDS_FILE: &str =
-    "is for a song file that your library has not read; add the same file first";
+pub(super) const FAILED: &str = "Cannot play this";
 const NOT_SENT: &str = "the file was not sent";
 
 /// What the player has said about sending a file to a remote server.
@@ -69,85 +67,6 @@ pub(crate) fn play_song(
     beat: Option<BeatFix>,
 ) -> Box<dyn Screen> {
     load_song(source, Purpose::Straight { chart, beat })
-}
-
-/// Opens the song's screen on a person's chart. A file comes from the player's library if it is
-/// there, and otherwise from the server's.
-pub(super) fn open_linked(link: ChartLink) -> Box<dyn Screen> {
-    let purpose = Purpose::Linked(link.course);
-    with_server("Fetching the chart", FAILED, move |session, context| {
-        let is_wanted = |song| link.file.map(SharedSong::File) == Some(SharedSong::from(song));
-        // Just after launch the library has not been read; after that it holds the album.
-        let (own, is_early) =
-            (context.find_song(is_wanted), context.library.contents().entries.is_empty());
-        async move {
-            if own.is_some() || is_early {
-                let open = move |path| load_song(Source::File(path), purpose);
-                return Ok(then(move |_| Go::Replace(own.map_or_else(|| open_linked(link), open))));
-            }
-            let song = match session.api.course(link.course).await {
-                Err(failure)
-                    if link.file.is_some() && failure.code() == Some(ErrorCode::NotFound) =>
-                {
-                    None
-                }
-                course => course?.content().song(),
-            };
-            let is_served = match song {
-                Some(id @ SongId::File(_)) => session.api.song(id).await?.in_library,
-                _ => false,
-            };
-            Ok(then(move |context| {
-                let own = song.and_then(|song| context.library.locate(song));
-                Go::Replace(match (song, own) {
-                    (Some(SongId::Composed(id)), _) => load_song(Source::Composed(id), purpose),
-                    (_, Some(path)) => load_song(Source::File(path), purpose),
-                    (Some(id), None) if is_served => load_from_server(id, purpose),
-                    _ => Dialog::failure(FAILED, &format!("that link {NEEDS_FILE}")),
-                })
-            }))
-        }
-    })
-}
-
-/// The chart that a link names, if a link is why the song was loaded.
-async fn linked_chart(
-    song: &Song,
-    purpose: Purpose,
-    session: Result<&Session, &str>,
-) -> Result<Option<Course>, String> {
-    let Purpose::Linked(id) = purpose else { return Ok(None) };
-    if let Some(reason) = &song.unranked {
-        return Err(format!(
-            "the server gives a chart only to those who send it the song, and {reason}"
-        ));
-    }
-    let course = session?.api.course(id).await.map_err(|failure| failure.to_string())?;
-    match course.content().song() == Some(song.id) {
-        true => Ok(Some(course)),
-        false => Err(format!("that link {NEEDS_FILE}")),
-    }
-}
-
-/// Opens the song's screen on the code's chart.
-pub(super) fn open_shared(code: ShareCode) -> Box<dyn Screen> {
-    let play = move |source| Go::Replace(load_song(source, Purpose::Shared(code)));
-    wait_for("Loading", move |_, _| async move {
-        if let SharedSong::Composed(id) = code.song {
-            // No other track may stand in for one that this version cannot compose.
-            let refusal = task::blocking(move || compose(id).err()).await;
-            return then(move |_| match refusal {
-                Some(refusal) => Go::Replace(Dialog::failure(FAILED, &refusal.to_string())),
-                None => play(Source::Composed(id)),
-            });
-        }
-        then(move |context| match context.find_song(|song| SharedSong::from(song) == code.song) {
-            Some(path) => play(Source::File(path)),
-            // Just after launch the library has not been read; after that it holds the album.
-            None if context.library.contents().entries.is_empty() => Go::Replace(open_shared(code)),
-            None => Go::Replace(Dialog::failure(FAILED, &format!("that code {NEEDS_FILE}"))),
-        })
-    })
 }
 
 pub(crate) fn load_song(source: Source, purpose: Purpose) -> Box<dyn Screen> {
@@ -191,7 +110,7 @@ pub(super) fn daily(date: Option<Date>) -> Box<dyn Screen> {
 }
 
 /// Opens a song of the operator's library.
-fn load_from_server(id: SongId, purpose: Purpose) -> Box<dyn Screen> {
+pub(super) fn load_from_server(id: SongId, purpose: Purpose) -> Box<dyn Screen> {
     with_server("Fetching the song", FAILED, move |session, context| {
         let setup = Setup::preferred(context, context.settings().timing.beat(id));
         let setup = Setup { seed: context.profile.songs.get(id).seed, ..setup };
@@ -359,13 +278,18 @@ fn ask_consent(
     let dialog = match consent {
         // A press that was meant for Play must not send the file.
         Consent::Unexpected => dialog.choice("Not now", refuse).choice("Send it", send),
-        _ if purpose.is_for_others() => dialog.choice("Send it", send).choice("Back", |_| Go::Back),
+        _ if purpose.is_for_others() || matches!(purpose, Purpose::Linked(_)) => {
+            dialog.choice("Send it", send).choice("Back", |_| Go::Back)
+        }
         _ => dialog.choice("Send it", send).choice("Play unranked", refuse),
     };
     dialog.open()
 }
 
 fn offer_fallback(cause: &str, fallback: ComposedId, purpose: Purpose) -> Box<dyn Screen> {
+    if matches!(purpose, Purpose::Linked(_)) {
+        return Dialog::failure(FAILED, cause);
+    }
     let text = format!("{cause}.\n\nA track composed from this file can stand in for it.");
     Dialog::new(FAILED, text)
         .choice("Play that track", move |_| {

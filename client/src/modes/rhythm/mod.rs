@@ -12,6 +12,7 @@ mod field;
 mod fingers;
 pub(crate) mod fixtures;
 mod highway;
+mod links;
 pub(crate) mod loading;
 mod plots;
 mod practice;
@@ -65,8 +66,8 @@ impl GameMode for Rhythm {
             EntryPoint::RaceCourse => songs::open(Purpose::Race),
             EntryPoint::EventCourse => songs::open(Purpose::Event),
             EntryPoint::Tutorial => tutorial::open(),
-            EntryPoint::Code(code) => loading::open_shared(code),
-            EntryPoint::Chart(link) => loading::open_linked(link),
+            EntryPoint::Code(code) => links::open_shared(code),
+            EntryPoint::Chart(link) => links::open_linked(link),
         })
     }
 
@@ -91,7 +92,7 @@ impl GameMode for Rhythm {
         }
         // Any other chart ranks only on a server that has stored it.
         let stored = Pick::Course { course: course.id(), modifiers: course.modifiers() };
-        Some(PlayRequest { pick: Some(stored), imported: None, ..request })
+        Some(PlayRequest { pick: Some(stored), persons_chart: None, ..request })
     }
 
     fn misses(&self, replay: &Replay) -> Vec<Millis> {

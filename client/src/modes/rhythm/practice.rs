@@ -69,12 +69,7 @@ pub(super) fn loop_around(
     miss: Millis,
     context: &mut Context,
 ) -> Go {
-    // The course is played as it is, even if this version would generate another.
-    let mut plan = Practice { generated: None, ..Practice::new(song, course, context) };
-    plan.choose_passage(miss - AROUND_MISS.0, miss + AROUND_MISS.1);
-    plan.choices.loops = true;
-    plan.remember(context);
-    plan.with_chart(Practice::play)
+    Practice::around(song, course, miss, context).with_chart(Practice::play)
 }
 
 fn points(song: &Song, course: &Course) -> Arc<[Millis]> {
@@ -101,6 +96,15 @@ impl Practice {
         let mut plan = Self { song, opened_on, generated, points, from: 0, to: 1, choices };
         let (from, to) = choices.passage.unwrap_or((Millis::ZERO, Millis::MAX));
         plan.choose_passage(from, to);
+        plan
+    }
+
+    /// It is not remembered, so that the passage which the player chose stays.
+    fn around(song: Arc<Song>, course: &Course, miss: Millis, context: &Context) -> Self {
+        // The course is played as it is, even if this version would generate another.
+        let mut plan = Self { generated: None, ..Self::new(song, course, context) };
+        plan.choose_passage(miss - AROUND_MISS.0, miss + AROUND_MISS.1);
+        plan.choices.loops = true;
         plan
     }
 
@@ -340,5 +344,23 @@ impl Screen for Practice {
 
     fn shown(&mut self, context: &mut Context) {
         context.music.preview(&self.song);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_passage_around_a_miss_has_the_notes_of_about_six_seconds() {
+        let (context, _folder) = crate::app::offline();
+        let course = Fixture::song().course(Difficulty::ALL[4]).unwrap();
+        let miss = chart_of(&course).notes()[300];
+        let plan = Practice::around(Fixture::song(), &course, miss.time, &context);
+        let part = plan.chart().unwrap();
+        let notes = chart_of(&part).notes();
+        let [before, after] = [miss.time - notes[0].time, notes[notes.len() - 1].time - miss.time];
+        assert!(notes.contains(&miss) && plan.practice().loops);
+        assert!((2900..4000).contains(&before.0) && (1900..3000).contains(&after.0));
     }
 }

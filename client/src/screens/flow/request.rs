@@ -29,7 +29,7 @@ pub(crate) struct PlayRequest {
     /// Makes the course here, when there is no ticket. Only the server can make some.
     pub(crate) local: Option<Arc<dyn Fn() -> Course + Send + Sync>>,
     /// A person's chart, which the server may not have yet.
-    pub(crate) imported: Option<Course>,
+    pub(crate) persons_chart: Option<Course>,
     pub(crate) leaderboard: LeaderboardId,
     pub(crate) song: Option<Arc<Song>>,
     pub(crate) title: String,
@@ -65,13 +65,22 @@ enum NoTicket {
 impl PlayRequest {
     /// A request with no way to get its course yet.
     pub(crate) fn new(title: &str, label: impl Into<String>, leaderboard: LeaderboardId) -> Self {
-        let (pick, local, imported, song, difficulty, daily, ghost, practice, counts_as_practice) =
-            Default::default();
+        let (
+            pick,
+            local,
+            persons_chart,
+            song,
+            difficulty,
+            daily,
+            ghost,
+            practice,
+            counts_as_practice,
+        ) = Default::default();
         let (title, label) = (title.into(), label.into());
         Self {
             pick,
             local,
-            imported,
+            persons_chart,
             leaderboard,
             song,
             title,
@@ -109,7 +118,7 @@ impl PlayRequest {
     /// Its chart, if a person wrote that. One from another game needs the player's agreement.
     pub(crate) fn chart_to_send(&self) -> Option<&Course> {
         let imports = &self.song.as_ref()?.imports;
-        self.imported.as_ref().filter(|chart| imports.may_be_sent || !imports.has(chart))
+        self.persons_chart.as_ref().filter(|chart| imports.may_be_sent || !imports.has(chart))
     }
 
     pub(crate) fn has_one_attempt(&self) -> bool {
@@ -179,7 +188,10 @@ pub(super) fn play_on(mut request: PlayRequest, earlier: Option<Session>) -> Box
             let course = match (&entered, request.local.clone()) {
                 (Ok(RankedRun { ticket, .. }), _) => {
                     request.follow(ticket);
-                    Ok(ticket.course.clone())
+                    // The server's copy of a chart may have earlier beats, which are not in its id.
+                    let own =
+                        request.persons_chart.as_ref().filter(|own| own.id() == ticket.course.id());
+                    Ok(own.unwrap_or(&ticket.course).clone())
                 }
                 (Err(_), Some(make)) => Ok(task::blocking(move || make()).await),
                 (Err(reason), None) => Err(reason.to_string()),
@@ -190,7 +202,7 @@ pub(super) fn play_on(mut request: PlayRequest, earlier: Option<Session>) -> Box
                 Err(NoTicket::DailyEnded) => true,
                 Err(_) => {
                     let is_stored = matches!(request.pick, Some(Pick::Course { .. }));
-                    request.has_one_attempt() || is_stored && request.imported.is_none()
+                    request.has_one_attempt() || is_stored && request.persons_chart.is_none()
                 }
             };
             let failed = match &entered {

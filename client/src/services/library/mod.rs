@@ -142,6 +142,11 @@ impl Library {
     }
 
     /// Where a file of this song was last seen.
+    /// False just after launch. Once it has been read, it holds the album at least.
+    pub(crate) fn has_been_read(&self) -> bool {
+        !self.contents.entries.is_empty()
+    }
+
     pub(crate) fn locate(&self, song: SongId) -> Option<PathBuf> {
         self.find(|known| known == song)
     }

@@ -10,12 +10,12 @@ use spinners::Spinners;
 
 use super::beats::{self, Tempo};
 use super::chart::Draft;
-use super::{Heading, ImportError, ImportedChart, Skipped, aligned_tag, reference};
+use super::{Heading, ImportError, ImportedChart, Skipped, reference};
 use crate::Millis;
 use crate::protocol::tidy_title;
 
 /// A note's lane is given as a place across a playfield of this width.
-const FIELD_WIDTH: f32 = 512.0;
+pub(crate) const FIELD_WIDTH: f32 = 512.0;
 const OBJECTS: &str = "[HitObjects]";
 
 /// The file up to the long sections that follow its heading.
@@ -26,9 +26,10 @@ fn start(text: &str) -> &str {
 
 /// A name in the `[Metadata]` section. The parser ends one at a colon, as in "Re:Zero", and osu! does not.
 fn metadata<'a>(text: &'a str, key: &str) -> &'a str {
-    let section = start(text).split_once("[Metadata]").map_or("", |(_, rest)| rest);
-    let pairs = section.lines().filter_map(|line| line.split_once(':'));
-    pairs.rev().find(|pair| pair.0.trim() == key).map_or("", |pair| pair.1.trim())
+    let section = text.split_once("[Metadata]").map_or("", |(_, rest)| rest);
+    let lines = section.lines().take_while(|line| !line.trim_start().starts_with('['));
+    let pairs = lines.filter_map(|line| line.split_once(':'));
+    pairs.filter(|pair| pair.0.trim() == key).last().map_or("", |pair| pair.1.trim())
 }
 
 pub(super) fn heading(text: &str) -> Heading {
@@ -94,8 +95,5 @@ pub(super) fn read(text: &str) -> Result<Result<ImportedChart, Skipped>, ImportE
         beats_in_bar: point.time_signature.numerator.get(),
     });
     draft.beats = beats::runs(&tempos.collect::<Vec<_>>());
-    Ok(draft.finish(lanes as usize).map(|chart| {
-        let is_aligned = map.tags.contains(&aligned_tag(chart.notes.iter().copied()));
-        ImportedChart { is_aligned, ..chart }
-    }))
+    Ok(draft.finish(lanes as usize))
 }

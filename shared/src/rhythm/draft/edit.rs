@@ -37,7 +37,7 @@ pub enum Edit {
     },
     /// Charts the passage from the first selected note to the last again.
     Regenerate(Regeneration),
-    /// Moves every note and every tempo later by this much.
+    /// Moves every note and every tempo later by this much. No note goes before the song's start.
     Offset(Millis),
     /// Replaces the tempos. The notes stay where they are.
     Tempos(Vec<Tempo>),
@@ -143,7 +143,12 @@ impl Edit {
             }
             Self::Regenerate(how) => regenerate::plan(how, draft, selected()?, analysis),
             Self::Offset(by) => {
-                let added = draft.notes().iter().map(|it| Note { time: it.time + by, ..*it });
+                let later = |time: Millis| (time + by).max(Millis::ZERO);
+                let added = draft.notes().iter().map(|it| Note {
+                    time: later(it.time),
+                    lane: it.lane,
+                    hold: later(it.end()) - later(it.time),
+                });
                 let moved = tempos.tempos().iter().map(|it| Tempo { start: it.start + by, ..*it });
                 let tempos = Some(moved.collect::<Vec<_>>().try_into()?);
                 Ok(Plan {

@@ -134,7 +134,7 @@ impl TempoMap {
         longest.map_or(Tempo::DEFAULT, |(tempo, _)| *tempo)
     }
 
-    /// The position of a time. One that only rounding keeps from a line has that line's.
+    /// The position of a time. A time within a millisecond of a grid line counts as on the line.
     pub(in crate::rhythm) fn position(&self, time: Millis) -> i64 {
         let index = self.index_at(time);
         let exact = self.starts[index] + self.tempos[index].position(time);

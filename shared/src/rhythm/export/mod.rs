@@ -3,15 +3,15 @@
 mod osu;
 mod stepmania;
 
-use std::io::{self, Write};
+use std::io::{self, Cursor, Write};
+use std::sync::Arc;
 
 use rawzip::ZipArchiveWriter;
 
 use super::draft::Draft;
 use crate::Millis;
-
-/// Every export has this near its start.
-const SIGNATURE: &str = "// Exported from Pulsegrid";
+use crate::audio::Decoder;
+use crate::import::{Archive, is_signed};
 
 /// A draft, and what a chart file says of its song.
 #[derive(Clone, Copy, Debug)]
@@ -46,14 +46,22 @@ impl Export<'_> {
     }
 }
 
-/// Whether a file that starts with these bytes is an export that no other editor has saved since.
-pub fn is_export(start: &[u8]) -> bool {
-    memchr::memmem::find(start, SIGNATURE.as_bytes()).is_some()
+/// Whether a file is an `.osz` or a `.sm` just as it was exported.
+pub fn is_export(file: &[u8]) -> bool {
+    let chart =
+        Archive::open(Cursor::new(file)).ok().and_then(
+            |archive| match &archive.chart_files()[..] {
+                [Ok(only)] => archive.read(&only.file).ok(),
+                _ => None,
+            },
+        );
+    is_signed(&String::from_utf8_lossy(chart.as_deref().unwrap_or(file)))
 }
 
-/// The extension of an audio file that both games play as it is: MP3, Ogg Vorbis or WAV.
-pub fn playable_extension(audio: &[u8]) -> Option<&'static str> {
-    Some(infer::get(audio)?.extension()).filter(|kind| ["mp3", "ogg", "wav"].contains(kind))
+/// The extension of an audio file that other games play as it is: MP3, Ogg Vorbis or a plain WAV.
+pub fn playable_extension(audio: Arc<[u8]>) -> Option<&'static str> {
+    let container = infer::get(&audio)?.extension();
+    Decoder::open(Cursor::new(audio)).ok()?.usual_extension().filter(|&usual| usual == container)
 }
 
 /// A short name for a file, with nothing that any system or chart format gives a meaning to.

@@ -1,12 +1,10 @@
 //! Writes a `.osu` file for osu!mania.
 
-use super::{Export, SIGNATURE, one_line};
-use crate::import::{ImportedNote, aligned_tag};
+use super::{Export, one_line};
+use crate::import::{OSU_FIELD_WIDTH, signed};
 use crate::rhythm::Note;
 use crate::rhythm::draft::{BEAT, TempoMap};
 
-/// A note's lane is given as a place across a playfield of this width.
-const FIELD_WIDTH: usize = 512;
 /// The effect with which a timing point has no bar line of its own.
 const NO_BAR_LINE: u8 = 8;
 
@@ -16,21 +14,18 @@ pub(super) fn write(export: &Export<'_>) -> String {
     let [title, artist, audio, name, author] =
         [export.title, artist, export.audio, draft.credit().name(), draft.credit().author()]
             .map(one_line);
-    let as_read = |&Note { time, lane, hold }| ImportedNote { time, lane: lane.into(), hold };
-    let tag = aligned_tag(draft.notes().iter().map(as_read));
     let (lanes, points) = (draft.lanes().get(), timing_points(draft.tempos()));
     let objects: String = draft.notes().iter().map(|note| hit_object(note, lanes)).collect();
     let text = format!(
-        "osu file format v14\n{SIGNATURE}\n\n\
-         [General]\nAudioFilename: {audio}\nAudioLeadIn: 0\nPreviewTime: {preview}\nCountdown: 0\n\
+        "\n[General]\nAudioFilename: {audio}\nAudioLeadIn: 0\nPreviewTime: {preview}\nCountdown: 0\n\
          SampleSet: Soft\nMode: 3\n\n\
          [Metadata]\nTitle:{title}\nTitleUnicode:{title}\nArtist:{artist}\nArtistUnicode:{artist}\n\
-         Creator:{author}\nVersion:{name}\nTags:{tag}\nBeatmapID:0\nBeatmapSetID:-1\n\n\
+         Creator:{author}\nVersion:{name}\nTags:pulsegrid\nBeatmapID:0\nBeatmapSetID:-1\n\n\
          [Difficulty]\nHPDrainRate:7\nCircleSize:{lanes}\nOverallDifficulty:8\nApproachRate:5\n\
          SliderMultiplier:1.4\nSliderTickRate:1\n\n\
          [TimingPoints]\n{points}\n[HitObjects]\n{objects}"
     );
-    text.replace('\n', "\r\n")
+    signed("osu file format v14\n", &text).replace('\n', "\r\n")
 }
 
 /// A timing point starts a bar. So a tempo that starts inside one gets another at its first downbeat.
@@ -52,7 +47,8 @@ fn timing_points(map: &TempoMap) -> String {
 }
 
 fn hit_object(note: &Note, lanes: usize) -> String {
-    let (x, time) = ((2 * note.lane.index() + 1) * FIELD_WIDTH / (2 * lanes), note.time.0);
+    let (x, time) =
+        ((2 * note.lane.index() + 1) * OSU_FIELD_WIDTH as usize / (2 * lanes), note.time.0);
     match note.is_hold() {
         true => format!("{x},192,{time},128,0,{}:0:0:0:0:\n", note.end().0),
         false => format!("{x},192,{time},1,0,0:0:0:0:\n"),

@@ -6,7 +6,8 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::{Export, SIGNATURE, one_line};
+use super::{Export, one_line};
+use crate::import::signed;
 use crate::rhythm::draft::{BEAT, Draft};
 use crate::{Difficulty, Millis};
 
@@ -37,12 +38,13 @@ pub(super) fn write(export: &Export<'_>) -> String {
     let (slot, description) = slot.map_or(("Edit", &name), |index| (SLOTS[index], &author));
     let meter = draft.rating().map_or(1, |rating| ((rating.tenths() + 5) / 10).max(1));
     let (game, bars) = (GAMES[draft.lanes().get() - 4], bars(draft, &rows));
-    format!(
-        "{SIGNATURE}\n#TITLE:{title};\n#ARTIST:{artist};\n#CREDIT:{author};\n#MUSIC:{audio};\n\
+    let text = format!(
+        "#TITLE:{title};\n#ARTIST:{artist};\n#CREDIT:{author};\n#MUSIC:{audio};\n\
          #OFFSET:{offset:.3};\n#SAMPLESTART:{preview:.3};\n#SAMPLELENGTH:15.000;\n#SELECTABLE:YES;\n\
          #DISPLAYBPM:{shown:.3};\n#BPMS:{tempos};\n#STOPS:;\n\n\
          #NOTES:\n     {game}:\n     {description}:\n     {slot}:\n     {meter}:\n     0,0,0,0,0:\n{bars};\n"
-    )
+    );
+    signed("", &text)
 }
 
 fn escaped(text: &str) -> String {
@@ -86,7 +88,7 @@ fn rows(draft: &Draft) -> Vec<Row> {
     for crowd in Vec::from_iter(lanes_at).chunk_by(|one, next| next.0 - one.0 <= Millis(3)) {
         match *crowd {
             [(time, _)] => add(time, time, TOLERANCE),
-            // Two that only rounding parts share a row, if they are in different lanes.
+            // Two times a millisecond apart were meant as one, and share a row unless they share a lane.
             [(first, one), (last, other)] if last - first == Millis(1) && one & other == 0 => {
                 add(first, last, TOLERANCE)
             }
@@ -96,7 +98,7 @@ fn rows(draft: &Draft) -> Vec<Row> {
     rows
 }
 
-/// `#BPMS`: the song's own tempos, but for the way to each row that they would not bring on time.
+/// `#BPMS`: the song's own tempos. Where those would bring a row early or late, another tempo leads up to it.
 fn tempos(draft: &Draft, rows: &[Row]) -> String {
     // This turns a row's milliseconds into beats a minute, and back.
     let invert = |value: f64| 60_000.0 / ROWS_PER_BEAT as f64 / value;

@@ -111,7 +111,7 @@ fn an_imported_song_also_has_generated_charts_for_each_lane_count() {
         game.send(Event::Text('l'));
         game.until_screen(|screen: &Difficulties| screen.shown.lanes == lanes);
         let screen = game.screen::<Difficulties>();
-        assert!(screen.charts.len() == 6 && !screen.chart().is_imported());
+        assert!(screen.charts.len() == 6 && !screen.chart().is_by_person());
         assert_eq!(
             (chart_of(&screen.chart().course).lanes(), game.context.profile.lanes),
             (lanes, lanes)

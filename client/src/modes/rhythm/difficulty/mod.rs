@@ -102,14 +102,14 @@ fn build(
 ) -> Difficulties {
     tracing::info!("charted {}", song.title);
     let named = charts.iter().position(|chart| match purpose {
-        Purpose::Shared(code) => !chart.is_imported() && chart.difficulty == code.difficulty,
+        Purpose::Shared(code) => !chart.is_by_person() && chart.difficulty == code.difficulty,
         Purpose::Linked(id) => chart.course.id() == id,
         _ => false,
     });
     let (selected, mut others) =
         (named.unwrap_or_else(|| nearest(&charts, setup, context)), Others::default());
     others.linked =
-        named.map(|index| &charts[index]).filter(|it| it.is_imported()).map(ChartRow::plain);
+        named.map(|index| &charts[index]).filter(|it| it.is_by_person()).map(ChartRow::plain);
     let mut screen = Difficulties {
         shown: setup,
         wanted: setup,
@@ -136,8 +136,8 @@ pub(super) fn nearest(charts: &[ChartRow], setup: Setup, context: &Context) -> u
     let distance = |(_, chart): &(usize, &ChartRow)| {
         let steps = chart.difficulty.index().abs_diff(context.profile.difficulty.index());
         let steps =
-            chart.imported_rating().map_or(steps, |it| it.abs_diff(context.profile.rating).into());
-        (!chart.is_imported(), chart.course.content().lanes() != Some(setup.lanes), steps)
+            chart.persons_rating().map_or(steps, |it| it.abs_diff(context.profile.rating).into());
+        (!chart.is_by_person(), chart.course.content().lanes() != Some(setup.lanes), steps)
     };
     charts.iter().enumerate().min_by_key(distance).map_or(0, |(index, _)| index)
 }
@@ -190,14 +190,14 @@ impl Difficulties {
     }
 
     fn change(&mut self, change: Change, context: &mut Context) -> Go {
-        if change == Change::Lanes && self.chart().is_imported() {
+        if change == Change::Lanes && self.chart().is_by_person() {
             // The generated charts are the last, and may be out of view.
             self.selected =
                 self.charts.len() - Difficulty::ALL.len() + self.chart().difficulty.index();
             self.leaderboard.load(self.chart().request.leaderboard, context);
             return Go::Stay;
         }
-        if change == Change::Reroll && self.chart().is_imported() {
+        if change == Change::Reroll && (self.chart().is_by_person() || !self.is_solo_song()) {
             return Go::Stay;
         }
         let setup = self.wanted.changed(change);
@@ -227,7 +227,7 @@ impl Difficulties {
         // People's charts come and go at the top of the list, so the others are counted from its end.
         let wanted = self.others.edited.take().unwrap_or_else(|| self.chart().plain()).id();
         let same =
-            charts.iter().position(|chart| chart.is_imported() && chart.plain().id() == wanted);
+            charts.iter().position(|chart| chart.is_by_person() && chart.plain().id() == wanted);
         let from_end = self.charts.len() - self.selected;
         self.selected = same.unwrap_or(charts.len().saturating_sub(from_end));
         (self.song, self.shown, self.charts, self.served) = (song, setup, charts, Task::default());
@@ -237,7 +237,7 @@ impl Difficulties {
 
     fn act(&mut self, action: Action, context: &mut Context) -> Go {
         let ChartRow { difficulty, request, course, .. } = &self.charts[self.selected];
-        match self.chart().imported_rating() {
+        match self.chart().persons_rating() {
             Some(rating) => context.profile.rating = rating,
             None => context.profile.difficulty = *difficulty,
         }

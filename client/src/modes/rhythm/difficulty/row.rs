@@ -92,21 +92,21 @@ impl ChartRow {
         modified(&self.course, Default::default())
     }
 
-    pub(super) fn is_imported(&self) -> bool {
-        self.request.imported.is_some()
+    pub(super) fn is_by_person(&self) -> bool {
+        self.request.persons_chart.is_some()
     }
 
     /// The rating at the song's own speed, if it is a person's chart.
-    pub(super) fn imported_rating(&self) -> Option<u16> {
-        self.is_imported().then(|| chart_of(&self.course).rating(Default::default()).tenths())
+    pub(super) fn persons_rating(&self) -> Option<u16> {
+        self.is_by_person().then(|| chart_of(&self.course).rating(Default::default()).tenths())
     }
 
     pub(super) fn color(&self) -> Color {
-        chart_color(self.difficulty, self.is_imported().then_some(self.rating.tenths()))
+        chart_color(self.difficulty, self.is_by_person().then_some(self.rating.tenths()))
     }
 
-    /// `has_imports` if people's charts are listed with it.
-    pub(super) fn view(&self, profile: &Profile, has_imports: bool) -> Node {
+    /// `has_peoples_charts` if people's charts are listed with it.
+    pub(super) fn view(&self, profile: &Profile, has_peoples_charts: bool) -> Node {
         let color = self.color();
         let (chart, variant) = (chart_of(&self.course), self.course.variant());
         let other =
@@ -130,7 +130,7 @@ impl ChartRow {
         };
         let source = match chart.credit() {
             Some(credit) => Some(credit.author().to_owned()).filter(|author| !author.is_empty()),
-            None => has_imports.then(|| "generated".into()),
+            None => has_peoples_charts.then(|| "generated".into()),
         };
         let notes = words::count(chart.notes().len() as u32, "note");
         let facts = words::line([Some(format!("{} lanes", chart.lanes())), Some(notes), source]);

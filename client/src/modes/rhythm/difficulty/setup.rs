@@ -79,14 +79,14 @@ impl Setup {
     }
 
     /// A daily is the same for everyone, so it has no modifiers.
-    pub(super) fn buttons(self, ui: &Ui, is_daily: bool, is_imported: bool) -> Node {
+    pub(super) fn buttons(self, ui: &Ui, is_daily: bool, is_by_person: bool) -> Node {
         let changing = |button: Node, change| {
             button.on(move |this: &mut Difficulties, context| {
                 this.act(Action::Change(change), context)
             })
         };
         let count = format!("{} lanes", self.lanes.nearest_generated());
-        let lanes = button(if is_imported { "Generate" } else { &count }, CYAN).id("lanes").grow();
+        let lanes = button(if is_by_person { "Generate" } else { &count }, CYAN).id("lanes").grow();
         let lanes = lanes.hint("Charts for 4, 6 or 8 lanes (L)");
         let (rate, is_mirrored) = (self.modifiers.rate(), self.modifiers.is_mirrored());
         let color = |is_on: bool| if is_on { GOLD } else { CYAN };

@@ -41,7 +41,7 @@ pub(super) fn open(song: &Song, chart: &ChartRow) -> Box<dyn Screen> {
         .open()
 }
 
-/// A chart that is not to be sent is one that the server has already.
+/// Sends the chart if it `is_to_be_sent`, and offers its link. The others are on the server already.
 fn link(
     chart: &ChartRow,
     is_to_be_sent: bool,

@@ -86,7 +86,9 @@ fn a_share_code_and_a_ghost_bring_their_own_beat() {
     };
     let course = song.with_beat(beat).course(EASY).unwrap();
     let ghost = flow::race_ghost(fixtures::replay(&course, 800), "Rival".into());
-    for (screen, is_code) in [(loading::open_shared(code), true), (ghost, false)] {
+    for (screen, is_code) in
+        [(crate::modes::rhythm::links::open_shared(code), true), (ghost, false)]
+    {
         game.go(Go::FromMenu(screen));
         if is_code {
             game.until_shown("Practice");

@@ -22,7 +22,7 @@ impl Difficulties {
         let charts =
             col![self.song_panel(ui, context), self.chart_rows(ui, context).grow()].gap(12.0);
         let (actions, switches) = (self.actions(context), self.switches());
-        let setup = self.wanted.buttons(ui, self.daily.is_some(), self.chart().is_imported());
+        let setup = self.wanted.buttons(ui, self.daily.is_some(), self.chart().is_by_person());
         let count = self.song.imports.skipped.len() as u32;
         let skipped = (count > 0).then(|| {
             let label = format!("{} skipped", words::count(count, "chart"));
@@ -43,7 +43,7 @@ impl Difficulties {
                 setup,
                 self.chart_actions(),
                 switches,
-                (!ui.is_phone() || !self.has_imports()).then_some(top)
+                (!ui.is_phone() || !self.has_peoples_charts()).then_some(top)
             ]
         } else {
             col![top, switches, self.chart_actions(), setup, actions]
@@ -112,7 +112,9 @@ impl Difficulties {
         let height = if ui.is_phone() { 0.0 } else { 56.0 };
         let rows = Rows { count, selected, height, takes_two_presses: true, ..Rows::default() };
         let row = |index: usize| {
-            self.charts[index].view(&context.profile, self.has_imports()).lit(index == selected)
+            self.charts[index]
+                .view(&context.profile, self.has_peoples_charts())
+                .lit(index == selected)
         };
         let rows = ui.list("charts", rows, &row).focus(Focus::Never);
         // Whoever chooses a chart means to play it next, and not to press a beat switch.
@@ -151,12 +153,12 @@ impl Difficulties {
             .stretch()
     }
 
-    fn has_imports(&self) -> bool {
-        self.charts[0].is_imported()
+    fn has_peoples_charts(&self) -> bool {
+        self.charts[0].is_by_person()
     }
 
     fn chart_actions(&self) -> Option<Node> {
-        let is_generated = !self.chart().is_imported();
+        let is_generated = !self.chart().is_by_person();
         let changing = |label, color, hint, change| {
             acting(button(label, color).hint(hint), Action::Change(change))
         };
@@ -188,7 +190,7 @@ impl Difficulties {
     /// person's chart, which no correction changes.
     fn switches(&self) -> Option<Node> {
         let was_heard = matches!(self.song.id, SongId::File(_)) && self.song.analysis.milli_bpm > 0;
-        let was_heard = was_heard && !self.chart().is_imported();
+        let was_heard = was_heard && !self.chart().is_by_person();
         was_heard.then(|| {
             row![Switch::ALL.map(|switch| acting(
                 self.metronome.button(switch, self.wanted.beat),

@@ -2,9 +2,10 @@
 
 use std::cell::RefCell;
 
-use pulsegrid_shared::rhythm::draft::{Clip, Edit, Regeneration, Snap};
+use pulsegrid_shared::rhythm::draft::{Clip, Edit, EditError, Regeneration, Snap};
 use pulsegrid_shared::{Millis, Seed};
 
+use super::dialogs::Topic;
 use super::{EditorScreen, Panel, sheet};
 use crate::modes::rhythm::Charts;
 use crate::platform;
@@ -35,6 +36,16 @@ pub(super) enum Action {
     /// Starts or stops selecting the passage that the cursor goes over.
     Mark,
     SelectAll,
+    Notes(NoteAction),
+    Tempo,
+    Menu,
+    Save,
+    Ask(Topic),
+}
+
+/// Something that is done to the selection, or with the clipboard.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum NoteAction {
     Cut,
     Copy,
     Paste,
@@ -47,14 +58,6 @@ pub(super) enum Action {
     Denser,
     Sparser,
     OtherLanes,
-    Tempo,
-    Menu,
-    Save,
-    Rename,
-    Author,
-    Duplicate,
-    Export,
-    Discard,
 }
 
 impl EditorScreen {
@@ -91,54 +94,49 @@ impl EditorScreen {
                 self.note_change(context);
                 context.autosave.hurry();
             }
-            Action::Rename
-            | Action::Author
-            | Action::Duplicate
-            | Action::Export
-            | Action::Discard => {
+            Action::Ask(topic) => {
                 self.pause(context);
-                return self.ask(action).into();
+                return self.ask(topic).into();
             }
-            _ => self.change_notes(action, context),
+            Action::Notes(action) => self.change_notes(action, context),
         }
         Go::Stay
     }
 
-    fn change_notes(&mut self, action: Action, context: &mut Context) {
+    fn change_notes(&mut self, action: NoteAction, context: &mut Context) {
         let (selection, cursor) = (self.editor.selection(), self.cursor);
         let first = selection.first().map_or(cursor, |note| note.time);
         let end = selection.first().map_or(cursor, |note| note.end());
         let next = |from, direction| self.next_place(from, direction).unwrap_or(from);
-        if matches!(action, Action::Copy | Action::Cut) && !selection.is_empty() {
+        if matches!(action, NoteAction::Copy | NoteAction::Cut) && !selection.is_empty() {
             CLIPBOARD.set(self.editor.copy());
         }
         let edit = match action {
-            Action::Copy if selection.is_empty() => {
-                return context.notify("select some notes first");
+            NoteAction::Copy if selection.is_empty() => {
+                return context.notify(&EditError::NothingSelected.to_string());
             }
-            Action::Copy => {
+            NoteAction::Copy => {
                 self.mark = None;
                 return context.notify("copied; Paste puts them at the cursor");
             }
-            Action::Paste => match CLIPBOARD.with_borrow(Clip::clone) {
+            NoteAction::Paste => match CLIPBOARD.with_borrow(Clip::clone) {
                 clip if clip.is_empty() => return context.notify("copy some notes first"),
                 clip if self.playback.is_playing() => {
                     Edit::Paste { clip, at: self.snapped(cursor) }
                 }
                 clip => Edit::Paste { clip, at: cursor },
             },
-            Action::Mirror => Edit::Mirror,
-            Action::Shift(by) => Edit::Move { from: first, to: next(first, by), lanes: 0 },
-            Action::ShiftLanes(lanes) => Edit::Move { from: first, to: first, lanes },
-            Action::Stretch(by) => Edit::Stretch { from: end, to: next(end, by) },
-            Action::SnapNotes => Edit::Snap(self.snap),
-            Action::Denser => Edit::Regenerate(Regeneration::Denser),
-            Action::Sparser => Edit::Regenerate(Regeneration::Sparser),
-            Action::OtherLanes => {
+            NoteAction::Mirror => Edit::Mirror,
+            NoteAction::Shift(by) => Edit::Move { from: first, to: next(first, by), lanes: 0 },
+            NoteAction::ShiftLanes(lanes) => Edit::Move { from: first, to: first, lanes },
+            NoteAction::Stretch(by) => Edit::Stretch { from: end, to: next(end, by) },
+            NoteAction::SnapNotes => Edit::Snap(self.snap),
+            NoteAction::Denser => Edit::Regenerate(Regeneration::Denser),
+            NoteAction::Sparser => Edit::Regenerate(Regeneration::Sparser),
+            NoteAction::OtherLanes => {
                 Edit::Regenerate(Regeneration::OtherLanes(Seed(platform::random())))
             }
-            Action::Cut | Action::Delete => Edit::Delete,
-            _ => return,
+            NoteAction::Cut | NoteAction::Delete => Edit::Delete,
         };
         self.mark = None;
         self.edit(edit, context);

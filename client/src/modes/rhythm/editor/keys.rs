@@ -5,6 +5,7 @@ use pulsegrid_shared::Millis;
 use pulsegrid_shared::rhythm::draft::Edit;
 use pulsegrid_shared::rhythm::{Lane, Note};
 
+use super::actions::NoteAction;
 use super::{Action, EditorScreen, Panel};
 use crate::platform::Moment;
 use crate::platform::input::{Control, Device, Event, Key, Nav, Reading, Shortcut};
@@ -86,7 +87,7 @@ impl EditorScreen {
             Event::Nav(Nav::Switch) => Some(Action::Menu),
             Event::Nav(nav) if self.panel == Panel::Tools => self.steer(nav, up, context),
             Event::Pause => Some(Action::Play),
-            Event::Paste => Some(Action::Paste),
+            Event::Paste => Some(Action::Notes(NoteAction::Paste)),
             Event::Shortcut(shortcut) => Some(shortcut.into()),
             Event::Text(character) => self.typed(character),
             _ => None,
@@ -99,14 +100,18 @@ impl EditorScreen {
         let sign = if matches!(nav, Nav::Up | Nav::Right) { 1 } else { -1 };
         Some(match nav {
             Nav::Up | Nav::Down if self.keys.has_control() => Action::Snap(sign),
-            Nav::Up | Nav::Down if self.keys.has_shift() => Action::Shift(sign * up),
+            Nav::Up | Nav::Down if self.keys.has_shift() => {
+                Action::Notes(NoteAction::Shift(sign * up))
+            }
             Nav::Up | Nav::Down => Action::Step(sign * up),
             Nav::Left | Nav::Right if is_pad => {
                 let lane = self.keys.pad_lane.saturating_add_signed(sign as isize);
                 self.keys.pad_lane = lane.min(self.draft().lanes().get() - 1);
                 return None;
             }
-            Nav::Left | Nav::Right if self.keys.has_shift() => Action::ShiftLanes(sign),
+            Nav::Left | Nav::Right if self.keys.has_shift() => {
+                Action::Notes(NoteAction::ShiftLanes(sign))
+            }
             Nav::Left | Nav::Right => Action::Step(sign),
             Nav::Confirm if is_pad && self.mark.is_none() => {
                 self.toggle_note(Lane::ALL[self.keys.pad_lane], self.snapped(self.cursor), context);
@@ -114,7 +119,7 @@ impl EditorScreen {
             }
             Nav::Confirm => Action::Mark,
             Nav::Erase if is_pad => Action::Undo,
-            Nav::Erase => Action::Delete,
+            Nav::Erase => Action::Notes(NoteAction::Delete),
             Nav::Back | Nav::Switch => return None,
         })
     }
@@ -129,13 +134,13 @@ impl EditorScreen {
             '.' => Action::Speed(1),
             'b' => Action::Tool,
             'c' => Action::Metronome,
-            'd' => Action::Denser,
-            'h' => Action::Stretch(if self.keys.has_shift() { -1 } else { 1 }),
-            'm' => Action::Mirror,
+            'd' => Action::Notes(NoteAction::Denser),
+            'h' => Action::Notes(NoteAction::Stretch(if self.keys.has_shift() { -1 } else { 1 })),
+            'm' => Action::Notes(NoteAction::Mirror),
             'o' => Action::Tempo,
-            'q' => Action::SnapNotes,
-            'r' => Action::OtherLanes,
-            's' => Action::Sparser,
+            'q' => Action::Notes(NoteAction::SnapNotes),
+            'r' => Action::Notes(NoteAction::OtherLanes),
+            's' => Action::Notes(NoteAction::Sparser),
             _ => return None,
         })
     }
@@ -177,13 +182,13 @@ impl From<Shortcut> for Action {
         match shortcut {
             Shortcut::Undo => Self::Undo,
             Shortcut::Redo => Self::Redo,
-            Shortcut::Cut => Self::Cut,
-            Shortcut::Copy => Self::Copy,
+            Shortcut::Cut => Self::Notes(NoteAction::Cut),
+            Shortcut::Copy => Self::Notes(NoteAction::Copy),
             Shortcut::SelectAll => Self::SelectAll,
             Shortcut::Save => Self::Save,
-            Shortcut::Flip => Self::Mirror,
+            Shortcut::Flip => Self::Notes(NoteAction::Mirror),
             Shortcut::Test => Self::Test,
-            Shortcut::Delete => Self::Delete,
+            Shortcut::Delete => Self::Notes(NoteAction::Delete),
             Shortcut::Home => Self::ToStart,
             Shortcut::End => Self::ToEnd,
             Shortcut::PageUp => Self::Zoom(1),

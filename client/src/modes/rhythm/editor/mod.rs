@@ -1,7 +1,9 @@
-//! The chart editor. Its draft and its edits are in the shared crate; this is how they are worked.
+//! The chart editor's screen. The draft, and the edits that can be made to it, are in the shared crate.
 
 mod actions;
 mod dialogs;
+mod exporting;
+mod figures;
 pub(crate) mod fixtures;
 mod keys;
 mod paint;
@@ -21,10 +23,10 @@ use std::sync::Arc;
 
 use actions::Action;
 use dialogs::Answer;
+use figures::Figures;
 use keys::Keys;
 use playback::Playback;
 use pointer::Pointer;
-use pulsegrid_shared::rhythm::Rating;
 use pulsegrid_shared::rhythm::draft::{Draft, Edit, Editor, Snap};
 use pulsegrid_shared::{LaneCount, Millis};
 pub(super) use start::choose;
@@ -41,8 +43,6 @@ use crate::ui::{Node, Ui};
 
 /// The view covers most of its way to the cursor in this long.
 const GLIDE_SECONDS: f64 = 0.04;
-/// The overview has this many bars.
-const OVERVIEW_BARS: usize = 120;
 
 /// What is beside the lanes.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,31 +52,6 @@ enum Panel {
     /// Every action, in a list that the keys and a pad can work.
     Menu,
     Tempo,
-}
-
-/// What follows from the notes, worked out after each edit.
-#[derive(Default)]
-struct Figures {
-    rating: Option<Rating>,
-    holds: usize,
-    /// How many notes start in each stretch of the song.
-    density: Vec<u16>,
-}
-
-impl Figures {
-    fn of(draft: &Draft, duration: Millis) -> Self {
-        let (notes, mut counted) = (draft.notes(), 0);
-        let count = |bar: usize| {
-            let end = i64::from(duration.0) * (bar as i64 + 1) / OVERVIEW_BARS as i64;
-            let before = notes.partition_point(|note| i64::from(note.time.0) < end);
-            (before - std::mem::replace(&mut counted, before)) as u16
-        };
-        Self {
-            rating: draft.rating(),
-            holds: notes.iter().filter(|note| note.is_hold()).count(),
-            density: (0..OVERVIEW_BARS).map(count).collect(),
-        }
-    }
 }
 
 struct EditorScreen {

@@ -292,5 +292,6 @@ fn every_releases_own_charts_open_whole() {
             opened.set(opened.get() + 1);
         }
     });
-    assert!(opened.get() > 0);
+    // Today's, and then at least one release's.
+    assert!(opened.get() > 1 || std::env::var_os("RECORD_FIXTURES").is_some());
 }

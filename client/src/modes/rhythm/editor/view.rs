@@ -1,12 +1,10 @@
-//! What is around the sheet: the heading, the chart's figures, the tools and the menu.
+//! What is around the sheet: the heading, the hints, the tools and the menu.
 
-use pulsegrid_shared::rhythm::Demand;
 use pulsegrid_shared::rhythm::draft::Snap;
-use pulsegrid_shared::words;
 
-use super::paint::bpm;
-use super::{Action, EditorScreen, Panel};
-use crate::modes::rhythm::difficulty::DEMAND_COLORS;
+use super::actions::NoteAction;
+use super::dialogs::Topic;
+use super::{Action, EditorScreen, Panel, figures};
 use crate::platform::input::{Device, Glyph, Nav};
 use crate::screens::frame::{hint, leaves};
 use crate::screens::{Context, Handlers, form, notices};
@@ -19,30 +17,30 @@ pub(super) const SHEET: &str = "sheet";
 const MENU: [(Action, &str, &str); 26] = [
     (Action::Test, "Test", "T"),
     (Action::Tempo, "Tempo and offset", "O"),
-    (Action::Export, "Export", ""),
+    (Action::Ask(Topic::Export), "Export", ""),
     (Action::Undo, "Undo", "Ctrl+Z"),
     (Action::Redo, "Redo", "Ctrl+Y"),
     (Action::Mark, "Select from here", "Enter"),
     (Action::SelectAll, "Select all", "Ctrl+A"),
-    (Action::Copy, "Copy", "Ctrl+C"),
-    (Action::Cut, "Cut", "Ctrl+X"),
-    (Action::Paste, "Paste", "Ctrl+V"),
-    (Action::Delete, "Delete", "Del"),
-    (Action::Mirror, "Mirror", "M"),
-    (Action::Denser, "Denser", "D"),
-    (Action::Sparser, "Sparser", "S"),
-    (Action::OtherLanes, "Other lanes", "R"),
-    (Action::SnapNotes, "Snap notes", "Q"),
-    (Action::Stretch(1), "Longer hold", "H"),
-    (Action::Stretch(-1), "Shorter hold", "Shift+H"),
-    (Action::Shift(1), "Move later", "Shift+arrow"),
-    (Action::Shift(-1), "Move earlier", "Shift+arrow"),
+    (Action::Notes(NoteAction::Copy), "Copy", "Ctrl+C"),
+    (Action::Notes(NoteAction::Cut), "Cut", "Ctrl+X"),
+    (Action::Notes(NoteAction::Paste), "Paste", "Ctrl+V"),
+    (Action::Notes(NoteAction::Delete), "Delete", "Del"),
+    (Action::Notes(NoteAction::Mirror), "Mirror", "M"),
+    (Action::Notes(NoteAction::Denser), "Denser", "D"),
+    (Action::Notes(NoteAction::Sparser), "Sparser", "S"),
+    (Action::Notes(NoteAction::OtherLanes), "Other lanes", "R"),
+    (Action::Notes(NoteAction::SnapNotes), "Snap notes", "Q"),
+    (Action::Notes(NoteAction::Stretch(1)), "Longer hold", "H"),
+    (Action::Notes(NoteAction::Stretch(-1)), "Shorter hold", "Shift+H"),
+    (Action::Notes(NoteAction::Shift(1)), "Move later", "Shift+arrow"),
+    (Action::Notes(NoteAction::Shift(-1)), "Move earlier", "Shift+arrow"),
     (Action::Zoom(1), "Zoom in", "Page Up"),
     (Action::Zoom(-1), "Zoom out", "Page Down"),
-    (Action::Rename, "Name", ""),
-    (Action::Author, "Author", ""),
-    (Action::Duplicate, "Make a copy", ""),
-    (Action::Discard, "Delete this chart", ""),
+    (Action::Ask(Topic::Rename), "Name", ""),
+    (Action::Ask(Topic::Author), "Author", ""),
+    (Action::Ask(Topic::Duplicate), "Make a copy", ""),
+    (Action::Ask(Topic::Discard), "Delete this chart", ""),
 ];
 
 impl EditorScreen {
@@ -68,7 +66,7 @@ impl EditorScreen {
             row![figures, sheet, side.width(width)].stretch().gap(12.0)
         };
         let margin = if ui.is_phone() { GAP } else { 16.0 };
-        let page = col![self.heading(ui, context), body.share(1.0).min_height(0.0)].grow();
+        let page = col![self.heading(ui), body.share(1.0).min_height(0.0)].grow();
         // Notices lie over the top of the sheet, so that it never moves under the pointer.
         let over = Rect::new(0.0, ui.target + 2.5 * GAP, ui.size.x, 80.0);
         let notices =
@@ -76,13 +74,7 @@ impl EditorScreen {
         col![page.max_width(1400.0), notices.map(|strip| col![strip].at(over))].pad(margin, GAP)
     }
 
-    fn heading(&self, ui: &Ui, context: &Context) -> Node {
-        let (state, color) = match (self.is_stored, context.autosave.is_saved(&self.name)) {
-            (false, _) => ("Unchanged", MUTED),
-            (true, true) => ("Saved", GREEN),
-            (true, false) if context.autosave.has_failed() => ("Not saved", RED),
-            (true, false) => ("Saving", GOLD),
-        };
+    fn heading(&self, ui: &Ui) -> Node {
         let name = text(self.draft().credit().name(), LARGE, WHITE).bold().one_line();
         let rating = self.figures.rating.filter(|_| ui.is_phone() || ui.is_tall);
         let menu = if self.panel == Panel::Tools { "Menu" } else { "Close" };
@@ -96,46 +88,14 @@ impl EditorScreen {
                 .share(1.0)
                 .min_width(0.0),
             rating.map(|rating| text(rating, LARGE, GOLD).bold().rigid()),
-            row![
-                dot(3.5, color),
-                (!ui.is_tall || color == RED).then(|| text(state, SMALL, MUTED).width(84.0))
-            ]
-            .rigid(),
+            col![].size(92.0, 24.0).drawn_by(Self::draw_saving),
             self.tool(menu, opens).width(96.0).rigid(),
         ]
     }
 
     fn figures(&self, context: &Context) -> Node {
-        let (draft, rating) = (self.draft(), self.figures.rating);
-        let demands = Demand::ALL.into_iter().zip(DEMAND_COLORS).map(|(demand, color)| {
-            let (part, whole) = rating.map_or((0, 1), |it| (it.part(demand), it.tenths().max(1)));
-            row![
-                text(demand.name(), TINY, color).width(62.0),
-                bar(f32::from(part) / f32::from(whole), 4.0, color).share(1.0),
-                text(words::tenths(part), TINY, MUTED).right().width(30.0),
-            ]
-        });
-        let count = |count: usize| words::number(count as u32);
-        let tempo = draft.tempos().tempos()[draft.tempos().index_at(self.cursor)];
-        let figures = col![
-            row![
-                caption("Rating"),
-                text(words::tenths(rating.map_or(0, |it| it.tenths())), TITLE, GOLD).bold()
-            ]
-            .spread(),
-            col![demands].gap(2.0),
-            divider(),
-            col![
-                fact("Notes", count(draft.notes().len())),
-                fact("Holds", count(self.figures.holds)),
-                fact("Selected", count(self.editor.selection().len())),
-                fact("Tempo", bpm((tempo.milli_bpm() + 50) / 100 * 100)),
-            ]
-            .gap(2.0),
-            divider(),
-            self.hints(context),
-        ];
-        panel(figures.gap(10.0)).pad(16.0, 12.0)
+        let figures = col![].height(figures::HEIGHT).drawn_by(Self::draw_figures);
+        panel(col![figures, divider(), self.hints(context)].gap(10.0)).pad(16.0, 8.0)
     }
 
     fn hints(&self, context: &Context) -> Node {
@@ -186,12 +146,11 @@ impl EditorScreen {
     }
 
     fn can(&self, action: Action) -> bool {
-        use Action::{Copy, Cut, Delete, Denser, Mirror, OtherLanes, SnapNotes, Sparser};
         match action {
             Action::Undo => self.editor.can_undo(),
             Action::Redo => self.editor.can_redo(),
-            Copy | Cut | Delete | Mirror | Denser | Sparser | OtherLanes | SnapNotes => {
-                !self.editor.selection().is_empty()
+            Action::Notes(action) => {
+                action == NoteAction::Paste || !self.editor.selection().is_empty()
             }
             _ => true,
         }
@@ -251,14 +210,23 @@ impl EditorScreen {
             pair([self.play_button(), self.tool("Test", Action::Test)]),
             tools([("Undo", Action::Undo), ("Redo", Action::Redo)]),
             self.steppers(ui).map(|line| line.focus(Focus::Never).silent()),
-            tools([("Tempo", Action::Tempo), ("Export", Action::Export)]),
+            tools([("Tempo", Action::Tempo), ("Export", Action::Ask(Topic::Export))]),
             caption("Selection").pad(0.0, 4.0),
-            tools([("Select", Action::Tool), ("Delete", Action::Delete)]),
-            tools([("Copy", Action::Copy), ("Paste", Action::Paste)]),
-            tools([("Mirror", Action::Mirror), ("Snap notes", Action::SnapNotes)]),
+            tools([("Select", Action::Tool), ("Delete", Action::Notes(NoteAction::Delete))]),
+            tools([
+                ("Copy", Action::Notes(NoteAction::Copy)),
+                ("Paste", Action::Notes(NoteAction::Paste))
+            ]),
+            tools([
+                ("Mirror", Action::Notes(NoteAction::Mirror)),
+                ("Snap notes", Action::Notes(NoteAction::SnapNotes))
+            ]),
             caption("Generate again").pad(0.0, 4.0),
-            tools([("Denser", Action::Denser), ("Sparser", Action::Sparser)]),
-            self.tool("Other lanes", Action::OtherLanes),
+            tools([
+                ("Denser", Action::Notes(NoteAction::Denser)),
+                ("Sparser", Action::Notes(NoteAction::Sparser))
+            ]),
+            self.tool("Other lanes", Action::Notes(NoteAction::OtherLanes)),
         ]
         .gap(6.0)
     }
@@ -271,7 +239,7 @@ impl EditorScreen {
             self.tool("Undo", Action::Undo),
             self.tool(&self.snap_name(), Action::Snap(1)).id("snap"),
             self.tool("Select", Action::Tool),
-            self.tool("Delete", Action::Delete),
+            self.tool("Delete", Action::Notes(NoteAction::Delete)),
         ];
         grid(if ui.is_tall { 3 } else { 2 }, GAP, tools)
     }
@@ -279,8 +247,8 @@ impl EditorScreen {
     fn menu(&self, ui: &Ui) -> Node {
         let line = |(action, label, key): (Action, &str, &str)| {
             let remark = match action {
-                Action::Rename => self.draft().credit().name(),
-                Action::Author => self.draft().credit().author(),
+                Action::Ask(Topic::Rename) => self.draft().credit().name(),
+                Action::Ask(Topic::Author) => self.draft().credit().author(),
                 _ => key,
             };
             let remark = text(remark, SMALL, MUTED).right().one_line().share(1.0);

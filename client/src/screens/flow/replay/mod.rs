@@ -151,9 +151,7 @@ fn with_song(
     wait_for("Loading", move |context, progress| {
         let (id, ruleset) = (replay.course.content().song(), context.mode(replay.course.mode()));
         let finding = id.map(|id| find_song(id, context, progress));
-        // Just after launch the library has not been read; once it has, it holds the album at least.
-        let is_early =
-            matches!(id, Some(SongId::File(_))) && context.library.contents().entries.is_empty();
+        let is_early = matches!(id, Some(SongId::File(_))) && !context.library.has_been_read();
         async move {
             if is_early {
                 return then(move |_| Go::Replace(with_song(replay, failed, next)));
