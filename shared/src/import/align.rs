@@ -3,7 +3,9 @@
 //! Games' decoders start an MP3 at different samples, and mappers make up for their own game's delay.
 //! No constant suits every file, so the notes are laid over the sounds that analysis found.
 
-use super::ImportedChart;
+use serde::{Deserialize, Serialize};
+
+use super::{ChartFormat, ImportedChart};
 use crate::Millis;
 use crate::audio::{Analysis, Onset};
 
@@ -18,13 +20,32 @@ const MOST_REFINEMENT: i32 = 8;
 /// A note this near a quarter of a beat is on it.
 const ON_GRID: Millis = Millis(2);
 
+/// How far a chart from another game was moved, so that it can be moved back for that game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Alignment {
+    format: ChartFormat,
+    offset_ms: i8,
+}
+
+impl Alignment {
+    pub fn of(chart: &ImportedChart, analysis: &Analysis) -> Self {
+        Self { format: chart.format, offset_ms: offset(chart, analysis).0 as i8 }
+    }
+
+    /// What was added, if the chart is going back to the game that it came from. Quaver reads osu!'s files.
+    pub(crate) fn offset_for(self, format: ChartFormat) -> Millis {
+        let is_same = (self.format == ChartFormat::StepMania) == (format == ChartFormat::StepMania);
+        Millis(if is_same { self.offset_ms.into() } else { 0 })
+    }
+}
+
 /// What to add to the chart's times. It is zero if the notes clearly match the song at no offset.
 ///
 /// It follows from this chart and the song alone, so everyone gets the same one, whichever other
 /// charts of the song they have.
 pub fn offset(chart: &ImportedChart, analysis: &Analysis) -> Millis {
-    if chart.is_aligned {
-        return Millis::ZERO;
+    if let Some(stated) = chart.stated_offset {
+        return stated;
     }
     let mut times: Vec<Millis> = chart.notes.iter().map(|note| note.time).collect();
     times.dedup();

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::ChartFormat;
 use super::beats::BeatRun;
 use crate::protocol::limits::{CHART_NOTES, CREDIT_CHARS};
 use crate::protocol::tidy_title;
@@ -47,8 +48,9 @@ pub struct ImportedChart {
     /// How many slips were mended.
     pub mended: u32,
     pub(super) beats: Vec<BeatRun>,
-    /// Whether it is one of our own exports, which needs no offset.
-    pub(super) is_aligned: bool,
+    pub(super) format: ChartFormat,
+    /// Our own exports say what aligns them.
+    pub(super) stated_offset: Option<Millis>,
 }
 
 /// A chart that cannot be played here.
@@ -115,7 +117,8 @@ impl Draft {
             left_out,
             mended,
             beats,
-            is_aligned: false,
+            format: ChartFormat::Osu,
+            stated_offset: None,
         })
     }
 }

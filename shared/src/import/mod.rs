@@ -18,7 +18,7 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
-pub use align::offset;
+pub use align::{Alignment, offset};
 pub use archive::{Archive, Directory, MAX_NESTED_ARCHIVES, is_archive};
 pub(crate) use chart::LONGEST_MS;
 pub use chart::{AFTER_SONG, ImportedChart, ImportedNote, LeftOut, Skipped};
@@ -28,7 +28,7 @@ pub use references::{
     AUDIO_EXTENSIONS, ListedChartFile, is_audio, is_other_audio, is_picture, is_superseded,
 };
 use serde::{Deserialize, Serialize};
-pub(crate) use signature::{is_signed, signed};
+pub(crate) use signature::{signed, signed_offset};
 
 use crate::Millis;
 
@@ -133,8 +133,10 @@ impl ChartFormat {
             Self::Quaver => [quaver::read(&text)?].into_iter().collect(),
             Self::StepMania => stepmania::read(&text)?,
         };
-        let is_aligned = is_signed(&text);
-        file.charts.iter_mut().for_each(|chart| chart.is_aligned = is_aligned);
+        let stated_offset = signed_offset(&text);
+        for chart in &mut file.charts {
+            (chart.format, chart.stated_offset) = (self, stated_offset);
+        }
         Ok(file)
     }
 }

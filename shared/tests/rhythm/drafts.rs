@@ -87,7 +87,7 @@ fn step() -> impl Strategy<Value = Step> {
         2 => near().prop_map(|(from, to)| Edit::Stretch { from, to }),
         1 => Just(Edit::Mirror),
         1 => select(&Snap::ALL[..]).prop_map(Edit::Snap),
-        1 => regeneration.prop_map(Edit::Regenerate),
+        1 => (regeneration, time(), time()).prop_map(|(how, from, to)| Edit::Regenerate(how, from..=to)),
         1 => (-60..60).prop_map(|by| Edit::Offset(Millis(by))),
         2 => tempos.prop_map(Edit::Tempos),
         1 => "[a-z]{1,4}".prop_map(|name| Edit::Rename(Credit::new(&name, "").unwrap())),
@@ -223,6 +223,7 @@ fn a_note_replaces_those_under_it_and_one_that_does_not_fit_is_refused() {
     let written = [(1000, 0, 0), (1500, 0, 0), (1500, 1, 0), (2001, 0, 0), (2500, 0, 0)];
     let place = |note| after(&written, Edit::Place(notes(&[note])[0]));
     assert_eq!(place((1000, 0, 1000)), Ok(notes(&[(1000, 0, 1000), (1500, 1, 0), (2500, 0, 0)])));
+    assert_eq!(place((2000, 3, 0)).unwrap()[3..5], notes(&[(2001, 0, 0), (2001, 3, 0)]));
     assert_eq!(place((-1, 0, 0)), Err(EditError::OutsideSong));
     assert_eq!(place((0, 4, 0)), Err(EditError::OutsideLanes));
     let earlier = after(&[(0, 0, 500), (250, 1, 0)], Edit::Offset(Millis(-10)));
@@ -249,8 +250,9 @@ fn regenerating_changes_only_the_passage_and_in_the_way_that_was_asked() {
         let (inside, outside) = parts(&draft);
         let regenerated = |draft: &Draft, how| {
             let mut editor = Editor::new(draft.clone());
-            editor.select(|note, _| is_inside(note));
-            editor.apply(Edit::Regenerate(how), &ANALYSIS).map(|_| parts(editor.draft()))
+            editor
+                .apply(Edit::Regenerate(how, Millis(8000)..=Millis(19_999)), &ANALYSIS)
+                .map(|_| parts(editor.draft()))
         };
         let [denser, sparser, other] =
             [Regeneration::Denser, Regeneration::Sparser, Regeneration::OtherLanes(Seed(5))]
@@ -265,7 +267,9 @@ fn regenerating_changes_only_the_passage_and_in_the_way_that_was_asked() {
     }
     // A person's own rhythm stays, with its jack.
     let own = [(1001, 0, 0), (1102, 0, 0), (1203, 3, 0)];
-    let other = after(&own, Edit::Regenerate(Regeneration::OtherLanes(Seed(1)))).unwrap();
+    let other =
+        after(&own, Edit::Regenerate(Regeneration::OtherLanes(Seed(1)), Millis(0)..=Millis(2000)))
+            .unwrap();
     assert!(
         other != notes(&own)
             && times(&other) == times(&notes(&own))

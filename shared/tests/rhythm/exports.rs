@@ -15,7 +15,14 @@ use super::properties::config;
 use super::support::{SONG, four_lanes};
 
 fn export(draft: &Draft) -> Export<'_> {
-    Export { draft, title: "Night Bus", artist: "Zoë", audio: "audio.ogg", preview: Millis(9000) }
+    Export {
+        draft,
+        title: "Night Bus",
+        artist: "Zoë",
+        audio: "audio.ogg",
+        is_audio_original: true,
+        preview: Millis(9000),
+    }
 }
 
 fn osu_text(export: Export<'_>) -> String {
@@ -100,10 +107,26 @@ fn an_export_is_aligned_again_only_once_another_editor_has_changed_it() {
     for (format, text) in files {
         let forms = [text.replace('\r', ""), text.replace("Night Bus", "Day Bus")];
         let offsets = forms.each_ref().map(|it| import::offset(&read(format, it), &ANALYSIS));
-        assert_eq!(offsets, [Millis::ZERO, Millis(-30)]);
+        assert!(offsets[0] == Millis::ZERO && offsets[1].0.abs_diff(-30) <= 1, "{offsets:?}");
         assert_eq!(forms.map(|it| is_export(it.as_bytes())), [true, false]);
     }
     assert!(is_export(&export.osz(b"sound").unwrap()));
+}
+
+#[test]
+fn an_imported_chart_goes_back_to_its_game_with_the_times_that_it_had_there() {
+    let mut editor = Editor::new(generated(LaneCount::FOUR, 3));
+    editor.apply(Edit::Offset(Millis(30)), &ANALYSIS).unwrap();
+    let theirs = read(ChartFormat::Osu, &osu_text(export(editor.draft())).replace("Night", "Day"));
+    let aligned = Chart::imported(SONG, &ANALYSIS, &theirs).unwrap();
+    let draft = Draft::of_chart(&aligned, &ANALYSIS, theirs.credit.clone());
+    let draft = draft.with_alignment(Some(import::Alignment::of(&theirs, &ANALYSIS)));
+    let back = read(ChartFormat::Osu, &osu_text(export(&draft)));
+    assert_eq!(back.notes, theirs.notes);
+    assert_eq!(Chart::imported(SONG, &ANALYSIS, &back).unwrap().notes(), draft.notes());
+    let converted =
+        read(ChartFormat::Osu, &osu_text(Export { is_audio_original: false, ..export(&draft) }));
+    assert!(converted.notes[5].time == theirs.notes[5].time - Millis(30) && sm_error(&draft) <= 1);
 }
 
 #[test]

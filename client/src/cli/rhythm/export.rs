@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail, ensure};
 use clap::Args;
 use pulsegrid_shared::audio::BeatFix;
-use pulsegrid_shared::rhythm::draft::Draft;
+use pulsegrid_shared::rhythm::draft::{Draft, Edit, Editor, Snap};
 use pulsegrid_shared::rhythm::export::{file_stem, is_export};
 use pulsegrid_shared::run::Credit;
 use pulsegrid_shared::{Difficulty, LaneCount, Seed, rhythm, words};
@@ -42,6 +42,9 @@ pub(crate) struct ExportArgs {
     /// One of your own charts of the song, by its name in the editor
     #[arg(long, value_name = "NAME", conflicts_with_all = ["difficulty", "lanes", "seed", "beat"])]
     chart: Option<String>,
+    /// Move each note to the nearest 48th of a beat, so that a .sm need not bend its tempo
+    #[arg(long)]
+    snap: bool,
 }
 
 pub(crate) fn run(args: ExportArgs, common: &Common) -> anyhow::Result<()> {
@@ -67,12 +70,21 @@ pub(crate) fn run(args: ExportArgs, common: &Common) -> anyhow::Result<()> {
         }
     };
     ensure!(!draft.notes().is_empty(), "the chart has no notes");
+    let mut editor = Editor::new(draft);
+    if args.snap {
+        editor.select(|_, _| true);
+        editor.apply(Edit::Snap(Snap::FINEST), &song.analysis)?;
+    }
+    let draft = editor.draft();
+    if let Some(remark) = export::sm_remark(draft).filter(|_| format == Format::Sm) {
+        eprintln!("note: {remark}; --snap moves them onto it");
+    }
     let audio = task::block_on(Audio::of(&song, source.path().map(Into::into)))?;
     let audio_name = match format {
         Format::Osz => format!("audio.{}", audio.extension),
         Format::Sm => put_beside(out, source.path(), &audio)?,
     };
-    write(out, &export::chart_file(format, &draft, &song, (&audio_name, &audio))?)?;
+    write(out, &export::chart_file(format, draft, &song, (&audio_name, &audio))?)?;
     let file = out.to_string_lossy();
     output::print(common, &json!({ "file": file }), || {
         format!("{}: {}", output::plain(&file), words::count(draft.notes().len() as u32, "note"))

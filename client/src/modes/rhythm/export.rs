@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use hound::{SampleFormat, WavSpec, WavWriter};
 use pulsegrid_shared::Millis;
 use pulsegrid_shared::rhythm::draft::Draft;
-use pulsegrid_shared::rhythm::export::{Export, playable_extension};
+use pulsegrid_shared::rhythm::export::{Export, notes_off_rows, playable_extension};
 
 use crate::platform::audio::Track;
 use crate::platform::{task, work};
@@ -36,6 +36,7 @@ impl Format {
 pub(crate) struct Audio {
     pub(crate) extension: &'static str,
     pub(crate) bytes: Arc<[u8]>,
+    is_original: bool,
 }
 
 impl Audio {
@@ -44,7 +45,7 @@ impl Audio {
         if let Some(file) = file {
             let bytes = work::read(file).await.context("cannot read the song's file")?.into();
             if let Some(extension) = playable_extension(Arc::clone(&bytes)) {
-                return Ok(Self { extension, bytes });
+                return Ok(Self { extension, bytes, is_original: true });
             }
         }
         let frames = loop {
@@ -56,6 +57,7 @@ impl Audio {
         let track = Arc::clone(&song.track);
         Ok(Self {
             extension: "wav",
+            is_original: false,
             bytes: task::blocking(move || wav(&track, frames)).await?.into(),
         })
     }
@@ -73,6 +75,16 @@ fn wav(track: &Track, frames: usize) -> hound::Result<Vec<u8>> {
     Ok(file.into_inner())
 }
 
+/// What to know before a draft is exported as a `.sm`, if anything.
+pub(crate) fn sm_remark(draft: &Draft) -> Option<String> {
+    let count = notes_off_rows(draft) as u32;
+    (count > 0).then(|| {
+        format!(
+            "a .sm bends its tempo for each note that is off its grid, and this chart has {count}"
+        )
+    })
+}
+
 /// The exported file. An `.osz` holds the audio, and a `.sm` expects it beside it as `audio_name`.
 pub(crate) fn chart_file(
     format: Format,
@@ -82,7 +94,14 @@ pub(crate) fn chart_file(
 ) -> anyhow::Result<Vec<u8>> {
     ensure!(!draft.notes().is_empty(), "the chart has no notes");
     let (title, artist, preview) = (&song.title, &song.byline, song.liveliest());
-    let export = Export { draft, title, artist, audio: audio_name, preview };
+    let export = Export {
+        draft,
+        title,
+        artist,
+        audio: audio_name,
+        is_audio_original: audio.is_original,
+        preview,
+    };
     Ok(match format {
         Format::Osz => export.osz(&audio.bytes)?,
         Format::Sm => export.sm().into_bytes(),

@@ -272,7 +272,7 @@ impl Practice {
             let name = if index == 0 { "Off".into() } else { format!("By {}%", SPEED_UPS[index]) };
             let set = Self::changing(|index: usize, this| this.choices.speed_up = SPEED_UPS[index]);
             form::choice(ui, "Speed up", name, (index, SPEED_UPS.len()), set)
-                .help("Raises the speed after each pass with no miss.")
+                .help("Raises the speed after each pass that is a full combo.")
         });
         col![
             form::action("Play", "")
@@ -339,7 +339,9 @@ impl Screen for Practice {
         ]);
         let body =
             if ui.is_tall { ui.panes(0.5, about, lines) } else { ui.panes(0.55, lines, about) };
-        Frame::new("Practice").around(body, ui, context)
+        Frame::new("Practice")
+            .aside(words::line([self.opened_on.variant().credit.map(|it| it.name().into())]))
+            .around(body, ui, context)
     }
 
     fn shown(&mut self, context: &mut Context) {

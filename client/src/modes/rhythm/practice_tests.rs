@@ -81,5 +81,5 @@ fn results_offer_to_practise_a_miss() {
     game.skip(Millis(1000));
     game.click("Practise miss");
     game.until_shown("practice at 100%");
-    assert!(game.shows("Unranked"));
+    assert_eq!(choices(&game), SongChoices::default());
 }

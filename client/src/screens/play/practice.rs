@@ -13,7 +13,7 @@ pub(crate) struct PracticeOptions {
     pub(crate) from: Option<Millis>,
     /// Whether it starts again each time that it ends.
     pub(crate) loops: bool,
-    /// By how many percent a loop speeds up after each pass with no miss.
+    /// By how many percent a loop speeds up after each pass that is a full combo.
     pub(crate) speed_up: u8,
     /// Whether it only tries out a chart in the editor, and so is not kept and has no results.
     pub(crate) is_test: bool,

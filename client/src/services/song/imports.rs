@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pulsegrid_shared::audio::Analysis;
-use pulsegrid_shared::import::{ChartFile, LeftOut, Skipped};
+use pulsegrid_shared::import::{Alignment, ChartFile, LeftOut, Skipped};
 use pulsegrid_shared::run::Course;
 use pulsegrid_shared::{Millis, SongId};
 
@@ -16,6 +16,8 @@ pub(crate) struct Imported {
     pub(crate) left_out: LeftOut,
     /// How many of its mapper's slips were mended.
     pub(crate) mended: u32,
+    /// Known for one that was read from its file.
+    pub(crate) alignment: Option<Alignment>,
 }
 
 /// All that came with a song's charts. The default is a song that has none.
@@ -36,9 +38,12 @@ impl Imports {
         let mut imports = Self { skipped: file.skipped, art, preview, ..Self::default() };
         for chart in file.charts {
             match library::aligned(song, analysis, &chart) {
-                Ok((course, mended)) => {
-                    imports.add(Imported { course, left_out: chart.left_out, mended })
-                }
+                Ok((course, mended)) => imports.add(Imported {
+                    course,
+                    left_out: chart.left_out,
+                    mended,
+                    alignment: Some(Alignment::of(&chart, analysis)),
+                }),
                 Err(error) => {
                     let (name, reason) = (chart.credit.name().into(), error.to_string());
                     imports.skipped.push(Skipped { name, reason });
@@ -51,7 +56,7 @@ impl Imports {
     /// Adds those of the server's library, which say nothing of their files.
     pub(super) fn with_served(mut self, served: Vec<Course>) -> Self {
         for course in served {
-            self.add(Imported { course, left_out: LeftOut::default(), mended: 0 });
+            self.add(Imported { course, left_out: LeftOut::default(), mended: 0, alignment: None });
         }
         self
     }

@@ -1,5 +1,6 @@
 //! The commands that change a draft, and what each asks for.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::{Draft, InvalidTempo, Regeneration, Snap, Tempo, TempoMap, regenerate};
@@ -35,8 +36,8 @@ pub enum Edit {
         clip: Clip,
         at: Millis,
     },
-    /// Charts the passage from the first selected note to the last again.
-    Regenerate(Regeneration),
+    /// Replaces the notes that start within a span of time.
+    Regenerate(Regeneration, RangeInclusive<Millis>),
     /// Moves every note and every tempo later by this much. No note goes before the song's start.
     Offset(Millis),
     /// Replaces the tempos. The notes stay where they are.
@@ -93,6 +94,14 @@ pub(super) struct Plan {
 }
 
 impl Edit {
+    /// Whether it puts notes on the grid, where they should join any chord that is there.
+    pub(super) fn uses_grid(&self) -> bool {
+        match self {
+            Self::Move { from, to, .. } => from != to,
+            _ => matches!(self, Self::Place(_) | Self::Paste { .. } | Self::Snap(_)),
+        }
+    }
+
     pub(super) fn plan(
         self,
         draft: &Draft,
@@ -141,7 +150,7 @@ impl Edit {
                 let pasted = |&(start, end, lane)| between(time(start), time(end), lane);
                 Ok(Plan { added: clip.notes.iter().map(pasted).collect(), ..Plan::default() })
             }
-            Self::Regenerate(how) => regenerate::plan(how, draft, selected()?, analysis),
+            Self::Regenerate(how, span) => regenerate::plan(how, draft, span, analysis),
             Self::Offset(by) => {
                 let later = |time: Millis| (time + by).max(Millis::ZERO);
                 let added = draft.notes().iter().map(|it| Note {

@@ -91,8 +91,14 @@ impl Editor {
     /// Makes an edit and selects the notes that it put down. After an error nothing has changed.
     /// Says whether the draft differs now.
     pub fn apply(&mut self, edit: Edit, analysis: &Analysis) -> Result<bool, EditError> {
-        let is_offset = matches!(edit, Edit::Offset(_));
-        let mut change = self.fit(edit.plan(&self.draft, &self.selection, analysis)?, analysis)?;
+        let (is_offset, uses_grid) = (matches!(edit, Edit::Offset(_)), edit.uses_grid());
+        let mut plan = edit.plan(&self.draft, &self.selection, analysis)?;
+        if uses_grid {
+            let staying: Vec<Note> =
+                notes::without(self.draft.notes(), &plan.removed).copied().collect();
+            plan.added.iter_mut().for_each(|note| notes::join_chord(note, &staying));
+        }
+        let mut change = self.fit(plan, analysis)?;
         if is_offset {
             change.selection.clear();
         }

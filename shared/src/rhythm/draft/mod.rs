@@ -19,6 +19,7 @@ pub use tempo::{InvalidTempo, Tempo, TempoMap};
 
 use super::{Chart, ChartError, Lane, Note, Rating, chart};
 use crate::audio::Analysis;
+use crate::import::Alignment;
 use crate::run::{Credit, Rate};
 use crate::{LaneCount, Millis, SongId};
 
@@ -33,20 +34,31 @@ pub struct Draft {
     credit: Credit,
     tempos: Arc<TempoMap>,
     notes: Arc<Vec<Note>>,
+    /// Set if it began as a chart from another game.
+    alignment: Option<Alignment>,
 }
 
 impl Draft {
     /// One with no notes, on the beats that analysis found.
     pub fn empty(song: SongId, analysis: &Analysis, lanes: LaneCount, credit: Credit) -> Self {
         let tempos = TempoMap::of_beats(&analysis.beats).into();
-        Self { song, lanes, credit, tempos, notes: Arc::default() }
+        Self { song, lanes, credit, tempos, notes: Arc::default(), alignment: None }
     }
 
     /// A copy of a chart, on its own beats if it has any.
     pub fn of_chart(chart: &Chart, analysis: &Analysis, credit: Credit) -> Self {
         let beats = if chart.beats().is_empty() { &analysis.beats } else { chart.beats() };
         let (tempos, notes) = (TempoMap::of_beats(beats).into(), chart.notes().to_vec().into());
-        Self { song: chart.song(), lanes: chart.lanes(), credit, tempos, notes }
+        Self { song: chart.song(), lanes: chart.lanes(), credit, tempos, notes, alignment: None }
+    }
+
+    /// The same draft, known to be of an imported chart that was moved like this.
+    pub fn with_alignment(self, alignment: Option<Alignment>) -> Self {
+        Self { alignment, ..self }
+    }
+
+    pub(super) fn alignment(&self) -> Option<Alignment> {
+        self.alignment
     }
 
     /// The same draft under another name.
@@ -98,16 +110,18 @@ struct WrittenDraft {
     tempos: TempoMap,
     /// For each note: the time since the one before, its lane, and its hold.
     notes: Vec<(Millis, Lane, Millis)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    alignment: Option<Alignment>,
 }
 
 impl From<Draft> for WrittenDraft {
-    fn from(Draft { song, lanes, credit, tempos, notes }: Draft) -> Self {
+    fn from(Draft { song, lanes, credit, tempos, notes, alignment }: Draft) -> Self {
         let mut last = Millis::ZERO;
         let written = |note: &Note| {
             (note.time - std::mem::replace(&mut last, note.time), note.lane, note.hold)
         };
         let notes = notes.iter().map(written).collect();
-        Self { song, lanes, credit, tempos: Arc::unwrap_or_clone(tempos), notes }
+        Self { song, lanes, credit, tempos: Arc::unwrap_or_clone(tempos), notes, alignment }
     }
 }
 
@@ -115,7 +129,7 @@ impl TryFrom<WrittenDraft> for Draft {
     type Error = ChartError;
 
     fn try_from(written: WrittenDraft) -> Result<Self, ChartError> {
-        let (WrittenDraft { song, lanes, credit, tempos, notes }, mut time) =
+        let (WrittenDraft { song, lanes, credit, tempos, notes, alignment }, mut time) =
             (written, Millis::ZERO);
         let note = |(gap, lane, hold)| {
             time += gap;
@@ -125,6 +139,6 @@ impl TryFrom<WrittenDraft> for Draft {
         if !notes.is_empty() {
             chart::check(lanes, &notes)?;
         }
-        Ok(Self { song, lanes, credit, tempos: tempos.into(), notes: notes.into() })
+        Ok(Self { song, lanes, credit, tempos: tempos.into(), notes: notes.into(), alignment })
     }
 }

@@ -21,6 +21,15 @@ pub(super) fn tidy(notes: &mut Vec<Note>) {
     }
 }
 
+/// Gives a note the start of one of `others` that is only a millisecond or two away.
+pub(super) fn join_chord(note: &mut Note, others: &[Note]) {
+    let near = others.get(others.partition_point(|other| other.time < note.time - CLEARANCE));
+    if let Some(near) = near.filter(|near| near.time <= note.time + CLEARANCE) {
+        let hold = if note.is_hold() { (note.end() - near.time).max(Millis(1)) } else { note.hold };
+        (note.time, note.hold) = (near.time, hold);
+    }
+}
+
 /// `notes` without `removed`, which are among them.
 pub(super) fn without<'a>(
     notes: &'a [Note],

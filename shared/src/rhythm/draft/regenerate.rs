@@ -1,6 +1,7 @@
 //! Charts one passage of a draft again.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 
 use super::edit::Plan;
 use super::notes::{Occupied, without};
@@ -21,14 +22,12 @@ pub enum Regeneration {
     OtherLanes(Seed),
 }
 
-/// `selection` is not empty.
 pub(super) fn plan(
     how: Regeneration,
     draft: &Draft,
-    selection: &[Note],
+    span: RangeInclusive<Millis>,
     analysis: &Analysis,
 ) -> Result<Plan, EditError> {
-    let span = selection[0].time..=selection[selection.len() - 1].time;
     let within = |notes: &[Note]| -> Vec<Note> {
         notes.iter().copied().filter(|note| span.contains(&note.time)).collect()
     };

@@ -14,6 +14,8 @@ pub enum Snap {
 }
 
 impl Snap {
+    /// Has the lines of all the others. These are also the rows of a StepMania chart.
+    pub const FINEST: Self = Self::Beat(48);
     pub const ALL: [Self; 9] = [
         Self::Beat(1),
         Self::Beat(2),

@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use rawzip::ZipArchiveWriter;
 
-use super::draft::Draft;
+use super::draft::{Draft, Snap};
 use crate::Millis;
 use crate::audio::Decoder;
-use crate::import::{Archive, is_signed};
+use crate::import::{Archive, ChartFormat, signed_offset};
 
 /// A draft, and what a chart file says of its song.
 #[derive(Clone, Copy, Debug)]
@@ -21,10 +21,19 @@ pub struct Export<'a> {
     pub artist: &'a str,
     /// The name of the audio file, which lies beside the chart file.
     pub audio: &'a str,
+    /// Whether that is the song's own file, and not our decoding of it.
+    pub is_audio_original: bool,
     pub preview: Millis,
 }
 
 impl Export<'_> {
+    /// How much earlier the file's times are than the draft's. An imported chart gets back the
+    /// timing that it had in its own game.
+    fn offset(&self, format: ChartFormat) -> Millis {
+        let alignment = self.draft.alignment().filter(|_| self.is_audio_original);
+        alignment.map_or(Millis::ZERO, |alignment| alignment.offset_for(format))
+    }
+
     /// An osu!mania archive of the chart and its audio. Times are exact.
     pub fn osz(&self, audio: &[u8]) -> io::Result<Vec<u8>> {
         let (credit, chart) = (self.draft.credit(), osu::write(self));
@@ -46,6 +55,12 @@ impl Export<'_> {
     }
 }
 
+/// How many of a draft's notes start or end off StepMania's rows, so that a `.sm` bends its tempo for them.
+pub fn notes_off_rows(draft: &Draft) -> usize {
+    let is_off = |time| (Snap::FINEST.nearest(time, draft.tempos(), &[]) - time).abs() > Millis(1);
+    draft.notes().iter().filter(|note| is_off(note.time) || is_off(note.end())).count()
+}
+
 /// Whether a file is an `.osz` or a `.sm` just as it was exported.
 pub fn is_export(file: &[u8]) -> bool {
     let chart =
@@ -55,7 +70,7 @@ pub fn is_export(file: &[u8]) -> bool {
                 _ => None,
             },
         );
-    is_signed(&String::from_utf8_lossy(chart.as_deref().unwrap_or(file)))
+    signed_offset(&String::from_utf8_lossy(chart.as_deref().unwrap_or(file))).is_some()
 }
 
 /// The extension of an audio file that other games play as it is: MP3, Ogg Vorbis or a plain WAV.

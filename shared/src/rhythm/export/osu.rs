@@ -1,7 +1,8 @@
 //! Writes a `.osu` file for osu!mania.
 
 use super::{Export, one_line};
-use crate::import::{OSU_FIELD_WIDTH, signed};
+use crate::Millis;
+use crate::import::{ChartFormat, OSU_FIELD_WIDTH, signed};
 use crate::rhythm::Note;
 use crate::rhythm::draft::{BEAT, TempoMap};
 
@@ -10,12 +11,17 @@ const NO_BAR_LINE: u8 = 8;
 
 pub(super) fn write(export: &Export<'_>) -> String {
     let (draft, preview) = (export.draft, export.preview.0);
+    let offset = export.offset(ChartFormat::Osu);
     let artist = if export.artist.is_empty() { "Unknown" } else { export.artist };
     let [title, artist, audio, name, author] =
         [export.title, artist, export.audio, draft.credit().name(), draft.credit().author()]
             .map(one_line);
-    let (lanes, points) = (draft.lanes().get(), timing_points(draft.tempos()));
-    let objects: String = draft.notes().iter().map(|note| hit_object(note, lanes)).collect();
+    let (lanes, points) = (draft.lanes().get(), timing_points(draft.tempos(), offset));
+    let objects: String = draft
+        .notes()
+        .iter()
+        .map(|note| hit_object(&Note { time: note.time - offset, ..*note }, lanes))
+        .collect();
     let text = format!(
         "\n[General]\nAudioFilename: {audio}\nAudioLeadIn: 0\nPreviewTime: {preview}\nCountdown: 0\n\
          SampleSet: Soft\nMode: 3\n\n\
@@ -25,22 +31,23 @@ pub(super) fn write(export: &Export<'_>) -> String {
          SliderMultiplier:1.4\nSliderTickRate:1\n\n\
          [TimingPoints]\n{points}\n[HitObjects]\n{objects}"
     );
-    signed("osu file format v14\n", &text).replace('\n', "\r\n")
+    signed("osu file format v14\n", offset, &text).replace('\n', "\r\n")
 }
 
 /// A timing point starts a bar. So a tempo that starts inside one gets another at its first downbeat.
-fn timing_points(map: &TempoMap) -> String {
+fn timing_points(map: &TempoMap, offset: Millis) -> String {
     let mut text = String::new();
     for (index, tempo) in map.tempos().iter().enumerate() {
         let (length, bar) = (tempo.beat_nanos as f64 / 1e6, tempo.beats_in_bar);
-        let mut add = |start: i32, effects: u8| {
+        let mut add = |start: Millis, effects: u8| {
+            let start = (start - offset).0;
             text += &format!("{start},{length},{bar},2,0,30,1,{effects}\n");
         };
-        add(tempo.start.0, if tempo.first_in_bar == 0 { 0 } else { NO_BAR_LINE });
+        add(tempo.start, if tempo.first_in_bar == 0 { 0 } else { NO_BAR_LINE });
         let to_downbeat = i64::from(bar - tempo.first_in_bar) * BEAT;
         let downbeat = map.time(map.position(tempo.start) + to_downbeat);
         if tempo.first_in_bar > 0 && map.index_at(downbeat) == index {
-            add(downbeat.0, 0);
+            add(downbeat, 0);
         }
     }
     text

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::{Export, one_line};
-use crate::import::signed;
+use crate::import::{ChartFormat, signed};
 use crate::rhythm::draft::{BEAT, Draft};
 use crate::{Difficulty, Millis};
 
@@ -30,7 +30,9 @@ pub(super) fn write(export: &Export<'_>) -> String {
     let [title, artist, audio, name, author] =
         [export.title, export.artist, export.audio, credit.name(), credit.author()].map(escaped);
     let (start, end) = (rows[0].time, rows[rows.len() - 1].time);
-    let [offset, preview] = [-start.0, export.preview.0].map(|time| f64::from(time) / 1000.0);
+    let earlier = export.offset(ChartFormat::StepMania);
+    let [offset, preview] =
+        [(earlier - start).0, export.preview.0].map(|time| f64::from(time) / 1000.0);
     let (shown, tempos) = (draft.tempos().prevailing(end).milli_bpm(), tempos(draft, &rows));
     let shown = f64::from(shown) / 1000.0;
     // A chart that is named like one of our difficulties takes the slot of the same rank.
@@ -44,7 +46,7 @@ pub(super) fn write(export: &Export<'_>) -> String {
          #DISPLAYBPM:{shown:.3};\n#BPMS:{tempos};\n#STOPS:;\n\n\
          #NOTES:\n     {game}:\n     {description}:\n     {slot}:\n     {meter}:\n     0,0,0,0,0:\n{bars};\n"
     );
-    signed("", &text)
+    signed("", earlier, &text)
 }
 
 fn escaped(text: &str) -> String {
@@ -55,7 +57,7 @@ fn escaped(text: &str) -> String {
 /// A row on which something happens.
 struct Row {
     number: i64,
-    /// The time of what is on it, or the later of two.
+    /// The time of what is on it, or the latest of several.
     time: Millis,
     /// When it may come, in milliseconds.
     allowed: RangeInclusive<f64>,
@@ -86,13 +88,15 @@ fn rows(draft: &Draft) -> Vec<Row> {
         rows.push(Row { number, time, allowed });
     };
     for crowd in Vec::from_iter(lanes_at).chunk_by(|one, next| next.0 - one.0 <= Millis(3)) {
-        match *crowd {
-            [(time, _)] => add(time, time, TOLERANCE),
-            // Two times a millisecond apart were meant as one, and share a row unless they share a lane.
-            [(first, one), (last, other)] if last - first == Millis(1) && one & other == 0 => {
-                add(first, last, TOLERANCE)
-            }
-            _ => crowd.iter().for_each(|&(time, _)| add(time, time, TIGHT_TOLERANCE)),
+        let (first, last) = (crowd[0].0, crowd[crowd.len() - 1].0);
+        let lanes = crowd.iter().map(|&(_, lanes)| lanes);
+        let are_in_other_lanes = lanes.clone().map(u8::count_ones).sum::<u32>()
+            == lanes.fold(0, |all, lanes| all | lanes).count_ones();
+        // Times within two milliseconds were meant as one, and share a row unless they share a lane.
+        if last - first <= Millis(2) && are_in_other_lanes {
+            add(first, last, TOLERANCE);
+        } else {
+            crowd.iter().for_each(|&(time, _)| add(time, time, TIGHT_TOLERANCE));
         }
     }
     rows

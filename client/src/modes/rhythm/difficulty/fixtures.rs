@@ -42,7 +42,7 @@ pub(crate) fn imports(song: &Song) -> Imports {
         let course =
             Chart::by_person(song.id, lanes, credit, notes).expect("they are valid").into();
         let left_out = LeftOut { mines: 12, key_sounds: false, scroll_effects: true };
-        Imported { course, left_out, mended: 2 }
+        Imported { course, left_out, mended: 2, alignment: None }
     };
     let four = LaneCount::FOUR;
     let charts = [

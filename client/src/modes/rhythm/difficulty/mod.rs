@@ -225,7 +225,7 @@ impl Difficulties {
             self.metronome.start_click(&song);
         }
         // People's charts come and go at the top of the list, so the others are counted from its end.
-        let wanted = self.others.edited.take().unwrap_or_else(|| self.chart().plain()).id();
+        let wanted = self.others.to_select.take().unwrap_or_else(|| self.chart().plain()).id();
         let same =
             charts.iter().position(|chart| chart.is_by_person() && chart.plain().id() == wanted);
         let from_end = self.charts.len() - self.selected;

@@ -2,7 +2,7 @@
 
 use pulsegrid_shared::run::Course;
 
-use super::{Action, Difficulties};
+use super::{Action, Difficulties, Purpose};
 use crate::modes::rhythm::drafts::OwnChart;
 use crate::platform::task::{self, Task};
 use crate::screens::Context;
@@ -15,8 +15,8 @@ pub(super) struct Others {
     reading: Option<Task<(Vec<OwnChart>, Vec<String>)>>,
     /// The one that a link led to.
     pub(super) linked: Option<Course>,
-    /// The one that has just been edited, which is to be selected.
-    pub(super) edited: Option<Course>,
+    /// The one that has just been edited, or when the screen opens any of the player's own.
+    pub(super) to_select: Option<Course>,
 }
 
 impl Others {
@@ -50,10 +50,15 @@ impl Difficulties {
         let (has_changed, before) = (self.others.own() != found, self.others.own.take());
         match before {
             Some(before) => {
-                self.others.edited =
+                self.others.to_select =
                     found.iter().find(|own| !before.contains(own)).and_then(OwnChart::course)
             }
-            None => troubles.iter().for_each(|trouble| context.report_error(trouble)),
+            None => {
+                troubles.iter().for_each(|trouble| context.report_error(trouble));
+                let is_named = matches!(self.purpose, Purpose::Shared(_) | Purpose::Linked(_));
+                self.others.to_select =
+                    found.iter().filter(|_| !is_named).find_map(OwnChart::course);
+            }
         }
         (self.others.own, self.others.reading) = (Some(found), None);
         if has_changed {

@@ -38,10 +38,11 @@ impl ChartRow {
         daily: Option<&Daily>,
         others: &[Course],
     ) -> Result<Vec<Self>, ChartError> {
-        let imported = song.imports.charts.iter().map(|Imported { course, left_out, mended }| {
-            let remarks = words::import_remarks(*left_out, *mended);
-            Self { remarks, ..Self::new(song, modified(course, setup.modifiers)) }
-        });
+        let imported =
+            song.imports.charts.iter().map(|Imported { course, left_out, mended, .. }| {
+                let remarks = words::import_remarks(*left_out, *mended);
+                Self { remarks, ..Self::new(song, modified(course, setup.modifiers)) }
+            });
         let mut rows: Vec<Self> = imported.collect();
         for other in others {
             let course = modified(other, setup.modifiers);

@@ -175,9 +175,9 @@ impl Difficulties {
                     "The same rhythm on other lanes (R)",
                     Change::Reroll
                 )),
-                (is_generated && self.wanted.seed != Seed(0)).then(|| changing(
+                is_generated.then(|| changing(
                     "Standard",
-                    GOLD,
+                    if self.wanted.seed == Seed(0) { DISABLED } else { GOLD },
                     "The lanes that everyone has",
                     Change::Standard
                 )),

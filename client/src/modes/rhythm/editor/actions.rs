@@ -13,6 +13,9 @@ use crate::screens::flow::{self, PlayRequest};
 use crate::screens::play::PracticeOptions;
 use crate::screens::{Context, Go};
 
+/// Sixteen beats at the slowest tempo.
+const LONGEST_BAR: Millis = Millis::from_seconds(96);
+
 // It outlasts an editor, so that notes can be copied from one chart to another.
 thread_local!(static CLIPBOARD: RefCell<Clip> = RefCell::default());
 
@@ -24,9 +27,12 @@ pub(super) enum Action {
     Undo,
     Redo,
     Step(i32),
+    Bar(i32),
     ToStart,
     ToEnd,
     Snap(i32),
+    /// The next snap, and after the last the first.
+    NextSnap,
     Speed(i32),
     Zoom(i32),
     HitSounds,
@@ -69,11 +75,14 @@ impl EditorScreen {
             Action::Undo | Action::Redo => self.step_history(action == Action::Undo, context),
             Action::Step(direction) => self.step(direction, context),
             Action::ToStart | Action::ToEnd => self.go_to_end(action == Action::ToEnd, context),
+            Action::NextSnap if self.snap == Snap::Sound => self.snap = Snap::ALL[0],
+            Action::NextSnap => return self.act(Action::Snap(1), context),
             Action::Snap(by) => {
                 let index = Snap::ALL.iter().position(|&snap| snap == self.snap).unwrap_or(0);
                 self.snap =
-                    Snap::ALL[(index as i32 + by).rem_euclid(Snap::ALL.len() as i32) as usize];
+                    *Snap::ALL.get(index.saturating_add_signed(by as isize)).unwrap_or(&self.snap);
             }
+            Action::Bar(direction) => self.step_bar(direction, context),
             Action::Speed(by) => {
                 self.playback.change_speed(by);
                 self.seek(self.cursor, context);
@@ -87,7 +96,11 @@ impl EditorScreen {
                 self.mark = self.mark.is_none().then_some(self.cursor);
                 self.select_marked();
             }
-            Action::SelectAll => self.editor.select(|_, _| true),
+            Action::SelectAll => {
+                self.editor.select(|_, _| true);
+                (self.mark, self.passage) =
+                    (None, Some(Millis::ZERO..=self.song.analysis.duration));
+            }
             Action::Tempo => self.toggle_panel(Panel::Tempo),
             Action::Menu => self.toggle_panel(Panel::Menu),
             Action::Save => {
@@ -131,15 +144,27 @@ impl EditorScreen {
             NoteAction::ShiftLanes(lanes) => Edit::Move { from: first, to: first, lanes },
             NoteAction::Stretch(by) => Edit::Stretch { from: end, to: next(end, by) },
             NoteAction::SnapNotes => Edit::Snap(self.snap),
-            NoteAction::Denser => Edit::Regenerate(Regeneration::Denser),
-            NoteAction::Sparser => Edit::Regenerate(Regeneration::Sparser),
+            NoteAction::Denser => return self.regenerate(Regeneration::Denser, context),
+            NoteAction::Sparser => return self.regenerate(Regeneration::Sparser, context),
             NoteAction::OtherLanes => {
-                Edit::Regenerate(Regeneration::OtherLanes(Seed(platform::random())))
+                return self
+                    .regenerate(Regeneration::OtherLanes(Seed(platform::random())), context);
             }
             NoteAction::Cut | NoteAction::Delete => Edit::Delete,
         };
         self.mark = None;
         self.edit(edit, context);
+    }
+
+    /// Charts the selected passage again, or else the one from the first selected note to the last.
+    fn regenerate(&mut self, how: Regeneration, context: &mut Context) {
+        let ends = self.editor.selection().first().zip(self.editor.selection().last());
+        self.passage = self.passage.take().or(ends.map(|(first, last)| first.time..=last.time));
+        self.mark = None;
+        match self.passage.clone() {
+            Some(passage) => self.edit(Edit::Regenerate(how, passage), context),
+            None => context.notify("select a passage first"),
+        }
     }
 
     fn toggle_panel(&mut self, panel: Panel) {
@@ -158,6 +183,19 @@ impl EditorScreen {
         }
     }
 
+    fn step_bar(&mut self, direction: i32, context: &mut Context) {
+        let (tempos, cursor, end) =
+            (self.draft().tempos(), self.cursor, self.song.analysis.duration);
+        let bars = |span| tempos.beats(span).filter(|beat| beat.in_bar == 0).map(|beat| beat.time);
+        // While the song plays, the bar that has only just begun is passed over.
+        let back = Millis(if self.playback.is_playing() { 500 } else { 2 });
+        let next = match direction > 0 {
+            true => bars(cursor + Millis(2)..=end).next(),
+            false => bars((cursor - LONGEST_BAR).max(Millis::ZERO)..=cursor - back).last(),
+        };
+        next.into_iter().for_each(|time| self.seek(time, context));
+    }
+
     /// Goes to the first or the last note, and from there to the song's own start or end.
     fn go_to_end(&mut self, is_last: bool, context: &mut Context) {
         let notes = self.draft().notes();
@@ -173,7 +211,7 @@ impl EditorScreen {
         if !if is_undo { self.editor.undo() } else { self.editor.redo() } {
             return context.notify(if is_undo { "nothing to undo" } else { "nothing to redo" });
         }
-        self.mark = None;
+        (self.mark, self.passage) = (None, None);
         self.note_change(context);
         // What has changed is brought into view, unless some of it is there already.
         let in_view = sheet::surely_in_view(self.cursor, self.zoom);

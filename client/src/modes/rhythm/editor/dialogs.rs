@@ -105,7 +105,7 @@ impl EditorScreen {
             Answer::Duplicate(credit) => {
                 let copy = OwnChart::new(self.draft().clone().with_credit(credit));
                 context.autosave.keep(&copy.name, copy.draft.clone());
-                self.count_edits(context);
+                self.leave(context);
                 return Go::Replace(Box::new(Self::new(Arc::clone(&self.song), copy, true)));
             }
             Answer::Discard => {

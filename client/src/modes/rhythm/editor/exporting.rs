@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use anyhow::Context as _;
-use pulsegrid_shared::FileHash;
 use pulsegrid_shared::rhythm::draft::Draft;
 use pulsegrid_shared::rhythm::export::file_stem;
+use pulsegrid_shared::{FileHash, words};
 
 use crate::modes::rhythm::export::{self, Audio, Format};
 use crate::platform::{Storage, task};
@@ -21,7 +21,13 @@ pub(super) fn ask_for_format(draft: &Draft, song: &Arc<Song>) -> Box<dyn Screen>
         move |_: &mut Context| Go::Replace(exporting(format, draft.clone(), Arc::clone(&song)))
     };
     let text = "An .osz opens in osu!mania and Quaver. A .sm is for StepMania and Etterna. Both come with the song's audio.";
-    Dialog::new("Export", text.into())
+    let remark = export::sm_remark(draft).map_or(String::new(), |remark| {
+        format!(
+            "\n\n{} To avoid that, select all the notes and choose Snap notes.",
+            words::sentence(&remark)
+        )
+    });
+    Dialog::new("Export", format!("{text}{remark}"))
         .choice("As .osz", choose(Format::Osz))
         .choice("As .sm", choose(Format::Sm))
         .choice("Back", |_| Go::Back)

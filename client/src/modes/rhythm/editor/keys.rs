@@ -32,6 +32,8 @@ const MODIFIERS: [Code; 8] = [
     Code::AltLeft,
     Code::AltRight,
 ];
+/// While the song plays, a digit that is down for less than this is a tap.
+const SHORTEST_HOLD: Millis = Millis(250);
 /// The cursor is on a note that is this near.
 const ON_NOTE: Millis = Millis(2);
 
@@ -83,6 +85,7 @@ impl EditorScreen {
                 None
             }
             Event::Wheel(notch) if self.keys.has_control() => Some(Action::Snap(-notch)),
+            Event::Wheel(notch) if self.keys.has_shift() => Some(Action::Bar(-notch * up)),
             Event::Wheel(notch) => Some(Action::Step(-notch * up)),
             Event::Nav(Nav::Switch) => Some(Action::Menu),
             Event::Nav(nav) if self.panel == Panel::Tools => self.steer(nav, up, context),
@@ -137,7 +140,9 @@ impl EditorScreen {
             'd' => Action::Notes(NoteAction::Denser),
             'h' => Action::Notes(NoteAction::Stretch(if self.keys.has_shift() { -1 } else { 1 })),
             'm' => Action::Notes(NoteAction::Mirror),
+            'n' => Action::Bar(1),
             'o' => Action::Tempo,
+            'p' => Action::Bar(-1),
             'q' => Action::Notes(NoteAction::SnapNotes),
             'r' => Action::Notes(NoteAction::OtherLanes),
             's' => Action::Notes(NoteAction::Sparser),
@@ -145,8 +150,8 @@ impl EditorScreen {
         })
     }
 
-    /// A digit places a tap in its lane, or a hold if the cursor is moved before it is let go. While
-    /// the song plays, it places a tap where it was pressed.
+    /// A digit places a tap in its lane, or a hold if the cursor moves before it is let go. On a note
+    /// it removes that, unless the song is playing.
     fn key(&mut self, code: Code, down: bool, at: Moment, context: &mut Context) {
         if let Some(index) = MODIFIERS.iter().position(|&modifier| modifier == code) {
             self.keys.modifiers[index] = down;
@@ -154,19 +159,22 @@ impl EditorScreen {
         let mut lanes = self.draft().lanes().iter();
         let Some(lane) = lanes.find(|lane| DIGITS[lane.index()] == code) else { return };
         let from = self.keys.placing[lane.index()].take();
-        match (down, from, self.playback.time_at(at)) {
-            (true, ..) if self.keys.has_control() => {}
-            (true, _, Some(time)) => {
-                let time = self.snapped(time);
-                self.edit(Edit::Place(note_between(lane, time, time)), context);
-            }
-            (true, _, None) => self.keys.placing[lane.index()] = Some(self.cursor),
-            (false, Some(from), _) if from == self.cursor => self.toggle_note(lane, from, context),
-            (false, Some(from), playing) => {
-                let to = playing.map_or(self.cursor, |time| self.snapped(time));
-                self.edit(Edit::Place(note_between(lane, from, to)), context);
+        let playing = self.playback.time_at(at);
+        let now = playing.map_or(self.cursor, |time| self.snapped(time));
+        match (down, from, playing) {
+            (true, ..) => {
+                self.keys.placing[lane.index()] = (!self.keys.has_control()).then_some(now)
             }
             (false, None, _) => {}
+            (false, Some(from), Some(time)) if time - from < SHORTEST_HOLD => {
+                if self.note_near(lane, from, ON_NOTE).is_none() {
+                    self.edit(Edit::Place(note_between(lane, from, from)), context);
+                }
+            }
+            (false, Some(from), _) if from == now => self.toggle_note(lane, from, context),
+            (false, Some(from), _) => {
+                self.edit(Edit::Place(note_between(lane, from, now)), context)
+            }
         }
     }
 

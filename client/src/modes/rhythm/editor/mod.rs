@@ -15,9 +15,11 @@ mod tempo;
 #[cfg(all(test, feature = "embedded-server"))]
 mod tests;
 mod view;
+mod visits;
 mod waveform;
 
 use std::cell::Cell;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -69,6 +71,8 @@ struct EditorScreen {
     shown: (f64, Moment),
     /// Where a passage that is being selected with the cursor starts.
     mark: Option<Millis>,
+    /// The stretch of time that was selected, which may reach beyond its notes or have none.
+    passage: Option<RangeInclusive<Millis>>,
     snap: Snap,
     /// The height of a millisecond.
     zoom: f32,
@@ -95,6 +99,7 @@ impl EditorScreen {
             cursor,
             shown: (cursor.0.into(), Moment::default()),
             mark: None,
+            passage: None,
             snap: Snap::Beat(4),
             zoom: sheet::DEFAULT_ZOOM,
             panel: Panel::Tools,
@@ -105,6 +110,7 @@ impl EditorScreen {
             answer: Rc::default(),
             song,
         }
+        .with_last_visit()
     }
 
     fn draft(&self) -> &Draft {
@@ -113,6 +119,7 @@ impl EditorScreen {
 
     /// Makes an edit, or tells the player why not.
     fn edit(&mut self, edit: Edit, context: &mut Context) {
+        self.passage.take_if(|_| !matches!(edit, Edit::Regenerate(..)));
         match self.editor.apply(edit, &self.song.analysis) {
             Ok(true) => {
                 self.edits += 1;
@@ -161,6 +168,7 @@ impl EditorScreen {
         if let Some(mark) = self.mark {
             let span = mark.min(self.cursor) - Millis(1)..=mark.max(self.cursor) + Millis(1);
             self.editor.select(|note, _| span.contains(&note.time));
+            self.passage = Some(span);
         }
     }
 
@@ -203,7 +211,8 @@ impl Screen for EditorScreen {
             self.panel = Panel::Tools;
         } else if self.pointer.is_dragging() {
             self.pointer.let_go();
-        } else if self.mark.take().is_some() || !self.editor.selection().is_empty() {
+        } else if self.passage.take().is_some() || !self.editor.selection().is_empty() {
+            self.mark = None;
             self.editor.select(|_, _| false);
         } else {
             return self.leave(context);
@@ -214,6 +223,7 @@ impl Screen for EditorScreen {
     fn leave(&mut self, context: &mut Context) -> Go {
         self.playback.stop(context);
         self.count_edits(context);
+        self.keep_visit();
         Go::Back
     }
 

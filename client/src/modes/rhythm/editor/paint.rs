@@ -89,8 +89,10 @@ impl EditorScreen {
         canvas.between(area.y + 1.0, area.bottom() - 1.0, |canvas| {
             self.draw_waveform(canvas, &sheet);
             self.draw_grid(canvas, &sheet);
-            if let Some(mark) = self.mark {
-                canvas.rect(band(whole, sheet.y(mark), sheet.line), CYAN.fade(0.12));
+            if let Some(passage) = &self.passage {
+                let [from, to] = [passage.start(), passage.end()]
+                    .map(|&it| sheet.y(it).clamp(area.y, area.bottom()));
+                canvas.rect(band(whole, from, to), CYAN.fade(0.1));
             }
             self.draw_cursor(canvas, &sheet, context);
             self.draw_notes(canvas, &sheet);
@@ -137,10 +139,11 @@ impl EditorScreen {
                 .rect(Rect { x: sheet.lane_x(lane), w: 1.0, ..sheet.lanes }, VIOLET.fade(strength));
         }
         let beat = tempos.tempos()[tempos.index_at(self.cursor)].beat_nanos as f32 / 1e6;
-        let parts = match self.snap {
-            Snap::Beat(parts) if beat * self.zoom / f32::from(parts) >= CLOSEST_LINES => parts,
-            _ => 1,
-        };
+        // Zoomed out, it shows the finest part of the snap that has room.
+        let snap = if let Snap::Beat(parts) = self.snap { parts } else { 1 };
+        let has_room =
+            |&parts: &u8| snap % parts == 0 && beat * self.zoom / f32::from(parts) >= CLOSEST_LINES;
+        let parts = (1..=snap).rfind(has_room).unwrap_or(1);
         let (from, to) = sheet.span().into_inner();
         let beats = self.beats_in_view(sheet);
         let span = from.max(Millis::ZERO)..=to.min(self.song.analysis.duration);

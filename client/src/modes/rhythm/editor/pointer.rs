@@ -15,7 +15,9 @@ use crate::ui::prelude::*;
 const GRAB: f32 = 11.0;
 /// A press that strays no further than this is a click.
 const SLOP: f32 = 9.0;
-/// Beyond the sheet's edge, a drag scrolls by this many times its distance from it each second.
+/// A drag that is this near the top or the bottom scrolls.
+const EDGE: f32 = 14.0;
+/// Each second, it does so by this many times its distance into that edge.
 const EDGE_SPEED: f32 = 14.0;
 
 /// What a drag is doing.
@@ -103,7 +105,7 @@ impl EditorScreen {
         if at.x < sheet.lanes.x && !adds {
             return Drag::Scrolling;
         }
-        self.mark = None;
+        (self.mark, self.passage) = (None, None);
         match self.note_at(at, sheet) {
             Some(note) if !adds => {
                 if !self.editor.is_selected(&note) {
@@ -172,6 +174,7 @@ impl EditorScreen {
         self.editor.select(|note, was| {
             was && adds || times.contains(&note.time) && (is_beside || lanes.contains(&note.lane))
         });
+        self.passage = self.editor.selection().is_empty().then_some(times);
     }
 
     /// Removes the note under the pointer, with the rest of the selection if it is in that.
@@ -188,7 +191,8 @@ impl EditorScreen {
         let (Some((at, area)), Some((drag, ..))) = (self.pointer.seen, self.pointer.drag) else {
             return;
         };
-        let beyond = at.y - at.y.clamp(area.y, area.bottom());
+        let beyond =
+            at.y - at.y.clamp(area.y + EDGE, area.bottom().max(area.y + 2.0 * EDGE) - EDGE);
         if beyond != 0.0
             && !matches!(drag, Drag::Scrolling | Drag::Seeking)
             && !self.playback.is_playing()

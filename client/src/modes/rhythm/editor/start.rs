@@ -81,7 +81,10 @@ impl Start {
                 let author = chart.credit().map_or("", Credit::author);
                 let credit =
                     self.credit(&format!("{} edit", self.selected_name()), author, context);
-                Draft::of_chart(chart, &self.song.analysis, credit)
+                let imported =
+                    self.song.imports.charts.iter().find(|it| it.course.id() == self.selected.id());
+                let alignment = imported.and_then(|imported| imported.alignment);
+                Draft::of_chart(chart, &self.song.analysis, credit).with_alignment(alignment)
             }
         };
         self.open(OwnChart::new(draft), false)
@@ -124,9 +127,9 @@ impl Screen for Start {
                 .min_height(56.0)
                 .hint("Edit")
                 .on(Self::open_empty),
-            form::choice(ui, "Its lanes", self.lanes, choice, |index, this: &mut Self, _| this
-                .lanes =
-                LaneCount::ALL[index]),
+            form::choice(ui, "Lanes, if empty", self.lanes, choice, |index, this: &mut Self, _| {
+                this.lanes = LaneCount::ALL[index]
+            }),
             (!self.own.is_empty()).then(|| caption("Your charts").pad(0.0, 6.0)),
             own,
         ];

@@ -74,7 +74,7 @@ impl EditorScreen {
         };
         let lines = col![
             stepper("Offset", format!("{} ms", all[0].start.0), Self::move_all)
-                .help("Moves every note and every beat against the sound."),
+                .help("The time of the first beat. Changing it moves every note and beat."),
             stepper("Tempo", format!("{} of {}", index + 1, all.len()), Self::go_to_tempo).help(
                 "The lines below change the tempo at the cursor. They move the grid, and no note."
             ),

@@ -136,6 +136,45 @@ fn the_keys_alone_write_copy_and_undo_and_so_does_a_pad() {
 }
 
 #[test]
+fn an_empty_passage_is_filled_and_undo_reaches_back_past_leaving_the_editor() {
+    let mut game = editing("An empty chart");
+    game.send(Event::Text('n'));
+    let from = editor(&game).cursor;
+    game.press([Nav::Confirm]);
+    "nndd".chars().for_each(|key| game.send(Event::Text(key)));
+    let (filled, to) = (notes(&game), editor(&game).cursor);
+    let passage = from - Millis(1)..=to + Millis(1);
+    assert!(filled.len() > 4 && filled.iter().all(|note| passage.contains(&note.time)));
+
+    game.send(Event::Shortcut(Shortcut::Delete));
+    game.send(Event::Escape);
+    game.click("Edit");
+    game.click("New chart");
+    assert_eq!((notes(&game), editor(&game).cursor), (vec![], to));
+    game.send(Event::Shortcut(Shortcut::Undo));
+    assert_eq!(notes(&game), filled);
+}
+
+#[test]
+fn while_the_song_plays_a_digit_places_a_tap_or_a_hold_and_removes_nothing() {
+    let mut game = editing("An empty chart");
+    let play = |game: &mut Driver, wait, held| {
+        game.skip(Millis(wait));
+        key(game, "2", true);
+        game.skip(Millis(held));
+        key(game, "2", false);
+    };
+    game.send(Event::Text(' '));
+    play(&mut game, 1000, 60);
+    play(&mut game, 1000, 700);
+    // From the tap again, this press is inside the hold.
+    game.send(Event::Shortcut(Shortcut::Home));
+    play(&mut game, 1400, 60);
+    let holds: Vec<_> = notes(&game).iter().map(|note| note.hold > Millis(500)).collect();
+    assert_eq!(holds, [false, true]);
+}
+
+#[test]
 fn the_tempo_panel_moves_the_grid_and_the_offset_moves_the_notes_too() {
     let mut game = editing("A copy of Normal");
     let (before, tempo) = (notes(&game), editor(&game).tempo());
@@ -196,7 +235,7 @@ fn an_edit_outlasts_a_crash_and_a_friend_gets_a_ranked_run_of_the_chart_from_its
     game.until_shown("Saved");
     game.crash();
     open_song(&mut game);
-    game.click("Normal edit");
+    game.until_shown("Normal edit");
     game.click("Share");
     game.click("Copy a link");
     let link = clipboard::paste().unwrap();

@@ -14,7 +14,7 @@ use crate::ui::prelude::*;
 pub(super) const SHEET: &str = "sheet";
 
 /// Each line of the menu: what it does, its label and its key.
-const MENU: [(Action, &str, &str); 26] = [
+const MENU: [(Action, &str, &str); 28] = [
     (Action::Test, "Test", "T"),
     (Action::Tempo, "Tempo and offset", "O"),
     (Action::Ask(Topic::Export), "Export", ""),
@@ -35,6 +35,8 @@ const MENU: [(Action, &str, &str); 26] = [
     (Action::Notes(NoteAction::Stretch(-1)), "Shorter hold", "Shift+H"),
     (Action::Notes(NoteAction::Shift(1)), "Move later", "Shift+arrow"),
     (Action::Notes(NoteAction::Shift(-1)), "Move earlier", "Shift+arrow"),
+    (Action::Bar(1), "Next bar", "N"),
+    (Action::Bar(-1), "Previous bar", "P"),
     (Action::Zoom(1), "Zoom in", "Page Up"),
     (Action::Zoom(-1), "Zoom out", "Page Down"),
     (Action::Ask(Topic::Rename), "Name", ""),
@@ -149,6 +151,7 @@ impl EditorScreen {
         match action {
             Action::Undo => self.editor.can_undo(),
             Action::Redo => self.editor.can_redo(),
+            Action::Notes(NoteAction::Denser) if self.passage.is_some() => true,
             Action::Notes(action) => {
                 action == NoteAction::Paste || !self.editor.selection().is_empty()
             }
@@ -237,7 +240,7 @@ impl EditorScreen {
             self.play_button(),
             self.tool("Test", Action::Test),
             self.tool("Undo", Action::Undo),
-            self.tool(&self.snap_name(), Action::Snap(1)).id("snap"),
+            self.tool(&self.snap_name(), Action::NextSnap).id("snap"),
             self.tool("Select", Action::Tool),
             self.tool("Delete", Action::Notes(NoteAction::Delete)),
         ];

@@ -48,7 +48,7 @@ pub(crate) enum ProgressEvent {
     ReplayWatched,
     /// A run that counts in an event was finished.
     EventAttempt,
-    /// A loop went round with no miss.
+    /// A loop went round as a full combo.
     CleanPass,
     /// This many edits were made to a chart.
     Edits(u32),
