@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use pulsegrid_shared::audio::BeatFix;
 use pulsegrid_shared::protocol::Pick;
-use pulsegrid_shared::rhythm::{ChartError, Generator};
+use pulsegrid_shared::rhythm::{ChartError, Demand, Generator};
 use pulsegrid_shared::run::{Course, Modifiers};
 use pulsegrid_shared::{Difficulty, LaneCount, Seed, words};
 
 use crate::screens::flow::PlayRequest;
 use crate::services::song::Song;
-use crate::ui::prelude::{Color, DIFFICULTIES};
+use crate::ui::prelude::{BLUE, CYAN, Color, DIFFICULTIES, GREEN, ORANGE, PINK};
+
+/// In the order of [`Demand::ALL`].
+pub(super) const DEMAND_COLORS: [Color; Demand::ALL.len()] = [CYAN, PINK, ORANGE, GREEN, BLUE];
 
 /// Which of a song's generated charts, and how it is played.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -124,18 +124,8 @@ async fn downloaded(
     );
     let header = sound::header(file.clone()).await?;
     let (track, byline) = (sound::decoded(file, &header), song.artist.unwrap_or_default());
-    Ok(ready(Song {
-        id: song.id,
-        identity: None,
-        title: song.title,
-        byline,
-        analysis,
-        track,
-        imports: imports.into(),
-        unranked: None,
-        fixed: None,
-    })
-    .await)
+    let song = Song::new(song.id, [song.title, byline], analysis, track);
+    Ok(ready(Song { imports: imports.into(), ..song }).await)
 }
 
 async fn ready(song: Song) -> Arc<Song> {
@@ -152,19 +142,7 @@ pub(crate) async fn composed(id: ComposedId) -> anyhow::Result<Arc<Song>> {
         Ok((score.title().to_owned(), score.style_name().to_owned(), score.analysis()))
     })
     .await?;
-    let imports = Arc::default();
-    Ok(ready(Song {
-        id,
-        identity: None,
-        title,
-        byline,
-        analysis,
-        track,
-        imports,
-        unranked: None,
-        fixed: None,
-    })
-    .await)
+    Ok(ready(Song::new(id, [title, byline], analysis, track)).await)
 }
 
 async fn file(

@@ -58,6 +58,17 @@ pub(crate) struct Song {
 }
 
 impl Song {
+    /// One that is no file of the player's, and has no people's charts.
+    pub(crate) fn new(
+        id: SongId,
+        [title, byline]: [String; 2],
+        analysis: Analysis,
+        track: Arc<Track>,
+    ) -> Self {
+        let (identity, imports, unranked, fixed) = Default::default();
+        Self { id, identity, title, byline, analysis, track, imports, unranked, fixed }
+    }
+
     /// A piece of a song for the menus only, with just enough analysis for the scenery to keep time.
     fn passage(
         id: SongId,
@@ -66,20 +77,10 @@ impl Song {
         milli_bpm: u32,
         beats: Vec<Beat>,
     ) -> Arc<Self> {
-        let (onsets, sections, title, byline, imports) = Default::default();
+        let (onsets, sections, title, byline) = Default::default();
         let analysis =
             Analysis { duration, is_cut_short: false, milli_bpm, beats, onsets, sections };
-        Arc::new(Self {
-            id,
-            identity: None,
-            title,
-            byline,
-            analysis,
-            track,
-            imports,
-            unranked: None,
-            fixed: None,
-        })
+        Arc::new(Self::new(id, [title, byline], analysis, track))
     }
 
     /// Where its charts' preview starts, or else its most intense section.

@@ -57,19 +57,15 @@ pub(crate) fn imports(song: &Song) -> Imports {
 }
 
 /// The title track, as if it were a player's file.
-pub(crate) fn file() -> Song {
+pub(super) fn file() -> Song {
     let song = Fixture::song();
-    Song {
-        id: SongId::File(SoundHash([7; 32])),
-        identity: None,
-        title: "Night Bus".into(),
-        byline: "Zoë Ørsted".into(),
-        analysis: song.analysis.clone(),
-        track: Arc::clone(&song.track),
-        imports: Arc::default(),
-        unranked: None,
-        fixed: None,
-    }
+    let names = ["Night Bus", "Zoë Ørsted"].map(Into::into);
+    Song::new(
+        SongId::File(SoundHash([7; 32])),
+        names,
+        song.analysis.clone(),
+        Arc::clone(&song.track),
+    )
 }
 
 fn fixture(song: Arc<Song>, context: &mut Context) -> Box<dyn Screen> {

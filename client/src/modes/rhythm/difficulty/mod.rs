@@ -16,8 +16,6 @@ mod view;
 use std::sync::Arc;
 
 use beat::{Metronome, Switch};
-#[cfg(feature = "bench")]
-pub(super) use fixtures::file as sample_file;
 pub(super) use fixtures::{FIXTURES, imports};
 use own::Others;
 use pulsegrid_shared::protocol::{CourseSummary, Daily};
@@ -26,7 +24,6 @@ use pulsegrid_shared::{Difficulty, Millis, Seed};
 pub(super) use row::ChartRow;
 use setup::Change;
 pub(super) use setup::Setup;
-pub(super) use view::DEMAND_COLORS;
 
 use super::loading::{self, Purpose};
 use super::{editor, practice};

@@ -4,15 +4,13 @@ use pulsegrid_shared::rhythm::{Demand, Rating};
 use pulsegrid_shared::{Millis, Seed, SongId, words};
 
 use super::{Action, Change, Difficulties, Purpose, Switch};
+use crate::modes::rhythm::charts::DEMAND_COLORS;
 use crate::modes::rhythm::songs;
 use crate::platform::input::Nav;
 use crate::screens::dialog::Dialog;
 use crate::screens::{Context, Frame, Go, Handlers, Screen};
 use crate::services::song::Song;
 use crate::ui::prelude::*;
-
-/// In the order of [`Demand::ALL`].
-pub(crate) const DEMAND_COLORS: [Color; Demand::ALL.len()] = [CYAN, PINK, ORANGE, GREEN, BLUE];
 
 /// The first button's name as a control.
 const PLAY: &str = "play";

@@ -11,7 +11,7 @@ use pulsegrid_shared::words::{self, Number};
 
 use super::EditorScreen;
 use super::paint::bpm;
-use crate::modes::rhythm::difficulty::DEMAND_COLORS;
+use crate::modes::rhythm::charts::DEMAND_COLORS;
 use crate::screens::Context;
 use crate::ui::prelude::*;
 

@@ -82,7 +82,6 @@ pub(crate) fn long_draft(notes: i32) -> Box<dyn Screen> {
         task::block_on(task::sleep(Millis(5)));
     }
     let analysis = Analysis { duration, ..song.analysis.clone() };
-    let long =
-        Song { id: song.id, analysis, track, ..crate::modes::rhythm::difficulty::sample_file() };
+    let long = Song::new(song.id, Default::default(), analysis, track);
     Box::new(EditorScreen::new(long.into(), OwnChart::new(draft), false))
 }
