@@ -32,8 +32,11 @@ test("every release's storage opens whole: its song is charted, and its replay p
     // This server is another, so it joins their list, and the unsent run still waits for its own.
     // The library's index is made afresh by a newer analyser.
     for (const [key, value] of Object.entries(stored.local)) {
-      if (!/(servers|index)\.json$/.test(key)) assert.ok(now.local[key]?.startsWith(value), key);
+      if (!/(servers|index|profile)\.json$/.test(key)) assert.ok(now.local[key]?.startsWith(value), key);
     }
+    // The profile gains the fields that are new.
+    const [before, after] = [stored, now].map(({ local }) => JSON.parse(local["pulsegrid/profile.json"] ?? ""));
+    assert.deepEqual(after, { ...after, ...before });
     assert.match(now.local["pulsegrid/library/index.json"] ?? "", /Night drive\.mp3/);
   }
 });

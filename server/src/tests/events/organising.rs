@@ -142,3 +142,21 @@ async fn calling_an_event_off_takes_its_standings_and_leaves_its_runs() {
     assert_eq!(server.operator().await.remove_event(ended).await.unwrap(), "Friday cup");
     assert_eq!(bob.awards(&bob).await, [""; 0]);
 }
+
+#[tokio::test]
+async fn a_public_event_can_have_a_persons_chart_of_a_composed_song() {
+    use pulsegrid_shared::rhythm::Chart;
+    use pulsegrid_shared::run::{Content, Course, Credit};
+
+    let server = TestServer::start().await;
+    let (ann, bob) = (server.organiser("Ann").await, server.person("Bob").await);
+    let generated = ann.ticket(short_song()).await.course;
+    let Content::Rhythm(chart) = generated.content() else { unreachable!() };
+    let credit = Credit::new("Mine", "Ann").unwrap();
+    let own = Chart::by_person(chart.song(), chart.lanes(), credit, chart.notes().into());
+    let sent: CourseSummary = ann.post("/courses", &Course::from(own.unwrap())).await.ok();
+    let event = NewEvent { courses: vec![as_it_is(Pick::course(sent.id))], ..cup(&server) };
+    let id = ann.make_event(&event).await;
+    let verdict = server.play_pick(&bob, attempt(id, 0, 0), 900).await;
+    assert!(verdict.score > 0 && bob.event(id).await.own.unwrap().points == verdict.score);
+}
