@@ -15,7 +15,7 @@ pub(crate) struct Timeline {
 impl Timeline {
     /// The timeline on which the song is at `time` at the moment `at`.
     pub(crate) fn through(time: Millis, at: Moment, rate: Rate) -> Self {
-        Self { zero: Moment(at.0 - i64::from(time.0) * 100_000 / i64::from(rate.percent())), rate }
+        Self { zero: Moment(at.0 - real_micros(time, rate)), rate }
     }
 
     pub(crate) fn time_at(self, moment: Moment) -> Millis {
@@ -23,11 +23,16 @@ impl Timeline {
     }
 
     pub(crate) fn moment_of(self, time: Millis) -> Moment {
-        Moment(self.zero.0 + i64::from(time.0) * 100_000 / i64::from(self.rate.percent()))
+        Moment(self.zero.0 + real_micros(time, self.rate))
     }
 
     /// Seconds of the song for each real one.
     pub(super) fn speed(self) -> f64 {
         f64::from(self.rate.percent()) / 100.0
     }
+}
+
+/// How long so much of a song takes to play at a rate.
+fn real_micros(time: Millis, rate: Rate) -> i64 {
+    i64::from(time.0) * 100_000 / i64::from(rate.percent())
 }

@@ -11,8 +11,7 @@ const APPKIT_FUNCTION_KEYS: RangeInclusive<char> = '\u{f700}'..='\u{f8ff}';
 
 /// What pressing a key does in a menu. `is_repeat` is for a key that is being held.
 pub(super) fn menu_event(key: KeyCode, mods: KeyMods, is_repeat: bool) -> Option<Event> {
-    // Control with Alt is how Windows reports AltGr, which types.
-    let is_command = mods.ctrl && !mods.alt || mods.logo;
+    let is_command = makes_shortcut(mods);
     Some(match key {
         KeyCode::Up => Event::Nav(Nav::Up),
         KeyCode::Down => Event::Nav(Nav::Down),
@@ -45,9 +44,12 @@ pub(super) fn menu_event(key: KeyCode, mods: KeyMods, is_repeat: bool) -> Option
 /// The text that a key's character types, unless it is a shortcut or no text at all.
 pub(super) fn text_event(character: char, mods: KeyMods) -> Option<Event> {
     let is_text = !character.is_control() && !APPKIT_FUNCTION_KEYS.contains(&character);
-    // Control with Alt is how Windows reports AltGr, which types.
-    let is_shortcut = mods.ctrl && !mods.alt || mods.logo;
-    (is_text && !is_shortcut).then_some(Event::Text(character))
+    (is_text && !makes_shortcut(mods)).then_some(Event::Text(character))
+}
+
+/// Control with Alt does not, since that is how Windows reports AltGr, which types.
+fn makes_shortcut(mods: KeyMods) -> bool {
+    mods.ctrl && !mods.alt || mods.logo
 }
 
 #[cfg(test)]
